@@ -1,0 +1,1 @@
+"""Values derived from a record: links, staleness, history, a past date."""

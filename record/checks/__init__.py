@@ -1,0 +1,1 @@
+"""The rules that look across files. Checks never write."""

@@ -1,0 +1,1 @@
+"""The only code that writes entries: splice, read back, replace atomically."""

@@ -1,0 +1,1 @@
+"""Find files, read YAML with positions, and cache what was read."""

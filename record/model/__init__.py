@@ -1,0 +1,1 @@
+"""Frozen types, ids and pure functions on text. No I/O."""

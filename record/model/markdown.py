@@ -1,0 +1,131 @@
+"""Markdown as a flat list of tokens, in which raw HTML, unsafe links and plain maths are only text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pyromark
+
+from record.model.identifiers import is_web_address
+
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
+_TABLE_RULE = re.compile(r"[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*+\|? *")
+_CELL_MARKS = re.compile(r"\\.|[|(){}$]")
+_BEFORE_EMPHASIS = " \t\n([{\"'“‘«—–-/*_>|:"
+_MARKUP = re.compile(r"[*`$\[<\\&#>~\n\r]|(?<![^\W_])_|^[\s\d+_-]|\s$")
+_LEAVES = {"Code": "code", "InlineMath": "math", "DisplayMath": "display"}
+
+
+class Token(NamedTuple):
+    """`kind` is text, literal, code, math, display, open, close, SoftBreak, HardBreak or Rule.
+
+    A literal is markup that must show as typed. `start` and `end` are offsets in the UTF-8 source.
+    """
+
+    kind: str
+    value: str
+    start: int
+    end: int
+    detail: Any = None
+
+
+def is_plain(text: str) -> bool:
+    """Whether the text is one paragraph with no markup, so that it need not be parsed."""
+    return not _MARKUP.search(text)
+
+
+def cell_borders(line: str, columns: int | None = None) -> list[int]:
+    """The offsets of the pipes between a table row's cells, leaving out those of maths such as P_{W|S}."""
+    first, last = len(line) - len(line.lstrip(" >")), len(line.rstrip()) - 1
+    pipes: list[tuple[int, bool]] = []
+    depth, in_maths = 0, False
+    for match in _CELL_MARKS.finditer(line):
+        mark, at = match[0], match.start()
+        if mark == "|" and at not in (first, last):
+            pipes.append((at, depth > 0 or in_maths))
+        depth = max(0, depth + (mark in "({") - (mark in ")}"))
+        in_maths ^= mark == "$"
+    if columns is None or len(pipes) < columns:
+        return [at for at, _ in pipes]
+
+    def unlikeliness(pipe: tuple[int, bool]) -> tuple[int, bool]:
+        at, enclosed = pipe
+        return (line[at - 1] != " ") + (line[at + 1] != " "), enclosed
+
+    return sorted(at for at, _ in sorted(pipes, key=unlikeliness)[: columns - 1])
+
+
+def protect_table_pipes(text: str) -> str:
+    """Escape the pipes that would make a row too long, since Markdown drops the cells left over."""
+    if "|" not in text or "\n" not in text:
+        return text
+    lines, columns = text.split("\n"), 0
+    for index, line in enumerate(lines):
+        row = index
+        if not line.strip():
+            columns = 0
+        elif not columns and index and "|" in line and _TABLE_RULE.fullmatch(line):
+            columns, row = len(cell_borders(line)) + 1, index - 1
+        if columns:
+            source = lines[row]
+            inner = sorted(set(cell_borders(source)) - set(cell_borders(source, columns)))
+            lines[row] = "\\".join(source[a:b] for a, b in zip([0, *inner], [*inner, None], strict=True))
+    return "\n".join(lines)
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """Adjacent runs of text come as one token."""
+    run: list[Token] = []
+    for token in _tokens(text):
+        if token.kind == "text":
+            run.append(token)
+            continue
+        if run:
+            yield Token("text", "".join([piece.value for piece in run]), run[0].start, run[-1].end)
+            run = []
+        yield token
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    source = text.encode()
+    events: Any = _PARSER.events_with_range(text)
+    # For each open element: its name, and how many characters of its marks stay text (0 for real markup).
+    stack: list[tuple[str, int]] = []
+    skipped = 0
+    for event, span in events:
+        start, end = span["start"], span["end"]
+        if isinstance(event, str):
+            if not skipped:
+                yield Token(event, "", start, end)
+            continue
+        ((kind, value),) = event.items()
+        if skipped:
+            skipped += (kind == "Start") - (kind == "End")
+        elif kind == "Text":
+            yield Token("text", value, start, end)
+        elif kind == "Start":
+            name, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
+            if name in ("Link", "Image") and not _is_safe(detail):
+                skipped = 1
+                yield Token("literal", source[start:end].decode(), start, end)
+                continue
+            marks = (name == "Emphasis") + 2 * (name == "Strong")
+            if marks and source[max(0, start - 4) : start].decode(errors="ignore")[-1:] in _BEFORE_EMPHASIS:
+                marks = 0
+            stack.append((name, marks))
+            yield _mark(source, start, marks) if marks else Token("open", name, start, end, detail)
+        elif kind == "End":
+            name, marks = stack.pop()
+            yield _mark(source, end - marks, marks) if marks else Token("close", name, start, end)
+        elif kind in _LEAVES and not (kind == "InlineMath" and source[end : end + 1].isdigit()):
+            yield Token(_LEAVES[kind], value, start, end)
+        else:
+            yield Token("literal", source[start:end].decode(), start, end)
+
+
+def _mark(source: bytes, start: int, length: int) -> Token:
+    return Token("literal", source[start : start + length].decode(), start, start + length)
+
+
+def _is_safe(link: dict[str, str]) -> bool:
+    return is_web_address(link["dest_url"]) or link["dest_url"].startswith("mailto:")

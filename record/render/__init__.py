@@ -1,0 +1,1 @@
+"""Views and findings as text in each output format."""

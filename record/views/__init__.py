@@ -1,0 +1,1 @@
+"""Rows, notes and works as plain data, shared by every output format."""
