@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from record.analysis.edits import Comparison, Edit
-from record.load.entryfile import EntryFile, id_from_name, read_entry
-from record.load.files import SETTINGS
-from record.load.git import Git
-from record.load.loader import load_tree
-from record.load.record import Record, Source
+from record.loading.entryfile import EntryFile, id_from_name, read_entry
+from record.loading.files import SETTINGS
+from record.loading.git import Git
+from record.loading.loader import load_tree
+from record.loading.record import Record, Source
 from record.model.entries import Entry
 
 
@@ -54,7 +54,9 @@ def _against(record: Record, git: Git, commit: str | None, merging: bool) -> lis
     olds = {path: file.entry for path, file in files.items() if file.entry and not _is_damaged(file)}
     old_ids = {old.id for old in olds.values()}
     fresh = [source for source in record.sources if source.digest not in committed]
-    damaged = {name for one in fresh if one.outline.damaged for name in (one.path, one.outline.id, id_from_name(one.path))}
+    damaged = {
+        name for one in fresh if one.outline.damaged for name in (one.path, one.outline.id, id_from_name(one.path))
+    }
     comparison = Comparison(record)
 
     def entry_in(source: Source) -> Entry | None:
@@ -82,7 +84,11 @@ def _against(record: Record, git: Git, commit: str | None, merging: bool) -> lis
 
 
 def _moved(
-    old: Entry, holder: Source, unclaimed: list[Source], comparison: Comparison, entry_in: Callable[[Source], Entry | None]
+    old: Entry,
+    holder: Source,
+    unclaimed: list[Source],
+    comparison: Comparison,
+    entry_in: Callable[[Source], Entry | None],
 ) -> Source | None:
     """Where two entries shared an id and this one was renamed, the entry that it became."""
 

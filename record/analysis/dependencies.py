@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.analysis.standing import standing_of
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.outline import Outline
 from record.model.vocabulary import DEPTHS
@@ -69,7 +69,9 @@ class Dependencies:
     def contents(self, ref: str) -> list[str]:
         """A reference, and for a whole entry all that is in it."""
         outline = self.record.outlines.get(ref)
-        return [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))] if outline else [ref]
+        return (
+            [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))] if outline else [ref]
+        )
 
     def dependents(self, ref: str, opened: set[str]) -> Iterator[tuple[str, bool]]:
         """What directly depends on this, and whether through `rests_on`.
@@ -132,7 +134,9 @@ class Dependencies:
                 if ids.kind_of(row.id) == "row":
                     day = max(item.date, row.date)
                     had = tuple(f"{row.id}.{name}" for name, part in row.lettered("P") if part.date <= day)
-                    link = BearingLink(f"{note.id}.{name}", item.word, work, had if had and target == row.id else (target,))
+                    link = BearingLink(
+                        f"{note.id}.{name}", item.word, work, had if had and target == row.id else (target,)
+                    )
                     self.bearings[row.id].append(link)
                     self.judged[link.id] = link.on
 

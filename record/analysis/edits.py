@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from record.load.record import Record
+from record.loading.record import Record
 from record.model import ids, mentions
 from record.model.entries import Entry, Note, Row
 from record.model.fields import as_list
@@ -55,7 +55,9 @@ class Comparison:
         if old.draft:
             return []
         if new is None:
-            protected = isinstance(old, Row) or old.corrections or (isinstance(old, Note) and (old.claims or old.bearings))
+            protected = (
+                isinstance(old, Row) or old.corrections or (isinstance(old, Note) and (old.claims or old.bearings))
+            )
             return [Edit("removed", Place())] if protected else []
         return list(self._edits(old, new, merging))
 
@@ -63,7 +65,9 @@ class Comparison:
         """The corrections that were not committed, undone newest first."""
         committed = {correction.id for correction in old.corrections}
         if merging:
-            committed = {one.id for one in new.corrections if any(self._is_kept(k, one, new) for k in old.corrections)}
+            committed = {
+                one.id for one in new.corrections if any(self._is_kept(k, one, new) for k in old.corrections)
+            }
         return trace(new, lambda correction: correction.id not in committed)
 
     def _edits(self, old: Entry, new: Entry, merging: bool) -> Iterator[Edit]:
@@ -82,7 +86,11 @@ class Comparison:
             if name not in committed and not item.date:
                 yield Edit("undated", Place(name))
         for review in old.reviews:
-            twins = [one for one in new.reviews if one.target == review.target and self.same("source", review.of, one.of, new.id)]
+            twins = [
+                one
+                for one in new.reviews
+                if one.target == review.target and self.same("source", review.of, one.of, new.id)
+            ]
             if twins and all(twin.date != review.date for twin in twins):
                 yield Edit("redated", Place(str(new.reviews.index(twins[0])), "reviews"))
 

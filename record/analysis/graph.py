@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from record.analysis.dependencies import dependencies_of
 from record.analysis.links import all_links
 from record.analysis.staleness import marks
-from record.load.record import Record
+from record.loading.record import Record
 from record.model import ids
 from record.model.text import shorten
 

@@ -3,7 +3,7 @@
 from record.analysis.dependencies import dependencies_of
 from record.analysis.staleness import staleness_of
 from record.analysis.standing import standing_of
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 
 
@@ -98,7 +98,10 @@ def row_context(record: Record, row: str) -> set[str]:
         name = unopposed.pop()
         outline = record.outlines[name]
         sources = [ref for _, correction in outline.lettered("K") for ref in correction.links]
-        near = {*opponents.get(name, ()), *map(ids.entry_of, record.resolve_all([*sources, *outline.links.get("work", ())]))}
+        near = {
+            *opponents.get(name, ()),
+            *map(ids.entry_of, record.resolve_all([*sources, *outline.links.get("work", ())])),
+        }
         unopposed += near - found
         found |= near
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.outline import Outline
 
@@ -67,5 +67,7 @@ def links_to(record: Record, ref: str) -> list[Link]:
     for outline in (one for kind in ids.PREFIXES for one in record.of_kind(kind)):
         written = f"{outline.mentions}{[ref for _, _, ref in written_links(outline)]}"
         if any(spelling in written for spelling in spellings) and (outline.id != ref):
-            found += [link for link in links_from(record, outline) if ref in (link.target, ids.entry_of(link.target))]
+            found += [
+                link for link in links_from(record, outline) if ref in (link.target, ids.entry_of(link.target))
+            ]
     return found

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from record.load.record import Record, Source
+from record.loading.record import Record, Source
 from record.model import ids
 from record.model.entries import Entry
 from record.model.fields import Model

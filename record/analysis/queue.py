@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from record.analysis.dependencies import dependencies_of
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.text import count, listing
 from record.model.vocabulary import READ_DEPTHS

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from record.load.record import Record
+from record.loading.record import Record
 from record.model import ids
 from record.model.entries import Entry, Work
 from record.model.text import collapse, fold, words
@@ -47,7 +47,9 @@ def passages(entry: Entry) -> Iterator[Passage]:
         yield Passage(f"{entry.id}.{item.id}", "", " · ".join(filter(None, texts)))
 
 
-def search(record: Record, query: str, kinds: list[str], tags: list[str], strengths: list[str], limit: int) -> list[Hit]:
+def search(
+    record: Record, query: str, kinds: list[str], tags: list[str], strengths: list[str], limit: int
+) -> list[Hit]:
     """Passages that hold every word of the query, or a word that starts with it. "Quotes" make a phrase."""
     phrases = [terms for piece in re.findall(r'"[^"]+"|\S+', query) if (terms := words(piece))]
     if not phrases:
@@ -73,8 +75,8 @@ def search(record: Record, query: str, kinds: list[str], tags: list[str], streng
                     break
         return found
 
-    terms = tuple(term for phrase in phrases for term in phrase)
-    return [_hit(record, ref, terms) for ref in _with_index(record, ask)]
+    wanted = tuple(term for phrase in phrases for term in phrase)
+    return [_hit(record, ref, wanted) for ref in _with_index(record, ask)]
 
 
 def _with_index(record: Record, ask: Callable[[sqlite3.Connection], list[str]]) -> list[str]:
@@ -110,7 +112,9 @@ def _update(database: sqlite3.Connection, record: Record) -> None:
             kind, item = ids.kind_of(ref), record.item(ref)
             facts = [name, ref, kind, item.word if item and kind == "claim" else ""]
             number = database.execute("insert into places values (null, ?, ?, ?, ?)", facts).lastrowid
-            database.execute("insert into texts (rowid, title, body) values (?, ?, ?)", [number, fold(title), fold(body)])
+            database.execute(
+                "insert into texts (rowid, title, body) values (?, ?, ?)", [number, fold(title), fold(body)]
+            )
     database.execute("commit")
 
 

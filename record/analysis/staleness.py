@@ -1,11 +1,12 @@
 """How far each challenge reaches."""
 
 from collections import defaultdict, deque
+from functools import cached_property
 from typing import NamedTuple
 
 from record.analysis.dependencies import dependencies_of
 from record.analysis.standing import Challenge, standing_of
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 
 _PATH_ENDS = 3
@@ -27,23 +28,35 @@ class Staleness:
         self.standing = standing_of(record)
         self.dependencies = dependencies_of(record)
         self.reviewed = self._reviewed()
-        self.spreads = {
-            name: self._spread(challenge, self.reviewed.get(name, set()))
-            for name, challenge in sorted(self.standing.challenges.items(), key=lambda pair: ids.sort_key(pair[0]))
-        }
-        # The challenges that make each item or row stale.
-        self.causes: dict[str, list[str]] = {}
+        self._spreads: dict[str, Spread] = {}
+
+    def spread(self, name: str) -> Spread:
+        """What is stale because of this. Nothing, if it is no challenge."""
+        if name not in self._spreads:
+            challenge = self.standing.challenges.get(name)
+            self._spreads[name] = self._spread(challenge, self.reviewed.get(name, set())) if challenge else {}
+        return self._spreads[name]
+
+    @cached_property
+    def spreads(self) -> dict[str, Spread]:
+        return {name: self.spread(name) for name in sorted(self.standing.challenges, key=ids.sort_key)}
+
+    @cached_property
+    def causes(self) -> dict[str, list[str]]:
+        """The challenges that make each item or row stale."""
+        found: dict[str, list[str]] = {}
         for name, spread in self.spreads.items():
             for ref in spread:
-                self.causes.setdefault(ref, []).append(name)
+                found.setdefault(ref, []).append(name)
+        return found
 
     def unreviewed_spread(self, challenge: str) -> Spread:
         if challenge not in self.reviewed:
-            return self.spreads[challenge]
+            return self.spread(challenge)
         return self._spread(self.standing.challenges[challenge], set())
 
     def path(self, challenge: str, ref: str) -> str:
-        spread = self.spreads[challenge]
+        spread = self.spread(challenge)
         _, head, depth = spread[ref]
         tail: list[str] = []
         while len(tail) < min(_PATH_ENDS, depth - len(head)):
@@ -68,7 +81,9 @@ class Staleness:
         record, dependencies = self.record, self.dependencies
         seeds = dict.fromkeys(ref for target in challenge.targets for ref in dependencies.contents(target))
         holders = {ids.entry_of(target) for target in challenge.targets}
-        spared_note = challenge.raiser if challenge.raiser.startswith("NOTE-") and challenge.raiser not in holders else ""
+        spared_note = (
+            challenge.raiser if challenge.raiser.startswith("NOTE-") and challenge.raiser not in holders else ""
+        )
         own_row = ids.entry_of(challenge.id) if challenge.id.startswith("ROW-") else ""
         spread: Spread = {}
         queue: deque[str] = deque()
@@ -88,7 +103,9 @@ class Staleness:
             head = (seed,) if seed in dependencies.judged else ()
             for ref, rests in dependencies.dependents(seed, opened):
                 ends_bearing = bool(head) and not rests and challenge.kind in ("withdrawal", "supersession")
-                if not ((ends_bearing or challenge.kind in ("error", "update")) and record.date_of(ref) > challenge.date):
+                if not (
+                    (ends_bearing or challenge.kind in ("error", "update")) and record.date_of(ref) > challenge.date
+                ):
                     reach(ref, rests, seed, head, len(head))
         for bearing in dependencies.bearings.get(own_row, ()) if challenge.restates else ():
             judged = challenge.targets[0] in (f"{own_row}.statement", *bearing.on)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.outline import ItemOutline, Outline
 from record.model.vocabulary import CHALLENGING_KINDS

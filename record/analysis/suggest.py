@@ -7,7 +7,7 @@ from typing import NamedTuple
 from record.analysis.dependencies import dependencies_of
 from record.analysis.links import all_links
 from record.analysis.search import passages
-from record.load.record import Record
+from record.loading.record import Record
 from record.model import ids
 from record.model.entries import Row
 from record.model.text import listing, words
@@ -37,7 +37,11 @@ def suggest(record: Record, row: str) -> list[Suggestion]:
     for name, outgoing in links.items():
         for _, relation, target in outgoing:
             other = ids.entry_of(target)
-            if ids.kind_of(name) == ids.kind_of(other) == "work" and relation != "mentions" and {name, other} & held:
+            if (
+                ids.kind_of(name) == ids.kind_of(other) == "work"
+                and relation != "mentions"
+                and {name, other} & held
+            ):
                 candidate = other if name in held else name
                 scores[candidate] += _CITATION if relation == "cites" else _SPECIFIC_RELATION
                 reasons[candidate].append(f"{name} {relation} it" if name in held else f"it {relation} {other}")
@@ -50,7 +54,9 @@ def suggest(record: Record, row: str) -> list[Suggestion]:
         scores[work] += _TEXT * similarity
         reasons[work].append(f"shares the row's terms: {', '.join(terms)}")
     found = [
-        Suggestion(work.id, work.title, round(scores[work.id], 2), "; ".join(reasons[work.id][:6]), work.doi or None)
+        Suggestion(
+            work.id, work.title, round(scores[work.id], 2), "; ".join(reasons[work.id][:6]), work.doi or None
+        )
         for work in record.of_kind("work")
         if work.id in scores and work.id not in held and work.word != "rejected"
         if dependencies.standing.is_evidence(work.id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from record.analysis.dependencies import BearingLink, Dependencies, dependencies_of
 from record.checks.fault import Fault
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.text import listing
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
@@ -67,7 +67,9 @@ def _named(record: Record, work: str) -> str:
 
 
 def _unread(dependencies: Dependencies, row: str) -> Iterator[Fault]:
-    first_citer = {work: part for part in reversed([row, *dependencies.parts(row)]) for work in dependencies.own_cites(part)}
+    first_citer = {
+        work: part for part in reversed([row, *dependencies.parts(row)]) for work in dependencies.own_cites(part)
+    }
     for work in dependencies.cites(row):
         if (depth := dependencies.depth(work)) not in READ_DEPTHS:
             state = f"which was read only at depth {depth}" if depth else "which has no reading"
@@ -110,7 +112,9 @@ def _part_verdict(record: Record, part: str, bearings: list[BearingLink]) -> Ite
 
 def _row_verdict(record: Record, row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
     verdict = _verdict(record, row)
-    settled = (_works(found, "owns") or _verdict(record, part) in ("known", "refuted") for part, found in evidence.items())
+    settled = (
+        _works(found, "owns") or _verdict(record, part) in ("known", "refuted") for part, found in evidence.items()
+    )
     if verdict in _NEW and all(settled):
         message = (
             f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted; "

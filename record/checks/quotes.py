@@ -6,10 +6,10 @@ from pathlib import Path
 
 from record.analysis.dependencies import dependencies_of
 from record.checks.fault import Fault
-from record.load.decoding import UnreadableError
-from record.load.files import signature
-from record.load.papers import pages_of
-from record.load.record import Record
+from record.loading.decoding import UnreadableError
+from record.loading.files import signature
+from record.loading.papers import pages_of
+from record.loading.record import Record
 from record.model.entries import Note
 from record.model.outline import Outline
 from record.model.quotation import Paper

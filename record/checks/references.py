@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from record.analysis.dependencies import dependencies_of
 from record.analysis.links import written_links
 from record.checks.fault import Fault
-from record.load.record import Record
+from record.loading.record import Record
 from record.model import ids, mentions
 from record.model.outline import Outline
 from record.model.text import listing
@@ -40,7 +40,11 @@ def references(record: Record) -> Iterator[Fault]:
         for name, field, ref in written_links(outline):
             target = record.resolve(ref)
             kinds = _CHALLENGERS if field == "reviews" else wanted.get(field)
-            if target and (not kinds or ids.kind_of(target) in kinds) and field not in ("reviews", "supersedes", "disputes"):
+            if (
+                target
+                and (not kinds or ids.kind_of(target) in kinds)
+                and field not in ("reviews", "supersedes", "disputes")
+            ):
                 continue
             at = f"{outline.id}.{name}" if name else outline.id
             needle = ids.name_of(ref) if ids.entry_of(ref) == outline.id else ref
@@ -82,7 +86,9 @@ def references(record: Record) -> Iterator[Fault]:
 def _remote(record: Record, ref: str, at: str, field: str, name: str = "") -> Iterator[Fault]:
     prefix = ref.partition("-")[0]
     if prefix not in record.settings.remotes and all(one.rule == "suspicious-text" for one in record.problems):
-        message = f"{ref} belongs to another record, but {prefix} is not declared; add it to `remotes` in record.yaml"
+        message = (
+            f"{ref} belongs to another record, but {prefix} is not declared; add it to `remotes` in record.yaml"
+        )
         yield Fault("unknown-remote", at, message, field, ids.entry_of(ref), (ref,), at=name)
 
 
@@ -112,7 +118,8 @@ def cycles(record: Record) -> Iterator[Fault]:
 def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:
     import networkx
 
-    network = networkx.from_dict_of_lists(dict(sorted(graph.items())), create_using=networkx.DiGraph)
+    network: networkx.DiGraph[str] = networkx.DiGraph()
+    network.add_edges_from((ref, ground) for ref in sorted(graph) for ground in graph[ref])
     for component in networkx.strongly_connected_components(network):
         first = min((ref for ref in component if ref[-1] != "."), key=ids.sort_key, default="")
         if step := next((ground for ground in graph.get(first, ()) if ground in component), None):

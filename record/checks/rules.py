@@ -25,7 +25,9 @@ def _work(*lines: str, number: int = 1) -> str:
 
 
 def _note(*lines: str) -> str:
-    return "\n".join([_work("title: Moss"), "---", "id: NOTE-1", "date: 2026-03-05", "work: LIT-1", "depth: full", *lines])
+    return "\n".join(
+        [_work("title: Moss"), "---", "id: NOTE-1", "date: 2026-03-05", "work: LIT-1", "depth: full", *lines]
+    )
 
 
 def _row(verdict: str, *lines: str) -> str:
@@ -33,7 +35,9 @@ def _row(verdict: str, *lines: str) -> str:
 
 
 def _claim(*lines: str) -> str:
-    return "\n    ".join(["claims:\n  - id: C1", "statement: Moss holds twelve times its mass.", "strength: weak", *lines])
+    return "\n    ".join(
+        ["claims:\n  - id: C1", "statement: Moss holds twelve times its mass.", "strength: weak", *lines]
+    )
 
 
 def _bearing(role: str) -> str:
@@ -204,7 +208,36 @@ _RULES = (
     ),
 )  # fmt: skip
 
+_PAPER = "\n---\n% paper.tex\nMoss holds water"
+_MANUSCRIPT_RULES = (
+    Rule(
+        "missing-citation",
+        "In a manuscript: prior art of the map is not cited.",
+        "Prior art is what a row cites, and each work that a reading finds to own or precede a part.",
+        _note(_bearing("owns"), _row("known", _CITES)) + _PAPER + ".", "water.", "water \\cite{LIT-1}.",
+    ),
+    Rule(
+        "unknown-citation",
+        "In a manuscript: a citation key names no work of the record.",
+        "Nothing can be said of a work that is not filed. A work without a `key` is cited by its id.",
+        _note() + _PAPER + " \\cite{LIT-2}.", "LIT-2", "LIT-1",
+    ),
+    Rule(
+        "retracted-citation",
+        "In a manuscript: a cited work is retracted, or under an expression of concern.",
+        "Cite it only to discuss it, and say so.",
+        _note().replace("title: Moss", f"title: Moss\n{_NOTICE}") + _PAPER + " \\cite{LIT-1}.", "water \\cite{LIT-1}.", "water.",
+    ),
+    Rule(
+        "unread-citation",
+        "In a manuscript: a cited work has no `partial` or `full` reading.",
+        "The paper vouches for something that nobody has checked.",
+        _note().replace("full", "skim") + _PAPER + " \\cite{LIT-1}.", "depth: skim", "depth: full",
+    ),
+)  # fmt: skip
+
 RULES = {rule.name: rule for rule in _RULES}
+MANUSCRIPT_RULES = {rule.name: rule for rule in _MANUSCRIPT_RULES}
 
 
 def explanation(rule: Rule) -> str:
@@ -212,6 +245,8 @@ def explanation(rule: Rule) -> str:
     return (
         f"## {rule.name}\n\n{rule.default.capitalize()} by default. {rule.summary}\n\n{rule.why}\n\n"
         f"```yaml\n{rule.example}\n```\n\nThe fix:\n\n```diff\n"
-        + "".join(f"{sign} {line}\n" for sign, text in (("-", rule.wrong), ("+", rule.right)) for line in text.split("\n"))
+        + "".join(
+            f"{sign} {line}\n" for sign, text in (("-", rule.wrong), ("+", rule.right)) for line in text.split("\n")
+        )
         + "```\n"
     )

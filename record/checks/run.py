@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from record.analysis.standing import standing_of
 from record.checks import audit, quotes, references, stale, works
 from record.checks.fault import Fault
-from record.load.record import Record, per_record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.findings import Finding, in_order
 from record.model.undo import Place
@@ -56,7 +56,9 @@ def findings(record: Record) -> list[Finding]:
     warnings = [one for one in own if judge.reports(Fault(one.rule, one.id or "", ""))]
     faults = list(filter(judge.reports, faults))
     warnings += locate(record, [*faults, *filter(judge.reports, list(judge.unused()))])
-    return in_order([*errors(record), *(replace(one, severity=levels.get(one.rule, "warning")) for one in warnings)])
+    return in_order(
+        [*errors(record), *(replace(one, severity=levels.get(one.rule, "warning")) for one in warnings)]
+    )
 
 
 class Judge:
@@ -76,7 +78,12 @@ class Judge:
             return False
         # Either of two duplicates may accept the warning.
         holders = [ids.entry_of(fault.id), *(fault.subjects if fault.rule == "duplicate-work" else ())]
-        matching = {(one, key) for one in holders for key in self.record.outlines[one].allow if self._covers(key, one, fault)}
+        matching = {
+            (one, key)
+            for one in holders
+            for key in self.record.outlines[one].allow
+            if self._covers(key, one, fault)
+        }
         self.used |= matching
         return not matching
 
@@ -112,4 +119,6 @@ def locate(record: Record, faults: list[Fault]) -> Iterator[Finding]:
         else:
             item = source.outline.items.get(name)
             position = (item.line, item.column) if item else (source.outline.line, 1)
-        yield Finding(fault.rule, fault.id, source.path, *position, fault.message, "error", fault.cause, fault.items)
+        yield Finding(
+            fault.rule, fault.id, source.path, *position, fault.message, "error", fault.cause, fault.items
+        )

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from record.analysis.committed import Revision, revisions
 from record.analysis.edits import Edit
-from record.load.git import Git
-from record.load.record import Record
+from record.loading.git import Git
+from record.loading.record import Record
 from record.model.findings import Finding
 from record.model.undo import Place
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from record.analysis.staleness import staleness_of
 from record.checks.fault import Fault
-from record.load.record import Record
+from record.loading.record import Record, per_record
 from record.model import ids
 from record.model.text import listing
 
@@ -23,6 +23,14 @@ def describe(record: Record, name: str) -> str:
     """Such as `NOTE-4.C1 was found wrong`."""
     challenge = staleness_of(record).standing.challenges[name]
     return f"{listing(challenge.targets)} {_DESCRIPTIONS[challenge.kind]}"
+
+
+@per_record
+def stale_by_entry(record: Record) -> dict[str, list[Fault]]:
+    found: dict[str, list[Fault]] = {}
+    for fault in stale(record):
+        found.setdefault(fault.id, []).append(fault)
+    return found
 
 
 def stale(record: Record) -> Iterator[Fault]:

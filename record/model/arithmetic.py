@@ -63,7 +63,7 @@ def failure(check: Check) -> str:
             trees, earlier, cases = [_arithmetic(_parse(text)) for text in alternatives], cases, []
             for names in earlier:
                 cases += [names | {_name(name): value(tree)} for tree in trees]
-        for names in cases:  # noqa: B007 - `value` reads it
+        for names in cases:
             values = [value(side) for side in sides]
             for op, left, right in zip(comparison.ops, values, values[1:], strict=False):
                 sign, holds = _COMPARISONS[type(op)]

@@ -8,10 +8,35 @@ from pydantic import Field
 from record.model import ids
 from record.model import vocabulary as words
 from record.model.fields import (
-    Allowance, Arxiv, CitationKey, Date, Doi, EntryId, Many, Model, PartialDate, Pmid, Reason, Reference, choice,
-    described, one_of,
+    Allowance,
+    Arxiv,
+    CitationKey,
+    Date,
+    Doi,
+    EntryId,
+    Many,
+    Model,
+    PartialDate,
+    Pmid,
+    Reason,
+    Reference,
+    choice,
+    described,
+    one_of,
 )
-from record.model.items import RESTS_ON, VERDICT, Bearing, Claim, Correction, Erratum, Item, Name, Notice, Part, Review
+from record.model.items import (
+    RESTS_ON,
+    VERDICT,
+    Bearing,
+    Claim,
+    Correction,
+    Erratum,
+    Item,
+    Name,
+    Notice,
+    Part,
+    Review,
+)
 
 
 class Entry(Model):

@@ -6,7 +6,18 @@ from pydantic import Field, model_validator
 
 from record.model import vocabulary as words
 from record.model.fields import (
-    Date, Doi, ItemId, Many, Model, PartialDate, Reference, RowId, choice, described, lettered, one_of,
+    Date,
+    Doi,
+    ItemId,
+    Many,
+    Model,
+    PartialDate,
+    Reference,
+    RowId,
+    choice,
+    described,
+    lettered,
+    one_of,
 )
 from record.model.names import split_name
 

@@ -105,7 +105,7 @@ def _tokens(text: str) -> Iterator[Token]:
             yield Token("text", value, start, end)
         elif kind == "Start":
             name, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
-            if name in ("Link", "Image") and not _is_safe(detail):
+            if name in ("Link", "Image") and not _is_safe(value[name]):
                 skipped = 1
                 yield Token("literal", source[start:end].decode(), start, end)
                 continue

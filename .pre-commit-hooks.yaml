@@ -1,0 +1,10 @@
+- id: record
+  name: record validate
+  description: Check the staged record, and refuse edits that no correction records.
+  entry: record validate --staged
+  language: python
+  # Deleted files are never passed to a hook, and deleting a cited work must be caught.
+  always_run: true
+  pass_filenames: false
+  # Warnings do not fail the hook, and would otherwise be hidden.
+  verbose: true

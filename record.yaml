@@ -1,0 +1,5 @@
+# yaml-language-server: $schema=schemas/record.schema.json
+format: 1
+title: Information, learning and heat
+remotes:
+  ANTH: https://github.com/dmarx/anthology-of-the-sota/blob/main/record/literature.d/{id}.md

@@ -1,0 +1,3 @@
+from record.cli import main
+
+main()

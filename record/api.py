@@ -1,0 +1,54 @@
+"""The public Python API."""
+
+import datetime
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from record.analysis.graph import citation_graph
+from record.analysis.past import as_of
+from record.checks.run import findings
+from record.model.dates import full_date
+from record.model.errors import RecordError
+from record.model.findings import Finding
+from record.loading import loader
+from record.loading.files import find_root
+from record.loading.record import Record as Loaded
+from record.views.row import row_view
+
+if TYPE_CHECKING:
+    import networkx
+
+__all__ = ["Finding", "Record", "RecordError", "load"]
+
+
+class Record:
+    """A record as it was when it was loaded. Get one from `load`."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self._loaded = loaded
+
+    def findings(self) -> list[Finding]:
+        """What `record validate` reports, in the same order."""
+        return list(findings(self._loaded))
+
+    def graph(self) -> "networkx.MultiDiGraph[str]":
+        """The citation graph. Nodes are whole ids, and each edge has a `relation`."""
+        return citation_graph(self._loaded)
+
+    def row(self, row: int | str) -> dict[str, Any]:
+        """One row, as in `record render --format json`."""
+        return row_view(self._loaded, self._loaded.lookup(str(row), "row"))
+
+    def as_of(self, date: datetime.date | str) -> "Record":
+        """The record at the end of that day."""
+        try:
+            day = full_date(str(date))
+        except ValueError as error:
+            raise RecordError(str(error)) from None
+        return Record(as_of(self._loaded, min(day, self._loaded.as_of or day)))
+
+
+def load(path: str | os.PathLike[str] = ".") -> Record:
+    """The record in this folder, or in one above it. Broken files give findings, not exceptions."""
+    return Record(loader.load(find_root(Path(path)), in_memory=True))

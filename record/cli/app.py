@@ -1,0 +1,113 @@
+"""The command itself, and the options that several commands share."""
+
+import datetime
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from record import __version__
+from record.model.dates import full_date
+from record.model.errors import UsageError
+from record.model.text import did_you_mean
+
+if TYPE_CHECKING:
+    from record.loading.record import Record
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def word_option(flag: str, choices: tuple[str, ...], purpose: str) -> Any:
+    return typer.Option(flag, parser=one_of(choices), metavar="WORD", help=f"{purpose}: {', '.join(choices)}.")
+
+
+def one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
+    def word(text: str) -> str:
+        if text.lower() not in choices:
+            raise typer.BadParameter(f"“{text}” is not known; {did_you_mean(text, choices)}")
+        return text.lower()
+
+    return word
+
+
+def date_option(flag: str, purpose: str) -> Any:
+    def date(text: str) -> str:
+        try:
+            return full_date(text)
+        except ValueError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(flag, parser=date, metavar="DATE", help=purpose)
+
+
+Format = Annotated[str, word_option("--format", ("text", "json"), "The output")]
+FindingsFormat = Annotated[str, word_option("--format", ("text", "json", "github", "sarif"), "The output")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and write nothing.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+AsOf = Annotated[str | None, date_option("--as-of", "Show the record as it stood at the end of that day.")]
+Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")]
+Row = Annotated[str | None, typer.Option("--row", metavar="N", help="Only this row.")]
+Wording = Annotated[bool, typer.Option("--wording", help="Also show corrections of kind wording.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"record {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def record(
+    folder: Annotated[Path | None, typer.Option("-C", metavar="DIR", help="Run in this folder.")] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Keep readings of papers as YAML, and see who had each of your ideas first."""
+    if folder:
+        if not folder.is_dir():
+            raise UsageError(f"there is no folder {folder}")
+        os.chdir(folder)
+
+
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
+def root() -> Path:
+    from record.loading.files import find_root
+
+    return find_root(Path.cwd())
+
+
+def opened(day: str | None = None) -> tuple["Record", "Record"]:
+    """The record today, and as of that day."""
+    from record.analysis.past import as_of
+    from record.loading.loader import load
+
+    present = load(root())
+    return present, as_of(present, day) if day else present
+
+
+def within(paths: list[Path] | None, top: Path, *, known: Callable[[str], bool]) -> Callable[[str], bool]:
+    """A test of whether a record's file is one of these paths, or under one."""
+    names = []
+    for path in paths or ():
+        names.append(relative(path, top))
+        if not os.path.lexists(path) and not known(names[-1]):
+            raise UsageError(f"there is no file or folder {path}")
+        if names[-1].startswith("../"):
+            raise UsageError(f"{path} is outside the record in {top}")
+    return lambda file: not names or any(name in (".", file) or file.startswith(f"{name}/") for name in names)
+
+
+def relative(path: Path, top: Path) -> str:
+    """Links within the record are not followed, since its files are known by the link's name."""
+    plain = Path(os.path.abspath(path))
+    return Path(os.path.relpath(plain if plain.is_relative_to(top) else plain.resolve(), top)).as_posix()

@@ -1,0 +1,115 @@
+"""validate, manuscript and explain."""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from record.cli.app import FindingsFormat, Format, Strict, app, opened, root, within
+from record.cli.output import fail_if_unsound, remark, show, use_colour
+from record.model.errors import RecordError, UsageError
+from record.model.text import count, did_you_mean
+
+if TYPE_CHECKING:
+    from record.model.findings import Finding
+    from record.loading.record import Record
+
+
+@app.command()
+def validate(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Report only on these files or folders.")] = None,
+    strict: Strict = False,
+    staged: Annotated[bool, typer.Option("--staged", help="Judge git's index, and look for silent edits.")] = False,
+    since: Annotated[str | None, typer.Option(metavar="REV", help="Look for silent edits since this commit.")] = None,
+    form: FindingsFormat = "text",
+) -> None:
+    """Check the whole record."""
+    from record.checks.run import findings
+    from record.checks.silent import silent_edits
+    from record.model.findings import in_order
+    from record.loading.git import Git
+    from record.loading.loader import load, load_tree
+
+    top = root()
+    git = Git(top).require("--staged" if staged else "--since") if staged or since else None
+    record = load_tree(git, git.index()) if git and staged else load(top)
+    found = in_order([*findings(record), *silent_edits(record, git, since)]) if git else findings(record)
+    chosen = within(paths, top, known=lambda path: any(one.path == path for one in (*found, *record.sources)))
+    checked = count(sum(chosen(source.path) for source in record.sources), "entry")
+    _report(record, [finding for finding in found if chosen(finding.path)], form, strict, checked)
+
+
+@app.command()
+def manuscript(
+    file: Annotated[Path, typer.Argument(help="A paper in LaTeX, Pandoc Markdown or Typst.")],
+    rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="Only these rows.")] = None,
+    strict: Strict = False,
+    form: FindingsFormat = "text",
+) -> None:
+    """Check a paper's citations against the map."""
+    from record.exchange.manuscript import check_manuscript
+
+    record, _ = opened()
+    if not file.is_file():
+        raise UsageError(f"there is no file {file}")
+    found, cited = check_manuscript(record, file, [record.lookup(row, "row") for row in rows or ()])
+    _report(record, found, form, strict, count(cited, "citation"))
+    fail_if_unsound(record)
+
+
+@app.command()
+def explain(rule: Annotated[str | None, typer.Argument(help="Without one, list them.")] = None, form: Format = "text") -> None:
+    """Explain a rule, with an example and its fix."""
+    from record.checks.rules import MANUSCRIPT_RULES, RULES, explanation
+
+    rules = RULES | MANUSCRIPT_RULES
+    if rule and rule.lower() not in rules:
+        raise UsageError(f"“{rule}” is not a rule; {did_you_mean(rule, list(rules))}")
+    chosen = [rules[rule.lower()]] if rule else list(rules.values())
+    data = {"rules": [one._asdict() | {"default": one.default} for one in chosen]}
+    listed = "\n".join(f"{one.name:<21}{one.default:<9}{one.summary}" for one in chosen)
+    show(form, data, lambda: explanation(chosen[0]) if rule else listed)
+
+
+def _report(record: "Record", found: list["Finding"], form: str, strict: bool, checked: str) -> None:
+    from record.checks.stale import describe
+    from record.loading.git import Git
+    from record.render import findings as write
+
+    line_of = _source_lines(record)
+    if form == "text":
+        headings = {one.cause: describe(record, one.cause) for one in found if one.cause}
+        sys.stdout.write(write.as_text(found, line_of, headings, use_colour()) + f"{checked}: {write.summary(found)}\n")
+    elif form == "json":
+        sys.stdout.write(write.as_json(found))
+    elif form == "github":
+        sys.stdout.write(write.as_github(found, Git(record.root).prefix))
+        remark(f"{checked}: {write.summary(found)}")
+    else:
+        from record.checks.rules import MANUSCRIPT_RULES, RULES
+
+        rules = {name: (rule.summary, rule.why) for name, rule in (RULES | MANUSCRIPT_RULES).items()}
+        sys.stdout.write(write.as_sarif(found, Git(record.root).prefix, line_of, rules))
+    if any(strict or finding.severity == "error" for finding in found):
+        raise typer.Exit(1)
+
+
+def _source_lines(record: "Record") -> Callable[["Finding"], str]:
+    from record.model.limits import ENTRY_BYTES
+    from record.loading.decoding import encoding_of, read_bytes
+    from record.loading.yamltree import split_lines
+
+    sources = {source.path: source for source in record.sources}
+
+    @functools.lru_cache(maxsize=64)
+    def lines(path: str) -> list[str]:
+        try:
+            data = record.read(sources[path]) if path in sources else read_bytes(record.root / path, ENTRY_BYTES)
+        except RecordError:
+            return []
+        return split_lines(data.decode(encoding_of(data), "replace"))
+
+    return lambda finding: "".join(lines(finding.path)[finding.line - 1 : finding.line])

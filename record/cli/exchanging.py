@@ -1,0 +1,100 @@
+"""import, export, add and refresh."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from record.cli.app import DryRun, Format, Output, app, opened, root, today, word_option
+from record.cli.output import deliver, fail_if_unsound, progress, remark, show_change
+from record.model.errors import UsageError
+
+_BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
+
+
+@app.command("import")
+def import_files(
+    paths: Annotated[list[Path], typer.Argument(help="Bibliographies, notes, folders of notes, or a map.")],
+    read: Annotated[str | None, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")] = None,
+    dry_run: DryRun = False,
+    form: Format = "text",
+) -> None:
+    """Bring in BibTeX, RIS, MEDLINE, CSL-JSON, Markdown or text notes, or a map from a spreadsheet."""
+    from record.edit.transaction import transaction
+    from record.exchange.importer import import_paths
+
+    if missing := next((path for path in paths if not path.exists()), None):
+        raise UsageError(f"there is no file or folder {missing}")
+    with transaction(root()) as work:
+        report, after = import_paths(work, paths, read, today(), progress("Importing"))
+        work.commit(dry_run=dry_run, previewed=after)
+    show_change(work, form, dry_run, report.as_json(), report.lines())
+    if report.failed:
+        raise typer.Exit(1)
+
+
+@app.command()
+def export(
+    form: Annotated[str | None, word_option("--format", ("bibtex", "biblatex", "ris", "csl-json", "json"), "The output")] = None,
+    rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="Only this row's works.")] = None,
+    output: Output = None,
+) -> None:
+    """Write a bibliography."""
+    from record.exchange.export import export as write
+
+    record, _ = opened()
+    form = form or _BIBLIOGRAPHIES.get(output.suffix.lower() if output else "", "bibtex")
+    deliver(write(record, form, [record.lookup(row, "row") for row in rows or ()]), output, record)
+    fail_if_unsound(record)
+
+
+@app.command()
+def add(
+    identifiers: Annotated[list[str], typer.Argument(metavar="DOI|ARXIV|URL…", help="The works to file.")],
+    dry_run: DryRun = False,
+    form: Format = "text",
+) -> None:
+    """File works from their DOIs or arXiv ids."""
+    from record.edit.transaction import transaction
+    from record.lookup.add import fetch_works, file_works
+
+    record, _ = opened()
+    fetched = fetch_works(record, identifiers, progress("Looking up"))
+    with transaction(record.root) as work:
+        report = file_works(work, fetched, today())
+        work.commit(dry_run=dry_run)
+    show_change(work, form, dry_run, report.as_json(), report.lines())
+    _finish(report.problems, fetched.interrupted)
+
+
+@app.command()
+def refresh(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[ID…]", help="Only these works.")] = None,
+    retractions: Annotated[Path | None, typer.Option(metavar="CSV", help="Work offline, from Retraction Watch.")] = None,
+    dry_run: DryRun = False,
+    form: Format = "text",
+) -> None:
+    """Fetch notices, citation links and missing fields."""
+    from record.edit.transaction import transaction
+    from record.lookup.refresh import apply_news, fetch_news
+    from record.lookup.retractions import read_retractions
+
+    record, _ = opened()
+    works = [record.lookup(name, "work") for name in names or ()] or [work.id for work in record.of_kind("work")]
+    if retractions and not retractions.exists():
+        raise UsageError(f"there is no file {retractions}")
+    news = read_retractions(record, works, retractions) if retractions else fetch_news(record, works, progress("Asking"))
+    with transaction(record.root) as work:
+        report = apply_news(work, news, today())
+        after = work.commit(dry_run=dry_run)
+    show_change(work, form, dry_run, report.as_json(), report.lines(after))
+    _finish(report.problems, news.interrupted)
+
+
+def _finish(problems: list[str], interrupted: bool) -> None:
+    for problem in problems:
+        remark(f"record: {problem}")
+    if interrupted:
+        remark("record: interrupted; what was finished is kept")
+    if problems or interrupted:
+        raise typer.Exit(130 if interrupted else 1)

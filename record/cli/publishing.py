@@ -1,0 +1,115 @@
+"""render, graph, site and serve."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from record.cli.app import AsOf, Format, Output, Row, Wording, app, opened, root, word_option
+from record.cli.output import deliver, fail_if_unsound, progress, remark, show
+from record.model.errors import UsageError
+from record.model.text import count
+
+_DOCUMENTS = {".txt": "text", ".md": "markdown", ".html": "html", ".tex": "latex", ".csv": "csv", ".json": "json"}
+_GRAPHS = {".dot": "dot", ".graphml": "graphml", ".mmd": "mermaid", ".json": "json", ".svg": "svg"}
+Drafts = Annotated[bool, typer.Option("--drafts", help="Include drafts.")]
+
+
+@app.command()
+def render(
+    rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="A row. May be repeated.")] = None,
+    note: Annotated[str | None, typer.Option(metavar="ID", help="A note.")] = None,
+    as_of: AsOf = None,
+    form: Annotated[str | None, word_option("--format", (*_DOCUMENTS.values(), "pandoc"), "The output")] = None,
+    output: Output = None,
+    standalone: Annotated[bool, typer.Option("--standalone", help="A whole LaTeX document.")] = False,
+    bibliography: Annotated[str | None, typer.Option(metavar="NAME", help="The .bib file that it names.")] = None,
+    wording: Wording = False,
+) -> None:
+    """Show one row, several, a note, or the whole map."""
+    from record.render.documents import render_note, render_rows
+
+    usual = "text" if sys.stdout.isatty() and not output else "markdown"
+    form = form or _DOCUMENTS.get(output.suffix.lower() if output else "", usual)
+    if rows and note:
+        raise UsageError("give --row or --note, not both")
+    if standalone and form not in ("latex", "html"):
+        raise UsageError("--standalone goes with --format latex")
+    present, record = opened(as_of)
+    bib = (bibliography or "references").removesuffix(".bib") if standalone else ""
+    if note:
+        name = record.lookup(f"NOTE-{note}" if note.isdigit() else note, "note")
+        text, remarks = render_note(record, name, form, wording=wording, standalone=bib)
+    else:
+        names = list(dict.fromkeys(record.lookup(one, "row") for row in rows for one in row.split(","))) if rows else None
+        text, remarks = render_rows(record, names, form, wording=wording, standalone=bib)
+    deliver(text, output, record)
+    for line in remarks:
+        remark(line)
+    if bib and form == "latex":
+        remark(f"The document cites {bib}.bib; write that with `record export --format bibtex -o {bib}.bib`.")
+    fail_if_unsound(present)
+
+
+@app.command()
+def graph(
+    row: Row = None,
+    around: Annotated[str | None, typer.Option("--work", metavar="ID", help="With svg: around this work.")] = None,
+    as_of: AsOf = None,
+    form: Annotated[str | None, word_option("--format", tuple(_GRAPHS.values()), "The output")] = None,
+    output: Output = None,
+) -> None:
+    """Write the citation graph."""
+    form = form or _GRAPHS.get(output.suffix.lower() if output else "", "dot")
+    if around and (row or form != "svg"):
+        raise UsageError("--work goes with --format svg, and without --row")
+    present, record = opened(as_of)
+    focus = record.lookup(row, "row") if row else record.lookup(around, "work") if around else ""
+    if form == "svg":
+        from record.render.svg import draw
+        from record.views.picture import picture
+
+        shown = picture(record if focus and record.outlines[focus].draft else record.without_drafts(), focus)
+        deliver(draw(shown), output, record)
+        if shown.left_out:
+            remark(f"{count(shown.left_out, 'entry')} left out, to keep it readable; see others with --row or --work.")
+    else:
+        from record.analysis.graph import citation_graph
+        from record.render.graphs import WRITERS
+
+        deliver(WRITERS[form](citation_graph(record, focus)), output, record)
+    fail_if_unsound(present)
+
+
+@app.command()
+def site(
+    folder: Annotated[Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default, _site.")] = None,
+    as_of: AsOf = None,
+    drafts: Drafts = False,
+    form: Format = "text",
+) -> None:
+    """Build the static site."""
+    from record.site.build import build
+
+    record, _ = opened()
+    target = folder or record.root / "_site"
+    built = build(record, target, day=as_of, drafts=drafts, progress=progress("Building"))
+    for line in built.remarks:
+        remark(line)
+    summary = f"{target / 'index.html'}: {count(built.files, 'file')}, {built.written:,} written, {built.removed:,} removed"
+    show(form, {"folder": str(target), **built._asdict()}, lambda: summary)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    drafts: Drafts = False,
+) -> None:
+    """Serve the site on this machine only, rebuilding on each save."""
+    import gc
+
+    from record.site.serve import serve as run
+
+    gc.enable()
+    run(root(), port, drafts=drafts, report=remark)

@@ -1,0 +1,150 @@
+"""Commands that answer a question about the record."""
+
+from typing import Annotated
+
+import typer
+
+from record.cli.app import AsOf, Format, Row, Wording, app, date_option, opened, word_option
+from record.cli.output import fail_if_unsound, remark, show
+from record.model import ids
+from record.model.text import listing, shorten
+from record.model.vocabulary import STRENGTHS
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.")]
+_KINDS = (*ids.PREFIXES, *ids.ITEM_KINDS.values(), "section")
+
+
+@app.command("show")
+def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Format = "text") -> None:
+    """Print one entry or item, with what points at it."""
+    from record.analysis.links import links_to
+    from record.render.documents import as_terminal_text
+    from record.views.entry import backlink_views, entry_view, place_view
+    from record.views.row import row_view
+
+    present, record = opened(as_of)
+    ref = record.lookup(name)
+    kind = ids.kind_of(ref)
+    view = place_view(record, ref) if "." in ref else (row_view if kind == "row" else entry_view)(record, ref, wording=wording)
+    view |= {"path": record.by_id[ids.entry_of(ref)].path, "backlinks": backlink_views(links_to(record, ref))}
+    show(form, view, lambda: as_terminal_text(record, "show", kind=kind, it=view))
+    fail_if_unsound(present)
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(help='All must occur. "Quotes" make a phrase.')],
+    kinds: Annotated[list[str] | None, word_option("--kind", _KINDS, "Only this kind")] = None,
+    tags: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only entries with this tag.")] = None,
+    strengths: Annotated[list[str] | None, word_option("--strength", STRENGTHS, "Only claims of this strength")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most results to show.")] = 20,
+    form: Format = "text",
+) -> None:
+    """Search the full text, best match first."""
+    from record.analysis.search import search as find
+
+    record, _ = opened()
+    hits = find(record, " ".join(words), kinds or [], tags or [], strengths or [], limit)
+    blocks = (f"{hit.id}  {hit.kind}  {shorten(hit.title, 80)}\n    {hit.snippet}".rstrip() for hit in hits)
+    show(form, {"results": [hit._asdict() for hit in hits]}, lambda: "\n".join(blocks))
+    if not hits:
+        remark("Nothing found.")
+    fail_if_unsound(record)
+
+
+@app.command()
+def log(
+    row: Row = None,
+    since: Annotated[str | None, date_option("--since", "Only changes from this day on.")] = None,
+    wording: Wording = False,
+    form: Format = "text",
+) -> None:
+    """List corrections, notices, disputes and supersessions by date."""
+    from record.render.documents import as_terminal_text
+    from record.views.changes import history
+
+    record, _ = opened()
+    changes = history(record, record.lookup(row, "row") if row else None, wording=wording, since=since or "")
+    show(form, {"changes": changes}, lambda: as_terminal_text(record, "log", changes=changes))
+    fail_if_unsound(record)
+
+
+@app.command()
+def impact(name: Id, form: Format = "text") -> None:
+    """Show all that rests on something, and by which path."""
+    from record.analysis.dependencies import dependencies_of
+    from record.analysis.links import links_to
+    from record.analysis.staleness import marks
+
+    record, _ = opened()
+    ref = record.lookup(name)
+    via = dependencies_of(record).impact(ref)
+    mentions = list(dict.fromkeys(link.source for link in links_to(record, ref) if link.relation == "mentions"))
+
+    def text() -> str:
+        children: dict[str, list[str]] = {}
+        for dependent, step in via.items():
+            children.setdefault(step, []).append(dependent)
+        lines, pending = [], [(start, 0) for start in reversed(children) if start not in via]
+        while pending:
+            one, depth = pending.pop()
+            flags = "".join(f" [{mark}]" for mark in marks(record, one))
+            # Past some depth, indentation would no longer show the path.
+            lead = "  " * min(depth, 12) + (f"{via[one]} → " if depth > 12 else "→ " * bool(depth))
+            lines.append(f"{lead}{one}{flags}  {record.label(one)}".rstrip())
+            pending += [(child, depth + 1) for child in reversed(children.get(one, ()))]
+        mentioned = [f"Mentioned in {listing(mentions, most=100)}."] if mentions else []
+        return "\n".join([*(lines or [f"Nothing rests on {ref}."]), *mentioned])
+
+    show(form, {"id": ref, "dependents": [{"id": one, "via": step} for one, step in via.items()], "mentions": mentions}, text)
+    fail_if_unsound(record)
+
+
+@app.command("next")
+def next_to_read(
+    limit: Annotated[int | None, typer.Option(min=1, help="The most works to show. Text shows 20 unless told.")] = None,
+    form: Format = "text",
+) -> None:
+    """List what to read next, and why."""
+    from record.analysis.queue import reading_queue
+
+    record, _ = opened()
+    queue = reading_queue(record)
+    shown = queue[: limit or (20 if form == "text" else None)]
+    works = [one._asdict() | {"title": record.outlines[one.id].title} for one in shown]
+    lines = (f"{rank}. {one['id']}  {shorten(one['title'], 90)}\n    {one['reason']}" for rank, one in enumerate(works, 1))
+    show(form, {"queue": works}, lambda: "\n".join(lines) or "Every work has been read.")
+    if len(shown) < len(queue):
+        remark(f"{len(queue) - len(shown):,} more; see them with --limit.")
+    fail_if_unsound(record)
+
+
+@app.command()
+def suggest(
+    row: Annotated[str, typer.Option("--row", metavar="N", help="The row.")],
+    online: Annotated[bool, typer.Option("--online", help="Also ask OpenAlex.")] = False,
+    limit: Annotated[int, typer.Option(min=1, help="The most works to show.")] = 15,
+    form: Format = "text",
+) -> None:
+    """Find prior art that a row may have missed."""
+    from record.analysis.suggest import suggest as offline
+    from record.cli.output import progress
+
+    record, _ = opened()
+    name, problems = record.lookup(row, "row"), list[str]()
+    found = offline(record, name)
+    if online:
+        from record.lookup.neighbours import suggest_online
+
+        found, problems = suggest_online(record, name, found, progress("Asking OpenAlex"))
+    lines = (
+        f"{rank}. {one.id or one.doi or '(not held)'}  {shorten(one.title, 90)}\n    {one.reason}"
+        for rank, one in enumerate(found[:limit], 1)
+    )
+    data = {"row": name, "suggestions": [one._asdict() for one in found[:limit]], "problems": problems}
+    show(form, data, lambda: "\n".join(lines) or f"Nothing to suggest for {name}.")
+    for problem in problems:
+        remark(problem)
+    fail_if_unsound(record)
+    if problems:
+        raise typer.Exit(1)

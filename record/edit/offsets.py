@@ -1,0 +1,45 @@
+"""Where the characters of a YAML scalar's value stand in its source."""
+
+import re
+from bisect import bisect_left
+
+import yaml
+
+from record.loading.yamltree import Node
+
+Splice = tuple[int, int, str]
+_PIECES = {
+    "'": re.compile(r"''|\S"),
+    '"': re.compile(r"\\(?:x..|u....|U........|\r\n|.)|\S", re.S),
+}
+_ANY = re.compile(r"\S")
+
+
+def in_source(text: str, node: Node, changes: list[Splice]) -> list[Splice]:
+    """Changes to a scalar's value as changes to the file. Each starts and ends at a character that is no space."""
+    style, start, end = node.event.style or "", node.start, node.end
+    if style in _PIECES:
+        start, end = start + 1, end - 1
+    elif style:
+        start = line_end(text, start)
+    pieces = _PIECES.get(style, _ANY).finditer(text, start, end)
+    spans = [one.span() for one in pieces if style != '"' or len(one[0]) == 1 or yaml.safe_load(f'"{one[0]}"').strip()]
+    solid = [one.start() for one in _ANY.finditer(node.data)]
+    return [(spans[bisect_left(solid, a)][0], spans[bisect_left(solid, b) - 1][1], new) for a, b, new in changes]
+
+
+def spliced(text: str, changes: list[Splice]) -> str:
+    pieces, at = [], 0
+    for start, end, new in sorted(changes):
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def line_end(text: str, at: int) -> int:
+    found = re.compile("[\r\n]").search(text, at)
+    return found.start() if found else len(text)
+
+
+def line_start(text: str, at: int) -> int:
+    return max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1

@@ -1,0 +1,72 @@
+"""Rows, the map or one entry as a document."""
+
+from typing import Any
+
+from record.loading.record import Record
+from record.model.text import shorten
+from record.model.undo import Place
+from record.render.templates import Templates
+from record.render.writer import Writer
+from record.views.changes import View
+from record.views.entry import entry_view
+from record.views.row import row_summary, row_view
+
+
+def render_rows(record: Record, rows: list[str] | None, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
+    """These rows, or with None the whole map; and remarks on formulas that failed.
+
+    For a whole LaTeX document, `standalone` is the name of its .bib file.
+    """
+    names = [row.id for row in record.of_kind("row") if not row.draft] if rows is None else rows
+    views = [row_view(record, row, wording=wording) for row in names]
+    anchors = {one["id"] for row in views for one in (row, *row["parts"], *row["bearings"])}
+    overview = [row_summary(record, row) for row in names] if rows is None else None
+    return _document(record, "map", form, anchors, standalone, {"rows": views, "overview": overview})
+
+
+def render_note(record: Record, note: str, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
+    view = entry_view(record, note, wording=wording)
+    anchors = {one["id"] for key in ("sections", "claims", "bearings", "errata") for one in view[key]}
+    return _document(record, "note", form, anchors, standalone, {"note": view})
+
+
+def as_terminal_text(record: Record, template: str, **values: Any) -> str:
+    return Templates(Writer(record)).render(f"{template}.txt", **values)
+
+
+def formula_remarks(writer: Writer) -> list[str]:
+    """`path:line: cause` for each formula that is shown as source."""
+    record, remarks = writer.record, []
+    for entry, source, cause in dict.fromkeys(writer.failed_formulas):
+        if held := record.by_id.get(entry):
+            line, _ = record.file(held).position(Place(), source)
+            remarks.append(f"{held.path}:{line}: the formula ${shorten(source, 60)}$ is shown as source: {cause}")
+    return remarks
+
+
+def _document(record: Record, name: str, form: str, anchors: set[str], standalone: str, data: View) -> tuple[str, list[str]]:
+    writer = _writer(record, form, anchors)
+    templates = Templates(writer)
+    data = {"as_of": record.as_of, "title": record.settings.title, **data}
+    text = templates.render(f"{name}.{form if form in ('csv', 'json') else writer.extension}", data=data, **data)
+    if form == "latex" and standalone:
+        from record.render.latex import stand_ins
+
+        text = templates.render("standalone.tex", body=text, bibliography=standalone, stand_ins=stand_ins(text + writer.plain(data["title"])), **data)
+    return text, formula_remarks(writer)
+
+
+def _writer(record: Record, form: str, anchors: set[str]) -> Writer:
+    if form == "html":
+        from record.render.html import HtmlWriter
+
+        return HtmlWriter(record, lambda ref: f"#{ref}" if ref in anchors else "")
+    if form == "latex":
+        from record.render.latex import LatexWriter
+
+        return LatexWriter(record)
+    if form in ("markdown", "pandoc"):
+        from record.render.markdown import MarkdownWriter, PandocWriter
+
+        return (PandocWriter if form == "pandoc" else MarkdownWriter)(record)
+    return Writer(record)

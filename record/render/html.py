@@ -1,0 +1,145 @@
+"""HTML output."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+from rapidfuzz.distance import LCSseq
+
+from record.loading.record import Record
+from record.model import ids, mentions
+from record.model.identifiers import doi_url
+from record.model.markdown import Token, is_plain, protect_table_pipes, tokens
+from record.model.text import printable
+from record.render.writer import Writer, as_text
+
+_TAGS = {
+    "Paragraph": "p", "HtmlBlock": "p", "Emphasis": "em", "Strong": "strong", "BlockQuote": "blockquote",
+    "Item": "li", "TableRow": "tr",
+}  # fmt: skip
+_BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
+_ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
+_MOST_WORDS_COMPARED = 5000
+
+
+class HtmlWriter(Writer):
+    """`href` gives the address of a reference on this page or site, or nothing."""
+
+    extension = "html"
+
+    def __init__(self, record: Record, href: Callable[[str], str] = lambda _: "") -> None:
+        super().__init__(record)
+        self.href = href
+
+    def plain(self, value: Any) -> Markup:
+        return Markup(escape(super().plain(value)))
+
+    def prose(self, text: str, owner: str = "") -> Markup:
+        if is_plain(text):
+            return Markup(f"<p>{self._text(text)}</p>" if text else "")
+        html: list[str] = []
+        closers: list[str] = []
+        # How many open links or code blocks there are, and whether the table's head is open.
+        sealed, in_head = 0, False
+        for token in tokens(protect_table_pipes(text)):
+            kind, value = token.kind, token.value
+            if kind == "text" or kind == "literal":
+                html.append(escape(printable(value)) if sealed else self._text(value, addresses=kind == "text"))
+            elif kind == "open" or kind == "close":
+                step = 1 if kind == "open" else -1
+                sealed += step * (value in ("Link", "Image", "CodeBlock"))
+                in_head ^= value == "TableHead"
+                opening, closing = _element(token, in_head) if kind == "open" else (closers.pop(), None)
+                html.append(opening)
+                closers += [] if closing is None else [closing]
+            elif kind == "code":
+                html.append(f"<code>{escape(printable(value))}</code>")
+            else:
+                html.append(_BREAKS.get(kind) or self._maths(value, kind == "display", owner))
+        return Markup("".join(html))
+
+    def inline(self, text: str, owner: str = "") -> Markup:
+        html = str(self.prose(text, owner))
+        return Markup(html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html)
+
+    def ref(self, ref: str, text: str | None = None) -> Markup:
+        shown = escape(printable(text or ref))
+        address = self.record.settings.remote_url(ref) if ids.is_remote(ref) else self.href(ref)
+        if not address:
+            return Markup(shown)
+        return Markup(f'<a class="{"remote" if ids.is_remote(ref) else "ref"}" href="{escape(address)}">{shown}</a>')
+
+    def work(self, ref: str | None) -> Markup:
+        label = self.record.label(ref) if ref else ""
+        if not ref or not label:
+            return self.ref(ref) if ref else Markup("an unknown work")
+        return Markup(f'{self.ref(ref, label)} <span class="id">{escape(ref)}</span>')
+
+    def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
+        """Both texts, with the words that differ marked."""
+        old, new = (re.findall(r"\S+\s*", printable(as_text(side))) for side in (was, now))
+        runs = [("replace", 0, len(old), 0, len(new))]
+        if len(old) + len(new) < _MOST_WORDS_COMPARED:
+            found = LCSseq.opcodes(*([word.strip().rstrip(",") for word in side] for side in (old, new)))
+            runs = [(one.tag, one.src_start, one.src_end, one.dest_start, one.dest_end) for one in found]
+
+        def marked(words: list[str], tag: str, same: bool) -> str:
+            text = escape("".join(words))
+            return text if same or not text else f"<{tag}>{text.rstrip()}</{tag}> "
+
+        before = "".join(marked(old[a:b], "del", tag == "equal") for tag, a, b, _, _ in runs)
+        after = "".join(marked(new[a:b], "ins", tag == "equal") for tag, _, _, a, b in runs)
+        return Markup(before.replace("</del> <del>", " ")), Markup(after.replace("</ins> <ins>", " "))
+
+    def _text(self, text: str, *, addresses: bool = True) -> str:
+        text = printable(text)
+        links: list[tuple[int, int, str]] = []
+        for start, end in mentions.spans_in_text(text):
+            if resolved := self.record.resolve_mention(text[start:end]):
+                end = start + resolved[1]
+                links.append((start, end, self.ref(resolved[0], text[start:end])))
+        for match in _ADDRESS.finditer(text) if addresses and "/" in text else ():
+            address = _trimmed(match[0])
+            url = doi_url(address) if address.startswith("10.") else address
+            links.append((match.start(), match.start() + len(address), f'<a href="{escape(url)}">{escape(address)}</a>'))
+        html, at = [], 0
+        for start, end, link in sorted(links):
+            if start >= at:
+                html += [escape(text[at:start]), link]
+                at = end
+        return "".join([*html, escape(text[at:])])
+
+    def _maths(self, source: str, display: bool, owner: str) -> str:
+        if formula := self.formula(source, display, owner):
+            return f'<span class="display" tabindex="0">{formula.mathml}</span>' if display else formula.mathml
+        fence = "$$" if display else "$"
+        return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
+
+
+def _trimmed(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    unopened = address.count(")") - address.count("(")
+    end = len(address)
+    while address[end - 1] in ".,;:!?'”’]" or (address[end - 1] == ")" and unopened > 0):
+        unopened -= address[end - 1] == ")"
+        end -= 1
+    return address[:end]
+
+
+def _element(token: Token, in_head: bool) -> tuple[str, str]:
+    name, detail = token.value, token.detail
+    if name in ("Link", "Image"):
+        # An image is shown as a link, so that reading a page sends no request elsewhere.
+        return f'<a href="{escape(detail["dest_url"])}">{"Image: " * (name == "Image")}', "</a>"
+    if name == "List":
+        return ("<ul>", "</ul>") if detail is None else (f'<ol start="{detail}">', "</ol>")
+    if name == "Table":
+        return '<div class="scroll" tabindex="0"><table>', "</tbody></table></div>"
+    if name == "TableHead":
+        return "<thead><tr>", "</tr></thead><tbody>"
+    if name == "CodeBlock":
+        return '<pre tabindex="0"><code>', "</code></pre>"
+    tag = _TAGS.get(name) or {"Heading": "h3", "TableCell": "th" if in_head else "td"}.get(name, "span")
+    return f"<{tag}>", f"</{tag}>"

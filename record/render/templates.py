@@ -1,0 +1,114 @@
+"""Jinja templates: the built-in ones, overridden by name from a record's templates/ folder."""
+
+import csv
+import io
+import json
+import traceback
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+
+from record.loading.decoding import UnreadableError, read_text
+from record.model.errors import RecordError
+from record.model.limits import ENTRY_BYTES
+from record.model.text import count, listing, printable, shorten
+from record.render.writer import Writer, as_text, wrap
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel holds the templates inside the package, and a checkout beside it.
+BUILT_IN = next(folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir())
+
+
+class _KeysFirst(jinja2.Environment):
+    """In a template, `row.items` is the view's key and not the dict's method."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+class _Sandbox(_KeysFirst, SandboxedEnvironment):
+    """A record may come from someone else, and so may its templates."""
+
+
+class Templates:
+    def __init__(self, writer: Writer) -> None:
+        own = writer.record.root / "templates"
+        self.folders = [own, BUILT_IN] if own.is_dir() and own.resolve() != BUILT_IN.resolve() else [BUILT_IN]
+        # Braces are too common in LaTeX to mark anything else there.
+        marks = ("<%", "%>", "<<", ">>", "<#", "#>") if writer.extension == "tex" else ("{%", "%}", "{{", "}}", "{#", "#}")
+        self._environment = (_Sandbox if len(self.folders) > 1 else _KeysFirst)(
+            *marks,
+            loader=jinja2.FunctionLoader(self._source),
+            autoescape=writer.extension == "html",
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            extensions=["jinja2.ext.do"],
+        )
+        self.filters: dict[str, Callable[..., Any]] = self._environment.filters
+        for name in ("plain", "prose", "inline", "ref", "work", "cell", "cite", "difference"):
+            if hasattr(writer, name):
+                self.filters[name] = getattr(writer, name)
+        self.filters.update(
+            label=writer.record.label, wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
+            counted=count, listing=listing, shorten=shorten,
+        )  # fmt: skip
+
+    def render(self, name: str, **values: Any) -> str:
+        try:
+            return self._environment.get_template(f"{name}.j2").render(values)
+        except jinja2.TemplateSyntaxError as error:
+            raise RecordError(f"templates/{error.name}:{error.lineno}: {error.message}") from None
+        except RecordError:
+            raise
+        except Exception as error:
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            if len(self.folders) == 1 or not frames:
+                raise
+            own = [frame for frame in frames if not frame.filename.startswith(str(BUILT_IN))] or frames
+            place = f"templates/{own[-1].filename.rpartition('templates/')[2]}:{own[-1].lineno}"
+            raise RecordError(f"{place}: the template failed: {type(error).__name__}: {error}") from None
+
+    def find(self, name: str) -> Path | None:
+        paths = (folder / name for folder in self.folders if ".." not in name and not Path(name).is_absolute())
+        return next((path for path in paths if path.is_file()), None)
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        path = self.find(name)
+        try:
+            return (read_text(path, ENTRY_BYTES), str(path), None) if path else None
+        except UnreadableError as error:
+            raise RecordError(f"templates/{name}:{error.line}: {error}") from None
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def csv_line(cells: list[Any]) -> str:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
+    texts = (printable(as_text(cell).strip()) for cell in cells)
+    line = io.StringIO()
+    csv.writer(line).writerow("'" + text if text.startswith(("=", "+", "-", "@")) else text for text in texts)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def columns(rows: list[list[str]], indent: str = "  ") -> str:
+    """Rows of cells, lined up for a terminal."""
+
+    def width(text: str) -> int:
+        return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)) for row in rows
+    )
+    return "\n".join((indent + line).rstrip() for line in padded)
