@@ -69,9 +69,7 @@ class Dependencies:
     def contents(self, ref: str) -> list[str]:
         """A reference, and for a whole entry all that is in it."""
         outline = self.record.outlines.get(ref)
-        return (
-            [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))] if outline else [ref]
-        )
+        return [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))] if outline else [ref]
 
     def dependents(self, ref: str, opened: set[str]) -> Iterator[tuple[str, bool]]:
         """What directly depends on this, and whether through `rests_on`.

@@ -65,9 +65,7 @@ class Comparison:
         """The corrections that were not committed, undone newest first."""
         committed = {correction.id for correction in old.corrections}
         if merging:
-            committed = {
-                one.id for one in new.corrections if any(self._is_kept(k, one, new) for k in old.corrections)
-            }
+            committed = {one.id for one in new.corrections if any(self._is_kept(k, one, new) for k in old.corrections)}
         return trace(new, lambda correction: correction.id not in committed)
 
     def _edits(self, old: Entry, new: Entry, merging: bool) -> Iterator[Edit]:

@@ -67,7 +67,5 @@ def links_to(record: Record, ref: str) -> list[Link]:
     for outline in (one for kind in ids.PREFIXES for one in record.of_kind(kind)):
         written = f"{outline.mentions}{[ref for _, _, ref in written_links(outline)]}"
         if any(spelling in written for spelling in spellings) and (outline.id != ref):
-            found += [
-                link for link in links_from(record, outline) if ref in (link.target, ids.entry_of(link.target))
-            ]
+            found += [link for link in links_from(record, outline) if ref in (link.target, ids.entry_of(link.target))]
     return found

@@ -37,11 +37,7 @@ def suggest(record: Record, row: str) -> list[Suggestion]:
     for name, outgoing in links.items():
         for _, relation, target in outgoing:
             other = ids.entry_of(target)
-            if (
-                ids.kind_of(name) == ids.kind_of(other) == "work"
-                and relation != "mentions"
-                and {name, other} & held
-            ):
+            if ids.kind_of(name) == ids.kind_of(other) == "work" and relation != "mentions" and {name, other} & held:
                 candidate = other if name in held else name
                 scores[candidate] += _CITATION if relation == "cites" else _SPECIFIC_RELATION
                 reasons[candidate].append(f"{name} {relation} it" if name in held else f"it {relation} {other}")
@@ -54,9 +50,7 @@ def suggest(record: Record, row: str) -> list[Suggestion]:
         scores[work] += _TEXT * similarity
         reasons[work].append(f"shares the row's terms: {', '.join(terms)}")
     found = [
-        Suggestion(
-            work.id, work.title, round(scores[work.id], 2), "; ".join(reasons[work.id][:6]), work.doi or None
-        )
+        Suggestion(work.id, work.title, round(scores[work.id], 2), "; ".join(reasons[work.id][:6]), work.doi or None)
         for work in record.of_kind("work")
         if work.id in scores and work.id not in held and work.word != "rejected"
         if dependencies.standing.is_evidence(work.id)

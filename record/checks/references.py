@@ -86,9 +86,7 @@ def references(record: Record) -> Iterator[Fault]:
 def _remote(record: Record, ref: str, at: str, field: str, name: str = "") -> Iterator[Fault]:
     prefix = ref.partition("-")[0]
     if prefix not in record.settings.remotes and all(one.rule == "suspicious-text" for one in record.problems):
-        message = (
-            f"{ref} belongs to another record, but {prefix} is not declared; add it to `remotes` in record.yaml"
-        )
+        message = f"{ref} belongs to another record, but {prefix} is not declared; add it to `remotes` in record.yaml"
         yield Fault("unknown-remote", at, message, field, ids.entry_of(ref), (ref,), at=name)
 
 

@@ -217,6 +217,12 @@ _MANUSCRIPT_RULES = (
         _note(_bearing("owns"), _row("known", _CITES)) + _PAPER + ".", "water.", "water \\cite{LIT-1}.",
     ),
     Rule(
+        "missing-input",
+        "In a manuscript: a file that it includes cannot be found.",
+        "The citations in that file are not checked.",
+        _work("title: Moss") + _PAPER + ". \\input{proofs}", "water. \\input{proofs}", "water.",
+    ),
+    Rule(
         "unknown-citation",
         "In a manuscript: a citation key names no work of the record.",
         "Nothing can be said of a work that is not filed. A work without a `key` is cited by its id.",

@@ -56,9 +56,7 @@ def findings(record: Record) -> list[Finding]:
     warnings = [one for one in own if judge.reports(Fault(one.rule, one.id or "", ""))]
     faults = list(filter(judge.reports, faults))
     warnings += locate(record, [*faults, *filter(judge.reports, list(judge.unused()))])
-    return in_order(
-        [*errors(record), *(replace(one, severity=levels.get(one.rule, "warning")) for one in warnings)]
-    )
+    return in_order([*errors(record), *(replace(one, severity=levels.get(one.rule, "warning")) for one in warnings)])
 
 
 class Judge:
@@ -79,10 +77,7 @@ class Judge:
         # Either of two duplicates may accept the warning.
         holders = [ids.entry_of(fault.id), *(fault.subjects if fault.rule == "duplicate-work" else ())]
         matching = {
-            (one, key)
-            for one in holders
-            for key in self.record.outlines[one].allow
-            if self._covers(key, one, fault)
+            (one, key) for one in holders for key in self.record.outlines[one].allow if self._covers(key, one, fault)
         }
         self.used |= matching
         return not matching
@@ -119,6 +114,4 @@ def locate(record: Record, faults: list[Fault]) -> Iterator[Finding]:
         else:
             item = source.outline.items.get(name)
             position = (item.line, item.column) if item else (source.outline.line, 1)
-        yield Finding(
-            fault.rule, fault.id, source.path, *position, fault.message, "error", fault.cause, fault.items
-        )
+        yield Finding(fault.rule, fault.id, source.path, *position, fault.message, "error", fault.cause, fault.items)

@@ -32,9 +32,7 @@ def duplicate_names(record: Record) -> Iterator[Fault]:
                 yield Fault("duplicate-id", outline.id, message, "aliases", alias)
         # BibTeX takes keys that differ only in case for the same.
         if outline.key and (holder := keys.setdefault(outline.key.lower(), outline.id)) != outline.id:
-            message = (
-                f"the citation key {outline.key} is also {holder}'s, in {record.by_id[holder].path}; change one"
-            )
+            message = f"the citation key {outline.key} is also {holder}'s, in {record.by_id[holder].path}; change one"
             yield Fault("duplicate-id", outline.id, message, "key")
 
 
@@ -48,9 +46,7 @@ def duplicate_works(record: Record) -> Iterator[Fault]:
             twins = {other: key for key in reversed(keys) if (other := seen.setdefault(key, work.id)) != work.id}
             for other, key in twins.items():
                 shared = "title and year" if key.startswith("title") else key
-                message = (
-                    f"{work.id} has the same {shared} as {other}; keep one, with the other's id under `aliases`"
-                )
+                message = f"{work.id} has the same {shared} as {other}; keep one, with the other's id under `aliases`"
                 yield Fault("duplicate-work", work.id, message, subjects=(other,), items=(other,))
 
 

@@ -61,7 +61,9 @@ def manuscript(
 
 
 @app.command()
-def explain(rule: Annotated[str | None, typer.Argument(help="Without one, list them.")] = None, form: Format = "text") -> None:
+def explain(
+    rule: Annotated[str | None, typer.Argument(help="Without one, list them.")] = None, form: Format = "text"
+) -> None:
     """Explain a rule, with an example and its fix."""
     from record.checks.rules import MANUSCRIPT_RULES, RULES, explanation
 

@@ -39,8 +39,12 @@ def init(
     missing = {path: data for path, data in files.items() if not os.path.lexists(path)}
     if not dry_run:
         write_all(missing)
-    created, kept = ([relative(path, top) for path in group] for group in (missing, [p for p in files if p not in missing]))
-    lines = [f"{'would create' if dry_run else 'created'} {name}" for name in created] + [f"kept {name}" for name in kept]
+    created, kept = (
+        [relative(path, top) for path in group] for group in (missing, [p for p in files if p not in missing])
+    )
+    lines = [f"{'would create' if dry_run else 'created'} {name}" for name in created] + [
+        f"kept {name}" for name in kept
+    ]
     show(form, {"files": created, "kept": kept}, lambda: "\n".join(lines))
     remark("Next: `record new row`, `record import library.bib` or `record add DOI`.")
 
@@ -111,7 +115,9 @@ def correct(
     source: Annotated[str | None, typer.Option(metavar="ID", help="What prompted it.")] = None,
     date: Date = None,
     by_hand: Annotated[bool, typer.Option("--from-diff", help="Record the edits already made by hand.")] = False,
-    since: Annotated[str | None, typer.Option(metavar="REV", help="With --from-diff: compare with this commit.")] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="REV", help="With --from-diff: compare with this commit.")
+    ] = None,
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
@@ -134,7 +140,11 @@ def correct(
             from record.loading.git import Git
 
             git = Git(record.root).require("--from-diff")
-            chosen = within([Path(one) for one in targets or ()], record.root, known=lambda path: path in git.tree(git.commit(since or "HEAD")))
+            chosen = within(
+                [Path(one) for one in targets or ()],
+                record.root,
+                known=lambda path: path in git.tree(git.commit(since or "HEAD")),
+            )
             done = from_diff(work, git, since, chosen, reason)
             made, mended = done.corrections, done.mended
         else:
@@ -183,7 +193,10 @@ def _gone_stale(record: "Record", corrections: list[str]) -> tuple[list[dict[str
     for name in corrections:
         change, spread = change_view(record, name), staleness.spread(name)
         was, now = (shorten(str(change[side]), 50) for side in ("was", "now"))
-        lines.append(f"Recorded {name} ({change['kind']}) on {change['target']}" + f": “{was}” → “{now}”" * (change["form"] != "remark"))
+        lines.append(
+            f"Recorded {name} ({change['kind']}) on {change['target']}"
+            + f": “{was}” → “{now}”" * (change["form"] != "remark")
+        )
         stale += [{"id": ref, "cause": name, "via": reached.via} for ref, reached in spread.items()]
         lines += [f"  stale: {staleness.path(name, ref)}" for ref in spread]
         if spread:

@@ -15,7 +15,9 @@ _BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
 @app.command("import")
 def import_files(
     paths: Annotated[list[Path], typer.Argument(help="Bibliographies, notes, folders of notes, or a map.")],
-    read: Annotated[str | None, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")] = None,
+    read: Annotated[
+        str | None, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")
+    ] = None,
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
@@ -29,13 +31,15 @@ def import_files(
         report, after = import_paths(work, paths, read, today(), progress("Importing"))
         work.commit(dry_run=dry_run, previewed=after)
     show_change(work, form, dry_run, report.as_json(), report.lines())
-    if report.failed:
+    if report.skipped:
         raise typer.Exit(1)
 
 
 @app.command()
 def export(
-    form: Annotated[str | None, word_option("--format", ("bibtex", "biblatex", "ris", "csl-json", "json"), "The output")] = None,
+    form: Annotated[
+        str | None, word_option("--format", ("bibtex", "biblatex", "ris", "csl-json", "json"), "The output")
+    ] = None,
     rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="Only this row's works.")] = None,
     output: Output = None,
 ) -> None:
@@ -70,25 +74,30 @@ def add(
 @app.command()
 def refresh(
     names: Annotated[list[str] | None, typer.Argument(metavar="[ID…]", help="Only these works.")] = None,
-    retractions: Annotated[Path | None, typer.Option(metavar="CSV", help="Work offline, from Retraction Watch.")] = None,
+    retractions: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Work offline, from Retraction Watch.")
+    ] = None,
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
     """Fetch notices, citation links and missing fields."""
     from record.edit.transaction import transaction
-    from record.lookup.refresh import apply_news, fetch_news
+    from record.lookup.news import fetch_news
+    from record.lookup.refresh import apply_news
     from record.lookup.retractions import read_retractions
 
     record, _ = opened()
     works = [record.lookup(name, "work") for name in names or ()] or [work.id for work in record.of_kind("work")]
     if retractions and not retractions.exists():
         raise UsageError(f"there is no file {retractions}")
-    news = read_retractions(record, works, retractions) if retractions else fetch_news(record, works, progress("Asking"))
+    news = (
+        read_retractions(record, works, retractions) if retractions else fetch_news(record, works, progress("Asking"))
+    )
     with transaction(record.root) as work:
         report = apply_news(work, news, today())
         after = work.commit(dry_run=dry_run)
     show_change(work, form, dry_run, report.as_json(), report.lines(after))
-    _finish(report.problems, news.interrupted)
+    _finish(news.problems, news.interrupted)
 
 
 def _finish(problems: list[str], interrupted: bool) -> None:

@@ -42,7 +42,9 @@ def render(
         name = record.lookup(f"NOTE-{note}" if note.isdigit() else note, "note")
         text, remarks = render_note(record, name, form, wording=wording, standalone=bib)
     else:
-        names = list(dict.fromkeys(record.lookup(one, "row") for row in rows for one in row.split(","))) if rows else None
+        names = (
+            list(dict.fromkeys(record.lookup(one, "row") for row in rows for one in row.split(","))) if rows else None
+        )
         text, remarks = render_rows(record, names, form, wording=wording, standalone=bib)
     deliver(text, output, record)
     for line in remarks:
@@ -97,7 +99,9 @@ def site(
     built = build(record, target, day=as_of, drafts=drafts, progress=progress("Building"))
     for line in built.remarks:
         remark(line)
-    summary = f"{target / 'index.html'}: {count(built.files, 'file')}, {built.written:,} written, {built.removed:,} removed"
+    summary = (
+        f"{target / 'index.html'}: {count(built.files, 'file')}, {built.written:,} written, {built.removed:,} removed"
+    )
     show(form, {"folder": str(target), **built._asdict()}, lambda: summary)
 
 

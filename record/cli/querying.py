@@ -25,7 +25,11 @@ def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Forma
     present, record = opened(as_of)
     ref = record.lookup(name)
     kind = ids.kind_of(ref)
-    view = place_view(record, ref) if "." in ref else (row_view if kind == "row" else entry_view)(record, ref, wording=wording)
+    view = (
+        place_view(record, ref)
+        if "." in ref
+        else (row_view if kind == "row" else entry_view)(record, ref, wording=wording)
+    )
     view |= {"path": record.by_id[ids.entry_of(ref)].path, "backlinks": backlink_views(links_to(record, ref))}
     show(form, view, lambda: as_terminal_text(record, "show", kind=kind, it=view))
     fail_if_unsound(present)
@@ -96,7 +100,11 @@ def impact(name: Id, form: Format = "text") -> None:
         mentioned = [f"Mentioned in {listing(mentions, most=100)}."] if mentions else []
         return "\n".join([*(lines or [f"Nothing rests on {ref}."]), *mentioned])
 
-    show(form, {"id": ref, "dependents": [{"id": one, "via": step} for one, step in via.items()], "mentions": mentions}, text)
+    show(
+        form,
+        {"id": ref, "dependents": [{"id": one, "via": step} for one, step in via.items()], "mentions": mentions},
+        text,
+    )
     fail_if_unsound(record)
 
 
@@ -112,7 +120,9 @@ def next_to_read(
     queue = reading_queue(record)
     shown = queue[: limit or (20 if form == "text" else None)]
     works = [one._asdict() | {"title": record.outlines[one.id].title} for one in shown]
-    lines = (f"{rank}. {one['id']}  {shorten(one['title'], 90)}\n    {one['reason']}" for rank, one in enumerate(works, 1))
+    lines = (
+        f"{rank}. {one['id']}  {shorten(one['title'], 90)}\n    {one['reason']}" for rank, one in enumerate(works, 1)
+    )
     show(form, {"queue": works}, lambda: "\n".join(lines) or "Every work has been read.")
     if len(shown) < len(queue):
         remark(f"{len(queue) - len(shown):,} more; see them with --limit.")

@@ -60,14 +60,26 @@ def record_corrections(editor: Editor, place: Place, changes: list[dict[str, Any
     is_list = place.holds_value and isinstance(places.value(place), tuple)
     if reason.kind == "wording" and any(changes) and (is_list or place.field in _JUDGEMENTS):
         raise RecordError(f"a change to {entry.id}.{place} is more than wording; use --kind error or --kind update")
-    last = max((step.correction for step in trace(entry) if step.place == place), key=lambda one: one.order, default=None)
+    last = max(
+        (step.correction for step in trace(entry) if step.place == place), key=lambda one: one.order, default=None
+    )
     if last and reason.date < last.date:
-        raise RecordError(f"{entry.id}.{place} was last corrected on {last.date} ({last.id}); {reason.date} is before that")
+        raise RecordError(
+            f"{entry.id}.{place} was last corrected on {last.date} ({last.id}); {reason.date} is before that"
+        )
     names = [correction.id for correction in entry.corrections]
     for change in changes:
         names.append(ids.next_item_id("K", names))
-        head = {"id": names[-1], "date": reason.date, "target": str(place), "kind": reason.kind, "source": reason.source}
-        editor.insert(["corrections"], {key: value for key, value in head.items() if value} | change | {"why": reason.why})
+        head = {
+            "id": names[-1],
+            "date": reason.date,
+            "target": str(place),
+            "kind": reason.kind,
+            "source": reason.source,
+        }
+        editor.insert(
+            ["corrections"], {key: value for key, value in head.items() if value} | change | {"why": reason.why}
+        )
     return [f"{entry.id}.{name}" for name in names[len(entry.corrections) :]]
 
 
@@ -102,7 +114,9 @@ def whole_value(file: EntryFile, place: Place) -> Any:
     return (value.strip() or None) if isinstance(value, str) else value
 
 
-def _change(editor: Editor, file: EntryFile, places: Places, place: Place, was: str | None, now: str | None) -> dict[str, Any]:
+def _change(
+    editor: Editor, file: EntryFile, places: Places, place: Place, was: str | None, now: str | None
+) -> dict[str, Any]:
     current = places.value(place)
     is_text = isinstance(current, str) and place.field not in _WORDS
     if now is None:

@@ -57,7 +57,11 @@ class Editor:
             return self.remove(path[:-1])
         siblings = list(holder.children.values()) if isinstance(holder.children, dict) else holder.children
         index = siblings.index(node)
-        self._try(self._removing(holder, siblings, index), path[:-1], lambda data: data.pop(node.key.data if node.key else index))
+        self._try(
+            self._removing(holder, siblings, index),
+            path[:-1],
+            lambda data: data.pop(node.key.data if node.key else index),
+        )
 
     def insert(self, path: Path, value: Any, index: int | None = None, source: str = "") -> None:
         """Add to a list, by default at its end. `source` is a block element as once typed, from its dash on."""
@@ -133,7 +137,11 @@ class Editor:
             start, stop, new = in_source(text, node, [_least_change(node.data, value)])[0]
             line = text[line_start(text, start) : start]
             new = emit.escaped(new) if style == '"' else new.replace("'", "''") if style == "'" else new
-            if style or emit.flow(value, nested=holder.is_flow) == value or node.position[0] < node.event.end_mark.line + 1:
+            if (
+                style
+                or emit.flow(value, nested=holder.is_flow) == value
+                or node.position[0] < node.event.end_mark.line + 1
+            ):
                 yield [(start, stop, re.sub("\n(?!\n)", "\n" + " " * (len(line) - len(line.lstrip())), new))]
         colon = text.index(":", node.key.end) + 1 if node.key else node.start
         if holder.is_flow or (node.data != "" and style not in ("|", ">") and (node.is_flow or node.children is None)):

@@ -7,7 +7,9 @@ _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe
 _NEEDS_ESCAPES = re.compile(f"[{_UNPRINTABLE}]")
 _ESCAPED = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
 _NOT_PLAIN = re.compile(r"""^[\s!-'*,>?@\[\]`{|}:-]|^\.\.\.|[\s:]$|:\s|\s#|\t""")
-_TYPED = re.compile(r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*")
+_TYPED = re.compile(
+    r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*"
+)
 _DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
 _WIDEST_FLOW = 90
 
@@ -20,7 +22,9 @@ def escaped(text: str) -> str:
 def flow(value: Any, *, nested: bool = False) -> str:
     """On one line. `nested` is for a value within [ ] or { }."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{flow(key, nested=True)}: {flow(one, nested=True)}" for key, one in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{flow(key, nested=True)}: {flow(one, nested=True)}" for key, one in value.items()) + "}"
+        )
     if isinstance(value, list | tuple):
         return "[" + ", ".join(flow(one, nested=True) for one in value) + "]"
     if not isinstance(value, str):
@@ -44,7 +48,9 @@ def after_colon(value: Any, indent: int) -> str:
     elif isinstance(value, str) and "\n" in value and value[0].strip() and not _NEEDS_ESCAPES.search(value):
         lines = value.rstrip("\n").split("\n")
         if lines[-1].strip():
-            return f" |{'' if value.endswith(chr(10)) else '-'}" + "".join(f"\n{pad}{one}" if one else "\n" for one in lines)
+            return f" |{'' if value.endswith(chr(10)) else '-'}" + "".join(
+                f"\n{pad}{one}" if one else "\n" for one in lines
+            )
     return f" {flow(value)}"
 
 

@@ -31,7 +31,9 @@ class Recorded:
     mended: list[str] = field(default_factory=list)
 
 
-def from_diff(work: Transaction, git: Git, since: str | None, chosen: Callable[[str], bool], reason: Reason) -> Recorded:
+def from_diff(
+    work: Transaction, git: Git, since: str | None, chosen: Callable[[str], bool], reason: Reason
+) -> Recorded:
     done = Recorded()
     for revision in revisions(work.record, git, since):
         if not chosen(revision.source.path if revision.source else revision.old_path):
@@ -55,7 +57,9 @@ def _withdraw(editor: Editor, place: Place, reason: Reason) -> list[str]:
     if place in withdrawn:
         return []
     if not reason.why:
-        raise UsageError(f"{f'{entry.id}.{place}'.rstrip('.')} was removed, and is kept as withdrawn; say why with --why")
+        raise UsageError(
+            f"{f'{entry.id}.{place}'.rstrip('.')} was removed, and is kept as withdrawn; say why with --why"
+        )
     return record_corrections(editor, place, [{}], replace(reason, kind="withdrawal"))
 
 
@@ -147,7 +151,9 @@ class _Mender:
         between = Places(undo(entry, pending)).value(place)
         last = max((one for one in entry.corrections if one.id in names), key=lambda one: one.order)
         first: Correction = pending[-1].correction
-        added = record_corrections(self.editor, place, self._changes(place, old, between), replace(self.reason, date=last.date))
+        added = record_corrections(
+            self.editor, place, self._changes(place, old, between), replace(self.reason, date=last.date)
+        )
         taken = [*file.items, *map(ids.name_of, added)]
         for name in added:
             self.editor.set(self._path(Place(ids.name_of(name), "date")), first.date)

@@ -51,7 +51,9 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, i
     found: list[tuple[int, int, int, int]] = []
     for run in LCSseq.opcodes([word.strip() for word in before], [word.strip() for word in after]):
         if run.tag != "equal":
-            joined = found.pop() if found and run.src_start - found[-1][1] <= 1 else (run.src_start, 0, run.dest_start, 0)
+            joined = (
+                found.pop() if found and run.src_start - found[-1][1] <= 1 else (run.src_start, 0, run.dest_start, 0)
+            )
             found.append((joined[0], run.src_end, joined[2], run.dest_end))
     return found
 

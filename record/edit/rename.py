@@ -40,7 +40,9 @@ def find_entry(record: Record, given: str, as_path: str) -> tuple[Source, str]:
     holders = [one for one in record.sources if one.outline.id == entry]
     if len(holders) != 1:
         paths = " or ".join(one.path for one in holders)
-        raise UsageError(f"several files hold {entry}; name one: {paths}" if holders else "only an entry can be renamed")
+        raise UsageError(
+            f"several files hold {entry}; name one: {paths}" if holders else "only an entry can be renamed"
+        )
     return holders[0], name
 
 
@@ -49,7 +51,9 @@ def rename(work: Transaction, source: Source, old: str, given: str) -> Renamed:
     record, prefix = work.record, old.partition("-")[0]
     new = ids.entry_id(given) or ids.entry_id(f"{prefix}-{given}")
     if not new or not new.startswith(f"{prefix}-"):
-        raise UsageError(f"“{given}” is not an id for a {ids.kind_of(old)}; write one such as {prefix}-7 or {prefix}-vale19")
+        raise UsageError(
+            f"“{given}” is not an id for a {ids.kind_of(old)}; write one such as {prefix}-7 or {prefix}-vale19"
+        )
     others = [one for one in record.sources if one is not source]
     if holder := next((one for one in others if new in (one.outline.id, *one.outline.aliases)), None):
         raise RecordError(f"{new} is taken by {holder.path}; choose another id")
@@ -147,4 +151,8 @@ class _Renamer:
     def _spelled_like(self, typed: str) -> str:
         """`12` and `row 12` keep their form, where the new id is a number too."""
         number = self.new.partition("-")[2]
-        return re.sub(r"\d+$", number, typed) if "-" not in typed and typed[-1].isdigit() and number.isdigit() else self.new
+        return (
+            re.sub(r"\d+$", number, typed)
+            if "-" not in typed and typed[-1].isdigit() and number.isdigit()
+            else self.new
+        )

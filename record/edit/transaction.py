@@ -25,6 +25,9 @@ from record.model.findings import Finding
 class Transaction:
     def __init__(self, record: Record) -> None:
         self.record = record
+        self.reset()
+
+    def reset(self) -> None:
         # Written in this order.
         self.editors: dict[str, Editor] = {}
         self.created: dict[str, bytes] = {}
@@ -34,7 +37,9 @@ class Transaction:
     def edit(self, entry: str) -> Editor:
         source = self.record.by_id[entry]
         if twin := next((one for one in self.record.sources if one.outline.id == entry and one is not source), None):
-            raise RecordError(f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`")
+            raise RecordError(
+                f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`"
+            )
         if source.outline.damaged:
             raise RecordError(f"{source.path} has errors, so it is left alone; run `record validate`")
         return self.edit_file(source)
@@ -54,6 +59,11 @@ class Transaction:
             path = f"{usual.rpartition('.')[0]}_{number}.yaml"
         self.created[path] = data
         return path
+
+    def replace(self, source: Source, data: bytes) -> str:
+        """For a placeholder, which holds nothing to keep."""
+        self._before[source.path], self.created[source.path] = self.record.read(source), data
+        return source.path
 
     def files(self) -> dict[str, bytes]:
         edited = {path: bytes(editor) for path, editor in self.editors.items()}

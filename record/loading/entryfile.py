@@ -88,18 +88,14 @@ def summarise(file: EntryFile) -> Outline:
         outline = outline_of(entry, steps, positions | {"": document.root.nearest(["id"]).position})
         problems += [*_section_clashes(entry, document.root), *_failed_checks(entry, file), *_tags(entry, file)]
         problems += [
-            problem
-            for problem in _bad_corrections(entry, file, steps)
-            if not damaged or _is_sure(problem, problems)
+            problem for problem in _bad_corrections(entry, file, steps) if not damaged or _is_sure(problem, problems)
         ]
     else:
         outline = glance(document.text)
     if damaged:
         outline.damaged, outline.touches = True, _ids_in(document.text)
     outline.findings = tuple(
-        Finding(
-            one.rule, ".".join(filter(None, (outline.id, one.item))) or None, "", one.line, one.column, one.message
-        )
+        Finding(one.rule, ".".join(filter(None, (outline.id, one.item))) or None, "", one.line, one.column, one.message)
         for one in problems
     )
     return outline
@@ -137,9 +133,7 @@ def _find_items(file: EntryFile, root: Node) -> None:
             given = node.data.get("id") if isinstance(node.data, dict) else None
             name = ids.item_id(given) if isinstance(given, str) else None
             if name in file.items and name:
-                message = (
-                    f"{name} is also the id of the item on line {file.items[name][1].position[0]}; renumber one"
-                )
+                message = f"{name} is also the id of the item on line {file.items[name][1].position[0]}; renumber one"
                 file.document.problems.append(Problem("duplicate-id", *node.children["id"].position, message, name))
             elif name and ids.ITEM_LISTS[name[0]] == key:
                 file.items[name] = (key, index), node
@@ -177,9 +171,7 @@ def _bad_corrections(entry: Entry, file: EntryFile, steps: list[Step]) -> Iterat
         if review.target not in dates:
             message = f"the review's target {review.target} is not in this file; name an item here, or leave it out"
         elif review.date and review.date < dates[review.target]:
-            message = (
-                f"the review is dated {review.date}, before its target ({dates[review.target]}); mend the date"
-            )
+            message = f"the review is dated {review.date}, before its target ({dates[review.target]}); mend the date"
         else:
             continue
         if file.document.root:

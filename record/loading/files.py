@@ -32,10 +32,7 @@ def find_root(start: Path) -> Path:
 
 def is_entry_path(path: str) -> bool:
     return (
-        path.startswith("notes/")
-        and "/." not in path
-        and "/_" not in path
-        and path.lower().endswith((".yaml", ".yml"))
+        path.startswith("notes/") and "/." not in path and "/_" not in path and path.lower().endswith((".yaml", ".yml"))
     )
 
 

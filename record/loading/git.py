@@ -53,9 +53,7 @@ class Git:
         return self._run("merge-base", first, second, check=False).decode().strip() or None
 
     def branches(self) -> set[str]:
-        return set(
-            self._run("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").decode().split()
-        )
+        return set(self._run("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").decode().split())
 
     def index(self) -> Tree:
         rows = self._rows("ls-files", "--stage")

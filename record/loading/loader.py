@@ -81,9 +81,7 @@ def load_tree(git: Git, tree: Tree) -> Record:
             yield from git.blobs(blobs[start : start + _BLOBS_AT_ONCE]).items()
 
     settings, problems = read_settings(read(SETTINGS, tree.pop(SETTINGS)) if SETTINGS in tree else b"")
-    return Record(
-        root, settings, _sources(tree, cache, fetch), lambda one: read(one.path, one.digest), cache, problems
-    )
+    return Record(root, settings, _sources(tree, cache, fetch), lambda one: read(one.path, one.digest), cache, problems)
 
 
 def with_files(record: Record, files: dict[str, bytes | None]) -> Record:

@@ -41,9 +41,7 @@ def explain(error: yaml.YAMLError, lines: list[str]) -> tuple[int, int, str]:
         return number + 1, lines[number].index("\t") + 1, "a tab is used for indentation; indent with spaces"
     if re.match(" *\xa0", lines[number]):
         return number + 1, 1, "a non-breaking space is used for indentation; indent with ordinary spaces"
-    hint = next(
-        (hint for sign, hint in _HINTS if sign in said), f"{said.strip()}; check the quotes and indentation"
-    )
+    hint = next((hint for sign, hint in _HINTS if sign in said), f"{said.strip()}; check the quotes and indentation")
     if "mapping values" in said and lines[number].count(": ") < 2 and number:
         hint = f"this line is indented as part of the value above, yet holds a colon; line it up, or {_QUOTE}"
     return number + 1, mark.column + 1, hint

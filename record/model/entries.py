@@ -55,6 +55,7 @@ class Entry(Model):
     corrections: Many[Correction] = described("What this file said before, and why that changed.", ())
     reviews: Many[Review] = described("Challenges that were looked at and found to do no harm.", ())
     allow: dict[Allowance, Reason] = described("Accepted warnings: a rule, perhaps with an id, and the reason.", {})
+    origin: str = described("Set by `record import`, so that it knows the entry again however it is edited.")
     extra: dict[str, Any] = described("Anything else. It is kept and shown, but not read.", {})
 
     def items(self) -> Iterator[Item]:

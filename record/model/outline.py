@@ -68,6 +68,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False):
     doi: str = ""
     arxiv: str = ""
     file: str = ""
+    pmid: str = ""
+    origin: str = ""
 
     def has_section(self, name: str) -> bool:
         return f" {name} " in self.sections
@@ -89,6 +91,7 @@ def outline_of(entry: Entry, steps: list[Step], positions: dict[str, tuple[int, 
         date=entry.date,
         latest=max([entry.date, *(one.date for one in items.values()), *(one.date for one in entry.reviews)]),
         draft=entry.draft,
+        origin=entry.origin,
         aliases=entry.aliases,
         tags=entry.tags,
         allow=tuple(entry.allow),
@@ -103,7 +106,7 @@ def outline_of(entry: Entry, steps: list[Step], positions: dict[str, tuple[int, 
     if isinstance(entry, Work):
         outline.word, outline.label, outline.title_key = entry.status, entry.label, title_key(entry.title)
         outline.first_author = "".join(fold(name.family or name.surname) for name in entry.authors[:1])
-        for field in ("title", "published", "key", "doi", "arxiv", "file"):
+        for field in ("title", "published", "key", "doi", "arxiv", "file", "pmid"):
             setattr(outline, field, getattr(entry, field))
     elif isinstance(entry, Note):
         outline.word, outline.quotes = entry.depth, any(claim.quote for claim in entry.claims)

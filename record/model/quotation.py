@@ -11,9 +11,7 @@ _SIGNS = str.maketrans({**dict.fromkeys("‐‑‒–−", "-"), **dict.fromkeys
 _WITHIN_WORD = re.compile(r"[\xad\ufffe\x02]\s*|(?<=[^\W\d_])(?:-[ \t]*\r?\n\s*|[-'])(?=[^\W\d_])")
 _TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[^\W\d_]+|[%<>≤≥=≠≈+±×/]")
 _ELLIPSIS = re.compile(r"\[?\s*(?:…|\.\s?\.\s?\.)\s*\]?")
-_NEGATIONS = frozenset(
-    "not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant".split()
-)
+_NEGATIONS = frozenset("not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant".split())
 _LONGEST_OMISSION = 3000
 # A negation this close to the words quoted is part of them.
 _SHORT_OMISSION = 4

@@ -70,9 +70,7 @@ class Places:
             return Place(item, field)
         if not rest and head.lower() in fields:
             if head.lower() in _FIXED_FIELDS:
-                raise ValueError(
-                    f"“{head}” cannot be corrected as a whole; name an item, a section or another field"
-                )
+                raise ValueError(f"“{head}” cannot be corrected as a whole; name an item, a section or another field")
             return Place("", head.lower())
         if (name := ids.heading_slug(target)) in self.headings:
             return Place(name)
@@ -109,9 +107,7 @@ class Places:
         spelled = {choice.lower(): choice for choice in choices if choice.lower() != target.lower()}
         best = nearest(target, list(spelled))
         cure = f"did you mean {spelled[best]}?" if best else "name a field, a section, an item or an item's field"
-        return ValueError(
-            f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}"
-        )
+        return ValueError(f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}")
 
 
 def occurrences(text: str, passage: str, most: int = 2) -> list[tuple[int, int]]:
@@ -173,8 +169,7 @@ def undo(entry: AnyEntry, steps: Iterable[Step]) -> AnyEntry:
     update["sections"] = entry.sections | sections
     for name in entry.item_lists:
         update[name] = tuple(
-            item.model_copy(update=changes[item.id]) if item.id in changes else item
-            for item in getattr(entry, name)
+            item.model_copy(update=changes[item.id]) if item.id in changes else item for item in getattr(entry, name)
         )
     return entry.model_copy(update=update)
 

@@ -12,7 +12,9 @@ from record.views.entry import entry_view
 from record.views.row import row_summary, row_view
 
 
-def render_rows(record: Record, rows: list[str] | None, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
+def render_rows(
+    record: Record, rows: list[str] | None, form: str, *, wording: bool, standalone: str
+) -> tuple[str, list[str]]:
     """These rows, or with None the whole map; and remarks on formulas that failed.
 
     For a whole LaTeX document, `standalone` is the name of its .bib file.
@@ -44,7 +46,9 @@ def formula_remarks(writer: Writer) -> list[str]:
     return remarks
 
 
-def _document(record: Record, name: str, form: str, anchors: set[str], standalone: str, data: View) -> tuple[str, list[str]]:
+def _document(
+    record: Record, name: str, form: str, anchors: set[str], standalone: str, data: View
+) -> tuple[str, list[str]]:
     writer = _writer(record, form, anchors)
     templates = Templates(writer)
     data = {"as_of": record.as_of, "title": record.settings.title, **data}
@@ -52,7 +56,13 @@ def _document(record: Record, name: str, form: str, anchors: set[str], standalon
     if form == "latex" and standalone:
         from record.render.latex import stand_ins
 
-        text = templates.render("standalone.tex", body=text, bibliography=standalone, stand_ins=stand_ins(text + writer.plain(data["title"])), **data)
+        text = templates.render(
+            "standalone.tex",
+            body=text,
+            bibliography=standalone,
+            stand_ins=stand_ins(text + writer.plain(data["title"])),
+            **data,
+        )
     return text, formula_remarks(writer)
 
 

@@ -59,7 +59,12 @@ def as_sarif(findings: list[Finding], prefix: str, line_of: LineOf, rules: Mappi
         return {"ruleId": one.rule, "level": one.severity, "message": {"text": one.message}, "locations": locations}
 
     described = [
-        {"id": name, "shortDescription": {"text": short}, "fullDescription": {"text": f"{short} {long}"}, "help": {"text": long}}
+        {
+            "id": name,
+            "shortDescription": {"text": short},
+            "fullDescription": {"text": f"{short} {long}"},
+            "help": {"text": long},
+        }
         for name, (short, long) in rules.items()
     ]
     run = {
@@ -82,6 +87,10 @@ def _block(finding: Finding, source: str, colour: bool) -> str:
         return head
     start = max(0, finding.column - _WIDEST_SOURCE // 2) if len(source) > _WIDEST_SOURCE else 0
     source = source.replace("\t", " ")
-    shown = "…" * bool(start) + printable(source[start : start + _WIDEST_SOURCE]) + "…" * (len(source) > start + _WIDEST_SOURCE)
+    shown = (
+        "…" * bool(start)
+        + printable(source[start : start + _WIDEST_SOURCE])
+        + "…" * (len(source) > start + _WIDEST_SOURCE)
+    )
     offset = bool(start) + len(printable(source[start : finding.column - 1]))
     return f"{head}\n{finding.line:>6} | {shown}\n       | {' ' * offset}^"

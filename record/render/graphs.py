@@ -9,7 +9,10 @@ import networkx
 from record.model.text import collapse, printable
 
 _SHAPES = {"work": "box", "note": "note", "row": "hexagon"}
-_CITO = {"uses": "usesMethodIn", **{name: name for name in ("cites", "extends", "confirms", "corrects", "disputes", "discusses")}}
+_CITO = {
+    "uses": "usesMethodIn",
+    **{name: name for name in ("cites", "extends", "confirms", "corrects", "disputes", "discusses")},
+}
 
 
 def _caption(graph: "networkx.MultiDiGraph[str]", node: str) -> list[str]:
@@ -24,7 +27,9 @@ def dot(graph: "networkx.MultiDiGraph[str]") -> str:
 
     lines = ["digraph record {", "  rankdir=RL;"]
     for node, kind in graph.nodes(data="kind"):
-        lines.append(f"  {quoted(node)} [label={quoted(*_caption(graph, node))}, shape={_SHAPES.get(kind, 'ellipse')}];")
+        lines.append(
+            f"  {quoted(node)} [label={quoted(*_caption(graph, node))}, shape={_SHAPES.get(kind, 'ellipse')}];"
+        )
     for source, target, relation in graph.edges(data="relation"):
         style = "dotted" if relation in ("mentions", "holds") else "solid"
         lines.append(f"  {quoted(source)} -> {quoted(target)} [label={quoted(relation)}, style={style}];")

@@ -103,7 +103,9 @@ class HtmlWriter(Writer):
         for match in _ADDRESS.finditer(text) if addresses and "/" in text else ():
             address = _trimmed(match[0])
             url = doi_url(address) if address.startswith("10.") else address
-            links.append((match.start(), match.start() + len(address), f'<a href="{escape(url)}">{escape(address)}</a>'))
+            links.append(
+                (match.start(), match.start() + len(address), f'<a href="{escape(url)}">{escape(address)}</a>')
+            )
         html, at = [], 0
         for start, end, link in sorted(links):
             if start >= at:

@@ -34,9 +34,13 @@ class MarkdownWriter(Writer):
                 # A fence left open would swallow the rest of the document.
                 if token.end > len(source) + 2 and (fence := re.match(rb"`+|~+", source[token.start :])):
                     closing = "\n" + fence[0].decode()
-            elif token.kind in ("literal", "text", "math", "display") and not in_code and at <= token.start < len(source):
+            elif (
+                token.kind in ("literal", "text", "math", "display") and not in_code and at <= token.start < len(source)
+            ):
                 typed = source[token.start : token.end].decode()
-                written = _IN_LITERAL.sub(r"\\\g<0>", typed) if token.kind == "literal" else self._typed(token.kind, typed)
+                written = (
+                    _IN_LITERAL.sub(r"\\\g<0>", typed) if token.kind == "literal" else self._typed(token.kind, typed)
+                )
                 pieces += [source[at : token.start].decode(), written]
                 at = token.end
         # A link definition shows nothing, and would lend its address to other entries' text.

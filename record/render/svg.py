@@ -54,7 +54,9 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     parts += [_box(node, place[node.id], node.id == picture.focus, href(node.id)) for node in picture.nodes]
     for index, relation in enumerate(relations):
         x, y = _MARGIN + 104 * (index % per_line), legend_top + 18 * (index // per_line)
-        parts.append(f'<path {_stroke(relation)} d="M{x} {y:.0f}h28"/><text class="sub" x="{x + 34}" y="{y + 3:.0f}">{relation}</text>')
+        parts.append(
+            f'<path {_stroke(relation)} d="M{x} {y:.0f}h28"/><text class="sub" x="{x + 34}" y="{y + 3:.0f}">{relation}</text>'
+        )
     return "\n".join([*parts, "</svg>\n"])
 
 
@@ -64,12 +66,20 @@ def _columns(nodes: list[Node]) -> list[tuple[str, list[Node]]]:
     years = sorted({node.published[:4] for node in works if node.published})
     size = -(-len(years) // _MOST_COLUMNS) or 1
     spans = [years[start : start + size] for start in range(0, len(years), size)]
-    groups = [("–".join(dict.fromkeys((span[0], span[-1]))), [one for one in works if one.published[:4] in span]) for span in spans]
-    groups += [("undated", [one for one in works if not one.published]), ("the map", [one for one in nodes if one not in works])]
+    groups = [
+        ("–".join(dict.fromkeys((span[0], span[-1]))), [one for one in works if one.published[:4] in span])
+        for span in spans
+    ]
+    groups += [
+        ("undated", [one for one in works if not one.published]),
+        ("the map", [one for one in nodes if one not in works]),
+    ]
     return [group for group in groups if group[1]]
 
 
-def _layout(column: dict[str, int], edges: list[tuple[str, str]], columns: int) -> tuple[dict[str, Point], dict[tuple[str, str], list[Point]]]:
+def _layout(
+    column: dict[str, int], edges: list[tuple[str, str]], columns: int
+) -> tuple[dict[str, Point], dict[tuple[str, str], list[Point]]]:
     """The library orders each column so that few edges cross. A chain of unseen nodes holds each node to its column."""
     levels = list(range(-1, columns + 1))
     links = list(pairwise(range(len(levels))))
@@ -90,9 +100,16 @@ def _layout(column: dict[str, int], edges: list[tuple[str, str]], columns: int) 
         passing[source, target] = [lanes[target, index] for index in between]
         if column[source] != column[target]:
             links += pairwise([number[source], *passing[source, target], number[target]][::step])
-    across = {node: x for layout in from_edges(list(dict.fromkeys(links)), transpose=False) for node, (x, _) in layout[0]}
+    across = {
+        node: x for layout in from_edges(list(dict.fromkeys(links)), transpose=False) for node, (x, _) in layout[0]
+    }
     boxes, point = set(number.values()), {}
-    stacks = [sorted((one for one in range(columns + 2, len(levels)) if levels[one] == index), key=lambda one: (across[one], one)) for index in range(columns)]
+    stacks = [
+        sorted(
+            (one for one in range(columns + 2, len(levels)) if levels[one] == index), key=lambda one: (across[one], one)
+        )
+        for index in range(columns)
+    ]
     heights = [sum(_LINE if one in boxes else 12 for one in stack) for stack in stacks]
     for index, stack in enumerate(stacks):
         y = _TOP - 8 + (max(heights) - heights[index]) / 2
@@ -100,7 +117,9 @@ def _layout(column: dict[str, int], edges: list[tuple[str, str]], columns: int) 
             room = _LINE if one in boxes else 12
             point[one] = _MARGIN + index * _COLUMN + _WIDTH / 2, y + room / 2
             y += room
-    return {name: point[one] for name, one in number.items()}, {edge: [point[one] for one in way] for edge, way in passing.items()}
+    return {name: point[one] for name, one in number.items()}, {
+        edge: [point[one] for one in way] for edge, way in passing.items()
+    }
 
 
 def _route(points: list[Point]) -> str:
@@ -108,7 +127,9 @@ def _route(points: list[Point]) -> str:
     (x0, y0), (x1, y1), half = points[0], points[-1], _WIDTH / 2
     if x0 == x1:
         edge = x0 + half
-        return f"M{edge:.0f} {y0:.0f}C{edge + 30:.0f} {y0:.0f} {edge + 30:.0f} {y1:.0f} {edge:.0f} {y1:.0f}m7 -4l-7 4l7 4"
+        return (
+            f"M{edge:.0f} {y0:.0f}C{edge + 30:.0f} {y0:.0f} {edge + 30:.0f} {y1:.0f} {edge:.0f} {y1:.0f}m7 -4l-7 4l7 4"
+        )
     way = 1 if x1 > x0 else -1
     path = f"M{x0 + way * half:.0f} {y0:.0f}"
     for (xa, ya), (xb, yb) in pairwise(points):
@@ -124,7 +145,9 @@ def _stroke(relation: str) -> str:
 
 def _box(node: Node, centre: Point, is_focus: bool, address: str) -> str:
     x, y = centre[0] - _WIDTH / 2, centre[1] - _HEIGHT / 2
-    classes = " ".join(["node", *["focus"] * is_focus, *["is-row"] * node.id.startswith("ROW-"), *["marked"] * bool(node.marks)])
+    classes = " ".join(
+        ["node", *["focus"] * is_focus, *["is-row"] * node.id.startswith("ROW-"), *["marked"] * bool(node.marks)]
+    )
     label = node.label or node.id
     squeeze = f' textLength="{_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"' if len(label) > 23 else ""
     tag, link = ("a", f' href="{escape(address)}"') if address else ("g", "")

@@ -41,7 +41,9 @@ class Templates:
         own = writer.record.root / "templates"
         self.folders = [own, BUILT_IN] if own.is_dir() and own.resolve() != BUILT_IN.resolve() else [BUILT_IN]
         # Braces are too common in LaTeX to mark anything else there.
-        marks = ("<%", "%>", "<<", ">>", "<#", "#>") if writer.extension == "tex" else ("{%", "%}", "{{", "}}", "{#", "#}")
+        marks = (
+            ("<%", "%>", "<<", ">>", "<#", "#>") if writer.extension == "tex" else ("{%", "%}", "{{", "}}", "{#", "#}")
+        )
         self._environment = (_Sandbox if len(self.folders) > 1 else _KeysFirst)(
             *marks,
             loader=jinja2.FunctionLoader(self._source),

@@ -39,12 +39,16 @@ def tex_text(text: str, *, scripts: bool = True) -> str:
 
 def tex_maths(formula: str) -> str:
     """A formula with its Unicode signs spelled as commands."""
-    return "".join(sign if sign.isascii() else (_maths(sign) or "\\text{" + _sign(sign) + "}") + " " for sign in formula)
+    return "".join(
+        sign if sign.isascii() else (_maths(sign) or "\\text{" + _sign(sign) + "}") + " " for sign in formula
+    )
 
 
 def _characters(text: str) -> str:
     written = (
-        f"\\ensuremath{{\\{_ACCENTS[accent]}{{{_maths(sign) or (sign if sign.isalnum() else '')}}}}}" if accent else _sign(sign)
+        f"\\ensuremath{{\\{_ACCENTS[accent]}{{{_maths(sign) or (sign if sign.isalnum() else '')}}}}}"
+        if accent
+        else _sign(sign)
         for sign, accent in _CHARACTER.findall(text)
     )
     # Two hyphens or commas in a row would be set as a dash or a quotation mark.

@@ -84,7 +84,18 @@ def wrap(text: str, first: str = "", rest: str | None = None, width: int = 100) 
     for block, fixed in blocks:
         start, bullet = rest if lines else first, _BULLET.match(block)
         hanging = rest + " " * len(bullet[0]) if bullet else rest
-        filled = [] if fixed else textwrap.wrap(block, width, initial_indent=start, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+        filled = (
+            []
+            if fixed
+            else textwrap.wrap(
+                block,
+                width,
+                initial_indent=start,
+                subsequent_indent=hanging,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        )
         lines += filled or [(start + block).rstrip()]
     return "\n".join(lines)
 

@@ -30,7 +30,12 @@ def entry_view(record: Record, name: str, *, wording: bool = False) -> View:
     changes = [f"{name}.{item.id}" for item in entry.items() if item.id[0] in "KN"]
     history = [change_view(record, ref) for ref in shown_changes(record, chronological(record, set(changes)), wording)]
     reviews = [
-        {"date": one.date, "target": f"{name}.{one.target}".rstrip("."), "of": local(record, one.of, name), "why": one.why}
+        {
+            "date": one.date,
+            "target": f"{name}.{one.target}".rstrip("."),
+            "of": local(record, one.of, name),
+            "why": one.why,
+        }
         for one in entry.reviews
     ]
     beside: dict[str, list[View]] = {}
@@ -72,7 +77,9 @@ def item_fields(record: Record, item: Item, owner: str) -> View:
 def place_view(record: Record, ref: str) -> View:
     """One item or section, with its `kind`."""
     entry, kind = entry_view(record, ids.entry_of(ref), wording=True), ids.kind_of(ref)
-    key = {"section": "sections", "correction": "history", "notice": "history"}.get(kind) or ids.ITEM_LISTS[ids.name_of(ref)[0]]
+    key = {"section": "sections", "correction": "history", "notice": "history"}.get(kind) or ids.ITEM_LISTS[
+        ids.name_of(ref)[0]
+    ]
     found = next(one for one in entry[key] if one["id"] == ref)
     return {"kind": kind, "label": entry["label"], **found}
 
@@ -90,7 +97,9 @@ def _fields(record: Record, holder: Model, owner: str) -> View:
     view: View = {}
     for key, value in holder.__dict__.items():
         if key in _REFERENCES and value:
-            view[key] = local(record, value, owner) if isinstance(value, str) else [local(record, one, owner) for one in value]
+            view[key] = (
+                local(record, value, owner) if isinstance(value, str) else [local(record, one, owner) for one in value]
+            )
         elif key not in _NOT_COPIED:
             view[key] = [_plain(one) for one in value] if isinstance(value, tuple) else value
     return view
@@ -123,7 +132,9 @@ def _work(record: Record, work: Work) -> View:
         "people": people,
         "source": ", ".join(filter(None, [*source, work.isbn and f"ISBN {work.isbn}"])),
         "addresses": [{"text": text, "url": url} for text, url in addresses.items() if url],
-        "relations": {key: [local(record, ref, work.id) for ref in refs] for key in RELATIONS if (refs := getattr(work, key))},
+        "relations": {
+            key: [local(record, ref, work.id) for ref in refs] for key in RELATIONS if (refs := getattr(work, key))
+        },
         "readings": [
             {"id": note.id, "date": note.date, "depth": note.word, "marks": marks(record, note.id)}
             for note in dependencies.readings.get(work.id, ())

@@ -52,7 +52,9 @@ def picture(record: Record, focus: str = "") -> Picture:
     else:
         wanted = [focus, *_direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
     shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if ids.kind_of(focus) == "work" else MOST_NODES])
-    edges = [(name, relation, target) for name in shown for relation, target in _relations(record, name) if target in shown]
+    edges = [
+        (name, relation, target) for name in shown for relation, target in _relations(record, name) if target in shown
+    ]
     return Picture(focus, [_node(record, name) for name in shown], edges, len(wanted) - len(shown))
 
 
@@ -69,7 +71,9 @@ def _relations(record: Record, name: str) -> list[tuple[str, str]]:
     """A work's typed relations. For a row: each work's role in it, or else that the row cites it."""
     if name.startswith("LIT-"):
         pairs = ((relation, record.resolve_all(refs)) for relation, refs in record.outlines[name].links.items())
-        return [(relation, one) for relation, targets in pairs for one in targets if one != name and one in record.outlines]
+        return [
+            (relation, one) for relation, targets in pairs for one in targets if one != name and one in record.outlines
+        ]
     dependencies = dependencies_of(record)
     roles = dict.fromkeys((bearing.role, bearing.work) for bearing in dependencies.evidence(name) if bearing.work)
     read = {work for _, work in roles}
@@ -78,4 +82,10 @@ def _relations(record: Record, name: str) -> list[tuple[str, str]]:
 
 def _node(record: Record, name: str) -> Node:
     outline = record.outlines[name]
-    return Node(name, shorten(record.label(name), 26), shorten(outline.title, 200), outline.published, tuple(marks(record, name)))
+    return Node(
+        name,
+        shorten(record.label(name), 26),
+        shorten(outline.title, 200),
+        outline.published,
+        tuple(marks(record, name)),
+    )

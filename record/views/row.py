@@ -68,7 +68,9 @@ def chart_view(record: Record, row: str) -> View:
         owners = [work for work in works if "owns" in roles.get((work, part), ())]
         verdict = (record.item(part) or record.outlines[row]).word
         name = ids.name_of(part) or row
-        columns.append({"id": part, "name": name, "verdict": verdict, "owners": owners, "first": _earliest(record, owners)})
+        columns.append(
+            {"id": part, "name": name, "verdict": verdict, "owners": owners, "first": _earliest(record, owners)}
+        )
     lines = [
         {
             "id": work,

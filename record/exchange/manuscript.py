@@ -1,0 +1,80 @@
+"""A manuscript's citations, set against the map."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from record.analysis.dependencies import dependencies_of
+from record.checks.fault import Fault
+from record.checks.run import Judge, locate
+from record.checks.stale import stale_by_entry
+from record.exchange.papertext import Spot, citations_in
+from record.loading.record import Record
+from record.model import ids
+from record.model.findings import Finding, in_order
+from record.model.text import nearest
+from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
+from record.views.entry import citation_key
+
+
+def check_manuscript(record: Record, file: Path, rows: list[str]) -> tuple[list[Finding], int]:
+    """The findings, and how many keys are cited. Each key is reported where it is first cited."""
+    dependencies = dependencies_of(record)
+    keys = {work.key: work.id for work in record.of_kind("work") if work.key}
+    first: dict[tuple[str, bool], Spot] = {}
+    for spot in citations_in(file):
+        first.setdefault((spot.text, spot.is_key), spot)
+    found, cited = [], set[str | None]()
+    for spot in first.values():
+        work = keys.get(spot.text) or record.resolve(spot.text) if spot.is_key else None
+        work = work if work and ids.kind_of(work) == "work" else None
+        cited.add(work)
+        path = Path(os.path.relpath(spot.file.resolve(), record.root)).as_posix()
+        for rule, message in _of_citation(record, spot, work, keys):
+            found.append(Finding(rule, work, path, spot.line, spot.column, message))
+    faults = []
+    for row in rows or [row.id for row in record.of_kind("row") if dependencies.standing.is_evidence(row.id)]:
+        faults += [
+            *filter(Judge(record).reports, stale_by_entry(record).get(row, ())),
+            *_uncited(record, row, cited, file),
+        ]
+    found += locate(record, faults)
+    levels = record.settings.rules
+    return in_order([replace(one, severity=levels.get(one.rule, "warning")) for one in found]), sum(
+        is_key for _, is_key in first
+    )
+
+
+def _of_citation(record: Record, spot: Spot, work: str | None, keys: dict[str, str]) -> Iterator[tuple[str, str]]:
+    dependencies = dependencies_of(record)
+    if not spot.is_key:
+        yield "missing-input", f"{spot.text} is not there, so its citations are not checked"
+    elif not work:
+        spelled = {key.lower(): key for key in keys}
+        best = nearest(spot.text, spelled.keys())
+        yield (
+            "unknown-citation",
+            f"no work has the key {spot.text}; " + (f"did you mean {spelled[best]}?" if best else "file it"),
+        )
+    else:
+        for challenge in dependencies.standing.against.get(work, ()):
+            state = "is retracted" if challenge.kind == "retraction" else "is under an expression of concern"
+            yield "retracted-citation", f"{spot.text} ({work}) {state}; see {challenge.id}"
+        if (depth := dependencies.depth(work)) not in READ_DEPTHS:
+            state = f"was read only at depth {depth}" if depth else "is unread"
+            yield "unread-citation", f"{spot.text} ({work}) {state}; read it and file a note"
+
+
+def _uncited(record: Record, row: str, cited: set[str | None], file: Path) -> Iterator[Fault]:
+    dependencies = dependencies_of(record)
+    reasons = {work: (row, f"{row} cites it") for work in dependencies.cites(row)}
+    for bearing in dependencies.evidence(row):
+        parts = [part for part in bearing.on if dependencies.standing.is_live(part)]
+        if bearing.work and bearing.role in PRIOR_ART_ROLES and parts:
+            reasons[bearing.work] = parts[0], f"it {bearing.role} {parts[0]} ({bearing.id})"
+    for work, (at, reason) in reasons.items():
+        if work not in cited:
+            message = f"{file.name} does not cite {citation_key(record, work)} ({work}, {record.label(work)}), though {reason}"
+            yield Fault("missing-citation", at, message, items=(work,))

@@ -1,0 +1,50 @@
+"""What an import did."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Line(NamedTuple):
+    path: str
+    line: int
+    message: str
+
+
+@dataclass
+class Report:
+    added: int = 0
+    matched: int = 0
+    skipped: int = 0
+    # Each skip, and whatever else needs the owner's eye.
+    problems: list[Line] = field(default_factory=list)
+    guessed: list[Line] = field(default_factory=list)
+    placeholders: list[str] = field(default_factory=list)
+
+    def count(self, is_new: bool) -> None:
+        self.added += is_new
+        self.matched += not is_new
+
+    def skip(self, path: str, line: int, cause: str) -> None:
+        self.skipped += 1
+        self.problems.append(Line(path, line, f"skipped: {cause}"))
+
+    def guess(self, path: str, line: int, guesses: list[str]) -> None:
+        self.guessed += [Line(path, line, guess) for guess in dict.fromkeys(guesses)]
+
+    def as_json(self) -> dict[str, Any]:
+        remarks = {key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("problems", "guessed")}
+        return {
+            "added": self.added,
+            "matched": self.matched,
+            "skipped": self.skipped,
+            **remarks,
+            "placeholders": self.placeholders,
+        }
+
+    def lines(self) -> list[str]:
+        return [
+            *(f"{one.path}:{one.line}: guessed: {one.message}" for one in sorted(self.guessed)),
+            *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"] * bool(self.placeholders),
+            *(f"{one.path}:{one.line}: {one.message}" for one in sorted(self.problems)),
+            f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",
+        ]
