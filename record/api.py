@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from record.analysis.graph import citation_graph
 from record.analysis.past import as_of
 from record.checks.run import findings
-from record.model.dates import full_date
-from record.model.errors import RecordError
-from record.model.findings import Finding
 from record.loading import loader
 from record.loading.files import find_root
 from record.loading.record import Record as Loaded
+from record.model.dates import full_date
+from record.model.errors import RecordError
+from record.model.findings import Finding
 from record.views.row import row_view
 
 if TYPE_CHECKING:

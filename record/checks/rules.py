@@ -129,7 +129,8 @@ _RULES = (
         "duplicate-work",
         "Two works share a DOI or arXiv id, or title and year.",
         "Readings and notices filed under one would be missed under the other.",
-        _work("title: Moss", "doi: 10.5555/Moss.7") + "\n---\n" + _work("title: Ferns", "doi: 10.5555/moss.7", number=2),
+        _work("title: Moss", "doi: 10.5555/Moss.7") + "\n---\n"
+        + _work("title: Ferns", "doi: 10.5555/moss.7", number=2),
         "10.5555/moss.7", "10.5555/fern.2",
     ),
     Rule(
@@ -232,7 +233,8 @@ _MANUSCRIPT_RULES = (
         "retracted-citation",
         "In a manuscript: a cited work is retracted, or under an expression of concern.",
         "Cite it only to discuss it, and say so.",
-        _note().replace("title: Moss", f"title: Moss\n{_NOTICE}") + _PAPER + " \\cite{LIT-1}.", "water \\cite{LIT-1}.", "water.",
+        _note().replace("title: Moss", f"title: Moss\n{_NOTICE}") + _PAPER + " \\cite{LIT-1}.",
+        "water \\cite{LIT-1}.", "water.",
     ),
     Rule(
         "unread-citation",

@@ -14,8 +14,8 @@ from record.model.errors import RecordError, UsageError
 from record.model.text import count, did_you_mean
 
 if TYPE_CHECKING:
-    from record.model.findings import Finding
     from record.loading.record import Record
+    from record.model.findings import Finding
 
 
 @app.command()
@@ -29,15 +29,17 @@ def validate(
     """Check the whole record."""
     from record.checks.run import findings
     from record.checks.silent import silent_edits
-    from record.model.findings import in_order
     from record.loading.git import Git
     from record.loading.loader import load, load_tree
+    from record.model.findings import in_order
 
     top = root()
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
     record = load_tree(git, git.index()) if git and staged else load(top)
     found = in_order([*findings(record), *silent_edits(record, git, since)]) if git else findings(record)
-    chosen = within(paths, top, known=lambda path: any(one.path == path for one in (*found, *record.sources)))
+    chosen = within(
+        paths, top, known=lambda path: path in {one.path for one in found} | {one.path for one in record.sources}
+    )
     checked = count(sum(chosen(source.path) for source in record.sources), "entry")
     _report(record, [finding for finding in found if chosen(finding.path)], form, strict, checked)
 
@@ -100,9 +102,9 @@ def _report(record: "Record", found: list["Finding"], form: str, strict: bool, c
 
 
 def _source_lines(record: "Record") -> Callable[["Finding"], str]:
-    from record.model.limits import ENTRY_BYTES
     from record.loading.decoding import encoding_of, read_bytes
     from record.loading.yamltree import split_lines
+    from record.model.limits import ENTRY_BYTES
 
     sources = {source.path: source for source in record.sources}
 

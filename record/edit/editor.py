@@ -5,10 +5,11 @@ Each change is tried in the least intrusive way first, and is kept only if the f
 
 import codecs
 import copy
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from record.edit import emit
 from record.edit.offsets import Splice, in_source, line_end, line_start, spliced
@@ -210,9 +211,9 @@ class Editor:
 def _least_change(old: str, new: str) -> Splice:
     """The one stretch that differs, widened to start and end at characters that are no space."""
     lead, old, new = len(old) - len(old.lstrip()), old.strip(), new.strip()
-    same = min(len(os.path.commonprefix([old, new])), len(old) - 1, len(new) - 1)
+    same = min(Prefix.similarity(old, new), len(old) - 1, len(new) - 1)
     start = len(old[:same].rstrip()) - 1 if old[:same].strip() else 0
-    tail = len(os.path.commonprefix([old[start + 1 :][::-1], new[start + 1 :][::-1]]))
+    tail = Postfix.similarity(old[start + 1 :], new[start + 1 :])
     while tail and old[len(old) - tail - 1].isspace():
         tail -= 1
     return lead + start, lead + len(old) - tail, new[start : len(new) - tail]

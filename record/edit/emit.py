@@ -1,4 +1,4 @@
-"""Values as YAML in the record's own style. Text is quoted wherever any YAML reader could take it for something else."""
+"""Values as YAML in the record's own style. Text is quoted wherever any YAML reader could mistake it."""
 
 import re
 from typing import Any

@@ -58,7 +58,7 @@ class Numbers:
     def __init__(self, record: Record) -> None:
         self.taken = {*record.names, *(id_from_name(source.path) for source in record.sources)}
         git, present = Git(record.root), {source.digest for source in record.sources}
-        elsewhere = {}
+        elsewhere: dict[str, str] = {}
         for commit in git.branches() if git.exists else ():
             elsewhere |= {blob: path for path, blob in git.tree(commit).items() if blob not in present}
         for blob, data in git.blobs(elsewhere).items():

@@ -93,7 +93,7 @@ class Transaction:
         return after
 
     def diff(self) -> str:
-        lines = []
+        lines: list[str] = []
         for path, data in self.files().items():
             old, new = (decode(side).splitlines() for side in (self._before.get(path, b""), data))
             names = f"a/{path}" if path in self._before else "/dev/null", f"b/{self.moves.get(path, path)}"
@@ -106,9 +106,14 @@ class Transaction:
             raise RecordError(f"{name} changed on disk while the command ran, and is left as it is; run it again")
 
 
+def lock_on(folder: Path) -> FileLock:
+    """Kept outside the folder, which may be read-only or published."""
+    name = hashlib.sha256(os.fsencode(f"{folder} {os.getuid() if hasattr(os, 'getuid') else ''}")).hexdigest()[:24]
+    return FileLock(Path(tempfile.gettempdir()) / f"record-{name}.lock")
+
+
 @contextlib.contextmanager
 def transaction(root: Path) -> Iterator[Transaction]:
     """Waits for any other writer, and then loads the record afresh."""
-    name = hashlib.sha256(os.fsencode(f"{root} {os.getuid() if hasattr(os, 'getuid') else ''}")).hexdigest()[:24]
-    with FileLock(Path(tempfile.gettempdir()) / f"record-{name}.lock"):
+    with lock_on(root):
         yield Transaction(load(root))

@@ -5,7 +5,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
@@ -76,7 +76,7 @@ def _blocks(text: str) -> Iterator[Block]:
         # A line that starts with % is a comment, unless it is within a value.
         lines.append("" if depth <= 1 and line.lstrip().startswith("%") else line)
         depth += lines[-1].count("{") - lines[-1].count("}")
-    for block in bibtexparser.parse_string(_KEYLESS.sub(r"\1,", "\n".join(lines)), parse_stack=[]).blocks:
+    for block in parse_string(_KEYLESS.sub(r"\1,", "\n".join(lines)), parse_stack=[]).blocks:
         # A repeated key or field is the importer's to report.
         while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block

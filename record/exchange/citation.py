@@ -64,7 +64,9 @@ class Citation:
 
     def tidy(self) -> "Citation":
         """Leave only values that a work can hold, keeping the others under `extra`."""
-        fields = {key: collapse(value) if isinstance(value, str) else value for key, value in self.fields.items()}
+        fields: Fields = {
+            key: collapse(value) if isinstance(value, str) else value for key, value in self.fields.items()
+        }
         self.fields = fields = {key: value for key, value in fields.items() if value}
         if self.problem:
             return self

@@ -32,7 +32,7 @@ class Linker:
 
     def link(self, fields: Fields) -> Fields:
         """The same fields, with links as ids, and a placeholder made for each entry that is missing."""
-        linked = self._each_text(fields, lambda text: self._mentions(self._as_ids(text)))
+        linked: Fields = self._each_text(fields, lambda text: self._mentions(self._as_ids(text)))
         if str(fields.get("id")).startswith("ROW") and "title" in fields:
             linked["title"] = self._mentions(fields["title"])
         named = [ref for key in RELATIONS for ref in fields.get(key, ())]

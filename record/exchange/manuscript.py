@@ -69,12 +69,12 @@ def _of_citation(record: Record, spot: Spot, work: str | None, keys: dict[str, s
 
 def _uncited(record: Record, row: str, cited: set[str | None], file: Path) -> Iterator[Fault]:
     dependencies = dependencies_of(record)
-    reasons = {work: (row, f"{row} cites it") for work in dependencies.cites(row)}
+    reasons = dict.fromkeys(dependencies.cites(row), (row, f"{row} cites it"))
     for bearing in dependencies.evidence(row):
         parts = [part for part in bearing.on if dependencies.standing.is_live(part)]
         if bearing.work and bearing.role in PRIOR_ART_ROLES and parts:
             reasons[bearing.work] = parts[0], f"it {bearing.role} {parts[0]} ({bearing.id})"
     for work, (at, reason) in reasons.items():
         if work not in cited:
-            message = f"{file.name} does not cite {citation_key(record, work)} ({work}, {record.label(work)}), though {reason}"
+            message = f"{file.name} does not cite {citation_key(record, work)} ({work}), though {reason}"
             yield Fault("missing-citation", at, message, items=(work,))

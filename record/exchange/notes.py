@@ -125,7 +125,7 @@ class Pages:
         citation = self._citation(page, as_text(page.take(*_KEY_NAMES)))
         if citation.problem:
             raise ValueError(citation.problem)
-        fields = citation.fields | {"status": _STATUSES.get(status, "")}
+        fields: Fields = citation.fields | {"status": _STATUSES.get(status, "")}
         for key in (*RELATIONS, *_NEAR_RELATIONS):
             fields.setdefault(_NEAR_RELATIONS.get(key, key), []).extend(page.ids_in(key, "LIT"))
             if key in _NEAR_RELATIONS and key in page.text.front:
@@ -171,12 +171,12 @@ class Pages:
             raise ValueError(f"it is a reading of {work}, which could not be imported")
         readings = [one for one in filing.record.of_kind("note") if one.origin or one.id == filing.resolve(page.given)]
         for one in readings if page.given not in filing.new else ():
-            same = (
+            is_same = (
                 one.id == filing.resolve(page.given)
                 if page.given
                 else one.origin.endswith(page.origin.partition("-")[2])
             )
-            if same and filing.record.work_of(one.id) == work:
+            if is_same and filing.record.work_of(one.id) == work:
                 return not self._left_alone(page, one.id)
         if page.given and not filing.is_vacant(page.given):
             raise ValueError(f"{page.given} is another note in this record; rename one of the two, and import again")

@@ -3,6 +3,7 @@
 import functools
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -18,10 +19,12 @@ from record.model.vocabulary import STRENGTHS
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _CORRECTION = re.compile(r"(?i)[\s>*_]*(?:correction|corrected|note of)\b(?=[^\n]{0,30}\d)")
 _DATE = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?(?:\w\w)? [A-Za-z]{3,9}\.?,? \d{4}|[A-Za-z]{3,9}\.? \d\d?(?:\w\w)?,? \d{4}"
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    r"|\d\d?(?:\w\w)? [A-Za-z]{3,9}\.?,? \d{4}|[A-Za-z]{3,9}\.? \d\d?(?:\w\w)?,? \d{4}"
 )
 _LEAD = re.compile(
-    r"(?i)[\s>*_]*(?:correction|corrected)[\s,(]*(?:on |of )?(?:DATE)[\s,(]*(?:(?:from|by) )?(?:[A-Z]+-\w+)?\)?[*_]*[:.][*_]*\s+"
+    r"(?i)[\s>*_]*(?:correction|corrected)[\s,(]*(?:on |of )?DATE"
+    r"[\s,(]*(?:(?:from|by) )?(?:[A-Z]+-\w+)?\)?[*_]*[:.][*_]*\s+"
 )
 _SOURCE = re.compile(r"(?<![\w-])(?:NOTE|LIT)-[a-z0-9]+")
 _ROWS = re.compile(r"(?i)\brows?[ -](\d{1,6}(?:(?:, ?| and |, and | & )\d{1,6})*)(?!\w|[.,]\d| of (?:the )?table)")
@@ -104,9 +107,7 @@ def table_rows(source: str) -> list[list[str]]:
             *cell_borders(line, columns),
             len(line) - bool(re.search(r"(?<!\\)\|$", line)),
         ]
-        cells = [
-            line[start + 1 : end].strip().replace("\\|", "|") for start, end in zip(borders, borders[1:], strict=False)
-        ]
+        cells = [line[start + 1 : end].strip().replace("\\|", "|") for start, end in pairwise(borders)]
         rows.append(cells + [""] * (columns - len(cells)))
     return rows
 

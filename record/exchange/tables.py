@@ -15,7 +15,7 @@ from record.model.text import words
 # Words of a heading that say what its column holds. Earlier columns here are looked for first.
 _HEADINGS = {
     "verdict": "verdict novelty judgement judgment assessment status",
-    "cites": "citations citation cites cite cited references reference refs sources source prior works papers literature",
+    "cites": "citations citation cites cite cited references reference refs sources source prior works papers",
     "title": "idea title ideas name label claim concept contribution topic",
     "statement": "statement description",
     "number": "number no nr num row id n",
@@ -124,7 +124,7 @@ def _columns(cells: list[str]) -> dict[int, str]:
 
 
 def _map_lines(path: str, lines: Lines) -> list[MapLine]:
-    found, columns, head = [], dict[int, str](), list[str]()
+    found, columns, head = list[MapLine](), dict[int, str](), list[str]()
     for line, cells in lines:
         cells = [cell.strip() for cell in cells]
         # A title above the headings may itself look a little like them.

@@ -1,4 +1,4 @@
-"""The text of BibTeX fields, to and from Unicode. Formulas stay as they are, and what is written reads back the same."""
+"""The text of BibTeX fields, to and from Unicode. Formulas are kept, and what is written reads back the same."""
 
 import functools
 import re

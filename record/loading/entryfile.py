@@ -133,8 +133,9 @@ def _find_items(file: EntryFile, root: Node) -> None:
             given = node.data.get("id") if isinstance(node.data, dict) else None
             name = ids.item_id(given) if isinstance(given, str) else None
             if name in file.items and name:
+                line, column = node.children["id"].position
                 message = f"{name} is also the id of the item on line {file.items[name][1].position[0]}; renumber one"
-                file.document.problems.append(Problem("duplicate-id", *node.children["id"].position, message, name))
+                file.document.problems.append(Problem("duplicate-id", line, column, message, name))
             elif name and ids.ITEM_LISTS[name[0]] == key:
                 file.items[name] = (key, index), node
 
@@ -148,8 +149,7 @@ def _section_clashes(entry: Entry, root: Node) -> Iterator[Problem]:
             if first.setdefault(name, heading) != heading:
                 node = root.nearest(["sections", heading])
                 message = f"the sections “{first[name]}” and “{heading}” are both named {name}; reword a heading"
-                line, column = (node.key or node).position
-                yield Problem("duplicate-id", line, column, message)
+                yield Problem("duplicate-id", *(node.key or node).position, message)
 
 
 def _tags(entry: Entry, file: EntryFile) -> Iterator[Problem]:

@@ -55,7 +55,8 @@ def _matching_rows(path: Path, held: dict[str, list[str]]) -> tuple[list[tuple[i
     head = [cell.lower().replace(" ", "").strip('"\r\n') for cell in header.split(separator)]
     if not set(_COLUMNS[:3]) <= set(head):
         raise RecordError(
-            f"{path}:{skipped + 1}: this is not the Retraction Watch file, which has the columns OriginalPaperDOI, RetractionNature and RetractionDate"
+            f"{path}:{skipped + 1}: this is not the Retraction Watch file, "
+            "which has the columns OriginalPaperDOI, RetractionNature and RetractionDate"
         )
     columns = [head.index(name) if name in head else None for name in _COLUMNS]
     reader, rows, day_first = csv.reader(text, delimiter=separator, strict=True), [], False

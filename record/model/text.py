@@ -8,7 +8,7 @@ _MARKS = re.compile("[\u0300-\u036f]+")
 # Letters whose accent Unicode does not split off.
 _FUSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _WORD = re.compile(r"[^\W_]+")
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def collapse(text: str) -> str:

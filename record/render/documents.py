@@ -53,6 +53,7 @@ def _document(
     templates = Templates(writer)
     data = {"as_of": record.as_of, "title": record.settings.title, **data}
     text = templates.render(f"{name}.{form if form in ('csv', 'json') else writer.extension}", data=data, **data)
+    text = text.replace("<!--more-->", "") if form == "html" else text
     if form == "latex" and standalone:
         from record.render.latex import stand_ins
 

@@ -77,6 +77,16 @@ class HtmlWriter(Writer):
             return self.ref(ref) if ref else Markup("an unknown work")
         return Markup(f'{self.ref(ref, label)} <span class="id">{escape(ref)}</span>')
 
+    def tag(self, tag: str) -> Markup:
+        return self.plain(tag)
+
+    def linked(self, message: str) -> Markup:
+        """A message of the tool's own, with its ids as links and its commands as code."""
+        pieces = enumerate(message.split("`"))
+        return Markup(
+            "".join(f"<code>{escape(printable(one))}</code>" if at % 2 else self._text(one) for at, one in pieces)
+        )
+
     def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
         """Both texts, with the words that differ marked."""
         old, new = (re.findall(r"\S+\s*", printable(as_text(side))) for side in (was, now))

@@ -13,7 +13,8 @@ from record.views.entry import citation_key
 
 _ELEMENTS = {
     "Paragraph": ("", "\n\n"), "HtmlBlock": ("", "\n\n"), "Emphasis": ("\\emph{", "}"), "Strong": ("\\textbf{", "}"),
-    "Heading": ("\\textbf{", "}\n\n"), "BlockQuote": ("\\begin{quote}\n", "\\end{quote}\n"), "Item": ("\\item{} ", "\n"),
+    "Heading": ("\\textbf{", "}\n\n"), "BlockQuote": ("\\begin{quote}\n", "\\end{quote}\n"),
+    "Item": ("\\item{} ", "\n"),
     "CodeBlock": ("{\\ttfamily\\raggedright ", "\\par}\n\n"), "TableHead": ("", "\\\\ \\hline\n"),
     "TableRow": ("", "\\\\\n"), "TableCell": ("{}", " &"),
 }  # fmt: skip
@@ -68,7 +69,7 @@ class LatexWriter(Writer):
         return f"\\cite{{{','.join(keys).replace('^^', '')}}}" if keys else ""
 
     def _maths(self, source: str, display: bool, owner: str) -> str:
-        """Only what the MathML converter accepts is kept as maths, so a formula cannot read a file or define anything."""
+        """Only what the MathML converter accepts stays maths, so a formula cannot read a file."""
         formula = self.formula(source, display, owner)
         if not formula or "^^" in formula.tex:
             return f"\\texttt{{{tex_text(f'${collapse(source)}$', scripts=False)}}}"

@@ -10,7 +10,7 @@ from record.model.text import printable
 from record.views.picture import Node, Picture
 
 _WIDTH, _HEIGHT, _COLUMN, _LINE, _TOP, _MARGIN = 164, 38, 208, 52, 34, 12
-_MOST_COLUMNS = 8
+_MOST_COLUMNS = 5
 # Colour and dashes, so that relations can be told apart in print too.
 STYLES = {
     "cites": ("#8a8a85", ""), "extends": ("#3b74b8", ""), "uses": ("#3b74b8", "7 3"), "confirms": ("#3a8f5c", ""),
@@ -22,7 +22,7 @@ STYLES = {
 _CSS = (
     ".citations text{font:12px sans-serif;fill:var(--ink,#222)}.citations .sub{font-size:10px;fill:var(--muted,#555)}"
     ".citations rect{fill:var(--paper,#fff);stroke:var(--muted,#777)}.citations .focus rect{stroke-width:2.5}"
-    ".citations .is-row rect{fill:var(--wash,#f3efe6)}.citations .marked rect{stroke:var(--alarm,#b5473a);stroke-width:2}"
+    ".citations .is-row rect{fill:var(--wash,#f3efe6)}.citations .marked rect{stroke:var(--alarm,#b5473a)}"
     ".citations path{fill:none;stroke-width:1.4}"
 )
 
@@ -55,7 +55,8 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     for index, relation in enumerate(relations):
         x, y = _MARGIN + 104 * (index % per_line), legend_top + 18 * (index // per_line)
         parts.append(
-            f'<path {_stroke(relation)} d="M{x} {y:.0f}h28"/><text class="sub" x="{x + 34}" y="{y + 3:.0f}">{relation}</text>'
+            f'<path {_stroke(relation)} d="M{x} {y:.0f}h28"/>'
+            f'<text class="sub" x="{x + 34}" y="{y + 3:.0f}">{relation}</text>'
         )
     return "\n".join([*parts, "</svg>\n"])
 

@@ -56,11 +56,24 @@ class Templates:
             extensions=["jinja2.ext.do"],
         )
         self.filters: dict[str, Callable[..., Any]] = self._environment.filters
-        for name in ("plain", "prose", "inline", "ref", "work", "cell", "cite", "difference"):
+        for name in (
+            "plain",
+            "prose",
+            "inline",
+            "ref",
+            "work",
+            "label",
+            "title_of",
+            "cell",
+            "cite",
+            "difference",
+            "linked",
+            "tag",
+        ):
             if hasattr(writer, name):
                 self.filters[name] = getattr(writer, name)
         self.filters.update(
-            label=writer.record.label, wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
+            wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
             counted=count, listing=listing, shorten=shorten,
         )  # fmt: skip
 

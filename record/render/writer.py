@@ -37,6 +37,12 @@ class Writer:
     def ref(self, ref: str) -> str:
         return self.plain(ref)
 
+    def label(self, ref: str) -> str:
+        return self.record.label(ref)
+
+    def title_of(self, ref: str) -> str:
+        return self.record.names[ref].title if ref in self.record.names else ""
+
     def work(self, ref: str | None) -> str:
         """A work as readers know it, with its id."""
         label = self.record.label(ref) if ref else ""

@@ -25,7 +25,8 @@ def shown_changes(record: Record, refs: Iterable[str], wording: bool = False) ->
 
 def change_view(record: Record, ref: str) -> View:
     entry, kind, standing = ids.entry_of(ref), ids.kind_of(ref), standing_of(record)
-    view: View = {"id": ref, "date": record.date_of(ref), "kind": "", "target": entry, "source": None}
+    # `place` is the entry, item or section that holds the target.
+    view: View = {"id": ref, "date": record.date_of(ref), "kind": "", "target": entry, "place": entry, "source": None}
     view |= {"was": None, "now": None, "why": "", "form": "remark", "live": ref not in standing.withdrawn}
     if kind == "correction":
         return view | _correction(record, entry, _steps(record, entry)[ids.name_of(ref)])
@@ -37,7 +38,13 @@ def change_view(record: Record, ref: str) -> View:
     challenge, note = standing.challenges[ref], record.get(Note, entry)
     why = next((claim.statement for claim in note.claims if claim.id == ids.name_of(ref)), "")
     why = why or f"{entry} replaces {', '.join(challenge.targets)}."
-    return view | {"kind": challenge.kind, "target": challenge.targets[0], "source": ref, "why": why}
+    return view | {
+        "kind": challenge.kind,
+        "target": challenge.targets[0],
+        "place": challenge.targets[0],
+        "source": ref,
+        "why": why,
+    }
 
 
 def local(record: Record, ref: str, owner: str) -> str:
@@ -63,6 +70,7 @@ def _correction(record: Record, entry: str, step: Step) -> View:
     view: View = {
         "kind": correction.kind,
         "target": f"{entry}.{correction.target if step.place is None else step.place}".rstrip("."),
+        "place": f"{entry}.{step.place.name if step.place else ''}".rstrip("."),
         "source": local(record, correction.source, entry) if correction.source else None,
         "why": correction.why,
     }

@@ -13,7 +13,7 @@ from record.checks.run import Judge
 from record.checks.stale import stale_by_entry
 from record.loading.record import Record
 from record.model import ids
-from record.model.entries import Entry, Work
+from record.model.entries import Work
 from record.model.fields import Model
 from record.model.identifiers import doi_url, is_web_address
 from record.model.items import Item
@@ -40,22 +40,22 @@ def entry_view(record: Record, name: str, *, wording: bool = False) -> View:
     ]
     beside: dict[str, list[View]] = {}
     for change in history:
-        beside.setdefault(record.resolve(".".join(change["target"].split(".")[:2])) or name, []).append(change)
+        beside.setdefault(change["place"], []).append(change)
 
     def placed(ref: str) -> View:
         return {"id": ref, "name": ids.name_of(ref), **standing_view(record, ref), "changes": beside.get(ref, [])}
 
-    view = _fields(record, entry, name) | placed(name) | {"kind": ids.kind_of(name), "label": record.label(name)}
+    view: View = _fields(record, entry, name) | placed(name) | {"kind": ids.kind_of(name), "label": record.label(name)}
     view["sections"] = [
         placed(f"{name}.{section}") | {"heading": heading, "text": entry.sections[heading]}
         for section, heading in entry.headings().items()
     ]
     for key in entry.item_lists[:-1]:
         view[key] = [item_fields(record, item, name) | placed(f"{name}.{item.id}") for item in getattr(entry, key)]
-    shown = {one["id"] for key in ("sections", "claims", "bearings", "errata") for one in view.get(key, ())}
+    shown = {one["id"] for key in ("sections", "claims", "bearings", "errata") if key in view for one in view[key]}
     elsewhere = {change["id"] for ref, changes in beside.items() if ref not in shown for change in changes}
     view["other_changes"] = [change for change in history if change["id"] in elsewhere]
-    view |= {"history": history, "reviews": reviews, "findings": _findings(record, name)}
+    view |= {"history": history, "reviews": reviews, "findings": open_findings(record, name)}
     return view | _work(record, entry) if isinstance(entry, Work) else view
 
 
@@ -109,7 +109,7 @@ def _plain(value: Any) -> Any:
     return value.model_dump(mode="json", exclude_defaults=True) if isinstance(value, Model) else value
 
 
-def _findings(record: Record, name: str) -> list[View]:
+def open_findings(record: Record, name: str) -> list[View]:
     faults = [*stale_by_entry(record).get(name, ()), *(audit_row(record, name) if name.startswith("ROW-") else ())]
     return [
         {"rule": fault.rule, "id": fault.id, "message": fault.message, "cause": fault.cause}

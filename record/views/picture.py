@@ -39,7 +39,7 @@ def picture(record: Record, focus: str = "") -> Picture:
         return sorted(works, key=lambda one: (-len(on_map.get(one, ())), -len(citing.get(one, ())), ids.sort_key(one)))
 
     def neighbours(work: str) -> set[str]:
-        return {*(target for _, target in _relations(record, work)), *citing.get(work, ())}
+        return {*(target for _, target in relations(record, work)), *citing.get(work, ())}
 
     if not focus:
         rows = [row.id for row in record.of_kind("row")]
@@ -50,16 +50,16 @@ def picture(record: Record, focus: str = "") -> Picture:
         around = {other for work in own for other in neighbours(work)} - own
         wanted = [focus, *by_weight(own), *by_weight(around)]
     else:
-        wanted = [focus, *_direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
+        wanted = [focus, *direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
     shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if ids.kind_of(focus) == "work" else MOST_NODES])
     edges = [
-        (name, relation, target) for name in shown for relation, target in _relations(record, name) if target in shown
+        (name, relation, target) for name in shown for relation, target in relations(record, name) if target in shown
     ]
     return Picture(focus, [_node(record, name) for name in shown], edges, len(wanted) - len(shown))
 
 
 @per_record
-def _direct_rows(record: Record) -> dict[str, list[str]]:
+def direct_rows(record: Record) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for row in record.of_kind("row"):
         for work in dependencies_of(record).works(row.id):
@@ -67,7 +67,7 @@ def _direct_rows(record: Record) -> dict[str, list[str]]:
     return found
 
 
-def _relations(record: Record, name: str) -> list[tuple[str, str]]:
+def relations(record: Record, name: str) -> list[tuple[str, str]]:
     """A work's typed relations. For a row: each work's role in it, or else that the row cites it."""
     if name.startswith("LIT-"):
         pairs = ((relation, record.resolve_all(refs)) for relation, refs in record.outlines[name].links.items())

@@ -10,7 +10,7 @@ from record.model.entries import Note
 from record.model.items import Bearing, Claim
 from record.model.vocabulary import READ_DEPTHS, ROLES
 from record.views.changes import View, history, shown_changes
-from record.views.entry import entry_view, item_fields, standing_view
+from record.views.entry import entry_view, item_fields, open_findings, standing_view
 
 
 def row_view(record: Record, row: str, *, wording: bool = False) -> View:
@@ -50,6 +50,7 @@ def row_summary(record: Record, row: str) -> View:
         "cites": dependencies.cites(row),
         "readings": len({ids.entry_of(bearing.id) for bearing in dependencies.evidence(row)}),
         "unread": unread,
+        "findings": len(open_findings(record, row)),
         "last_change": record.date_of(changes[-1]) if changes else None,
     }
 
@@ -63,7 +64,7 @@ def chart_view(record: Record, row: str) -> View:
         for part in bearing.on:
             roles.setdefault((bearing.work, part), set()).add(bearing.role)
     works = _in_time(record, [*cited, *(bearing.work for bearing in evidence if bearing.work)])
-    columns, cites = [], {part: set(dependencies.cites(part)) for part in parts}
+    columns, cites = list[View](), {part: set(dependencies.cites(part)) for part in parts}
     for part in parts:
         owners = [work for work in works if "owns" in roles.get((work, part), ())]
         verdict = (record.item(part) or record.outlines[row]).word

@@ -1,0 +1,1 @@
+"""Timing `record` beside its peers. Run with `make bench`."""

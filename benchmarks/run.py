@@ -1,0 +1,153 @@
+"""Times whole processes on the reference work, and prints the medians as a Markdown table."""
+
+import argparse
+import itertools
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.reference import write_doorstop, write_luria, write_record
+
+WORK = Path(__file__).parent / ".work"
+_PEERS = ("luria==1.2.0", "doorstop")
+_GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0")
+# Longer than the time for which the cache distrusts a file that has just changed.
+_SETTLE = 2.1
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def timed(command: list[str], folder: Path, runs: int, before: Callable[[], object] = lambda: None) -> Timing:
+    seconds, peaks = [], []
+    for _ in range(runs):
+        before()
+        with tempfile.TemporaryFile() as output:
+            start = time.perf_counter()
+            environment = os.environ | {"LURIA_TREE_SITTER": "0"}
+            process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output, env=environment)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds.append(time.perf_counter() - start)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode:
+                output.seek(0)
+                raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}")
+        peaks.append(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
+    return Timing(statistics.median(seconds), max(peaks))
+
+
+def _git(folder: Path, *arguments: str) -> None:
+    subprocess.run([*_GIT, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def _committed(name: str, write: Callable[[Path, int], None], files: int) -> Path:
+    folder = WORK / f"{name}-{files}"
+    shutil.rmtree(folder, ignore_errors=True)
+    write(folder, files)
+    for command in (["init"], ["add", "-A"], ["commit", "-m", "The reference work"]):
+        _git(folder, *command)
+    time.sleep(_SETTLE)
+    return folder
+
+
+def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
+    folder, turns = _committed("record", write_record, files), itertools.count()
+    note = folder / "notes/readings/NOTE-7.yaml"
+
+    def record(arguments: str, before: Callable[[], object] = lambda: None) -> Timing:
+        return timed([sys.executable, "-m", "record", *arguments.split()], folder, runs, before)
+
+    def forget(*names: str) -> None:
+        for name in names:
+            shutil.rmtree(folder / name, ignore_errors=True)
+
+    def change_note() -> None:
+        note.write_text(note.read_text("utf-8").replace(" Compare ", f" Turn {next(turns)}. Compare ", 1), "utf-8")
+        _git(folder, "add", str(note))
+
+    def restore() -> None:
+        _git(folder, "checkout", "HEAD", "--", "notes")
+
+    def make_stale() -> None:
+        restore()
+        timed(
+            [
+                sys.executable,
+                "-m",
+                "record",
+                "correct",
+                "ROW-1.P1.statement",
+                "--now",
+                "Another idea.",
+                "--kind",
+                "update",
+                "--why",
+                "Timing.",
+            ],
+            folder,
+            1,
+        )
+        with (folder / "notes/rows/ROW-2.yaml").open("a") as row:
+            row.write("rests_on: [ROW-1]\n")
+
+    yield "`validate`, no cache", record("validate", lambda: forget(".record-cache"))
+    yield "`validate --staged`, one file changed", record("validate --staged", change_note)
+    yield "`render --row 12`, cached", record("render --row 12")
+    yield "`site`, from nothing", record("site", lambda: forget(".record-cache", "_site"))
+    yield "`site`, one note changed", record("site", change_note)
+    yield "`correct`, cached", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
+    yield "`review`, cached", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
+    yield "`impact`, cached", record("impact LIT-1")
+    yield (
+        "`search`, no index yet",
+        record("search twelve times", lambda: [path.unlink() for path in folder.glob(".record-cache/*.sqlite")]),
+    )
+    yield "`search`, cached", record("search twelve times")
+
+
+def time_peers(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
+    programs = WORK / "peers/bin"
+    if not (programs / "luria").exists():
+        subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+        subprocess.run([programs / "pip", "install", "-q", *_PEERS], check=True)
+    folder = _committed("luria", write_luria, files)
+    yield "`luria index`", timed([str(programs / "luria"), "index"], folder, runs)
+    _git(folder, "add", "-A")
+    _git(folder, "commit", "-m", "The index")
+    yield "`luria lint`", timed([str(programs / "luria"), "lint"], folder, runs)
+    folder = _committed("doorstop", write_doorstop, files)
+    yield "`doorstop -F -W -S -C`", timed([str(programs / "doorstop"), "-F", "-W", "-S", "-C"], folder, runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--files", type=int, nargs="+", default=[2000, 20_000], help="Peers run at the first size.")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    table: dict[str, dict[int, Timing]] = {}
+    jobs = [(files, time_record) for files in options.files] + [(options.files[0], time_peers)] * (not options.no_peers)
+    for files, job in jobs:
+        for name, timing in job(files, options.runs):
+            table.setdefault(name, {})[files] = timing
+            print(f"{files:>7,} files  {name}: {timing}", file=sys.stderr)
+    print("| Work |", *(f"{files:,} files |" for files in options.files))
+    print("|---|" + "---|" * len(options.files))
+    for name, timings in table.items():
+        print(f"| {name} |", *(f"{timings.get(files, 'not run')} |" for files in options.files))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""Building the site, making again only what has changed."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from record.analysis.past import as_of
+from record.checks.run import findings
+from record.edit.transaction import lock_on
+from record.loading.cache import code_stamp
+from record.loading.decoding import read_text
+from record.loading.record import Record
+from record.model.errors import RecordError
+from record.model.limits import ENTRY_BYTES
+from record.model.text import count
+from record.render.documents import formula_remarks
+from record.render.templates import BUILT_IN
+from record.site.entries import entry_units
+from record.site.folder import Folder
+from record.site.indexes import index_units
+from record.site.pages import Files, Pages, Unit, digest
+from record.site.search import search_units
+
+_ASSETS = {
+    "style.css": ("style.css", "site/site.css"),
+    "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
+}
+# For each unit: the digest of what it depends on, its files with their marks, and its remarks.
+Made = dict[str, tuple[str, dict[str, str], list[str]]]
+
+
+class Built(NamedTuple):
+    files: int
+    written: int
+    removed: int
+    remarks: list[str]
+
+
+def build(
+    present: Record, target: Path, *, day: str | None, drafts: bool, progress: Callable[[int, int], None]
+) -> Built:
+    if errors := [one for one in findings(present) if one.severity == "error"]:
+        lines = "".join(
+            f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}" for one in errors[:50]
+        )
+        raise RecordError(f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}")
+    judged = as_of(present, day) if day else present
+    pages = Pages(judged if drafts else judged.without_drafts())
+    with lock_on(target.resolve()):
+        folder = Folder(target)
+        try:
+            return _build(pages, judged, folder, progress)
+        finally:
+            folder.discard()
+
+
+def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int, int], None]) -> Built:
+    record, stamp = pages.record, _stamp(pages.record)
+    kept = f"site-{digest(folder.path.resolve())}.json"
+    before, made = record.cache.read(kept, Made) or {}, Made()
+    units = itertools.chain(_assets(pages), entry_units(pages), index_units(pages, judged), search_units(record, stamp))
+    for done, unit in enumerate(units):
+        progress(min(done, len(record.outlines) - 1), len(record.outlines))
+        key, last = digest((stamp, unit.depends_on)), before.get(unit.name)
+        if last and last[0] == key and all(folder.marks.get(name) == mark for name, mark in last[1].items()):
+            made[unit.name] = last
+            continue
+        files = unit.make()
+        for name, text in files.items():
+            folder.write(name, text)
+        made[unit.name] = key, dict.fromkeys(files, ""), formula_remarks(pages.writer)
+        pages.writer.failed_formulas.clear()
+    progress(1, 1)
+    wanted = {name for _, files, _ in made.values() for name in files}
+    written, removed = folder.finish(wanted)
+    made = {
+        name: (key, {file: folder.marks[file] for file in files}, remarks)
+        for name, (key, files, remarks) in made.items()
+    }
+    if made != before:
+        record.cache.write(kept, made)
+    return Built(
+        len(wanted), written, removed, sorted({remark for _, _, remarks in made.values() for remark in remarks})
+    )
+
+
+def _stamp(record: Record) -> str:
+    """What every page depends on."""
+    aliases = sorted((alias, outline.id) for outline in record.outlines.values() for alias in outline.aliases)
+    code = code_stamp("views", "render", "site", "exchange", BUILT_IN, record.root / "templates")
+    return digest((code, record.cache.stamp, record.settings, record.as_of, aliases))
+
+
+def _assets(pages: Pages) -> Iterator[Unit]:
+    def joined() -> Files:
+        paths = {name: filter(None, map(pages.templates.find, sources)) for name, sources in _ASSETS.items()}
+        return {name: "\n".join(read_text(path, ENTRY_BYTES) for path in found) for name, found in paths.items()}
+
+    yield Unit("assets", "", joined)

@@ -1,0 +1,187 @@
+"""The map, the indexes and the feed."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from record.analysis.dependencies import dependencies_of
+from record.analysis.history import all_changes
+from record.analysis.links import all_links
+from record.analysis.queue import reading_queue
+from record.analysis.staleness import marks
+from record.checks.run import findings
+from record.loading.record import Record
+from record.model import ids
+from record.model.entries import Note
+from record.model.text import shorten
+from record.model.vocabulary import STRENGTHS
+from record.site.entries import picture_view
+from record.site.facts import facts
+from record.site.pages import Files, Pages, Unit, tag_key, tag_stem
+from record.site.privacy import public_change, without_paths
+from record.views.changes import View, change_view, shown_changes
+from record.views.entry import item_fields, standing_view
+from record.views.picture import picture
+from record.views.row import row_summary
+
+_FEED_LENGTH = 50
+# A message on a quotation names the local file, and repeats its text.
+_PUBLIC_MESSAGES = {"quote-not-found": "A quotation could not be found in the owner's copy of the work."}
+
+
+def index_units(pages: Pages, judged: Record) -> Iterator[Unit]:
+    """`judged` is the record whose findings are shown: drafts are in it, so that links to them are no fault."""
+    record, known = pages.record, facts(pages.record)
+    rows = [row_summary(record, row.id) for row in record.of_kind("row")]
+    counts = {"notes": len(record.of_kind("note")), "works": len(record.of_kind("work"))}
+    shown = [_resolving(record, name) for row in rows for name in (row["id"], *row["first"])]
+    yield Unit(
+        "index", (rows, counts, shown), lambda: pages.page("index", "index", "The novelty map", rows=rows, **counts)
+    )
+    names = [row["id"] for row in rows]
+    yield Unit(
+        "graph",
+        (picture(record), shown),
+        lambda: pages.page("graph", "graph", "The citation graph", picture=picture_view(pages, ""), rows=names),
+    )
+    yield Unit("search", "", lambda: pages.page("search", "search", "Search"))
+    yield from _entry_lists(pages)
+    for strength in ("", *STRENGTHS):
+        notes = [
+            note.id
+            for note in record.of_kind("note")
+            if any(name[0] == "C" and strength in ("", item.word) for name, item in note.items.items())
+        ]
+        lister = _Lister(
+            pages, "claims", "What the readings found", f"{strength or 'all'} claims".capitalize(), strength=strength
+        )
+        yield from lister.units(
+            f"claims-{strength}".rstrip("-"),
+            notes,
+            60 if strength else 25,
+            partial(_claims, record, strength),
+            partial(_resolving, record),
+        )
+    changes = shown_changes(record, all_changes(record))[::-1]
+    lister = _Lister(pages, "corrections", "What changed, and why", "Corrections")
+    yield from lister.units(
+        "corrections",
+        changes,
+        100,
+        lambda ref: public_change(change_view(record, ref)),
+        partial(_resolving, record),
+        grows_at_start=True,
+    )
+    yield Unit(
+        "feed",
+        [(ref, known[ids.entry_of(ref)]) for ref in changes[:_FEED_LENGTH]],
+        lambda: _feed(pages, changes[:_FEED_LENGTH]),
+    )
+    open_findings = [
+        (one.rule, one.id, _PUBLIC_MESSAGES.get(one.rule, one.message))
+        for one in findings(judged)
+        if one.id and one.severity == "warning"
+    ]
+    lister = _Lister(pages, "findings", "What validation reports", "Open findings")
+    yield from lister.units("findings", open_findings, 200, depends=lambda line: pages.writer.linked(line[2]))
+
+
+def _resolving(record: Record, ref: str) -> object:
+    """What an entry's text depends on: the entry, and which of its references resolve."""
+    name = ids.entry_of(ref)
+    return facts(record)[name], " ".join([link.target for link in all_links(record)[name]])
+
+
+def _entry_lists(pages: Pages) -> Iterator[Unit]:
+    record, dependencies, known = pages.record, dependencies_of(pages.record), facts(pages.record)
+
+    def line(pair: tuple[str, str]) -> View:
+        name, remark = pair
+        title = pages.writer.title_of(record.work_of(name) or name)
+        return {
+            "id": name,
+            "title": shorten(title, 300),
+            "label": record.label(name),
+            "marks": marks(record, name),
+            "remark": remark,
+        }
+
+    def entries(stem: str, kicker: str, title: str, pairs: list[tuple[str, str]]) -> Iterator[Unit]:
+        return _Lister(pages, "entries", kicker, title).units(stem, pairs, 300, line, lambda pair: known[pair[0]])
+
+    works = [
+        (work.id, f"read: {depth}" if (depth := dependencies.depth(work.id)) else "unread")
+        for work in record.of_kind("work")
+    ]
+    yield from entries("works", "The literature", "Works", works)
+    yield from entries(
+        "queue", "Most needed first", "What to read next", [(one.id, one.reason) for one in reading_queue(record)]
+    )
+    tagged: dict[str, dict[str, str]] = defaultdict(dict)
+    for outline in (one for kind in ("row", "note", "work") for one in record.of_kind(kind)):
+        for tag in outline.tags:
+            tagged[tag_key(tag)].setdefault(outline.id, tag)
+    tags = [(next(iter(held.values())), list(held)) for _, held in sorted(tagged.items())]
+    yield from _Lister(pages, "tags", "Subjects", "Tags").units(
+        "tags", [(tag, len(names)) for tag, names in tags], 1000
+    )
+    for tag, names in tags:
+        yield from entries(tag_stem(tag), "Tagged", tag, [(name, ids.kind_of(name)) for name in names])
+
+
+class _Lister:
+    """A list in pages. Only the first page names all the others, so that a longer list changes few files."""
+
+    def __init__(self, pages: Pages, template: str, kicker: str, title: str, **values: str) -> None:
+        self.pages, self.template, self.title, self.values = pages, template, title, {"kicker": kicker, **values}
+
+    def units(
+        self,
+        stem: str,
+        keys: Sequence[Any],
+        size: int,
+        view: Callable[[Any], object] = lambda key: key,
+        depends: Callable[[Any], object] = lambda _: "",
+        *,
+        grows_at_start: bool = False,
+    ) -> Iterator[Unit]:
+        starts = [0, *range(size + len(keys) % size * grows_at_start, len(keys), size)]
+        numbers = range(len(starts) - 1, 0, -1) if grows_at_start else range(2, len(starts) + 1)
+        stems = [stem, *(f"{stem}-{number}" for number in numbers)]
+        for index, (start, end) in enumerate(zip(starts, [*starts[1:], len(keys)], strict=True)):
+            near = [(0, "first"), (index - 1, "← previous"), (index + 1, "next →")]
+            shown = near if index else [(at, str(at + 1)) for at in range(len(stems))]
+            pager = [(f"{stems[at]}.html", text, at == index) for at, text in shown if at < len(stems)]
+            chunk = keys[start:end]
+            yield Unit(
+                stems[index],
+                (self.title, pager, chunk, list(map(depends, chunk))),
+                partial(self._page, stems[index], pager, chunk, view),
+            )
+
+    def _page(self, stem: str, pager: object, chunk: Sequence[Any], view: Callable[[Any], object]) -> Files:
+        return self.pages.page(
+            stem, self.template, self.title, pages=pager, lines=list(map(view, chunk)), **self.values
+        )
+
+
+def _claims(record: Record, strength: str, note: str) -> tuple[str, list[View]]:
+    chosen = (claim for claim in record.get(Note, note).claims if strength in ("", claim.strength))
+    return note, [item_fields(record, claim, note) | standing_view(record, f"{note}.{claim.id}") for claim in chosen]
+
+
+def _feed(pages: Pages, refs: list[str]) -> Files:
+    title = pages.record.settings.title
+    space = uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{title}")
+    changes = [
+        public_change(change_view(pages.record, ref)) | {"urn": uuid.uuid5(space, ref).urn, "link": pages.href(ref)}
+        for ref in refs
+    ]
+    updated = changes[0]["date"] if changes else "1970-01-01"
+    return {
+        "corrections.xml": without_paths(
+            pages.templates.render("site/feed.xml", title=title, urn=space.urn, updated=updated, changes=changes)
+        )
+    }

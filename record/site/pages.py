@@ -1,0 +1,99 @@
+"""Setting one page of the site: its links, its frame, and its parts where it is too long."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from anyascii import anyascii
+from markupsafe import Markup
+
+from record.loading.record import Record
+from record.model.text import collapse, fold
+from record.render.html import HtmlWriter
+from record.render.templates import Templates
+from record.site.privacy import without_paths
+
+Files = dict[str, str]
+_PART_BYTES = 200_000
+_ANCHOR = re.compile(r' id="([^"]+)"')
+
+
+class Unit(NamedTuple):
+    """Some files that are made together. They need making again only when `depends_on` changes."""
+
+    name: str
+    depends_on: object
+    make: Callable[[], Files]
+
+
+def digest(value: object) -> str:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=10).hexdigest()
+
+
+def tag_key(tag: str) -> str:
+    return fold(collapse(tag))
+
+
+def tag_stem(tag: str) -> str:
+    readable = "-".join(re.findall("[a-z0-9]+", anyascii(tag_key(tag)).lower()))[:40]
+    return f"tag-{readable}-{zlib.crc32(tag_key(tag).encode()):08x}"
+
+
+class SiteWriter(HtmlWriter):
+    def tag(self, tag: str) -> Markup:
+        return Markup(f'<a href="{tag_stem(tag)}.html">{self.plain(tag) or "(blank)"}</a>')
+
+
+class Pages:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.writer = SiteWriter(record, self.href)
+
+    @cached_property
+    def templates(self) -> Templates:
+        return Templates(self.writer)
+
+    def href(self, ref: str) -> str:
+        if ref in self.record.outlines:
+            return f"{ref}.html"
+        found = self.record.resolve(ref) or ""
+        entry, dot, _ = found.partition(".")
+        return found and f"{entry}.html" + (f"#{found if found.isascii() else quote(found)}" if dot else "")
+
+    def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
+        body = without_paths(self.templates.render(f"site/{template}.html", title=title, **values))
+        parts, size = [list[str]()], 0
+        for block in body.split("<!--more-->"):
+            size += (length := len(block.encode(errors="replace")))
+            if size > _PART_BYTES and parts[-1] and block.strip():
+                parts.append([])
+                size = length
+            parts[-1].append(block)
+        texts = ["".join(part) for part in parts]
+        files = [f"{stem}.html", *(f"{stem}~{number}.html" for number in range(2, len(parts) + 1))]
+        # Links from elsewhere lead to the first part, which passes them on.
+        moved = [
+            (Markup(anchor), file)
+            for text, file in zip(texts[1:], files[1:], strict=True)
+            for anchor in _ANCHOR.findall(text)
+        ]
+        frame = {
+            "site": {"title": self.record.settings.title, "as_of": self.record.as_of},
+            "stem": stem,
+            "files": files,
+        }
+        return {
+            file: self.templates.render(
+                "site/page.html",
+                **frame,
+                title=without_paths(title),
+                body=Markup(text),
+                number=number,
+                moved=moved * (number == 1),
+            )
+            for number, (file, text) in enumerate(zip(files, texts, strict=True), 1)
+        }

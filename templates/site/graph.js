@@ -1,0 +1,50 @@
+for (const figure of all(".graph")) {
+  const svg = figure.querySelector("svg");
+  const view = svg.viewBox.baseVal;
+  const home = { x: view.x, y: view.y, width: view.width, height: view.height };
+  const edges = all("[data-relation]", svg);
+  const zoom = (factor) => {
+    if (view.width * factor < 100 || view.width * factor > home.width * 4) return;
+    view.x += (view.width * (1 - factor)) / 2;
+    view.y += (view.height * (1 - factor)) / 2;
+    view.width *= factor;
+    view.height *= factor;
+  };
+  const button = (text, onclick) => make("button", { type: "button", onclick }, text);
+
+  const relations = [...new Set(edges.map((edge) => edge.dataset.relation))].sort();
+  const relation = make("select", {}, make("option", { value: "" }, "all"), ...relations.map((name) => make("option", {}, name)));
+  const words = make("input", { type: "search", size: 12 });
+  const filter = () => {
+    for (const edge of edges) edge.classList.toggle("off", Boolean(relation.value) && edge.dataset.relation !== relation.value);
+    const joined = new Set(all("[data-relation]:not(.off)", svg).flatMap(({ dataset }) => [dataset.from, dataset.to]));
+    for (const node of all(".node", svg)) {
+      const kept = (!relation.value || joined.has(node.dataset.id)) && fold(node.textContent).includes(fold(words.value));
+      node.classList.toggle("faded", !kept);
+    }
+  };
+  figure.prepend(
+    make("div", { className: "tools", oninput: filter },
+      button("Zoom in", () => zoom(0.8)), button("Zoom out", () => zoom(1.25)), button("Reset", () => Object.assign(view, home)),
+      make("label", {}, "Relation ", relation), make("label", {}, "Find ", words)),
+  );
+
+  let dragged = 0;
+  svg.onpointerdown = () => (dragged = 0);
+  svg.onpointermove = (event) => {
+    if (event.buttons !== 1) return;
+    const scale = view.width / svg.clientWidth;
+    view.x -= event.movementX * scale;
+    view.y -= event.movementY * scale;
+    dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+  };
+  svg.ondragstart = (event) => event.preventDefault();
+  svg.onclick = (event) => {
+    if (dragged > 5 && event.detail) event.preventDefault();
+  };
+  svg.onwheel = (event) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoom(event.deltaY > 0 ? 1.1 : 1 / 1.1);
+  };
+}
