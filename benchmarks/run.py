@@ -1,6 +1,7 @@
 """Times whole processes on the reference work, and prints the medians as a Markdown table."""
 
 import argparse
+import compileall
 import itertools
 import os
 import shutil
@@ -137,6 +138,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
+    # As pip does for an installed package, and has done for the peers.
+    compileall.compile_dir(Path(__file__).parent.parent / "record", quiet=1)
     table: dict[str, dict[int, Timing]] = {}
     jobs = [(files, time_record) for files in options.files] + [(options.files[0], time_peers)] * (not options.no_peers)
     for files, job in jobs:

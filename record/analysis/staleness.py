@@ -126,6 +126,9 @@ staleness_of = per_record(Staleness)
 def marks(record: Record, ref: str) -> list[str]:
     """The words that flag an entry, item or section wherever it is shown."""
     standing, entry = standing_of(record), ids.entry_of(ref)
+    flagged = ref in standing.against or ref in staleness_of(record).causes
+    if not flagged and standing.is_evidence(ref):
+        return []
     kinds = {challenge.kind for challenge in standing.against.get(ref, ())}
     flags = {
         "draft": ref == entry and record.outlines[entry].draft,

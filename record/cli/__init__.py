@@ -38,6 +38,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # A run is short and makes few cycles, so collecting them and tearing down would be most of its cost.
     gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,6 +1,6 @@
 """Loading a record from the working tree, from git's index, or with some files replaced."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from record.loading.decoding import UnreadableError, read_bytes
 from record.loading.entryfile import id_from_name, read_document, read_entry, summarise
 from record.loading.files import SETTINGS, digest_of, is_entry_path, scan
 from record.loading.git import Git, Tree
+from record.loading.parallel import in_parallel
 from record.loading.record import Record, Source
 from record.loading.schema import typed
 from record.model.errors import RecordError
@@ -128,7 +129,11 @@ def _sources(digests: dict[str, str], cache: Cache, fetch: Fetch) -> list[Source
     outlines = cache.read("outlines.json", dict[str, Outline]) or {}
     missing = {digest: path for path, digest in digests.items() if digest not in outlines}
     if missing:
-        outlines.update((digest, summarise(read_entry(data))) for digest, data in fetch(missing))
+
+        def read(share: Sequence[tuple[str, str]]) -> list[tuple[str, Outline]]:
+            return [(digest, summarise(read_entry(data))) for digest, data in fetch(dict(share))]
+
+        outlines.update(in_parallel(read, list(missing.items()), least=200))
         used = set(digests.values())
         for digest in [digest for digest in outlines if digest not in used][:-_SPARE_OUTLINES]:
             del outlines[digest]

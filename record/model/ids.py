@@ -1,5 +1,6 @@
 """Ids of entries, items and sections, and references to them."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -39,6 +40,7 @@ def row_id(text: str) -> str | None:
     return entry_id(text, remote=True) or entry_id("ROW-" + re.sub(r"(?i)^row\s+", "", text))
 
 
+@functools.lru_cache(maxsize=4096)
 def heading_slug(heading: str) -> str:
     return _NOT_ALPHANUMERIC.sub("-", unicodedata.normalize("NFC", heading).lower()).strip("-")
 
@@ -49,6 +51,7 @@ def section_name(heading: str, taken: Collection[str]) -> str:
     return f"section-{name}" if name in taken or name.upper() in taken else name
 
 
+@functools.lru_cache(maxsize=4096)
 def reference(text: str) -> str | None:
     """The standard spelling of `NOTE-4`, `NOTE-4.C1`, `NOTE-4.key-insight` or `C1`."""
     head, *rest = re.split(r"[.\s]+", text.strip(), maxsplit=1)

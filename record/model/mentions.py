@@ -27,7 +27,7 @@ def spans_in_text(text: str) -> list[Span]:
         if prefix := _PREFIX.search(text, max(0, match.start() - 25), match.start()):
             found.append((prefix.start(), match.end()))
     found.sort()
-    if found and ("/" in text or "www." in text):
+    if found and ("://" in text or "www." in text or "10." in text):
         return _outside(found, [match.span() for match in _URL.finditer(text)])
     return found
 

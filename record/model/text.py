@@ -35,7 +35,7 @@ def title_key(title: str) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that text cannot drive a terminal."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def shorten(text: str, width: int) -> str:

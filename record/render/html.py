@@ -21,6 +21,7 @@ _TAGS = {
 }  # fmt: skip
 _BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
+_MAY_LINK = re.compile(r"-(?<=[TEW]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
 _MOST_WORDS_COMPARED = 5000
 
 
@@ -105,6 +106,8 @@ class HtmlWriter(Writer):
 
     def _text(self, text: str, *, addresses: bool = True) -> str:
         text = printable(text)
+        if not _MAY_LINK.search(text):
+            return escape(text)
         links: list[tuple[int, int, str]] = []
         for start, end in mentions.spans_in_text(text):
             if resolved := self.record.resolve_mention(text[start:end]):

@@ -1,7 +1,7 @@
 """Building the site, making again only what has changed."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from record.checks.run import findings
 from record.edit.transaction import lock_on
 from record.loading.cache import code_stamp
 from record.loading.decoding import read_text
+from record.loading.parallel import in_parallel
 from record.loading.record import Record
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
@@ -20,7 +21,7 @@ from record.site.entries import entry_units
 from record.site.folder import Folder
 from record.site.indexes import index_units
 from record.site.pages import Files, Pages, Unit, digest
-from record.site.search import search_units
+from record.site.search import Shards
 
 _ASSETS = {
     "style.css": ("style.css", "site/site.css"),
@@ -59,30 +60,39 @@ def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int
     record, stamp = pages.record, _stamp(pages.record)
     kept = f"site-{digest(folder.path.resolve())}.json"
     before, made = record.cache.read(kept, Made) or {}, Made()
-    units = itertools.chain(_assets(pages), entry_units(pages), index_units(pages, judged), search_units(record, stamp))
-    for done, unit in enumerate(units):
-        progress(min(done, len(record.outlines) - 1), len(record.outlines))
-        key, last = digest((stamp, unit.depends_on)), before.get(unit.name)
-        if last and last[0] == key and all(folder.marks.get(name) == mark for name, mark in last[1].items()):
-            made[unit.name] = last
-            continue
-        files = unit.make()
-        for name, text in files.items():
-            folder.write(name, text)
-        made[unit.name] = key, dict.fromkeys(files, ""), formula_remarks(pages.writer)
-        pages.writer.failed_formulas.clear()
+    shards = Shards(record)
+
+    def make(share: Sequence[tuple[str, Unit]]) -> list[tuple[str, str, dict[str, str], list[str]]]:
+        results = []
+        for done, (key, unit) in enumerate(share):
+            progress(done * len(due) // len(share), len(due))
+            states = {name: folder.stage(name, text) for name, text in unit.make().items()}
+            results.append((unit.name, key, states, formula_remarks(pages.writer)))
+            pages.writer.failed_formulas.clear()
+        return results
+
+    states: dict[str, str] = {}
+    # The filters are cut from the shards, and so come after them.
+    first = itertools.chain(_assets(pages), entry_units(pages), index_units(pages, judged), shards.units())
+    for units in (first, [shards.filters(folder.first_line)]):
+        due = []
+        for unit in units:
+            key, last = digest((stamp, unit.depends_on)), before.get(unit.name)
+            if last and last[0] == key and all(folder.marks.get(name) == mark for name, mark in last[1].items()):
+                made[unit.name] = last
+            else:
+                due.append((key, unit))
+        for name, key, files, remarks in in_parallel(make, due, least=30):
+            made[name] = key, files, remarks
+            states |= files
     progress(1, 1)
     wanted = {name for _, files, _ in made.values() for name in files}
-    written, removed = folder.finish(wanted)
-    made = {
-        name: (key, {file: folder.marks[file] for file in files}, remarks)
-        for name, (key, files, remarks) in made.items()
-    }
-    if made != before:
+    written, removed = folder.finish(states, wanted)
+    for _, files, _ in made.values():
+        files.update({name: folder.marks[name] for name in files})
+    if states or made.keys() != before.keys():
         record.cache.write(kept, made)
-    return Built(
-        len(wanted), written, removed, sorted({remark for _, _, remarks in made.values() for remark in remarks})
-    )
+    return Built(len(wanted), written, removed, sorted({one for _, _, remarks in made.values() for one in remarks}))
 
 
 def _stamp(record: Record) -> str:

@@ -28,33 +28,36 @@ class Folder:
         self.discard()
         (path / _STAGING / "search").mkdir(parents=True)
         self.marks = self._scan()
-        self._staged: list[str] = []
-        self._foreign: list[str] = []
 
-    def write(self, name: str, text: str) -> None:
-        data = _sealed(name, text.encode(errors="replace"))
-        if name in self.marks and (present := self._read(name)) == data:
-            return
-        if name in self.marks and not _is_own(name, present):
-            self._foreign.append(name)
+    def stage(self, name: str, text: str) -> str:
+        """Returns `same`, `staged`, or `foreign` where another's file is in the way."""
+        data, present = _sealed(name, text.encode(errors="replace")), self._read(name) if name in self.marks else None
+        if present == data:
+            return "same"
         with open(f"{self.path}/{_STAGING}/{name}", "wb") as file:
             file.write(data)
-        self._staged.append(name)
+        return "staged" if present is None or _is_own(name, present) else "foreign"
 
-    def finish(self, wanted: set[str]) -> tuple[int, int]:
+    def first_line(self, name: str) -> str:
+        staged = f"{self.path}/{_STAGING}/{name}"
+        with open(staged if os.path.exists(staged) else self.path / name, "rb") as file:
+            return file.readline().decode()
+
+    def finish(self, states: dict[str, str], wanted: set[str]) -> tuple[int, int]:
         """Returns how many files were written, and how many removed."""
-        if self._foreign:
+        if foreign := sorted(name for name, state in states.items() if state == "foreign"):
             raise RecordError(
-                f"nothing was built: in {self.path}, {listing(self._foreign)} would be overwritten, "
+                f"nothing was built: in {self.path}, {listing(foreign)} would be overwritten, "
                 "but the build did not make it, or it has been edited since; move it away"
             )
-        for name in self._staged:
+        staged = [name for name, state in states.items() if state == "staged"]
+        for name in staged:
             os.replace(f"{self.path}/{_STAGING}/{name}", f"{self.path}/{name}")
             self.marks[name] = _mark(os.lstat(f"{self.path}/{name}"))
         gone = [name for name in self.marks.keys() - wanted if _is_own(name, self._read(name))]
         for name in gone:
             os.unlink(self.path / name)
-        return len(self._staged), len(gone)
+        return len(staged), len(gone)
 
     def discard(self) -> None:
         shutil.rmtree(self.path / _STAGING, ignore_errors=True)

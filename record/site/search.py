@@ -1,12 +1,13 @@
-"""The text that search and previews load: shards of entries, and for each a Bloom filter of its words' starts.
+"""The text that search and previews load.
 
-An entry's shard follows from its id, so one changed note rewrites one shard.
+Entries are dealt into shards by their ids, so one changed note rewrites one shard. Each shard has a Bloom filter of
+its words' starts, and the filters are cut crosswise into slices: one slice tells which shards may hold a word.
 """
 
 import base64
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from record.analysis.search import passages
@@ -19,65 +20,59 @@ from record.site.pages import Files, Unit, digest
 from record.site.privacy import without_paths
 
 _ENTRIES_A_SHARD = 16
-_FILTERS_A_FILE = 32
+_FILTER_BYTES = 6144
+_MOST_SLICES = 128
 _LENGTHS = (3, 5, 8)
-_BITS_A_WORD = 8
 
 
-def search_units(record: Record, stamp: str) -> Iterator[Unit]:
-    known, count = facts(record), 1 << ((len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
-    shards: list[list[str]] = [[] for _ in range(count)]
-    for name in sorted(record.outlines):
-        shards[zlib.crc32(name.encode()) % count].append(name)
-    keys = [digest((stamp, [(name, known[name]) for name in names])) for names in shards]
-    filters = record.cache.read("site-filters.json", dict[str, str]) or {}
-    before = len(filters)
+class Shards:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
+        self.slices = min(count, _MOST_SLICES)
+        self.members: list[list[str]] = [[] for _ in range(count)]
+        for name in sorted(record.outlines):
+            self.members[zlib.crc32(name.encode()) % count].append(name)
+        self.keys = [digest((count, [(name, facts(record)[name]) for name in names])) for names in self.members]
 
-    def shard(number: int) -> Files:
-        text = _script(str(number), _passages(record, shards[number]))
-        filters[keys[number]] = _filter(text)
-        return {f"search/{number}.js": text}
+    def units(self) -> Iterator[Unit]:
+        for number, key in enumerate(self.keys):
+            yield Unit(f"search/{number}", key, partial(self._shard, number))
 
-    def filter_file(start: int) -> Files:
-        numbers = range(start, min(count, start + _FILTERS_A_FILE))
-        for number in numbers:
-            if keys[number] not in filters:
-                shard(number)
-        name = f"filters-{start // _FILTERS_A_FILE}"
-        return {f"search/{name}.js": _script(name, [filters[keys[number]] for number in numbers])}
+    def filters(self, first_line: Callable[[str], str]) -> Unit:
+        def make() -> Files:
+            whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.keys))]
+            # Each slice of a filter is a whole number of base64 groups, so the text can be cut as it is.
+            width = len(whole[0]) // self.slices
+            cuts = {f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole] for at in range(self.slices)}
+            index = {"shards": len(whole), "slices": self.slices, "lengths": _LENGTHS}
+            return {f"search/{name}.js": _script(name, value) for name, value in {**cuts, "index": index}.items()}
 
-    index = {"shards": count, "perFile": _FILTERS_A_FILE, "lengths": _LENGTHS}
-    yield Unit("search/index", count, lambda: {"search/index.js": _script("index", index)})
-    for number, key in enumerate(keys):
-        yield Unit(f"search/{number}", key, partial(shard, number))
-    for start in range(0, count, _FILTERS_A_FILE):
-        yield Unit(f"search/filters-{start}", keys[start : start + _FILTERS_A_FILE], partial(filter_file, start))
-    if len(filters) != before:
-        record.cache.write("site-filters.json", {key: filters[key] for key in keys if key in filters})
+        return Unit("search/filters", self.keys, make)
 
+    def _shard(self, number: int) -> Files:
+        found, record = [], self.record
+        for name in self.members[number]:
+            label = record.label(name)
+            for ref, title, body in passages(record.entry(name)):
+                text = without_paths(body.replace("**", "").replace("\n", " "))
+                found.append(
+                    (ref, ", ".join([ids.kind_of(ref), *marks(record, ref)]), without_paths(title or label), text)
+                )
+        bloom = self._filter(" ".join([text for passage in found for text in passage]))
+        return {f"search/{number}.js": f"// {bloom}\n{_script(str(number), found)}"}
 
-def _passages(record: Record, names: list[str]) -> list[tuple[str, str, str, str]]:
-    found = []
-    for name in names:
-        label = record.label(name)
-        for ref, title, body in passages(record.entry(name)):
-            kind = ", ".join([ids.kind_of(ref), *marks(record, ref)])
-            text = without_paths(body.replace("**", "").replace("\n", " ").replace("\t", " "))
-            found.append((ref, kind, without_paths(title or label), text))
-    return found
+    def _filter(self, text: str) -> str:
+        distinct = set(words(" ".join(set(text.split()))))
+        starts = {word[:length] for word in distinct for length in _LENGTHS if len(word) >= length}
+        bits, size = bytearray(_FILTER_BYTES), _FILTER_BYTES * 8 // self.slices
+        for code in map(zlib.crc32, map(str.encode, starts)):
+            start, first, step = code % self.slices * size, code >> 7, code >> 19
+            for bit in (start + first % size, start + (first + step) % size, start + (first + 2 * step) % size):
+                bits[bit >> 3] |= 1 << (bit & 7)
+        return base64.b64encode(bits).decode()
 
 
 def _script(name: str, value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return f'recordData("{name}",{text});\n'
-
-
-def _filter(script: str) -> str:
-    distinct = set(words(" ".join(set(script.replace("\\u003c", " ").split()))))
-    starts = {word[:length] for word in distinct for length in _LENGTHS if len(word) >= length}
-    size = max(8, len(starts)) * _BITS_A_WORD
-    bits = bytearray(size // 8)
-    for code in map(zlib.crc32, map(str.encode, starts)):
-        for bit in (code % size, (code + (code >> 15)) % size, (code + 2 * (code >> 15)) % size):
-            bits[bit >> 3] |= 1 << (bit & 7)
-    return base64.b64encode(bits).decode()

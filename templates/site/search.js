@@ -5,23 +5,25 @@ const ENOUGH = 40;
 
 // The shards whose Bloom filter holds the start of every term.
 async function candidates(terms) {
-  const { shards, perFile, lengths } = await load("index");
-  const files = await Promise.all(Array.from({ length: Math.ceil(shards / perFile) }, (_, n) => load(`filters-${n}`)));
-  const hashes = terms.filter((term) => !UNSPACED.test(term)).flatMap((term) => {
+  const { shards, slices, lengths } = await load("index");
+  let possible = Array.from({ length: shards }, (_, shard) => shard);
+  for (const term of terms.filter((one) => !UNSPACED.test(one))) {
     const letters = [...term];
     const length = lengths.findLast((one) => one <= letters.length);
-    return length ? [crc32(letters.slice(0, length).join(""))] : [];
-  });
-  return files.flat().flatMap((encoded, shard) => {
-    const bits = atob(encoded);
-    const has = (bit) => (bits.charCodeAt(bit >> 3) >> (bit & 7)) & 1;
-    const holds = (hash) => [0, 1, 2].every((n) => has((hash + n * (hash >>> 15)) % (bits.length * 8)));
-    return hashes.every(holds) ? [shard] : [];
-  });
+    if (!length) continue;
+    const code = crc32(letters.slice(0, length).join(""));
+    const slice = await load(`slice-${code % slices}`);
+    possible = possible.filter((shard) => {
+      const bits = atob(slice[shard]);
+      const places = [0, 1, 2].map((n) => ((code >>> 7) + n * (code >>> 19)) % (bits.length * 8));
+      return places.every((bit) => (bits.charCodeAt(bit >> 3) >> (bit & 7)) & 1);
+    });
+  }
+  return possible;
 }
 
 function score([id, kind, title, body], patterns, phrase) {
-  const [head, text] = [fold(`${id} ${kind.startsWith("work") || kind.startsWith("row") || kind.startsWith("section") ? title : ""}`), fold(body)];
+  const [head, text] = [fold(`${id} ${/^(work|row|section)/.test(kind) ? title : ""}`), fold(body)];
   let total = text.includes(phrase) || head.includes(phrase) ? 2 : 0;
   for (const pattern of patterns) {
     const [inHead, inText] = [head, text].map((one) => (one.match(pattern) || []).length);

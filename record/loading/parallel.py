@@ -1,0 +1,59 @@
+"""Sharing a long job among the processor's cores."""
+
+import contextlib
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from typing import BinaryIO, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+_MOST_PROCESSES = 4
+
+
+def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], least: int) -> list[R]:
+    """`job` is given shares of at least `least` items, and their results are joined in no promised order.
+
+    A forked helper inherits the record for nothing, and unlike a pool's worker it ends when its parent is killed.
+    The share of one that fails is done again here, where the failure can be reported.
+    """
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    can_fork = hasattr(os, "fork") and threading.active_count() == 1
+    count = max(1, min(cores, _MOST_PROCESSES, len(items) // least)) if can_fork else 1
+    helpers: dict[int, tuple[int, BinaryIO]] = {}
+    try:
+        for share in range(1, count):
+            with contextlib.suppress(OSError):
+                helpers[share] = _fork(job, items[share::count])
+        results = job(items[::count])
+        for share in range(1, count):
+            try:
+                results += pickle.load(helpers[share][1])
+            except (KeyError, EOFError, pickle.UnpicklingError):
+                results += job(items[share::count])
+        return results
+    finally:
+        for process, pipe in helpers.values():
+            pipe.close()
+            with contextlib.suppress(OSError):
+                os.kill(process, signal.SIGKILL)
+                os.waitpid(process, 0)
+
+
+def _fork(job: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> tuple[int, BinaryIO]:
+    reading, writing = os.pipe()
+    if process := os.fork():
+        os.close(writing)
+        return process, open(reading, "rb")
+    try:
+        os.close(reading)
+        # The parent alone speaks to the user.
+        silence = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(silence, 1)
+        os.dup2(silence, 2)
+        with open(writing, "wb") as pipe:
+            pickle.dump(job(items), pipe)
+    finally:
+        os._exit(0)
