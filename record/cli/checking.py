@@ -64,7 +64,9 @@ def manuscript(
 
 @app.command()
 def explain(
-    rule: Annotated[str | None, typer.Argument(help="Without one, list them.")] = None, form: Format = "text"
+    rule: Annotated[str | None, typer.Argument(help="Without one, list them.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Explain every rule.")] = False,
+    form: Format = "text",
 ) -> None:
     """Explain a rule, with an example and its fix."""
     from record.checks.rules import MANUSCRIPT_RULES, RULES, explanation
@@ -75,7 +77,8 @@ def explain(
     chosen = [rules[rule.lower()]] if rule else list(rules.values())
     data = {"rules": [one._asdict() | {"default": one.default} for one in chosen]}
     listed = "\n".join(f"{one.name:<21}{one.default:<9}{one.summary}" for one in chosen)
-    show(form, data, lambda: explanation(chosen[0]) if rule else listed)
+    explained = "\n".join(["# Rules\n"] * (not rule) + [explanation(one) for one in chosen])
+    show(form, data, lambda: explained if rule or every else listed)
 
 
 def _report(record: "Record", found: list["Finding"], form: str, strict: bool, checked: str) -> None:

@@ -187,12 +187,13 @@ def review(
 def _gone_stale(record: "Record", corrections: list[str]) -> tuple[list[dict[str, str]], list[str]]:
     from record.analysis.staleness import staleness_of
     from record.model.text import shorten
+    from record.render.writer import as_text
     from record.views.changes import change_view
 
     staleness, stale, lines = staleness_of(record), [], []
     for name in corrections:
         change, spread = change_view(record, name), staleness.spread(name)
-        was, now = (shorten(str(change[side]), 50) for side in ("was", "now"))
+        was, now = (shorten(as_text(change[side]), 50) for side in ("was", "now"))
         lines.append(
             f"Recorded {name} ({change['kind']}) on {change['target']}"
             + f": “{was}” → “{now}”" * (change["form"] != "remark")

@@ -12,7 +12,7 @@ from typing import Any
 from rapidfuzz.distance import Postfix, Prefix
 
 from record.edit import emit
-from record.edit.offsets import Splice, in_source, line_end, line_start, spliced
+from record.edit.offsets import Splice, in_source, keeping_comments, line_end, line_start, spliced
 from record.loading.decoding import decode, encoding_of
 from record.loading.yamltree import Node, Path, read_yaml
 from record.model.errors import RecordError
@@ -104,7 +104,7 @@ class Editor:
         for step in path:
             target = target[step] if isinstance(step, str) else [one for one in as_list(target) if one != ""][step]
         change(target)
-        for way in ways:
+        for way in (kept for way in ways for kept in keeping_comments(self.text, self.root, way)):
             text = spliced(self.text, [(start, end, new.replace("\n", self._newline)) for start, end, new in way])
             document = read_yaml(text)
             sound = all(problem.rule != "yaml" for problem in document.problems)
@@ -138,11 +138,7 @@ class Editor:
             start, stop, new = in_source(text, node, [_least_change(node.data, value)])[0]
             line = text[line_start(text, start) : start]
             new = emit.escaped(new) if style == '"' else new.replace("'", "''") if style == "'" else new
-            if (
-                style
-                or emit.flow(value, nested=holder.is_flow) == value
-                or node.position[0] < node.event.end_mark.line + 1
-            ):
+            if style or not emit.is_mistakable(value):
                 yield [(start, stop, re.sub("\n(?!\n)", "\n" + " " * (len(line) - len(line.lstrip())), new))]
         colon = text.index(":", node.key.end) + 1 if node.key else node.start
         if holder.is_flow or (node.data != "" and style not in ("|", ">") and (node.is_flow or node.children is None)):
@@ -212,7 +208,7 @@ def _least_change(old: str, new: str) -> Splice:
     """The one stretch that differs, widened to start and end at characters that are no space."""
     lead, old, new = len(old) - len(old.lstrip()), old.strip(), new.strip()
     same = min(Prefix.similarity(old, new), len(old) - 1, len(new) - 1)
-    start = len(old[:same].rstrip()) - 1 if old[:same].strip() else 0
+    start = len(old[:same].rstrip()) - 1 if old[same].isspace() or new[same].isspace() else same
     tail = Postfix.similarity(old[start + 1 :], new[start + 1 :])
     while tail and old[len(old) - tail - 1].isspace():
         tail -= 1

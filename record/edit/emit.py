@@ -6,7 +6,7 @@ from typing import Any
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
 _NEEDS_ESCAPES = re.compile(f"[{_UNPRINTABLE}]")
 _ESCAPED = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
-_NOT_PLAIN = re.compile(r"""^[\s!-'*,>?@\[\]`{|}:-]|^\.\.\.|[\s:]$|:\s|\s#|\t""")
+_NOT_PLAIN = re.compile(r"""^[\s!-'*,>?@\[\]`{|}:-]|^\.\.\.|[\s:]$|:\s|\s#""")
 _TYPED = re.compile(
     r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*"
 )
@@ -17,6 +17,11 @@ _WIDEST_FLOW = 90
 def escaped(text: str) -> str:
     """As it stands within double quotes. Numbered escapes cannot be mistaken for LaTeX commands."""
     return _ESCAPED.sub(lambda match: f"\\{match[0]}" if match[0] in '"\\' else f"\\u{ord(match[0]):04X}", text)
+
+
+def is_mistakable(text: str) -> bool:
+    """Whether, without quotes, some YAML reader would take it for a number or the like, or refuse it."""
+    return "\t" in text or bool(_TYPED.fullmatch(text) and not _DAY.fullmatch(text))
 
 
 def flow(value: Any, *, nested: bool = False) -> str:
@@ -32,7 +37,7 @@ def flow(value: Any, *, nested: bool = False) -> str:
     if "\n" in value or _NEEDS_ESCAPES.search(value):
         return f'"{escaped(value)}"'
     unsafe = not value or _NOT_PLAIN.search(value) or (nested and re.search(r"[,\[\]{}?:]", value))
-    if unsafe or (_TYPED.fullmatch(value) and not _DAY.fullmatch(value)):
+    if unsafe or is_mistakable(value):
         return "'" + value.replace("'", "''") + "'"
     return value
 

@@ -1,7 +1,8 @@
-"""Where the characters of a YAML scalar's value stand in its source."""
+"""Where values and comments stand in a YAML file's text."""
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 import yaml
 
@@ -26,6 +27,41 @@ def in_source(text: str, node: Node, changes: list[Splice]) -> list[Splice]:
     spans = [one.span() for one in pieces if style != '"' or len(one[0]) == 1 or yaml.safe_load(f'"{one[0]}"').strip()]
     solid = [one.start() for one in _ANY.finditer(node.data)]
     return [(spans[bisect_left(solid, a)][0], spans[bisect_left(solid, b) - 1][1], new) for a, b, new in changes]
+
+
+def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[list[Splice]]:
+    """The changes, with any comment that they would delete moved to the line above, or else to the top."""
+    spans = [(start, end, new) for start, end, new in changes if "#" in text[start:end]]
+    lost = (
+        [
+            one[0]
+            for one in _comments(text, root)
+            if any(a <= one.start() < b and one[0] not in new for a, b, new in spans)
+        ]
+        if spans
+        else []
+    )
+    if not lost:
+        yield changes
+        return
+    for at in (line_start(text, spans[0][0]), 0):
+        indent = re.compile(" *").match(text, at)
+        yield [(at, at, "".join(f"{indent[0] if indent else ''}{comment}\n" for comment in lost)), *changes]
+
+
+def _comments(text: str, root: Node) -> Iterator[re.Match[str]]:
+    scalars, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        pending += [node.key] if node.key else []
+        if node.children is None:
+            scalars.append((line_end(text, node.start) if node.event.style in ("|", ">") else node.start, node.end))
+        else:
+            pending += node.children.values() if isinstance(node.children, dict) else node.children
+    at = 0
+    for start, end in [*sorted(scalars), (len(text), len(text))]:
+        yield from re.compile("#[^\r\n]*").finditer(text, at, start)
+        at = end
 
 
 def spliced(text: str, changes: list[Splice]) -> str:

@@ -15,13 +15,15 @@ from record.model.names import split_name
 from record.model.text import collapse, words
 
 Fields = dict[str, Any]
-TEXT_FIELDS = ("title", "venue", "publisher", "volume", "issue", "pages", "abstract", "isbn", "url")
 ORDER = (
     "id", "aliases", "date", "title", "authors", "editors", "published", "type", "venue", "publisher", "volume",
     "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "key", "work", "depth", "statement", "location",
     "verdict", "status", "tags",
 )  # fmt: skip
 _MINOR = frozenset("a an the on of in for to and from with how what why is are do does towards toward".split())
+_MARKUP = re.compile(
+    r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)(?:\s[^<>]{0,300})?/?>"
+)
 _INSTITUTION = re.compile(
     r"(?i)\b(?:for|of|the|and|group|team|committee|consortium|collaboration|organi[sz]ation|institute|university|"
     r"society|association|office|council|agency|cent(?:er|re)|foundation|commission|network|inc|ltd)\b|&"
@@ -65,14 +67,14 @@ class Citation:
     def tidy(self) -> "Citation":
         """Leave only values that a work can hold, keeping the others under `extra`."""
         fields: Fields = {
-            key: collapse(value) if isinstance(value, str) else value for key, value in self.fields.items()
+            key: collapse(plain(value)) if isinstance(value, str) else value for key, value in self.fields.items()
         }
         self.fields = fields = {key: value for key, value in fields.items() if value}
         if self.problem:
             return self
         for key in ("authors", "editors"):
             if key in fields:
-                fields[key] = [_shortest(name) for name in fields[key] if any(name.values())]
+                fields[key] = [_shortest(name) for name in fields[key] if "".join(name.values()).strip(", ")]
         _find_identifiers(fields)
         try:
             work = Work.model_validate({"id": "LIT-0", **fields})
@@ -120,13 +122,18 @@ def usual_key(work: Work) -> str:
     return f"{who[:24]}{work.published[:4]}{what[:24]}" if who else f"{what[:24]}{work.published[:4]}"
 
 
+def plain(text: str) -> str:
+    """Without the tags that publishers put in titles and abstracts."""
+    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>", " ", text))
+
+
 def split_keywords(text: str) -> list[str]:
     return text.split(";" if ";" in text else ",")
 
 
 def _shortest(name: dict[str, str]) -> str | dict[str, str]:
     """On one line, where that reads back as the same name."""
-    parts = {key: collapse(value) for key, value in name.items() if value.strip()}
+    parts = {key: collapse(value).rstrip(", ") for key, value in name.items() if value.strip(", ")}
     if "given" in parts and "family" not in parts:
         parts["family"] = parts.pop("given")
     if "family" in parts:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from record.exchange.citation import Citation, person_or_organisation, split_keywords
+from record.exchange.citation import Citation, person_or_organisation, plain, split_keywords
 from record.model.vocabulary import CSL_TYPES
 from record.render.writer import as_text
 
@@ -18,9 +18,6 @@ _CROSSREF_TYPES = {
     "book-section": "chapter", "posted-content": "article", "monograph": "book", "edited-book": "book",
     "reference-book": "book", "proceedings": "book", "dissertation": "thesis", "reference-entry": "entry",
 }  # fmt: skip
-_MARKUP = re.compile(
-    r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)(?:\s[^<>]{0,300})?/?>"
-)
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -82,11 +79,6 @@ def date_of(value: Any) -> str:
     first = parts[0] if isinstance(parts, list) and parts and isinstance(parts[0], list) else parts
     numbers = [str(part) for part in first if part] if isinstance(first, list) else []
     return "-".join(numbers) or as_text(value.get("raw") or value.get("literal"))
-
-
-def plain(text: str) -> str:
-    """Without the tags that publishers put in titles and abstracts."""
-    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>", " ", text))
 
 
 def _name(given: Any) -> dict[str, str]:

@@ -18,7 +18,7 @@ _SIGNS = {
     **{sign: sign for sign in "#$%&_{}"}, "textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^",
     "textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"', "textasciigrave": "`",
     "textbraceleft": "{", "textbraceright": "}", "TeX": "TeX", "LaTeX": "LaTeX", "BibTeX": "BibTeX", "hyphen": "-",
-    "slash": "/", "surd": "√",
+    "slash": "/", "surd": "√", "textminus": "−",
 }  # fmt: skip
 _SIMPLE = re.compile(r"\\([#$%&_])|[{}]")
 _SPECIAL = re.compile(r"[^ -~]|[#$%&_{}\\~^<>|\"`]|-(?=-)|'(?=')")

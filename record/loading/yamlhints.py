@@ -4,8 +4,12 @@ import re
 
 import yaml
 
+from record.model.limits import NESTING
+
 _QUOTE = "put the whole value in 'single quotes', or on the next lines after a |"
+TOO_DEEP = f"the file is nested deeper than the limit of {NESTING} levels; flatten it"
 _HINTS = (
+    ("maximum nesting depth", TOO_DEEP),
     ("mapping values are not allowed", f"a colon and a space inside a value start a new key; {_QUOTE}"),
     ("found unknown escape", "in double quotes a backslash starts an escape; use 'single quotes' instead"),
     ("hexdecimal number", "in double quotes a backslash starts an escape; use 'single quotes' instead"),

@@ -16,7 +16,7 @@ from yaml.events import (
     SequenceStartEvent,
 )
 
-from record.loading.yamlhints import explain
+from record.loading.yamlhints import TOO_DEEP, explain
 from record.model.limits import NESTING
 from record.model.text import shorten
 
@@ -163,7 +163,7 @@ def _build(document: Document) -> None:
         if node.children is not None:
             stack.append(node)
             if len(stack) > NESTING:
-                document.report(node, f"the file is nested deeper than the limit of {NESTING} levels; flatten it")
+                document.report(node, TOO_DEEP)
                 raise _StopError
 
 

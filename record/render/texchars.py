@@ -1,5 +1,6 @@
 """Unicode text as LaTeX that pdflatex can set with amsmath and amssymb."""
 
+import functools
 import re
 import unicodedata
 
@@ -10,6 +11,7 @@ _TEXT = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "[": "{[}",
     "]": "{]}", "–": "--", "—": "---", "“": "``", "”": "''", "‘": "`", "’": "'", "\xa0": "~",
+    "−": r"\textminus{}", "′": r"\textsuperscript{\ensuremath{\prime}}",
 }  # fmt: skip
 _MATHS = {
     "√": r"\surd", "−": "-", "‖": r"\|", "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil",
@@ -18,6 +20,9 @@ _MATHS = {
     "↔": r"\leftrightarrow", "∼": r"\sim", "µ": r"\mu", "★": r"\bigstar", "✓": r"\checkmark", "𝟙": r"\mathbf{1}",
 }  # fmt: skip
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}
+_TEXT_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
+)
 _SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 _SCRIPT = re.compile(r"([_^])\{((?:[^{}]|\{[^{}]{0,80}\}){1,80})\}")
 _CHARACTER = re.compile(f"(.)([{''.join(_ACCENTS)}]?)", re.S)
@@ -63,12 +68,15 @@ def _maths(sign: str) -> str:
 def _sign(sign: str) -> str:
     if sign in _TEXT or sign.isascii():
         return _TEXT.get(sign, sign)
-    if command := _maths(sign):
-        return f"\\ensuremath{{{command}}}"
     form, _, plain = unicodedata.decomposition(sign).partition(" ")
     if form in _SCRIPTS:
         return f"\\{_SCRIPTS[form]}{{{_characters(unicodedata.normalize('NFKD', sign))}}}"
+    if command := _maths(sign):
+        return f"\\ensuremath{{{command}}}"
     known = _KNOWN.get(ord(sign), "")
     if known and not _UNAVAILABLE.search(known):
         return f"{{{known}}}" if sign.isalpha() or _COMMAND.search(known) else known
-    return _characters(unicodedata.normalize("NFKD", sign)) if form == "<font>" and plain else sign
+    pieces = unicodedata.normalize("NFKD", sign)
+    if pieces[0].isascii() and pieces[1:] and all(mark in _TEXT_ACCENTS for mark in pieces[1:]):
+        return functools.reduce(lambda inner, mark: f"{{\\{_TEXT_ACCENTS[mark]}{{{inner}}}}}", pieces[1:], pieces[0])
+    return _characters(pieces) if form == "<font>" and plain else sign

@@ -1,0 +1,107 @@
+import subprocess
+
+import pypdfium2
+import pytest
+from support import SHARED, Folder, needs_shared, program
+from test_import import BIB, CSL, MEDLINE, RIS, real_bibliographies
+
+FORMATS = {"bibtex": "a.bib", "biblatex": "a.bib", "ris": "a.ris", "csl-json": "a.json"}
+AWKWARD = {
+    "id": "LIT-50", "date": "2026-01-01", "key": "odd:key_1", "published": "2020-02-03", "type": "post-weblog",
+    "title": "50% of {A} & B_1 #2 ~ \\input{x} ^ $5 or $6, $x_1^2$ -- “q” ''r'' β ≤ log₂ Şimşekli 苔",
+    "authors": ["Plato", "Rey Vega, Leonardo", {"organization": "Smith and Sons, Ltd"}, "de la Torre, Jr., Bo"],
+    "tags": ["a, b"], "url": "https://example.org/a_b%20c#d~e", "extra": {"note": "Seen 100%", "year": "odd"},
+}  # fmt: skip
+
+
+def works(folder):
+    shown = (folder.json("show", name) for name in folder.entries())
+    unshared = ("id", "date", "origin", "path", "label")
+    return {work["key"]: {key: value for key, value in work.items() if key not in unshared} for work in shown}
+
+
+def assert_round_trip(folder, other, form):
+    first = folder.ok("export", "--format", form).out
+    other.write("record.yaml", "")
+    other.ok("import", other.write(FORMATS[form], first.encode()))
+    assert works(other) == works(folder)
+    assert other.ok("export", "--format", form).out == first
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_round_trip_gives_the_same_works_and_bytes(empty, tmp_path, form):
+    sources = {"a.bib": BIB, "a.ris": RIS, "b.ris": MEDLINE.replace("moss.7", "moss.8"), "a.json": CSL}
+    empty.ok("import", *(empty.write(name, text.encode()) for name, text in sources.items()))
+    empty.add(AWKWARD)
+    assert_round_trip(empty, Folder(tmp_path / "other"), form)
+
+
+@needs_shared
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("name", [name for name, _ in real_bibliographies()])
+def test_real_exports_survive_a_round_trip(empty, tmp_path, name, form):
+    empty.run("import", SHARED / "data" / name)
+    first, other = empty.ok("export", "--format", form).out, Folder(tmp_path / "other")
+    other.write("record.yaml", "")
+    other.ok("import", other.write(FORMATS[form], first.encode()))
+    assert other.ok("export", "--format", form).out == first
+    before, after = (
+        {one["key"]: one | {"id": "", "origin": ""} for one in folder.entries().values()} for folder in (empty, other)
+    )
+    assert after == before
+
+
+def test_a_rows_bibliography_and_pandoc_citations(example):
+    keys = [item["id"] for item in example.ok("export", "--format", "csl-json", "--row", "13").json]
+    assert keys == ["bennett2002notes", "goldt2016stochastic", "landauer1961irreversibility", "xu2017information"]
+    text = example.ok("render", "--row", "13", "--format", "pandoc").out
+    assert all(f"[@{key}]" in text for key in keys)
+
+
+def compiled(folder, *arguments):
+    folder.ok("render", *arguments, "--standalone", "-o", "map.tex")
+    folder.ok("export", "-o", "references.bib")
+    latex = [program("pdflatex"), "-interaction=nonstopmode", "-no-shell-escape", "map.tex"]
+    for command in (latex, [program("bibtex"), "map"], latex, latex):
+        done = subprocess.run(command, cwd=folder.root, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout
+    log = folder.path("map.log").read_text(errors="replace")
+    assert "undefined" not in log and "Missing character" not in log
+    return " ".join(
+        " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(folder.path("map.pdf"))).split()
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["--row", "12", "--row", "13"], ["--note", "NOTE-306"], ["--note", "NOTE-901"]], ids=str
+)
+def test_the_example_compiles(example, arguments):
+    assert "References" in compiled(example, *arguments)
+    assert "DeclareUnicodeCharacter" not in example.read("map.tex")
+
+
+def test_special_characters_and_commands_are_only_text(moss):
+    moss.write("secret.tex", "LEAKED")
+    text = "50% & #1_a ~ {b ^ \\input{secret} $\\input{secret}$ $x^2 \\le β$ $a % b$ $$\\sum_i i$$ 苔 X̄ [x]\n\n- `\\end{document}`\n\n| a |\n|-|\n| b & c |"
+    moss.add(
+        {
+            "id": "ROW-1",
+            "date": "2026-01-01",
+            "title": text[:40],
+            "statement": text,
+            "verdict": "open",
+            "cites": "LIT-50",
+        }
+    )
+    moss.add(AWKWARD | {"title": AWKWARD["title"].replace("苔", "").replace("{x}", "{secret}")})
+    for arguments in ([], ["--row", "1"]):
+        printed = compiled(moss, *arguments)
+        assert "LEAKED" not in printed and "50% & #1_a" in printed and "\\input{secret}" in printed
+    assert "$x^2 \\le \\beta $" in moss.read("map.tex") or "$x^2 \\le \\beta$" in moss.read("map.tex")
+
+
+@needs_shared
+def test_the_real_reading_note_compiles(example):
+    example.ok("import", SHARED / "example/reading-note.txt", "--work", "LIT-347")
+    assert "Open questions" in compiled(example, "--note", "NOTE-902")
+    assert "DeclareUnicodeCharacter" not in example.read("map.tex")
