@@ -185,7 +185,9 @@ def test_every_kind_of_page_is_accessible_and_fits(browser, folder, scheme, widt
         for name in PAGES:
             page.goto(f"{name}.html")
             serious = [
-                one for one in Axe().run(page).response["violations"] if one["impact"] in ("serious", "critical")
+                one
+                for one in Axe().run(page, options={"preload": False}).response["violations"]
+                if one["impact"] in ("serious", "critical")
             ]
             assert [(name, one["id"], one["nodes"][0]["html"]) for one in serious] == []
             assert page.evaluate("document.documentElement.scrollWidth") <= width, name

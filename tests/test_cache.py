@@ -7,6 +7,7 @@ import pytest
 from generate import random_record
 from support import COMMAND
 
+from benchmarks.reference import write_record
 from record.loading import files
 
 
@@ -62,8 +63,8 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(moss, damage):
 
 
 def test_processes_that_share_the_work_and_the_cache_agree(empty):
-    empty.add(*random_record(1, size=200).values())
-    commands = [["validate"], ["search", "moss"], ["site", "-o", "shared"]] * 2
+    write_record(empty.root, 400)
+    commands = [["validate"], ["search", "twelve"], ["site", "-o", "shared"]] * 2
     running = [
         subprocess.Popen([*COMMAND, *one], cwd=empty.root, stdout=empty.path(f"out{n}").open("w"))
         for n, one in enumerate(commands)
@@ -71,6 +72,6 @@ def test_processes_that_share_the_work_and_the_cache_agree(empty):
     assert [process.wait() for process in running] == [0] * 6
     shutil.rmtree(empty.path(".record-cache"))
     assert empty.read("out0") == empty.read("out3") == empty.ok("validate").out
-    assert empty.read("out1") == empty.read("out4") == empty.ok("search", "moss").out
+    assert empty.read("out1") == empty.read("out4") == empty.ok("search", "twelve").out
     empty.ok("site")
     assert empty.files("shared") == empty.files("_site")

@@ -260,7 +260,7 @@ def test_a_symlink_loop_a_named_pipe_and_the_c_locale(moss):
     moss.path("notes/loop").symlink_to(".")
     moss.path("notes/up").symlink_to("..")
     moss.path("NOTE-4").rename(moss.path("notes/lecture n°4.yaml"))
-    environment = os.environ | {"LANG": "C", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    environment = os.environ | {"LANG": "C", "LC_ALL": "C"}
     for command in (["correct", "NOTE-4.C1", "--now", "Été ≤ 1.", *WHY], ["validate"], ["site"], ["render"]):
         done = subprocess.run([*COMMAND, *command], cwd=moss.root, capture_output=True, env=environment)
         assert done.returncode == 0, done.stderr

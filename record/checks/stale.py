@@ -26,28 +26,30 @@ def describe(record: Record, name: str) -> str:
 
 
 @per_record
-def stale_by_entry(record: Record) -> dict[str, list[Fault]]:
-    found: dict[str, list[Fault]] = {}
-    for fault in stale(record):
-        found.setdefault(fault.id, []).append(fault)
+def _stale_places(record: Record) -> dict[str, dict[str, list[str]]]:
+    """For each entry and challenge, what is stale there, nearest first."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for name, spread in staleness_of(record).spreads.items():
+        for ref in spread:
+            found.setdefault(ref.partition(".")[0], {}).setdefault(name, []).append(ref)
     return found
 
 
 def stale(record: Record) -> Iterator[Fault]:
+    for entry in _stale_places(record):
+        yield from stale_in(record, entry)
+
+
+def stale_in(record: Record, entry: str) -> Iterator[Fault]:
     staleness = staleness_of(record)
-    for name, spread in staleness.spreads.items():
+    for name, refs in _stale_places(record).get(entry, {}).items():
         challenge = staleness.standing.challenges[name]
+        items = sorted([ref for ref in refs if ref != entry] or refs, key=ids.sort_key)
+        message = (
+            f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(record, name)}: "
+            f"{staleness.path(name, refs[0])}. Correct what no longer holds, or run: "
+            f'record review {entry} --of {name} --why "…"'
+        )
         rule = "retracted-source" if challenge.kind == "retraction" else "stale"
-        by_entry: dict[str, list[str]] = {}
-        for ref in spread:
-            by_entry.setdefault(ref.partition(".")[0], []).append(ref)
-        for entry, refs in by_entry.items():
-            nearest = refs[0]
-            items = sorted([ref for ref in refs if ref != entry] or refs, key=ids.sort_key)
-            message = (
-                f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(record, name)}: "
-                f"{staleness.path(name, nearest)}. Correct what no longer holds, or run: "
-                f'record review {entry} --of {name} --why "…"'
-            )
-            subjects = (name, ids.entry_of(name), *challenge.targets)
-            yield Fault(rule, entry, message, "", "", subjects, name, tuple(items), ids.name_of(nearest))
+        subjects = (name, ids.entry_of(name), *challenge.targets)
+        yield Fault(rule, entry, message, "", "", subjects, name, tuple(items), ids.name_of(refs[0]))

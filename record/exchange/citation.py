@@ -138,6 +138,8 @@ def _shortest(name: dict[str, str]) -> str | dict[str, str]:
         parts["family"] = parts.pop("given")
     if "family" in parts:
         line = inverted(Name.model_construct(**parts))  # type: ignore[arg-type]
+        if "given" not in parts and " " in line and _INSTITUTION.search(line):
+            return {"organization": line}
         try:
             return line if split_name(line) == parts else parts
         except ValueError:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from record.analysis.dependencies import dependencies_of
 from record.checks.fault import Fault
 from record.checks.run import Judge, locate
-from record.checks.stale import stale_by_entry
+from record.checks.stale import stale_in
 from record.exchange.papertext import Spot, citations_in
 from record.loading.record import Record
 from record.model import ids
@@ -37,7 +37,7 @@ def check_manuscript(record: Record, file: Path, rows: list[str]) -> tuple[list[
     faults = []
     for row in rows or [row.id for row in record.of_kind("row") if dependencies.standing.is_evidence(row.id)]:
         faults += [
-            *filter(Judge(record).reports, stale_by_entry(record).get(row, ())),
+            *filter(Judge(record).reports, stale_in(record, row)),
             *_uncited(record, row, cited, file),
         ]
     found += locate(record, faults)

@@ -10,7 +10,7 @@ from record.analysis.staleness import marks, staleness_of
 from record.analysis.standing import standing_of
 from record.checks.audit import audit_row
 from record.checks.run import Judge
-from record.checks.stale import stale_by_entry
+from record.checks.stale import stale_in
 from record.loading.record import Record
 from record.model import ids
 from record.model.entries import Work
@@ -110,7 +110,7 @@ def _plain(value: Any) -> Any:
 
 
 def open_findings(record: Record, name: str) -> list[View]:
-    faults = [*stale_by_entry(record).get(name, ()), *(audit_row(record, name) if name.startswith("ROW-") else ())]
+    faults = [*stale_in(record, name), *(audit_row(record, name) if name.startswith("ROW-") else ())]
     return [
         {"rule": fault.rule, "id": fault.id, "message": fault.message, "cause": fault.cause}
         for fault in filter(Judge(record).reports, faults)
