@@ -115,6 +115,27 @@ def write_record(folder: Path, files: int) -> None:
         _write(folder / ids.default_path(entry["id"]), emit.document(entry))
 
 
+def bibliography(entries: int) -> str:
+    """BibTeX with accents and abstracts."""
+    works = (one for one in Literature(2 * entries).entries() if "doi" in one)
+    return "".join(
+        f"@article{{{work['key']},\n  title = {{{work['title']}}},\n  year = {work['published']},\n"
+        f"  author = {{{' and '.join(work['authors'])} and M{{\\\"u}}ller, Ren\\'e}},\n  doi = {{{work['doi']}}},\n"
+        f"  journal = {{Journal of Examples}},\n  abstract = {{{work['sections']['Summary']} 5\\%}}\n}}\n"
+        for work in works
+    )
+
+
+def retractions(rows: int) -> str:
+    """Rows as wide as those of Retraction Watch, of which 20 name a work of the reference work."""
+    head = "Record ID,Title,RetractionDate,RetractionDOI,OriginalPaperDOI,OriginalPaperPubMedID,RetractionNature,\n"
+    lines = (
+        f'{row},"{"A title, and notes. " * 42}",2/6/2024 0:00,,10.5555/{"example" if row <= 20 else "other"}.{row},0,Retraction,\n'
+        for row in range(1, rows + 1)
+    )
+    return head + "".join(lines)
+
+
 def write_luria(folder: Path, files: int) -> None:
     def padded(name: str) -> str:
         return "{}-{:0>3}".format(*name.split("-"))

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.reference import write_doorstop, write_luria, write_record
+from benchmarks.reference import bibliography, retractions, write_doorstop, write_luria, write_record
 
 WORK = Path(__file__).parent / ".work"
 _PEERS = ("luria==1.2.0", "doorstop")
@@ -116,6 +116,12 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
         record("search twelve times", lambda: [path.unlink() for path in folder.glob(".record-cache/*.sqlite")]),
     )
     yield "`search`, cached", record("search twelve times")
+    (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
+    yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)
+    (folder / "more.bib").write_text(
+        bibliography(2500).replace("example.", "more.").replace("title = {", "title = {On "), "utf-8"
+    )
+    yield "`import`, 2,500 BibTeX entries", record("import more.bib", lambda: _git(folder, "clean", "-fdq", "notes"))
 
 
 def time_peers(files: int, runs: int) -> Iterator[tuple[str, Timing]]:

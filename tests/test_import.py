@@ -225,6 +225,22 @@ def test_a_map_reports_what_it_will_not_guess(moss):
     }
 
 
+@pytest.mark.parametrize(
+    ("cells", "row"),
+    [
+        ("3.0,14 Mar 2026", "ROW-3"),
+        ("3.00E+00,2026/3/14", "ROW-3"),
+        ("Row 3,14.3.2026", "ROW-3"),
+        ("NaN,", None),
+        ("3,3/4/2026", None),
+    ],
+)
+def test_a_maps_numbers_and_dates_are_read_or_refused(empty, cells, row):
+    result = imported(empty, "m.csv", f"no,date,idea,verdict\n{cells},A,open\n")
+    assert result.code == (not row)
+    assert {name: entry["date"] for name, entry in empty.entries().items()} == ({row: "2026-03-14"} if row else {})
+
+
 def test_a_plain_note_and_the_placeholders_that_a_later_import_fills(empty):
     assert "--work" in imported(empty, "n.txt", READING).json["problems"][0]["message"]
     result = imported(empty, "n.txt", READING, "--work", "LIT-1")

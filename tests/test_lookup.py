@@ -289,7 +289,7 @@ def test_notices_from_the_retraction_watch_file(moss, text):
     assert moss.rules() == ["retracted-source"] * 2
 
 
-@pytest.mark.parametrize("text", ["a,b\n1,2\n", CSV[:110]])
+@pytest.mark.parametrize("text", ["a,b\n1,2\n", CSV[:110], CSV.partition("\n")[0]])
 def test_another_or_a_cut_file_is_refused(moss, text):
     result = moss.run("refresh", "--retractions", moss.write("rw.csv", text))
     assert result.code == 1 and "rw.csv:" in result.err and result.out == ""

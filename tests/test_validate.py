@@ -64,6 +64,8 @@ def test_a_finding_shows_its_place_its_source_and_the_cure(moss):
         ("work: LIT-7", "work: ROW-12", "unknown-reference", 4, "names a work"),
         ("part: P1", "part: P9", "unknown-reference", 18, "ROW-12.P9"),
         ("[C1]", "[C2]", "unknown-reference", 21, "did you mean NOTE-4.C1?"),
+        ("depth: full", "depth:\xa0full", "yaml", 5, "non-breaking space"),
+        ("# Read on the train.", "```yaml", "yaml", 1, "code fence"),
         ("depth: full", "<<<<<<< HEAD\ndepth: full", "yaml", 5, "merge conflict"),
     ],
 )

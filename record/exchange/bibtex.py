@@ -121,6 +121,8 @@ class _Reader:
             key = "arxiv" if is_preprint else "pmid"
             fields[key] = take("eprint") or fields[key]
             take("eprinttype", "archiveprefix")
+        if decode(raw.get("howpublished", "")) == f"arXiv:{fields['arxiv']}":
+            take("howpublished")
         for role in ("author", "editor"):
             names = split_multiple_persons_names(collapse(raw.pop(role, "")))
             fields[f"{role}s"] = [_name(name, citation) for name in names if name != "others"]

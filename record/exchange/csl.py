@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from record.exchange.citation import Citation, person_or_organisation, plain, split_keywords
+from record.model.text import collapse
 from record.model.vocabulary import CSL_TYPES
 from record.render.writer import as_text
 
@@ -84,7 +85,7 @@ def date_of(value: Any) -> str:
 def _name(given: Any) -> dict[str, str]:
     if not isinstance(given, dict):
         return person_or_organisation(as_text(given))
-    parts = {key: as_text(value) for key, value in given.items()}
+    parts = {key: collapse(as_text(value)) for key, value in given.items()}
     if (
         whole := parts.get("literal")
         or parts.get("name")

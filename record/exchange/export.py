@@ -79,6 +79,9 @@ def as_bibtex(work: Work, biblatex: bool = False) -> str:
         "keywords": text(_keywords(work)),
         "csltype": "" if bibtex.TYPES[kind] == work.type else work.type or "none",
     }
+    # The classic styles print no eprint field.
+    if kind == "misc" and work.arxiv and not biblatex:
+        extra.setdefault("howpublished", f"arXiv:{work.arxiv}")
     for name, value in extra.items():
         fields[f"x-{name}" if name in _READ_FIELDS or name[0].isdigit() else name] = (
             _verbatim(value) if name in bibtex.VERBATIM and name not in _READ_FIELDS else text(value)

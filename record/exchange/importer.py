@@ -117,7 +117,7 @@ def _read(file: Path, given: _Input, bibs: dict[str, str]) -> None:
         if not lines:
             raise UnreadableError(tables.NO_HEADER)
         given.lines += lines
-    elif (not is_markdown and re.match(r'\s*(?:\[\s*[{\]]|\{\s*")', text)) or suffix == ".json":
+    elif (not is_markdown and re.match(r'\s*(?:\[\s*[{\]]|\{\s*")', text)) or (suffix == ".json" and text.strip()):
         given.citations += csl.read_csl(path, text)
     elif not is_markdown and ris.MEDLINE_START.search(text):
         given.citations += ris.read_medline(path, text)

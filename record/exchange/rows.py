@@ -1,6 +1,7 @@
 """Filing the lines of a map as rows."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from record.exchange.filing import Filing, fingerprint
@@ -17,8 +18,10 @@ _LONGEST_TITLE = 120
 
 
 def row_number(line: MapLine) -> str | None:
-    typed = line.cells.get("number", "").strip("#*` ").removesuffix(".")
-    return ids.row_id(re.sub(r"(?<=\d)[.,]0+$", "", typed)) if typed else None
+    typed = unicodedata.normalize("NFKC", line.cells.get("number", "")).strip("#*` ").removesuffix(".")
+    if re.fullmatch(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]\+?0?\d)?", typed) and float(typed.replace(",", ".")).is_integer():
+        return f"ROW-{float(typed.replace(',', '.')):.0f}"
+    return ids.row_id(typed) if re.search(r"(?i)\d|row-", typed) else None
 
 
 def file_row(filing: Filing, report: Report, line: MapLine) -> None:
@@ -52,8 +55,7 @@ def file_row(filing: Filing, report: Report, line: MapLine) -> None:
     try:
         date = full_date(cells.get("date") or date)
     except ValueError as error:
-        extra["date as given"] = cells["date"]
-        guesses.append(f"{error}; the row is dated today")
+        return report.skip(line.path, line.line, str(error))
     cites = []
     for typed, works in _citations(filing, cells.get("cites", "")):
         if len(works) == 1:

@@ -32,6 +32,10 @@ def explain(error: yaml.YAMLError, lines: list[str]) -> tuple[int, int, str]:
     for number, line in enumerate(lines, 1):
         if re.match(r"(<{7}|>{7}) ", line):
             return number, 1, "a merge conflict is unresolved; keep one side and remove the markers"
+        if line.startswith("```"):
+            return number, 1, "a Markdown code fence was saved with the YAML; delete both lines of backticks"
+        if match := re.match(r"[ -]*\w+:\xa0", line):
+            return number, match.end(), "a non-breaking space follows this colon; type an ordinary space"
         if match := _FORBIDDEN.search(line):
             return number, match.start() + 1, f"YAML forbids the control character U+{ord(match[0]):04X}; delete it"
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:

@@ -61,7 +61,7 @@ def _matching_rows(path: Path, held: dict[str, list[str]]) -> tuple[list[tuple[i
     columns = [head.index(name) if name in head else None for name in _COLUMNS]
     reader, rows, day_first = csv.reader(text, delimiter=separator, strict=True), [], False
     try:
-        for row in filter(any, reader):
+        for row in (row for row in reader if "".join(row).strip()):
             cells = ["" if column is None else row[column].strip() for column in columns]
             day_first |= bool((date := _MONTH_FIRST.match(cells[2])) and int(date[1]) > 12)
             if works := held.get(cells[0].lower().rpartition("doi.org/")[2]) or held.get(cells[4]):
@@ -70,4 +70,6 @@ def _matching_rows(path: Path, held: dict[str, list[str]]) -> tuple[list[tuple[i
         raise RecordError(
             f"{path}:{skipped + reader.line_num + 1}: the file is cut short or damaged here; fetch it again"
         ) from None
+    if not reader.line_num:
+        raise RecordError(f"{path}: the file holds no rows; fetch it again")
     return rows, day_first

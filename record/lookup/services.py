@@ -13,7 +13,7 @@ from record.exchange.citation import Citation, Fields, person_or_organisation, p
 from record.exchange.csl import SOURCES, date_of, from_csl
 from record.lookup.client import Client, ServiceError
 from record.model import identifiers
-from record.model.text import collapse
+from record.model.text import collapse, words
 
 ARXIV_BATCH = OPENALEX_BATCH = 50
 _NOTICE_KINDS = {
@@ -95,7 +95,7 @@ def notice(kind: str, issued: str, doi: str) -> Fields | None:
     """A service's notice as a work's, or None for a kind that says nothing of its standing."""
     citation = Citation("", 0, {"doi": doi})
     citation.set_date(issued)
-    fields, word = citation.tidy().fields, re.sub(r"\W+", "_", kind.strip().lower())
+    fields, word = citation.tidy().fields, "_".join(words(kind))
     given = {"kind": _NOTICE_KINDS.get(word), "issued": fields.get("published"), "doi": fields.get("doi")}
     given["text"] = "A partial retraction." if word == "partial_retraction" else ""
     return {key: value for key, value in given.items() if value} if word in _NOTICE_KINDS else None

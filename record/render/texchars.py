@@ -25,6 +25,8 @@ _TEXT_ACCENTS = dict(
 )
 _SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 _SCRIPT = re.compile(r"([_^])\{((?:[^{}]|\{[^{}]{0,80}\}){1,80})\}")
+# A single capital or Greek letter with a bare index, as in θ_T. Longer words are names, such as dry_mass.
+_BARE_SCRIPT = re.compile(r"(?<![^\W_])([^\W\d_a-z][_^])([^\W_]{1,8})(?![\w.]?\w)")
 _CHARACTER = re.compile(f"(.)([{''.join(_ACCENTS)}]?)", re.S)
 _COMMAND = re.compile(r"\\[A-Za-z]+$")
 # Commands that need a package or a font encoding of their own.
@@ -35,7 +37,7 @@ _KNOWN: dict[int, str] = get_builtin_uni2latex_dict()
 def tex_text(text: str, *, scripts: bool = True) -> str:
     """With `scripts`, P_{W|S} and e^{−x} are set as typed maths means them."""
     text = unicodedata.normalize("NFC", text)
-    pieces = _SCRIPT.split(text) if scripts else [text]
+    pieces = _SCRIPT.split(_BARE_SCRIPT.sub(r"\1{\2}", text)) if scripts else [text]
     written = [_characters(pieces[0])]
     for sign, inner, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         written += [f"\\text{'sub' if sign == '_' else 'super'}script{{{tex_text(inner)}}}", _characters(after)]
