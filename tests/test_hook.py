@@ -52,8 +52,8 @@ def test_the_tutorial(tmp_path, source):
         if language == "yaml":
             folder.write(block.partition("\n")[0].removeprefix("# "), block)
         elif language == "diff":
-            name, old, new = (line[2:] for line in block.splitlines())
-            folder.replace(name, old, new)
+            old, new = ("".join(re.findall(rf"(?m)^\{sign} (.*\n)", block)) for sign in "-+")
+            folder.replace(block.split()[0], old, new)
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block) if language == "console" else ():
             program, *arguments = shlex.split(command)
             if program == "pre-commit":

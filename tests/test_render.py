@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import networkx
 import pytest
 from markdown_it import MarkdownIt
-from support import NOTE, ROW, WORK
+from support import NOTE, PROJECT, ROW, WORK
 
 import record
 
@@ -203,6 +203,12 @@ def test_the_python_api(moss):
     assert loaded.as_of("2026-04-09").findings() == []
     with pytest.raises(record.RecordError):
         loaded.row(99)
+
+
+def test_the_manuals_example_of_the_api(example, capsys, monkeypatch):
+    monkeypatch.chdir(example.root)
+    exec(re.search(r"(?s)```python\n(.*?)```", (PROJECT / "docs/api.md").read_text())[1], {})
+    assert capsys.readouterr().out.endswith("verdict-conflict\n['LIT-356']\n6\nTrue\n")
 
 
 def test_search_ranks_filters_and_ignores_accents(example):

@@ -4,7 +4,7 @@ import re
 import jsonschema
 import pytest
 import yaml
-from support import NOTE, PROJECT, ROW, WORK
+from support import NOTE, PROJECT, ROW, WORK, Folder
 
 from record.checks.rules import MANUSCRIPT_RULES, RULES
 
@@ -166,6 +166,7 @@ def test_paths_limit_what_is_reported(moss):
     assert moss.run("validate", "notes/ROW-12.yaml").code == 0
     assert moss.rules("notes") == ["unknown-reference"]
     assert moss.run("validate", "nowhere.yaml").code == 2
+    assert Folder(moss.root.parent).rules(moss.root) == ["unknown-reference"]
 
 
 def test_github_and_sarif_formats(moss):

@@ -195,8 +195,8 @@ _RULES = (
     Rule(
         "quote-not-found",
         "A claim's `quote` is not in its work's `file`, or could not be checked.",
-        "Line breaks, hyphenation, ligatures, letter case and punctuation are passed over, and … stands for words "
-        "left out. Words, numbers and signs must match. In the example, moss.txt says “held twelve times their mass”.",
+        "A misquotation is easy to make, and hard to see later. "
+        "In the example, moss.txt says “held twelve times their mass”.",
         _note(_claim("quote: held twenty times")).replace("title: Moss", "title: Moss\nfile: moss.txt"),
         "held twenty", "held twelve",
     ),

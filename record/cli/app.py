@@ -80,10 +80,10 @@ def today() -> str:
     return datetime.date.today().isoformat()
 
 
-def root() -> Path:
+def root(inside: Path | None = None) -> Path:
     from record.loading.files import find_root
 
-    return find_root(Path.cwd())
+    return find_root(Path(os.path.abspath(inside.parent if inside and not inside.is_dir() else inside or ".")))
 
 
 def opened(day: str | None = None) -> tuple["Record", "Record"]:

@@ -33,7 +33,7 @@ def validate(
     from record.loading.loader import load, load_tree
     from record.model.findings import in_order
 
-    top = root()
+    top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
     record = load_tree(git, git.index()) if git and staged else load(top)
     found = in_order([*findings(record), *silent_edits(record, git, since)]) if git else findings(record)

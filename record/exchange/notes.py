@@ -77,7 +77,7 @@ def read_page(path: str, text: str) -> Page:
 
 class Pages:
     def __init__(self, filing: Filing, report: Report, read: str) -> None:
-        """`read` is the work for notes that do not name their own."""
+        """`read` is the work for notes that give no `paper`."""
         self.filing, self.report, self.read = filing, report, read
         self._clashing: set[str] = set()
         self._same_text = {origin.partition("-")[0]: name for origin, name in filing.origins.items()}

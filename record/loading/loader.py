@@ -133,7 +133,7 @@ def _sources(digests: dict[str, str], cache: Cache, fetch: Fetch) -> list[Source
         def read(share: Sequence[tuple[str, str]]) -> list[tuple[str, Outline]]:
             return [(digest, summarise(read_entry(data))) for digest, data in fetch(dict(share))]
 
-        outlines.update(in_parallel(read, list(missing.items()), least=200))
+        outlines.update(in_parallel(read, list(missing.items()), list[tuple[str, Outline]], least=200))
         used = set(digests.values())
         for digest in [digest for digest in outlines if digest not in used][:-_SPARE_OUTLINES]:
             del outlines[digest]

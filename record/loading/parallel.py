@@ -2,18 +2,19 @@
 
 import contextlib
 import os
-import pickle
 import signal
 import threading
 from collections.abc import Callable, Sequence
 from typing import BinaryIO, TypeVar
+
+import msgspec
 
 T = TypeVar("T")
 R = TypeVar("R")
 _MOST_PROCESSES = 4
 
 
-def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], least: int) -> list[R]:
+def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape: type[list[R]], least: int) -> list[R]:
     """`job` is given shares of at least `least` items, and their results are joined in no promised order.
 
     A forked helper inherits the record for nothing, and unlike a pool's worker it ends when its parent is killed.
@@ -30,8 +31,8 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], least
         results = job(items[::count])
         for share in range(1, count):
             try:
-                results += pickle.load(helpers[share][1])
-            except (KeyError, EOFError, pickle.UnpicklingError):
+                results += msgspec.msgpack.decode(helpers[share][1].read(), type=shape)
+            except (KeyError, msgspec.DecodeError):
                 results += job(items[share::count])
         return results
     finally:
@@ -54,6 +55,6 @@ def _fork(job: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> tuple[in
         os.dup2(silence, 1)
         os.dup2(silence, 2)
         with open(writing, "wb") as pipe:
-            pickle.dump(job(items), pipe)
+            pipe.write(msgspec.msgpack.encode(job(items)))
     finally:
         os._exit(0)

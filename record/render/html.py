@@ -33,6 +33,7 @@ class HtmlWriter(Writer):
     def __init__(self, record: Record, href: Callable[[str], str] = lambda _: "") -> None:
         super().__init__(record)
         self.href = href
+        self._links: dict[tuple[str, str | None], Markup] = {}
 
     def plain(self, value: Any) -> Markup:
         return Markup(escape(super().plain(value)))
@@ -66,6 +67,11 @@ class HtmlWriter(Writer):
         return Markup(html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html)
 
     def ref(self, ref: str, text: str | None = None) -> Markup:
+        if (ref, text) not in self._links:
+            self._links[ref, text] = self._link(ref, text)
+        return self._links[ref, text]
+
+    def _link(self, ref: str, text: str | None) -> Markup:
         shown = escape(printable(text or ref))
         address = self.record.settings.remote_url(ref) if ids.is_remote(ref) else self.href(ref)
         if not address:

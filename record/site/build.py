@@ -27,8 +27,9 @@ _ASSETS = {
     "style.css": ("style.css", "site/site.css"),
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
-# For each unit: the digest of what it depends on, its files with their marks, and its remarks.
-Made = dict[str, tuple[str, dict[str, str], list[str]]]
+# Of a unit: the digest of what it depends on, its files with their marks, and its remarks.
+Result = tuple[str, dict[str, str], list[str]]
+Made = dict[str, Result]
 
 
 class Built(NamedTuple):
@@ -62,12 +63,12 @@ def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int
     before, made = record.cache.read(kept, Made) or {}, Made()
     shards = Shards(record)
 
-    def make(share: Sequence[tuple[str, Unit]]) -> list[tuple[str, str, dict[str, str], list[str]]]:
+    def make(share: Sequence[tuple[str, Unit]]) -> list[tuple[str, Result]]:
         results = []
         for done, (key, unit) in enumerate(share):
             progress(done * len(due) // len(share), len(due))
             states = {name: folder.stage(name, text) for name, text in unit.make().items()}
-            results.append((unit.name, key, states, formula_remarks(pages.writer)))
+            results.append((unit.name, (key, states, formula_remarks(pages.writer))))
             pages.writer.failed_formulas.clear()
         return results
 
@@ -82,9 +83,9 @@ def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int
                 made[unit.name] = last
             else:
                 due.append((key, unit))
-        for name, key, files, remarks in in_parallel(make, due, least=30):
-            made[name] = key, files, remarks
-            states |= files
+        for name, result in in_parallel(make, due, list[tuple[str, Result]], least=30):
+            made[name] = result
+            states |= result[1]
     progress(1, 1)
     wanted = {name for _, files, _ in made.values() for name in files}
     written, removed = folder.finish(states, wanted)

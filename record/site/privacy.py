@@ -8,20 +8,16 @@ from record.render.writer import as_text
 from record.views.changes import View
 
 _LOCAL = re.compile(
-    r"""(?<![^\s(\[:;>'"=])(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]\\{0,2}:\\)[^\s<>")\]]*"""
+    r"""(?<![^\s(\[:;>'"=])(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]:\\)[^\s<>")\]]*"""
 )
-_SIGNS = ("file:/", "zotero:", "~/", "/home/", "/Users/", "/root/", "/mnt/", "/media/", "/Volumes/", ":\\")
+# Far quicker to look for, since it starts with a literal.
+_SIGN = re.compile(r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)")
 _FILE_KEY = re.compile(r"(?i)(?:^|[\W_])(?:files?|pdfs?|paths?|attachments?|local|l[124])(?:$|[\W_])")
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)\b")
-HIDDEN = "[local file]"
 
 
 def without_paths(text: str) -> str:
-    return (
-        _LOCAL.sub(lambda match: HIDDEN + "\\" * (len(match[0]) - len(match[0].rstrip("\\"))), text)
-        if any(sign in text for sign in _SIGNS)
-        else text
-    )
+    return _LOCAL.sub("[local file]", text) if _SIGN.search(text) else text
 
 
 def public_entry(view: View) -> View:
