@@ -129,11 +129,11 @@ def bibliography(entries: int) -> str:
 def retractions(rows: int) -> str:
     """Rows as wide as those of Retraction Watch, of which 20 name a work of the reference work."""
     head = "Record ID,Title,RetractionDate,RetractionDOI,OriginalPaperDOI,OriginalPaperPubMedID,RetractionNature,\n"
-    lines = (
-        f'{row},"{"A title, and notes. " * 42}",2/6/2024 0:00,,10.5555/{"example" if row <= 20 else "other"}.{row},0,Retraction,\n'
-        for row in range(1, rows + 1)
+    title, dois = (
+        "A title, and notes. " * 42,
+        (f"{'example' if row < 20 else 'other'}.{row + 1}" for row in range(rows)),
     )
-    return head + "".join(lines)
+    return head + "".join(f'1,"{title}",2/6/2024 0:00,,10.5555/{doi},0,Retraction,\n' for doi in dois)
 
 
 def write_luria(folder: Path, files: int) -> None:

@@ -74,6 +74,10 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
         for name in names:
             shutil.rmtree(folder / name, ignore_errors=True)
 
+    def forget_index() -> None:
+        for path in folder.glob(".record-cache/*.sqlite"):
+            path.unlink()
+
     def change_note() -> None:
         note.write_text(note.read_text("utf-8").replace(" Compare ", f" Turn {next(turns)}. Compare ", 1), "utf-8")
         _git(folder, "add", str(note))
@@ -113,7 +117,7 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     yield "`impact`, cached", record("impact LIT-1")
     yield (
         "`search`, no index yet",
-        record("search twelve times", lambda: [path.unlink() for path in folder.glob(".record-cache/*.sqlite")]),
+        record("search twelve times", forget_index),
     )
     yield "`search`, cached", record("search twelve times")
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")

@@ -93,9 +93,14 @@ def in_some_style(entry, rng):
         str, lambda d, text: d.represent_scalar("tag:yaml.org,2002:str", text, style if " " in text else None)
     )
     text = yaml.dump(
-        entry, Dumper=Dumper, sort_keys=False, default_flow_style=flow, allow_unicode=rng.random() < 0.8,
-        width=rng.choice([30, 200]), indent=rng.choice([2, 4]),
-    )  # fmt: skip
+        entry,
+        Dumper=Dumper,
+        sort_keys=False,
+        default_flow_style=flow,
+        allow_unicode=rng.random() < 0.8,
+        width=rng.choice([30, 200]),
+        indent=rng.choice([2, 4]),
+    )
     lines = text.splitlines()
     for index in rng.sample(range(len(lines)), min(6, len(lines))):
         trial = [*lines[:index], f"{lines[index]}  # comment {index}", *lines[index + 1 :]]

@@ -7,11 +7,17 @@ from test_import import BIB, CSL, MEDLINE, RIS, real_bibliographies
 
 FORMATS = {"bibtex": "a.bib", "biblatex": "a.bib", "ris": "a.ris", "csl-json": "a.json"}
 AWKWARD = {
-    "id": "LIT-50", "date": "2026-01-01", "key": "odd:key_1", "published": "2020-02-03", "type": "post-weblog",
+    "id": "LIT-50",
+    "date": "2026-01-01",
+    "key": "odd:key_1",
+    "published": "2020-02-03",
+    "type": "post-weblog",
     "title": "50% of {A} & B_1 #2 ~ \\input{x} ^ $5 or $6, $x_1^2$ -- “q” ''r'' β ≤ log₂ Şimşekli 苔",
     "authors": ["Plato", "Rey Vega, Leonardo", {"organization": "Smith and Sons, Ltd"}, "de la Torre, Jr., Bo"],
-    "tags": ["a, b"], "url": "https://example.org/a_b%20c#d~e", "extra": {"note": "Seen 100%", "year": "odd"},
-}  # fmt: skip
+    "tags": ["a, b"],
+    "url": "https://example.org/a_b%20c#d~e",
+    "extra": {"note": "Seen 100%", "year": "odd"},
+}
 
 
 def works(folder):
@@ -82,7 +88,10 @@ def test_the_example_compiles(example, arguments):
 
 def test_special_characters_and_commands_are_only_text(moss):
     moss.write("secret.tex", "LEAKED")
-    text = "50% & #1_a ~ {b ^ \\input{secret} $\\input{secret}$ $x^2 \\le β$ $a % b$ $$\\sum_i i$$ 苔 X̄ [x]\n\n- `\\end{document}`\n\n| a |\n|-|\n| b & c |"
+    text = (
+        "50% & #1_a ~ {b ^ \\input{secret} $\\input{secret}$ $x^2 \\le β$ $a % b$ $$\\sum_i i$$ 苔 X̄ [x]\n"
+        "\n- `\\end{document}`\n\n| a |\n|-|\n| b & c |"
+    )
     moss.add(
         {
             "id": "ROW-1",

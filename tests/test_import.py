@@ -35,9 +35,18 @@ TI  - Ferns
 PY  - 2001
 ER  -
 """
-MEDLINE = "PMID- 123\nDP  - 2019 May 3\nTI  - Water in \n      Sphagnum.\nFAU - Valé, Ines\nAU  - Vale I\nCN  - The Moss Group\nAID - 10.5555/moss.7 [doi]\n"
-CSL = '[{"id": "vale", "type": "book", "title": "<i>Mösses</i>", "author": [{"family": "van der Beek", "given": "Ada"}], "issued": {"date-parts": [["2019", 5]]}}]'
-MAP = 'Number,Idea,Verdict,Citations\n1,Moss as a spongé,known,Vale & de la Torre 2019\n2,"Ferns, too",NOVEL-NARROW,vale2019water; 10.5555/MOSS.7\n'
+MEDLINE = (
+    "PMID- 123\nDP  - 2019 May 3\nTI  - Water in \n      Sphagnum.\nFAU - Valé, Ines\nAU  - Vale I\n"
+    "CN  - The Moss Group\nAID - 10.5555/moss.7 [doi]\n"
+)
+CSL = (
+    '[{"id": "vale", "type": "book", "title": "<i>Mösses</i>", "author": [{"family": "van der Beek", '
+    '"given": "Ada"}], "issued": {"date-parts": [["2019", 5]]}}]'
+)
+MAP = (
+    "Number,Idea,Verdict,Citations\n1,Moss as a spongé,known,Vale & de la Torre 2019\n"
+    '2,"Ferns, too",NOVEL-NARROW,vale2019water; 10.5555/MOSS.7\n'
+)
 READING = """Contribution
 Moss holds water, as LIT-3 had guessed.
 Correction (2026-04-02, from NOTE-9): It was LIT-5 that guessed.
@@ -64,13 +73,21 @@ def test_bibtex(empty):
     assert counts(imported(empty, "a.bib", BIB)) == [1, 0, 0]
     work = empty.json("show", "LIT-1")
     assert work["authors"] == [
-        {"organization": "Office for Rivers and Lakes"}, {"family": "Beek", "given": "Ada", "particle": "van der"},
-        {"family": "Torre", "given": "Bo", "particle": "de la"}, {"family": "Müller", "given": "Jörg", "suffix": "Jr."},
-    ]  # fmt: skip
+        {"organization": "Office for Rivers and Lakes"},
+        {"family": "Beek", "given": "Ada", "particle": "van der"},
+        {"family": "Torre", "given": "Bo", "particle": "de la"},
+        {"family": "Müller", "given": "Jörg", "suffix": "Jr."},
+    ]
     assert work["title"] == r"Water in Sphagnum: $\beta$ & 5% — étude"
     assert [work[key] for key in ("venue", "published", "pages", "doi", "arxiv", "key", "extra")] == [
-        "Journal of Examples", "2019-05", "1–9", "10.5555/0001-0002(99)00123-X", "2101.00010", "vale2019", {"shelf": "B 4"},
-    ]  # fmt: skip
+        "Journal of Examples",
+        "2019-05",
+        "1–9",
+        "10.5555/0001-0002(99)00123-X",
+        "2101.00010",
+        "vale2019",
+        {"shelf": "B 4"},
+    ]
     assert "arxiv: '2101.00010'" in empty.read("notes/works/LIT-1.yaml")
     assert (
         "author = {{Office for Rivers and Lakes} and van der Beek, Ada and de la Torre, Bo and"
@@ -96,7 +113,10 @@ def test_strings_and_parents_in_another_file(empty):
 
 
 def test_clashing_and_missing_keys(empty):
-    text = "@misc{Doe_2020, title={A}}\n@misc{Doe_2020, title={B}}\n@misc{, title={No}}\n@misc{title={D}}\n@misc{Doe_2020a, title={E}}"
+    text = (
+        "@misc{Doe_2020, title={A}}\n@misc{Doe_2020, title={B}}\n@misc{, title={No}}\n@misc{title={D}}\n"
+        "@misc{Doe_2020a, title={E}}"
+    )
     result = imported(empty, "a.bib", text)
     assert (result.code, counts(result)) == (0, [5, 0, 0])
     assert [(one["line"], "Doe_2020" in one["message"]) for one in result.json["problems"]] == [(2, True)]
@@ -144,8 +164,11 @@ def test_ris_medline_and_csl(empty):
     assert counts(imported(empty, "a.ris", RIS)) == [2, 0, 0]
     work = empty.json("show", "LIT-1")
     assert (work["title"], work["published"], work["pages"], work["label"]) == (
-        "Water in Sphagnum, étude", "2019-05", "1–9", "Vale & Office for Rivers and Lakes 2019",
-    )  # fmt: skip
+        "Water in Sphagnum, étude",
+        "2019-05",
+        "1–9",
+        "Vale & Office for Rivers and Lakes 2019",
+    )
     imported(empty, "b.ris", MEDLINE.replace("moss.7", "moss.8"))
     work = empty.json("show", "LIT-3")
     assert (work["title"], work["published"], work["pmid"], work["people"]) == (
@@ -193,12 +216,21 @@ def with_separator(separator):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("m.csv", MAP), ("m.csv", with_separator(";")), ("m.tsv", with_separator("\t")), ("m.xlsx", as_workbook(MAP)),
-        ("m.csv", "Idea map, with verdicts\n\n" + MAP.replace("Number,Idea,Verdict,Citations", "ROW #, The idea ,VERDICT,Prior art").replace("\n", "\n,,,\n")),
+        ("m.csv", MAP),
+        ("m.csv", with_separator(";")),
+        ("m.tsv", with_separator("\t")),
+        ("m.xlsx", as_workbook(MAP)),
+        (
+            "m.csv",
+            "Idea map, with verdicts\n\n"
+            + MAP.replace("Number,Idea,Verdict,Citations", "ROW #, The idea ,VERDICT,Prior art").replace(
+                "\n", "\n,,,\n"
+            ),
+        ),
         ("m.md", "# The map\n\n" + with_separator("|").replace("\r\n", "\n-|-|-|-\n", 1)),
     ],
     ids=["csv", "semicolons", "tabs", "xlsx", "untidy", "markdown"],
-)  # fmt: skip
+)
 def test_a_map_in_any_form(moss, name, text):
     result = imported(moss, name, text)
     assert (counts(result), result.json["problems"]) == ([2, 0, 0], [])
@@ -206,9 +238,19 @@ def test_a_map_in_any_form(moss, name, text):
     assert rows == [("ROW-1", "Moss as a spongé", "known", ["LIT-7"]), ("ROW-2", "Ferns, too", "narrow", ["LIT-7"])]
 
 
+def test_a_row_that_is_held_is_left_alone_and_what_it_lacks_is_reported(empty):
+    imported(empty, "m.csv", MAP)
+    before, result = empty.with_moss().files(), imported(empty, "m.csv", MAP)
+    assert counts(result) == [0, 2, 0] and "to cite LIT-7" in result.json["problems"][0]["message"]
+    assert empty.files() == before
+
+
 def test_a_map_reports_what_it_will_not_guess(moss):
     moss.add("id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\nauthors: Ines Vale\npublished: 2019\n")
-    text = 'No.,Idea,Verdict,Refs\n1,A,KNOWN (physics) / SYNTHESIS,"Vale 2019; Doe et al., 2001, LIT-8"\n12,B,open,\nx y,C,open,\n3,D,open,LIT-7,LIT-8\n'
+    text = (
+        'No.,Idea,Verdict,Refs\n1,A,KNOWN (physics) / SYNTHESIS,"Vale 2019; Doe et al., 2001, LIT-8"\n'
+        "12,B,open,\nx y,C,open,\n3,D,open,LIT-7,LIT-8\n"
+    )
     result = imported(moss, "m.csv", text)
     assert (result.code, counts(result)) == (1, [1, 0, 3])
     messages = [(one["line"], one["message"]) for one in result.json["problems"]]
@@ -248,8 +290,9 @@ def test_a_plain_note_and_the_placeholders_that_a_later_import_fills(empty):
     note = empty.json("show", "NOTE-10")
     assert (note["date"], note["depth"], note["draft"]) == ("2026-04-02", "partial", False)
     assert [(one["name"], one["statement"], one["strength"], one["basis"]) for one in note["claims"]] == [
-        ("C1", "The kernel P_{W|S} is |small|", "strong", "proof (sketch)"), ("C2", "It scales", "weak", "weak–moderate"),
-    ]  # fmt: skip
+        ("C1", "The kernel P_{W|S} is |small|", "strong", "proof (sketch)"),
+        ("C2", "It scales", "weak", "weak–moderate"),
+    ]
     assert [(one["target"], one["kind"], one["source"], one["why"]) for one in note["history"]] == [
         ("NOTE-10.contribution", "error", "NOTE-9", "It was LIT-5 that guessed.")
     ]
@@ -261,7 +304,9 @@ def test_a_plain_note_and_the_placeholders_that_a_later_import_fills(empty):
 def test_a_luria_record(empty):
     empty.write(
         "old/literature.d/LIT-010.md",
-        "---\nnumber: 10\ntitle: Mosses\nstatus: Unavailable\ndate: '2026-01-05'\npublished: '2019'\narxiv: 1705.07800\nfirst_author: Vale\nformerly: [LIT-tmp63648]\nsuperseded_by: [LIT-011]\nrivals: [THEORY-012]\n---\n\n# LIT-010: Mosses\n\nBy Ines Vale.\n",
+        "---\nnumber: 10\ntitle: Mosses\nstatus: Unavailable\ndate: '2026-01-05'\npublished: '2019'\n"
+        "arxiv: 1705.07800\nfirst_author: Vale\nformerly: [LIT-tmp63648]\nsuperseded_by: [LIT-011]\n"
+        "rivals: [THEORY-012]\n---\n\n# LIT-010: Mosses\n\nBy Ines Vale.\n",
     )
     empty.write(
         "old/literature.d/LIT-011.md",
@@ -269,8 +314,10 @@ def test_a_luria_record(empty):
     )
     empty.write(
         "old/notes.d/NOTE-003.md",
-        "---\ntitle: On mosses\npaper: LIT-010\nstatus: Skimmed\ndate: 2026-02-01\n---\n# NOTE-003: On mosses\n\n<!-- luria: x -->\n\n"
-        "## Summary\n\nSee [LIT-011](../literature.d/LIT-011.md) and ADR-002.\n\n*Corrected 2026-02-01 by NOTE-004: not so.*\n\n"
+        "---\ntitle: On mosses\npaper: LIT-010\nstatus: Skimmed\ndate: 2026-02-01\n---\n"
+        "# NOTE-003: On mosses\n\n<!-- luria: x -->\n\n"
+        "## Summary\n\nSee [LIT-011](../literature.d/LIT-011.md) and ADR-002.\n\n"
+        "*Corrected 2026-02-01 by NOTE-004: not so.*\n\n"
         "## Bearing on the record\n\nIt touches rows 1, 4.\n\n## Note of 2026-03-01: later\n\nMore.\n",
     )
     assert empty.json("import", "old")["added"] == 3 and empty.findings() == []
@@ -288,8 +335,9 @@ def test_a_luria_record(empty):
         "See LIT-011 and ADR-002.\n",
     )
     assert [(one["date"], one["place"], one["source"]) for one in note["history"]] == [
-        ("2026-02-01", "NOTE-3.section-summary", "NOTE-4"), ("2026-03-01", "NOTE-3.note-of-2026-03-01-later", None),
-    ]  # fmt: skip
+        ("2026-02-01", "NOTE-3.section-summary", "NOTE-4"),
+        ("2026-03-01", "NOTE-3.note-of-2026-03-01-later", None),
+    ]
     assert [one["row"] for one in note["bearings"]] == ["ROW-1", "ROW-4"]
     before = empty.files()
     assert empty.json("import", "old")["matched"] == 3 and empty.files() == before
@@ -302,6 +350,21 @@ def test_an_id_that_is_another_work_here_is_refused_with_its_readings(moss):
     assert counts(moss.run("import", "old", "--format", "json")) == [0, 0, 2] and moss.files() == before
 
 
+def test_a_luria_work_that_is_already_held_lends_it_its_id_and_text(moss):
+    moss.write("old/LIT-020.md", "---\ntitle: Mosses\ndoi: 10.5555/moss.7\n---\n## Why\n\nIt matters.\n")
+    moss.write("old/NOTE-001.md", "---\npaper: LIT-020\n---\n## A\n\nText.\n")
+    assert counts(moss.run("import", "old", "--format", "json")) == [1, 1, 0]
+    work = moss.json("show", "LIT-20")
+    assert (work["id"], work["sections"][0]["text"], len(work["readings"])) == ("LIT-7", "It matters.\n", 2)
+
+
+def test_a_second_luria_record_with_the_same_ids_is_not_taken_for_the_first(empty):
+    for name in ("Mosses", "Ferns"):
+        empty.write(f"{name}/LIT-001.md", f"---\ntitle: {name}\n---\n")
+        result = empty.run("import", name, "--format", "json")
+    assert counts(result) == [0, 0, 1]
+
+
 def test_obsidian_notes(moss):
     moss.write(
         "vault/@vale2019water.md",
@@ -309,7 +372,8 @@ def test_obsidian_notes(moss):
     )
     moss.write(
         "vault/Ferns.md",
-        "---\ncitekey: beek2005\ntitle: Ferns\nauthors: Ada Beek, Bo Torre\nyear: 2005\n---\n## Notes\n\n- one\n\t- two\n",
+        "---\ncitekey: beek2005\ntitle: Ferns\nauthors: Ada Beek, Bo Torre\nyear: 2005\n---\n## Notes\n\n"
+        "- one\n\t- two\n",
     )
     assert moss.json("import", "vault")["added"] == 2
     assert (

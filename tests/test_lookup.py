@@ -28,8 +28,10 @@ def crossref(doi="10.5555/moss.7", title="Water storage in cushion mosses", **mo
 
 def atom(number, title, more=""):
     return (
-        f'<feed xmlns="http://www.w3.org/2005/Atom" xmlns:arxiv="http://arxiv.org/schemas/atom"><entry><id>http://arxiv.org/abs/{number}v2</id>'
-        f"<title>{title}</title><published>2018-03-04T00:00:00Z</published><author><name> Ines Vale</name></author>{more}</entry></feed>"
+        f'<feed xmlns="http://www.w3.org/2005/Atom" '
+        f'xmlns:arxiv="http://arxiv.org/schemas/atom"><entry><id>http://arxiv.org/abs/{number}v2</id>'
+        f"<title>{title}</title><published>2018-03-04T00:00:00Z</published><author><name> Ines "
+        f"Vale</name></author>{more}</entry></feed>"
     )
 
 
@@ -302,14 +304,29 @@ def test_the_recorded_replies(empty, server):
 
     server.routes |= {
         "/openalex/works?filter=cit": [*recorded("openalex_list_first_page_trimmed.json"), page()],
-        "/openalex": [json.dumps({"meta": {}, "results": [json.loads((REPLIES / f"openalex_work{end}.json").read_text()) for end in ("", "_retracted")]})],
-        "works/10.1016/": recorded("crossref_work_retracted.json"), "works/10.1371/": recorded("crossref_work_references.json"),
-        "works/10.1136/": recorded("crossref_work_title_markup.json"), "works/10.1109/": recorded("crossref_work_null_date.json"),
-        "/crossref": recorded("crossref_404.txt", 404), "doi/10.1126/": recorded("doi_csl_crossref.json"),
-        "doi/10.5555/datacite": recorded("doi_csl_datacite_arxiv.json"), "1605.08386": recorded("arxiv_single.xml"),
-        "astro-ph/0601001": recorded("arxiv_old_style_id.xml"), "0808.05394": recorded("arxiv_two_ids_one_found.xml"),
-        "9999.99999": recorded("arxiv_error.xml", 400), "/arxiv": recorded("arxiv_empty.xml"),
-    }  # fmt: skip
+        "/openalex": [
+            json.dumps(
+                {
+                    "meta": {},
+                    "results": [
+                        json.loads((REPLIES / f"openalex_work{end}.json").read_text()) for end in ("", "_retracted")
+                    ],
+                }
+            )
+        ],
+        "works/10.1016/": recorded("crossref_work_retracted.json"),
+        "works/10.1371/": recorded("crossref_work_references.json"),
+        "works/10.1136/": recorded("crossref_work_title_markup.json"),
+        "works/10.1109/": recorded("crossref_work_null_date.json"),
+        "/crossref": recorded("crossref_404.txt", 404),
+        "doi/10.1126/": recorded("doi_csl_crossref.json"),
+        "doi/10.5555/datacite": recorded("doi_csl_datacite_arxiv.json"),
+        "1605.08386": recorded("arxiv_single.xml"),
+        "astro-ph/0601001": recorded("arxiv_old_style_id.xml"),
+        "0808.05394": recorded("arxiv_two_ids_one_found.xml"),
+        "9999.99999": recorded("arxiv_error.xml", 400),
+        "/arxiv": recorded("arxiv_empty.xml"),
+    }
     dois = [
         "10.1016/S0140-6736(97)11096-0",
         "10.1371/journal.pone.0033693",

@@ -18,12 +18,15 @@ def test_latex(example):
     example.write("paper/main.tex", LATEX)
     example.write(
         "paper/parts/more.tex",
-        "\\input{main}\\include{gone}\n\\parencites[a]{mccandlish2018empirical}[b]{tishby1999information}\n\\Textcite*{xu2017informaton}\n",
+        "\\input{main}\\include{gone}\n\\parencites[a]{mccandlish2018empirical}[b]{tishby1999information}\n"
+        "\\Textcite*{xu2017informaton}\n",
     )
     assert findings(example, "paper/main.tex", "--row", "12") == [
-        ("missing-citation", "notes/rows/ROW-12.yaml", 20), ("missing-input", "paper/parts/more.tex", 1),
-        ("unread-citation", "paper/parts/more.tex", 2), ("unknown-citation", "paper/parts/more.tex", 3),
-    ]  # fmt: skip
+        ("missing-citation", "notes/rows/ROW-12.yaml", 20),
+        ("missing-input", "paper/parts/more.tex", 1),
+        ("unread-citation", "paper/parts/more.tex", 2),
+        ("unknown-citation", "paper/parts/more.tex", 3),
+    ]
     result = example.run("manuscript", "paper/main.tex", "--strict")
     assert (
         result.code == 1

@@ -16,17 +16,25 @@ def test_the_record_as_of_each_date_is_the_record_that_existed_then(moss, seed):
         for _ in range(rng.randint(1, 3)):
             text = moss.json("show", "NOTE-4.C1")["statement"]
             start = rng.randrange(len(text.split()))
-            change = rng.choice([
-                ["NOTE-4.C1.statement", "--was", " ".join(text.split()[start : start + 3]), "--now", sentence(rng, 0, 3)],
-                ["NOTE-4.C1.statement", "--now", sentence(rng)],
-                ["NOTE-4.C1.strength", "--now", rng.choice(["weak", "strong"])],
-                ["NOTE-4.B1.part", "--now", rng.choice(["P1", "P2", ""])],
-                ["NOTE-4.summary", "--now", sentence(rng, 0, 4)],
-                ["ROW-12.P2.cites", "--now", rng.choice(["LIT-7", ""])],
-                ["ROW-12.verdict", "--now", rng.choice(["known", "open"])],
-                ["LIT-7.published", "--now", rng.choice(["2018", "2019-01-02"])],
-                ["NOTE-4.C1"],
-            ])  # fmt: skip
+            change = rng.choice(
+                [
+                    [
+                        "NOTE-4.C1.statement",
+                        "--was",
+                        " ".join(text.split()[start : start + 3]),
+                        "--now",
+                        sentence(rng, 0, 3),
+                    ],
+                    ["NOTE-4.C1.statement", "--now", sentence(rng)],
+                    ["NOTE-4.C1.strength", "--now", rng.choice(["weak", "strong"])],
+                    ["NOTE-4.B1.part", "--now", rng.choice(["P1", "P2", ""])],
+                    ["NOTE-4.summary", "--now", sentence(rng, 0, 4)],
+                    ["ROW-12.P2.cites", "--now", rng.choice(["LIT-7", ""])],
+                    ["ROW-12.verdict", "--now", rng.choice(["known", "open"])],
+                    ["LIT-7.published", "--now", rng.choice(["2018", "2019-01-02"])],
+                    ["NOTE-4.C1"],
+                ]
+            )
             kind = rng.choice(["error", "update", "clarification"] if change[1:] else ["withdrawal"])
             result = moss.run("correct", *change, "--kind", kind, "--why", "So.", "--date", day)
             assert result.code == 0 or "nothing was written" not in result.err

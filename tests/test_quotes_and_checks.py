@@ -4,7 +4,10 @@ import pypdfium2
 import pytest
 from support import program
 
-PAPER = "The cushions held twelve times their dry mass, an efﬁ-\ncient “sponge”.\fIt does not scale beyond 0.25 m on well-\ndrained roofs, we found."
+PAPER = (
+    "The cushions held twelve times their dry mass, an efﬁ-\n"
+    "cient “sponge”.\fIt does not scale beyond 0.25 m on well-\ndrained roofs, we found."
+)
 
 
 def quoting(folder, quote, file="paper.txt"):
@@ -48,7 +51,8 @@ def test_a_changed_number_or_a_dropped_not_fails_with_the_closest_passage(moss, 
 def test_a_real_pdf(moss):
     moss.write(
         "p.tex",
-        r"\documentclass{article}\begin{document}First.\newpage\parbox{2cm}{An efficient and extraordinarily ``difficult'' measurement}\end{document}",
+        r"\documentclass{article}\begin{document}First.\newpage\parbox{2cm}{An efficient and "
+        r"extraordinarily ``difficult'' measurement}\end{document}",
     )
     subprocess.run(
         [program("pdflatex"), "-interaction=batchmode", "p.tex"], cwd=moss.root, check=True, capture_output=True
@@ -90,10 +94,19 @@ def test_arithmetic_that_holds(moss, check):
 
 @pytest.mark.parametrize(
     ("that", "words"),
-    [("12 * a >= 10", "9.6 >= 10 is false where a = 0.8"), ("a^2 > 0", "write **"), ("9**9**9**9 > 0", "cannot be worked out"),
-     ('__import__("os").getpid() > 0', "not arithmetic"), ("a.real > 0", "not arithmetic"), ("[1] * 10**9 > 0", "not arithmetic"),
-     ("a + 1", "comparison"), ("1 / (a - a) > 0", "division"), ("b > 0", "no value"), ("(" * 400 + "1" + ")" * 400, "not an expression")],
-)  # fmt: skip
+    [
+        ("12 * a >= 10", "9.6 >= 10 is false where a = 0.8"),
+        ("a^2 > 0", "write **"),
+        ("9**9**9**9 > 0", "cannot be worked out"),
+        ('__import__("os").getpid() > 0', "not arithmetic"),
+        ("a.real > 0", "not arithmetic"),
+        ("[1] * 10**9 > 0", "not arithmetic"),
+        ("a + 1", "comparison"),
+        ("1 / (a - a) > 0", "division"),
+        ("b > 0", "no value"),
+        ("(" * 400 + "1" + ")" * 400, "not an expression"),
+    ],
+)
 def test_arithmetic_that_fails_or_is_not_arithmetic(moss, that, words):
     ((rule, message),) = checking(moss, f"{{that: '{that}', where: {{a: [1, 0.8]}}}}")
     assert rule == "failed-check" and words in message

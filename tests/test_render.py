@@ -31,8 +31,11 @@ def test_row_12_shows_its_corrections_and_a_past_date_undoes_them(example, form)
 def test_the_json_of_a_row(example):
     (row,) = example.json("render", "--row", "ROW-12")["rows"]
     assert {part["id"]: part["first"] for part in row["parts"]} == {
-        "ROW-12.P1": ["LIT-347"], "ROW-12.P2": ["LIT-356"], "ROW-12.P3": ["LIT-348"], "ROW-12.P4": [],
-    }  # fmt: skip
+        "ROW-12.P1": ["LIT-347"],
+        "ROW-12.P2": ["LIT-356"],
+        "ROW-12.P3": ["LIT-348"],
+        "ROW-12.P4": [],
+    }
     assert row["cites"] == ["LIT-338", "LIT-347", "LIT-356", "LIT-348"]
     bearing = next(one for one in row["bearings"] if one["id"] == "NOTE-308.B1")
     assert (bearing["work"], bearing["part"], bearing["role"], bearing["live"]) == (
@@ -79,10 +82,17 @@ def test_the_map_several_rows_and_a_note(example, form):
 def test_show_prints_every_kind_of_thing(example):
     example.append("notes/works/LIT-240.yaml", "notices: [{id: N1, kind: concern}]\n")
     for name, words in {
-        "LIT-347": "Aolin Xu", "NOTE-306": "Errata", "ROW-13": "refuted", "NOTE-306.C1": "NOTE-780.C2", "NOTE-306.B3": "was:",
-        "NOTE-306.E1": "check:", "NOTE-306.K2": "why:", "NOTE-306.key-insight": "channel", "ROW-12.P2": "NOTE-308.B1",
+        "LIT-347": "Aolin Xu",
+        "NOTE-306": "Errata",
+        "ROW-13": "refuted",
+        "NOTE-306.C1": "NOTE-780.C2",
+        "NOTE-306.B3": "was:",
+        "NOTE-306.E1": "check:",
+        "NOTE-306.K2": "why:",
+        "NOTE-306.key-insight": "channel",
+        "ROW-12.P2": "NOTE-308.B1",
         "LIT-240.N1": "concern",
-    }.items():  # fmt: skip
+    }.items():
         assert words in example.ok("show", name).out
     result = example.run("show", "LIT-3477")
     assert result.code == 2 and "did you mean LIT-347?" in result.err
@@ -157,9 +167,14 @@ def test_the_graph(example):
 
 @pytest.mark.parametrize(
     ("template", "words"),
-    [("ok\n{% for %}", "templates/row.md.j2:2"), ("\n\n{{ row.nothing }}", "templates/row.md.j2:3"),
-     ("{{ row.__class__.__mro__ }}", "unsafe"), ("{% include 'row.md.j2' %}", "Recursion"), ("{% include 'x' %}", "NotFound")],
-)  # fmt: skip
+    [
+        ("ok\n{% for %}", "templates/row.md.j2:2"),
+        ("\n\n{{ row.nothing }}", "templates/row.md.j2:3"),
+        ("{{ row.__class__.__mro__ }}", "unsafe"),
+        ("{% include 'row.md.j2' %}", "Recursion"),
+        ("{% include 'x' %}", "NotFound"),
+    ],
+)
 def test_a_record_overrides_a_template_and_a_broken_one_is_named(moss, template, words):
     moss.write("templates/row.md.j2", "{{ row.title | inline }} is {{ row.verdict }}")
     assert moss.ok("render", "--row", "12").out == "Moss as a roof sponge is narrow"

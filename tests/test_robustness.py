@@ -49,7 +49,8 @@ from record.cli import main
 left = int(sys.argv.pop(1))
 def watch(event, arguments):
     global left
-    if event in ("os.rename", "os.chmod", "open") and "notes" in str(arguments[0]) and (event != "open" or "x" in str(arguments[1])):
+    writes = event in ("os.rename", "os.chmod") or (event == "open" and "x" in str(arguments[1]))
+    if writes and "notes" in str(arguments[0]):
         left -= 1
         if left < 0:
             os.kill(os.getpid(), 9)
@@ -86,10 +87,25 @@ def test_a_mutated_record_gives_no_traceback(moss, seed):
     name = rng.choice(["LIT-7", "NOTE-4", "NOTE-4", "ROW-12", "record.yaml"])
     moss.commit().write(name, mutated(moss.path(name).read_bytes(), rng))
     for command in (
-        "validate --since HEAD", "render --format html", "render --as-of 2026-04-01", "render --note 4 --format latex", "graph",
-        "graph --format svg", "show LIT-7", "show NOTE-4", "search moss", "log", "impact LIT-7", "next", "suggest --row 12",
-        "export", "site", "correct --from-diff --kind error --why So.", "rename LIT-7 LIT-8", "correct NOTE-4.C1 --now X --kind error --why So.",
-    ):  # fmt: skip
+        "validate --since HEAD",
+        "render --format html",
+        "render --as-of 2026-04-01",
+        "render --note 4 --format latex",
+        "graph",
+        "graph --format svg",
+        "show LIT-7",
+        "show NOTE-4",
+        "search moss",
+        "log",
+        "impact LIT-7",
+        "next",
+        "suggest --row 12",
+        "export",
+        "site",
+        "correct --from-diff --kind error --why So.",
+        "rename LIT-7 LIT-8",
+        "correct NOTE-4.C1 --now X --kind error --why So.",
+    ):
         assert moss.run(*command.split()).code in (0, 1, 2)
 
 
@@ -97,8 +113,8 @@ def test_a_mutated_record_gives_no_traceback(moss, seed):
 def test_a_mutated_import_gives_no_traceback_and_no_broken_record(moss, seed):
     rng = random.Random(seed)
     luria = (
-        "---\ntitle: A\npaper: LIT-3\ndate: 2026-01-01\nauthors: A B\nformerly: [LIT-x]\nextends: [LIT-7]\ntags: [a]\n---\n# LIT-1: A\n\n## "
-        + READING
+        "---\ntitle: A\npaper: LIT-3\ndate: 2026-01-01\nauthors: A B\nformerly: [LIT-x]\nextends: [LIT-7]\n"
+        "tags: [a]\n---\n# LIT-1: A\n\n## " + READING
     )
     samples = {
         "a.bib": BIB,
@@ -198,30 +214,42 @@ def capped(folder, *arguments):
 
 @pytest.mark.parametrize(
     ("name", "content", "words"),
-    [("notes/big.yaml", 8 << 30, "limit of 8 MB"), ("big.bib", 8 << 30, "limit of 64 MB"), ("deep.json", "[" * 10**6, "nested too deeply"),
-     ("deep.md", "---\na: " + "[" * 10**6 + "\n---\n", "nested deeper"),
-     ("bomb.bib", '@string{a0="aaaaaaaa"}' + "".join(f"\n@string{{a{n + 1}={' # '.join([f'a{n}'] * 9)}}}" for n in range(15)) + "\n@misc{x,title=a15}", "megabyte")],
+    [
+        ("notes/big.yaml", 8 << 30, "limit of 8 MB"),
+        ("big.bib", 8 << 30, "limit of 64 MB"),
+        ("deep.json", "[" * 10**6, "nested too deeply"),
+        ("deep.md", "---\na: " + "[" * 10**6 + "\n---\n", "nested deeper"),
+        (
+            "bomb.bib",
+            '@string{a0="aaaaaaaa"}'
+            + "".join(f"\n@string{{a{n + 1}={' # '.join([f'a{n}'] * 9)}}}" for n in range(15))
+            + "\n@misc{x,title=a15}",
+            "megabyte",
+        ),
+    ],
     ids=lambda value: str(value)[:14],
-)  # fmt: skip
+)
 def test_past_a_limit_the_refusal_is_clear(moss, name, content, words):
     os.truncate(moss.write(name, ""), content) if isinstance(content, int) else moss.write(name, content)
     done = capped(moss, *(["validate"] if name.startswith("notes") else ["import", name]))
     assert done.returncode == 1 and words in done.stdout
 
 
-def note_of(claims, **more):
-    lines = "".join(
-        f"  - {{id: C{n}, statement: S, strength: weak, rests_on: [{grounds}]}}\n"
-        for n, grounds in enumerate(claims, 1)
-    )
-    return f"id: NOTE-5\ndate: 2026-03-05\nwork: LIT-7\ndepth: full\nclaims:\n{lines}bearings: [{{id: B1, row: 12, role: related, rests_on: C{len(claims)}}}]\n"
+def note_of(claims):
+    lines = [f"  - {{id: C{n}, statement: S, strength: weak, rests_on: [{on}]}}\n" for n, on in enumerate(claims, 1)]
+    bearing = f"bearings: [{{id: B1, row: 12, role: related, rests_on: C{len(claims)}}}]\n"
+    return "".join(["id: NOTE-5\ndate: 2026-03-05\nwork: LIT-7\ndepth: full\nclaims:\n", *lines, bearing])
 
 
 @pytest.mark.parametrize(
     "claims",
-    [["NOTE-4.C1", *(f"C{n}" for n in range(1, 10_000))], ["NOTE-4.C1"] * 2 + [f"C{n // 2 * 2 + 1}, C{n // 2 * 2 + 2}" for n in range(2000)], ["NOTE-4.C1"] * 5000],
+    [
+        ["NOTE-4.C1", *(f"C{n}" for n in range(1, 10_000))],
+        ["NOTE-4.C1"] * 2 + [f"C{n // 2 * 2 + 1}, C{n // 2 * 2 + 2}" for n in range(2000)],
+        ["NOTE-4.C1"] * 5000,
+    ],
     ids=["chain", "lattice", "fan"],
-)  # fmt: skip
+)
 def test_long_wide_and_tangled_dependencies(moss, claims):
     moss.add(note_of(claims))
     assert capped(moss, *WRITERS["correct"]).stdout.count("NOTE-5.C") >= len(claims)

@@ -16,14 +16,19 @@ def silent(folder, *arguments):
 @pytest.mark.parametrize(
     ("name", "old", "new", "at"),
     [
-        ("NOTE-4", "twenty", "twelve", "NOTE-4.C1"), ("NOTE-4", "moderate", "weak", "NOTE-4.C1"),
-        ("NOTE-4", "owns", "related", "NOTE-4.B1"), ("NOTE-4", "    part: P1\n", "", "NOTE-4.B1"),
-        ("NOTE-4", "    rests_on: [C1]\n", "", "NOTE-4.B1"), ("NOTE-4", "2026-03-05", "2026-03-06", "NOTE-4"),
+        ("NOTE-4", "twenty", "twelve", "NOTE-4.C1"),
+        ("NOTE-4", "moderate", "weak", "NOTE-4.C1"),
+        ("NOTE-4", "owns", "related", "NOTE-4.B1"),
+        ("NOTE-4", "    part: P1\n", "", "NOTE-4.B1"),
+        ("NOTE-4", "    rests_on: [C1]\n", "", "NOTE-4.B1"),
+        ("NOTE-4", "2026-03-05", "2026-03-06", "NOTE-4"),
         ("NOTE-4", "bearings:", "  - {id: C2, statement: New., strength: weak}\nbearings:", "NOTE-4.C2"),
-        ("NOTE-4", "depth: full", "depth: full\ndraft: true", "NOTE-4"), ("ROW-12", "narrow", "known", "ROW-12"),
-        ("ROW-12", "[LIT-7]", "[]", "ROW-12.P1"), ("ROW-12", "  - {id: P2", "  # {id: P2", "ROW-12.P2"),
+        ("NOTE-4", "depth: full", "depth: full\ndraft: true", "NOTE-4"),
+        ("ROW-12", "narrow", "known", "ROW-12"),
+        ("ROW-12", "[LIT-7]", "[]", "ROW-12.P1"),
+        ("ROW-12", "  - {id: P2", "  # {id: P2", "ROW-12.P2"),
     ],
-)  # fmt: skip
+)
 def test_a_guarded_edit_is_found_and_from_diff_mends_it(moss, name, old, new, at):
     before = moss.commit().json("render", "--as-of", "2026-04-01")
     moss.replace(name, old, new)

@@ -65,13 +65,23 @@ def test_a_rebuild_gives_what_a_fresh_build_does(empty, seed):
     for turn in range(6):
         note, work, row = f"NOTE-{rng.randint(1, 5)}", f"LIT-{rng.randint(1, 5)}", f"ROW-{rng.randint(1, 2)}"
         why = ["--kind", rng.choice(["error", "wording", "update"]), "--why", f"See LIT-later and {work}."]
-        empty.run(*rng.choice([
-            ["correct", f"{note}.C1", "--now", sentence(rng), *why], ["correct", f"{work}.title", "--now", sentence(rng), *why],
-            ["correct", f"{note}.work", "--now", work, *why], ["correct", f"{row}.P1.cites", "--now", work, *why],
-            ["correct", f"{note}.depth", "--now", "skim", *why], ["correct", f"{note}.B1.role", "--now", "absent", *why],
-            ["correct", note, "--kind", "withdrawal", "--why", "So."], ["correct", f"{row}.title", "--now", f"On {note}", *why],
-            ["rename", work, f"LIT-{turn + 10}"], ["rename", work, "LIT-later"], ["new", "note", "--work", work],
-        ]))  # fmt: skip
+        empty.run(
+            *rng.choice(
+                [
+                    ["correct", f"{note}.C1", "--now", sentence(rng), *why],
+                    ["correct", f"{work}.title", "--now", sentence(rng), *why],
+                    ["correct", f"{note}.work", "--now", work, *why],
+                    ["correct", f"{row}.P1.cites", "--now", work, *why],
+                    ["correct", f"{note}.depth", "--now", "skim", *why],
+                    ["correct", f"{note}.B1.role", "--now", "absent", *why],
+                    ["correct", note, "--kind", "withdrawal", "--why", "So."],
+                    ["correct", f"{row}.title", "--now", f"On {note}", *why],
+                    ["rename", work, f"LIT-{turn + 10}"],
+                    ["rename", work, "LIT-later"],
+                    ["new", "note", "--work", work],
+                ]
+            )
+        )
         if rng.random() < 0.3:
             empty.add({"id": f"LIT-{turn + 20}", "date": "2026-03-01", "title": "New", "cites": work, "tags": ["A"]})
         shutil.rmtree(empty.path("fresh"), ignore_errors=True)

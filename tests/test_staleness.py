@@ -47,9 +47,7 @@ def plain_staleness(entries):
         if one["kind"] != "clarification"
     }
     for ref, one in items.items():
-        order = [
-            other for other in sorted(within(entry_of(ref)) & items.keys(), key=lambda other: (date(other), other))
-        ]
+        order = sorted(within(entry_of(ref)) & items.keys(), key=lambda other: (date(other), other))
         lifted = any(items[other].get("kind") == "reinstatement" for other in order[order.index(ref) :])
         if one.get("kind") == "concern" or (one.get("kind") == "retraction" and not lifted):
             challenges[ref] = "notice", {entry_of(ref)}, ""
@@ -126,8 +124,10 @@ def test_one_correction_reads_as_one_problem_with_its_path_and_its_cure(correcte
     assert text.startswith("NOTE-4.K1: NOTE-4.C1 was found wrong. 2 entries to look at:")
     assert "NOTE-4.K1 → NOTE-4.B1 → ROW-12.P1" in text and "record review ROW-12 --of NOTE-4.K1" in text
     assert corrected.json("impact", "NOTE-4.C1")["dependents"] == [
-        {"id": "NOTE-4.B1", "via": "NOTE-4.C1"}, {"id": "ROW-12.P1", "via": "NOTE-4.B1"}, {"id": "ROW-12", "via": "ROW-12.P1"},
-    ]  # fmt: skip
+        {"id": "NOTE-4.B1", "via": "NOTE-4.C1"},
+        {"id": "ROW-12.P1", "via": "NOTE-4.B1"},
+        {"id": "ROW-12", "via": "ROW-12.P1"},
+    ]
     assert "**[stale]**" in corrected.ok("render", "--row", "12").out
 
 
@@ -168,9 +168,13 @@ def test_the_publishers_dates_order_a_retraction_against_a_reinstatement(moss):
         ("verdict: novel", "verdict: known", [("verdict-conflict", "ROW-12"), ("unsupported-verdict", "ROW-12.P2")]),
         ("verdict: known", "verdict: narrow", [("verdict-conflict", "ROW-12.P1")]),
         ("role: owns", "role: contradicts", [("verdict-conflict", "ROW-12.P1"), ("unsupported-verdict", "ROW-12.P1")]),
-        ("    part: P1\n", "", [("verdict-conflict", "ROW-12"), ("uncited-prior-art", "ROW-12.P2"), ("verdict-conflict", "ROW-12.P2")]),
+        (
+            "    part: P1\n",
+            "",
+            [("verdict-conflict", "ROW-12"), ("uncited-prior-art", "ROW-12.P2"), ("verdict-conflict", "ROW-12.P2")],
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_audit(moss, old, new, expected):
     moss.replace("ROW-12" if "verdict" in old else "NOTE-4", old, new)
     assert sorted((one["rule"], one["id"]) for one in moss.findings()) == sorted(expected)

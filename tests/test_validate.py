@@ -78,11 +78,16 @@ def test_one_mistake_gives_one_finding_at_its_line(moss, old, new, rule, line, w
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"", "empty"), (WORK.replace("Ines", "Inès").encode("cp1252"), "save it as UTF-8"), (b"- a\n", "one entry"),
-     (b"id: LIT-7\nextra: " + b"[" * 100_000, "nested deeper"), (b"id: LIT-7\n#" + b"x" * 9_000_000, "limit of 8 MB"),
-     (WORK.encode() + b"\0", "control character")],
+    [
+        (b"", "empty"),
+        (WORK.replace("Ines", "Inès").encode("cp1252"), "save it as UTF-8"),
+        (b"- a\n", "one entry"),
+        (b"id: LIT-7\nextra: " + b"[" * 100_000, "nested deeper"),
+        (b"id: LIT-7\n#" + b"x" * 9_000_000, "limit of 8 MB"),
+        (WORK.encode() + b"\0", "control character"),
+    ],
     ids=["empty", "legacy", "list", "deep", "large", "nul"],
-)  # fmt: skip
+)
 def test_a_broken_file_hides_nothing_and_causes_no_cascade(moss, content, words):
     moss.write("LIT-7", content)
     moss.add("id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\ncites: [LIT-7, LIT-404]\n")
@@ -103,13 +108,21 @@ def test_however_it_is_saved_a_record_reads_the_same(moss, encoding, newline):
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("NOTE-4", "2026-03-05", "5 Mar 2026"), ("NOTE-4", "2026-03-05", "March 5th, 2026"),
-        ("NOTE-4", "2026-03-05", "2026/3/5"), ("NOTE-4", "LIT-7", "lit-007"), ("NOTE-4", "moderate", "Moderate"),
-        ("NOTE-4", "[C1]", "c1"), ("NOTE-4", "row: 12", "row: ROW-12"), ("NOTE-4", "depth: full", "depth: FULL\ntags:"),
-        ("LIT-7", "10.5555", "https://doi.org/10.5555"), ("LIT-7", "doi: 10", "doi: doi:10"), ("LIT-7", "2019-05", "May 2019"),
-        ("ROW-12", "[LIT-7]", "LIT-7"), ("ROW-12", "id: ROW-12", "---\nid: row-12"),
+        ("NOTE-4", "2026-03-05", "5 Mar 2026"),
+        ("NOTE-4", "2026-03-05", "March 5th, 2026"),
+        ("NOTE-4", "2026-03-05", "2026/3/5"),
+        ("NOTE-4", "LIT-7", "lit-007"),
+        ("NOTE-4", "moderate", "Moderate"),
+        ("NOTE-4", "[C1]", "c1"),
+        ("NOTE-4", "row: 12", "row: ROW-12"),
+        ("NOTE-4", "depth: full", "depth: FULL\ntags:"),
+        ("LIT-7", "10.5555", "https://doi.org/10.5555"),
+        ("LIT-7", "doi: 10", "doi: doi:10"),
+        ("LIT-7", "2019-05", "May 2019"),
+        ("ROW-12", "[LIT-7]", "LIT-7"),
+        ("ROW-12", "id: ROW-12", "---\nid: row-12"),
     ],
-)  # fmt: skip
+)
 def test_however_it_is_typed_a_record_reads_the_same(moss, name, old, new):
     clean = moss.json("render"), moss.json("show", name)
     moss.replace(name, old, new)

@@ -186,8 +186,7 @@ def review(
 
 def _gone_stale(record: "Record", corrections: list[str]) -> tuple[list[dict[str, str]], list[str]]:
     from record.analysis.staleness import staleness_of
-    from record.model.text import shorten
-    from record.render.writer import as_text
+    from record.model.text import as_text, shorten
     from record.views.changes import change_view
 
     staleness, stale, lines = staleness_of(record), [], []

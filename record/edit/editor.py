@@ -104,7 +104,7 @@ class Editor:
         for step in path:
             target = target[step] if isinstance(step, str) else [one for one in as_list(target) if one != ""][step]
         change(target)
-        for way in (kept for way in ways for kept in keeping_comments(self.text, self.root, way)):
+        for way in (kept for one in ways for kept in keeping_comments(self.text, self.root, one)):
             text = spliced(self.text, [(start, end, new.replace("\n", self._newline)) for start, end, new in way])
             document = read_yaml(text)
             sound = all(problem.rule != "yaml" for problem in document.problems)

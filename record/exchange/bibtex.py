@@ -40,6 +40,7 @@ _BARE = re.compile(r"[^\s#{}\"=%,]+")
 _MARKS = re.compile(r'\\.|[{}"]', re.S)
 _JOINT = re.compile(r"\s*(?:%[^\n]*\s*)*(#\s*|\Z)")
 _MOST_LEVELS = 20
+_LONGEST_PARTICLE = 3
 
 
 def read_bibtex(files: dict[str, str]) -> Iterator[Citation]:
@@ -228,5 +229,7 @@ def _name(text: str, citation: Citation) -> dict[str, str]:
         )
         return {"organization": decode(text)}
     parts = parse_single_name_into_parts(text, strict=False)
+    if len(parts.von) > _LONGEST_PARTICLE:
+        return {"organization": decode(text)}
     names = {"family": parts.last, "given": parts.first, "particle": parts.von, "suffix": parts.jr}
     return {key: decode(" ".join(value)) for key, value in names.items()}

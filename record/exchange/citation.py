@@ -12,7 +12,7 @@ from record.model.dates import partial_date
 from record.model.entries import Work
 from record.model.items import Name
 from record.model.names import split_name
-from record.model.text import collapse, words
+from record.model.text import as_text, collapse, words
 
 Fields = dict[str, Any]
 ORDER = (
@@ -44,7 +44,7 @@ class Citation:
         """Put a value that has no field of its own under `extra`."""
         if value := collapse(value):
             extra = self.fields.setdefault("extra", {})
-            name = re.sub(r"[^a-z0-9]+", "-", anyascii(key).lower()).strip("-")[:80] or "field"
+            name = _field_name(key)
             extra[name] = f"{extra[name]}; {value}" if extra.get(name, value) != value else value
 
     def set_date(self, text: str) -> None:
@@ -131,6 +131,20 @@ def split_keywords(text: str) -> list[str]:
     return text.split(";" if ";" in text else ",")
 
 
+def joined_keywords(tags: tuple[str, ...]) -> str:
+    return "; ".join(tags) + ";" if any("," in tag for tag in tags) else ", ".join(tags)
+
+
+def extra_fields(work: Work) -> dict[str, str]:
+    """A work's `extra`, as names and text that every format can hold."""
+    named = {_field_name(key): collapse(as_text(value)) for key, value in work.extra.items()}
+    return {name: value for name, value in sorted(named.items()) if value}
+
+
+def _field_name(key: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", anyascii(key).lower()).strip("-")[:80] or "field"
+
+
 def _shortest(name: dict[str, str]) -> str | dict[str, str]:
     """On one line, where that reads back as the same name."""
     parts = {key: collapse(value).rstrip(", ") for key, value in name.items() if value.strip(", ")}
@@ -138,8 +152,6 @@ def _shortest(name: dict[str, str]) -> str | dict[str, str]:
         parts["family"] = parts.pop("given")
     if "family" in parts:
         line = inverted(Name.model_construct(**parts))  # type: ignore[arg-type]
-        if "given" not in parts and " " in line and _INSTITUTION.search(line):
-            return {"organization": line}
         try:
             return line if split_name(line) == parts else parts
         except ValueError:

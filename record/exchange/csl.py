@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from record.exchange.citation import Citation, person_or_organisation, plain, split_keywords
-from record.model.text import collapse
+from record.model.text import as_text, collapse
 from record.model.vocabulary import CSL_TYPES
-from record.render.writer import as_text
 
 SOURCES = {
     "title": "title", "venue": "container-title", "publisher": "publisher", "volume": "volume", "issue": "issue",

@@ -8,21 +8,14 @@ import re
 from typing import Any
 
 from record.analysis.dependencies import dependencies_of
-from record.exchange import bibtex, csl, ris
-from record.exchange.citation import inverted
-from record.exchange.texcodec import encode
+from record.exchange import csl, ris
+from record.exchange.citation import extra_fields, inverted, joined_keywords
+from record.exchange.tobibtex import as_bibtex
 from record.loading.record import Record
 from record.model.entries import Work
 from record.model.items import Name
 from record.model.text import collapse, printable
-from record.render.writer import as_text
 
-_ONLY_BIBLATEX = ("online", "patent", "software", "dataset", "periodical", "magazine", "newspaper", "artwork", "film")
-_BIBLATEX_TYPES = {"phdthesis": "thesis", "techreport": "report"}
-_READ_FIELDS = {
-    *(name for names in bibtex.SOURCES.values() for name in names), "author", "editor", "year", "month", "day", "date",
-    "subtitle", "booksubtitle", "keywords", "crossref", "xdata", "eprint", "eprinttype", "archiveprefix",
-}  # fmt: skip
 _CSL_EXTRAS = ("note", "language", "edition", "source", "genre", "number", "publisher-place", "collection-title")
 
 
@@ -37,84 +30,6 @@ def export(record: Record, form: str, rows: list[str]) -> str:
     if form in ("csl-json", "json"):
         return json.dumps([_csl(work) for work in works], indent=2, ensure_ascii=False) + "\n"
     return "\n".join(_ris(work) if form == "ris" else as_bibtex(work, form == "biblatex") for work in works)
-
-
-def as_bibtex(work: Work, biblatex: bool = False) -> str:
-    def text(value: str, keep_case: bool = False) -> str:
-        return encode(value, ascii_letters=not biblatex, keep_case=keep_case)
-
-    def person(name: Name) -> str:
-        if name.organization:
-            return f"{{{text(name.organization)}}}"
-        family, given = (
-            f"{{{text(one)}}}" if re.search(r",|\band\b", one, re.I) else text(one) for one in (name.family, name.given)
-        )
-        # Braces keep a family name of several words from being split into a particle or a given name.
-        family = f"{{{family}}}" if re.search(r"(?:^|\s)[^\W\dA-Z]|\s", name.family) and given else family
-        return ", ".join(filter(None, (f"{text(name.particle)} {family}".strip(), text(name.suffix), given)))
-
-    kind = next((name for name, csl_type in bibtex.TYPES.items() if csl_type == work.type), "misc")
-    kind = _BIBLATEX_TYPES.get(kind, kind) if biblatex else "misc" if kind in _ONLY_BIBLATEX else kind
-    kind = "article" if work.type.startswith("article-") else kind
-    extra = _extra(work)
-    fields = {
-        role: " and ".join([*map(person, names), *["others"] * bool(names and extra.pop(f"more-{role}s", ""))])
-        for role, names in (("author", work.authors), ("editor", work.editors))
-    }
-    venue = ("journaltitle" if biblatex else "journal") if kind == "article" else "booktitle"
-    publisher = {"phdthesis": "school", "techreport": "institution", "thesis": "institution", "report": "institution"}
-    fields |= {"title": text(work.title or work.id, True), venue: text(work.venue), "volume": text(work.volume)}
-    fields |= {"number": text(work.issue), "pages": text(work.pages).replace("--{}", "--")}
-    fields |= {publisher.get(kind, "publisher"): text(work.publisher)}
-    month = bibtex.MONTHS[int(work.published[5:7]) - 1] if work.published[5:7] and not biblatex else ""
-    fields |= {"year": "" if biblatex else work.published[:4], "month": month}
-    fields |= {"date": work.published if biblatex or work.published[8:] else ""}
-    fields |= {
-        "doi": _verbatim(work.doi),
-        "eprint": work.arxiv,
-        "eprinttype" if biblatex else "archiveprefix": work.arxiv and "arXiv",
-    }
-    fields |= {"pmid": work.pmid, "isbn": text(work.isbn), "url": _verbatim(work.url), "abstract": text(work.abstract)}
-    fields |= {
-        "keywords": text(_keywords(work)),
-        "csltype": "" if bibtex.TYPES[kind] == work.type else work.type or "none",
-    }
-    # The classic styles print no eprint field.
-    if kind == "misc" and work.arxiv and not biblatex:
-        extra.setdefault("howpublished", f"arXiv:{work.arxiv}")
-    for name, value in extra.items():
-        fields[f"x-{name}" if name in _READ_FIELDS or name[0].isdigit() else name] = (
-            _verbatim(value) if name in bibtex.VERBATIM and name not in _READ_FIELDS else text(value)
-        )
-    lines = [f"  {name} = {value if name == 'month' else f'{{{value}}}'},\n" for name, value in fields.items() if value]
-    return f"@{kind}{{{work.key or work.id},\n{''.join(lines)}}}\n"
-
-
-def _verbatim(value: str) -> str:
-    """Unescaped, as styles expect of an address. Only what would end the field or start a command is changed."""
-    return (
-        printable(collapse(value))
-        .replace("{", "%7B")
-        .replace("}", "%7D")
-        .replace("\\", "%5C" if "://" in value else "/")
-        .replace("^^", "%5E%5E")
-    )
-
-
-def _extra(work: Work) -> dict[str, str]:
-    named = (
-        (re.sub(r"[^a-z0-9]+", "-", key.lower()).strip("-"), collapse(as_text(value)))
-        for key, value in work.extra.items()
-    )
-    return {name: value for name, value in sorted(named) if name and value}
-
-
-def _keywords(work: Work) -> str:
-    return (
-        "; ".join(work.tags) + ";" * (len(work.tags) == 1)
-        if any("," in tag for tag in work.tags)
-        else ", ".join(work.tags)
-    )
 
 
 def _ris(work: Work) -> str:
@@ -141,7 +56,10 @@ def _ris(work: Work) -> str:
         ("SN", work.isbn) if ris.ISBN.fullmatch(work.isbn) else ("U1", work.isbn and f"isbn: {work.isbn}"),
         *(("KW", tag) for tag in work.tags),
         *(("U1", value and f"{name}: {value}") for name, value in carried.items()),
-        *(("N1", value) if name == "note" else ("U2", f"{name}: {value}") for name, value in _extra(work).items()),
+        *(
+            ("N1", value) if name == "note" else ("U2", f"{name}: {value}")
+            for name, value in extra_fields(work).items()
+        ),
     ]
     return "".join(f"{tag}  - {printable(collapse(value))}\n" for tag, value in lines if value) + "ER  - \n"
 
@@ -157,7 +75,7 @@ def _csl(work: Work) -> dict[str, Any]:
         }
         return {key: value for key, value in parts.items() if value}
 
-    extra, key = _extra(work), work.key or work.id
+    extra, key = extra_fields(work), work.key or work.id
     item: dict[str, Any] = {"id": key, "citation-key": key, "type": work.type or "document"}
     item |= {name: collapse(getattr(work, field)) for field, name in csl.SOURCES.items()}
     item |= {
@@ -167,7 +85,7 @@ def _csl(work: Work) -> dict[str, Any]:
     }
     item |= {
         "issued": work.published and {"date-parts": [list(map(int, work.published.split("-")))]},
-        "keyword": _keywords(work),
+        "keyword": joined_keywords(work.tags),
     }
     item |= {name: extra.pop(name, "") for name in _CSL_EXTRAS}
     custom = {"arxiv": work.arxiv, "type": "" if work.type else "none"}

@@ -116,6 +116,10 @@ class Filing:
         self.aliases |= dict.fromkeys(fields.get("aliases", ()), name)
         self.origins.setdefault(fields.get("origin", ""), name)
 
+    def add_alias(self, held: str, alias: str) -> None:
+        self.aliases[alias] = held
+        self.fills[held].setdefault("aliases", list(self.record.outlines[held].aliases)).append(alias)
+
     def fill(self, name: str, fields: Fields) -> list[str]:
         """Returns the fields that were empty."""
         target = self.new.get(name) or self.fills[name]

@@ -12,7 +12,8 @@ from record.exchange import bibtex, csl, ris, tables
 from record.exchange.citation import Citation
 from record.exchange.filing import Filing
 from record.exchange.linking import Linker
-from record.exchange.notes import Page, Pages, read_page
+from record.exchange.notes import NoteFiler
+from record.exchange.page import Page, read_page
 from record.exchange.report import Line, Report
 from record.exchange.rows import file_row, row_number
 from record.loading.decoding import UnreadableError, read_bytes, read_text
@@ -42,11 +43,8 @@ def import_paths(
     work: Transaction, paths: list[Path], read: str | None, today: str, progress: Progress
 ) -> tuple[Report, Record]:
     """Stages the import. Returns its report, and the record as it will be."""
-    subject = (
-        ids.entry_id(read) or next((one.id for one in work.record.of_kind("work") if one.key == read), "")
-        if read
-        else ""
-    )
+    by_key = (one.id for one in work.record.of_kind("work") if read and one.key == read)
+    subject = ids.entry_id(read or "") or next(by_key, "")
     if read and not subject.startswith("LIT-"):
         raise UsageError(f"--work names a work, such as LIT-7; “{read}” does not")
     given = _read_all(list(_files(paths, work.record.root)), progress)
@@ -152,17 +150,17 @@ def _file_all(
         given.named, (page.given for page in pages), filter(None, map(row_number, given.lines)), [read]
     )
     filing.reserved = {citation.fields.get("key", "").lower() for citation in given.citations}
-    markdown = Pages(filing, report, read)
-    works = [page for page in pages if page.given.startswith("LIT")]
+    markdown = NoteFiler(filing, report, read)
+    works = [page for page in pages if page.is_work]
     items: list[Page | Citation | tables.MapLine] = [
         *works,
         *given.citations,
-        *(page for page in pages if not page.given.startswith("LIT")),
+        *(page for page in pages if not page.is_work),
         *given.lines,
     ]
     for done, item in enumerate(items):
         progress(done, len(items))
-        place, before = (item.path, getattr(item, "line", 1)), len(filing.new)
+        place = item.path, getattr(item, "line", 1)
         if cause := refused.get(place) or getattr(item, "problem", ""):
             report.skip(*place, cause)
         elif isinstance(item, Page):
@@ -175,8 +173,7 @@ def _file_all(
             report.problems += [Line(*place, remark)] * bool(remark)
             places.setdefault(name, place)
         else:
-            file_row(filing, report, item)
-            places[row_number(item) or (next(reversed(filing.new)) if len(filing.new) > before else "")] = place
+            places[file_row(filing, report, item)] = place
     progress(len(items), len(items))
     markdown.link_supersessions(pages)
     linker = Linker(filing, {Path(page.path).stem.lower(): page.name for page in pages if page.name})

@@ -15,6 +15,15 @@ def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
+def as_text(value: object) -> str:
+    """A field's value in words."""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {as_text(inner)}" for key, inner in value.items())
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
 def fold(text: str) -> str:
     """Lower case and without accents, for comparing."""
     if text.isascii():

@@ -12,8 +12,8 @@ from record.loading.record import Record
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
 from record.model.markdown import Token, is_plain, protect_table_pipes, tokens
-from record.model.text import printable
-from record.render.writer import Writer, as_text
+from record.model.text import as_text, printable
+from record.render.writer import Writer
 
 _TAGS = {
     "Paragraph": "p", "HtmlBlock": "p", "Emphasis": "em", "Strong": "strong", "BlockQuote": "blockquote",

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import traceback
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,9 @@ from jinja2.sandbox import SandboxedEnvironment
 from record.loading.decoding import UnreadableError, read_text
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
-from record.model.text import count, listing, printable, shorten
-from record.render.writer import Writer, as_text, wrap
+from record.model.text import as_text, count, listing, printable, shorten
+from record.render.terminal import columns, wrap
+from record.render.writer import Writer
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package, and a checkout beside it.
@@ -114,16 +114,3 @@ def csv_line(cells: list[Any]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow("'" + text if text.startswith(("=", "+", "-", "@")) else text for text in texts)
     return line.getvalue().removesuffix("\r\n")
-
-
-def columns(rows: list[list[str]], indent: str = "  ") -> str:
-    """Rows of cells, lined up for a terminal."""
-
-    def width(text: str) -> int:
-        return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)) for row in rows
-    )
-    return "\n".join((indent + line).rstrip() for line in padded)

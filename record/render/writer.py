@@ -1,11 +1,10 @@
 """What every output format needs in order to write users' text."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 from record.loading.record import Record
 from record.model import ids
-from record.model.text import collapse, printable
+from record.model.text import as_text, collapse, printable
 
 if TYPE_CHECKING:
     from record.render.formulas import Formula, Formulas
@@ -60,50 +59,3 @@ class Writer:
         except ValueError as error:
             self.failed_formulas.append((entry, source, str(error)))
             return None
-
-
-def as_text(value: Any) -> str:
-    """A field's value in words."""
-    if isinstance(value, list | tuple):
-        return ", ".join(map(as_text, value))
-    if isinstance(value, dict):
-        return "; ".join(f"{key}: {as_text(inner)}" for key, inner in value.items())
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
-
-
-def wrap(text: str, first: str = "", rest: str | None = None, width: int = 100) -> str:
-    """Fill paragraphs and list items to the width. Tables and code keep their lines."""
-    import textwrap
-
-    rest = " " * len(first) if rest is None else rest
-    blocks: list[tuple[str, bool]] = []
-    fenced = False
-    for line in text.split("\n"):
-        is_fence = line.lstrip().startswith(("```", "~~~"))
-        fenced ^= is_fence
-        fixed = fenced or is_fence or not line.strip() or line.lstrip().startswith(("|", "$$", "#"))
-        if not fixed and blocks and not blocks[-1][1] and not _BULLET.match(line):
-            blocks[-1] = f"{blocks[-1][0]} {line.strip()}", False
-        else:
-            blocks.append((line, fixed))
-    lines: list[str] = []
-    for block, fixed in blocks:
-        start, bullet = rest if lines else first, _BULLET.match(block)
-        hanging = rest + " " * len(bullet[0]) if bullet else rest
-        filled = (
-            []
-            if fixed
-            else textwrap.wrap(
-                block,
-                width,
-                initial_indent=start,
-                subsequent_indent=hanging,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        )
-        lines += filled or [(start + block).rstrip()]
-    return "\n".join(lines)
-
-
-_BULLET = re.compile(r" *(?:[-*+>]|\d+[.)]) +")

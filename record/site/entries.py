@@ -68,7 +68,7 @@ def _note(pages: Pages, name: str) -> Files:
 
 
 def _work(pages: Pages, name: str) -> Files:
-    from record.exchange.export import as_bibtex
+    from record.exchange.tobibtex import as_bibtex
 
     record = pages.record
     view, incoming = public_entry(entry_view(record, name, wording=True)), _incoming(record, name)

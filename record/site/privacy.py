@@ -4,7 +4,7 @@ import re
 
 from record.model.entries import Work
 from record.model.identifiers import is_web_address
-from record.render.writer import as_text
+from record.model.text import as_text
 from record.views.changes import View
 
 _LOCAL = re.compile(
