@@ -365,6 +365,13 @@ def test_a_second_luria_record_with_the_same_ids_is_not_taken_for_the_first(empt
     assert counts(result) == [0, 0, 1]
 
 
+def test_no_word_is_lost_to_a_comment_a_repeated_heading_or_a_rule(moss):
+    long = "A long paragraph. " * 30
+    imported(moss, "n.md", f"---\ntags: #moss\n---\n## A\n\none\n\n## a\n\n{long}End.\n---\n", "--work", "LIT-7")
+    note = moss.entries()["NOTE-5"]
+    assert (note["sections"], note["extra"]) == ({"A": "one\n", "a (2)": f"{long}End.\n---\n"}, {"comments": ["#moss"]})
+
+
 def test_obsidian_notes(moss):
     moss.write(
         "vault/@vale2019water.md",

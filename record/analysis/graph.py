@@ -7,6 +7,7 @@ from record.analysis.links import all_links
 from record.analysis.staleness import marks
 from record.loading.record import Record
 from record.model import ids
+from record.model.items import Item
 from record.model.text import shorten
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def citation_graph(record: Record, row: str | None = None) -> "networkx.MultiDiG
 
 
 def _wording(record: Record, ref: str) -> str:
-    item = next((item for item in record.entry(ids.entry_of(ref)).items() if item.id == ids.name_of(ref)), None)
+    item = record.full_item(Item, ref) if record.item(ref) else None
     return shorten(getattr(item, "statement", "") or getattr(item, "text", "") or getattr(item, "why", ""), 60)
 
 

@@ -35,7 +35,7 @@ def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[l
     lost = (
         [
             one[0]
-            for one in _comments(text, root)
+            for one in comments_in(text, root)
             if any(a <= one.start() < b and one[0] not in new for a, b, new in spans)
         ]
         if spans
@@ -49,7 +49,7 @@ def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[l
         yield [(at, at, "".join(f"{indent[0] if indent else ''}{comment}\n" for comment in lost)), *changes]
 
 
-def _comments(text: str, root: Node) -> Iterator[re.Match[str]]:
+def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
     scalars, pending = [], [root]
     while pending:
         node = pending.pop()

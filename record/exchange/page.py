@@ -96,8 +96,7 @@ class Page:
             passage = "\n\n".join(dict.fromkeys(passages))
             bearings.append({"id": f"B{number}", "row": int(row), "role": "related", "text": passage})
             self.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
-        claims = [{key: value for key, value in claim.items() if value} for claim in text.claims]
-        items: Fields = {"claims": claims, "bearings": bearings}
+        items: Fields = {"claims": text.claims, "bearings": bearings}
         return {"depth": depth or "partial", **self._common_fields("note", title, today, items)}
 
     def _common_fields(self, kind: str, title: str, today: str, items: Fields) -> Fields:
@@ -106,7 +105,9 @@ class Page:
         sections = {
             heading: "\n\n".join(blocks) + "\n" * bool(blocks)
             for heading, blocks in text.sections.items()
-            if blocks or heading in corrected or not (text.claims and "claim" in heading.lower())
+            if blocks
+            or heading in corrected
+            or not (heading == OPENING or (text.claims and "claim" in heading.lower()))
         }
         if not summary and OPENING not in corrected and len(sections) > 1 and next(iter(sections)) == OPENING:
             summary = sections.pop(OPENING)
@@ -118,7 +119,7 @@ class Page:
                 head | {"kind": "error", **({"source": one.source} if one.source else {}), "why": one.text}
             )
         aliases = [one for one in self.ids_in("formerly", ids.PREFIXES[kind]) if one != self.given]
-        fields = {"date": self._date(today), "aliases": aliases, "tags": self._tags(), "summary": summary}
+        fields: Fields = {"date": self._date(today), "aliases": aliases, "tags": self._tags(), "summary": summary}
         fields |= {"sections": sections, **items, "corrections": corrections, "origin": "-".join(self.marks)}
         return fields | {"extra": self._extra(title)}
 

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from record.exchange.notetext import blocks_of, table_rows
+from record.exchange.blocks import blocks_of, table_rows
 from record.loading.decoding import UnreadableError
 from record.model.limits import IMPORT_BYTES, SHEET_CELLS, too_large
 from record.model.text import words

@@ -12,12 +12,14 @@ from record.model import ids, mentions
 from record.model.entries import MODELS, Entry
 from record.model.errors import UsageError
 from record.model.findings import Finding
+from record.model.items import Item
 from record.model.outline import ItemOutline, Outline
 from record.model.settings import Settings
 from record.model.text import nearest, shorten
 
 T = TypeVar("T")
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
+AnyItem = TypeVar("AnyItem", bound=Item)
 
 
 @dataclass(slots=True)
@@ -48,6 +50,7 @@ class Record:
         self.names = aliases | self.outlines
         self.memo: dict[object, Any] = {}
         self._entries: dict[str, Entry] = {}
+        self._items: dict[str, dict[str, Item]] = {}
         self._file: tuple[Source, EntryFile] | None = None
 
     def of_kind(self, kind: str) -> list[Outline]:
@@ -146,6 +149,14 @@ class Record:
         entry = self.entry(name)
         assert isinstance(entry, model)
         return entry
+
+    def full_item(self, model: type[AnyItem], ref: str) -> AnyItem:
+        entry, _, name = ref.partition(".")
+        if entry not in self._items:
+            self._items[entry] = {item.id: item for item in self.entry(entry).items()}
+        item = self._items[entry][name]
+        assert isinstance(item, model)
+        return item
 
     def only(self, names: Iterable[str]) -> "Record":
         """A record of just these entries."""

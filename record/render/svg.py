@@ -4,13 +4,11 @@ from collections.abc import Callable
 from html import escape
 from itertools import pairwise
 
-from fast_sugiyama import from_edges
-
 from record.model.text import printable
+from record.render.layout import Point, in_columns, lay_out
 from record.views.picture import Node, Picture
 
-_WIDTH, _HEIGHT, _COLUMN, _LINE, _TOP, _MARGIN = 164, 38, 208, 52, 34, 12
-_MOST_COLUMNS = 5
+_WIDTH, _HEIGHT, _COLUMN, _TOP, _MARGIN = 164, 38, 208, 26, 12
 # Colour and dashes, so that relations can be told apart in print too.
 STYLES = {
     "cites": ("#8a8a85", ""), "extends": ("#3b74b8", ""), "uses": ("#3b74b8", "7 3"), "confirms": ("#3a8f5c", ""),
@@ -26,18 +24,14 @@ _CSS = (
     ".citations path{fill:none;stroke-width:1.4}"
 )
 
-Point = tuple[float, float]
-
 
 def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
-    groups = _columns(picture.nodes)
-    column = {node.id: index for index, (_, nodes) in enumerate(groups) for node in nodes}
+    groups = in_columns(picture.nodes)
     edges = [edge for edge in picture.edges if edge[1] in STYLES]
-    place, bends = _layout(column, [(source, target) for source, _, target in edges], len(groups))
-    lowest = max((y for _, y in (*place.values(), *(point for line in bends.values() for point in line))), default=0)
+    layout = lay_out([[node.id for node in nodes] for _, nodes in groups], [(one[0], one[2]) for one in edges])
     relations = [name for name in STYLES if any(edge[1] == name for edge in edges)]
     width = max(len(groups) * _COLUMN + _MARGIN, 2 * _COLUMN)
-    per_line, legend_top = width // 104, lowest + _HEIGHT + 8
+    per_line, legend_top = width // 104, _TOP + layout.height + 20
     height = legend_top + 18 * -(-len(relations) // per_line)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height:.0f}" width="{width}" '
@@ -48,10 +42,12 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     drawn: dict[tuple[str, str], int] = {}
     for source, relation, target in edges:
         drawn[source, target] = twin = drawn.get((source, target), -1) + 1
-        points = [(x, y + 5 * twin) for x, y in (place[source], *bends[source, target], place[target])]
+        points = [(x, y + 5 * twin) for x, y in map(_on_page, layout.ways[source, target])]
         ends = f'data-relation="{relation}" data-from="{source}" data-to="{target}"'
         parts.append(f'<path {ends} {_stroke(relation)} d="{_route(points)}"/>')
-    parts += [_box(node, place[node.id], node.id == picture.focus, href(node.id)) for node in picture.nodes]
+    parts += [
+        _box(node, _on_page(layout.places[node.id]), node.id == picture.focus, href(node.id)) for node in picture.nodes
+    ]
     for index, relation in enumerate(relations):
         x, y = _MARGIN + 104 * (index % per_line), legend_top + 18 * (index // per_line)
         parts.append(
@@ -61,66 +57,8 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _columns(nodes: list[Node]) -> list[tuple[str, list[Node]]]:
-    """Works by year, with neighbouring years joined where there are many; then undated works; then rows."""
-    works = [node for node in nodes if node.id.startswith("LIT-")]
-    years = sorted({node.published[:4] for node in works if node.published})
-    size = -(-len(years) // _MOST_COLUMNS) or 1
-    spans = [years[start : start + size] for start in range(0, len(years), size)]
-    groups = [
-        ("–".join(dict.fromkeys((span[0], span[-1]))), [one for one in works if one.published[:4] in span])
-        for span in spans
-    ]
-    groups += [
-        ("undated", [one for one in works if not one.published]),
-        ("the map", [one for one in nodes if one not in works]),
-    ]
-    return [group for group in groups if group[1]]
-
-
-def _layout(
-    column: dict[str, int], edges: list[tuple[str, str]], columns: int
-) -> tuple[dict[str, Point], dict[tuple[str, str], list[Point]]]:
-    """The library orders each column so that few edges cross. A chain of unseen nodes holds each node to its column."""
-    levels = list(range(-1, columns + 1))
-    links = list(pairwise(range(len(levels))))
-    number = {}
-    for name, index in column.items():
-        number[name] = len(levels)
-        links += [(index, len(levels)), (len(levels), index + 2)]
-        levels.append(index)
-    passing: dict[tuple[str, str], list[int]] = {}
-    # Edges that end at one node share their way, which keeps a crowded picture low.
-    lanes: dict[tuple[str, int], int] = {}
-    for source, target in dict.fromkeys(edges):
-        step = 1 if column[target] > column[source] else -1
-        between = range(column[source] + step, column[target], step)
-        for index in between:
-            if lanes.setdefault((target, index), len(levels)) == len(levels):
-                levels.append(index)
-        passing[source, target] = [lanes[target, index] for index in between]
-        if column[source] != column[target]:
-            links += pairwise([number[source], *passing[source, target], number[target]][::step])
-    across = {
-        node: x for layout in from_edges(list(dict.fromkeys(links)), transpose=False) for node, (x, _) in layout[0]
-    }
-    boxes, point = set(number.values()), {}
-    stacks = [
-        sorted(
-            (one for one in range(columns + 2, len(levels)) if levels[one] == index), key=lambda one: (across[one], one)
-        )
-        for index in range(columns)
-    ]
-    heights = [sum(_LINE if one in boxes else 12 for one in stack) for stack in stacks]
-    for index, stack in enumerate(stacks):
-        y = _TOP - 8 + (max(heights) - heights[index]) / 2
-        for one in stack:
-            room = _LINE if one in boxes else 12
-            point[one] = _MARGIN + index * _COLUMN + _WIDTH / 2, y + room / 2
-            y += room
-    return {name: point[one] for name, one in number.items()}, {
-        edge: [point[one] for one in way] for edge, way in passing.items()
-    }
+def _on_page(point: Point) -> Point:
+    return _MARGIN + point[0] * _COLUMN + _WIDTH / 2, _TOP + point[1]
 
 
 def _route(points: list[Point]) -> str:

@@ -7,7 +7,7 @@ from record.analysis.history import all_changes, row_changes
 from record.analysis.standing import standing_of
 from record.loading.record import Record, per_record
 from record.model import ids
-from record.model.entries import Note, Work
+from record.model.items import Claim, Notice
 from record.model.undo import Step, trace
 
 View = dict[str, Any]
@@ -31,13 +31,13 @@ def change_view(record: Record, ref: str) -> View:
     if kind == "correction":
         return view | _correction(record, entry, _steps(record, entry)[ids.name_of(ref)])
     if kind == "notice":
-        notice = next(one for one in record.get(Work, entry).notices if one.id == ids.name_of(ref))
+        notice = record.full_item(Notice, ref)
         issued = f"Issued by the publisher{f' {notice.issued}' if notice.issued else ''}."
         why = " ".join(filter(None, (issued, notice.text, notice.doi and f"Notice: {notice.doi}")))
         return view | {"kind": notice.kind, "why": why}
-    challenge, note = standing.challenges[ref], record.get(Note, entry)
-    why = next((claim.statement for claim in note.claims if claim.id == ids.name_of(ref)), "")
-    why = why or f"{entry} replaces {', '.join(challenge.targets)}."
+    challenge = standing.challenges[ref]
+    replaces = f"{entry} replaces {', '.join(challenge.targets)}."
+    why = record.full_item(Claim, ref).statement if kind == "claim" else replaces
     return view | {
         "kind": challenge.kind,
         "target": challenge.targets[0],

@@ -6,8 +6,7 @@ from record.analysis.staleness import marks
 from record.loading.record import Record
 from record.model import ids
 from record.model.dates import wholly_later
-from record.model.entries import Note
-from record.model.items import Bearing, Claim
+from record.model.items import Bearing, Claim, Item
 from record.model.vocabulary import READ_DEPTHS, ROLES
 from record.views.changes import View, history, shown_changes
 from record.views.entry import entry_view, item_fields, open_findings, standing_view
@@ -105,24 +104,19 @@ def _earliest(record: Record, works: list[str]) -> list[str]:
 
 
 def _bearing(record: Record, ref: str, work: str | None) -> View:
-    dependencies, note = dependencies_of(record), ids.entry_of(ref)
-    bearing = next(one for one in record.get(Note, note).bearings if one.id == ids.name_of(ref))
+    dependencies = dependencies_of(record)
     grounds = [inner for ground in dependencies.rests_on.get(ref, ()) for inner in dependencies.contents(ground)]
-    claims = [_claim(record, one) for one in dict.fromkeys(grounds) if ids.kind_of(one) == "claim"]
-    view = _evidence(record, bearing, note)
+    claims = [_evidence(record, Claim, one) for one in dict.fromkeys(grounds) if ids.kind_of(one) == "claim"]
+    view = _evidence(record, Bearing, ref)
     return view | {
         "work": work,
-        "part": f"{view['row']}.{bearing.part}" if bearing.part else None,
+        "part": f"{view['row']}.{view['part']}" if view["part"] else None,
         "claims": claims,
         "also_rests_on": [ground for ground in view["rests_on"] if ids.kind_of(ground) != "claim"],
     }
 
 
-def _claim(record: Record, ref: str) -> View:
+def _evidence(record: Record, model: type[Item], ref: str) -> View:
     note = ids.entry_of(ref)
-    return _evidence(record, next(one for one in record.get(Note, note).claims if one.id == ids.name_of(ref)), note)
-
-
-def _evidence(record: Record, item: Bearing | Claim, note: str) -> View:
-    view = item_fields(record, item, note) | standing_view(record, f"{note}.{item.id}")
+    view = item_fields(record, record.full_item(model, ref), note) | standing_view(record, ref)
     return view | {"note": note, "work": record.work_of(note), "depth": record.outlines[note].word}
