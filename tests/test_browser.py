@@ -162,6 +162,8 @@ def test_the_graph_zooms_pans_filters_and_links(page):
     page.mouse.move(before["x"] + 69, before["y"] + 9, steps=3)
     page.mouse.up()
     assert node.bounding_box()["x"] > before["x"] + 30
+    node.hover()
+    expect(page.locator('[data-from="LIT-245"]').first).to_have_class("faded")
     page.get_by_label("Relation").select_option("uses")
     expect(page.locator("[data-relation]:not(.off)")).to_have_count(1)
     node.click()

@@ -237,6 +237,13 @@ def test_search_ranks_filters_and_ignores_accents(example):
     assert found('NEAR( "* OR') == []
 
 
+def test_the_reading_queue_counts_rows_that_depend_only_through_other_rows(moss):
+    moss.replace("NOTE-4", "full", "skim")
+    for number in (13, 14):
+        moss.add(f"id: ROW-{number}\ndate: 2026-04-01\ntitle: T\nverdict: open\nrests_on: ROW-{number - 1}\n")
+    assert moss.json("next")["queue"][0]["rows"] == ["ROW-12", "ROW-13", "ROW-14"]
+
+
 def test_the_reading_queue_puts_first_what_rows_depend_on(example):
     queue = example.json("next")["queue"]
     assert [one["id"] for one in queue[:2]] == ["LIT-338", "LIT-328"]

@@ -105,14 +105,15 @@ class Dependencies:
                     queue.append(dependent)
         return via
 
-    def grounds(self, starts: list[str]) -> set[str]:
-        """These, and all that they rest on, however indirectly."""
+    def grounds(self, starts: list[str], within: str = "") -> set[str]:
+        """These, and all that they rest on, however indirectly. With `within`, no other row is entered."""
         found, pending = set[str](), list(starts)
         while pending:
             ref = pending.pop()
             if ref not in found:
                 found.add(ref)
-                pending += [*self.rests_on.get(ref, ()), *self.contents(ref)[1:]]
+                if not (within and ref.startswith("ROW-") and ids.entry_of(ref) != within):
+                    pending += [*self.rests_on.get(ref, ()), *self.contents(ref)[1:]]
         return found
 
     def _rest(self, dependent: str, refs: tuple[str, ...]) -> None:

@@ -21,21 +21,23 @@ class Queued(NamedTuple):
 @per_record
 def rows_by_work(record: Record) -> dict[str, list[str]]:
     """The rows that depend on each work, by any path."""
-    dependencies, found = dependencies_of(record), defaultdict(list)
+    dependencies = dependencies_of(record)
+    direct: dict[str, list[str]] = defaultdict(list)
     for row in record.of_kind("row"):
         if dependencies.standing.is_evidence(row.id):
-            works, seen, pending = set[str](), set[str](), [row.id]
-            while pending:
-                name = pending.pop()
-                if name not in seen:
-                    seen.add(name)
-                    grounds = dependencies.grounds([name, *(bearing.id for bearing in dependencies.evidence(name))])
-                    entries = set(map(ids.entry_of, grounds))
-                    works.update(dependencies.cites(name), filter(None, map(record.work_of, entries)), entries)
-                    pending += [entry for entry in entries if ids.kind_of(entry) == "row"]
-            for work in works:
-                found[work].append(row.id)
-    return {work: rows for work, rows in found.items() if ids.kind_of(work) == "work"}
+            grounds = dependencies.grounds([row.id, *(one.id for one in dependencies.evidence(row.id))], within=row.id)
+            entries = set(map(ids.entry_of, grounds)) - {row.id}
+            for name in {*dependencies.cites(row.id), *filter(None, map(record.work_of, entries)), *entries}:
+                direct[name].append(row.id)
+    found = {}
+    for work in (name for name in direct if name.startswith("LIT-")):
+        rows, pending = set(direct[work]), list(direct[work])
+        while pending:
+            further = set(direct.get(pending.pop(), ())) - rows
+            rows |= further
+            pending += further
+        found[work] = sorted(rows, key=ids.sort_key)
+    return found
 
 
 @per_record

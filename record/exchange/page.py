@@ -115,9 +115,8 @@ class Page:
         corrections = []
         for number, one in enumerate(sorted(text.remarks, key=lambda one: one.date), 1):
             head = {"id": f"K{number}", "date": one.date, "target": ids.section_name(one.heading, taken)}
-            corrections.append(
-                head | {"kind": "error", **({"source": one.source} if one.source else {}), "why": one.text}
-            )
+            source = {"source": one.source} if one.source else {}
+            corrections.append(head | {"kind": "error", **source, "why": one.text})
         aliases = [one for one in self.ids_in("formerly", ids.PREFIXES[kind]) if one != self.given]
         fields: Fields = {"date": self._date(today), "aliases": aliases, "tags": self._tags(), "summary": summary}
         fields |= {"sections": sections, **items, "corrections": corrections, "origin": "-".join(self.marks)}

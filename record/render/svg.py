@@ -34,8 +34,8 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     per_line, legend_top = width // 104, _TOP + layout.height + 20
     height = legend_top + 18 * -(-len(relations) // per_line)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height:.0f}" width="{width}" '
-        f'role="group" aria-label="Citation graph"><style>{_CSS}</style>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height:.0f}" '
+        f'width="{width}" role="group" aria-label="Citation graph"><style>{_CSS}</style>'
     ]
     for index, (heading, _) in enumerate(groups):
         parts.append(f'<text class="sub" x="{_MARGIN + index * _COLUMN}" y="16">{heading}</text>')

@@ -29,6 +29,12 @@ for (const figure of all(".graph")) {
       make("label", {}, "Relation ", relation), make("label", {}, "Find ", words)),
   );
 
+  const trace = ({ target }) => {
+    const id = target.closest(".node")?.dataset.id;
+    for (const edge of edges) edge.classList.toggle("faded", Boolean(id) && ![edge.dataset.from, edge.dataset.to].includes(id));
+  };
+  for (const type of ["mouseover", "mouseleave", "focusin"]) svg.addEventListener(type, trace);
+
   let dragged = 0;
   svg.onpointerdown = () => (dragged = 0);
   svg.onpointermove = (event) => {
