@@ -92,6 +92,17 @@ def test_during_a_merge_each_branchs_corrections_count(moss):
     assert "NOTE-4.K1" in silent(moss)
 
 
+def test_a_correction_may_be_renumbered_in_a_merge_where_both_branches_used_its_number(moss):
+    moss.commit().git("switch", "-c", "side")
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.commit().git("switch", "main")
+    moss.ok("correct", "NOTE-4.B1", "--was", "here", "--now", "there", *WHY)
+    moss.commit().git("merge", "--no-commit", "--strategy", "ours", "side")
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    assert silent(moss) == []
+    assert silent(moss.commit(), "--since", "side") == []
+
+
 def test_from_diff_writes_the_smallest_passages(moss):
     moss.commit().replace("NOTE-4", "twenty times their dry mass in water", "twelve times their dry mass in rain water")
     assert moss.run("correct", "--from-diff").code == 2

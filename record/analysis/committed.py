@@ -25,7 +25,8 @@ class Revision:
 def revisions(record: Record, git: Git, since: str | None) -> list[Revision]:
     """Unrecorded edits since a revision, or else since HEAD and, during a merge, since each merged branch."""
     if since:
-        return _against(record, git, git.existing_commit(since), merging=False)
+        commit = git.existing_commit(since)
+        return _against(record, git, commit, merging=git.has_merged_since(commit))
     head, merged = git.commit("HEAD"), git.merge_heads()
     if not head or not merged:
         return _against(record, git, head, merging=False)

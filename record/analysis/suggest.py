@@ -15,7 +15,7 @@ from record.model.text import listing, words
 _SPECIFIC_RELATION, _CITATION, _MENTION, _TEXT = 2.0, 1.0, 0.75, 3.0
 _COMMON = frozenset(
     "about also been between both does each from have into more most only other over same some such than that their "
-    "them then there these they this those under were what when where which while with would".split()
+    "them then there these they this those through under were what when where which while with would".split()
 )
 
 

@@ -71,7 +71,7 @@ class Transaction:
 
     def preview(self) -> tuple[Record, list[Finding]]:
         """The record as it would be, and the errors that it would gain."""
-        after = with_files(self.record, dict(self.files()))
+        after = with_files(self.record, self.files())
         if not errors(after):
             return after, []
         gained = Counter((one.rule, one.path) for one in errors(after))

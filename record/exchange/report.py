@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from record.model.text import listing
+
 
 class Line(NamedTuple):
     path: str
@@ -42,8 +44,11 @@ class Report:
         }
 
     def lines(self) -> list[str]:
+        places: dict[str, list[str]] = {}
+        for one in sorted(self.guessed):
+            places.setdefault(one.message, []).append(f"{one.path}:{one.line}")
         return [
-            *(f"{one.path}:{one.line}: guessed: {one.message}" for one in sorted(self.guessed)),
+            *(f"{listing(found, most=4)}: guessed: {message}" for message, found in places.items()),
             *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"] * bool(self.placeholders),
             *(f"{one.path}:{one.line}: {one.message}" for one in sorted(self.problems)),
             f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",

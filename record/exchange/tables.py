@@ -23,7 +23,6 @@ _HEADINGS = {
     "tags": "tags tag keywords",
     "date": "date filed",
 }
-NO_HEADER = "no line of headings was found; a map needs columns named like number, idea, verdict and citations"
 
 Lines = Iterable[tuple[int, list[str]]]
 

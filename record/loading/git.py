@@ -49,6 +49,9 @@ class Git:
         marker = self._folder / "MERGE_HEAD" if self._folder else None
         return marker.read_text().split() if marker and marker.exists() else []
 
+    def has_merged_since(self, commit: str) -> bool:
+        return bool(self.merge_heads() or self._run("rev-list", "--merges", "-n1", f"{commit}..HEAD", check=False))
+
     def merge_base(self, first: str, second: str) -> str | None:
         return self._run("merge-base", first, second, check=False).decode().strip() or None
 

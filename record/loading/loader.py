@@ -9,7 +9,7 @@ import msgspec
 from record.loading.cache import Cache
 from record.loading.decoding import UnreadableError, read_bytes
 from record.loading.entryfile import id_from_name, read_document, read_entry, summarise
-from record.loading.files import SETTINGS, digest_of, is_entry_path, scan
+from record.loading.files import SETTINGS, digest_of, scan
 from record.loading.git import Git, Tree
 from record.loading.parallel import in_parallel
 from record.loading.record import Record, Source
@@ -85,14 +85,15 @@ def load_tree(git: Git, tree: Tree) -> Record:
     return Record(root, settings, _sources(tree, cache, fetch), lambda one: read(one.path, one.digest), cache, problems)
 
 
-def with_files(record: Record, files: dict[str, bytes | None]) -> Record:
-    """The record as it would be with these files written, or removed where None."""
-    sources = {source.path: source for source in record.sources if source.path not in files}
-    held = {}
-    for path, data in files.items():
-        if data is not None and is_entry_path(path):
-            sources[path] = _source(path, digest_of(data), summarise(read_entry(data)))
-            held[sources[path].digest] = data
+def with_files(record: Record, files: dict[str, bytes]) -> Record:
+    """The record as it would be with these entry files written."""
+    digests = {path: digest_of(data) for path, data in files.items()}
+    held = {digests[path]: data for path, data in files.items()}
+    outlines = _outlines(
+        {digest: path for path, digest in digests.items()}, lambda wanted: ((one, held[one]) for one in wanted)
+    )
+    sources = {source.path: source for source in record.sources}
+    sources |= {path: _source(path, digest, outlines[digest]) for path, digest in digests.items()}
     ordered = [sources[path] for path in sorted(sources)]
     return replace(record, sources=ordered, read=lambda one: held.get(one.digest) or record.read(one))
 
@@ -129,13 +130,18 @@ def _sources(digests: dict[str, str], cache: Cache, fetch: Fetch) -> list[Source
     outlines = cache.read("outlines.json", dict[str, Outline]) or {}
     missing = {digest: path for path, digest in digests.items() if digest not in outlines}
     if missing:
-
-        def read(share: Sequence[tuple[str, str]]) -> list[tuple[str, Outline]]:
-            return [(digest, summarise(read_entry(data))) for digest, data in fetch(dict(share))]
-
-        outlines.update(in_parallel(read, list(missing.items()), list[tuple[str, Outline]], least=200))
+        outlines |= _outlines(missing, fetch)
         used = set(digests.values())
         for digest in [digest for digest in outlines if digest not in used][:-_SPARE_OUTLINES]:
             del outlines[digest]
         cache.write("outlines.json", outlines)
     return [_source(path, digests[path], outlines[digests[path]]) for path in sorted(digests)]
+
+
+def _outlines(paths: dict[str, str], fetch: Fetch) -> dict[str, Outline]:
+    """Both are by digest."""
+
+    def read(share: Sequence[tuple[str, str]]) -> list[tuple[str, Outline]]:
+        return [(digest, summarise(read_entry(data))) for digest, data in fetch(dict(share))]
+
+    return dict(in_parallel(read, list(paths.items()), list[tuple[str, Outline]], least=200))
