@@ -207,6 +207,9 @@ def test_rate_limits_are_honoured(empty, server):
     server.routes["/arxiv"] = [atom("1803.00010", "C")]
     result = empty.run("add", *(f"1803.{number:05}" for number in range(60)))
     assert result.code == 1 and len(empty.entries()) == 3 and round(max(server.waits)) == 3
+    server.waits.clear()
+    empty.run("add", "1901.00001")
+    assert server.waits[0] > 0
 
 
 def test_with_no_network_one_line_and_nothing_changes(moss, monkeypatch):

@@ -36,7 +36,7 @@ def read_inputs(paths: list[Path], root: Path, progress: Callable[[int, int], No
     files = list(_files(paths, root))
 
     def read(share: Sequence[Path]) -> list[tuple[str, Input]]:
-        found = []
+        found: list[tuple[str, Input]] = []
         for file in share:
             progress(len(found) * len(files) // len(share), len(files))
             try:

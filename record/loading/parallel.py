@@ -21,8 +21,7 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape
     The share of one that fails is done again here, where the failure can be reported.
     """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    can_fork = hasattr(os, "fork") and threading.active_count() == 1
-    count = max(1, min(cores, _MOST_PROCESSES, len(items) // least)) if can_fork else 1
+    count = max(1, min(cores, _MOST_PROCESSES, len(items) // least)) if _may_fork() else 1
     helpers: dict[int, tuple[int, BinaryIO]] = {}
     try:
         for share in range(1, count):
@@ -41,6 +40,12 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape
             with contextlib.suppress(OSError):
                 os.kill(process, signal.SIGKILL)
                 os.waitpid(process, 0)
+
+
+def _may_fork() -> bool:
+    """A fork can deadlock if another thread is running, and Python does not count those of a C library."""
+    threads = len(os.listdir("/proc/self/task")) if os.path.isdir("/proc/self/task") else threading.active_count()
+    return hasattr(os, "fork") and threads == 1
 
 
 def _fork(job: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> tuple[int, BinaryIO]:

@@ -71,6 +71,9 @@ class Client:
         self._timeout = float(timeout)
         self._http = httpx.Client(timeout=self._timeout, follow_redirects=True, headers={"User-Agent": agent})
         self._cache, self._fresh_since = cache, fresh_since
+        # arXiv's pause is long enough to reach from one command into the next.
+        pause = (cache.read("arxiv.json", float) or 0) - time.time()
+        self.arxiv.free_at = time.monotonic() + min(pause, self.arxiv.interval)
         self._reached = False
         self._unreachable: list[UnreachableError] = []
 
@@ -111,6 +114,7 @@ class Client:
     def finish(self) -> None:
         """Raises if there is no network at all."""
         self._http.close()
+        self._cache.write("arxiv.json", time.time() + self.arxiv.free_at - time.monotonic())
         if self._unreachable and not self._reached:
             raise RecordError(f"{self._unreachable[0]}; check the network. Nothing was checked, and nothing changed.")
 

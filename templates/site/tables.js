@@ -1,8 +1,9 @@
-for (const form of all("[data-filters]")) {
+for (const table of all(".map").slice(0, 1)) {
+  const form = make("form", { className: "filters" });
   const rows = all(".map tbody tr");
   const shown = make("span", { role: "status" });
   const values = (row, name) => row.dataset[name].split("\n").filter(Boolean);
-  const selects = form.dataset.filters.split(" ").map((name) => {
+  const selects = ["verdict", "tag", "state"].map((name) => {
     const choices = name === "state" ? ["stale", "sound"] : [...new Set(rows.flatMap((row) => values(row, name)))].sort();
     const options = choices.map((value) => make("option", { value }, value === "sound" ? "not stale" : value));
     const select = make("select", { name }, make("option", { value: "" }, "any"), ...options);
@@ -11,10 +12,10 @@ for (const form of all("[data-filters]")) {
   });
   form.onchange = () => {
     for (const row of rows) row.hidden = selects.some(({ name, value }) => value && !values(row, name).includes(value));
-    shown.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows`;
+    shown.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows${all(".pager").length ? " in this part of the map" : ""}`;
   };
   form.append(shown);
-  form.hidden = !rows.length;
+  table.parentElement.before(form);
 }
 
 for (const heading of all(".map thead th")) {
