@@ -90,6 +90,22 @@ def test_a_rebuild_gives_what_a_fresh_build_does(empty, seed):
         assert dead_links(empty.files("fresh")) == []
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rows_step_to_a_date_shows_what_the_whole_record_of_that_date_does(empty, seed):
+    def body(page):
+        shown = re.search(r"(?s)<h2>.*?(?=<h2>The citation graph|<h2>Pointed at|</main>)", page.decode())
+        return text_of(shown[0]).split()
+
+    empty.add(*random_record(seed, size=8).values())
+    empty.run("correct", "NOTE-1.B1.row", "--now", "4", "--kind", "error", "--why", "So.", "--date", "2026-03-10")
+    steps = {name: page for name, page in built(empty).items() if "-on." in name}
+    assert steps
+    for day in {name.split(".")[1] for name in steps}:
+        then = built(empty, "--as-of", day)
+        for name in (name for name in steps if day in name):
+            assert body(steps[name]) == body(then[name.partition("-on.")[0] + ".html"]), name
+
+
 def test_only_what_changed_is_written_and_only_its_own_files_are_removed(moss):
     moss.add("id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\n")
     moss.write("_site/CNAME", "example.org")

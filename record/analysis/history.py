@@ -104,7 +104,9 @@ def row_context(record: Record, row: str) -> set[str]:
         }
         unopposed += near - found
         found |= near
-    return found
+    # A review is shown only while what it reviews exists.
+    reviewed = record.resolve_all(review.of for name in found for review in record.outlines[name].reviews)
+    return found.union(map(ids.entry_of, reviewed))
 
 
 @per_record
