@@ -21,6 +21,7 @@ _PEERS = ("luria==1.2.0", "doorstop")
 _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0")
 # Longer than the time for which the cache distrusts a file that has just changed.
 _SETTLE = 2.1
+_LONG = 20
 
 
 class Timing(NamedTuple):
@@ -32,9 +33,11 @@ class Timing(NamedTuple):
 
 
 def timed(command: list[str], folder: Path, runs: int, before: Callable[[], object] = lambda: None) -> Timing:
-    seconds, peaks = [], []
-    for _ in range(runs):
+    seconds, peaks = list[float](), []
+    while len(seconds) < runs and (len(seconds) < 3 or sum(seconds) < _LONG):
         before()
+        # Files that an earlier step wrote would otherwise be flushed during this one.
+        os.sync()
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
             environment = os.environ | {"LURIA_TREE_SITTER": "0"}
@@ -145,7 +148,7 @@ def time_peers(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, nargs="+", default=[2000, 20_000], help="Peers run at the first size.")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5, help="Steps that take long run three times at most.")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     # As pip does for an installed package, and has done for the peers.

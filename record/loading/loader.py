@@ -24,7 +24,7 @@ from record.model.vocabulary import FORMAT
 Fetch = Callable[[dict[str, str]], Iterable[tuple[str, bytes]]]
 _BLOBS_AT_ONCE = 1000
 # Outlines kept beyond those in use, so that the index and the working tree do not evict each other.
-_SPARE_OUTLINES = 500
+_SPARE_OUTLINES = 200
 
 
 def load(root: Path, *, in_memory: bool = False) -> Record:
@@ -127,14 +127,19 @@ def _source(path: str, digest: str, outline: Outline) -> Source:
 
 
 def _sources(digests: dict[str, str], cache: Cache, fetch: Fetch) -> list[Source]:
-    outlines = cache.read("outlines.json", dict[str, Outline]) or {}
-    missing = {digest: path for path, digest in digests.items() if digest not in outlines}
-    if missing:
-        outlines |= _outlines(missing, fetch)
-        used = set(digests.values())
-        for digest in [digest for digest in outlines if digest not in used][:-_SPARE_OUTLINES]:
-            del outlines[digest]
-        cache.write("outlines.json", outlines)
+    """A few new outlines go to a small file of their own, so that one edit does not rewrite the large one."""
+    outlines, recent = (cache.read(name, dict[str, Outline]) or {} for name in ("outlines.json", "recent.json"))
+    outlines |= recent
+    if missing := {digest: path for path, digest in digests.items() if digest not in outlines}:
+        recent |= _outlines(missing, fetch)
+        outlines |= recent
+        if len(recent) > _SPARE_OUTLINES:
+            used = set(digests.values())
+            for digest in [digest for digest in outlines if digest not in used][:-_SPARE_OUTLINES]:
+                del outlines[digest]
+            cache.write("outlines.json", outlines)
+            recent = {}
+        cache.write("recent.json", recent)
     return [_source(path, digests[path], outlines[digests[path]]) for path in sorted(digests)]
 
 
