@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import contextlib
 import itertools
 import os
 import shutil
@@ -9,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -42,14 +44,30 @@ def timed(command: list[str], folder: Path, runs: int, before: Callable[[], obje
             start = time.perf_counter()
             environment = os.environ | {"LURIA_TREE_SITTER": "0"}
             process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output, env=environment)
-            _, status, usage = os.wait4(process.pid, 0)
+            peaks.append(_peak_megabytes(process))
             seconds.append(time.perf_counter() - start)
-            process.returncode = os.waitstatus_to_exitcode(status)
             if process.returncode:
                 output.seek(0)
                 raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}")
-        peaks.append(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
     return Timing(statistics.median(seconds), max(peaks))
+
+
+def _peak_megabytes(process: subprocess.Popen[bytes]) -> float:
+    """Waits for the process. Its memory and its helpers' is sampled meanwhile, with shared pages counted for each."""
+    peak, ended = 0, threading.Event()
+
+    def sample() -> None:
+        nonlocal peak
+        while not ended.wait(0.02):
+            with contextlib.suppress(OSError):
+                helpers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                pages = (int(Path(f"/proc/{one}/statm").read_text().split()[1]) for one in (process.pid, *helpers))
+                peak = max(peak, sum(pages))
+
+    threading.Thread(target=sample).start()
+    process.wait()
+    ended.set()
+    return peak * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def _git(folder: Path, *arguments: str) -> None:

@@ -62,6 +62,13 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(moss, damage):
     assert answers(moss) == expected
 
 
+def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypatch):
+    example.ok("site")
+    monkeypatch.setattr("record.loading.record._ENTRIES_AT_HAND", 1)
+    example.ok("site", "-o", "packed")
+    assert example.files("packed") == example.files("_site")
+
+
 def test_processes_that_share_the_work_and_the_cache_agree(empty):
     write_record(empty.root, 400)
     commands = [["validate"], ["search", "twelve"], ["site", "-o", "shared"]] * 2

@@ -6,6 +6,8 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from record.loading.cache import Cache
 from record.loading.entryfile import EntryFile, read_entry
 from record.model import ids, mentions
@@ -20,6 +22,7 @@ from record.model.text import nearest, shorten
 T = TypeVar("T")
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 AnyItem = TypeVar("AnyItem", bound=Item)
+_ENTRIES_AT_HAND = 2500
 
 
 @dataclass(slots=True)
@@ -50,6 +53,7 @@ class Record:
         self.names = aliases | self.outlines
         self.memo: dict[object, Any] = {}
         self._entries: dict[str, Entry] = {}
+        self._packed: dict[str, bytes] = {}
         self._items: dict[str, dict[str, Item]] = {}
         self._file: tuple[Source, EntryFile] | None = None
 
@@ -141,9 +145,22 @@ class Record:
 
     def entry(self, name: str) -> Entry:
         if name not in self._entries:
-            entry = self.provide(name) if self.provide else self.file(self.by_id[name]).entry
-            self._entries[name] = entry or MODELS[ids.kind_of(name)](id=name)
+            if len(self._entries) >= _ENTRIES_AT_HAND:
+                self._pack(next(iter(self._entries)))
+            model = MODELS[ids.kind_of(name)]
+            if name in self._packed:
+                self._entries[name] = model.model_validate(msgspec.json.decode(self._packed[name]))
+            else:
+                entry = self.provide(name) if self.provide else self.file(self.by_id[name]).entry
+                self._entries[name] = entry or model(id=name)
         return self._entries[name]
+
+    def _pack(self, name: str) -> None:
+        """As JSON an entry takes a third of the memory, and comes back far quicker than from YAML."""
+        entry = self._entries.pop(name)
+        self._items.pop(name, None)
+        if not self.provide and name not in self._packed:
+            self._packed[name] = entry.model_dump_json(exclude_unset=True).encode()
 
     def get(self, model: type[AnyEntry], name: str) -> AnyEntry:
         entry = self.entry(name)

@@ -1,5 +1,6 @@
 """The page of each row, note and work."""
 
+import gc
 from collections.abc import Iterator
 from functools import partial
 
@@ -113,6 +114,8 @@ def _row(pages: Pages, name: str, context: list[str]) -> Files:
         picture=picture_view(pages, name),
         backlinks=backlink_views(mentions),
     )
+    # The command runs with the collector off, and the past records of earlier rows hold cycles.
+    gc.collect(0)
     around = record.only(context)
     for day, file in dates[:-1]:
         past = as_of(around, day)

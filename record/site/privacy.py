@@ -8,7 +8,9 @@ from record.model.text import as_text
 from record.views.changes import View
 
 _LOCAL = re.compile(
-    r"""(?<![^\s(\[:;>'"=])(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]:\\\w[\w ]{0,60}\\)[^\s<>")\]]*"""
+    r"""(?<![^\s(\[:;>'"=])"""
+    r"(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]:\\\w[\w ]{0,60}\\)"
+    r"""[^\s<>")\]]*"""
 )
 # Far quicker to look for, since it starts with a literal.
 _SIGN = re.compile(r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)")
