@@ -88,7 +88,7 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     folder, turns = _committed("record", write_record, files), itertools.count()
     note = folder / "notes/readings/NOTE-7.yaml"
 
-    def record(arguments: str, before: Callable[[], object] = lambda: None) -> Timing:
+    def record(arguments: str, before: Callable[[], object] = lambda: None, runs: int = runs) -> Timing:
         return timed([sys.executable, "-m", "record", *arguments.split()], folder, runs, before)
 
     def forget(*names: str) -> None:
@@ -108,23 +108,7 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
 
     def make_stale() -> None:
         restore()
-        timed(
-            [
-                sys.executable,
-                "-m",
-                "record",
-                "correct",
-                "ROW-1.P1.statement",
-                "--now",
-                "Another idea.",
-                "--kind",
-                "update",
-                "--why",
-                "Timing.",
-            ],
-            folder,
-            1,
-        )
+        record("correct ROW-1.P1.statement --now Another. --kind update --why Timing.", runs=1)
         with (folder / "notes/rows/ROW-2.yaml").open("a") as row:
             row.write("rests_on: [ROW-1]\n")
 
@@ -136,10 +120,7 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     yield "`correct`, cached", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
     yield "`review`, cached", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
     yield "`impact`, cached", record("impact LIT-1")
-    yield (
-        "`search`, no index yet",
-        record("search twelve times", forget_index),
-    )
+    yield "`search`, no index yet", record("search twelve times", forget_index)
     yield "`search`, cached", record("search twelve times")
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
     yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)
