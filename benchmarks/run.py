@@ -65,8 +65,10 @@ def _peak_megabytes(process: subprocess.Popen[bytes]) -> float:
                 peak = max(peak, sum(pages))
 
     threading.Thread(target=sample).start()
-    process.wait()
-    ended.set()
+    try:
+        process.wait()
+    finally:
+        ended.set()
     return peak * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
