@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from record.edit import emit
-from record.model import ids
+from record.model.registry import BUILT_IN
 from record.model.vocabulary import ROLES, STRENGTHS, VERDICTS
+from record.syntax import emit
 
 Entry = dict[str, Any]
 _HEADINGS = (
@@ -112,7 +112,7 @@ def write_record(folder: Path, files: int) -> None:
     _write(folder / "record.yaml", "format: 1\ntitle: The reference work\n")
     _write(folder / ".gitignore", "/_site/\n")
     for entry in Literature(files).entries():
-        _write(folder / ids.default_path(entry["id"]), emit.document(entry))
+        _write(folder / BUILT_IN.default_path(entry["id"]), emit.document(entry))
 
 
 def bibliography(entries: int) -> str:

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from record.analysis.graph import citation_graph
-from record.analysis.past import as_of
-from record.checks.run import findings
-from record.loading import loader
-from record.loading.files import find_root
-from record.loading.record import Record as Loaded
+from record.history.past import as_of
 from record.model.dates import full_date
 from record.model.errors import RecordError
 from record.model.findings import Finding
+from record.model.kinds import ROW
+from record.rules.run import findings
 from record.views.row import row_view
+from record.workspace import loader
+from record.workspace.arguments import find
+from record.workspace.files import find_root
+from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import networkx
@@ -25,7 +27,7 @@ __all__ = ["Finding", "Record", "RecordError", "load"]
 class Record:
     """A record as it was when it was loaded. Get one from `load`."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: Snapshot) -> None:
         self._loaded = loaded
 
     def findings(self) -> list[Finding]:
@@ -38,7 +40,7 @@ class Record:
 
     def row(self, row: int | str) -> dict[str, Any]:
         """One row, as in `record render --format json`."""
-        return row_view(self._loaded, self._loaded.lookup(str(row), "row"))
+        return dict(row_view(self._loaded, find(self._loaded, str(row), ROW)))
 
     def as_of(self, date: datetime.date | str) -> "Record":
         """The record at the end of that day."""

@@ -8,7 +8,7 @@ from generate import random_record
 from support import COMMAND
 
 from benchmarks.reference import write_record
-from record.loading import files
+from record.workspace import files
 
 
 def answers(folder):
@@ -64,7 +64,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(moss, damage):
 
 def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypatch):
     example.ok("site")
-    monkeypatch.setattr("record.loading.record._ENTRIES_AT_HAND", 1)
+    monkeypatch.setattr("record.workspace.entries._ENTRIES_AT_HAND", 1)
     example.ok("site", "-o", "packed")
     assert example.files("packed") == example.files("_site")
 

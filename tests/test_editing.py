@@ -9,7 +9,7 @@ from generate import in_some_style, random_record, sentence
 from rapidfuzz.distance import LCSseq
 from support import COMMAND, NOTE, Folder
 
-from record.edit import transaction
+from record.operations import transaction
 
 WHY = ("--kind", "error", "--why", "Misread.", "--date", "2026-04-10")
 TWELVE = ("correct", "NOTE-4.C1.statement", "--was", "twenty", "--now", "twelve", *WHY)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from support import NOTE, PROJECT, ROW, WORK, Folder
 
-from record.checks.rules import MANUSCRIPT_RULES, RULES
+from record.rules.explanations import MANUSCRIPT_RULES, RULES
 
 
 def test_the_example_has_only_the_warnings_that_are_true_of_it(example):

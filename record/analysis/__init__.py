@@ -1,1 +1,1 @@
-"""Values derived from a record: links, staleness, history, a past date."""
+"""Links, dependencies, standing and staleness."""

@@ -2,19 +2,25 @@
 
 from typing import TYPE_CHECKING
 
-from record.analysis.dependencies import dependencies_of
-from record.analysis.links import all_links
-from record.analysis.staleness import marks
-from record.loading.record import Record
+from record.analysis.dependencies import all_grounds
+from record.analysis.evidence import bearings_on, works_of
+from record.analysis.links import links_from
+from record.analysis.marks import marks
 from record.model import ids
 from record.model.items import Item
+from record.model.kinds import CORRECTION, WORK
+from record.model.outline import BearingOutline, ClaimOutline, PartOutline, grade_of
 from record.model.text import shorten
+from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import networkx
 
+# Other items are nodes only where something links to or from them.
+_SHOWN = (ClaimOutline, BearingOutline, PartOutline)
 
-def citation_graph(record: Record, row: str | None = None) -> "networkx.MultiDiGraph[str]":
+
+def citation_graph(record: Snapshot, row: str | None = None) -> "networkx.MultiDiGraph[str]":
     """Nodes are whole ids. With a row: the row, its bearings, what they rest on, and the works of all these."""
     import networkx
 
@@ -27,23 +33,24 @@ def citation_graph(record: Record, row: str | None = None) -> "networkx.MultiDiG
         own = record.item(ref) or (outline if ref == entry else None)
         graph.add_node(
             ref,
-            kind=ids.kind_of(ref),
+            kind=record.kind_name(ref),
             label=record.label(ref) if ref == entry else _wording(record, ref),
             title=outline.title if ref == entry else "",
             date=record.date_of(ref),
-            published=outline.published if ref == entry else "",
-            grade=own.word if own else "",
+            published=record.work(ref).published if WORK.names(ref) else "",
+            grade=grade_of(own) if own else "",
             marks=" ".join(marks(record, ref)),
         )
         if ref != entry:
             graph.add_edge(entry, ref, key="holds", relation="holds")
 
-    links = all_links(record)
-    for name in links:
-        for ref in (name, *(f"{name}.{item}" for item in record.outlines[name].items if item[0] in "CBP")):
+    entries = record.all_entries()
+    for outline in entries:
+        always_shown = (f"{outline.id}.{name}" for name, item in outline.items.items() if isinstance(item, _SHOWN))
+        for ref in (outline.id, *always_shown):
             if kept is None or ref in kept:
                 add(ref)
-    for link in (link for held in links.values() for link in held):
+    for link in (link for outline in entries for link in links_from(record, outline.id)):
         if kept is None or {link.source, link.target} <= kept:
             for end in (link.source, link.target):
                 if end not in graph:
@@ -52,14 +59,13 @@ def citation_graph(record: Record, row: str | None = None) -> "networkx.MultiDiG
     return graph
 
 
-def _wording(record: Record, ref: str) -> str:
+def _wording(record: Snapshot, ref: str) -> str:
     item = record.full_item(Item, ref) if record.item(ref) else None
     return shorten(getattr(item, "statement", "") or getattr(item, "text", "") or getattr(item, "why", ""), 60)
 
 
-def _around(record: Record, row: str) -> set[str]:
-    dependencies = dependencies_of(record)
-    grounds = dependencies.grounds([row, *(bearing.id for bearing in dependencies.bearings.get(row, ()))])
+def _around(record: Snapshot, row: str) -> set[str]:
+    grounds = all_grounds(record, [row, *(bearing.id for bearing in bearings_on(record, row))])
     works = filter(None, map(record.work_of, grounds))
-    shown = {ref for ref in grounds if ids.kind_of(ref) != "correction"}
-    return {*shown, *map(ids.entry_of, grounds), *works, *dependencies.works(row)}
+    shown = {ref for ref in grounds if not CORRECTION.names(ref)}
+    return {*shown, *map(ids.entry_of, grounds), *works, *works_of(record, row)}

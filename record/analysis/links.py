@@ -1,71 +1,109 @@
 """Every link that the entries hold, and so every backlink."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from record.loading.record import Record, per_record
 from record.model import ids
-from record.model.outline import Outline
+from record.model.items import Review
+from record.model.outline import BearingOutline, Outline
+from record.model.traits import Link
+from record.workspace.snapshot import Snapshot, derived
 
-ITEM_LINK_FIELDS = {"C": "disputes", "P": "cites", "B": "row", "K": "source"}
+MENTIONS = "mentions"
+REVIEWS = "reviews"
+_PLAIN_ID = re.compile(r"[A-Z]+-[1-9]\d*")
 
 
-class Link(NamedTuple):
+class Edge(NamedTuple):
     source: str
     relation: str
     target: str
 
 
-def written_links(outline: Outline) -> Iterator[tuple[str, str, str]]:
-    """(item id, field, reference as written), mentions aside."""
-    for field, refs in outline.links.items():
-        for ref in refs:
-            yield "", field, ref
-    for name, item in outline.items.items():
-        for ref in item.rests_on:
-            yield name, "rests_on", ref
-        for ref in item.links:
-            yield name, ITEM_LINK_FIELDS[name[0]], ref
+class WrittenLink(NamedTuple):
+    # The item that holds it, if any.
+    item: str
+    field: str
+    link: Link
+    # As written, but whole.
+    ref: str
+
+
+def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
+    """Mentions aside."""
+    for item, references in outline.holders():
+        links = record.registry.links_of(outline.id, item)
+        for field, refs in references.items():
+            for ref in refs:
+                yield WrittenLink(item, field, links[field], ref)
     for review in outline.reviews:
-        yield "", "reviews", review.of
+        yield WrittenLink("", REVIEWS, Review.link_fields()["of"], review.of)
 
 
-def links_from(record: Record, outline: Outline) -> list[Link]:
-    """The links that resolve within this record. A bearing's relation is its role."""
-    found = []
-    for name, field, ref in written_links(outline):
-        if target := record.resolve(ref):
-            relation = {"work": "reads", "row": outline.items[name].word if name else ""}.get(field, field)
-            found.append(Link(f"{outline.id}.{name}" if name else outline.id, relation or "related", target))
+def linked_entries(outline: Outline) -> list[str]:
+    """The terms of the index that finds the entries whose fields name an entry."""
+    return [ref.partition(".")[0] for _, held in outline.holders() for refs in held.values() for ref in refs]
+
+
+def reviewed_entries(outline: Outline) -> list[str]:
+    return [ids.entry_of(review.of) for review in outline.reviews]
+
+
+def _mentioned_entries(outline: Outline) -> Iterator[str]:
+    """All that each mention could name."""
+    for mention in outline.mentions:
+        if _PLAIN_ID.fullmatch(mention):
+            yield mention
+        elif "-" not in mention:
+            yield ids.row_id(mention) or ""
+        else:
+            prefix, *words = re.split("[. ]", mention)[0].split("-")
+            yield f"{prefix}-{words[0].lstrip('0') or '0'}"
+            yield from ("-".join([prefix, *words[:length]]) for length in range(1, len(words) + 1))
+
+
+@derived
+def links_from(record: Snapshot, entry: str) -> list[Edge]:
+    """The links that resolve within this record."""
+    outline, found = record.outlines[entry], []
+    for written in written_links(record, outline):
+        if target := record.resolve(written.ref):
+            found.append(Edge(ids.within(entry, written.item), _relation(outline, written), target))
     for mention, name in zip(outline.mentions, outline.mention_places, strict=True):
         resolved = record.resolve_mention(mention)
-        if resolved and not ids.is_remote(resolved[0]) and resolved[0] != outline.id:
-            found.append(Link(f"{outline.id}.{name}" if name else outline.id, "mentions", resolved[0]))
+        if resolved and not ids.is_remote(resolved[0]) and resolved[0] != entry:
+            found.append(Edge(ids.within(entry, name), MENTIONS, resolved[0]))
     return list(dict.fromkeys(found))
 
 
-@per_record
-def all_links(record: Record) -> dict[str, list[Link]]:
-    return {one.id: links_from(record, one) for kind in ids.PREFIXES for one in record.of_kind(kind)}
+def _relation(outline: Outline, written: WrittenLink) -> str:
+    """A bearing's link to its row is named by its role."""
+    item = outline.items.get(written.item)
+    if isinstance(item, BearingOutline) and written.link.narrowed_by:
+        return item.role or "related"
+    return written.link.relation or written.field
 
 
-@per_record
-def backlinks(record: Record) -> dict[str, list[Link]]:
-    """For each entry, the links to it or to anything in it."""
-    found: dict[str, list[Link]] = {}
-    for links in all_links(record).values():
-        for link in links:
-            found.setdefault(link.target.partition(".")[0], []).append(link)
+@derived
+def backlinks(record: Snapshot, entry: str) -> list[Edge]:
+    """The links to an entry or to anything in it, its own among them."""
+    indexes = (linked_entries, reviewed_entries, _mentioned_entries)
+    sources = {outline.id for terms in indexes for outline in record.naming(terms, entry)}
+    return [edge for source in sorted(sources, key=ids.sort_key) for edge in _by_target(record, source).get(entry, ())]
+
+
+@derived
+def _by_target(record: Snapshot, entry: str) -> dict[str, list[Edge]]:
+    found: dict[str, list[Edge]] = {}
+    for edge in links_from(record, entry):
+        found.setdefault(ids.entry_of(edge.target), []).append(edge)
     return found
 
 
-def links_to(record: Record, ref: str) -> list[Link]:
-    """The links to one thing; for an entry, also those from outside to anything in it. Cheaper than `backlinks`."""
-    entry = ids.entry_of(ref)
-    spellings = [name.partition("-")[2] for name in (entry, *record.outlines[entry].aliases)]
-    found = []
-    for outline in (one for kind in ids.PREFIXES for one in record.of_kind(kind)):
-        written = f"{outline.mentions}{[ref for _, _, ref in written_links(outline)]}"
-        if any(spelling in written for spelling in spellings) and (outline.id != ref):
-            found += [link for link in links_from(record, outline) if ref in (link.target, ids.entry_of(link.target))]
-    return found
+def links_to(record: Snapshot, ref: str) -> list[Edge]:
+    """The links to one item or section; for an entry, those from outside to it or to anything in it."""
+    edges = backlinks(record, ids.entry_of(ref))
+    if ids.name_of(ref):
+        return [edge for edge in edges if edge.target == ref]
+    return [edge for edge in edges if ids.entry_of(edge.source) != ref]

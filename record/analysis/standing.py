@@ -1,102 +1,72 @@
-"""What is still held, and what has been challenged."""
+"""What is still held: not withdrawn, not superseded, and no draft."""
 
-from dataclasses import dataclass
-
-from record.loading.record import Record, per_record
 from record.model import ids
-from record.model.outline import ItemOutline, Outline
-from record.model.vocabulary import CHALLENGING_KINDS
+from record.model.kinds import NOTE
+from record.model.outline import NoteOutline, Outline
+from record.model.places import Place
+from record.workspace.snapshot import Snapshot, derived
 
 
-@dataclass(frozen=True)
-class Challenge:
-    """`kind` is a correction's or a notice's kind, dispute, or supersession."""
-
-    id: str
-    kind: str
-    date: str
-    targets: tuple[str, ...]
-    # The entry that raised it.
-    raiser: str = ""
-    # It changed the statement of a row or part.
-    restates: bool = False
+def is_live(record: Snapshot, ref: str) -> bool:
+    entry = ids.entry_of(ref)
+    ended = _ended(record, entry)
+    return not ended or not (ref in ended or entry in ended)
 
 
-class Standing:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.withdrawn: set[str] = set()
-        self.superseded: dict[str, str] = {}
-        self.challenges: dict[str, Challenge] = {}
-        # Challenges of each claim or work: disputes, retractions and concerns.
-        self.against: dict[str, list[Challenge]] = {}
-        held = [outline for outline in record.outlines.values() if not outline.draft]
-        for outline in held:
-            if outline.challenges:
-                self._corrections(outline)
-        for outline in held:
-            if "supersedes" in outline.links and "work" in outline.links and outline.id not in self.withdrawn:
-                self._supersession(outline)
-        for outline in held:
-            if outline.challenges:
-                self._notices_and_disputes(outline)
-
-    def is_live(self, ref: str) -> bool:
-        entry = ref.partition(".")[0]
-        return not (ref in self.withdrawn or entry in self.withdrawn or entry in self.superseded)
-
-    def is_evidence(self, ref: str) -> bool:
-        return self.is_live(ref) and not self.record.outlines[ref.partition(".")[0]].draft
-
-    def _corrections(self, outline: Outline) -> None:
-        for name, item in sorted(outline.lettered("K"), key=lambda pair: _filed(*pair), reverse=True):
-            whole, place = f"{outline.id}.{name}", item.place
-            if place is None or whole in self.withdrawn or item.word not in CHALLENGING_KINDS:
-                continue
-            target = ".".join(filter(None, (outline.id, place.name or place.field)))
-            if item.word == "withdrawal":
-                self.withdrawn.add(target)
-            if outline.id.startswith("LIT-") and place.field and not place.name:
-                continue
-            raiser = ids.entry_of(next(iter(self.record.resolve_all(item.links)), ""))
-            restates = outline.id.startswith("ROW-") and place.field == "statement" and item.word != "withdrawal"
-            self.challenges[whole] = Challenge(whole, item.word, item.date, (target,), raiser, restates)
-
-    def _supersession(self, note: Outline) -> None:
-        replaced = self._of_kind(note.links["supersedes"], "note", note.id)
-        self.superseded |= dict.fromkeys(replaced, note.id)
-        if replaced:
-            self.challenges[note.id] = Challenge(note.id, "supersession", note.date, replaced, note.id)
-
-    def _notices_and_disputes(self, outline: Outline) -> None:
-        notices = [pair for pair in outline.lettered("N") if f"{outline.id}.{pair[0]}" not in self.withdrawn]
-        reinstatements = [pair for pair in notices if pair[1].word == "reinstatement"]
-        for name, item in notices:
-            lifted = item.word == "retraction" and any(_follows(later, (name, item)) for later in reinstatements)
-            if item.word in ("retraction", "concern") and not lifted:
-                self._raise(Challenge(f"{outline.id}.{name}", item.word, item.date, (outline.id,)))
-        for name, item in outline.lettered("C"):
-            whole = f"{outline.id}.{name}"
-            if item.links and self.is_live(whole) and (disputed := self._of_kind(item.links, "claim", whole)):
-                self._raise(Challenge(whole, "dispute", item.date, disputed, outline.id))
-
-    def _raise(self, challenge: Challenge) -> None:
-        self.challenges[challenge.id] = challenge
-        for target in challenge.targets:
-            self.against.setdefault(target, []).append(challenge)
-
-    def _of_kind(self, refs: tuple[str, ...], kind: str, itself: str) -> tuple[str, ...]:
-        return tuple(ref for ref in self.record.resolve_all(refs) if ids.kind_of(ref) == kind and ref != itself)
+def is_evidence(record: Snapshot, ref: str) -> bool:
+    return is_live(record, ref) and not record.outlines[ids.entry_of(ref)].draft
 
 
-standing_of = per_record(Standing)
+def is_withdrawn(record: Snapshot, ref: str) -> bool:
+    """It is itself the target of a withdrawal that stands."""
+    return ref in _withdrawn(record, ids.entry_of(ref))
 
 
-def _filed(name: str, item: ItemOutline) -> tuple[str, int]:
-    return item.date, int(name[1:])
+def challenged_ref(entry: str, place: Place) -> str:
+    """A correction of an item's field concerns the whole item."""
+    return ids.within(entry, place.name or place.field)
 
 
-def _follows(later: tuple[str, ItemOutline], earlier: tuple[str, ItemOutline]) -> bool:
-    one, other = later[1].issued or later[1].date, earlier[1].issued or earlier[1].date
-    shared = min(len(one), len(other))
-    return (one[:shared], *_filed(*later)) > (other[:shared], *_filed(*earlier))
+def superseded_by(record: Snapshot, entry: str) -> str | None:
+    """The note that replaces this one."""
+    later = [one.id for one in record.naming(opposed_entries, entry) if entry in replaced_notes(record, one.id)]
+    return min(later, key=record.path_of, default=None)
+
+
+def replaced_notes(record: Snapshot, entry: str) -> tuple[str, ...]:
+    note = record.outlines[entry]
+    if not isinstance(note, NoteOutline) or note.draft or not note.work or is_withdrawn(record, entry):
+        return ()
+    return tuple(ref for ref in record.resolve_all(note.supersedes) if NOTE.names(ref) and ref != entry)
+
+
+def opposed_entries(outline: Outline) -> list[str]:
+    """The terms of the index that finds the entries that may dispute or supersede something in an entry."""
+    if not outline.has_changes:
+        return []
+    fields = ("disputes", "supersedes")
+    return [ids.entry_of(ref) for _, held in outline.holders() for field in fields for ref in held.get(field, ())]
+
+
+@derived
+def _ended(record: Snapshot, entry: str) -> frozenset[str]:
+    withdrawn = _withdrawn(record, entry)
+    return withdrawn | {entry} if NOTE.names(entry) and superseded_by(record, entry) else withdrawn
+
+
+_NOTHING = frozenset[str]()
+
+
+def _withdrawn(record: Snapshot, entry: str) -> frozenset[str]:
+    outline = record.outlines[entry]
+    return _withdrawals(record, entry) if outline.has_changes and not outline.draft else _NOTHING
+
+
+@derived
+def _withdrawals(record: Snapshot, entry: str) -> frozenset[str]:
+    """Newest first, since a withdrawal that is itself withdrawn counts for nothing."""
+    withdrawn = set[str]()
+    for name, correction in reversed(record.outlines[entry].corrections()):
+        if correction.kind == "withdrawal" and correction.place is not None and f"{entry}.{name}" not in withdrawn:
+            withdrawn.add(challenged_ref(entry, correction.place))
+    return frozenset(withdrawn)

@@ -27,12 +27,16 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except RecordError as error:
-        remark(f"record: {error}")
+        remark(f"record: {error.worded(_as_flag)}")
         return 2 if isinstance(error, UsageError) else 1
     except OSError as error:
         remark(f"record: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         return 1
     return 0
+
+
+def _as_flag(argument: str) -> str:
+    return f"--{argument.replace('_', '-')}"
 
 
 def main() -> None:

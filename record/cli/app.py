@@ -1,6 +1,5 @@
 """The command itself, and the options that several commands share."""
 
-import datetime
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -9,12 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from record import __version__
-from record.model.dates import full_date
+from record.model.dates import full_date, today
 from record.model.errors import UsageError
+from record.model.kinds import EntryKind
 from record.model.text import did_you_mean
 
 if TYPE_CHECKING:
-    from record.loading.record import Record
+    from contextlib import AbstractContextManager
+
+    from record.operations.transaction import Transaction
+    from record.workspace.snapshot import Snapshot
 
 app = typer.Typer(
     add_completion=False,
@@ -76,23 +79,31 @@ def record(
         os.chdir(folder)
 
 
-def today() -> str:
-    return datetime.date.today().isoformat()
-
-
 def root(inside: Path | None = None) -> Path:
-    from record.loading.files import find_root
+    from record.workspace.files import find_root
 
     return find_root(Path(os.path.abspath(inside.parent if inside and not inside.is_dir() else inside or ".")))
 
 
-def opened(day: str | None = None) -> tuple["Record", "Record"]:
+def opened(day: str | None = None) -> tuple["Snapshot", "Snapshot"]:
     """The record today, and as of that day."""
-    from record.analysis.past import as_of
-    from record.loading.loader import load
+    from record.history.past import as_of
+    from record.workspace.loader import load
 
     present = load(root())
     return present, as_of(present, day) if day else present
+
+
+def named(record: "Snapshot", text: str, kind: EntryKind | None = None) -> str:
+    from record.workspace.arguments import find
+
+    return find(record, text, kind)
+
+
+def changing(date: str | None, dry_run: bool) -> "AbstractContextManager[Transaction]":
+    from record.operations.transaction import transaction
+
+    return transaction(root(), date or today(), dry_run=dry_run)
 
 
 def within(paths: list[Path] | None, top: Path, *, known: Callable[[str], bool]) -> Callable[[str], bool]:

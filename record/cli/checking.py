@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.cli.app import FindingsFormat, Format, Strict, app, opened, root, within
+from record.cli.app import FindingsFormat, Format, Strict, app, named, opened, root, within
 from record.cli.output import fail_if_unsound, remark, show, use_colour
 from record.model.errors import RecordError, UsageError
+from record.model.kinds import ROW
 from record.model.text import count, did_you_mean
 
 if TYPE_CHECKING:
-    from record.loading.record import Record
     from record.model.findings import Finding
+    from record.workspace.snapshot import Snapshot
 
 
 @app.command()
@@ -27,20 +28,18 @@ def validate(
     form: FindingsFormat = "text",
 ) -> None:
     """Check the whole record."""
-    from record.checks.run import findings
-    from record.checks.silent import silent_edits
-    from record.loading.git import Git
-    from record.loading.loader import load, load_tree
     from record.model.findings import in_order
+    from record.rules.run import findings
+    from record.rules.silent import silent_edits
+    from record.workspace.git import Git
+    from record.workspace.loader import load, load_tree
 
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
     record = load_tree(git, git.index()) if git and staged else load(top)
     found = in_order([*findings(record), *silent_edits(record, git, since)]) if git else findings(record)
-    chosen = within(
-        paths, top, known=lambda path: path in {one.path for one in found} | {one.path for one in record.sources}
-    )
-    checked = count(sum(chosen(source.path) for source in record.sources), "entry")
+    chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
+    checked = count(sum(map(chosen, record.files)), "entry")
     _report(record, [finding for finding in found if chosen(finding.path)], form, strict, checked)
 
 
@@ -52,12 +51,12 @@ def manuscript(
     form: FindingsFormat = "text",
 ) -> None:
     """Check a paper's citations against the map."""
-    from record.exchange.manuscript import check_manuscript
+    from record.manuscript.check import check_manuscript
 
     record, _ = opened()
     if not file.is_file():
         raise UsageError(f"there is no file {file}")
-    found, cited = check_manuscript(record, file, [record.lookup(row, "row") for row in rows or ()])
+    found, cited = check_manuscript(record, file, [named(record, row, ROW) for row in rows or ()])
     _report(record, found, form, strict, count(cited, "citation"))
     fail_if_unsound(record)
 
@@ -69,7 +68,7 @@ def explain(
     form: Format = "text",
 ) -> None:
     """Explain a rule, with an example and its fix."""
-    from record.checks.rules import MANUSCRIPT_RULES, RULES, explanation
+    from record.rules.explanations import MANUSCRIPT_RULES, RULES, explanation
 
     rules = RULES | MANUSCRIPT_RULES
     if rule and rule.lower() not in rules:
@@ -81,10 +80,10 @@ def explain(
     show(form, data, lambda: explained if rule or every else listed)
 
 
-def _report(record: "Record", found: list["Finding"], form: str, strict: bool, checked: str) -> None:
-    from record.checks.stale import describe
-    from record.loading.git import Git
+def _report(record: "Snapshot", found: list["Finding"], form: str, strict: bool, checked: str) -> None:
     from record.render import findings as write
+    from record.rules.stale import describe
+    from record.workspace.git import Git
 
     line_of = _source_lines(record)
     if form == "text":
@@ -96,20 +95,20 @@ def _report(record: "Record", found: list["Finding"], form: str, strict: bool, c
         sys.stdout.write(write.as_github(found, Git(record.root).prefix))
         remark(f"{checked}: {write.summary(found)}")
     else:
-        from record.checks.rules import MANUSCRIPT_RULES, RULES
+        from record.rules.explanations import MANUSCRIPT_RULES, RULES
 
         rules = {name: (rule.summary, rule.why) for name, rule in (RULES | MANUSCRIPT_RULES).items()}
-        sys.stdout.write(write.as_sarif(found, Git(record.root).prefix, line_of, rules))
+        sys.stdout.write(write.as_sarif(found, Git(record.root).prefix, rules))
     if any(strict or finding.severity == "error" for finding in found):
         raise typer.Exit(1)
 
 
-def _source_lines(record: "Record") -> Callable[["Finding"], str]:
-    from record.loading.decoding import encoding_of, read_bytes
-    from record.loading.yamltree import split_lines
+def _source_lines(record: "Snapshot") -> Callable[["Finding"], str]:
     from record.model.limits import ENTRY_BYTES
+    from record.syntax.decoding import encoding_of, read_bytes
+    from record.syntax.yamltree import split_lines
 
-    sources = {source.path: source for source in record.sources}
+    sources = record.files
 
     @functools.lru_cache(maxsize=64)
     def lines(path: str) -> list[str]:

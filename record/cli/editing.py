@@ -1,20 +1,22 @@
 """Commands that start or change entries."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.cli.app import DryRun, Format, app, date_option, one_of, relative, root, today, within, word_option
+from record.cli.app import DryRun, Format, app, changing, date_option, one_of, relative, root, within, word_option
 from record.cli.output import remark, show, show_change
 from record.model import ids
 from record.model.errors import UsageError
+from record.model.kinds import ENTRY_KINDS
 from record.model.text import count, listing
 from record.model.vocabulary import CORRECTION_KINDS
 
 if TYPE_CHECKING:
-    from record.loading.record import Record
+    from record.workspace.snapshot import Snapshot
 
 Date = Annotated[str | None, date_option("--date", "The day to record. Today by default.")]
 
@@ -29,19 +31,11 @@ def init(
     form: Format = "text",
 ) -> None:
     """Start a record. Files that are already there are left alone."""
-    from record.edit.files import write_all
-    from record.edit.init import starting_files
+    from record.operations.init import start_record
 
     top = folder.resolve()
-    if not dry_run:
-        top.mkdir(parents=True, exist_ok=True)
-    files = starting_files(top, title or "Literature record", hook=hook, pages=pages)
-    missing = {path: data for path, data in files.items() if not os.path.lexists(path)}
-    if not dry_run:
-        write_all(missing)
-    created, kept = (
-        [relative(path, top) for path in group] for group in (missing, [p for p in files if p not in missing])
-    )
+    started = start_record(top, title or "Literature record", hook=hook, pages=pages, dry_run=dry_run)
+    created, kept = ([relative(path, top) for path in group] for group in started)
     lines = [f"{'would create' if dry_run else 'created'} {name}" for name in created] + [
         f"kept {name}" for name in kept
     ]
@@ -55,10 +49,11 @@ def schema(
     form: Format = "text",
 ) -> None:
     """Write the JSON Schemas, which give editors completion."""
-    from record.edit.files import write_all
+    from record.model.registry import BUILT_IN
     from record.model.schemas import schema_files
+    from record.workspace.writing import write_all
 
-    files = {(folder or root() / "schemas") / name: text.encode() for name, text in schema_files().items()}
+    files = {(folder or root() / "schemas") / name: text.encode() for name, text in schema_files(BUILT_IN).items()}
     write_all(files)
     names = [os.path.relpath(path) for path in files]
     show(form, {"files": names}, lambda: "\n".join(names))
@@ -66,7 +61,9 @@ def schema(
 
 @app.command()
 def new(
-    kind: Annotated[str, typer.Argument(parser=one_of(tuple(ids.PREFIXES)), metavar="work|note|row")],
+    kind: Annotated[
+        str, typer.Argument(parser=one_of(tuple(kind.name for kind in ENTRY_KINDS)), metavar="work|note|row")
+    ],
     wanted: Annotated[str | None, typer.Option("--id", metavar="SLUG", help="Instead of the next number.")] = None,
     title: Annotated[str, typer.Option(help="A work's or row's title.")] = "",
     read: Annotated[str, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")] = "",
@@ -75,12 +72,10 @@ def new(
     form: Format = "text",
 ) -> None:
     """Start an entry, as a draft to fill in."""
-    from record.edit.new import new_entry
-    from record.edit.transaction import transaction
+    from record.operations.new import NewEntry
 
-    with transaction(root()) as work:
-        name, path = new_entry(work, kind, wanted, date or today(), title, read)
-        work.commit(dry_run=dry_run)
+    with changing(date, dry_run) as work:
+        name, path = work.run(NewEntry(work.record.registry.models[kind].KIND, wanted, title, read))
     show_change(work, form, dry_run, {"id": name, "path": path}, [os.path.relpath(work.record.root / path)])
 
 
@@ -92,13 +87,11 @@ def rename(
     form: Format = "text",
 ) -> None:
     """Change an id everywhere, leaving an alias."""
-    from record.edit.rename import find_entry
-    from record.edit.rename import rename as change_id
-    from record.edit.transaction import transaction
+    from record.operations.rename import Rename
 
-    with transaction(root()) as work:
-        done = change_id(work, *find_entry(work.record, old, relative(Path(old), work.record.root)), new)
-        work.commit(dry_run=dry_run)
+    with changing(None, dry_run) as work:
+        path = relative(Path(old), work.record.root)
+        done = work.run(Rename(path if path in work.record.files else old, new))
     lines = [f"{done.old} is now {done.new}, in {done.path}; {count(len(work.files()), 'file')} changed."]
     if done.unattributed:
         lines.append(f"These references to {done.old} could not be attributed, and are left as they were:")
@@ -122,38 +115,25 @@ def correct(
     form: Format = "text",
 ) -> None:
     """Change a text and record the correction, then show what has gone stale."""
-    from record.edit.correct import Reason
-    from record.edit.correct import correct as correct_one
-    from record.edit.transaction import transaction
+    from record.operations.correct import Correct
 
     if by_hand and (was is not None or now is not None):
         raise UsageError("--from-diff finds the changes itself; leave out --was and --now")
     if not by_hand and (len(targets or ()) != 1 or not kind or not why.strip() or since):
         raise UsageError('write `record correct ID.PLACE --kind KIND --why "…"`, or use --from-diff')
-    with transaction(root()) as work:
-        record, mended = work.record, list[str]()
-        cited = ids.reference(source or "") or ""
-        cited = cited if "-" in cited and ids.is_remote(cited) else record.lookup(source) if source else ""
-        reason = Reason(date or today(), kind or "", why.strip(), cited)
+    with changing(date, dry_run) as work:
         if by_hand:
-            from record.edit.fromdiff import from_diff
-            from record.loading.git import Git
+            from record.operations.fromdiff import RecordEdits
 
-            git = Git(record.root).require("--from-diff")
-            chosen = within(
-                [Path(one) for one in targets or ()],
-                record.root,
-                known=lambda path: path in git.tree(git.commit(since or "HEAD")),
-            )
-            done = from_diff(work, git, since, chosen, reason)
-            made, mended = done.corrections, done.mended
+            chosen = _chosen_files(work.record.root, targets or [], since)
+            made, mended = work.run(RecordEdits(kind or "", why, source or "", since, chosen))
         else:
-            made = correct_one(work, (targets or [""])[0], was, now, reason)
-        after = work.commit(dry_run=dry_run)
-    stale, lines = _gone_stale(after, made)
+            made, mended = work.run(Correct((targets or [""])[0], kind or "", why, was, now, source or ""))
+    record = work.record
+    stale, lines = _gone_stale(record, made)
     lines = [*mended, *lines] or ["No edit needs a correction."]
     show_change(work, form, dry_run, {"corrections": made, "mended": mended, "stale": stale}, lines)
-    if unread := by_hand and [one.path for one in record.sources if one.outline.damaged and chosen(one.path)]:
+    if unread := by_hand and [one.path for one in record.files.values() if one.outline.damaged and chosen(one.path)]:
         remark(f"record: edits in {listing(unread)} were not looked at, because of errors; run `record validate`")
         raise typer.Exit(1)
 
@@ -168,37 +148,40 @@ def review(
     form: Format = "text",
 ) -> None:
     """Record that something stale still holds."""
-    from record.analysis.staleness import staleness_of
-    from record.edit.correct import review as add_review
-    from record.edit.transaction import transaction
+    from record.operations.review import AddReview
 
-    if not why.strip():
-        raise UsageError("say with --why why it still holds")
-    with transaction(root()) as work:
-        added = add_review(work, name, of, why.strip(), date or today())
-        after = work.commit(dry_run=dry_run)
-    ref, challenge = after.lookup(name), after.lookup(of)
-    left = list(staleness_of(after).spread(challenge))
+    with changing(date, dry_run) as work:
+        ref, challenge, added, left = work.run(AddReview(name, of, why))
     lines = [f"{ref} {'is now' if added else 'was already'} reviewed against {challenge}."]
     lines.append(f"Still stale from it: {listing(left)}." if left else "Nothing else is stale from it.")
     show_change(work, form, dry_run, {"id": ref, "of": challenge, "stale": left}, lines)
 
 
-def _gone_stale(record: "Record", corrections: list[str]) -> tuple[list[dict[str, str]], list[str]]:
-    from record.analysis.staleness import staleness_of
+def _chosen_files(top: Path, paths: list[str], since: str | None) -> Callable[[str], bool]:
+    from record.workspace.git import Git
+
+    def was_committed(path: str) -> bool:
+        git = Git(top)
+        return path in git.tree(git.commit(since or "HEAD"))
+
+    return within([Path(one) for one in paths], top, known=was_committed)
+
+
+def _gone_stale(record: "Snapshot", corrections: list[str]) -> tuple[list[dict[str, str]], list[str]]:
+    from record.analysis.staleness import path_to, spread_of
     from record.model.text import as_text, shorten
     from record.views.changes import change_view
 
-    staleness, stale, lines = staleness_of(record), [], []
+    stale, lines = [], []
     for name in corrections:
-        change, spread = change_view(record, name), staleness.spread(name)
-        was, now = (shorten(as_text(change[side]), 50) for side in ("was", "now"))
+        change, spread = change_view(record, name), spread_of(record, name)
+        was, now = (shorten(as_text(side), 50) for side in (change["was"], change["now"]))
         lines.append(
             f"Recorded {name} ({change['kind']}) on {change['target']}"
             + f": “{was}” → “{now}”" * (change["form"] != "remark")
         )
         stale += [{"id": ref, "cause": name, "via": reached.via} for ref, reached in spread.items()]
-        lines += [f"  stale: {staleness.path(name, ref)}" for ref in spread]
+        lines += [f"  stale: {path_to(record, name, ref)}" for ref in spread]
         if spread:
             first = ids.entry_of(next(iter(spread)))
             lines.append(f'  Correct what no longer holds, or run: record review {first} --of {name} --why "…"')

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from record.cli.app import DryRun, Format, Output, app, opened, root, today, word_option
+from record.cli.app import DryRun, Format, Output, app, changing, named, opened, word_option
 from record.cli.output import deliver, fail_if_unsound, progress, remark, show_change
 from record.model.errors import UsageError
+from record.model.kinds import ROW, WORK
 
 _BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
 
@@ -22,14 +23,12 @@ def import_files(
     form: Format = "text",
 ) -> None:
     """Bring in BibTeX, RIS, MEDLINE, CSL-JSON, Markdown or text notes, or a map from a spreadsheet."""
-    from record.edit.transaction import transaction
-    from record.exchange.importer import import_paths
+    from record.importing.importer import Import
 
     if missing := next((path for path in paths if not path.exists()), None):
         raise UsageError(f"there is no file or folder {missing}")
-    with transaction(root()) as work:
-        report, after = import_paths(work, paths, read, today(), progress("Importing"))
-        work.commit(dry_run=dry_run, previewed=after)
+    with changing(None, dry_run) as work:
+        report = work.run(Import(paths, read, progress("Importing")))
     show_change(work, form, dry_run, report.as_json(), report.lines())
     if report.skipped:
         raise typer.Exit(1)
@@ -44,11 +43,13 @@ def export(
     output: Output = None,
 ) -> None:
     """Write a bibliography."""
-    from record.exchange.export import export as write
+    from record.formats.writing import write_bibliography
+    from record.views.bibliography import works_to_export
 
     record, _ = opened()
     form = form or _BIBLIOGRAPHIES.get(output.suffix.lower() if output else "", "bibtex")
-    deliver(write(record, form, [record.lookup(row, "row") for row in rows or ()]), output, record)
+    works = works_to_export(record, [named(record, row, ROW) for row in rows or ()])
+    deliver(write_bibliography(works, form), output, record)
     fail_if_unsound(record)
 
 
@@ -59,14 +60,12 @@ def add(
     form: Format = "text",
 ) -> None:
     """File works from their DOIs or arXiv ids."""
-    from record.edit.transaction import transaction
-    from record.lookup.add import fetch_works, file_works
+    from record.lookup.add import FileWorks, fetch_works
 
     record, _ = opened()
     fetched = fetch_works(record, identifiers, progress("Looking up"))
-    with transaction(record.root) as work:
-        report = file_works(work, fetched, today())
-        work.commit(dry_run=dry_run)
+    with changing(None, dry_run) as work:
+        report = work.run(FileWorks(fetched))
     show_change(work, form, dry_run, report.as_json(), report.lines())
     _finish(report.problems, fetched.interrupted)
 
@@ -81,22 +80,20 @@ def refresh(
     form: Format = "text",
 ) -> None:
     """Fetch notices, citation links and missing fields."""
-    from record.edit.transaction import transaction
     from record.lookup.news import fetch_news
-    from record.lookup.refresh import apply_news
+    from record.lookup.refresh import ApplyNews
     from record.lookup.retractions import read_retractions
 
     record, _ = opened()
-    works = [record.lookup(name, "work") for name in names or ()] or [work.id for work in record.of_kind("work")]
+    works = [named(record, name, WORK) for name in names or ()] or [work.id for work in record.works()]
     if retractions and not retractions.exists():
         raise UsageError(f"there is no file {retractions}")
     news = (
         read_retractions(record, works, retractions) if retractions else fetch_news(record, works, progress("Asking"))
     )
-    with transaction(record.root) as work:
-        report = apply_news(work, news, today())
-        after = work.commit(dry_run=dry_run)
-    show_change(work, form, dry_run, report.as_json(), report.lines(after))
+    with changing(None, dry_run) as work:
+        report = work.run(ApplyNews(news))
+    show_change(work, form, dry_run, report.as_json(), report.lines(work.record))
     _finish(news.problems, news.interrupted)
 
 

@@ -14,8 +14,8 @@ from record.model.errors import UsageError
 from record.model.text import count, printable
 
 if TYPE_CHECKING:
-    from record.edit.transaction import Transaction
-    from record.loading.record import Record
+    from record.operations.transaction import Transaction
+    from record.workspace.snapshot import Snapshot
 
 
 def say(text: str) -> None:
@@ -33,11 +33,11 @@ def show(form: str, data: Any, text: Callable[[], str]) -> None:
         say(written)
 
 
-def deliver(text: str, path: Path | None, record: "Record") -> None:
+def deliver(text: str, path: Path | None, record: "Snapshot") -> None:
     if path is None or str(path) == "-":
         sys.stdout.write(text)
         return
-    from record.edit.files import write_all
+    from record.workspace.writing import write_all
 
     if path.resolve() in {(record.root / one).resolve() for one in ("record.yaml", *_same_name(record, path))}:
         raise UsageError(f"{path} is part of the record; write to another file")
@@ -47,8 +47,8 @@ def deliver(text: str, path: Path | None, record: "Record") -> None:
         write_all({path: text.encode()})
 
 
-def _same_name(record: "Record", path: Path) -> list[str]:
-    return [source.path for source in record.sources if source.path.endswith(path.resolve().name)]
+def _same_name(record: "Snapshot", path: Path) -> list[str]:
+    return [source.path for source in record.files.values() if source.path.endswith(path.resolve().name)]
 
 
 def show_change(work: "Transaction", form: str, dry_run: bool, data: dict[str, Any], lines: list[str]) -> None:
@@ -81,9 +81,9 @@ def progress(what: str) -> Callable[[int, int], None]:
     return report
 
 
-def fail_if_unsound(record: "Record") -> None:
+def fail_if_unsound(record: "Snapshot") -> None:
     """A result from a record with errors may be missing something, and must not pass for a whole one."""
-    from record.checks.run import errors
+    from record.rules.run import errors
 
     if found := errors(record):
         first = found[0]

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from record.cli.app import AsOf, Format, Output, Row, Wording, app, opened, root, word_option
+from record.cli.app import AsOf, Format, Output, Row, Wording, app, named, opened, root, word_option
 from record.cli.output import deliver, fail_if_unsound, progress, remark, show
 from record.model.errors import UsageError
+from record.model.kinds import NOTE, ROW, WORK
 from record.model.text import count
 
 _DOCUMENTS = {".txt": "text", ".md": "markdown", ".html": "html", ".tex": "latex", ".csv": "csv", ".json": "json"}
@@ -39,12 +40,10 @@ def render(
     present, record = opened(as_of)
     bib = (bibliography or "references").removesuffix(".bib") if standalone else ""
     if note:
-        name = record.lookup(f"NOTE-{note}" if note.isdigit() else note, "note")
+        name = named(record, f"NOTE-{note}" if note.isdigit() else note, NOTE)
         text, remarks = render_note(record, name, form, wording=wording, standalone=bib)
     else:
-        names = (
-            list(dict.fromkeys(record.lookup(one, "row") for row in rows for one in row.split(","))) if rows else None
-        )
+        names = list(dict.fromkeys(named(record, one, ROW) for row in rows for one in row.split(","))) if rows else None
         text, remarks = render_rows(record, names, form, wording=wording, standalone=bib)
     deliver(text, output, record)
     for line in remarks:
@@ -67,7 +66,7 @@ def graph(
     if around and (row or form != "svg"):
         raise UsageError("--work goes with --format svg, and without --row")
     present, record = opened(as_of)
-    focus = record.lookup(row, "row") if row else record.lookup(around, "work") if around else ""
+    focus = named(record, row, ROW) if row else named(record, around, WORK) if around else ""
     if form == "svg":
         from record.render.svg import draw
         from record.views.picture import picture

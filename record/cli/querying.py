@@ -4,33 +4,25 @@ from typing import Annotated
 
 import typer
 
-from record.cli.app import AsOf, Format, Row, Wording, app, date_option, opened, word_option
+from record.cli.app import AsOf, Format, Row, Wording, app, date_option, named, opened, word_option
 from record.cli.output import fail_if_unsound, remark, show
-from record.model import ids
+from record.model.kinds import ENTRY_KINDS, ITEM_KINDS, ROW, SECTION
 from record.model.text import listing, shorten
 from record.model.vocabulary import STRENGTHS
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.")]
-_KINDS = (*ids.PREFIXES, *ids.ITEM_KINDS.values(), "section")
+_KINDS = (*(kind.name for kind in ENTRY_KINDS), *(kind.name for kind in ITEM_KINDS), SECTION)
 
 
 @app.command("show")
 def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Format = "text") -> None:
     """Print one entry or item, with what points at it."""
-    from record.analysis.links import links_to
     from record.render.documents import as_terminal_text
-    from record.views.entry import backlink_views, entry_view, place_view
-    from record.views.row import row_view
+    from record.views.show import show_view
 
     present, record = opened(as_of)
-    ref = record.lookup(name)
-    kind = ids.kind_of(ref)
-    view = (
-        place_view(record, ref)
-        if "." in ref
-        else (row_view if kind == "row" else entry_view)(record, ref, wording=wording)
-    )
-    view |= {"path": record.by_id[ids.entry_of(ref)].path, "backlinks": backlink_views(links_to(record, ref))}
+    ref = named(record, name)
+    kind, view = record.kind_name(ref), show_view(record, ref, wording=wording)
     show(form, view, lambda: as_terminal_text(record, "show", kind=kind, it=view))
     fail_if_unsound(present)
 
@@ -45,10 +37,10 @@ def search(
     form: Format = "text",
 ) -> None:
     """Search the full text, best match first."""
-    from record.analysis.search import search as find
+    from record.search.words import search as search_words
 
     record, _ = opened()
-    hits = find(record, " ".join(words), kinds or [], tags or [], strengths or [], limit)
+    hits = search_words(record, " ".join(words), kinds or [], tags or [], strengths or [], limit)
     blocks = (f"{hit.id}  {hit.kind}  {shorten(hit.title, 80)}\n    {hit.snippet}".rstrip() for hit in hits)
     show(form, {"results": [hit._asdict() for hit in hits]}, lambda: "\n".join(blocks))
     if not hits:
@@ -68,7 +60,7 @@ def log(
     from record.views.changes import history
 
     record, _ = opened()
-    changes = history(record, record.lookup(row, "row") if row else None, wording=wording, since=since or "")
+    changes = history(record, named(record, row, ROW) if row else None, wording=wording, since=since or "")
     show(form, {"changes": changes}, lambda: as_terminal_text(record, "log", changes=changes))
     fail_if_unsound(record)
 
@@ -76,13 +68,13 @@ def log(
 @app.command()
 def impact(name: Id, form: Format = "text") -> None:
     """Show all that rests on something, and by which path."""
-    from record.analysis.dependencies import dependencies_of
+    from record.analysis.dependencies import impact as dependents_of
     from record.analysis.links import links_to
-    from record.analysis.staleness import marks
+    from record.analysis.marks import marks
 
     record, _ = opened()
-    ref = record.lookup(name)
-    via = dependencies_of(record).impact(ref)
+    ref = named(record, name)
+    via = dependents_of(record, ref)
     mentions = list(dict.fromkeys(link.source for link in links_to(record, ref) if link.relation == "mentions"))
 
     def text() -> str:
@@ -137,11 +129,11 @@ def suggest(
     form: Format = "text",
 ) -> None:
     """Find prior art that a row may have missed."""
-    from record.analysis.suggest import suggest as offline
     from record.cli.output import progress
+    from record.search.suggest import suggest as offline
 
     record, _ = opened()
-    name, problems = record.lookup(row, "row"), list[str]()
+    name, problems = named(record, row, ROW), list[str]()
     found = offline(record, name)
     if online:
         from record.lookup.neighbours import suggest_online

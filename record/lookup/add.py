@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-from record.edit.transaction import Transaction
-from record.exchange.citation import Fields
-from record.exchange.filing import Filing, work_outline
-from record.loading.record import Record
+from record.formats.citation import Fields
+from record.importing.filing import Filing, work_outline
 from record.lookup.client import Client, ServiceError
 from record.lookup.notices import new_notices
 from record.lookup.services import ARXIV_BATCH, Found, by_arxiv, by_doi
@@ -19,6 +17,8 @@ from record.model import identifiers
 from record.model.entries import Work
 from record.model.errors import UsageError
 from record.model.text import shorten
+from record.operations.transaction import Transaction
+from record.workspace.snapshot import Snapshot
 
 _REPLIES_LAST = 3600
 
@@ -48,11 +48,9 @@ class Added:
         ]
 
 
-def fetch_works(record: Record, given: list[str], progress: Callable[[int, int], None]) -> Fetched:
+def fetch_works(record: Snapshot, given: list[str], progress: Callable[[int, int], None]) -> Fetched:
     wanted = dict(_identifier(text) for text in given)
-    held = {
-        key for work in record.of_kind("work") if work.title for key in identifiers.identities(work.doi, work.arxiv)
-    }
+    held = {key for work in record.works() if work.title for key in identifiers.identities(work.doi, work.arxiv)}
     found: dict[str, Found | None] = {
         value: Found({kind: value})
         for value, kind in wanted.items()
@@ -86,8 +84,16 @@ def fetch_works(record: Record, given: list[str], progress: Callable[[int, int],
     return fetched
 
 
-def file_works(work: Transaction, fetched: Fetched, today: str) -> Added:
-    filing, results, notices = Filing(work, today), [], {}
+@dataclass(frozen=True)
+class FileWorks:
+    fetched: Fetched
+
+    def apply(self, work: Transaction) -> Added:
+        return _file_works(work, self.fetched)
+
+
+def _file_works(work: Transaction, fetched: Fetched) -> Added:
+    filing, results, notices = Filing(work), [], {}
     for given, found in fetched.works.items():
         name = filing.match(found.fields) or _other_version(filing, found.fields)
         is_new = not name
@@ -96,7 +102,7 @@ def file_works(work: Transaction, fetched: Fetched, today: str) -> Added:
         else:
             name = filing.file_work(found.fields)[0]
         held = None if name in filing.new else work.record.get(Work, name)
-        added = new_notices(held, found.notices or [], today)
+        added = new_notices(held, found.notices or [], work.date)
         if held:
             notices[name] = added
         elif added:

@@ -13,9 +13,9 @@ import httpx
 import tenacity
 
 from record import __version__
-from record.loading.cache import Cache
 from record.model.errors import RecordError
 from record.model.limits import REPLY_BYTES
+from record.workspace.cache import Cache
 
 T = TypeVar("T")
 _ATTEMPTS = 3

@@ -3,25 +3,25 @@
 import time
 from collections.abc import Callable
 
-from record.analysis.dependencies import dependencies_of
-from record.analysis.suggest import Suggestion
-from record.loading.record import Record
+from record.analysis.evidence import works_of
 from record.lookup.client import Client, ServiceError
 from record.lookup.news import Holdings
 from record.lookup.services import Listed, openalex_works
 from record.model.entries import Row
 from record.model.text import listing, title_key, words
+from record.search.suggest import Suggestion
+from record.workspace.snapshot import Snapshot
 
 _REPLIES_LAST = 24 * 3600
 _RELATIONS = {"cited_by": "cited by", "cites": "it cites"}
 
 
 def suggest_online(
-    record: Record, row: str, offline: list[Suggestion], progress: Callable[[int, int], None]
+    record: Snapshot, row: str, offline: list[Suggestion], progress: Callable[[int, int], None]
 ) -> tuple[list[Suggestion], list[str]]:
     """Both kinds of suggestion in one ranking, and what could not be asked."""
     client, holdings = Client(record.cache, fresh_since=time.time() - _REPLIES_LAST), Holdings(record)
-    own, problems = dependencies_of(record).works(row), []
+    own, problems = works_of(record, row), []
     near: dict[str, tuple[Listed, dict[str, dict[str, None]]]] = {}
     try:
         listed = holdings.in_openalex(client, own)
@@ -43,11 +43,11 @@ def suggest_online(
         for word in words(text)
         if len(word) > 4
     }
-    titles = {work.title_key: work.id for work in record.of_kind("work") if work.title_key}
+    titles = {work.title_key: work.id for work in record.works() if work.title_key}
     found = {suggestion.id or "": suggestion for suggestion in offline}
     for other, links in sorted(near.values(), key=lambda pair: (-pair[0].citations, pair[0].id)):
         held = holdings.with_doi(other.doi) or titles.get(title_key(other.title))
-        if held not in own and not (held and record.outlines[held].word == "rejected"):
+        if held not in own and not (held and record.work(held).status == "rejected"):
             shared = sorted(terms.intersection(words(other.title)))
             # What the row's works cite came before them, and so is the likelier prior art.
             score = 1.5 * len(links.get("cited_by", ())) + len(links.get("cites", ())) + 0.5 * len(shared)

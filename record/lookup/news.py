@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from record.exchange.citation import Fields
-from record.loading.record import Record
+from record.formats.citation import Fields
 from record.lookup.client import Client, ServiceError
 from record.lookup.services import ARXIV_BATCH, Found, Listed, by_arxiv, by_doi, openalex_by_doi
 from record.model.identifiers import identities
-from record.model.outline import Outline
+from record.model.outline import NoticeOutline, WorkOutline
 from record.model.text import listing, shorten, words
+from record.workspace.snapshot import Snapshot
 
 _RESUMABLE_FOR = 24 * 3600
 _SAME_TITLE = 80
@@ -34,29 +34,27 @@ class News:
 class Holdings:
     """The record's works, by the identifiers that the services use."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Snapshot) -> None:
         self.record = record
-        self._held = {
-            key: work.id for work in reversed(record.of_kind("work")) for key in identities(work.doi, work.arxiv)
-        }
+        self._held = {key: work.id for work in reversed(record.works()) for key in identities(work.doi, work.arxiv)}
 
     def with_doi(self, doi: str) -> str | None:
         return next(filter(None, map(self._held.get, identities(doi, ""))), None)
 
     def in_openalex(self, client: Client, names: Iterable[str]) -> list[tuple[str, Listed]]:
-        works = [self.record.outlines[name] for name in names]
+        works = [self.record.work(name) for name in names]
         dois = [
             doi.lower() for work in works for doi in (work.doi, work.arxiv and f"10.48550/arXiv.{work.arxiv}") if doi
         ]
         return [(name, one) for one in openalex_by_doi(client, dois) if (name := self.with_doi(one.doi))]
 
 
-def fetch_news(record: Record, names: list[str], progress: Callable[[int, int], None]) -> News:
+def fetch_news(record: Snapshot, names: list[str], progress: Callable[[int, int], None]) -> News:
     """Kept replies serve only to resume an interrupted run: an old one would hide a new retraction."""
     started = record.cache.read("refresh.json", float) or 0
     started = started if time.time() - started < _RESUMABLE_FOR else time.time()
     client = Client(record.cache, fresh_since=started)
-    asking = _Asking(record, client, [record.outlines[name] for name in names])
+    asking = _Asking(record, client, [record.work(name) for name in names])
     record.cache.write("refresh.json", started)
     try:
         asking.run(progress)
@@ -69,7 +67,7 @@ def fetch_news(record: Record, names: list[str], progress: Callable[[int, int], 
 
 
 class _Asking:
-    def __init__(self, record: Record, client: Client, works: list[Outline]) -> None:
+    def __init__(self, record: Snapshot, client: Client, works: list[WorkOutline]) -> None:
         self.client, self.holdings, self.news = client, Holdings(record), News()
         self.works = [work for work in works if work.title or work.doi or work.arxiv]
         self.news.unchecked = {
@@ -94,7 +92,7 @@ class _Asking:
         progress(len(self.works), len(self.works))
         self.news.problems += [f"could not check {listing(names)}: {cause}" for cause, names in self._failures.items()]
 
-    def _ask_arxiv(self, batch: list[Outline]) -> None:
+    def _ask_arxiv(self, batch: list[WorkOutline]) -> None:
         try:
             replies = by_arxiv(self.client, [work.arxiv for work in batch])
         except ServiceError as error:
@@ -113,7 +111,7 @@ class _Asking:
                 if twin not in (None, work.id):
                     del self.news.fields[work.id]["doi"]
 
-    def _ask_crossref(self, work: Outline, doi: str) -> None:
+    def _ask_crossref(self, work: WorkOutline, doi: str) -> None:
         news = self.news
         try:
             found = by_doi(self.client, doi)
@@ -139,7 +137,7 @@ class _Asking:
         asked = {work.id for work in self.works}
         try:
             listed = self.holdings.in_openalex(
-                self.client, (one.id for one in self.holdings.record.of_kind("work") if one.id not in self._mistitled)
+                self.client, (one.id for one in self.holdings.record.works() if one.id not in self._mistitled)
             )
         except ServiceError as error:
             self.news.problems.append(f"could not fetch citation links: {error}")
@@ -149,13 +147,13 @@ class _Asking:
             if name in asked:
                 self.news.cites.setdefault(name, []).extend(filter(None, map(held.get, one.references)))
                 kinds = [notice["kind"] for notice in self.news.notices.get(name, ())]
-                kinds += [item.word for _, item in self.holdings.record.outlines[name].lettered("N")]
+                kinds += [item.kind for _, item in self.holdings.record.work(name).each(NoticeOutline)]
                 if one.is_retracted and "retraction" not in kinds:
                     self.news.reports.append(
                         (name, "OpenAlex lists it as retracted, but no notice was found; check it")
                     )
 
-    def _accept(self, work: Outline, identifier: str, found: Found) -> bool:
+    def _accept(self, work: WorkOutline, identifier: str, found: Found) -> bool:
         """Nothing is taken from a reply about another work."""
         title = found.fields.get("title", "")
         if work.title and title and not title.startswith("[Untitled") and not _is_same_title(work.title, title):

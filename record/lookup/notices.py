@@ -1,8 +1,9 @@
 """Adding the notices that a work does not have yet."""
 
-from record.exchange.citation import Fields
+from record.formats.citation import Fields
 from record.model import ids
 from record.model.entries import Work
+from record.model.kinds import NOTICE
 
 
 def new_notices(work: Work | None, found: list[Fields], today: str) -> list[Fields]:
@@ -11,7 +12,7 @@ def new_notices(work: Work | None, found: list[Fields], today: str) -> list[Fiel
     added: list[Fields] = []
     for notice in sorted(found, key=lambda one: one.get("issued", "")):
         if not any(_same(notice, other) for other in (*known, *added)):
-            name = ids.next_item_id("N", (one["id"] for one in (*known, *added)))
+            name = ids.next_item_id(NOTICE, (one["id"] for one in (*known, *added)))
             added.append({"id": name, "date": max(today, work.date if work else ""), **notice})
     return added
 

@@ -4,16 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from record.analysis.staleness import staleness_of
-from record.edit.transaction import Transaction
-from record.exchange.citation import Fields
-from record.exchange.filing import Filing
-from record.loading.record import Record
+from record.analysis.staleness import spread_of
+from record.formats.citation import Fields
+from record.importing.filing import Filing
 from record.lookup.news import News
 from record.lookup.notices import new_notices
 from record.model.entries import Work
 from record.model.text import count, listing
-from record.model.vocabulary import RELATIONS
+from record.operations.transaction import Transaction
+from record.workspace.snapshot import Snapshot
 
 
 @dataclass
@@ -35,11 +34,11 @@ class Refreshed:
             "problems": news.problems,
         }
 
-    def lines(self, after: Record) -> list[str]:
+    def lines(self, after: Snapshot) -> list[str]:
         lines, by_reason = [], defaultdict(list)
         for notice in self.notices:
             lines.append(f"{notice['id']}: {notice['kind']}, issued {notice.get('issued', 'at an unknown date')}")
-            stale = staleness_of(after).spread(notice["id"])
+            stale = spread_of(after, notice["id"])
             lines += [f"  now stale: {listing(stale)}"] * bool(stale)
         lines += [f"{link['id']} cites {link['cites']}" for link in self.cites]
         lines += [f"{name}: filled {listing(fields)}" for name, fields in self.filled.items()]
@@ -51,8 +50,16 @@ class Refreshed:
         return [*lines, f"{totals}; {count(len(self.notices), 'notice')} and {count(len(self.cites), 'link')} added"]
 
 
-def apply_news(work: Transaction, news: News, today: str) -> Refreshed:
-    record, done, filing = work.record, Refreshed(news), Filing(work, today)
+@dataclass(frozen=True)
+class ApplyNews:
+    news: News
+
+    def apply(self, work: Transaction) -> Refreshed:
+        return _apply_news(work, self.news)
+
+
+def _apply_news(work: Transaction, news: News) -> Refreshed:
+    record, done, filing = work.record, Refreshed(news), Filing(work)
     for name in dict.fromkeys([*news.fields, *news.notices, *news.cites]):
         if name not in record.outlines or record.outlines[name].damaged:
             news.problems.append(f"{name} has errors or is gone, so what was found for it is not written")
@@ -60,10 +67,10 @@ def apply_news(work: Transaction, news: News, today: str) -> Refreshed:
         entry = record.get(Work, name)
         if filled := filing.fill(name, news.fields.get(name, {})):
             done.filled[name] = filled
-        for notice in new_notices(entry, news.notices.get(name, []), today):
+        for notice in new_notices(entry, news.notices.get(name, []), work.date):
             work.edit(name).insert(["notices"], notice)
             done.notices.append(notice | {"id": f"{name}.{notice['id']}"})
-        linked = {name, *record.resolve_all(ref for relation in RELATIONS for ref in getattr(entry, relation))}
+        linked = {name, *record.resolve_all(ref for relation in Work.relations() for ref in getattr(entry, relation))}
         # A list that its owner has corrected is the owner's to keep.
         is_open = all(correction.target.lower() != "cites" for correction in entry.corrections)
         for cited in dict.fromkeys(news.cites.get(name, ())) if is_open else ():

@@ -5,20 +5,20 @@ import io
 import re
 from pathlib import Path
 
-from record.loading.decoding import UnreadableError, encoding_of, read_bytes
-from record.loading.record import Record
 from record.lookup.news import News
 from record.lookup.services import notice
 from record.model.errors import RecordError
 from record.model.limits import RETRACTIONS_BYTES
+from record.syntax.decoding import UnreadableError, encoding_of, read_bytes
+from record.workspace.snapshot import Snapshot
 
 _COLUMNS = ("originalpaperdoi", "retractionnature", "retractiondate", "retractiondoi", "originalpaperpubmedid")
 _MONTH_FIRST = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})\b")
 
 
-def read_retractions(record: Record, names: list[str], path: Path) -> News:
+def read_retractions(record: Snapshot, names: list[str], path: Path) -> News:
     news, held = News(), dict[str, list[str]]()
-    for work in map(record.outlines.__getitem__, names):
+    for work in map(record.work, names):
         for key in filter(None, (work.doi.lower(), work.pmid)):
             held.setdefault(key, []).append(work.id)
         if work.doi or work.pmid:

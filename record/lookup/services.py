@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from record.exchange.citation import Citation, Fields, person_or_organisation, plain
-from record.exchange.csl import SOURCES, date_of, from_csl
+from record.formats.citation import Citation, Fields, person_or_organisation, plain
+from record.formats.csl import SOURCES, date_of, from_csl
 from record.lookup.client import Client, ServiceError
 from record.model import identifiers
 from record.model.text import collapse, words

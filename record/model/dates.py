@@ -8,6 +8,10 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)", re.A)
 _YEAR_LAST = re.compile(r"(?:(\d\d?)[-/.] ?)?(\d\d?)[-/.] ?(\d{4})(?: \d\d?:\d\d.*)?", re.A)
 
 
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
 def partial_date(text: str) -> str:
     """A year, month or day. Raises ValueError with the cause."""
     text = text.strip()

@@ -1,12 +1,12 @@
 """Works, notes and rows."""
 
+import functools
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar
-
-from pydantic import Field
+from typing import Any, ClassVar, Self
 
 from record.model import ids
 from record.model import vocabulary as words
+from record.model.base import Model
 from record.model.fields import (
     Allowance,
     Arxiv,
@@ -15,17 +15,14 @@ from record.model.fields import (
     Doi,
     EntryId,
     Many,
-    Model,
     PartialDate,
     Pmid,
     Reason,
     Reference,
     choice,
-    described,
-    one_of,
 )
 from record.model.items import (
-    RESTS_ON,
+    TO_WORKS,
     VERDICT,
     Bearing,
     Claim,
@@ -36,31 +33,56 @@ from record.model.items import (
     Notice,
     Part,
     Review,
+    rests_on_field,
 )
+from record.model.kinds import CORRECTION, NOTE, ROW, WORK, EntryKind, item_kind
+from record.model.traits import ATOMIC, FIXED, GUARDED, JUDGEMENT, PRIVATE, PROSE, PUBLIC, REQUIRED, Link, field
 
 
 class Entry(Model):
-    prose: ClassVar[tuple[str, ...]] = ("summary",)
-    item_lists: ClassVar[tuple[str, ...]] = ()
-    link_fields: ClassVar[tuple[str, ...]] = ()
+    KIND: ClassVar[EntryKind]
+    PREFIXES: ClassVar[ids.Prefixes] = ids.BUILT_IN
 
-    id: EntryId = Field(description="LIT, NOTE or ROW, a hyphen, and a number or a lower-case slug.")
-    date: Date = described("The day the entry was filed.")
-    tags: Many[str] = described("Free labels.", ())
-    aliases: Many[EntryId] = described("Former ids, which still resolve.", ())
-    draft: bool = described("A draft needs only its id. It is no evidence and raises no warnings.", False)
-    summary: str = described("A short account, as Markdown.")
-    sections: dict[str, str] = described("Headings and their Markdown, in order.", {})
-    macros: str = described("A LaTeX preamble of \\def and \\newcommand lines.")
-    corrections: Many[Correction] = described("What this file said before, and why that changed.", ())
-    reviews: Many[Review] = described("Challenges that were looked at and found to do no harm.", ())
-    allow: dict[Allowance, Reason] = described("Accepted warnings: a rule, perhaps with an id, and the reason.", {})
-    origin: str = described("Set by `record import`, so that it knows the entry again however it is edited.")
-    extra: dict[str, Any] = described("Anything else. It is kept and shown, but not read.", {})
+    id: EntryId = field("LIT, NOTE or ROW, a hyphen, and a number or a lower-case slug.", PUBLIC | FIXED, default=...)
+    date: Date = field("The day the entry was filed.", PUBLIC | REQUIRED | FIXED)
+    tags: Many[str] = field("Free labels.", PUBLIC, default=())
+    aliases: Many[EntryId] = field("Former ids, which still resolve.", PUBLIC | FIXED, default=())
+    # Guarded, since turning an entry back into a draft would free every later edit of it.
+    draft: bool = field(
+        "A draft needs only its id. It is no evidence and raises no warnings.",
+        PUBLIC | ATOMIC | GUARDED | JUDGEMENT,
+        default=False,
+    )
+    summary: str = field("A short account, as Markdown.", PUBLIC | PROSE)
+    sections: dict[str, str] = field("Headings and their Markdown, in order.", PROSE | FIXED, default={})
+    macros: str = field("A LaTeX preamble of \\def and \\newcommand lines.", PUBLIC)
+    corrections: Many[Correction] = field("What this file said before, and why that changed.", FIXED, default=())
+    reviews: Many[Review] = field("Challenges that were looked at and found to do no harm.", FIXED, default=())
+    allow: dict[Allowance, Reason] = field(
+        "Accepted warnings: a rule, perhaps with an id, and the reason.", PUBLIC, default={}
+    )
+    origin: str = field("Set by `record import`, so that it knows the entry again however it is edited.", PUBLIC)
+    extra: dict[str, Any] = field("Anything else. It is kept and shown, but not read.", PUBLIC, default={})
+
+    @classmethod
+    def read(cls, data: Any) -> Self:
+        """From values as YAML gives them. Raises pydantic's ValidationError."""
+        return cls.model_validate(data, context=cls.PREFIXES)
+
+    @classmethod
+    @functools.cache
+    def item_models(cls) -> dict[str, type[Item]]:
+        """By the key that lists them, with corrections last."""
+        lists = sorted(cls.fields().values(), key=lambda spec: spec.name == CORRECTION.key)
+        return {spec.name: spec.element for spec in lists if spec.element and issubclass(spec.element, Item)}
+
+    @classmethod
+    def can_hold(cls, item: str) -> bool:
+        return any(model.KIND is item_kind(item) for model in cls.item_models().values())
 
     def items(self) -> Iterator[Item]:
-        for name in self.item_lists:
-            yield from getattr(self, name)
+        for key in self.item_models():
+            yield from getattr(self, key)
 
     def headings(self) -> dict[str, str]:
         """The heading of each section, by the section's name."""
@@ -70,58 +92,60 @@ class Entry(Model):
         return {ids.section_name(heading, taken): heading for heading in self.sections}
 
     def reserved_names(self) -> set[str]:
-        return {*type(self).model_fields, *(item.id for item in self.items())}
+        return {*self.fields(), *(item.id for item in self.items())}
 
-    def passages(self) -> Iterator[tuple[str, str, str]]:
-        """All the Markdown, as (item id or section name, field, text)."""
-        for field in self.prose:
-            yield "", field, getattr(self, field)
-        for name, heading in self.headings().items():
-            yield name, "", self.sections[heading]
-        for item in self.items():
-            for field in item.prose:
-                yield item.id, field, getattr(item, field)
-        for review in self.reviews:
-            yield "", "reviews", review.why
+    def passages(self) -> Iterator[tuple[str, str]]:
+        """All the Markdown, each piece with the item or section that holds it."""
+        yield from (("", text) for _, text in self.prose())
+        yield from ((name, self.sections[heading]) for name, heading in self.headings().items())
+        yield from ((item.id, text) for item in self.items() for _, text in item.prose())
+        yield from (("", text) for review in self.reviews for _, text in review.prose())
+
+
+def _relation(description: str) -> Any:
+    return field(description, PUBLIC, default=(), link=TO_WORKS)
 
 
 class Work(Entry):
     """A paper, book or post."""
 
-    needs = ("date", "title")
-    item_lists = ("notices", "corrections")
-    link_fields = words.RELATIONS
-
-    title: str = described("The title, as published.")
-    authors: Many[Name] = described("The authors, in order.", ())
-    editors: Many[Name] = described("The editors, in order.", ())
-    published: PartialDate = described("First appearance: a year, month or day.")
-    type: Annotated[str, one_of(words.CSL_TYPES)] = choice("A CSL type.", words.CSL_TYPES)
-    venue: str = described("The journal, proceedings, book or site.")
-    publisher: str = described("The publisher or institution.")
-    volume: str = described("The volume.")
-    issue: str = described("The issue.")
-    pages: str = described("The pages, or an article number.")
-    abstract: str = described("The work's own abstract.")
-    doi: Doi = described("The DOI, bare or as a URL.")
-    arxiv: Arxiv = described("The arXiv id, bare or as a URL.")
-    isbn: str = described("The ISBN.")
-    pmid: Pmid = described("The PubMed id.")
-    url: str = described("A web address.")
-    key: CitationKey = described("The citation key. The tool never changes it.")
-    status: Annotated[str, one_of(words.STATUSES)] = choice(
-        "Whether the work is in use, could not be had, or was set aside.", words.STATUSES, "active"
+    KIND = WORK
+    title: str = field("The title, as published.", PUBLIC | REQUIRED)
+    authors: Many[Name] = field("The authors, in order.", PUBLIC, default=())
+    editors: Many[Name] = field("The editors, in order.", PUBLIC, default=())
+    published: PartialDate = field("First appearance: a year, month or day.", PUBLIC | ATOMIC)
+    type: str = choice("A CSL type.", words.CSL_TYPES, PUBLIC)
+    venue: str = field("The journal, proceedings, book or site.", PUBLIC)
+    publisher: str = field("The publisher or institution.", PUBLIC)
+    volume: str = field("The volume.", PUBLIC)
+    issue: str = field("The issue.", PUBLIC)
+    pages: str = field("The pages, or an article number.", PUBLIC)
+    abstract: str = field("The work's own abstract.", PUBLIC)
+    doi: Doi = field("The DOI, bare or as a URL.", PUBLIC | ATOMIC)
+    arxiv: Arxiv = field("The arXiv id, bare or as a URL.", PUBLIC | ATOMIC)
+    isbn: str = field("The ISBN.", PUBLIC)
+    pmid: Pmid = field("The PubMed id.", PUBLIC | ATOMIC)
+    url: str = field("A web address.", PUBLIC)
+    key: CitationKey = field("The citation key. The tool never changes it.", PUBLIC)
+    status: str = choice(
+        "Whether the work is in use, could not be had, or was set aside.", words.STATUSES, PUBLIC, default="active"
     )
-    file: str = described("A local PDF or text, relative to the record's root. It is never published.")
-    cites: Many[Reference] = described("Works that this one cites.", ())
-    extends: Many[Reference] = described("Works that this one builds on.", ())
-    uses: Many[Reference] = described("Works whose method this one uses.", ())
-    confirms: Many[Reference] = described("Works that this one confirms.", ())
-    corrects: Many[Reference] = described("Works that this one corrects.", ())
-    disputes: Many[Reference] = described("Works that this one disputes.", ())
-    discusses: Many[Reference] = described("Works that this one discusses.", ())
-    supersedes: Many[Reference] = described("Works that this one replaces.", ())
-    notices: Many[Notice] = described("What the publisher has said since.", ())
+    file: str = field("A local PDF or text, relative to the record's root. It is never published.", PRIVATE)
+    cites: Many[Reference] = _relation("Works that this one cites.")
+    extends: Many[Reference] = _relation("Works that this one builds on.")
+    uses: Many[Reference] = _relation("Works whose method this one uses.")
+    confirms: Many[Reference] = _relation("Works that this one confirms.")
+    corrects: Many[Reference] = _relation("Works that this one corrects.")
+    disputes: Many[Reference] = _relation("Works that this one disputes.")
+    discusses: Many[Reference] = _relation("Works that this one discusses.")
+    supersedes: Many[Reference] = _relation("Works that this one replaces.")
+    notices: Many[Notice] = field("What the publisher has said since.", FIXED, default=())
+
+    @classmethod
+    @functools.cache
+    def relations(cls) -> tuple[str, ...]:
+        """The fields that name other works: the edges of the citation graph."""
+        return tuple(name for name, link in cls.link_fields().items() if link.to == TO_WORKS.to)
 
     @property
     def label(self) -> str:
@@ -134,34 +158,35 @@ class Work(Entry):
 class Note(Entry):
     """What one reading of one work found."""
 
-    needs = ("date", "work", "depth")
-    item_lists = ("claims", "bearings", "errata", "corrections")
-    link_fields = ("work", "supersedes")
-
-    work: Reference = described("The work that was read.")
-    depth: Annotated[str, one_of(words.DEPTHS)] = choice("How much of it was read.", words.DEPTHS)
-    version: str = described("The text that page numbers refer to.")
-    claims: Many[Claim] = described("What the work says, and what the reader infers.", ())
-    bearings: Many[Bearing] = described("What this reading means for the map.", ())
-    errata: Many[Erratum] = described("Faults found in the work itself.", ())
-    supersedes: Many[Reference] = described("Earlier readings that this one replaces.", ())
+    KIND = NOTE
+    work: Reference = field(
+        "The work that was read.",
+        PUBLIC | REQUIRED | GUARDED | JUDGEMENT,
+        link=Link(to=(WORK.name,), local=True, keeps_target=True, relation="reads"),
+    )
+    depth: str = choice("How much of it was read.", words.DEPTHS, PUBLIC | REQUIRED)
+    version: str = field("The text that page numbers refer to.", PUBLIC)
+    claims: Many[Claim] = field("What the work says, and what the reader infers.", FIXED, default=())
+    bearings: Many[Bearing] = field("What this reading means for the map.", FIXED, default=())
+    errata: Many[Erratum] = field("Faults found in the work itself.", FIXED, default=())
+    supersedes: Many[Reference] = field(
+        "Earlier readings that this one replaces.",
+        PUBLIC | GUARDED,
+        default=(),
+        link=Link(to=(NOTE.name,), opposes=True, may_grow=True),
+    )
 
 
 class Row(Entry):
     """An idea of the owner's, and the owner's verdict on whether it is new."""
 
-    needs = ("date", "title", "verdict")
-    prose = ("title", "statement", "summary")
-    item_lists = ("parts", "corrections")
-    link_fields = ("cites", "rests_on")
-
-    title: str = described("A short name for the idea.")
-    statement: str = described("The idea, as Markdown.")
-    location: str = described("Where in the owner's manuscript.")
-    verdict: Annotated[str, one_of(words.VERDICTS)] = choice(VERDICT, words.VERDICTS)
-    cites: Many[Reference] = described("Works that the owner cites. They count for each part.", ())
-    rests_on: Many[Reference] = described(RESTS_ON, ())
-    parts: Many[Part] = described("The idea, split into assertions that can be judged separately.", ())
-
-
-MODELS: dict[str, type[Entry]] = {"work": Work, "note": Note, "row": Row}
+    KIND = ROW
+    title: str = field("A short name for the idea.", PUBLIC | REQUIRED | PROSE)
+    statement: str = field("The idea, as Markdown.", PUBLIC | PROSE | GUARDED)
+    location: str = field("Where in the owner's manuscript.", PUBLIC)
+    verdict: str = choice(VERDICT, words.VERDICTS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
+    cites: Many[Reference] = field(
+        "Works that the owner cites. They count for each part.", PUBLIC | GUARDED, default=(), link=TO_WORKS
+    )
+    rests_on: Many[Reference] = rests_on_field()
+    parts: Many[Part] = field("The idea, split into assertions that can be judged separately.", FIXED, default=())

@@ -1,36 +1,17 @@
-"""How text read from YAML becomes a typed value."""
+"""How text read from YAML becomes a typed value. The context of validation is the record's prefixes."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
 from record.model import dates, identifiers, ids
-from record.model.text import did_you_mean, shorten
+from record.model.kinds import ItemKind
+from record.model.text import as_list, did_you_mean, shorten
+from record.model.traits import Trait, field
 from record.model.vocabulary import ERROR_RULES, WARNING_RULES
 
 T = TypeVar("T")
-
-
-class Model(BaseModel):
-    """Every field has a default, since a draft may lack any. `needs` names those that other entries must have."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-    needs: ClassVar[tuple[str, ...]] = ()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_is_absent(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "" in data.values():
-            known = cls.model_fields.keys() - {"was", "now"}
-            return {key: value for key, value in data.items() if value != "" or key not in known}
-        return data
-
-
-def described(description: str, default: Any = "") -> Any:
-    if default == {}:
-        return Field(default_factory=dict, description=description)
-    return Field(default, description=description)
 
 
 def one_of(choices: tuple[str, ...]) -> AfterValidator:
@@ -43,13 +24,16 @@ def one_of(choices: tuple[str, ...]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def choice(description: str, choices: tuple[str, ...], default: str = "") -> Any:
-    return Field(default, description=description, json_schema_extra={"enum": list(choices)})
+def choice(description: str, choices: tuple[str, ...], traits: Trait, *, default: str = "") -> Any:
+    """A field that holds one of some fixed words."""
+    info = field(description, traits, default=default, choices=choices)
+    info.metadata.append(one_of(choices))
+    return info
 
 
-def _spelled(standardise: Callable[[str], str | None], wanted: str) -> AfterValidator:
-    def check(text: str) -> str:
-        standard = standardise(text)
+def _spelled(standardise: Callable[[str, ids.Prefixes], str | None], wanted: str) -> AfterValidator:
+    def check(text: str, info: ValidationInfo) -> str:
+        standard = standardise(text, info.context or ids.BUILT_IN)
         if standard is None:
             cure = "write several as a list, in [brackets] with commas" if "," in text or ";" in text else ""
             raise ValueError(f"“{shorten(text, 60)}” is not {wanted}" + (f"; {cure}" if cure else ""))
@@ -58,16 +42,12 @@ def _spelled(standardise: Callable[[str], str | None], wanted: str) -> AfterVali
     return AfterValidator(check)
 
 
-def lettered(letter: str) -> AfterValidator:
-    def standardise(text: str) -> str | None:
+def lettered(kind: ItemKind) -> AfterValidator:
+    def standardise(text: str, _: ids.Prefixes) -> str | None:
         name = ids.item_id(text)
-        return name if name and name[0] == letter else None
+        return name if name and name.startswith(kind.letter) else None
 
-    return _spelled(standardise, f"the id of a {ids.ITEM_KINDS[letter]}, such as {letter}1")
-
-
-def as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    return _spelled(standardise, f"the id of a {kind.name}, such as {kind.letter}1")
 
 
 def _filled_list(value: Any) -> Any:
@@ -83,11 +63,12 @@ def warning_rule(name: str) -> str:
     return name
 
 
-def _allowance(key: str) -> str:
+def _allowance(key: str, info: ValidationInfo) -> str:
     rule, _, subject = key.strip().partition(" ")
-    if subject and not ids.reference(subject):
+    ref = ids.reference(subject, info.context or ids.BUILT_IN)
+    if subject and not ref:
         raise ValueError(f"“{shorten(subject, 60)}” is not an id; write the rule alone, or with one id after it")
-    return f"{warning_rule(rule)} {ids.reference(subject) or ''}".strip()
+    return f"{warning_rule(rule)} {ref or ''}".strip()
 
 
 def _reason(text: str) -> str:
@@ -107,7 +88,7 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_filled_list)]
 Date = Annotated[str, AfterValidator(dates.full_date)]
 PartialDate = Annotated[str, AfterValidator(dates.partial_date)]
 EntryId = Annotated[str, _spelled(ids.entry_id, "an id such as LIT-7, NOTE-4, ROW-12 or LIT-vale19")]
-ItemId = Annotated[str, _spelled(ids.item_id, "an item of this file, such as B1")]
+ItemId = Annotated[str, _spelled(lambda text, _: ids.item_id(text), "an item of this file, such as B1")]
 RowId = Annotated[str, _spelled(ids.row_id, "a row, such as 12 or ROW-12")]
 Reference = Annotated[str, _spelled(ids.reference, "a reference such as LIT-7, NOTE-4.C1 or C1")]
 Doi = Annotated[str, AfterValidator(identifiers.doi)]

@@ -1,12 +1,22 @@
 """A problem with its position."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import msgspec
 
 
+class Span(NamedTuple):
+    """Lines and columns count from 1. The end lies just past the last character."""
+
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+
+
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One problem. `path` is relative to the record's root; `line` and `column` count from 1."""
+    """One problem. `path` is relative to the record's root. Its position is that of a `Span`."""
 
     rule: str
     id: str | None
@@ -17,11 +27,18 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     severity: str = "error"
     cause: str | None = None
     items: tuple[str, ...] = ()
+    end_line: int = 0
+    end_column: int = 0
 
     def as_json(self) -> dict[str, Any]:
-        keys = ("rule", "severity", "id", "path", "line", "column", "message", "cause")
+        keys = ("rule", "severity", "id", "path", "line", "column", "end_line", "end_column", "message", "cause")
         return {**{key: getattr(self, key) for key in keys}, "items": list(self.items)}
 
 
-def in_order(findings: list[Finding]) -> list[Finding]:
+def finding_at(span: Span, rule: str, ref: str | None, path: str, message: str, **more: Any) -> Finding:
+    line, column, end_line, end_column = span
+    return Finding(rule, ref, path, line, column, message, end_line=end_line, end_column=end_column, **more)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda one: (one.path, one.line, one.column, one.rule, one.message))

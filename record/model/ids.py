@@ -5,23 +5,27 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-KINDS = {"LIT": "work", "NOTE": "note", "ROW": "row"}
-PREFIXES = {kind: prefix for prefix, kind in KINDS.items()}
-FOLDERS = {"work": "notes/works", "note": "notes/readings", "row": "notes/rows"}
-ITEM_LISTS = {"C": "claims", "B": "bearings", "E": "errata", "P": "parts", "N": "notices", "K": "corrections"}
-ITEM_KINDS = {"C": "claim", "B": "bearing", "E": "erratum", "P": "part", "N": "notice", "K": "correction"}
-ITEM_LETTERS = {"work": "NK", "note": "CBEK", "row": "PK"}
+from record.model.kinds import ENTRY_KINDS, ITEM_KINDS, ROW, ItemKind
+
+# The prefixes of a record's kinds of entry.
+Prefixes = tuple[str, ...]
+BUILT_IN: Prefixes = tuple(kind.prefix for kind in ENTRY_KINDS)
 SLUG = r"[a-z0-9]{1,64}(?:-[a-z0-9]{1,64}){0,8}"
 ID_LENGTH = 100
+LETTERS = "".join(kind.letter for kind in ITEM_KINDS)
 
-_ENTRY = re.compile(rf"(?:([a-z][a-z0-9]*)-)??(lit|note|row)-({SLUG})", re.I | re.A)
-_ITEM = re.compile(r"([CBEPNK])0*(\d{1,9})", re.I | re.A)
+_ITEM = re.compile(rf"([{LETTERS}])0*(\d{{1,9}})", re.I | re.A)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-def entry_id(text: str, *, remote: bool = False) -> str | None:
+@functools.lru_cache(maxsize=8)
+def _entry_pattern(prefixes: Prefixes) -> re.Pattern[str]:
+    return re.compile(rf"(?:([a-z][a-z0-9]*)-)??({'|'.join(prefixes)})-({SLUG})", re.I | re.A)
+
+
+def entry_id(text: str, prefixes: Prefixes = BUILT_IN, *, remote: bool = False) -> str | None:
     """The standard spelling of an entry's id, or None if the text is not one."""
-    match = _ENTRY.fullmatch(text.strip())
+    match = _entry_pattern(prefixes).fullmatch(text.strip())
     if not match or (match[1] and not remote) or len(match[0]) > ID_LENGTH:
         return None
     name = (match[3].lstrip("0") or "0") if match[3].isdigit() else match[3].lower()
@@ -34,10 +38,10 @@ def item_id(text: str) -> str | None:
     return match[1].upper() + match[2] if match else None
 
 
-def row_id(text: str) -> str | None:
+def row_id(text: str, prefixes: Prefixes = BUILT_IN) -> str | None:
     """A row may be named `12`, `row 12` or `ROW-12`."""
     text = text.strip()
-    return entry_id(text, remote=True) or entry_id("ROW-" + re.sub(r"(?i)^row\s+", "", text))
+    return entry_id(text, prefixes, remote=True) or entry_id(f"{ROW.prefix}-" + re.sub(r"(?i)^row\s+", "", text))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -52,13 +56,13 @@ def section_name(heading: str, taken: Collection[str]) -> str:
 
 
 @functools.lru_cache(maxsize=4096)
-def reference(text: str) -> str | None:
+def reference(text: str, prefixes: Prefixes = BUILT_IN) -> str | None:
     """The standard spelling of `NOTE-4`, `NOTE-4.C1`, `NOTE-4.key-insight` or `C1`."""
     head, *rest = re.split(r"[.\s]+", text.strip(), maxsplit=1)
-    entry = entry_id(head, remote=True)
+    entry = entry_id(head, prefixes, remote=True)
     if not rest:
         return entry or item_id(head)
-    if not entry or re.search(r"[,;.]|(?:LIT|NOTE|ROW)-", rest[0]) or not heading_slug(rest[0]):
+    if not entry or re.search(rf"[,;.]|(?:{'|'.join(prefixes)})-", rest[0]) or not heading_slug(rest[0]):
         return None
     return f"{entry}.{item_id(rest[0]) or heading_slug(rest[0])}"
 
@@ -66,6 +70,11 @@ def reference(text: str) -> str | None:
 def whole(ref: str, owner: str) -> str:
     """`C1`, written in `owner`'s file, as a whole id."""
     return ref if "-" in ref else f"{owner}.{ref}"
+
+
+def within(entry: str, name: str) -> str:
+    """The whole id of an item or section; with no name, of the entry."""
+    return f"{entry}.{name}" if name else entry
 
 
 def entry_of(ref: str) -> str:
@@ -77,16 +86,13 @@ def name_of(ref: str) -> str:
 
 
 def is_remote(ref: str) -> bool:
-    return not ref.startswith(("LIT-", "NOTE-", "ROW-"))
+    """In the standard spelling, only another record's id has a second prefix."""
+    return ref.partition("-")[2][:1].isupper()
 
 
-def kind_of(ref: str) -> str:
-    """What a whole id names: work, note, row, claim, bearing, …, or section."""
-    entry, _, name = ref.partition(".")
-    if name:
-        return ITEM_KINDS.get(name[0], "section")
-    prefix, _, rest = entry.partition("-")
-    return KINDS.get(prefix) or KINDS.get(rest.partition("-")[0], "")
+def prefix_of(ref: str) -> str:
+    """The prefix of its kind, here or in another record."""
+    return ref.split("-", 2)[is_remote(ref)]
 
 
 def sort_key(ref: str) -> tuple[str, bool, int, str, str, int, str]:
@@ -97,9 +103,10 @@ def sort_key(ref: str) -> tuple[str, bool, int, str, str, int, str]:
     return prefix, slug, 0 if slug else len(tail), tail, name[:1], len(name), name
 
 
-def next_item_id(letter: str, taken: Iterable[str]) -> str:
-    return f"{letter}{max((int(name[1:]) for name in taken if name[0] == letter), default=0) + 1}"
+def item_number(name: str) -> int:
+    return int(name[1:])
 
 
-def default_path(entry: str) -> str:
-    return f"{FOLDERS[kind_of(entry)]}/{entry}.yaml"
+def next_item_id(kind: ItemKind, taken: Iterable[str]) -> str:
+    numbers = (item_number(name) for name in taken if name.startswith(kind.letter))
+    return f"{kind.letter}{max(numbers, default=0) + 1}"

@@ -2,37 +2,37 @@
 
 from typing import Annotated, Any, ClassVar
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
+from record.model import ids
 from record.model import vocabulary as words
-from record.model.fields import (
-    Date,
-    Doi,
-    ItemId,
-    Many,
-    Model,
-    PartialDate,
-    Reference,
-    RowId,
-    choice,
-    described,
-    lettered,
-    one_of,
-)
+from record.model.base import Model
+from record.model.fields import Date, Doi, ItemId, Many, PartialDate, Reference, RowId, choice, lettered
+from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, NOTICE, PART, ROW, WORK, ItemKind
 from record.model.names import split_name
+from record.model.traits import ATOMIC, FIXED, GUARDED, JUDGEMENT, MAIN, PLACE, PROSE, PUBLIC, REQUIRED, Link, field
 
-RESTS_ON = "What this depends on: items, sections or whole entries. It goes stale when they are challenged."
 VERDICT = "The owner's verdict on whether the idea is new."
+TO_WORKS = Link(to=(WORK.name,))
+
+
+def rests_on_field() -> Any:
+    description = "What this depends on: items, sections or whole entries. It goes stale when they are challenged."
+    return field(description, PUBLIC | GUARDED, default=(), link=Link(depends=True, may_grow=True))
+
+
+def _id_field(kind: ItemKind) -> Any:
+    return field(f"{kind.letter} and a number, unique in the file.", PUBLIC | FIXED, default=...)
 
 
 class Name(Model):
     """A person, as `Vale, Ines`, as `Bo de la Torre` or spelled out; or an organisation."""
 
-    family: str = described("Family name, without its particle.")
-    given: str = described("Given names or initials.")
-    particle: str = described("A particle such as `van der`.")
-    suffix: str = described("A suffix such as `Jr.`.")
-    organization: str = described("The name of an organisation, which is never split.")
+    family: str = field("Family name, without its particle.")
+    given: str = field("Given names or initials.")
+    particle: str = field("A particle such as `van der`.")
+    suffix: str = field("A suffix such as `Jr.`.")
+    organization: str = field("The name of an organisation, which is never split.")
 
     @model_validator(mode="before")
     @classmethod
@@ -56,103 +56,119 @@ class Name(Model):
 class Check(Model):
     """Arithmetic that validation repeats."""
 
-    needs = ("that",)
-    that: str = described("A comparison, such as `12 * dry_mass >= 10`.")
-    where: dict[str, Many[str]] = described(
-        "For each name: a number, a list of alternatives, or an expression in the names before it.", {}
+    that: str = field("A comparison, such as `12 * dry_mass >= 10`.", REQUIRED)
+    where: dict[str, Many[str]] = field(
+        "For each name: a number, a list of alternatives, or an expression in the names before it.", default={}
     )
 
 
 class Item(Model):
-    prose: ClassVar[tuple[str, ...]] = ()
-    id: str
-    date: Date = described("The day the item was written. Without one it has the entry's date.")
+    KIND: ClassVar[ItemKind]
+    # Once committed, it can be withdrawn but not removed.
+    PERMANENT: ClassVar[bool] = True
+
+    id: str = field("A letter and a number, unique in the file.", default=...)
+    date: Date = field("The day the item was written. Without one it has the entry's date.", PUBLIC | FIXED)
 
 
 class Claim(Item):
     """One thing that the work says, or that the reader infers from it."""
 
-    needs = ("statement", "strength")
-    prose = ("statement", "basis", "support")
-    id: Annotated[str, lettered("C")] = Field(description="C and a number, unique in the file.")
-    statement: str = described("The claim, as Markdown.")
-    strength: Annotated[str, one_of(words.STRENGTHS)] = choice("How well the work supports it.", words.STRENGTHS)
-    basis: str = described("The kind of evidence, and caveats.")
-    support: str = described("Where in the work, such as `Table 2, §3.1`.")
-    quote: str = described("The work's own words. They are looked for in the work's `file`.")
-    own: bool = described("True for the reader's inference, which the work does not state.", False)
-    rests_on: Many[Reference] = described(RESTS_ON, ())
-    disputes: Many[Reference] = described("Claims that this one contradicts.", ())
-    checks: Many[Check] = described("Arithmetic that validation repeats.", ())
+    KIND = CLAIM
+    id: Annotated[str, lettered(CLAIM)] = _id_field(CLAIM)
+    statement: str = field("The claim, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED)
+    strength: str = choice("How well the work supports it.", words.STRENGTHS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
+    basis: str = field("The kind of evidence, and caveats.", PUBLIC | PROSE)
+    support: str = field("Where in the work, such as `Table 2, §3.1`.", PUBLIC | PROSE)
+    quote: str = field("The work's own words. They are looked for in the work's `file`.", PUBLIC)
+    own: bool = field("True for the reader's inference, which the work does not state.", PUBLIC, default=False)
+    rests_on: Many[Reference] = rests_on_field()
+    disputes: Many[Reference] = field(
+        "Claims that this one contradicts.",
+        PUBLIC | GUARDED,
+        default=(),
+        link=Link(to=(CLAIM.name,), opposes=True, may_grow=True),
+    )
+    checks: Many[Check] = field("Arithmetic that validation repeats.", PUBLIC, default=())
 
 
 class Bearing(Item):
     """What a reading means for one row of the map."""
 
-    needs = ("row", "role")
-    prose = ("text",)
-    id: Annotated[str, lettered("B")] = Field(description="B and a number, unique in the file.")
-    row: RowId = described("The row, such as 12.")
-    part: Annotated[str, lettered("P")] = described("The part. Omitted: each part that the row had on that date.")
-    role: Annotated[str, one_of(words.ROLES)] = choice("How the work stands to the idea.", words.ROLES)
-    text: str = described("The finding, as Markdown.")
-    rests_on: Many[Reference] = described(RESTS_ON, ())
+    KIND = BEARING
+    id: Annotated[str, lettered(BEARING)] = _id_field(BEARING)
+    row: RowId = field(
+        "The row, such as 12.",
+        PUBLIC | REQUIRED | GUARDED | JUDGEMENT,
+        link=Link(to=(ROW.name, PART.name), local=True, keeps_target=True, narrowed_by="part"),
+    )
+    part: Annotated[str, lettered(PART)] = field(
+        "The part. Omitted: each part that the row had on that date.", PUBLIC | ATOMIC | GUARDED | JUDGEMENT
+    )
+    role: str = choice("How the work stands to the idea.", words.ROLES, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
+    text: str = field("The finding, as Markdown.", PUBLIC | PROSE | MAIN | GUARDED)
+    rests_on: Many[Reference] = rests_on_field()
 
 
 class Erratum(Item):
     """A fault found in the work itself."""
 
-    prose = ("where", "text")
-    id: Annotated[str, lettered("E")] = Field(description="E and a number, unique in the file.")
-    where: str = described("Where in the work, such as `eq. (3)`.")
-    text: str = described("The fault, as Markdown.")
-    rests_on: Many[Reference] = described(RESTS_ON, ())
-    checks: Many[Check] = described("Arithmetic that validation repeats.", ())
+    KIND = ERRATUM
+    PERMANENT = False
+    id: Annotated[str, lettered(ERRATUM)] = _id_field(ERRATUM)
+    where: str = field("Where in the work, such as `eq. (3)`.", PUBLIC | PROSE)
+    text: str = field("The fault, as Markdown.", PUBLIC | PROSE | MAIN)
+    rests_on: Many[Reference] = rests_on_field()
+    checks: Many[Check] = field("Arithmetic that validation repeats.", PUBLIC, default=())
 
 
 class Part(Item):
     """An assertion within an idea that can be judged on its own."""
 
-    needs = ("statement",)
-    prose = ("statement",)
-    id: Annotated[str, lettered("P")] = Field(description="P and a number, unique in the file.")
-    statement: str = described("The assertion, as Markdown.")
-    verdict: Annotated[str, one_of(words.VERDICTS)] = choice(VERDICT, words.VERDICTS, "open")
-    cites: Many[Reference] = described("Works that the owner cites for this part.", ())
-    rests_on: Many[Reference] = described(RESTS_ON, ())
+    KIND = PART
+    id: Annotated[str, lettered(PART)] = _id_field(PART)
+    statement: str = field("The assertion, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED)
+    verdict: str = choice(VERDICT, words.VERDICTS, PUBLIC | GUARDED | JUDGEMENT, default="open")
+    cites: Many[Reference] = field(
+        "Works that the owner cites for this part.", PUBLIC | GUARDED, default=(), link=TO_WORKS
+    )
+    rests_on: Many[Reference] = rests_on_field()
 
 
 class Notice(Item):
     """What the publisher has said since."""
 
-    needs = ("kind",)
-    prose = ("text",)
-    id: Annotated[str, lettered("N")] = Field(description="N and a number, unique in the file.")
-    kind: Annotated[str, one_of(words.NOTICE_KINDS)] = choice(
-        "A reinstatement lifts earlier retractions.", words.NOTICE_KINDS
-    )
-    issued: PartialDate = described("The publisher's date: a year, month or day.")
-    doi: Doi = described("The notice's own DOI.")
-    text: str = described("A remark on the notice, as Markdown.")
+    KIND = NOTICE
+    PERMANENT = False
+    id: Annotated[str, lettered(NOTICE)] = _id_field(NOTICE)
+    kind: str = choice("A reinstatement lifts earlier retractions.", words.NOTICE_KINDS, PUBLIC | REQUIRED)
+    issued: PartialDate = field("The publisher's date: a year, month or day.", PUBLIC | ATOMIC)
+    doi: Doi = field("The notice's own DOI.", PUBLIC | ATOMIC)
+    text: str = field("A remark on the notice, as Markdown.", PUBLIC | PROSE | MAIN)
 
 
 class Correction(Item):
     """What this file said before, and why that changed."""
 
-    needs = ("date", "kind", "why")
-    prose = ("now", "why")
-    id: Annotated[str, lettered("K")] = Field(description="K and a number, unique in the file.")
-    date: Date = described("The day of the change.")
-    target: str = described(
-        "A field, section, item or item's field in this file. Only a withdrawal of the whole entry leaves it out."
+    KIND = CORRECTION
+    NEVER_EMPTY = ("was", "now")
+    id: Annotated[str, lettered(CORRECTION)] = _id_field(CORRECTION)
+    date: Date = field("The day of the change.", REQUIRED | FIXED | GUARDED)
+    target: str = field(
+        "A field, section, item or item's field in this file. Only a withdrawal of the whole entry leaves it out.",
+        PLACE | GUARDED,
     )
-    kind: Annotated[str, one_of(words.CORRECTION_KINDS)] = choice(
-        "An error, update or withdrawal challenges what rests on the target.", words.CORRECTION_KINDS
+    kind: str = choice(
+        "An error, update or withdrawal challenges what rests on the target.",
+        words.CORRECTION_KINDS,
+        REQUIRED | GUARDED,
     )
-    source: Reference = described("The entry or item that prompted it.")
-    was: Any = described("With `now`, the earlier passage. Alone, the whole earlier value, or null for none.", None)
-    now: str = described("The passage that replaced `was`. It occurs exactly once in the target.")
-    why: str = described("The reason, as Markdown.")
+    source: Reference = field("The entry or item that prompted it.", GUARDED, link=Link())
+    was: Any = field(
+        "With `now`, the earlier passage. Alone, the whole earlier value, or null for none.", GUARDED, default=None
+    )
+    now: str = field("The passage that replaced `was`. It occurs exactly once in the target.", PROSE | GUARDED)
+    why: str = field("The reason, as Markdown.", REQUIRED | PROSE)
 
     @property
     def has_was(self) -> bool:
@@ -164,14 +180,17 @@ class Correction(Item):
 
     @property
     def order(self) -> tuple[str, int]:
-        return self.date, int(self.id[1:])
+        return self.date, ids.item_number(self.id)
 
 
 class Review(Model):
     """A record that something stale still holds."""
 
-    needs = ("date", "of", "why")
-    date: Date = described("The day of the review.")
-    target: ItemId = described("The item reviewed. Omitted: the whole entry.")
-    of: Reference = described("The challenge, such as NOTE-4.K1.")
-    why: str = described("Why it still holds, as Markdown.")
+    date: Date = field("The day of the review.", REQUIRED)
+    target: ItemId = field("The item reviewed. Omitted: the whole entry.", PLACE)
+    of: Reference = field(
+        "The challenge, such as NOTE-4.K1.",
+        REQUIRED,
+        link=Link(to=(CORRECTION.name, NOTICE.name, CLAIM.name, NOTE.name), local=True, relation="reviews"),
+    )
+    why: str = field("Why it still holds, as Markdown.", REQUIRED | PROSE)

@@ -13,6 +13,7 @@ _TABLE_RULE = re.compile(r"[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*+\|? *")
 _CELL_MARKS = re.compile(r"\\.|[|(){}$]")
 _BEFORE_EMPHASIS = " \t\n([{\"'“‘«—–-/*_>|:"
 _MARKUP = re.compile(r"[*`$\[<\\&#>~\n\r]|(?<![^\W_])_|^[\s\d+_-]|\s$")
+_TAGS = {"Paragraph": "p", "Table": "table", "BlockQuote": "blockquote"}
 _LEAVES = {"Code": "code", "InlineMath": "math", "DisplayMath": "display"}
 
 
@@ -121,6 +122,28 @@ def _tokens(text: str) -> Iterator[Token]:
             yield Token(_LEAVES[kind], value, start, end)
         else:
             yield Token("literal", source[start:end].decode(), start, end)
+
+
+def top_level_blocks(text: str) -> Iterator[tuple[str, int]]:
+    """Each block's tag, such as h2, p, table or blockquote, and the line that it starts on, counted from 0."""
+    source, depth, line, counted, covered = text.encode(), 0, 0, 0, 0
+    events: Any = _PARSER.events_with_range(text)
+    for event, span in [*events, ("End of text", {"start": len(source), "end": len(source)})]:
+        ((kind, value),) = event.items() if isinstance(event, dict) else [(event, "")]
+        if not depth:
+            name, detail = (value, dict[str, str]()) if isinstance(value, str) else next(iter(value.items()))
+            # A link definition gives no event, but its words must not be lost.
+            unclaimed = len(source[covered : span["start"]].lstrip())
+            starts = [("p", span["start"] - unclaimed)] * bool(unclaimed)
+            if span["start"] < len(source):
+                starts.append(
+                    (detail["level"].lower() if name == "Heading" else _TAGS.get(name, "other"), span["start"])
+                )
+            for tag, start in starts:
+                line, counted = line + source.count(b"\n", counted, start), start
+                yield tag, line
+            covered = span["end"]
+        depth += (kind == "Start") - (kind == "End")
 
 
 def _mark(source: bytes, start: int, length: int) -> Token:

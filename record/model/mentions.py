@@ -1,30 +1,55 @@
 """Ids in prose."""
 
+import functools
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from record.model import ids
 from record.model.markdown import tokens
+from record.model.registry import Registry
 
-# Each pattern starts with a literal, which the regex engine finds far faster than a word boundary.
-_AFTER_PREFIX = re.compile(
-    rf"-(?:(?<=LIT-)|(?<=NOTE-)|(?<=ROW-)){ids.SLUG}(?![^\W_])"
-    r"(?:[. ][CBEPNK]\d{1,9}(?![^\W_])|\.[^\W_A-Z]++(?:-[^\W_A-Z]++)*)?"
-)
-_PREFIX = re.compile(r"(?<![^\W_])(?:[A-Z][A-Z0-9]{0,19}-)??(?:LIT|NOTE|ROW)\Z")
 _ROW_NUMBER = re.compile(r"ow(?<=\b[Rr]ow)\s\d{1,9}(?!\w|[.,]\d)")
 _URL = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+")
-_SPLIT = re.compile(r"((?:[A-Z0-9]+-)??(?:LIT|NOTE|ROW)-[a-z0-9-]+)(?:([. ])(.+))?")
 
 Span = tuple[int, int]
 
 
-def spans_in_text(text: str) -> list[Span]:
+class Reading(NamedTuple):
+    """What a mention may name."""
+
+    ref: str
+    # How many of its characters say so.
+    length: int
+    # It cannot be an ordinary word.
+    must_exist: bool
+
+
+class _Patterns(NamedTuple):
+    after_prefix: re.Pattern[str]
+    prefix: re.Pattern[str]
+    pieces: re.Pattern[str]
+
+
+@functools.lru_cache(maxsize=8)
+def _patterns(prefixes: ids.Prefixes) -> _Patterns:
+    either, behind = "|".join(prefixes), "|".join(f"(?<={prefix}-)" for prefix in prefixes)
+    inner = rf"[. ][{ids.LETTERS}]\d{{1,9}}(?![^\W_])|\.[^\W_A-Z]++(?:-[^\W_A-Z]++)*"
+    return _Patterns(
+        # It starts with a literal, which the regex engine finds far faster than a word boundary.
+        after_prefix=re.compile(rf"-(?:{behind}){ids.SLUG}(?![^\W_])(?:{inner})?"),
+        prefix=re.compile(rf"(?<![^\W_])(?:[A-Z][A-Z0-9]{{0,19}}-)??(?:{either})\Z"),
+        pieces=re.compile(rf"((?:[A-Z0-9]+-)??(?:{either})-[a-z0-9-]+)(?:([. ])(.+))?"),
+    )
+
+
+def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in text that holds no Markdown."""
     found = [(match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text)]
-    for match in _AFTER_PREFIX.finditer(text):
-        if prefix := _PREFIX.search(text, max(0, match.start() - 25), match.start()):
+    patterns = _patterns(prefixes)
+    for match in patterns.after_prefix.finditer(text):
+        if prefix := patterns.prefix.search(text, max(0, match.start() - 45), match.start()):
             found.append((prefix.start(), match.end()))
     found.sort()
     if found and ("://" in text or "www." in text or "10." in text):
@@ -32,32 +57,32 @@ def spans_in_text(text: str) -> list[Span]:
     return found
 
 
-def spans(text: str) -> list[Span]:
+def spans(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in Markdown. Code, maths and URLs hold none."""
-    found = spans_in_text(text)
+    found = spans_in_text(text, prefixes)
     if found and any(sign in text for sign in ("`", "$", "    ", "\t", "~~~", "](")):
         return _outside(found, list(_closed_spans(text)))
     return found
 
 
-def readings(mention: str) -> Iterator[tuple[str, int, bool]]:
-    """What a mention may name, best first: (reference, characters used, whether it must exist)."""
-    match = _SPLIT.fullmatch(mention)
+def readings(mention: str, registry: Registry) -> Iterator[Reading]:
+    """Best first."""
+    match = _patterns(registry.prefixes).pieces.fullmatch(mention)
     if not match:
-        yield ids.row_id(mention) or "", len(mention), False
+        yield Reading(ids.row_id(mention) or "", len(mention), False)
         return
     head, joint, name = match.groups()
-    entry = ids.entry_id(head, remote=True)
+    entry = ids.entry_id(head, registry.prefixes, remote=True)
     if entry and name:
         item = ids.item_id(name) if name[0].isupper() else None
         if not item:
-            yield f"{entry}.{name}", len(mention), False
-        elif joint == "." or item[0] in ids.ITEM_LETTERS[ids.kind_of(entry)]:
-            yield f"{entry}.{item}", len(mention), True
+            yield Reading(f"{entry}.{name}", len(mention), False)
+        elif joint == "." or registry.model_of(entry).can_hold(item):
+            yield Reading(f"{entry}.{item}", len(mention), True)
     # In "LIT-7-style", the id ends before the last hyphen.
-    while head.count("-") and not head.endswith(("LIT", "NOTE", "ROW")):
-        if entry := ids.entry_id(head, remote=True):
-            yield entry, len(head), bool(re.search(r"[A-Z]-\d+$", entry))
+    while head.count("-") and not head.endswith(registry.prefixes):
+        if entry := ids.entry_id(head, registry.prefixes, remote=True):
+            yield Reading(entry, len(head), bool(re.search(r"[A-Z]-\d+$", entry)))
         head = head.rpartition("-")[0]
 
 

@@ -1,30 +1,88 @@
-"""An entry without its prose: all that rules across files need, small enough to cache and load at once."""
+"""An entry without its prose: all that rules across files need, small enough to cache and load at once.
+
+Each outline's `references` holds its reference fields by name, as whole ids whose aliases are not yet resolved.
+"""
+
+from typing import ClassVar, TypeVar
 
 import msgspec
 
-from record.model import ids, mentions
-from record.model.entries import Entry, Note, Row, Work
-from record.model.fields import as_list
-from record.model.findings import Finding
-from record.model.items import Bearing, Claim, Correction, Item, Notice, Part
-from record.model.text import fold, title_key
-from record.model.undo import Place, Step
+from record.model import ids
+from record.model.findings import Finding, Span
+from record.model.kinds import NOTE, ROW, WORK
+from record.model.places import Place
+
+References = dict[str, tuple[str, ...]]
 
 
 class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
-    """References are whole ids, with aliases not yet resolved."""
+    # The field that the citation graph gives as its grade.
+    GRADE: ClassVar[str] = ""
 
     date: str
+    # Of its first line.
     line: int
     column: int
-    # Its strength, role, verdict or kind.
-    word: str = ""
-    rests_on: tuple[str, ...] = ()
-    # A claim's disputes, a part's cites, a bearing's row and part, or a correction's source.
-    links: tuple[str, ...] = ()
-    # A correction's target, where it could be placed.
-    place: Place | None = None
-    issued: str = ""
+    end_column: int
+    references: References
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line, self.column, self.line, self.end_column)
+
+
+class ClaimOutline(ItemOutline, tag="C"):
+    GRADE = "strength"
+    strength: str
+    has_quote: bool
+
+    @property
+    def disputes(self) -> tuple[str, ...]:
+        return self.references.get("disputes", ())
+
+
+class BearingOutline(ItemOutline, tag="B"):
+    GRADE = "role"
+    role: str
+
+    @property
+    def subject(self) -> str:
+        """The row, or the part."""
+        return self.references.get("row", ("",))[0]
+
+
+class ErratumOutline(ItemOutline, tag="E"):
+    pass
+
+
+class PartOutline(ItemOutline, tag="P"):
+    GRADE = "verdict"
+    verdict: str
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        return self.references.get("cites", ())
+
+
+class NoticeOutline(ItemOutline, tag="N"):
+    GRADE = "kind"
+    kind: str
+    issued: str
+
+
+class CorrectionOutline(ItemOutline, tag="K"):
+    GRADE = "kind"
+    kind: str
+    # Its target, where that could be placed.
+    place: Place | None
+
+    @property
+    def source(self) -> str:
+        return self.references.get("source", ("",))[0]
+
+
+AnyItemOutline = ClaimOutline | BearingOutline | ErratumOutline | PartOutline | NoticeOutline | CorrectionOutline
+SomeItem = TypeVar("SomeItem", bound=ItemOutline)
 
 
 class ReviewOutline(msgspec.Struct, array_like=True, gc=False):
@@ -33,9 +91,13 @@ class ReviewOutline(msgspec.Struct, array_like=True, gc=False):
     of: str
 
 
-class Outline(msgspec.Struct, omit_defaults=True, gc=False):
+class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag="entry"):
+    GRADE: ClassVar[str] = ""
+
     id: str = ""
+    # Of the line that gives the id.
     line: int = 1
+    end_column: int = 1
     date: str = ""
     # The last date anywhere in the entry.
     latest: str = ""
@@ -47,19 +109,44 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False):
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
+    origin: str = ""
     title: str = ""
-    # Its status, depth or verdict.
-    word: str = ""
-    links: dict[str, tuple[str, ...]] = {}
-    items: dict[str, ItemOutline] = {}
+    references: References = {}
+    items: dict[str, AnyItemOutline] = {}
+    # Their names, with a space on each side of each.
     sections: str = ""
     reviews: tuple[ReviewOutline, ...] = ()
     # Mentions as typed, and beside each the item or section that holds it.
     mentions: tuple[str, ...] = ()
     mention_places: tuple[str, ...] = ()
-    # It holds a correction, a notice or a dispute.
-    challenges: bool = False
-    quotes: bool = False
+    # It holds a correction, a notice, a dispute or a supersession.
+    has_changes: bool = False
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line, 1, self.line, self.end_column)
+
+    def has_section(self, name: str) -> bool:
+        return f" {name} " in self.sections
+
+    def each(self, shape: type[SomeItem]) -> list[tuple[str, SomeItem]]:
+        """The items of one kind, with their names."""
+        return [(name, item) for name, item in self.items.items() if isinstance(item, shape)]
+
+    def corrections(self) -> list[tuple[str, CorrectionOutline]]:
+        """Oldest first."""
+        found = self.each(CorrectionOutline) if self.has_changes else []
+        return sorted(found, key=lambda pair: (pair[1].date, ids.item_number(pair[0])))
+
+    def holders(self) -> list[tuple[str, References]]:
+        """The entry, whose name is empty, and its items, where they hold references."""
+        own = [("", self.references)] if self.references else []
+        return own + [(name, item.references) for name, item in self.items.items() if item.references]
+
+
+class WorkOutline(Outline, tag="work"):
+    GRADE = "status"
+    status: str = ""
     label: str = ""
     first_author: str = ""
     title_key: str = ""
@@ -67,70 +154,40 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False):
     key: str = ""
     doi: str = ""
     arxiv: str = ""
-    file: str = ""
     pmid: str = ""
-    origin: str = ""
-
-    def has_section(self, name: str) -> bool:
-        return f" {name} " in self.sections
-
-    def lettered(self, letter: str) -> list[tuple[str, ItemOutline]]:
-        return [pair for pair in self.items.items() if pair[0][0] == letter]
+    file: str = ""
 
 
-def outline_of(entry: Entry, steps: list[Step], positions: dict[str, tuple[int, int]]) -> Outline:
-    targets = {step.correction.id: step.place for step in steps}
-    items: dict[str, ItemOutline] = {}
-    for item in entry.items():
-        items.setdefault(item.id, _item(item, entry, targets.get(item.id), positions.get(item.id, (1, 1))))
-    found = [(text[a:b], name) for name, _, text in entry.passages() if text for a, b in mentions.spans(text)]
-    found = list(dict.fromkeys(found))
-    outline = Outline(
-        id=entry.id,
-        line=positions.get("", (1, 1))[0],
-        date=entry.date,
-        latest=max([entry.date, *(one.date for one in items.values()), *(one.date for one in entry.reviews)]),
-        draft=entry.draft,
-        origin=entry.origin,
-        aliases=entry.aliases,
-        tags=entry.tags,
-        allow=tuple(entry.allow),
-        links={field: _whole(refs, entry) for field in entry.link_fields if (refs := getattr(entry, field))},
-        items=items,
-        sections=f" {' '.join(entry.headings())} " if entry.sections else "",
-        reviews=tuple(ReviewOutline(r.date, r.target, ids.whole(r.of, entry.id)) for r in entry.reviews if r.of),
-        mentions=tuple(mention for mention, _ in found),
-        mention_places=tuple(name for _, name in found),
-        challenges=any(name[0] in "KN" or (name[0] == "C" and item.links) for name, item in items.items()),
-    )
-    if isinstance(entry, Work):
-        outline.word, outline.label, outline.title_key = entry.status, entry.label, title_key(entry.title)
-        outline.first_author = "".join(fold(name.family or name.surname) for name in entry.authors[:1])
-        for field in ("title", "published", "key", "doi", "arxiv", "file", "pmid"):
-            setattr(outline, field, getattr(entry, field))
-    elif isinstance(entry, Note):
-        outline.word, outline.quotes = entry.depth, any(claim.quote for claim in entry.claims)
-    elif isinstance(entry, Row):
-        outline.word, outline.title = entry.verdict, entry.title
-    return outline
+class NoteOutline(Outline, tag="note"):
+    GRADE = "depth"
+    depth: str = ""
+
+    @property
+    def work(self) -> str:
+        return self.references.get("work", ("",))[0]
+
+    @property
+    def supersedes(self) -> tuple[str, ...]:
+        return self.references.get("supersedes", ())
 
 
-def _whole(refs: str | tuple[str, ...], entry: Entry) -> tuple[str, ...]:
-    return tuple([ids.whole(ref, entry.id) for ref in as_list(refs) if ref]) if refs else ()
+class RowOutline(Outline, tag="row"):
+    GRADE = "verdict"
+    verdict: str = ""
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        return self.references.get("cites", ())
 
 
-def _item(item: Item, entry: Entry, target: Place | None, position: tuple[int, int]) -> ItemOutline:
-    outline = ItemOutline(item.date or entry.date, *position)
-    outline.rests_on = _whole(item.__dict__.get("rests_on", ()), entry)
-    if isinstance(item, Claim):
-        outline.word, outline.links = item.strength, _whole(item.disputes, entry)
-    elif isinstance(item, Bearing):
-        outline.word = item.role
-        outline.links = _whole(f"{item.row}.{item.part}" if item.row and item.part else item.row, entry)
-    elif isinstance(item, Part):
-        outline.word, outline.links = item.verdict, _whole(item.cites, entry)
-    elif isinstance(item, Correction):
-        outline.word, outline.links, outline.place = item.kind, _whole(item.source, entry), target
-    elif isinstance(item, Notice):
-        outline.word, outline.issued = item.kind, item.issued
-    return outline
+AnyOutline = WorkOutline | NoteOutline | RowOutline | Outline
+_SHAPES: dict[str, type[Outline]] = {WORK.prefix: WorkOutline, NOTE.prefix: NoteOutline, ROW.prefix: RowOutline}
+
+
+def blank_outline(name: str) -> Outline:
+    """Of the right type for this id."""
+    return _SHAPES.get(ids.prefix_of(name), Outline)(id=name)
+
+
+def grade_of(outline: Outline | ItemOutline) -> str:
+    return str(getattr(outline, outline.GRADE, ""))

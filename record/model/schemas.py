@@ -3,16 +3,16 @@
 import json
 from typing import Any
 
-from record.model.entries import MODELS
-from record.model.fields import Model
+from record.model.base import Model
+from record.model.registry import Registry
 from record.model.settings import Settings
 
 _SCALAR = ["string", "number", "boolean", "null"]
 
 
-def schema_files() -> dict[str, str]:
+def schema_files(registry: Registry) -> dict[str, str]:
     """The text of each schema, by file name."""
-    models: dict[str, type[Model]] = {**MODELS, "record": Settings}
+    models: dict[str, type[Model]] = {**registry.models, "record": Settings}
     return {
         f"{name}.schema.json": json.dumps(_schema(model), indent=2, ensure_ascii=False) + "\n"
         for name, model in models.items()
@@ -26,19 +26,15 @@ def _schema(model: type[Model]) -> dict[str, Any]:
         shape["properties"] = {name: _as_typed(field) for name, field in shape["properties"].items()}
     if "Name" in definitions:
         definitions["Name"]["type"] = ["object", "string"]
-    if model.needs:
+    if model.required():
         schema["if"] = {"required": ["draft"], "properties": {"draft": {"not": {"enum": [False, None]}}}}
-        schema["else"] = {"required": list(model.needs), "properties": _needs_of_lists(model)}
+        schema["else"] = {"required": list(model.required()), "properties": _needs_of_lists(model)}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **schema}
 
 
 def _needs_of_lists(model: type[Model]) -> dict[str, Any]:
-    needs = {}
-    for name, field in model.model_fields.items():
-        element = next(iter(getattr(field.annotation, "__args__", ())), None)
-        if isinstance(element, type) and issubclass(element, Model) and element.needs:
-            needs[name] = {"items": {"required": list(element.needs)}}
-    return needs
+    elements = {name: element.required() for name, element in model.nested().items()}
+    return {name: {"items": {"required": list(required)}} for name, required in elements.items() if required}
 
 
 def _as_typed(field: dict[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import Any
 
 _MARKS = re.compile("[\u0300-\u036f]+")
 # Letters whose accent Unicode does not split off.
@@ -13,6 +14,10 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 def collapse(text: str) -> str:
     return " ".join(text.split())
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def as_text(value: object) -> str:

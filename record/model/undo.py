@@ -1,37 +1,15 @@
-"""Placing an entry's corrections, and undoing them."""
+"""Undoing an entry's corrections."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
-from record.model import ids
 from record.model.entries import Entry
-from record.model.fields import Model
 from record.model.items import Correction
-from record.model.text import collapse, nearest, shorten
+from record.model.places import WHOLE_ENTRY, Place, Places
+from record.model.text import collapse, shorten
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
-_FIXED_FIELDS = ("id", "date", "sections", "reviews", "aliases", *ids.ITEM_LISTS.values())
-
-
-class Place(NamedTuple):
-    """`name` is an item's id, a section's name, or empty for the entry itself."""
-
-    name: str = ""
-    field: str = ""
-
-    @property
-    def is_section(self) -> bool:
-        return bool(self.name) and not self.name[0].isupper()
-
-    @property
-    def holds_value(self) -> bool:
-        return bool(self.field) or self.is_section
-
-    def __str__(self) -> str:
-        return ".".join(filter(None, self))
 
 
 @dataclass(frozen=True)
@@ -45,69 +23,6 @@ class Step:
     changed: bool = False
     problem: str = ""
     unplaced: bool = False
-
-
-class Places:
-    """The places of one entry, and the values that they hold."""
-
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
-        self.items = {item.id: item for item in entry.items()}
-        self.headings = entry.headings()
-
-    def find(self, target: str) -> Place:
-        """Raises ValueError with the cause."""
-        head, _, rest = target.strip().partition(".")
-        if ids.entry_id(head) in (self.entry.id, *self.entry.aliases):
-            return self.find(rest) if rest else Place()
-        item, fields = ids.item_id(head), type(self.entry).model_fields
-        if item and item in self.items:
-            field = rest.strip().lower()
-            if field and (field not in type(self.items[item]).model_fields or field in _FIXED_FIELDS):
-                raise self._unknown(target, [f"{item}.{name}" for name in type(self.items[item]).model_fields])
-            if field and item[0] == "K":
-                raise ValueError(f"a correction is corrected by a remark on all of it; write target: {item}")
-            return Place(item, field)
-        if not rest and head.lower() in fields:
-            if head.lower() in _FIXED_FIELDS:
-                raise ValueError(f"“{head}” cannot be corrected as a whole; name an item, a section or another field")
-            return Place("", head.lower())
-        if (name := ids.heading_slug(target)) in self.headings:
-            return Place(name)
-        if not target.strip():
-            return Place()
-        raise self._unknown(target, [*self.items, *self.headings, *fields])
-
-    def holder(self, place: Place) -> Model:
-        return self.items.get(place.name, self.entry)
-
-    def value(self, place: Place) -> Any:
-        if place.is_section:
-            return self.entry.sections[self.headings[place.name]]
-        return getattr(self.holder(place), place.field)
-
-    def date(self, place: Place) -> str:
-        return (self.items[place.name].date if place.name in self.items else "") or self.entry.date
-
-    def typed(self, place: Place, raw: Any) -> Any:
-        """A value as read from YAML, typed as its field. Raises ValueError with the cause."""
-        if place.is_section:
-            if not isinstance(raw, str | None):
-                raise ValueError("a section holds text")
-            return raw or ""
-        holder = self.holder(place)
-        model = type(holder)
-        try:
-            given = {} if raw is None else {place.field: raw}
-            return getattr(model.model_validate({"id": place.name or self.entry.id, **given}), place.field)
-        except ValidationError as error:
-            raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
-
-    def _unknown(self, target: str, choices: list[str]) -> ValueError:
-        spelled = {choice.lower(): choice for choice in choices if choice.lower() != target.lower()}
-        best = nearest(target, list(spelled))
-        cure = f"did you mean {spelled[best]}?" if best else "name a field, a section, an item or an item's field"
-        return ValueError(f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}")
 
 
 def occurrences(text: str, passage: str, most: int = 2) -> list[tuple[int, int]]:
@@ -167,11 +82,10 @@ def undo(entry: AnyEntry, steps: Iterable[Step]) -> AnyEntry:
     update = changes.get("", {})
     sections = {heading: changes[name][""] for name, heading in entry.headings().items() if name in changes}
     update["sections"] = entry.sections | sections
-    for name in entry.item_lists:
-        update[name] = tuple(
-            item.model_copy(update=changes[item.id]) if item.id in changes else item for item in getattr(entry, name)
-        )
-    return entry.model_copy(update=update)
+    for key in entry.item_models():
+        items = entry.value(key)
+        update[key] = tuple(item.replacing(changes[item.id]) if item.id in changes else item for item in items)
+    return entry.replacing(update)
 
 
 def _step(correction: Correction, places: Places, values: dict[Place, Any]) -> Step:
@@ -199,7 +113,7 @@ def _step(correction: Correction, places: Places, values: dict[Place, Any]) -> S
 
 def _misformed(correction: Correction, place: Place, places: Places) -> str:
     was, target_date = correction.was, places.date(place)
-    if place == Place() and correction.kind not in ("withdrawal", ""):
+    if place == WHOLE_ENTRY and correction.kind not in ("withdrawal", ""):
         return "`target` is missing; only a withdrawal of the whole entry leaves it out"
     if correction.date and correction.date < target_date:
         return f"it is dated {correction.date}, before its target ({target_date}); mend one of the dates"

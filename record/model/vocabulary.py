@@ -2,7 +2,6 @@
 
 FORMAT = 1
 
-RELATIONS = ("cites", "extends", "uses", "confirms", "corrects", "disputes", "discusses", "supersedes")
 STATUSES = ("active", "unreachable", "rejected")
 NOTICE_KINDS = ("retraction", "concern", "erratum", "reinstatement")
 DEPTHS = ("abstract", "skim", "partial", "full")

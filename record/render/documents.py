@@ -2,37 +2,36 @@
 
 from typing import Any
 
-from record.loading.record import Record
+from record.model.places import Place
 from record.model.text import shorten
-from record.model.undo import Place
 from record.render.templates import Templates
 from record.render.writer import Writer
-from record.views.changes import View
-from record.views.entry import entry_view
+from record.views.entry import note_view
 from record.views.row import row_summary, row_view
+from record.workspace.snapshot import Snapshot
 
 
 def render_rows(
-    record: Record, rows: list[str] | None, form: str, *, wording: bool, standalone: str
+    record: Snapshot, rows: list[str] | None, form: str, *, wording: bool, standalone: str
 ) -> tuple[str, list[str]]:
     """These rows, or with None the whole map; and remarks on formulas that failed.
 
     For a whole LaTeX document, `standalone` is the name of its .bib file.
     """
-    names = [row.id for row in record.of_kind("row") if not row.draft] if rows is None else rows
+    names = [row.id for row in record.rows() if not row.draft] if rows is None else rows
     views = [row_view(record, row, wording=wording) for row in names]
     anchors = {one["id"] for row in views for one in (row, *row["parts"], *row["bearings"])}
     overview = [row_summary(record, row) for row in names] if rows is None else None
     return _document(record, "map", form, anchors, standalone, {"rows": views, "overview": overview})
 
 
-def render_note(record: Record, note: str, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
-    view = entry_view(record, note, wording=wording)
-    anchors = {one["id"] for key in ("sections", "claims", "bearings", "errata") for one in view[key]}
+def render_note(record: Snapshot, note: str, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
+    view = note_view(record, note, wording=wording)
+    anchors = {one["id"] for one in (*view["sections"], *view["claims"], *view["bearings"], *view["errata"])}
     return _document(record, "note", form, anchors, standalone, {"note": view})
 
 
-def as_terminal_text(record: Record, template: str, **values: Any) -> str:
+def as_terminal_text(record: Snapshot, template: str, **values: Any) -> str:
     return Templates(Writer(record)).render(f"{template}.txt", **values)
 
 
@@ -41,13 +40,13 @@ def formula_remarks(writer: Writer) -> list[str]:
     record, remarks = writer.record, []
     for entry, source, cause in dict.fromkeys(writer.failed_formulas):
         if held := record.by_id.get(entry):
-            line, _ = record.file(held).position(Place(), source)
+            line = record.file(held).span(Place(), source).line
             remarks.append(f"{held.path}:{line}: the formula ${shorten(source, 60)}$ is shown as source: {cause}")
     return remarks
 
 
 def _document(
-    record: Record, name: str, form: str, anchors: set[str], standalone: str, data: View
+    record: Snapshot, name: str, form: str, anchors: set[str], standalone: str, data: dict[str, Any]
 ) -> tuple[str, list[str]]:
     writer = _writer(record, form, anchors)
     templates = Templates(writer)
@@ -67,7 +66,7 @@ def _document(
     return text, formula_remarks(writer)
 
 
-def _writer(record: Record, form: str, anchors: set[str]) -> Writer:
+def _writer(record: Snapshot, form: str, anchors: set[str]) -> Writer:
     if form == "html":
         from record.render.html import HtmlWriter
 

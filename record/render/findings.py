@@ -48,12 +48,12 @@ def as_github(findings: list[Finding], prefix: str) -> str:
     )
 
 
-def as_sarif(findings: list[Finding], prefix: str, line_of: LineOf, rules: Mapping[str, tuple[str, str]]) -> str:
+def as_sarif(findings: list[Finding], prefix: str, rules: Mapping[str, tuple[str, str]]) -> str:
     """`rules` gives each rule's summary and its longer help."""
 
     def result(one: Finding) -> dict[str, Any]:
-        end = max(len(line_of(one)), one.column) + 1
-        region = {"startLine": one.line, "startColumn": one.column, "endLine": one.line, "endColumn": end}
+        end = max((one.end_line, one.end_column), (one.line, one.column + 1))
+        region = {"startLine": one.line, "startColumn": one.column, "endLine": end[0], "endColumn": end[1]}
         place = {"artifactLocation": {"uri": quote(prefix + one.path, errors="surrogateescape")}, "region": region}
         locations = [{"physicalLocation": place}]
         return {"ruleId": one.rule, "level": one.severity, "message": {"text": one.message}, "locations": locations}

@@ -8,12 +8,12 @@ from typing import Any
 from markupsafe import Markup
 from rapidfuzz.distance import LCSseq
 
-from record.loading.record import Record
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
 from record.model.markdown import Token, is_plain, protect_table_pipes, tokens
 from record.model.text import as_text, printable
 from record.render.writer import Writer
+from record.workspace.snapshot import Snapshot
 
 _TAGS = {
     "Paragraph": "p", "HtmlBlock": "p", "Emphasis": "em", "Strong": "strong", "BlockQuote": "blockquote",
@@ -21,7 +21,7 @@ _TAGS = {
 }  # fmt: skip
 _BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
-_MAY_LINK = re.compile(r"-(?<=[TEW]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
+_MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
 _MOST_WORDS_COMPARED = 5000
 
 
@@ -30,7 +30,7 @@ class HtmlWriter(Writer):
 
     extension = "html"
 
-    def __init__(self, record: Record, href: Callable[[str], str] = lambda _: "") -> None:
+    def __init__(self, record: Snapshot, href: Callable[[str], str] = lambda _: "") -> None:
         super().__init__(record)
         self.href = href
         self._links: dict[tuple[str, str | None], Markup] = {}
@@ -115,7 +115,7 @@ class HtmlWriter(Writer):
         if not _MAY_LINK.search(text):
             return escape(text)
         links: list[tuple[int, int, str]] = []
-        for start, end in mentions.spans_in_text(text):
+        for start, end in mentions.spans_in_text(text, self.record.registry.prefixes):
             if resolved := self.record.resolve_mention(text[start:end]):
                 end = start + resolved[1]
                 links.append((start, end, self.ref(resolved[0], text[start:end])))

@@ -5,11 +5,12 @@ from typing import Any
 
 from anyascii import anyascii
 
+from record.formats.texchars import tex_maths, tex_text
+from record.model.kinds import WORK
 from record.model.markdown import Token, protect_table_pipes, tokens
 from record.model.text import collapse, printable
-from record.render.texchars import tex_maths, tex_text
 from record.render.writer import Writer
-from record.views.entry import citation_key
+from record.views.work import citation_key
 
 _ELEMENTS = {
     "Paragraph": ("", "\n\n"), "HtmlBlock": ("", "\n\n"), "Emphasis": ("\\emph{", "}"), "Strong": ("\\textbf{", "}"),
@@ -59,12 +60,12 @@ class LatexWriter(Writer):
         return collapse(self.prose(re.sub(r"^(\d*)([#>+*.)-] )", r"\1\\\2", collapse(text)), owner))
 
     def work(self, ref: str | None) -> str:
-        if not ref or ref not in self.record.outlines:
+        if not ref or ref not in self.record.outlines or not WORK.names(ref):
             return super().work(ref)
         return f"{self.plain(self.record.label(ref) or ref)}~{self.cite([ref])}"
 
     def cite(self, works: list[str]) -> str:
-        keys = [citation_key(self.record, work) for work in works if work in self.record.outlines]
+        keys = [citation_key(self.record, work) for work in works if work in self.record.outlines and WORK.names(work)]
         # ^^ is how TeX spells any character, a brace included.
         return f"\\cite{{{','.join(keys).replace('^^', '')}}}" if keys else ""
 

@@ -3,8 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from fast_sugiyama import from_edges
-
+from record.model.kinds import WORK
 from record.views.picture import Node
 
 # A column's number, and a height within it.
@@ -13,6 +12,7 @@ Point = tuple[float, float]
 _Stop = tuple[str, int]
 _MOST_COLUMNS = 5
 _NODE_ROOM, _EDGE_ROOM = 52, 12
+_SWEEPS = 4
 
 
 class Layout(NamedTuple):
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 def in_columns(nodes: list[Node]) -> list[tuple[str, list[Node]]]:
     """Works by year, with neighbouring years joined where there are many; then undated works; then rows."""
-    works = [node for node in nodes if node.id.startswith("LIT-")]
+    works = [node for node in nodes if WORK.names(node.id)]
     years = sorted({node.published[:4] for node in works if node.published})
     size = -(-len(years) // _MOST_COLUMNS) or 1
     spans = [years[start : start + size] for start in range(0, len(years), size)]
@@ -59,15 +59,19 @@ def lay_out(columns: list[list[str]], edges: list[tuple[str, str]]) -> Layout:
 
 
 def _ordered(stops: list[_Stop], ways: list[list[_Stop]], columns: int) -> list[list[_Stop]]:
-    """The library orders each column so that few edges cross. A chain of unseen nodes holds each stop to its column."""
-    # With numbers for names, the library's result is the same in every run.
-    number = {stop: index for index, stop in enumerate(stops, columns + 2)}
-    links = list(pairwise(range(columns + 2)))
-    for stop in stops:
-        links += [(stop[1], number[stop]), (number[stop], stop[1] + 2)]
-    for way in (way for way in ways if way[0][1] != way[-1][1]):
-        links += pairwise(number[stop] for stop in sorted(way, key=lambda stop: stop[1]))
-    layouts = from_edges(list(dict.fromkeys(links)), transpose=False)
-    across = {node: x for layout in layouts for node, (x, _) in layout[0]}
-    ranked = sorted(stops, key=lambda stop: across[number[stop]])
-    return [[stop for stop in ranked if stop[1] == index] for index in range(columns)]
+    """Few edges cross when each stop is moved, sweep after sweep, to the mean height of its neighbours."""
+    stacks = [[stop for stop in stops if stop[1] == index] for index in range(columns)]
+    neighbours: dict[_Stop, list[_Stop]] = {stop: [] for stop in stops}
+    for one, other in dict.fromkeys(step for way in ways for step in pairwise(way)):
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    height = {stop: at - len(stack) / 2 for stack in stacks for at, stop in enumerate(stack)}
+
+    def pull(stop: _Stop) -> float:
+        near = neighbours[stop] or [stop]
+        return sum(height[one] for one in near) / len(near)
+
+    for stack in [*stacks, *reversed(stacks)] * _SWEEPS:
+        stack.sort(key=pull)
+        height |= {stop: at - len(stack) / 2 for at, stop in enumerate(stack)}
+    return stacks

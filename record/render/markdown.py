@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from record.model.kinds import WORK
 from record.model.markdown import is_plain, protect_table_pipes, tokens
 from record.model.text import collapse
 from record.render.writer import Writer
-from record.views.entry import citation_key
+from record.views.work import citation_key
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _IN_LITERAL = re.compile(r"[\\`*_\[\]<]")
@@ -67,7 +68,7 @@ class PandocWriter(MarkdownWriter):
     """Works are cited as [@key]."""
 
     def work(self, ref: str | None) -> str:
-        if not ref or ref not in self.record.outlines:
+        if not ref or ref not in self.record.outlines or not WORK.names(ref):
             return super().work(ref)
         key = citation_key(self.record, ref)
         cited = key if re.fullmatch(r"\w+(?:[:.+/-]\w+)*", key) else f"{{{key}}}"

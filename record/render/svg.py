@@ -4,6 +4,7 @@ from collections.abc import Callable
 from html import escape
 from itertools import pairwise
 
+from record.model.kinds import ROW
 from record.model.text import printable
 from record.render.layout import Point, in_columns, lay_out
 from record.views.picture import Node, Picture
@@ -85,7 +86,7 @@ def _stroke(relation: str) -> str:
 def _box(node: Node, centre: Point, is_focus: bool, address: str) -> str:
     x, y = centre[0] - _WIDTH / 2, centre[1] - _HEIGHT / 2
     classes = " ".join(
-        ["node", *["focus"] * is_focus, *["is-row"] * node.id.startswith("ROW-"), *["marked"] * bool(node.marks)]
+        ["node", *["focus"] * is_focus, *["is-row"] * ROW.names(node.id), *["marked"] * bool(node.marks)]
     )
     label = node.label or node.id
     squeeze = f' textLength="{_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"' if len(label) > 23 else ""

@@ -11,12 +11,12 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
-from record.loading.decoding import UnreadableError, read_text
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.model.text import as_text, count, listing, printable, shorten
 from record.render.terminal import columns, wrap
 from record.render.writer import Writer
+from record.syntax.decoding import UnreadableError, read_text
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package, and a checkout beside it.

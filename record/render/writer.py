@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from record.loading.record import Record
 from record.model import ids
 from record.model.text import as_text, collapse, printable
+from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from record.render.formulas import Formula, Formulas
+    from record.formats.formulas import Formula, Formulas
 
 
 class Writer:
@@ -15,7 +15,7 @@ class Writer:
 
     extension = "txt"
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Snapshot) -> None:
         self.record = record
         # The entry, the source and the cause, for each formula that could not be typeset.
         self.failed_formulas: list[tuple[str, str, str]] = []
@@ -48,7 +48,7 @@ class Writer:
         return f"{self.plain(label)} ({self.ref(ref)})" if ref and label else self.ref(ref or "an unknown work")
 
     def formula(self, source: str, display: bool, owner: str) -> "Formula | None":
-        from record.render.formulas import Formulas
+        from record.formats.formulas import Formulas
 
         entry = ids.entry_of(owner)
         preamble = self.record.entry(entry).macros if entry in self.record.outlines else ""

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from record.analysis.past import as_of
-from record.checks.run import findings
-from record.edit.transaction import lock_on
-from record.loading.cache import code_stamp
-from record.loading.decoding import read_text
-from record.loading.parallel import in_parallel
-from record.loading.record import Record
+from record.history.past import as_of
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.model.text import count
 from record.render.documents import formula_remarks
 from record.render.templates import BUILT_IN
+from record.rules.run import findings
 from record.site.entries import entry_units
 from record.site.folder import Folder
 from record.site.indexes import index_units
 from record.site.pages import Files, Pages, Unit, digest
 from record.site.search import Shards
+from record.syntax.decoding import read_text
+from record.workspace.cache import code_stamp
+from record.workspace.parallel import in_parallel
+from record.workspace.snapshot import Snapshot
+from record.workspace.writing import lock_on
 
 _ASSETS = {
     "style.css": ("style.css", "site/site.css"),
@@ -40,7 +40,7 @@ class Built(NamedTuple):
 
 
 def build(
-    present: Record, target: Path, *, day: str | None, drafts: bool, progress: Callable[[int, int], None]
+    present: Snapshot, target: Path, *, day: str | None, drafts: bool, progress: Callable[[int, int], None]
 ) -> Built:
     if errors := [one for one in findings(present) if one.severity == "error"]:
         lines = "".join(
@@ -57,7 +57,7 @@ def build(
             folder.discard()
 
 
-def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int, int], None]) -> Built:
+def _build(pages: Pages, judged: Snapshot, folder: Folder, progress: Callable[[int, int], None]) -> Built:
     record, stamp = pages.record, _stamp(pages.record)
     kept = f"site-{digest(folder.path.resolve())}.json"
     before, made = record.cache.read(kept, Made) or {}, Made()
@@ -96,10 +96,10 @@ def _build(pages: Pages, judged: Record, folder: Folder, progress: Callable[[int
     return Built(len(wanted), written, removed, sorted({one for _, _, remarks in made.values() for one in remarks}))
 
 
-def _stamp(record: Record) -> str:
+def _stamp(record: Snapshot) -> str:
     """What every page depends on."""
     aliases = sorted((alias, outline.id) for outline in record.outlines.values() for alias in outline.aliases)
-    code = code_stamp("views", "render", "site", "exchange", BUILT_IN, record.root / "templates")
+    code = code_stamp("views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates")
     return digest((code, record.cache.stamp, record.settings, record.as_of, aliases))
 
 

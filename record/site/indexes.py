@@ -6,36 +6,38 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from record.analysis.dependencies import dependencies_of
-from record.analysis.history import all_changes
-from record.analysis.links import all_links
+from record.analysis.evidence import depth_read
+from record.analysis.links import links_from
+from record.analysis.marks import marks
 from record.analysis.queue import reading_queue
-from record.analysis.staleness import marks
-from record.checks.run import findings
-from record.loading.record import Record
+from record.analysis.rowhistory import all_changes
 from record.model import ids
 from record.model.entries import Note
+from record.model.outline import ClaimOutline
 from record.model.text import shorten
 from record.model.vocabulary import STRENGTHS
+from record.rules.run import findings
 from record.site.entries import picture_view
 from record.site.facts import facts
 from record.site.pages import Files, Pages, Unit, tag_key, tag_stem
 from record.site.privacy import public_change, without_paths
-from record.views.changes import View, change_view, shown_changes
-from record.views.entry import item_fields, standing_view
+from record.views.changes import change_view, shown_changes
+from record.views.entry import standing_view
+from record.views.fields import item_fields
 from record.views.picture import picture
 from record.views.row import row_summary
+from record.workspace.snapshot import Snapshot
 
 _FEED_LENGTH = 50
 # A message on a quotation names the local file, and repeats its text.
 _PUBLIC_MESSAGES = {"quote-not-found": "A quotation could not be found in the owner's copy of the work."}
 
 
-def index_units(pages: Pages, judged: Record) -> Iterator[Unit]:
+def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
     """`judged` is the record whose findings are shown: drafts are in it, so that links to them are no fault."""
     record, known = pages.record, facts(pages.record)
-    rows = [row_summary(record, row.id) for row in record.of_kind("row")]
-    counts = {"notes": len(record.of_kind("note")), "works": len(record.of_kind("work"))}
+    rows = [row_summary(record, row.id) for row in record.rows()]
+    counts = {"notes": len(record.notes()), "works": len(record.works())}
     shown = [_resolving(record, name) for row in rows for name in (row["id"], *row["first"])]
     yield Unit(
         "index", (rows, counts, shown), lambda: pages.page("index", "index", "The novelty map", rows=rows, **counts)
@@ -51,8 +53,8 @@ def index_units(pages: Pages, judged: Record) -> Iterator[Unit]:
     for strength in ("", *STRENGTHS):
         notes = [
             note.id
-            for note in record.of_kind("note")
-            if any(name[0] == "C" and strength in ("", item.word) for name, item in note.items.items())
+            for note in record.notes()
+            if any(strength in ("", claim.strength) for _, claim in note.each(ClaimOutline))
         ]
         lister = _Lister(
             pages, "claims", "What the readings found", f"{strength or 'all'} claims".capitalize(), strength=strength
@@ -70,7 +72,7 @@ def index_units(pages: Pages, judged: Record) -> Iterator[Unit]:
         "corrections",
         changes,
         100,
-        lambda ref: public_change(change_view(record, ref)),
+        lambda ref: public_change(record, change_view(record, ref)),
         partial(_resolving, record),
         grows_at_start=True,
     )
@@ -88,16 +90,16 @@ def index_units(pages: Pages, judged: Record) -> Iterator[Unit]:
     yield from lister.units("findings", open_findings, 200, depends=lambda line: pages.writer.linked(line[2]))
 
 
-def _resolving(record: Record, ref: str) -> object:
+def _resolving(record: Snapshot, ref: str) -> object:
     """What an entry's text depends on: the entry, and which of its references resolve."""
     name = ids.entry_of(ref)
-    return facts(record)[name], " ".join([link.target for link in all_links(record)[name]])
+    return facts(record)[name], " ".join([link.target for link in links_from(record, name)])
 
 
 def _entry_lists(pages: Pages) -> Iterator[Unit]:
-    record, dependencies, known = pages.record, dependencies_of(pages.record), facts(pages.record)
+    record, known = pages.record, facts(pages.record)
 
-    def line(pair: tuple[str, str]) -> View:
+    def line(pair: tuple[str, str]) -> dict[str, object]:
         name, remark = pair
         title = pages.writer.title_of(record.work_of(name) or name)
         return {
@@ -112,15 +114,14 @@ def _entry_lists(pages: Pages) -> Iterator[Unit]:
         return _Lister(pages, "entries", kicker, title).units(stem, pairs, 300, line, lambda pair: known[pair[0]])
 
     works = [
-        (work.id, f"read: {depth}" if (depth := dependencies.depth(work.id)) else "unread")
-        for work in record.of_kind("work")
+        (work.id, f"read: {depth}" if (depth := depth_read(record, work.id)) else "unread") for work in record.works()
     ]
     yield from entries("works", "The literature", "Works", works)
     yield from entries(
         "queue", "Most needed first", "What to read next", [(one.id, one.reason) for one in reading_queue(record)]
     )
     tagged: dict[str, dict[str, str]] = defaultdict(dict)
-    for outline in (one for kind in ("row", "note", "work") for one in record.of_kind(kind)):
+    for outline in (one for kind in reversed(record.registry.kinds) for one in record.of_kind(kind)):
         for tag in outline.tags:
             tagged[tag_key(tag)].setdefault(outline.id, tag)
     tags = [(next(iter(held.values())), list(held)) for _, held in sorted(tagged.items())]
@@ -128,7 +129,7 @@ def _entry_lists(pages: Pages) -> Iterator[Unit]:
         "tags", [(tag, len(names)) for tag, names in tags], 1000
     )
     for tag, names in tags:
-        yield from entries(tag_stem(tag), "Tagged", tag, [(name, ids.kind_of(name)) for name in names])
+        yield from entries(tag_stem(tag), "Tagged", tag, [(name, record.kind_name(name)) for name in names])
 
 
 class _Lister:
@@ -167,16 +168,22 @@ class _Lister:
         )
 
 
-def _claims(record: Record, strength: str, note: str) -> tuple[str, list[View]]:
+def _claims(record: Snapshot, strength: str, note: str) -> tuple[str, list[dict[str, Any]]]:
     chosen = (claim for claim in record.get(Note, note).claims if strength in ("", claim.strength))
-    return note, [item_fields(record, claim, note) | standing_view(record, f"{note}.{claim.id}") for claim in chosen]
+    return note, [
+        {**item_fields(record, claim, note), **standing_view(record, f"{note}.{claim.id}")} for claim in chosen
+    ]
 
 
 def _feed(pages: Pages, refs: list[str]) -> Files:
     title = pages.record.settings.title
     space = uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{title}")
     changes = [
-        public_change(change_view(pages.record, ref)) | {"urn": uuid.uuid5(space, ref).urn, "link": pages.href(ref)}
+        {
+            **public_change(pages.record, change_view(pages.record, ref)),
+            "urn": uuid.uuid5(space, ref).urn,
+            "link": pages.href(ref),
+        }
         for ref in refs
     ]
     updated = changes[0]["date"] if changes else "1970-01-01"

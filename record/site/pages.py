@@ -11,11 +11,11 @@ from urllib.parse import quote
 from anyascii import anyascii
 from markupsafe import Markup
 
-from record.loading.record import Record
 from record.model.text import collapse, fold
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
 from record.site.privacy import without_paths
+from record.workspace.snapshot import Snapshot
 
 Files = dict[str, str]
 _PART_BYTES = 200_000
@@ -49,7 +49,7 @@ class SiteWriter(HtmlWriter):
 
 
 class Pages:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Snapshot) -> None:
         self.record = record
         self.writer = SiteWriter(record, self.href)
 

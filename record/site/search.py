@@ -10,14 +10,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from record.analysis.search import passages
-from record.analysis.staleness import marks
-from record.loading.record import Record
-from record.model import ids
+from record.analysis.marks import marks
 from record.model.text import words
+from record.search.words import passages
 from record.site.facts import facts
 from record.site.pages import Files, Unit, digest
 from record.site.privacy import without_paths
+from record.workspace.snapshot import Snapshot
 
 _ENTRIES_A_SHARD = 16
 _FILTER_BYTES = 6144
@@ -26,7 +25,7 @@ _LENGTHS = (3, 5, 8)
 
 
 class Shards:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Snapshot) -> None:
         self.record = record
         count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
         self.slices = min(count, _MOST_SLICES)
@@ -57,7 +56,7 @@ class Shards:
             for ref, title, body in passages(record.entry(name)):
                 text = without_paths(body.replace("**", "").replace("\n", " "))
                 found.append(
-                    (ref, ", ".join([ids.kind_of(ref), *marks(record, ref)]), without_paths(title or label), text)
+                    (ref, ", ".join([record.kind_name(ref), *marks(record, ref)]), without_paths(title or label), text)
                 )
         bloom = self._filter(" ".join([text for passage in found for text in passage]))
         return {f"search/{number}.js": f"// {bloom}\n{_script(str(number), found)}"}

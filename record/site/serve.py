@@ -10,14 +10,13 @@ from urllib.parse import urlsplit
 
 import watchfiles
 
-from record.loading.cache import Cache
-from record.loading.loader import load
-from record.loading.record import Record
 from record.model.errors import RecordError
-from record.model.settings import Settings
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
 from record.site.build import build
+from record.workspace.index import Index
+from record.workspace.loader import load, setting_of
+from record.workspace.snapshot import Snapshot
 
 _RELOAD = """<script>setInterval(async () => {
   const reply = await fetch("/.version").then((one) => one.text(), () => "%d");
@@ -39,7 +38,7 @@ class _State:
             self.report("\n".join([*built.remarks, f"Built: {built.written:,} of {built.files:,} files written."]))
         except (RecordError, OSError) as error:
             # An empty record with the built-in templates, since the fault may be in the record's own.
-            nothing = Record(self.folder, Settings(), [], lambda _: b"", Cache(self.folder, enabled=False))
+            nothing = Snapshot(setting_of(self.folder, b"", lambda *_: b""), Index.of([]))
             self.broken = Templates(HtmlWriter(nothing)).render(
                 "site/broken.html", lines=str(error).split("\n"), as_of=None
             )

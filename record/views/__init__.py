@@ -1,1 +1,1 @@
-"""Rows, notes and works as plain data, shared by every output format."""
+"""Typed values that say what a reader is told. Only what is declared here is published."""

@@ -3,90 +3,88 @@
 from collections.abc import Iterable
 from typing import Any
 
-from record.analysis.history import all_changes, row_changes
-from record.analysis.standing import standing_of
-from record.loading.record import Record, per_record
+from record.analysis.challenges import challenges_in
+from record.analysis.rowhistory import all_changes, row_changes
+from record.analysis.standing import is_withdrawn
 from record.model import ids
 from record.model.items import Claim, Notice
+from record.model.kinds import CLAIM, CORRECTION, NOTICE
+from record.model.outline import CorrectionOutline
+from record.model.places import Place
 from record.model.undo import Step, trace
+from record.views.contract import ChangeView
+from record.views.fields import present_id
+from record.workspace.snapshot import Snapshot, derived
 
-View = dict[str, Any]
 
-
-def history(record: Record, row: str | None = None, *, wording: bool = False, since: str = "") -> list[View]:
+def history(record: Snapshot, row: str | None = None, *, wording: bool = False, since: str = "") -> list[ChangeView]:
     """One row's dated changes, or all of them, oldest first."""
     refs = row_changes(record, row) if row else all_changes(record)
     return [change_view(record, ref) for ref in shown_changes(record, refs, wording) if record.date_of(ref) >= since]
 
 
-def shown_changes(record: Record, refs: Iterable[str], wording: bool = False) -> list[str]:
-    return [ref for ref in refs if wording or not (item := record.item(ref)) or item.word != "wording"]
+def shown_changes(record: Snapshot, refs: Iterable[str], wording: bool = False) -> list[str]:
+    def is_wording(ref: str) -> bool:
+        item = record.item(ref)
+        return isinstance(item, CorrectionOutline) and item.kind == "wording"
+
+    return [ref for ref in refs if wording or not is_wording(ref)]
 
 
-def change_view(record: Record, ref: str) -> View:
-    entry, kind, standing = ids.entry_of(ref), ids.kind_of(ref), standing_of(record)
-    # `place` is the entry, item or section that holds the target.
-    view: View = {"id": ref, "date": record.date_of(ref), "kind": "", "target": entry, "place": entry, "source": None}
-    view |= {"was": None, "now": None, "why": "", "form": "remark", "live": ref not in standing.withdrawn}
-    if kind == "correction":
-        return view | _correction(record, entry, _steps(record, entry)[ids.name_of(ref)])
-    if kind == "notice":
+def change_view(record: Snapshot, ref: str) -> ChangeView:
+    entry = ids.entry_of(ref)
+    view = ChangeView(
+        id=ref,
+        date=record.date_of(ref),
+        kind="",
+        target=entry,
+        place=entry,
+        source=None,
+        was=None,
+        now=None,
+        why="",
+        form="remark",
+        live=not is_withdrawn(record, ref),
+    )
+    if CORRECTION.names(ref):
+        return _correction(record, view, _steps(record, entry)[ids.name_of(ref)])
+    if NOTICE.names(ref):
         notice = record.full_item(Notice, ref)
         issued = f"Issued by the publisher{f' {notice.issued}' if notice.issued else ''}."
         why = " ".join(filter(None, (issued, notice.text, notice.doi and f"Notice: {notice.doi}")))
         return view | {"kind": notice.kind, "why": why}
-    challenge = standing.challenges[ref]
-    replaces = f"{entry} replaces {', '.join(challenge.targets)}."
-    why = record.full_item(Claim, ref).statement if kind == "claim" else replaces
-    return view | {
-        "kind": challenge.kind,
-        "target": challenge.targets[0],
-        "place": challenge.targets[0],
-        "source": ref,
-        "why": why,
-    }
+    challenge = challenges_in(record, entry)[ref]
+    replaces, target = f"{entry} replaces {', '.join(challenge.targets)}.", challenge.targets[0]
+    why = record.full_item(Claim, ref).statement if CLAIM.names(ref) else replaces
+    return view | {"kind": challenge.kind, "target": target, "place": target, "source": ref, "why": why}
 
 
-def local(record: Record, ref: str, owner: str) -> str:
-    """A reference as written in `owner`'s file, as the present whole id."""
-    whole = ids.whole(ref, owner)
-    return record.resolve(whole) or whole
+@derived
+def _steps(record: Snapshot, entry: str) -> dict[str, Step]:
+    return {step.correction.id: step for step in trace(record.entry(entry))}
 
 
-@per_record
-def _traced(_: Record) -> dict[str, dict[str, Step]]:
-    return {}
-
-
-def _steps(record: Record, entry: str) -> dict[str, Step]:
-    known = _traced(record)
-    if entry not in known:
-        known[entry] = {step.correction.id: step for step in trace(record.entry(entry))}
-    return known[entry]
-
-
-def _correction(record: Record, entry: str, step: Step) -> View:
-    correction = step.correction
-    view: View = {
+def _correction(record: Snapshot, view: ChangeView, step: Step) -> ChangeView:
+    correction, entry = step.correction, view["place"]
+    view |= {
         "kind": correction.kind,
-        "target": f"{entry}.{correction.target if step.place is None else step.place}".rstrip("."),
-        "place": f"{entry}.{step.place.name if step.place else ''}".rstrip("."),
-        "source": local(record, correction.source, entry) if correction.source else None,
+        "target": ids.within(entry, correction.target if step.place is None else str(step.place)),
+        "place": ids.within(entry, step.place.name if step.place else ""),
+        "source": present_id(record, correction.source, entry) if correction.source else None,
         "why": correction.why,
     }
     if correction.has_now:
-        return view | {"was": correction.was, "now": correction.now, "form": "passage" if step.changed else "unplaced"}
-    if step.changed:
-        is_links = step.place and step.place.field in ("cites", "rests_on", "disputes", "supersedes")
-        was, now = (
-            [local(record, ref, entry) for ref in value] if is_links else _plain(value)
-            for value in (step.before, step.after)
-        )
-        return view | {"was": None if correction.was is None else was, "now": now, "form": "value"}
+        form = "passage" if step.changed else "unplaced"
+        return {**view, "was": correction.was, "now": correction.now, "form": form}
+    if step.changed and step.place:
+        was, now = (_whole_value(record, entry, step.place, value) for value in (step.before, step.after))
+        return {**view, "was": None if correction.was is None else was, "now": now, "form": "value"}
     return view
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [element if isinstance(element, str) else str(element) for element in value]
-    return None if value == "" else value
+def _whole_value(record: Snapshot, entry: str, place: Place, value: Any) -> Any:
+    if not isinstance(value, tuple):
+        return None if value == "" else value
+    if place.field in record.registry.links_of(entry, place.name):
+        return [present_id(record, ref, entry) for ref in value]
+    return list(map(str, value))

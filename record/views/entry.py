@@ -1,143 +1,110 @@
 """Any entry, item or section, with its standing and the corrections made to it."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import cast
 
-from record.analysis.dependencies import dependencies_of
-from record.analysis.history import chronological
-from record.analysis.links import Link
-from record.analysis.queue import rows_by_work
-from record.analysis.staleness import marks, staleness_of
-from record.analysis.standing import standing_of
-from record.checks.audit import audit_row
-from record.checks.run import Judge
-from record.checks.stale import stale_in
-from record.loading.record import Record
+from record.analysis.challenges import against
+from record.analysis.links import Edge
+from record.analysis.marks import marks
+from record.analysis.rowhistory import chronological, corrections_and_notices
+from record.analysis.staleness import stale_since
+from record.analysis.standing import is_live, superseded_by
 from record.model import ids
-from record.model.entries import Work
-from record.model.fields import Model
-from record.model.identifiers import doi_url, is_web_address
-from record.model.items import Item
-from record.model.vocabulary import RELATIONS
-from record.views.changes import View, change_view, local, shown_changes
+from record.model.entries import Entry
+from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, ROW, item_kind
+from record.rules.allowances import is_reported
+from record.rules.audit import audit_row
+from record.rules.stale import stale_in
+from record.views.changes import change_view, shown_changes
+from record.views.contract import (
+    BacklinkView,
+    ChangeView,
+    EntryView,
+    FindingView,
+    NoteView,
+    PlacedView,
+    ReviewView,
+    SectionView,
+    StandingView,
+)
+from record.views.fields import item_fields, present_id, shown_fields
+from record.workspace.snapshot import Snapshot
 
-_REFERENCES = frozenset((*RELATIONS, "rests_on", "work", "row", "source"))
-_NOT_COPIED = frozenset(("sections", "reviews", *ids.ITEM_LISTS.values()))
+# A change to one of these is shown beside it, as one to a section is.
+_SHOWN_WITH_CHANGES = (CLAIM, BEARING, ERRATUM)
 
 
-def entry_view(record: Record, name: str, *, wording: bool = False) -> View:
+def entry_view(record: Snapshot, name: str, *, wording: bool = False) -> EntryView:
     """An entry's own fields, with ids made whole. `history` holds its corrections, and `changes` those of one place."""
     entry = record.entry(name)
-    changes = [f"{name}.{item.id}" for item in entry.items() if item.id[0] in "KN"]
-    history = [change_view(record, ref) for ref in shown_changes(record, chronological(record, set(changes)), wording)]
-    reviews = [
-        {
-            "date": one.date,
-            "target": f"{name}.{one.target}".rstrip("."),
-            "of": local(record, one.of, name),
-            "why": one.why,
-        }
-        for one in entry.reviews
-    ]
-    beside: dict[str, list[View]] = {}
+    changes = chronological(record, corrections_and_notices(record.outlines[name]))
+    history = [change_view(record, ref) for ref in shown_changes(record, changes, wording)]
+    beside: dict[str, list[ChangeView]] = {}
     for change in history:
         beside.setdefault(change["place"], []).append(change)
 
-    def placed(ref: str) -> View:
+    def placed(ref: str) -> PlacedView:
         return {"id": ref, "name": ids.name_of(ref), **standing_view(record, ref), "changes": beside.get(ref, [])}
 
-    view: View = _fields(record, entry, name) | placed(name) | {"kind": ids.kind_of(name), "label": record.label(name)}
-    view["sections"] = [
-        placed(f"{name}.{section}") | {"heading": heading, "text": entry.sections[heading]}
+    sections: list[SectionView] = [
+        {**placed(f"{name}.{section}"), "heading": heading, "text": entry.sections[heading]}
         for section, heading in entry.headings().items()
     ]
-    for key in entry.item_lists[:-1]:
-        view[key] = [item_fields(record, item, name) | placed(f"{name}.{item.id}") for item in getattr(entry, key)]
-    shown = {one["id"] for key in ("sections", "claims", "bearings", "errata") if key in view for one in view[key]}
-    elsewhere = {change["id"] for ref, changes in beside.items() if ref not in shown for change in changes}
-    view["other_changes"] = [change for change in history if change["id"] in elsewhere]
-    view |= {"history": history, "reviews": reviews, "findings": open_findings(record, name)}
-    return view | _work(record, entry) if isinstance(entry, Work) else view
-
-
-def standing_view(record: Record, ref: str) -> View:
-    standing = standing_of(record)
-    return {
-        "live": standing.is_live(ref),
-        "marks": marks(record, ref),
-        "stale_since": staleness_of(record).causes.get(ref, []),
-        "challenged_by": [challenge.id for challenge in standing.against.get(ref, ())]
-        + ([standing.superseded[ref]] if ref in standing.superseded else []),
+    items = {
+        key: [{**item_fields(record, item, name), **placed(f"{name}.{item.id}")} for item in entry.value(key)]
+        for key in entry.item_models()
+        if key != CORRECTION.key
     }
-
-
-def item_fields(record: Record, item: Item, owner: str) -> View:
-    return _fields(record, item, owner) | {"id": f"{owner}.{item.id}", "date": record.date_of(f"{owner}.{item.id}")}
-
-
-def place_view(record: Record, ref: str) -> View:
-    """One item or section, with its `kind`."""
-    entry, kind = entry_view(record, ids.entry_of(ref), wording=True), ids.kind_of(ref)
-    key = {"section": "sections", "correction": "history", "notice": "history"}.get(kind) or ids.ITEM_LISTS[
-        ids.name_of(ref)[0]
-    ]
-    found = next(one for one in entry[key] if one["id"] == ref)
-    return {"kind": kind, "label": entry["label"], **found}
-
-
-def backlink_views(links: list[Link]) -> list[View]:
-    return [{"id": link.source, "relation": link.relation, "target": link.target} for link in links]
-
-
-def citation_key(record: Record, work: str) -> str:
-    """A work without a key is cited by its id, which does not change as the record grows."""
-    return record.outlines[work].key or work
-
-
-def _fields(record: Record, holder: Model, owner: str) -> View:
-    view: View = {}
-    for key, value in holder.__dict__.items():
-        if key in _REFERENCES and value:
-            view[key] = (
-                local(record, value, owner) if isinstance(value, str) else [local(record, one, owner) for one in value]
-            )
-        elif key not in _NOT_COPIED:
-            view[key] = [_plain(one) for one in value] if isinstance(value, tuple) else value
+    view: EntryView = {
+        **cast(EntryView, shown_fields(record, entry, name) | items),
+        **placed(name),
+        "kind": entry.KIND.name,
+        "label": record.label(name),
+        "sections": sections,
+        "other_changes": [change for change in history if not _is_shown_beside_its_place(change)],
+        "history": history,
+        "reviews": review_views(record, entry),
+        "findings": open_findings(record, name),
+    }
     return view
 
 
-def _plain(value: Any) -> Any:
-    return value.model_dump(mode="json", exclude_defaults=True) if isinstance(value, Model) else value
+def note_view(record: Snapshot, name: str, *, wording: bool = False) -> NoteView:
+    return cast(NoteView, entry_view(record, name, wording=wording))
 
 
-def open_findings(record: Record, name: str) -> list[View]:
-    faults = [*stale_in(record, name), *(audit_row(record, name) if name.startswith("ROW-") else ())]
+def _is_shown_beside_its_place(change: ChangeView) -> bool:
+    name = ids.name_of(change["place"])
+    return bool(name) and item_kind(name) in (None, *_SHOWN_WITH_CHANGES)
+
+
+def review_views(record: Snapshot, entry: Entry) -> list[ReviewView]:
     return [
-        {"rule": fault.rule, "id": fault.id, "message": fault.message, "cause": fault.cause}
-        for fault in filter(Judge(record).reports, faults)
+        ReviewView(
+            date=one.date, target=ids.within(entry.id, one.target), of=present_id(record, one.of, entry.id), why=one.why
+        )
+        for one in entry.reviews
     ]
 
 
-def _work(record: Record, work: Work) -> View:
-    dependencies = dependencies_of(record)
-    addresses = {
-        f"doi:{work.doi}": work.doi and doi_url(work.doi),
-        f"arXiv:{work.arxiv}": work.arxiv and f"https://arxiv.org/abs/{work.arxiv}",
-        f"PMID {work.pmid}": work.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}/",
-        work.url: is_web_address(work.url) and work.url,
-    }
-    people = ", ".join(map(str, work.authors or work.editors)) + " (ed.)" * bool(work.editors and not work.authors)
-    volume = work.volume + (f"({work.issue})" if work.issue else "")
-    source = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, work.published]
-    return {
-        "people": people,
-        "source": ", ".join(filter(None, [*source, work.isbn and f"ISBN {work.isbn}"])),
-        "addresses": [{"text": text, "url": url} for text, url in addresses.items() if url],
-        "relations": {
-            key: [local(record, ref, work.id) for ref in refs] for key in RELATIONS if (refs := getattr(work, key))
-        },
-        "readings": [
-            {"id": note.id, "date": note.date, "depth": note.word, "marks": marks(record, note.id)}
-            for note in dependencies.readings.get(work.id, ())
-        ],
-        "rows": rows_by_work(record).get(work.id, []),
-    }
+def standing_view(record: Snapshot, ref: str) -> StandingView:
+    replacement = superseded_by(record, ref) if NOTE.names(ref) else None
+    return StandingView(
+        live=is_live(record, ref),
+        marks=marks(record, ref),
+        stale_since=stale_since(record, ref),
+        challenged_by=[*(challenge.id for challenge in against(record, ref)), *filter(None, [replacement])],
+    )
+
+
+def backlink_views(links: Iterable[Edge]) -> list[BacklinkView]:
+    return [BacklinkView(id=link.source, relation=link.relation, target=link.target) for link in links]
+
+
+def open_findings(record: Snapshot, name: str) -> list[FindingView]:
+    faults = [*stale_in(record, name), *(audit_row(record, name) if ROW.names(name) else ())]
+    return [
+        FindingView(rule=fault.rule, id=fault.id, message=fault.message, cause=fault.cause)
+        for fault in faults
+        if is_reported(record, fault)
+    ]

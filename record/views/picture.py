@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from record.analysis.dependencies import dependencies_of
+from record.analysis.evidence import cites, live_bearings, works_of
+from record.analysis.marks import marks
 from record.analysis.queue import citing_works, rows_by_work
-from record.analysis.staleness import marks
-from record.loading.record import Record, per_record
 from record.model import ids
+from record.model.entries import Work
+from record.model.kinds import ROW, WORK
 from record.model.text import shorten
+from record.workspace.snapshot import Snapshot, derived
 
 MOST_NODES = 40
 _MOST_AROUND_A_WORK = 16
@@ -30,9 +32,9 @@ class Picture(NamedTuple):
     left_out: int
 
 
-def picture(record: Record, focus: str = "") -> Picture:
+def picture(record: Snapshot, focus: str = "") -> Picture:
     """Around a row or a work. With neither, the whole record, or else its rows' and its most cited works."""
-    dependencies, citing = dependencies_of(record), citing_works(record)
+    citing = citing_works(record)
 
     def by_weight(works: set[str]) -> list[str]:
         on_map = rows_by_work(record)
@@ -42,50 +44,51 @@ def picture(record: Record, focus: str = "") -> Picture:
         return {*(target for _, target in relations(record, work)), *citing.get(work, ())}
 
     if not focus:
-        rows = [row.id for row in record.of_kind("row")]
-        works = by_weight({work.id for work in record.of_kind("work")})
+        rows = [row.id for row in record.rows()]
+        works = by_weight({work.id for work in record.works()})
         wanted = [*rows, *works] if len(rows) + len(works) <= MOST_NODES else [*works, *rows]
-    elif ids.kind_of(focus) == "row":
-        own = set(dependencies.works(focus))
+    elif ROW.names(focus):
+        own = set(works_of(record, focus))
         around = {other for work in own for other in neighbours(work)} - own
         wanted = [focus, *by_weight(own), *by_weight(around)]
     else:
         wanted = [focus, *direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
-    shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if ids.kind_of(focus) == "work" else MOST_NODES])
+    shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if WORK.names(focus) else MOST_NODES])
     edges = [
         (name, relation, target) for name in shown for relation, target in relations(record, name) if target in shown
     ]
     return Picture(focus, [_node(record, name) for name in shown], edges, len(wanted) - len(shown))
 
 
-@per_record
-def direct_rows(record: Record) -> dict[str, list[str]]:
+@derived
+def direct_rows(record: Snapshot) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for row in record.of_kind("row"):
-        for work in dependencies_of(record).works(row.id):
+    for row in record.rows():
+        for work in works_of(record, row.id):
             found.setdefault(work, []).append(row.id)
     return found
 
 
-def relations(record: Record, name: str) -> list[tuple[str, str]]:
+def relations(record: Snapshot, name: str) -> list[tuple[str, str]]:
     """A work's typed relations. For a row: each work's role in it, or else that the row cites it."""
-    if name.startswith("LIT-"):
-        pairs = ((relation, record.resolve_all(refs)) for relation, refs in record.outlines[name].links.items())
-        return [
-            (relation, one) for relation, targets in pairs for one in targets if one != name and one in record.outlines
-        ]
-    dependencies = dependencies_of(record)
-    roles = dict.fromkeys((bearing.role, bearing.work) for bearing in dependencies.evidence(name) if bearing.work)
+    if WORK.names(name):
+        pairs = (
+            (relation, record.resolve_all(refs))
+            for relation, refs in record.outlines[name].references.items()
+            if relation in Work.relations()
+        )
+        return [(relation, one) for relation, targets in pairs for one in targets if one != name and WORK.names(one)]
+    roles = dict.fromkeys((bearing.role, bearing.work) for bearing in live_bearings(record, name) if bearing.work)
     read = {work for _, work in roles}
-    return [*roles, *(("cites", work) for work in dependencies.cites(name) if work not in read)]
+    return [*roles, *(("cites", work) for work in cites(record, name) if work not in read)]
 
 
-def _node(record: Record, name: str) -> Node:
+def _node(record: Snapshot, name: str) -> Node:
     outline = record.outlines[name]
     return Node(
         name,
         shorten(record.label(name), 26),
         shorten(outline.title, 200),
-        outline.published,
+        record.work(name).published if WORK.names(name) else "",
         tuple(marks(record, name)),
     )

@@ -1,0 +1,22 @@
+"""The words that flag an entry, item or section wherever it is shown."""
+
+from record.analysis.challenges import DISPUTE, against
+from record.analysis.staleness import stale_since
+from record.analysis.standing import is_evidence, is_withdrawn, superseded_by
+from record.model import ids
+from record.workspace.snapshot import Snapshot
+
+
+def marks(record: Snapshot, ref: str) -> list[str]:
+    entry, kinds = ids.entry_of(ref), {challenge.kind for challenge in against(record, ref)}
+    is_out = not is_evidence(record, ref)
+    flags = {
+        "draft": is_out and ref == entry and record.outlines[entry].draft,
+        "withdrawn": is_out and (is_withdrawn(record, ref) or is_withdrawn(record, entry)),
+        "superseded": is_out and superseded_by(record, entry),
+        "retracted": "retraction" in kinds,
+        "concern": "concern" in kinds,
+        "disputed": DISPUTE in kinds,
+        "stale": stale_since(record, ref),
+    }
+    return [word for word, holds in flags.items() if holds]

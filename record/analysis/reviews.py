@@ -1,0 +1,45 @@
+"""Where a challenge has been looked at, and so stops."""
+
+from typing import NamedTuple
+
+from record.analysis.standing import is_withdrawn
+from record.model import ids
+from record.model.outline import Outline
+from record.workspace.snapshot import Snapshot, derived
+
+
+class Cleared(NamedTuple):
+    # Items and sections, and entries as regards their own fields.
+    places: frozenset[str] = frozenset()
+    whole_entries: frozenset[str] = frozenset()
+
+    def covers(self, ref: str) -> bool:
+        return ref in self.places or ids.entry_of(ref) in self.whole_entries
+
+
+@derived
+def cleared(record: Snapshot, challenge: str) -> Cleared:
+    places, whole_entries = set[str](), set[str]()
+    for outline in record.naming(_answered_entries, ids.entry_of(challenge)):
+        for target, is_whole in _answers(record, outline.id).get(challenge, ()):
+            (whole_entries if is_whole else places).add(target)
+    return Cleared(frozenset(places), frozenset(whole_entries))
+
+
+@derived
+def _answers(record: Snapshot, entry: str) -> dict[str | None, list[tuple[str, bool]]]:
+    """By challenge: what is reviewed, and whether with all that is in it."""
+    outline, found = record.outlines[entry], dict[str | None, list[tuple[str, bool]]]()
+    for review in outline.reviews:
+        found.setdefault(record.resolve(review.of), []).append((ids.within(entry, review.target), not review.target))
+    # A correction whose source is the challenge serves as a review of the item that it targets.
+    for name, correction in outline.corrections():
+        if correction.source and correction.place is not None and not is_withdrawn(record, f"{entry}.{name}"):
+            target = ids.within(entry, correction.place.name)
+            found.setdefault(record.resolve(correction.source), []).append((target, False))
+    return found
+
+
+def _answered_entries(outline: Outline) -> list[str]:
+    sources = (correction.source for _, correction in outline.corrections())
+    return [ids.entry_of(ref) for ref in (*(review.of for review in outline.reviews), *sources) if ref]

@@ -1,0 +1,77 @@
+"""The entries that decide how a row stands."""
+
+from collections.abc import Iterable
+
+from record.analysis.challenges import entries_with_changes
+from record.analysis.dependencies import contents
+from record.analysis.evidence import bearings_on, readings_of
+from record.analysis.standing import opposed_entries
+from record.model import ids
+from record.model.kinds import NOTE, ROW, WORK
+from record.model.text import as_list
+from record.workspace.snapshot import Snapshot, derived
+
+
+def row_context(record: Snapshot, row: str) -> set[str]:
+    """Entries enough to show the row, today or on any past date, as the whole record would."""
+    found = _with_opponents(record, _beneath(record, row))
+    # A review is shown only while what it reviews exists.
+    reviewed = record.resolve_all(review.of for name in found for review in record.outlines[name].reviews)
+    return found.union(map(ids.entry_of, reviewed))
+
+
+def _beneath(record: Snapshot, row: str) -> set[str]:
+    found, followed, pending = {row}, set[str](), [row]
+
+    def add(refs: Iterable[str], *, follow: bool = True) -> None:
+        resolved = record.resolve_all(refs)
+        found.update(map(ids.entry_of, resolved))
+        pending.extend(resolved if follow else ())
+
+    while pending:
+        ref = pending.pop()
+        if ref in followed:
+            continue
+        followed.add(ref)
+        entry, name = ids.entry_of(ref), ids.name_of(ref)
+        add([record.work_of(entry) or "", *_former_links(record).get(entry, ())])
+        if record.item(ref) or not name:
+            links = record.registry.links_of(entry, name)
+            for field, refs in record.holder(ref).references.items():
+                if name or links[field].depends or ROW.names(entry):
+                    add(refs, follow=not links[field].opposes)
+            add(contents(record, ref))
+        if ROW.names(entry):
+            add([entry, *(bearing.id for bearing in bearings_on(record, entry))])
+        if WORK.names(entry):
+            add((note.id for note in readings_of(record, entry)), follow=False)
+    return found
+
+
+def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
+    """What disputes or supersedes an entry changes its standing, and may itself have been superseded."""
+    found, pending = set(entries), list(entries)
+    while pending:
+        name = pending.pop()
+        sources = record.resolve_all(correction.source for _, correction in record.outlines[name].corrections())
+        opponents = (one.id for one in record.naming(opposed_entries, name) if NOTE.names(name))
+        near = {*opponents, *map(ids.entry_of, sources), record.work_of(name) or name}
+        pending += near - found
+        found |= near
+    return found
+
+
+@derived
+def _former_links(record: Snapshot) -> dict[str, set[str]]:
+    """Entries that a corrected link used to join, in both directions."""
+    found: dict[str, set[str]] = {}
+    for outline in entries_with_changes(record):
+        places = (correction.place for _, correction in outline.corrections())
+        if any(one and one.field and one.field in record.registry.links_of(outline.id, one.name) for one in places):
+            for correction in record.entry(outline.id).corrections:
+                typed = (text for text in as_list(correction.was) if isinstance(text, str))
+                refs = (ids.reference(text) or ids.row_id(text) or "" for text in typed)
+                for other in map(ids.entry_of, record.resolve_all(refs)):
+                    found.setdefault(outline.id, set()).add(other)
+                    found.setdefault(other, set()).add(outline.id)
+    return found

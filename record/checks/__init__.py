@@ -1,1 +1,0 @@
-"""The rules that look across files. Checks never write."""

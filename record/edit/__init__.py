@@ -1,1 +1,0 @@
-"""The only code that writes entries: splice, read back, replace atomically."""

@@ -1,1 +1,0 @@
-"""Import, export, and the check of a manuscript."""

@@ -1,0 +1,1 @@
+"""BibTeX, RIS, CSL and TeX, to and from plain citations. It knows nothing of the record."""

@@ -1,0 +1,1 @@
+"""A past date, and the guard that keeps it true."""

@@ -1,0 +1,1 @@
+"""Filing what other tools' files hold."""

@@ -1,0 +1,170 @@
+"""One imported note, and the fields of an entry that it gives."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from record.formats.citation import Citation, Fields, person_or_organisation
+from record.importing.filing import fingerprint
+from record.importing.notetext import OPENING, NoteText, read_note
+from record.model import ids
+from record.model.dates import full_date
+from record.model.entries import Entry, Note, Work
+from record.model.kinds import NOTE, WORK
+from record.model.text import as_list, as_text, title_key
+from record.model.vocabulary import DEPTHS
+
+_DEPTHS = {**{depth: depth for depth in DEPTHS}, "read": "full", "skimmed": "skim", "unread": "abstract"}
+_UNREACHABLE = ("unavailable", "unfetched", "unreachable")
+_NEAR_RELATIONS = {"rivals": "discusses", "compared_against": "cites"}
+_KEY_NAMES = ("citekey", "citationkey", "citation-key", "citation_key", "cite_key", "bibtex_key", "key")
+_VENUE_NAMES = ("venue", "journal", "publication", "container-title")
+_SAME_NAMES = ("title", "doi", "arxiv", "url", "abstract", "publisher", "pmid", "volume", "issue", "pages", "isbn")
+_ID_IN_NAME = re.compile(r"(?i:lit|note)-\d+(?!\w)|(?:LIT|NOTE)-[a-z0-9]+$")
+_ID_IN_HEADING = re.compile(r"((?:LIT|NOTE)-\w+):\s*")
+
+
+@dataclass
+class Page:
+    """Each key of the front matter is taken out as it is used, and the rest are kept under `extra`."""
+
+    path: str
+    text: NoteText
+    # The id that the file gives itself, if any.
+    given: str
+    # Fingerprints of its text and of its name.
+    marks: tuple[str, str]
+    # The id that it is filed under, once known.
+    name: str = ""
+    guesses: list[str] = field(default_factory=list)
+
+    @property
+    def is_work(self) -> bool:
+        return WORK.names(self.given)
+
+    def take(self, *keys: str) -> Any:
+        return self.text.front.pop(next((key for key in keys if key in self.text.front), ""), "")
+
+    def take_key(self) -> str:
+        return as_text(self.take(*_KEY_NAMES)).lstrip("@")
+
+    def ids_in(self, key: str, prefix: str) -> list[str]:
+        """A key that holds anything else too is not taken."""
+        typed = [one.strip("[] ") for one in as_text(self.text.front.get(key)).split(",")]
+        found = [name for one in typed if (name := ids.entry_id(one) or "").startswith(prefix)]
+        if len(found) == len(typed) and key in (*Work.relations(), "formerly", "paper", "work"):
+            self.take(key)
+        return found
+
+    def citation(self, key: str) -> Citation:
+        """The work that the front matter describes."""
+        fields: Fields = {name: as_text(self.take(name)) for name in _SAME_NAMES}
+        named = self.take("authors", "author") or self.text.front.get("first_author", [])
+        names = (as_text(one).strip("[] ") for one in (_several(named) if isinstance(named, str) else as_list(named)))
+        fields |= {"venue": as_text(self.take(*_VENUE_NAMES)), "key": key}
+        citation = Citation(self.path, 1, fields | {"authors": [person_or_organisation(one) for one in names if one]})
+        citation.set_date(as_text(self.take("published", "year")))
+        self.guesses += citation.tidy().guesses
+        return citation
+
+    def work_fields(self, today: str) -> Fields:
+        """Raises ValueError with the cause."""
+        self.text.front.setdefault("title", _ID_IN_HEADING.sub("", self.text.title, count=1))
+        citation, status = self.citation(self.take_key()), as_text(self.text.front.get("status")).lower()
+        if citation.problem:
+            raise ValueError(citation.problem)
+        fields = citation.fields
+        fields["status"] = "unreachable" if status in _UNREACHABLE else status if status == "rejected" else ""
+        for key in (*Work.relations(), *_NEAR_RELATIONS):
+            related = self.ids_in(key, WORK.prefix)
+            fields.setdefault(_NEAR_RELATIONS.get(key, key), []).extend(related)
+            if related and key in _NEAR_RELATIONS:
+                self.guesses.append(f"`{key}` is filed as `{_NEAR_RELATIONS[key]}`")
+        common = self._common_fields(Work, fields["title"], today, {})
+        fields |= common | {"extra": fields.get("extra", {}) | common["extra"]}
+        return {key: value for key, value in fields.items() if value}
+
+    def note_fields(self, title: str, today: str) -> Fields:
+        """`title` is that of the work read."""
+        text = self.text
+        depth = _DEPTHS.get(as_text(text.front.get("depth") or text.front.get("status")).lower())
+        if not depth:
+            self.guesses.append("the depth of reading is not given, and is taken as partial")
+        bearings = []
+        for number, (row, passages) in enumerate(text.rows.items(), 1):
+            passage = "\n\n".join(dict.fromkeys(passages))
+            bearings.append({"id": f"B{number}", "row": int(row), "role": "related", "text": passage})
+            self.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
+        items: Fields = {"claims": text.claims, "bearings": bearings}
+        return {"depth": depth or "partial", **self._common_fields(Note, title, today, items)}
+
+    def _common_fields(self, model: type[Entry], title: str, today: str, items: Fields) -> Fields:
+        text, summary = self.text, as_text(self.take("summary"))
+        corrected = {remark.heading for remark in text.remarks}
+        sections = {
+            heading: "\n\n".join(blocks) + "\n" * bool(blocks)
+            for heading, blocks in text.sections.items()
+            if blocks
+            or heading in corrected
+            or not (heading == OPENING or (text.claims and "claim" in heading.lower()))
+        }
+        if not summary and OPENING not in corrected and len(sections) > 1 and next(iter(sections)) == OPENING:
+            summary = sections.pop(OPENING)
+        taken = {*model.fields(), *(item["id"] for listed in items.values() for item in listed)}
+        corrections = []
+        for number, one in enumerate(sorted(text.remarks, key=lambda one: one.date), 1):
+            head = {"id": f"K{number}", "date": one.date, "target": ids.section_name(one.heading, taken)}
+            source = {"source": one.source} if one.source else {}
+            corrections.append(head | {"kind": "error", **source, "why": one.text})
+        aliases = [one for one in self.ids_in("formerly", model.KIND.prefix) if one != self.given]
+        fields: Fields = {"date": self._date(today), "aliases": aliases, "tags": self._tags(), "summary": summary}
+        fields |= {"sections": sections, **items, "corrections": corrections, "origin": "-".join(self.marks)}
+        return fields | {"extra": self._extra(title)}
+
+    def _date(self, today: str) -> str:
+        """No later than any of its corrections, which could otherwise not be placed."""
+        days = [remark.date for remark in self.text.remarks]
+        given = as_text(self.text.front.get("date") or self.text.front.get("created"))
+        try:
+            day, cause = full_date(given), "a correction is older than its date"
+            if day <= min(days, default=day):
+                self.take("date", "created")
+                return day
+        except ValueError as error:
+            cause = str(error) if given else "it has no date"
+        self.guesses.append(f"{cause}; it is dated {min(days, default=today)}")
+        return min(days, default=today)
+
+    def _tags(self) -> list[str]:
+        given = self.take("tags", "tag")
+        tags = re.split(r"[,;]\s*|\s+(?=#)", given) if isinstance(given, str) else as_list(given)
+        return [name for tag in tags if (name := as_text(tag).strip().lstrip("#"))]
+
+    def _extra(self, title: str) -> Fields:
+        extra = dict(self.text.front)
+        if self.given.endswith(f"-{extra.get('number')}"):
+            del extra["number"]
+        heading = title_key(_ID_IN_HEADING.sub("", self.text.title, count=1))
+        if heading not in ("", title_key(title), title_key(as_text(extra.get("title")))):
+            extra["heading"] = self.text.title
+        return extra | ({"comments": self.text.comments} if self.text.comments else {})
+
+
+def read_page(path: str, text: str) -> Page:
+    """Raises UnreadableError."""
+    file = PurePath(path)
+    in_name, in_heading = _ID_IN_NAME.match(file.stem), re.search(f"(?m)^# {_ID_IN_HEADING.pattern}", text)
+    given = ids.entry_id(in_name[0] if in_name else in_heading[1] if in_heading else "") or ""
+    plain = file.suffix.lower() == ".txt" or not re.search(r"(?m)^#|\A---", text)
+    note = read_note(text, plain=plain, with_claims=not WORK.names(given))
+    stated = ids.entry_id(as_text(note.front.get("id"))) or ""
+    given = given or (stated if NOTE.names(stated) else "")
+    return Page(path, note, given, (fingerprint(*text.split()), fingerprint(file.stem)))
+
+
+def _several(names: str) -> list[str]:
+    """A comma separates two names only where each side is a name of several words."""
+    pieces = re.split(r";|,? and | & ", names)
+    lists = (one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one] for one in pieces)
+    return [name for listed in lists for name in listed]

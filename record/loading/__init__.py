@@ -1,1 +1,0 @@
-"""Find files, read YAML with positions, and cache what was read."""

@@ -1,0 +1,1 @@
+"""A paper's citations, set against the map."""

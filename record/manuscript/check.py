@@ -1,0 +1,81 @@
+"""A manuscript's citations, set against the map."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from record.analysis.challenges import against
+from record.analysis.evidence import cites, depth_read, live_bearings
+from record.analysis.standing import is_evidence, is_live
+from record.manuscript.citations import Spot, citations_in
+from record.model.findings import Finding, Span, finding_at, in_order
+from record.model.kinds import WORK
+from record.model.text import nearest
+from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
+from record.rules.allowances import is_reported
+from record.rules.fault import Fault
+from record.rules.run import locate
+from record.rules.stale import stale_in
+from record.views.work import citation_key
+from record.workspace.snapshot import Snapshot
+
+
+def check_manuscript(record: Snapshot, file: Path, rows: list[str]) -> tuple[list[Finding], int]:
+    """The findings, and how many keys are cited. Each key is reported where it is first cited."""
+    keys = {work.key: work.id for work in record.works() if work.key}
+    first: dict[tuple[str, bool], Spot] = {}
+    for spot in citations_in(file):
+        first.setdefault((spot.text, spot.is_key), spot)
+    found, cited = [], set[str | None]()
+    for spot in first.values():
+        work = keys.get(spot.text) or record.resolve(spot.text) if spot.is_key else None
+        work = work if work and WORK.names(work) else None
+        cited.add(work)
+        path = Path(os.path.relpath(spot.file.resolve(), record.root)).as_posix()
+        span = Span(spot.line, spot.column, spot.line, spot.column + len(spot.text))
+        for rule, message in _of_citation(record, spot, work, keys):
+            found.append(finding_at(span, rule, work, path, message))
+    faults = []
+    for row in rows or [row.id for row in record.rows() if is_evidence(record, row.id)]:
+        faults += [
+            *(fault for fault in stale_in(record, row) if is_reported(record, fault)),
+            *_uncited(record, row, cited, file),
+        ]
+    found += locate(record, faults)
+    levels = record.settings.rules
+    return in_order([replace(one, severity=levels.get(one.rule, "warning")) for one in found]), sum(
+        is_key for _, is_key in first
+    )
+
+
+def _of_citation(record: Snapshot, spot: Spot, work: str | None, keys: dict[str, str]) -> Iterator[tuple[str, str]]:
+    if not spot.is_key:
+        yield "missing-input", f"{spot.text} is not there, so its citations are not checked"
+    elif not work:
+        spelled = {key.lower(): key for key in keys}
+        best = nearest(spot.text, spelled.keys())
+        yield (
+            "unknown-citation",
+            f"no work has the key {spot.text}; " + (f"did you mean {spelled[best]}?" if best else "file it"),
+        )
+    else:
+        for challenge in against(record, work):
+            state = "is retracted" if challenge.kind == "retraction" else "is under an expression of concern"
+            yield "retracted-citation", f"{spot.text} ({work}) {state}; see {challenge.id}"
+        if (depth := depth_read(record, work)) not in READ_DEPTHS:
+            state = f"was read only at depth {depth}" if depth else "is unread"
+            yield "unread-citation", f"{spot.text} ({work}) {state}; read it and file a note"
+
+
+def _uncited(record: Snapshot, row: str, cited: set[str | None], file: Path) -> Iterator[Fault]:
+    reasons = dict.fromkeys(cites(record, row), (row, f"{row} cites it"))
+    for bearing in live_bearings(record, row):
+        parts = [part for part in bearing.on if is_live(record, part)]
+        if bearing.work and bearing.role in PRIOR_ART_ROLES and parts:
+            reasons[bearing.work] = parts[0], f"it {bearing.role} {parts[0]} ({bearing.id})"
+    for work, (at, reason) in reasons.items():
+        if work not in cited:
+            message = f"{file.name} does not cite {citation_key(record, work)} ({work}), though {reason}"
+            yield Fault("missing-citation", at, message, items=(work,))

@@ -1,0 +1,52 @@
+"""The kinds of entry and of item, and how to tell from a whole id which one it names."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EntryKind:
+    name: str
+    prefix: str
+    # Where new files go.
+    folder: str
+
+    def names(self, ref: str) -> bool:
+        """Whether this is an entry of the kind, in this record."""
+        return self.holds(ref) and "." not in ref
+
+    def holds(self, ref: str) -> bool:
+        """Whether this is an entry of the kind, or something in one."""
+        return ref.partition("-")[0] == self.prefix
+
+
+@dataclass(frozen=True)
+class ItemKind:
+    name: str
+    letter: str
+    # The entry's key that lists such items.
+    key: str
+
+    def names(self, ref: str) -> bool:
+        return ref.partition(".")[2][:1] == self.letter
+
+
+WORK = EntryKind("work", "LIT", "notes/works")
+NOTE = EntryKind("note", "NOTE", "notes/readings")
+ROW = EntryKind("row", "ROW", "notes/rows")
+ENTRY_KINDS = (WORK, NOTE, ROW)
+
+CLAIM = ItemKind("claim", "C", "claims")
+BEARING = ItemKind("bearing", "B", "bearings")
+ERRATUM = ItemKind("erratum", "E", "errata")
+PART = ItemKind("part", "P", "parts")
+NOTICE = ItemKind("notice", "N", "notices")
+CORRECTION = ItemKind("correction", "K", "corrections")
+ITEM_KINDS = (CLAIM, BEARING, ERRATUM, PART, NOTICE, CORRECTION)
+
+SECTION = "section"
+_BY_LETTER = {kind.letter: kind for kind in ITEM_KINDS}
+
+
+def item_kind(name: str) -> ItemKind | None:
+    """Of a name within an entry. None for a section, whose name is in lower case."""
+    return _BY_LETTER.get(name[:1])

@@ -1,0 +1,106 @@
+"""Making an entry's outline."""
+
+from collections.abc import Mapping
+
+from record.model import ids, mentions
+from record.model.base import Model
+from record.model.entries import Entry, Note, Row, Work
+from record.model.findings import Span
+from record.model.items import Bearing, Claim, Correction, Item, Notice, Part
+from record.model.outline import (
+    AnyItemOutline,
+    BearingOutline,
+    ClaimOutline,
+    CorrectionOutline,
+    ErratumOutline,
+    NoteOutline,
+    NoticeOutline,
+    Outline,
+    PartOutline,
+    References,
+    ReviewOutline,
+    RowOutline,
+    WorkOutline,
+)
+from record.model.text import fold, title_key
+from record.model.undo import Step
+
+
+def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Outline:
+    """`spans` gives the first line of each item, and under an empty name the line of the entry's id."""
+    by_correction = {step.correction.id: step for step in steps}
+    outline, head = _own_facts(entry), spans.get("", Span())
+    for item in entry.items():
+        outline.items.setdefault(item.id, _item(item, entry, by_correction.get(item.id), spans.get(item.id, Span())))
+    outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
+    outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
+    outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
+    outline.latest = max([entry.date, *(one.date for one in entry.items()), *(one.date for one in entry.reviews)])
+    outline.references = _references(entry, entry.id)
+    outline.sections = f" {' '.join(entry.headings())} " if entry.sections else ""
+    outline.reviews = tuple(
+        ReviewOutline(one.date, one.target, ids.whole(one.of, entry.id)) for one in entry.reviews if one.of
+    )
+    mentioned = dict.fromkeys(
+        (text[start:end], name)
+        for name, text in entry.passages()
+        if text
+        for start, end in mentions.spans(text, entry.PREFIXES)
+    )
+    outline.mentions = tuple(mention for mention, _ in mentioned)
+    outline.mention_places = tuple(name for _, name in mentioned)
+    outline.has_changes = any(map(_is_change, (entry, *entry.items())))
+    return outline
+
+
+def work_facts(work: Work) -> WorkOutline:
+    return WorkOutline(
+        title=work.title,
+        status=work.status,
+        label=work.label,
+        first_author="".join(fold(name.family or name.surname) for name in work.authors[:1]),
+        title_key=title_key(work.title),
+        published=work.published,
+        key=work.key,
+        doi=work.doi,
+        arxiv=work.arxiv,
+        pmid=work.pmid,
+        file=work.file,
+    )
+
+
+def _own_facts(entry: Entry) -> Outline:
+    match entry:
+        case Work():
+            return work_facts(entry)
+        case Note():
+            return NoteOutline(depth=entry.depth)
+        case Row():
+            return RowOutline(title=entry.title, verdict=entry.verdict)
+    return Outline()
+
+
+def _is_change(holder: Model) -> bool:
+    if isinstance(holder, Correction | Notice):
+        return True
+    return any(link.opposes and holder.value(name) for name, link in holder.link_fields().items())
+
+
+def _references(holder: Model, owner: str) -> References:
+    return {field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()}
+
+
+def _item(item: Item, entry: Entry, step: Step | None, span: Span) -> AnyItemOutline:
+    common = item.date or entry.date, span.line, span.column, span.end_column, _references(item, entry.id)
+    match item:
+        case Claim():
+            return ClaimOutline(*common, item.strength, bool(item.quote))
+        case Bearing():
+            return BearingOutline(*common, item.role)
+        case Part():
+            return PartOutline(*common, item.verdict)
+        case Notice():
+            return NoticeOutline(*common, item.kind, item.issued)
+        case Correction():
+            return CorrectionOutline(*common, item.kind, step.place if step else None)
+    return ErratumOutline(*common)

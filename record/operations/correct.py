@@ -1,0 +1,115 @@
+"""Changing a value and recording the correction."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from record.history.passages import passages
+from record.model import ids
+from record.model.errors import RecordError, UsageError, argument
+from record.model.places import WHOLE_ENTRY, Place, Places
+from record.model.text import as_list, collapse, listing
+from record.model.traits import ATOMIC
+from record.model.undo import occurrences, replace_passage
+from record.operations.recording import Change, Planned, Reason, record_corrections, source_named, whole_value
+from record.operations.transaction import Transaction
+from record.syntax.editor import Editor
+from record.syntax.yamltree import read_yaml
+from record.workspace.arguments import find
+from record.workspace.entryfile import EntryFile
+
+
+class Corrected(NamedTuple):
+    corrections: list[str]
+    # What was dated or put back, in words.
+    mended: list[str]
+
+
+@dataclass(frozen=True)
+class Correct:
+    """With `was` and `now` it replaces a passage, with `now` alone the value, and with neither it is a remark."""
+
+    target: str
+    kind: str
+    why: str
+    was: str | None = None
+    now: str | None = None
+    source: str = ""
+
+    def apply(self, work: Transaction) -> Corrected:
+        reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source))
+        head, _, rest = self.target.strip().partition(".")
+        name = ids.entry_of(find(work.record, head))
+        editor = work.edit(name)
+        file = work.reread(editor)
+        places = Places(file.readable_entry())
+        try:
+            place = places.find(rest)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        change = Change()
+        if self.was is not None or self.now is not None:
+            place = _holding_a_value(places, place)
+            try:
+                change = _change(editor, file, place, self.was, self.now)
+            except ValueError as error:
+                raise RecordError(f"in {name}.{place}, {error}") from None
+        elif place == WHOLE_ENTRY and self.kind != "withdrawal":
+            raise UsageError(f"name what is corrected, such as {name}.summary; only a withdrawal takes a whole entry")
+        return Corrected(record_corrections(editor, places.entry, [Planned(place, change, reason)]), [])
+
+
+def _holding_a_value(places: Places, place: Place) -> Place:
+    if found := places.main_field(place):
+        return found
+    raise UsageError(
+        f"{argument('was')} and {argument('now')} need a field or a section, such as {places.entry.id}.summary"
+    )
+
+
+def _change(editor: Editor, file: EntryFile, place: Place, was: str | None, now: str | None) -> Change:
+    """Makes the change, and returns what the correction must say of it. Raises ValueError with the cause."""
+    places = Places(file.readable_entry())
+    current = places.value(place)
+    is_text = isinstance(current, str) and not places.spec(place).has(ATOMIC)
+    if now is None:
+        return {"was": _typed_in(was or "", current) or None}
+    if is_text and was is not None:
+        new, change = _with_passage_replaced(current, was, now)
+        editor.set(file.path_to(place), new)
+        return change
+    value, earlier = _typed_in(now, current), whole_value(file, place)
+    if was is not None and (gone := places.typed(place, _typed_in(was, current) or None)) != current:
+        if not isinstance(current, tuple) or not gone or not set(gone) <= set(current):
+            raise ValueError(f"the value is {listing(map(str, as_list(current))) or 'empty'}, not “{was}”")
+        value = [*(raw for raw, one in zip(as_list(earlier), current, strict=False) if one not in gone), *value]
+    new = places.typed(place, value or None)
+    if new == current or (is_text and collapse(new) == collapse(current)):
+        raise ValueError("that is already the value")
+    if value or place.is_section:
+        editor.set(file.path_to(place), value)
+    else:
+        editor.remove(file.path_to(place))
+    return {"was": earlier}
+
+
+def _with_passage_replaced(current: str, was: str, now: str) -> tuple[str, Change]:
+    new = replace_passage(current, was, now)
+    if not now.strip():
+        start, end = occurrences(current, was)[0]
+        new = current[:start].rstrip(" ") + current[end:] if current[:start].strip() else current[end:].lstrip()
+    if collapse(new) == collapse(current):
+        raise ValueError("the two passages say the same")
+    if now.strip() and len(occurrences(new, now)) == 1:
+        return new, {"was": was.strip(), "now": now.strip()}
+    widened = passages(current, new, as_one=True)
+    return new, {"was": widened[0][0], "now": widened[0][1]} if widened else {"was": current.strip()}
+
+
+def _typed_in(text: str, current: Any) -> Any:
+    """An argument as the field's value. A list may come with or without its brackets."""
+    if not isinstance(current, tuple | dict):
+        return text.strip()
+    document = read_yaml(text if text.lstrip().startswith(("[", "{")) else f"[{text}]")
+    if not document.root or document.problems:
+        raise ValueError(f"“{text}” is not a list; write one such as [LIT-3, LIT-7]")
+    return document.root.data

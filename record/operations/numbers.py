@@ -1,0 +1,32 @@
+"""Free numbers for new entries."""
+
+from record.model.kinds import EntryKind
+from record.workspace.entryfile import glance, id_from_name
+from record.workspace.git import Git
+from record.workspace.snapshot import Snapshot
+
+
+class Numbers:
+    """Hands out numbers that are free here and on every local and remote-tracking branch."""
+
+    def __init__(self, record: Snapshot) -> None:
+        registry = record.registry
+        self.taken = {*record.names, *(id_from_name(path, registry) for path in record.files)}
+        git, present = Git(record.root), {source.digest for source in record.files.values()}
+        elsewhere: dict[str, str] = {}
+        for commit in git.branches() if git.exists else ():
+            elsewhere |= {blob: path for path, blob in git.tree(commit).items() if blob not in present}
+        for blob, data in git.blobs(elsewhere).items():
+            outline = glance(data.decode("ascii", "ignore").replace("\0", ""), registry)
+            self.taken.update((outline.id, *outline.aliases, id_from_name(elsewhere[blob], registry)))
+        self._last: dict[EntryKind, int] = {}
+
+    def next(self, kind: EntryKind) -> str:
+        prefix = f"{kind.prefix}-"
+        if kind not in self._last:
+            tails = (name.removeprefix(prefix) for name in self.taken if name.startswith(prefix))
+            self._last[kind] = max((int(tail) for tail in tails if tail.isdigit()), default=0)
+        self._last[kind] += 1
+        while f"{prefix}{self._last[kind]}" in self.taken:
+            self._last[kind] += 1
+        return f"{prefix}{self._last[kind]}"

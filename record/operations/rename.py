@@ -1,0 +1,126 @@
+"""Changing an entry's id everywhere."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from record.model import ids
+from record.model.errors import RecordError, UsageError
+from record.model.kinds import ROW
+from record.operations.respelling import respellings
+from record.operations.transaction import Transaction
+from record.syntax.decoding import UnreadableError, decode
+from record.syntax.editor import Editor
+from record.syntax.offsets import Splice
+from record.workspace.arguments import find
+from record.workspace.entryfile import id_from_name
+from record.workspace.index import Source, names_of
+from record.workspace.snapshot import Snapshot
+
+
+class Renamed(NamedTuple):
+    old: str
+    new: str
+    path: str
+    # `path:line` of each reference that may mean either of two entries, or is in a file that cannot be read.
+    unattributed: list[str]
+
+
+@dataclass(frozen=True)
+class Rename:
+    """The entry gains its alias first and its file moves last, so the record resolves wherever this is stopped."""
+
+    # An id, or a file's path from the record's root.
+    old: str
+    new: str
+
+    def apply(self, work: Transaction) -> Renamed:
+        record = work.record
+        source, old = _entry_meant(record, self.old)
+        others = [one for one in record.files.values() if one is not source]
+        new = _free_id(record, others, old, self.new)
+        former = {old, source.outline.id} - {new}
+        shared = former.intersection(name for one in others for name in names_of(one.outline))
+        editor = work.edit_file(source)
+        editor.splice([change for name in former for change in _changes(work, editor, name, new)])
+        _set_id(editor, new, sorted(former - shared), record.registry.prefixes)
+        unattributed = [place for name in sorted(former) for place in _follow(work, others, name, new, name in shared)]
+        path = PurePosixPath(source.path)
+        named_by_id = id_from_name(source.path, record.registry) in former
+        if named_by_id and not os.path.lexists(record.root / path.with_stem(new)):
+            work.moves[source.path] = str(path.with_stem(new))
+        return Renamed(old, new, work.moves.get(source.path, source.path), list(dict.fromkeys(unattributed)))
+
+
+def _entry_meant(record: Snapshot, given: str) -> tuple[Source, str]:
+    """Its file, and the id to give up. After a stopped rename, that is already an alias."""
+    is_path, source = given.lower().endswith((".yaml", ".yml")), record.files.get(given)
+    name = id_from_name(given, record.registry) if is_path else ids.entry_id(given, record.registry.prefixes)
+    if source and source.outline.id:
+        return source, name if name and name in source.outline.aliases else source.outline.id
+    entry = find(record, name or given)
+    if not name:
+        raise UsageError(f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed")
+    holders = [one for one in record.files.values() if one.outline.id == entry]
+    if len(holders) > 1:
+        raise UsageError(f"several files hold {entry}; name one: {' or '.join(one.path for one in holders)}")
+    return holders[0], name
+
+
+def _free_id(record: Snapshot, others: list[Source], old: str, given: str) -> str:
+    kind, prefixes = record.registry.entry_kind(old), record.registry.prefixes
+    new = ids.entry_id(given, prefixes) or ids.entry_id(f"{kind.prefix}-{given}", prefixes)
+    if not new or not kind.names(new):
+        examples = f"{kind.prefix}-7 or {kind.prefix}-vale19"
+        raise UsageError(f"“{given}” is not an id for a {kind.name}; write one such as {examples}")
+    if holder := next((one for one in others if new in names_of(one.outline)), None):
+        raise RecordError(f"{new} is taken by {holder.path}; choose another id")
+    return new
+
+
+def _set_id(editor: Editor, new: str, former: list[str], prefixes: ids.Prefixes) -> None:
+    editor.set(["id"], new)
+    listed = editor.root.child("aliases")
+    typed = {node.data: ids.entry_id(node.data, prefixes) for node in (listed.elements() if listed else ())}
+    kept = [alias for alias, name in typed.items() if name != new]
+    wanted = [*kept, *(name for name in former if name not in typed.values())]
+    if wanted != list(typed):
+        editor.set(["aliases"], wanted, after="id")
+
+
+def _follow(work: Transaction, sources: list[Source], old: str, new: str, is_shared: bool) -> Iterator[str]:
+    """Rewrites other files' references, and gives the places that it must leave."""
+    for source in _naming(work.record, sources, old):
+        try:
+            editor = work.edit_file(source)
+        except RecordError:
+            yield f"{source.path}:1"
+            continue
+        changes = _changes(work, editor, old, new)
+        if not is_shared:
+            editor.splice(changes)
+        elif source.outline.id != old:
+            yield from (f"{source.path}:{editor.text.count(chr(10), 0, at) + 1}" for at, _, _ in changes)
+
+
+def _changes(work: Transaction, editor: Editor, old: str, new: str) -> list[Splice]:
+    def new_id(ref: str) -> str:
+        return ids.within(new, ids.name_of(ref)) if ids.entry_of(ref) == old else ref
+
+    return [splice for _, splice in respellings(work.record, work.reread(editor), new_id)]
+
+
+def _naming(record: Snapshot, sources: list[Source], name: str) -> Iterator[Source]:
+    """The files that may name an entry. Outlines are not enough: they leave out `was` and `allow`."""
+    prefix, _, tail = name.partition("-")
+    pattern = re.compile(rf"""{prefix}["']?(?:-|:?[\s"']+)0*{tail}(?![^\W_])""" + "|was" * ROW.names(name), re.I)
+    for source in sources:
+        try:
+            text = decode(record.read(source))
+        except UnreadableError:
+            continue
+        if tail in text.lower() and pattern.search(text):
+            yield source

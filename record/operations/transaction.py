@@ -1,0 +1,141 @@
+"""A set of changes to a record, checked as a whole before any is written."""
+
+import contextlib
+import difflib
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from record.model.errors import RecordError
+from record.model.findings import Finding
+from record.rules.run import errors
+from record.syntax.decoding import decode
+from record.syntax.editor import Editor
+from record.workspace.entryfile import EntryFile, as_entry
+from record.workspace.index import Source
+from record.workspace.loader import load, with_files
+from record.workspace.snapshot import Snapshot
+from record.workspace.writing import lock_on, write_all
+
+Result = TypeVar("Result", covariant=True)
+T = TypeVar("T")
+
+
+class Operation(Protocol[Result]):
+    """A request for one change. Every front end makes these, and nothing else writes entries."""
+
+    def apply(self, work: "Transaction") -> Result: ...
+
+
+class Transaction:
+    def __init__(self, record: Snapshot, date: str) -> None:
+        """`date` is the day that the changes are recorded under."""
+        self.base, self.date = record, date
+        self.reset()
+
+    def reset(self) -> None:
+        # As it was when the changes were last settled.
+        self.record = self.base
+        self.moves: dict[str, str] = {}
+        self._editors: dict[str, Editor] = {}
+        self._created: dict[str, bytes] = {}
+        self._settled: dict[str, bytes] = {}
+        self._before: dict[str, bytes] = {}
+
+    def run(self, operation: Operation[T]) -> T:
+        result = operation.apply(self)
+        self.settle()
+        return result
+
+    def settle(self) -> Snapshot:
+        """Brings `record` up to date with the changes so far."""
+        texts = self._texts()
+        if unsettled := {path: data for path, data in texts.items() if self._settled.get(path) != data}:
+            self.record, self._settled = with_files(self.record, unsettled), texts
+        return self.record
+
+    def edit(self, entry: str) -> Editor:
+        source = self.record.by_id[entry]
+        twins = (one for one in self.record.files.values() if one.outline.id == entry and one is not source)
+        if twin := next(twins, None):
+            raise RecordError(
+                f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`"
+            )
+        if source.outline.damaged:
+            raise RecordError(f"{source.path} has errors, so it is left alone; run `record validate`")
+        return self.edit_file(source)
+
+    def edit_file(self, source: Source) -> Editor:
+        if source.path not in self._editors:
+            data = self._created.get(source.path) or self._before.setdefault(source.path, self.record.read(source))
+            self._editors[source.path] = Editor(source.path, data)
+        return self._editors[source.path]
+
+    def reread(self, editor: Editor) -> EntryFile:
+        return as_entry(editor.document(), self.record.registry)
+
+    def create(self, entry: str, data: bytes, path: str = "") -> str:
+        """Returns the path, which is numbered if another file has the usual name."""
+        usual = path = path or self.record.registry.default_path(entry)
+        number = 1
+        while path in self._created or os.path.lexists(self.record.root / path):
+            number += 1
+            path = f"{usual.rpartition('.')[0]}_{number}.yaml"
+        self._created[path] = data
+        return path
+
+    def replace(self, source: Source, data: bytes) -> str:
+        """For a placeholder, which holds nothing to keep."""
+        self._before[source.path], self._created[source.path] = self.record.read(source), data
+        return source.path
+
+    def files(self) -> dict[str, bytes]:
+        """In the order in which they are written."""
+        return {path: data for path, data in self._texts().items() if data != self._before.get(path)}
+
+    def gained_errors(self) -> list[Finding]:
+        after = errors(self.settle())
+        if not after:
+            return []
+        before = errors(self.base)
+        gained = Counter((one.rule, one.path) for one in after) - Counter((one.rule, one.path) for one in before)
+        known = {(one.path, one.message) for one in before}
+        suspects = [one for one in after if (one.rule, one.path) in gained]
+        return [one for one in suspects if (one.path, one.message) not in known] or suspects
+
+    def commit(self, *, dry_run: bool = False) -> None:
+        if gained := self.gained_errors():
+            reasons = "".join(f"\n  {one.path}:{one.line}: {one.rule}: {one.message}" for one in gained[:10])
+            raise RecordError(f"nothing was written, since the change would add an error:{reasons}")
+        if not dry_run:
+            root = self.record.root
+            write_all({root / path: data for path, data in self.files().items()}, self._check_untouched)
+            for old, new in self.moves.items():
+                os.rename(root / old, root / new)
+
+    def diff(self) -> str:
+        lines: list[str] = []
+        for path, data in self.files().items():
+            old, new = (decode(side).splitlines() for side in (self._before.get(path, b""), data))
+            names = f"a/{path}" if path in self._before else "/dev/null", f"b/{self.moves.get(path, path)}"
+            lines += difflib.unified_diff(old, new, *names, lineterm="")
+        return "".join(f"{line}\n" for line in lines)
+
+    def _texts(self) -> dict[str, bytes]:
+        return self._created | {path: bytes(editor) for path, editor in self._editors.items()}
+
+    def _check_untouched(self, path: Path) -> None:
+        name = path.relative_to(self.record.root).as_posix()
+        if (path.read_bytes() if path.exists() else None) != self._before.get(name):
+            raise RecordError(f"{name} changed on disk while the command ran, and is left as it is; run it again")
+
+
+@contextlib.contextmanager
+def transaction(root: Path, date: str, *, dry_run: bool = False) -> Iterator[Transaction]:
+    """Waits for any other writer, and then loads the record afresh. All is written at the end, or nothing."""
+    with lock_on(root):
+        work = Transaction(load(root), date)
+        yield work
+        work.commit(dry_run=dry_run)

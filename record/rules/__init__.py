@@ -1,0 +1,1 @@
+"""What validation reports. Rules never write."""

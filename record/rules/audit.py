@@ -1,0 +1,145 @@
+"""The map audit: the owner's verdicts set against the readings."""
+
+from collections.abc import Iterator
+
+from record.analysis.evidence import (
+    BearingLink,
+    bearings_on,
+    cites,
+    depth_read,
+    live_bearings,
+    live_parts,
+    own_cites,
+    verdict_of,
+    works_of,
+)
+from record.analysis.standing import is_evidence
+from record.model import ids
+from record.model.kinds import ROW, WORK
+from record.model.outline import BearingOutline, NoteOutline, Outline
+from record.model.text import listing
+from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
+from record.rules.fault import Fault
+from record.workspace.snapshot import Snapshot
+
+_NEW = ("novel", "narrow")
+
+
+def damaged_files(record: Snapshot) -> list[Outline]:
+    return [outline for _, outline in record.files_having(_is_damaged, "")]
+
+
+def is_unauditable(record: Snapshot, row: str) -> bool:
+    """Its evidence may lie in a file that could not be read, or behind a broken link."""
+    if not ROW.names(row):
+        return False
+    return any(not bearing.work for bearing in bearings_on(record, row)) or any(
+        _is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row))
+    )
+
+
+def _is_damaged(outline: Outline) -> tuple[str, ...]:
+    return ("",) if outline.damaged else ()
+
+
+def _is_touched_by_damage(record: Snapshot, entry: str) -> bool:
+    names = (entry, *record.outlines[entry].aliases)
+    files = (pair for name in names for pair in record.files_having(_concerned_entries, name))
+    return any(outline.damaged or record.path_of(outline.id) != path for path, outline in files)
+
+
+def _concerned_entries(outline: Outline) -> list[str]:
+    """The rows and works whose audit a file has a say in."""
+    if WORK.names(outline.id):
+        return [outline.id]
+    rows = (ids.entry_of(bearing.subject) for _, bearing in outline.each(BearingOutline))
+    return [outline.id, *outline.touches, *rows, outline.work if isinstance(outline, NoteOutline) else ""]
+
+
+def audit_row(record: Snapshot, row: str) -> Iterator[Fault]:
+    if is_unauditable(record, row) or not is_evidence(record, row):
+        return
+    evidence: dict[str, list[BearingLink]] = {part: [] for part in live_parts(record, row)}
+    for bearing in live_bearings(record, row):
+        for part in bearing.on:
+            evidence.get(part, []).append(bearing)
+    yield from _unread(record, row)
+    for part, bearings in evidence.items():
+        yield from _citations(record, part, bearings)
+        yield from _part_verdict(record, part, bearings)
+    if row not in evidence:
+        yield from _row_verdict(record, row, evidence)
+    elif verdict_of(record, row) == "synthesis":
+        yield from _synthesis(row, evidence)
+
+
+def _works(bearings: list[BearingLink], *roles: str) -> dict[str, BearingLink]:
+    return {bearing.work: bearing for bearing in bearings if bearing.work and bearing.role in roles}
+
+
+def _named(record: Snapshot, work: str) -> str:
+    return f"{work} ({record.label(work)})" if record.label(work) else work
+
+
+def _unread(record: Snapshot, row: str) -> Iterator[Fault]:
+    first_citer = {work: part for part in reversed([row, *live_parts(record, row)]) for work in own_cites(record, part)}
+    for work in cites(record, row):
+        if (depth := depth_read(record, work)) not in READ_DEPTHS:
+            state = f"which was read only at depth {depth}" if depth else "which has no reading"
+            message = f"{row} cites {_named(record, work)}, {state}; read it and file a note"
+            yield Fault("unread-source", first_citer[work], message, subjects=(work,), items=(work,))
+
+
+def _citations(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
+    cited, own = cites(record, part), own_cites(record, part)
+    for work, bearing in _works(bearings, *PRIOR_ART_ROLES).items():
+        if work not in cited:
+            message = (
+                f"{bearing.id} finds that {_named(record, work)} {bearing.role} {part}, which does not cite it; "
+                f"add {work} to its `cites`"
+            )
+            yield Fault("uncited-prior-art", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
+    for work, bearing in _works(bearings, "absent").items():
+        if work in own:
+            message = (
+                f"{part} cites {_named(record, work)}, but {bearing.id} finds the idea absent from it; "
+                "cite the work that has it"
+            )
+            yield Fault("misattribution", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
+
+
+def _part_verdict(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
+    verdict, owners, opponents = verdict_of(record, part), _works(bearings, "owns"), _works(bearings, "contradicts")
+    for works, clashes, finding in (
+        (owners, verdict in _NEW, "already owned by"),
+        (opponents, verdict not in ("refuted", "open"), "contradicted by"),
+    ):
+        if works and clashes:
+            who = listing(f"{work} (see {bearing.id})" for work, bearing in works.items())
+            message = f"{part} is held {verdict}, but is {finding} {who}; revisit the verdict"
+            yield Fault("verdict-conflict", part, message, subjects=tuple(works), items=tuple(works))
+    if verdict == "known" and not owners:
+        message = f"{part} is held known, but no reading finds an owner; add a bearing with `role: owns`"
+        yield Fault("unsupported-verdict", part, message)
+
+
+def _row_verdict(record: Snapshot, row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
+    verdict = verdict_of(record, row)
+    settled = (
+        _works(found, "owns") or verdict_of(record, part) in ("known", "refuted") for part, found in evidence.items()
+    )
+    if verdict in _NEW and all(settled):
+        message = (
+            f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted; "
+            "revisit the verdict"
+        )
+        yield Fault("verdict-conflict", row, message, items=tuple(evidence))
+    elif verdict == "synthesis":
+        yield from _synthesis(row, evidence)
+
+
+def _synthesis(row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
+    owners = set.intersection(*(set(_works(bearings, "owns")) for bearings in evidence.values()))
+    if whole := tuple(sorted(owners, key=ids.sort_key)):
+        message = f"{row} is held a synthesis, but {listing(whole)} alone owns every part; revisit the verdict"
+        yield Fault("verdict-conflict", row, message, subjects=whole, items=whole)

@@ -1,0 +1,66 @@
+"""quote-not-found."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from record.analysis.evidence import readings_of
+from record.model.entries import Note
+from record.model.outline import ClaimOutline, Outline, WorkOutline
+from record.model.quotation import Paper
+from record.model.text import listing, shorten
+from record.rules.fault import Fault
+from record.syntax.decoding import UnreadableError
+from record.workspace.files import signature
+from record.workspace.papers import pages_of
+from record.workspace.snapshot import Snapshot
+
+Misses = list[tuple[str, str]]
+
+
+def quotes(record: Snapshot) -> Iterator[Fault]:
+    works = [work for work in record.works() if work.file]
+    known = (record.cache.read("quotes.json", dict[str, Misses]) if works else None) or {}
+    kept = {}
+    for work in works:
+        notes = [note for note in readings_of(record, work.id) if _has_quotes(note)]
+        path = record.root / os.path.expanduser(work.file.replace("\0", ""))
+        mark = signature(path.stat()) if notes and os.path.isfile(path) else ""
+        paper = None
+        for note in notes:
+            key = f"{record.by_id[note.id].digest} {record.as_of} {work.file} {mark}"
+            misses = known.get(key) if mark else None
+            if misses is None:
+                paper = paper or _open(record, path)
+                misses = list(_misses(record.get(Note, note.id), work, paper))
+            if mark:
+                kept[key] = misses
+            for claim, message in misses:
+                yield Fault("quote-not-found", f"{note.id}.{claim}", message, subjects=(work.id,))
+    if kept != known and not record.as_of:
+        record.cache.write("quotes.json", kept)
+
+
+def _has_quotes(note: Outline) -> bool:
+    return any(claim.has_quote for _, claim in note.each(ClaimOutline))
+
+
+def _open(record: Snapshot, path: Path) -> Paper | str:
+    """The paper, or why it cannot be searched."""
+    try:
+        paper = Paper(pages_of(path, record.cache))
+    except (UnreadableError, OSError) as error:
+        return str(error) if isinstance(error, UnreadableError) else "the file cannot be opened"
+    return paper if len(paper.blank_pages) < len(paper.pages) else "it holds no text, and may be a scan"
+
+
+def _misses(note: Note, work: WorkOutline, paper: Paper | str) -> Iterator[tuple[str, str]]:
+    for claim in note.claims:
+        if claim.quote and isinstance(paper, str):
+            yield claim.id, f"the quotation was not checked against {work.file}: {paper}"
+        elif claim.quote and isinstance(paper, Paper) and not paper.holds(claim.quote):
+            passage, page = paper.closest(claim.quote)
+            blank = paper.blank_pages if work.file.lower().endswith(".pdf") else []
+            unread = f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
+            closest = f"the closest passage, on page {page}, is “{shorten(passage, 320)}”"
+            yield claim.id, f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}"

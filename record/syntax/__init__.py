@@ -1,0 +1,1 @@
+"""YAML with positions, and the splicing editor. It knows nothing of the record."""

@@ -1,0 +1,276 @@
+"""The JSON that commands print and templates get. A key that is here has been released, and so may never go.
+
+A view also holds every field that its model declares PUBLIC or PRIVATE, and nothing else of the model.
+"""
+
+from typing import Any, NotRequired, TypedDict
+
+
+class ChangeView(TypedDict):
+    id: str
+    date: str
+    kind: str
+    target: str
+    # The entry, item or section that holds the target.
+    place: str
+    source: str | None
+    was: Any
+    now: Any
+    why: str
+    # remark, passage, unplaced or value.
+    form: str
+    live: bool
+
+
+class ReviewView(TypedDict):
+    date: str
+    target: str
+    of: str
+    why: str
+
+
+class FindingView(TypedDict):
+    rule: str
+    id: str
+    message: str
+    cause: str | None
+
+
+class BacklinkView(TypedDict):
+    id: str
+    relation: str
+    target: str
+
+
+class StandingView(TypedDict):
+    live: bool
+    marks: list[str]
+    stale_since: list[str]
+    challenged_by: list[str]
+
+
+class PlacedView(StandingView):
+    """An entry, item or section on its own page, with the changes that concern it."""
+
+    id: str
+    name: str
+    changes: list[ChangeView]
+
+
+class SectionView(PlacedView):
+    heading: str
+    text: str
+
+
+class ItemFields(TypedDict):
+    date: str
+
+
+class ClaimFields(ItemFields):
+    statement: str
+    strength: str
+    basis: str
+    support: str
+    quote: str
+    own: bool
+    rests_on: list[str]
+    disputes: list[str]
+    checks: list[dict[str, Any]]
+
+
+class BearingFields(ItemFields):
+    row: str
+    # In a note, `P1` or empty. In a row's evidence, the whole id or null.
+    part: str | None
+    role: str
+    text: str
+    rests_on: list[str]
+
+
+class ClaimView(ClaimFields, PlacedView):
+    pass
+
+
+class BearingView(BearingFields, PlacedView):
+    pass
+
+
+class ErratumView(ItemFields, PlacedView):
+    where: str
+    text: str
+    rests_on: list[str]
+    checks: list[dict[str, Any]]
+
+
+class NoticeView(ItemFields, PlacedView):
+    kind: str
+    issued: str
+    doi: str
+    text: str
+
+
+class PartView(ItemFields, PlacedView):
+    statement: str
+    verdict: str
+    cites: list[str]
+    rests_on: list[str]
+    owners: list[str]
+    first: list[str]
+
+
+class EntryView(PlacedView):
+    kind: str
+    label: str
+    date: str
+    tags: list[str]
+    aliases: list[str]
+    draft: bool
+    summary: str
+    macros: str
+    allow: dict[str, str]
+    origin: str
+    extra: dict[str, Any]
+    sections: list[SectionView]
+    history: list[ChangeView]
+    # Those of its history that stand beside no section or item.
+    other_changes: list[ChangeView]
+    reviews: list[ReviewView]
+    findings: list[FindingView]
+    # Only from `show`.
+    path: NotRequired[str]
+    backlinks: NotRequired[list[BacklinkView]]
+
+
+class NoteView(EntryView):
+    work: str
+    depth: str
+    version: str
+    supersedes: list[str]
+    claims: list[ClaimView]
+    bearings: list[BearingView]
+    errata: list[ErratumView]
+
+
+class AddressView(TypedDict):
+    text: str
+    url: str
+
+
+class ReadingView(TypedDict):
+    id: str
+    date: str
+    depth: str
+    marks: list[str]
+
+
+class WorkContext(TypedDict):
+    people: str
+    source: str
+    addresses: list[AddressView]
+    relations: dict[str, list[str]]
+    readings: list[ReadingView]
+    rows: list[str]
+
+
+class WorkView(EntryView, WorkContext):
+    title: str
+    authors: list[dict[str, str]]
+    editors: list[dict[str, str]]
+    published: str
+    type: str
+    venue: str
+    publisher: str
+    volume: str
+    issue: str
+    pages: str
+    abstract: str
+    doi: str
+    arxiv: str
+    isbn: str
+    pmid: str
+    url: str
+    key: str
+    status: str
+    file: str
+    cites: list[str]
+    extends: list[str]
+    uses: list[str]
+    confirms: list[str]
+    corrects: list[str]
+    disputes: list[str]
+    discusses: list[str]
+    supersedes: list[str]
+    notices: list[NoticeView]
+
+
+class ColumnView(TypedDict):
+    id: str
+    name: str
+    verdict: str
+    owners: list[str]
+    first: list[str]
+
+
+class CellView(TypedDict):
+    roles: list[str]
+    first: bool
+    cited: bool
+
+
+class ChartLineView(TypedDict):
+    id: str
+    published: str
+    depth: str
+    marks: list[str]
+    cited: bool
+    cells: list[CellView]
+
+
+class ChartView(TypedDict):
+    parts: list[ColumnView]
+    works: list[ChartLineView]
+
+
+class EvidenceView(StandingView):
+    """An item of a note, shown elsewhere."""
+
+    id: str
+    note: str
+    work: str | None
+    depth: str
+
+
+class GroundView(ClaimFields, EvidenceView):
+    pass
+
+
+class RowBearingView(BearingFields, EvidenceView):
+    claims: list[GroundView]
+    also_rests_on: list[str]
+
+
+class RowView(EntryView):
+    title: str
+    statement: str
+    location: str
+    verdict: str
+    cites: list[str]
+    rests_on: list[str]
+    parts: list[PartView]
+    chart: ChartView
+    bearings: list[RowBearingView]
+
+
+class RowSummary(TypedDict):
+    id: str
+    title: str
+    verdict: str
+    tags: list[str]
+    marks: list[str]
+    parts: list[ColumnView]
+    first: list[str]
+    cites: list[str]
+    readings: int
+    unread: list[str]
+    findings: int
+    last_change: str | None

@@ -1,0 +1,34 @@
+"""A model's fields as a reader gets them."""
+
+from typing import Any
+
+from record.model import ids
+from record.model.base import FieldSpec, Model
+from record.model.items import Item
+from record.model.traits import PRIVATE, PUBLIC
+from record.workspace.snapshot import Snapshot
+
+_SHOWN = PUBLIC | PRIVATE
+
+
+def shown_fields(record: Snapshot, holder: Model, owner: str) -> dict[str, Any]:
+    return {spec.name: shown_value(record, spec, holder.value(spec.name), owner) for spec in holder.fields_with(_SHOWN)}
+
+
+def item_fields(record: Snapshot, item: Item, owner: str) -> dict[str, Any]:
+    ref = f"{owner}.{item.id}"
+    return shown_fields(record, item, owner) | {"id": ref, "date": record.date_of(ref)}
+
+
+def shown_value(record: Snapshot, spec: FieldSpec, value: Any, owner: str) -> Any:
+    if spec.link and value:
+        return [present_id(record, one, owner) for one in value] if spec.is_list else present_id(record, value, owner)
+    if spec.element:
+        return [one.model_dump(mode="json", exclude_defaults=True) for one in value]
+    return list(value) if spec.is_list else value
+
+
+def present_id(record: Snapshot, ref: str, owner: str) -> str:
+    """A reference as written in `owner`'s file, as the present whole id."""
+    whole = ids.whole(ref, owner)
+    return record.resolve(whole) or whole

@@ -1,0 +1,29 @@
+"""Whatever an id names, with what points at it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from record.analysis.links import links_to
+from record.model import ids
+from record.model.kinds import CORRECTION, NOTICE, ROW, WORK, item_kind
+from record.views.contract import EntryView
+from record.views.entry import backlink_views, entry_view
+from record.views.row import row_view
+from record.views.work import work_view
+from record.workspace.snapshot import Snapshot
+
+_OWN_VIEWS: dict[str, Callable[..., EntryView]] = {WORK.name: work_view, ROW.name: row_view}
+
+
+def show_view(record: Snapshot, ref: str, *, wording: bool = False) -> dict[str, Any]:
+    view_of: Callable[..., EntryView] = _OWN_VIEWS.get(record.kind_name(ref), entry_view)
+    view = _place_view(record, ref) if ids.name_of(ref) else view_of(record, ref, wording=wording)
+    return {**view, "path": record.path_of(ref), "backlinks": backlink_views(links_to(record, ref))}
+
+
+def _place_view(record: Snapshot, ref: str) -> dict[str, Any]:
+    entry: Mapping[str, Any] = entry_view(record, ids.entry_of(ref), wording=True)
+    kind = item_kind(ids.name_of(ref))
+    key = "history" if kind in (CORRECTION, NOTICE) else kind.key if kind else "sections"
+    found = next(one for one in entry[key] if one["id"] == ref)
+    return {"kind": record.kind_name(ref), "label": entry["label"], **found}

@@ -1,0 +1,1 @@
+"""A snapshot of a record's files, from disk, git or unsaved text; its indexes; the cache."""

@@ -1,0 +1,73 @@
+"""Full entries, each read when it is first asked for."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import msgspec
+
+from record.model.entries import Entry
+from record.model.items import Item
+from record.model.registry import Registry
+from record.workspace.entryfile import EntryFile, read_entry
+from record.workspace.index import Source
+
+_ENTRIES_AT_HAND = 2500
+
+
+class Entries(Protocol):
+    def entry(self, source: Source) -> Entry: ...
+
+    def items(self, source: Source) -> dict[str, Item]: ...
+
+
+class EntryStore:
+    """Keyed by content, so that all the snapshots of a workspace can share one."""
+
+    def __init__(self, fetch: Callable[[Source], bytes], registry: Registry) -> None:
+        self._fetch, self._registry = fetch, registry
+        self._at_hand: dict[str, Entry] = {}
+        self._items: dict[str, dict[str, Item]] = {}
+        self._packed: dict[str, bytes] = {}
+        self._last_file: tuple[Source, EntryFile] | None = None
+
+    def read(self, source: Source) -> bytes:
+        return self._fetch(source) if source.data is None else source.data
+
+    def file(self, source: Source) -> EntryFile:
+        if not self._last_file or self._last_file[0] is not source:
+            self._last_file = source, read_entry(self.read(source), self._registry)
+        return self._last_file[1]
+
+    def entry(self, source: Source) -> Entry:
+        key = _key(source)
+        if key not in self._at_hand:
+            if len(self._at_hand) >= _ENTRIES_AT_HAND:
+                self._pack(next(iter(self._at_hand)))
+            model = self._registry.model_of(source.outline.id)
+            if key in self._packed:
+                self._at_hand[key] = model.read(msgspec.json.decode(self._packed[key]))
+            else:
+                self._at_hand[key] = self.file(source).entry or model.read({"id": source.outline.id})
+        return self._at_hand[key]
+
+    def items(self, source: Source) -> dict[str, Item]:
+        key = _key(source)
+        if key not in self._items:
+            self._items[key] = {item.id: item for item in self.entry(source).items()}
+        return self._items[key]
+
+    def forget(self, source: Source) -> None:
+        for held in (self._at_hand, self._items, self._packed):
+            held.pop(_key(source), None)
+
+    def _pack(self, key: str) -> None:
+        """As JSON an entry takes a third of the memory, and comes back far quicker than from YAML."""
+        entry = self._at_hand.pop(key)
+        self._items.pop(key, None)
+        if key not in self._packed:
+            self._packed[key] = entry.model_dump_json(exclude_unset=True, by_alias=True).encode()
+
+
+def _key(source: Source) -> str:
+    # A file that cannot be read takes its id from its name.
+    return f"{source.digest} {source.outline.id}"

@@ -1,0 +1,99 @@
+"""What git holds of a record: its index and its commits."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from record.model.errors import RecordError, UsageError
+from record.workspace.files import SETTINGS, is_entry_path
+
+Tree = dict[str, str]
+_SYMLINK = "120000"
+
+
+class Git:
+    """Trees map a path, relative to the record's root, to a blob's name."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.symlinks: set[str] = set()
+        self._environment = dict(os.environ)
+        if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
+            # Hooks in a linked worktree get GIT_DIR alone, which would make the record's folder the top.
+            del self._environment["GIT_DIR"]
+        place = self._run("rev-parse", "--absolute-git-dir", "--show-prefix", check=False).split(b"\n")
+        self._folder = Path(os.fsdecode(place[0])) if place[0] else None
+        # From the top of the repository to the record's root.
+        self.prefix = os.fsdecode(place[1]) if place[0] else ""
+
+    @property
+    def exists(self) -> bool:
+        return self._folder is not None
+
+    def require(self, purpose: str) -> "Git":
+        if not self.exists:
+            raise RecordError(f"{purpose} compares with git, but {self.root} is not in a git repository")
+        return self
+
+    def commit(self, revision: str) -> str | None:
+        found = self._run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", check=False)
+        return found.decode().strip() or None
+
+    def existing_commit(self, revision: str) -> str:
+        if commit := self.commit(revision):
+            return commit
+        raise UsageError(f"git knows no commit called “{revision}”")
+
+    def merge_heads(self) -> list[str]:
+        marker = self._folder / "MERGE_HEAD" if self._folder else None
+        return marker.read_text().split() if marker and marker.exists() else []
+
+    def has_merged_since(self, commit: str) -> bool:
+        return bool(self.merge_heads() or self._run("rev-list", "--merges", "-n1", f"{commit}..HEAD", check=False))
+
+    def merge_base(self, first: str, second: str) -> str | None:
+        return self._run("merge-base", first, second, check=False).decode().strip() or None
+
+    def branches(self) -> set[str]:
+        return set(self._run("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").decode().split())
+
+    def index(self) -> Tree:
+        rows = self._rows("ls-files", "--stage")
+        if conflict := next((path for (_, _, stage), path in rows if stage != "0"), None):
+            raise RecordError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it")
+        self.symlinks = {path for (mode, _, _), path in rows if mode == _SYMLINK}
+        return {path: blob for (_, blob, _), path in rows}
+
+    def tree(self, commit: str | None) -> Tree:
+        rows = self._rows("ls-tree", "-r", commit) if commit else []
+        return {path: blob for (mode, _, blob), path in rows if mode != _SYMLINK}
+
+    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        wanted = list(dict.fromkeys(names))
+        output = self._run("cat-file", "--batch", given="\n".join(wanted).encode()) if wanted else b""
+        found, at = {}, 0
+        for name in wanted:
+            start = output.index(b"\n", at) + 1
+            size = output[at:start].split()[-1]
+            if not size.isdigit():
+                raise RecordError(f"git has lost the object {name}; run `git fsck`")
+            found[name] = output[start : start + int(size)]
+            at = start + int(size) + 1
+        return found
+
+    def _rows(self, *command: str) -> list[tuple[list[str], str]]:
+        listing = os.fsdecode(self._run(command[0], "-z", *command[1:], "--", "notes", SETTINGS))
+        rows = (row.partition("\t") for row in listing.split("\0"))
+        return [(facts.split(), path) for facts, _, path in rows if is_entry_path(path) or path == SETTINGS]
+
+    def _run(self, *arguments: str, given: bytes = b"", check: bool = True) -> bytes:
+        try:
+            done = subprocess.run(
+                ["git", *arguments], cwd=self.root, env=self._environment, input=given, capture_output=True
+            )
+        except FileNotFoundError:
+            return b""
+        if check and done.returncode:
+            raise RecordError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout

@@ -1,0 +1,33 @@
+"""The text of a work's file, page by page."""
+
+import hashlib
+from pathlib import Path
+
+from record.model.limits import PAPER_BYTES
+from record.syntax.decoding import UnreadableError, decode, read_bytes
+from record.workspace.cache import Cache
+
+
+def pages_of(path: Path, cache: Cache) -> list[str]:
+    """Raises UnreadableError with the cause."""
+    if not path.is_file():
+        raise UnreadableError("the file is missing")
+    data = read_bytes(path, PAPER_BYTES)
+    if b"%PDF-" not in data[:1024] and path.suffix.lower() != ".pdf":
+        return decode(data).split("\f")
+    name = f"text-{hashlib.sha256(data).hexdigest()}.json"
+    pages = cache.read(name, list[str])
+    if pages is None:
+        pages = _extract(data)
+        cache.write(name, pages)
+    return pages
+
+
+def _extract(data: bytes) -> list[str]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            return [page.get_textpage().get_text_range() for page in document]
+    except pypdfium2.PdfiumError:
+        raise UnreadableError("the PDF is damaged or locked") from None
