@@ -1,6 +1,7 @@
 """A record in a folder, and the command run on it."""
 
 import contextlib
+import datetime
 import io
 import json
 import os
@@ -66,6 +67,8 @@ parts:
     cites: [LIT-7]
   - {id: P2, statement: Storage recovers within a day., verdict: novel}
 """
+WHY = ("--kind", "error", "--why", "Misread.")
+TODAY = datetime.date.today().isoformat()
 
 
 def program(name):
@@ -152,6 +155,11 @@ class Folder:
 
     def stale(self):
         return {(one["cause"], item) for one in self.findings() if one["cause"] for item in one["items"]}
+
+    def silent(self, *arguments):
+        """What the guard objects to, once all is staged."""
+        self.git("add", "-A")
+        return [one["id"] for one in self.findings("--staged", *arguments) if one["rule"] == "silent-edit"]
 
     def git(self, *arguments, check=True):
         done = subprocess.run(["git", *map(str, arguments)], cwd=self.root, capture_output=True, text=True)

@@ -3,14 +3,7 @@ import random
 
 import pytest
 from generate import in_some_style, random_record, sentence
-from support import NOTE, WORK, Folder
-
-WHY = ("--kind", "error", "--why", "Misread.")
-
-
-def silent(folder, *arguments):
-    folder.git("add", "-A")
-    return [one["id"] for one in folder.findings("--staged", *arguments) if one["rule"] == "silent-edit"]
+from support import NOTE, WHY, WORK, Folder
 
 
 @pytest.mark.parametrize(
@@ -32,9 +25,9 @@ def silent(folder, *arguments):
 def test_a_guarded_edit_is_found_and_from_diff_mends_it(moss, name, old, new, at):
     before = moss.commit().json("render", "--as-of", "2026-04-01")
     moss.replace(name, old, new)
-    assert silent(moss) == [at]
+    assert moss.silent() == [at]
     moss.ok("correct", "--from-diff", *WHY)
-    assert silent(moss) == [] and moss.errors() == []
+    assert moss.silent() == [] and moss.errors() == []
     assert moss.json("render", "--as-of", "2026-04-01") == before
 
 
@@ -46,7 +39,7 @@ def test_what_is_no_change(moss):
     moss.path("NOTE-4").rename(moss.path("notes/moved.yml"))
     moss.ok("rename", "LIT-7", "LIT-vale")
     moss.ok("rename", "ROW-12", "14")
-    assert silent(moss) == []
+    assert moss.silent() == []
 
 
 def test_staged_judges_the_index_and_not_the_working_tree(moss):
@@ -66,7 +59,7 @@ def test_outside_git_it_says_so_and_before_the_first_commit_it_works(moss):
         result = moss.run(*arguments)
         assert result.code == 1 and "not in a git repository" in result.err
     moss.git("init")
-    assert silent(moss) == [] and moss.ok("validate", "--staged").out.startswith("3 entries")
+    assert moss.silent() == [] and moss.ok("validate", "--staged").out.startswith("3 entries")
     assert moss.run("validate", "--since", "nowhere").code == 2
 
 
@@ -76,7 +69,7 @@ def test_in_a_subfolder_of_a_linked_worktree(tmp_path, monkeypatch):
     top.commit().git("worktree", "add", tmp_path / "linked")
     inner = Folder(tmp_path / "linked/the record")
     inner.replace("NOTE-4", "twenty", "twelve")
-    assert silent(inner) == ["NOTE-4.C1"]
+    assert inner.silent() == ["NOTE-4.C1"]
     monkeypatch.setenv("GIT_DIR", str(top.root / ".git/worktrees/linked"))
     assert "file=the record/notes/NOTE-4.yaml" in inner.run("validate", "--staged", "--format", "github").out
 
@@ -87,9 +80,9 @@ def test_during_a_merge_each_branchs_corrections_count(moss):
     moss.commit().git("switch", "main")
     moss.ok("correct", "ROW-12.verdict", "--now", "open", *WHY)
     moss.commit().git("merge", "--no-commit", "side")
-    assert silent(moss) == []
+    assert moss.silent() == []
     moss.write("NOTE-4", NOTE)
-    assert "NOTE-4.K1" in silent(moss)
+    assert "NOTE-4.K1" in moss.silent()
 
 
 def test_a_correction_may_be_renumbered_in_a_merge_where_both_branches_used_its_number(moss):
@@ -99,8 +92,8 @@ def test_a_correction_may_be_renumbered_in_a_merge_where_both_branches_used_its_
     moss.ok("correct", "NOTE-4.B1", "--was", "here", "--now", "there", *WHY)
     moss.commit().git("merge", "--no-commit", "--strategy", "ours", "side")
     moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
-    assert silent(moss) == []
-    assert silent(moss.commit(), "--since", "side") == []
+    assert moss.silent() == []
+    assert moss.commit().silent("--since", "side") == []
 
 
 def test_from_diff_writes_the_smallest_passages(moss):
@@ -117,16 +110,16 @@ def test_from_diff_restores_what_was_removed_with_its_comments(moss):
     moss.ok("correct", "--from-diff", "--why", "Dropped.")
     assert "# From the abstract." in moss.read("NOTE-4") and "# check this" in moss.read("NOTE-4")
     assert not moss.json("show", "NOTE-4.C1")["live"] and not moss.json("show", "ROW-12")["live"]
-    assert silent(moss) == []
+    assert moss.silent() == []
 
 
 def test_a_committed_correction_keeps_all_but_its_reason(moss):
-    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY, "--date", "2026-04-01")
     moss.commit().replace("NOTE-4", "Misread.", "Misread the table.")
     expected = moss.read("NOTE-4")
-    assert silent(moss) == []
+    assert moss.silent() == []
     moss.replace("NOTE-4", "kind: error", "kind: wording")
-    assert silent(moss) == ["NOTE-4.K1"]
+    assert moss.silent() == ["NOTE-4.K1"]
     moss.ok("correct", "--from-diff")
     assert moss.read("NOTE-4") == expected
 
@@ -142,7 +135,7 @@ def test_hand_edits_mixed_with_uncommitted_corrections(moss, hand_edit, hand_fir
     if not hand_first:
         moss.replace("NOTE-4", *(("hold twelve", "hold ten") if "ten" in hand_edit else hand_edit))
     moss.ok("correct", "--from-diff", *WHY)
-    assert silent(moss) == [] and moss.errors() == []
+    assert moss.silent() == [] and moss.errors() == []
     assert moss.json("show", "NOTE-4.C1", "--as-of", "2026-04-01")["statement"].startswith("Cushions hold twenty times")
 
 
@@ -163,7 +156,7 @@ def test_two_branches_that_each_add_one_id(moss):
         "notes/ROW-12.yaml:9",
     ]
     assert "aliases" not in moss.read("notes/ferns.yaml") and moss.read("LIT-7") == WORK
-    assert silent(moss) == [] and moss.errors() == []
+    assert moss.silent() == [] and moss.errors() == []
 
 
 def edit_by_hand(entry, rng):
@@ -211,7 +204,7 @@ def test_after_any_hand_edits_from_diff_leaves_none(empty, seed):
         for _ in range(2):
             edit_by_hand(edited, rng)
         empty.write(name, in_some_style(edited, random.Random(seed)))
-    assert silent(empty)
+    assert empty.silent()
     empty.ok("correct", "--from-diff", *WHY)
-    assert silent(empty) == [] and empty.errors() == []
+    assert empty.silent() == [] and empty.errors() == []
     assert claims == {name: empty.json("show", f"{name}.C1", "--as-of", "2026-04-01")["statement"] for name in claims}

@@ -24,12 +24,15 @@ def test_each_rules_example_breaks_it_and_its_fix_mends_it(empty, rule):
         for number, part in enumerate(text.split("\n---\n")):
             empty.write("paper.tex" if part.startswith("%") else f"notes/{number}.yaml", part + "\n")
         command = ["manuscript", "paper.tex"] if rule.name in MANUSCRIPT_RULES else ["validate"]
-        since = ["--since", "HEAD"] * (rule.name == "silent-edit" and (empty.root / ".git").exists())
+        since = ["--since", "HEAD"] * (rule.name in ("silent-edit", "future-date") and (empty.root / ".git").exists())
         return [one["rule"] for one in empty.run(*command, *since, "--format", "json").json["findings"]]
 
     empty.write("moss.txt", "The cushions held twelve times their mass.")
     if rule.name == "silent-edit":
         rules_of(rule.example.replace("twelve", "twenty"))
+        empty.commit()
+    if rule.name == "future-date":
+        rules_of(rule.example)
         empty.commit()
     assert rules_of(rule.example) == [rule.name]
     assert rules_of(rule.example.replace(rule.wrong, rule.right)) == []

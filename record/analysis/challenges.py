@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from record.analysis.links import ever_held
 from record.analysis.standing import challenged_ref, is_live, is_withdrawn, opposed_entries, replaced_notes
 from record.model import ids
-from record.model.kinds import CLAIM, ROW, WORK
+from record.model.kinds import CLAIM, NOTE, ROW, WORK
 from record.model.outline import ClaimOutline, NoticeOutline, Outline
-from record.model.places import Place
+from record.model.places import DRAFT, Place
 from record.model.vocabulary import CHALLENGING_KINDS
 from record.workspace.snapshot import Snapshot, derived
 
 DISPUTE, SUPERSESSION = "dispute", "supersession"
+OPPOSING_FIELDS = {"disputes": DISPUTE, "supersedes": SUPERSESSION}
 _CHALLENGING_NOTICES = ("retraction", "concern")
 
 
@@ -33,7 +35,7 @@ def challenge_named(record: Snapshot, name: str) -> Challenge | None:
 
 
 def entries_with_changes(record: Snapshot) -> list[Outline]:
-    return [outline for outline in record.having(_has_changes, "") if not outline.draft]
+    return [outline for outline in record.having(_has_changes, "") if outline.has_been_ready]
 
 
 def all_challenges(record: Snapshot) -> list[Challenge]:
@@ -45,10 +47,24 @@ def all_challenges(record: Snapshot) -> list[Challenge]:
 def challenges_in(record: Snapshot, entry: str) -> dict[str, Challenge]:
     """Those that are written in an entry and still stand, in order of id."""
     outline = record.outlines[entry]
-    if outline.draft or not outline.has_changes:
+    if not outline.has_changes:
         return {}
-    found = (one for kind in (_corrections, _notices, _disputes, _supersession) for one in kind(record, outline))
+    if outline.draft:
+        return {one.id: one for one in _corrections(record, outline) if one.targets == (f"{entry}.{DRAFT}",)}
+    corrections = (one for one in _corrections(record, outline) if not is_withdrawn(record, one.id))
+    found = [*corrections, *_standing_notices(record, outline), *_disputes(record, outline)]
+    found += _supersession(record, outline)
     return {one.id: one for one in sorted(found, key=lambda one: ids.sort_key(one.id))}
+
+
+@derived
+def challenges_ever_in(record: Snapshot, entry: str) -> dict[str, Challenge]:
+    """With those that have been lifted, and with every target that each has had."""
+    outline = record.outlines[entry]
+    if not outline.has_changes or not outline.has_been_ready:
+        return {}
+    found = (*_corrections(record, outline), *_notices(outline), *_oppositions_ever(record, outline))
+    return {one.id: one for one in found}
 
 
 def against(record: Snapshot, ref: str) -> list[Challenge]:
@@ -76,7 +92,7 @@ def _has_changes(outline: Outline) -> tuple[str, ...]:
 def _corrections(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     for name, correction in outline.corrections():
         ref, place = f"{outline.id}.{name}", correction.place
-        if place is None or correction.kind not in CHALLENGING_KINDS or is_withdrawn(record, ref):
+        if place is None or correction.kind not in CHALLENGING_KINDS:
             continue
         if not _is_fact_of_a_work(outline.id, place):
             raiser = ids.entry_of(record.resolve(correction.source) or "")
@@ -90,13 +106,20 @@ def _is_fact_of_a_work(entry: str, place: Place) -> bool:
     return WORK.names(entry) and bool(place.field) and not place.name
 
 
-def _notices(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
-    notices = [pair for pair in outline.each(NoticeOutline) if not is_withdrawn(record, f"{outline.id}.{pair[0]}")]
-    reinstatements = [pair for pair in notices if pair[1].kind == "reinstatement"]
-    for name, notice in notices:
-        lifted = notice.kind == "retraction" and any(_follows(later, (name, notice)) for later in reinstatements)
-        if notice.kind in _CHALLENGING_NOTICES and not lifted:
+def _notices(outline: Outline) -> Iterator[Challenge]:
+    for name, notice in outline.each(NoticeOutline):
+        if notice.kind in _CHALLENGING_NOTICES:
             yield Challenge(f"{outline.id}.{name}", notice.kind, notice.date, (outline.id,))
+
+
+def _standing_notices(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
+    held = {name: one for name, one in outline.each(NoticeOutline) if not is_withdrawn(record, f"{outline.id}.{name}")}
+    reinstatements = [pair for pair in held.items() if pair[1].kind == "reinstatement"]
+
+    def is_reinstated(name: str) -> bool:
+        return held[name].kind == "retraction" and any(_follows(later, (name, held[name])) for later in reinstatements)
+
+    return (one for one in _notices(outline) if (name := ids.name_of(one.id)) in held and not is_reinstated(name))
 
 
 def _follows(later: tuple[str, NoticeOutline], earlier: tuple[str, NoticeOutline]) -> bool:
@@ -114,9 +137,30 @@ def _disputes(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
         ref = f"{outline.id}.{name}"
         disputed = tuple(one for one in record.resolve_all(claim.disputes) if CLAIM.names(one) and one != ref)
         if disputed and is_live(record, ref):
-            yield Challenge(ref, DISPUTE, claim.date, disputed, outline.id)
+            yield Challenge(ref, DISPUTE, _opposing_since(outline, name, "disputes"), disputed, outline.id)
 
 
 def _supersession(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     if replaced := replaced_notes(record, outline.id):
-        yield Challenge(outline.id, SUPERSESSION, outline.date, replaced, outline.id)
+        yield Challenge(outline.id, SUPERSESSION, _opposing_since(outline, "", "supersedes"), replaced, outline.id)
+
+
+def _oppositions_ever(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
+    named: dict[tuple[str, str], list[str]] = {}
+    for name, held, _ in ever_held(outline) if NOTE.names(outline.id) else ():
+        for field in held.keys() & OPPOSING_FIELDS.keys():
+            named.setdefault((name, field), []).extend(held[field])
+    for (name, field), refs in named.items():
+        if targets := tuple(record.resolve_all(refs)):
+            day = _opposing_since(outline, name, field)
+            yield Challenge(ids.within(outline.id, name), OPPOSING_FIELDS[field], day, targets, outline.id)
+
+
+def _opposing_since(outline: Outline, name: str, field: str) -> str:
+    """The day of writing, or the later one on which the link was first added or the draft finished."""
+    days = [outline.items[name].date if name else outline.date]
+    corrections = [one for _, one in outline.corrections()]
+    first = next((one for one in corrections if one.place == Place(name, field) and one.former), None)
+    days += [first.date] if first and not first.former[field] else []
+    days += [one.date for one in corrections if one.place == DRAFT][:1]
+    return max(days)

@@ -6,9 +6,12 @@ from record.analysis.links import linked_entries
 from record.analysis.standing import is_live, is_withdrawn
 from record.model import ids
 from record.model.kinds import ROW, WORK
-from record.model.outline import BearingOutline, NoteOutline, Outline, PartOutline, RowOutline
+from record.model.outline import BearingOutline, CorrectionOutline, NoteOutline, Outline, PartOutline, RowOutline
 from record.model.vocabulary import DEPTHS
 from record.workspace.snapshot import Snapshot, derived
+
+# The fields of a note on which all that it found stands.
+FOOTING_OF_A_NOTE = ("work", "depth", "draft")
 
 
 class BearingLink(NamedTuple):
@@ -68,6 +71,16 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
             )
             found.setdefault(ids.entry_of(subject), []).append(link)
     return found
+
+
+def former_parts(record: Snapshot, correction: str) -> tuple[str, ...]:
+    """What a bearing judged before this correction moved it."""
+    moved = record.item(correction)
+    if not isinstance(moved, CorrectionOutline) or not moved.place:
+        return ()
+    written = record.date_of(ids.within(ids.entry_of(correction), moved.place.name))
+    subjects = filter(ROW.holds, record.resolve_all(moved.former.get("row", ())))
+    return tuple(part for subject in subjects for part in judged_parts(record, subject, written))
 
 
 def judged_parts(record: Snapshot, subject: str, day: str) -> tuple[str, ...]:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from record.model import ids
 from record.model.items import Review
-from record.model.outline import BearingOutline, Outline
+from record.model.outline import BearingOutline, Outline, References
 from record.model.traits import Link
 from record.workspace.snapshot import Snapshot, derived
 
 MENTIONS = "mentions"
 REVIEWS = "reviews"
+# It sorts after every date.
+FOR_GOOD = "~"
 _PLAIN_ID = re.compile(r"[A-Z]+-[1-9]\d*")
 
 
@@ -44,6 +46,15 @@ def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
 def linked_entries(outline: Outline) -> list[str]:
     """The terms of the index that finds the entries whose fields name an entry."""
     return [ref.partition(".")[0] for _, held in outline.holders() for refs in held.values() for ref in refs]
+
+
+def formerly_linked_entries(outline: Outline) -> list[str]:
+    return [ids.entry_of(ref) for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs]
+
+
+def ever_held(outline: Outline) -> list[tuple[str, References, str]]:
+    """The entry or item, what it names or once named, and until which day."""
+    return [*((name, held, FOR_GOOD) for name, held in outline.holders()), *outline.former_holders()]
 
 
 def reviewed_entries(outline: Outline) -> list[str]:

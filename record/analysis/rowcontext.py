@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from record.analysis.challenges import entries_with_changes
 from record.analysis.dependencies import contents
 from record.analysis.evidence import bearings_on, readings_of
+from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.standing import opposed_entries
 from record.model import ids
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.text import as_list
-from record.workspace.snapshot import Snapshot, derived
+from record.workspace.snapshot import Snapshot
 
 
 def row_context(record: Snapshot, row: str) -> set[str]:
@@ -34,7 +33,7 @@ def _beneath(record: Snapshot, row: str) -> set[str]:
             continue
         followed.add(ref)
         entry, name = ids.entry_of(ref), ids.name_of(ref)
-        add([record.work_of(entry) or "", *_former_links(record).get(entry, ())])
+        add([record.work_of(entry) or "", *_former_links(record, entry)])
         if record.item(ref) or not name:
             links = record.registry.links_of(entry, name)
             for field, refs in record.holder(ref).references.items():
@@ -61,17 +60,8 @@ def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
     return found
 
 
-@derived
-def _former_links(record: Snapshot) -> dict[str, set[str]]:
-    """Entries that a corrected link used to join, in both directions."""
-    found: dict[str, set[str]] = {}
-    for outline in entries_with_changes(record):
-        places = (correction.place for _, correction in outline.corrections())
-        if any(one and one.field and one.field in record.registry.links_of(outline.id, one.name) for one in places):
-            for correction in record.entry(outline.id).corrections:
-                typed = (text for text in as_list(correction.was) if isinstance(text, str))
-                refs = (ids.reference(text) or ids.row_id(text) or "" for text in typed)
-                for other in map(ids.entry_of, record.resolve_all(refs)):
-                    found.setdefault(outline.id, set()).add(other)
-                    found.setdefault(other, set()).add(outline.id)
-    return found
+def _former_links(record: Snapshot, entry: str) -> list[str]:
+    """Entries that a corrected link used to join to this one, in either direction, and notes that were evidence."""
+    naming_it = record.naming(formerly_linked_entries, entry)
+    shelved = (one for one in record.naming(linked_entries, entry) if one.draft and one.has_been_ready)
+    return [*formerly_linked_entries(record.outlines[entry]), *(one.id for one in (*naming_it, *shelved))]

@@ -1,20 +1,29 @@
-"""Which dated changes concern a row."""
+"""Which dated changes concern a row. What was once in its history stays there."""
 
 from collections.abc import Iterable, Iterator
 
-from record.analysis.challenges import all_challenges, entries_with_changes
-from record.analysis.dependencies import all_grounds
-from record.analysis.evidence import bearings_on, works_of
-from record.analysis.staleness import unreviewed_spread
+from record.analysis.challenges import OPPOSING_FIELDS, Challenge, challenges_ever_in, entries_with_changes
+from record.analysis.dependencies import contents
+from record.analysis.evidence import FOOTING_OF_A_NOTE
+from record.analysis.lineage import Lineage, Until, bearings_ever, extend, lineage, readings_ever, works_beneath
+from record.analysis.links import FOR_GOOD
+from record.analysis.standing import opposed_entries
 from record.model import ids
-from record.model.kinds import ROW
+from record.model.kinds import CLAIM, CORRECTION, NOTE, NOTICE, PART
 from record.model.outline import CorrectionOutline, NoticeOutline, Outline
-from record.model.places import WHOLE_ENTRY
+from record.model.places import DRAFT, WHOLE_ENTRY, Place
 from record.workspace.snapshot import Snapshot, derived
 
 
+def change_date(record: Snapshot, ref: str) -> str:
+    """A dispute or a supersession may be younger than the claim or note that it is known by."""
+    if CORRECTION.names(ref) or NOTICE.names(ref):
+        return record.date_of(ref)
+    return challenges_ever_in(record, ids.entry_of(ref))[ref].date
+
+
 def chronological(record: Snapshot, changes: Iterable[str]) -> list[str]:
-    return sorted(changes, key=lambda ref: (record.date_of(ref), ids.sort_key(ref)))
+    return sorted(changes, key=lambda ref: (change_date(record, ref), ids.sort_key(ref)))
 
 
 def corrections_and_notices(outline: Outline) -> list[str]:
@@ -24,41 +33,133 @@ def corrections_and_notices(outline: Outline) -> list[str]:
 
 def all_changes(record: Snapshot) -> list[str]:
     """Every correction, notice, dispute and supersession, oldest first."""
-    found = {challenge.id for challenge in all_challenges(record)}
-    return chronological(record, found.union(*map(corrections_and_notices, entries_with_changes(record))))
+    found = set[str]()
+    for outline in entries_with_changes(record):
+        found.update(corrections_and_notices(outline), challenges_ever_in(record, outline.id))
+    return chronological(record, found)
 
 
 @derived
 def row_changes(record: Snapshot, row: str) -> list[str]:
-    bearings = [bearing.id for bearing in bearings_on(record, row)]
-    grounds, notes = all_grounds(record, bearings), set(map(ids.entry_of, bearings))
-    wholly = {row, *works_of(record, row)}
-    found = set(_reaching(record).get(row, ()))
-    for outline in (record.outlines[name] for name in wholly.union(map(ids.entry_of, grounds))):
-        if outline.draft and outline.id != row:
-            continue
-        if outline.id in wholly:
-            found.update(corrections_and_notices(outline))
-        else:
-            found.update(_corrections_of(outline, grounds, found, bears=outline.id in notes))
-    return chronological(record, found)
-
-
-def _corrections_of(outline: Outline, grounds: set[str], found: set[str], *, bears: bool) -> Iterator[str]:
-    """Those of the grounds, of the whole entry, and of the fields and sections of a note that bears on the row."""
-    # Oldest first, so that a correction is found before those that correct it.
-    for name, correction in outline.corrections():
-        if (place := correction.place) is not None:
-            target = ids.within(outline.id, place.name)
-            is_of_the_note = bears and place.name not in outline.items
-            if is_of_the_note or place == WHOLE_ENTRY or target in grounds or target in found:
-                yield f"{outline.id}.{name}"
+    bearings = Until()
+    for judging in bearings_ever(record, row).values():
+        extend(bearings, judging)
+    own = dict.fromkeys(contents(record, row), FOR_GOOD) | bearings
+    found = {*corrections_and_notices(record.outlines[row]), *_of_the_evidence(record, bearings)}
+    for work, until in _works_of(record, own).items():
+        found.update(_until(record, changes_of_a_work(record, work), until))
+    found.update(_challenges_beneath(record, lineage(record, {row: FOR_GOOD}, through_rows=True)))
+    return chronological(record, _with_their_corrections(record, found))
 
 
 @derived
-def _reaching(record: Snapshot) -> dict[str, set[str]]:
-    rows: dict[str, set[str]] = {}
-    for challenge in all_challenges(record):
-        for ref in filter(ROW.holds, unreviewed_spread(record, challenge.id)):
-            rows.setdefault(ids.entry_of(ref), set()).add(challenge.id)
-    return rows
+def changes_of_a_work(record: Snapshot, work: str) -> list[str]:
+    """What a row takes into its history with a work: all of the work's, and all that alters how far it was read."""
+    outline = record.outlines[work]
+    found = corrections_and_notices(outline) if outline.has_been_ready else []
+    for note, until in readings_ever(record, work).items():
+        footing = (ref for ref, place in _corrections(record, note) if _is_footing(place))
+        replacements = (one.id for one in _ever_against(record, note) if note in one.targets)
+        found += _until(record, [*footing, *replacements], until)
+    return found
+
+
+def _of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[str]:
+    """Corrections of the bearings and of what they rest on, and of the fields and sections of the bearings' notes."""
+    grounds, bearing_notes = lineage(record, bearings, through_rows=False).reached, _by_entry(bearings)
+    for entry, entry_until in _by_entry(grounds).items():
+        items = record.outlines[entry].items
+        for ref, place in _corrections(record, entry):
+            until = entry_until if _is_footing(place) else grounds.get(ids.within(entry, place.name), "")
+            if place.name not in items:
+                until = max(until, bearing_notes.get(entry, ""))
+            yield from _until(record, [ref], until) if until else ()
+
+
+def _challenges_beneath(record: Snapshot, beneath: Lineage) -> Iterator[str]:
+    for entry, entry_until in _by_entry(beneath.reached).items():
+        for challenge in _ever_against(record, entry):
+            for target in (one for one in challenge.targets if ids.entry_of(one) == entry):
+                if _concerns_all_in_its_entry(challenge, target):
+                    yield from [challenge.id] if challenge.date <= entry_until else []
+                elif any(_reaches(challenge, ref, beneath) for ref in (target, entry)):
+                    yield challenge.id
+    for work, until in _works_of(record, beneath.reached).items():
+        yield from (one.id for one in _ever_against(record, work) if work in one.targets and one.date <= until)
+
+
+def _concerns_all_in_its_entry(challenge: Challenge, target: str) -> bool:
+    name = ids.name_of(target)
+    return not name or name in FOOTING_OF_A_NOTE or (challenge.restates and not PART.names(target))
+
+
+def _reaches(challenge: Challenge, ref: str, beneath: Lineage) -> bool:
+    """Not if the link ended before it, nor if all that relies on the target was written on the corrected text."""
+    if challenge.date > beneath.reached.get(ref, ""):
+        return False
+    return (
+        challenge.kind not in ("error", "update")
+        or challenge.restates
+        or beneath.relied_on_since[ref] <= challenge.date
+    )
+
+
+def _with_their_corrections(record: Snapshot, changes: set[str]) -> set[str]:
+    """And what mended or lifted any of them."""
+    found = set(changes)
+    for entry in set(map(ids.entry_of, changes)):
+        outline = record.outlines[entry]
+        inside = [ref for ref in (entry, *(f"{entry}.{name}" for name in outline.items)) if ref in changes]
+        if any(map(NOTICE.names, inside)):
+            found.update(f"{entry}.{name}" for name, one in outline.each(NoticeOutline) if one.kind == "reinstatement")
+        opposes = any(NOTE.names(ref) or CLAIM.names(ref) for ref in inside)
+        # Oldest first, so that a correction is found before those that correct it.
+        for ref, place in _corrections(record, entry):
+            if place.name or place.field in OPPOSING_FIELDS:
+                found.update([ref] if ids.within(entry, place.name) in found else [])
+            elif opposes and place in (WHOLE_ENTRY, DRAFT):
+                found.add(ref)
+    return found
+
+
+@derived
+def _ever_against(record: Snapshot, entry: str) -> list[Challenge]:
+    """The challenges, standing or lifted, that have had a target in an entry."""
+    holders = dict.fromkeys([entry, *(one.id for one in record.naming(opposed_entries, entry))])
+    found = (one for holder in holders for one in challenges_ever_in(record, holder).values())
+    return [one for one in found if any(ids.entry_of(target) == entry for target in one.targets)]
+
+
+@derived
+def _corrections(record: Snapshot, entry: str) -> list[tuple[str, Place]]:
+    outline = record.outlines[entry]
+    corrections = outline.corrections() if outline.has_been_ready else []
+    return [(f"{entry}.{name}", one.place) for name, one in corrections if one.place is not None]
+
+
+def _is_footing(place: Place) -> bool:
+    return place == WHOLE_ENTRY or (not place.name and place.field in FOOTING_OF_A_NOTE)
+
+
+def _works_of(record: Snapshot, refs: Until) -> Until:
+    """The claims and bearings of a note share its work, so one of them stands for all."""
+    found, standing_for = Until(), dict[str, tuple[str, str]]()
+    for ref, until in refs.items():
+        entry, _, name = ref.partition(".")
+        kind = entry + name[:1] if NOTE.holds(entry) else ref
+        standing_for[kind] = max((until, ref), standing_for.get(kind, ("", "")))
+    for until, ref in standing_for.values():
+        extend(found, works_beneath(record, ref), until)
+    return found
+
+
+def _by_entry(refs: Until) -> Until:
+    found = Until()
+    for ref, until in refs.items():
+        if until > found.get(entry := ref.partition(".")[0], ""):
+            found[entry] = until
+    return found
+
+
+def _until(record: Snapshot, changes: Iterable[str], day: str) -> list[str]:
+    return [ref for ref in changes if day == FOR_GOOD or change_date(record, ref) <= day]

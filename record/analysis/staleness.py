@@ -1,30 +1,26 @@
 """How far each challenge reaches. Each exception has a function here, and an example in docs/staleness.md."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named
-from record.analysis.dependencies import Dependent, contents, dependents
-from record.analysis.evidence import bearings_on
+from record.analysis.dependencies import Dependent, contents, dependents, onward
+from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_parts, judged_parts
 from record.analysis.reviews import Cleared, cleared
 from record.analysis.standing import is_live
 from record.model import ids
-from record.model.kinds import BEARING, NOTE, ROW
+from record.model.kinds import BEARING, CLAIM, NOTE, ROW
+from record.model.outline import BearingOutline
 from record.workspace.snapshot import Snapshot, derived
 
 _PATH_ENDS = 3
+# Along a long path, every so many steps are remembered.
+_TRAIL_MARKS = 16
 
 
-class Reached(NamedTuple):
-    via: str
-    # The first few steps, kept so that showing a long path does not walk it.
-    head: tuple[str, ...]
-    depth: int
-
-
-# Nearest first.
-Spread = dict[str, Reached]
+# Each stale thing with the step before it, nearest first.
+Spread = dict[str, str]
 
 
 @derived
@@ -63,50 +59,124 @@ def _by_entry(record: Snapshot) -> dict[str, list[str]]:
 
 @derived
 def stale_by_entry(record: Snapshot, challenge: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+    found = defaultdict(list)
     for ref in spread_of(record, challenge):
-        found.setdefault(ids.entry_of(ref), []).append(ref)
-    return found
+        found[ref.partition(".")[0]].append(ref)
+    return dict(found)
 
 
 def path_to(record: Snapshot, challenge: str, ref: str) -> str:
+    """Of a long path, only the ends."""
     spread = spread_of(record, challenge)
-    _, head, depth = spread[ref]
+    head, depth = _trail(spread, _trails(record, challenge), ref)
     tail: list[str] = []
     while len(tail) < min(_PATH_ENDS, depth - len(head)):
         tail.insert(0, ref)
-        ref = spread[ref].via
+        ref = spread[ref]
     left_out = depth - len(head) - len(tail)
     return " → ".join([challenge, *head, *([f"({left_out:,} more)"] if left_out else []), *tail])
 
 
-def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared) -> Spread:
-    challenged = dict.fromkeys(ref for target in challenge.targets for ref in contents(record, target))
-    raiser, spread, queue = _spared_raiser(challenge), Spread(), deque[str]()
+# The first few steps of a path, and its length.
+Trail = tuple[tuple[str, ...], int]
 
-    def reach(dependent: Dependent, via: str, head: tuple[str, ...], depth: int) -> None:
-        ref = dependent.id
-        if ref in spread or ref in challenged or reviewed.covers(ref) or ids.entry_of(ref) == raiser:
-            return
-        if _can_go_stale(record, ref) and not _is_rows_own_change(challenge, dependent):
-            spread[ref] = Reached(via, (*head, ref)[:_PATH_ENDS], depth + 1)
-            queue.append(ref)
+
+@derived
+def _trails(record: Snapshot, challenge: str) -> dict[str, Trail]:
+    """Filled as paths are asked for, so that a long one is not walked again for each entry along it."""
+    spread_of(record, challenge)
+    return {}
+
+
+def _trail(spread: Spread, known: dict[str, Trail], ref: str) -> Trail:
+    steps, start = [], ref
+    while start in spread and start not in known:
+        steps.append(start)
+        start = spread[start]
+    head, depth = known.get(start) or (((start,), 1) if BEARING.names(start) else ((), 0))
+    for step in reversed(steps):
+        head, depth = head if len(head) == _PATH_ENDS else (*head, step), depth + 1
+        if depth % _TRAIL_MARKS == 0:
+            known[step] = head, depth
+    return head, depth
+
+
+def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared) -> Spread:
+    challenged = dict.fromkeys(ref for target in challenge.targets for ref in _challenged_with(record, target))
+    spared = _spared_entries(challenge, reviewed)
+    stopped, spread, queue = {*challenged, *reviewed.places}, Spread(), list[str]()
+    in_a_row = ROW.holds(challenge.id)
+
+    def reach(candidates: Iterable[Dependent], via: str) -> None:
+        for dependent in candidates:
+            ref = dependent.id
+            if ref in spread or ref in stopped or (spared and ids.entry_of(ref) in spared):
+                continue
+            if not (in_a_row and _is_rows_own_change(challenge, dependent)):
+                spread[ref] = via
+                queue.append(ref)
 
     opened = set[str]()
     for seed in challenged:
-        head = (seed,) if BEARING.names(seed) else ()
-        for dependent in dependents(record, seed, opened):
-            if not _written_in_knowledge_of(record, challenge, seed, dependent):
-                reach(dependent, seed, head, len(head))
-    for bearing in _judged_the_earlier_statement(record, challenge):
-        reach(Dependent(bearing, False), challenge.targets[0], (), 0)
+        direct = [*dependents(record, seed, opened), *_no_longer_judged(record, challenge, seed)]
+        unaware = (one for one in direct if not _written_in_knowledge_of(record, challenge, seed, one))
+        reach(_that_can_go_stale(record, unaware), seed)
+    reach(_that_can_go_stale(record, _judged_the_earlier_statement(record, challenge)), challenge.targets[0])
     # What a date spared from the challenge itself may still be reached through something stale.
     opened.clear()
-    while queue:
-        current = queue.popleft()
-        for dependent in dependents(record, current, opened):
-            reach(dependent, current, spread[current].head, spread[current].depth)
+    entry, ahead = "", _Ahead({}, [], {})
+    for current in queue:
+        if (holder := current.partition(".")[0]) != entry:
+            entry, ahead = holder, _ahead(record, holder)
+        if entry in opened or not ahead.of_the_whole:
+            reach(ahead.of_each.get(current, ()), current)
+        else:
+            opened.add(entry)
+            reach([*ahead.resting.get(current, ()), *ahead.of_the_whole, *ahead.of_each.get(current, ())], current)
     return spread
+
+
+class _Ahead(NamedTuple):
+    """What can go stale through the things in one entry. Many challenges walk the same links, so it is kept."""
+
+    resting: dict[str, list[Dependent]]
+    of_the_whole: list[Dependent]
+    # What rests on each thing, and then what depends on it by structure.
+    of_each: dict[str, list[Dependent]]
+
+
+@derived
+def _ahead(record: Snapshot, entry: str) -> _Ahead:
+    resting, structural = (
+        {ref: _that_can_go_stale(record, found) for ref, found in links.items()} for links in onward(record, entry)
+    )
+    of_the_whole = resting.pop(entry, [])
+    of_each = {ref: [*resting.get(ref, ()), *structural.get(ref, ())] for ref in (*resting, *structural)}
+    return _Ahead(resting, of_the_whole, of_each)
+
+
+def _challenged_with(record: Snapshot, target: str) -> list[str]:
+    """All in a whole entry. The findings of a note fall with its work, its depth or its being ready."""
+    entry, _, name = target.partition(".")
+    if NOTE.names(entry) and name in FOOTING_OF_A_NOTE:
+        findings = (ref for ref in contents(record, entry) if BEARING.names(ref) or CLAIM.names(ref))
+        return [target, *findings]
+    return contents(record, target)
+
+
+def _no_longer_judged(record: Snapshot, challenge: Challenge, ref: str) -> list[Dependent]:
+    """The parts that lost a bearing when it was moved, or when its note became a draft again."""
+    if not BEARING.names(ref):
+        return []
+    parts, bearing = former_parts(record, challenge.id), record.item(ref)
+    if isinstance(bearing, BearingOutline) and record.outlines[ids.entry_of(ref)].draft:
+        subjects = filter(ROW.holds, record.resolve_all([bearing.subject]))
+        parts = tuple(part for subject in subjects for part in judged_parts(record, subject, bearing.date))
+    return [Dependent(part, False) for part in parts]
+
+
+def _that_can_go_stale(record: Snapshot, candidates: Iterable[Dependent]) -> list[Dependent]:
+    return [one for one in candidates if _can_go_stale(record, one.id)]
 
 
 def _can_go_stale(record: Snapshot, ref: str) -> bool:
@@ -131,15 +201,18 @@ def _is_rows_own_change(challenge: Challenge, dependent: Dependent) -> bool:
     return is_in_row and (dependent.id == row or not dependent.rests)
 
 
-def _judged_the_earlier_statement(record: Snapshot, challenge: Challenge) -> Iterator[str]:
+def _judged_the_earlier_statement(record: Snapshot, challenge: Challenge) -> Iterator[Dependent]:
     """The bearings that were written before a row or part was restated judged a different idea."""
     row, restated = ids.entry_of(challenge.id), challenge.targets[0]
     for bearing in bearings_on(record, row) if challenge.restates else ():
         if restated in (f"{row}.statement", *bearing.on) and record.date_of(bearing.id) <= challenge.date:
-            yield bearing.id
+            yield Dependent(bearing.id, False)
 
 
-def _spared_raiser(challenge: Challenge) -> str:
+def _spared_entries(challenge: Challenge, reviewed: Cleared) -> frozenset[str]:
+    return reviewed.whole_entries | {challenge.raiser} if _spares_its_raiser(challenge) else reviewed.whole_entries
+
+
+def _spares_its_raiser(challenge: Challenge) -> bool:
     """The note that raised a challenge is not made stale by it, unless the challenged item is its own."""
-    is_own = any(ids.entry_of(target) == challenge.raiser for target in challenge.targets)
-    return challenge.raiser if NOTE.names(challenge.raiser) and not is_own else ""
+    return NOTE.names(challenge.raiser) and all(ids.entry_of(one) != challenge.raiser for one in challenge.targets)

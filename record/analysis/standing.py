@@ -1,5 +1,6 @@
 """What is still held: not withdrawn, not superseded, and no draft."""
 
+from record.analysis.links import ever_held
 from record.model import ids
 from record.model.kinds import NOTE
 from record.model.outline import NoteOutline, Outline
@@ -41,11 +42,11 @@ def replaced_notes(record: Snapshot, entry: str) -> tuple[str, ...]:
 
 
 def opposed_entries(outline: Outline) -> list[str]:
-    """The terms of the index that finds the entries that may dispute or supersede something in an entry."""
+    """The terms of the index that finds the entries that dispute or supersede, or once did, something in an entry."""
     if not outline.has_changes:
         return []
     fields = ("disputes", "supersedes")
-    return [ids.entry_of(ref) for _, held in outline.holders() for field in fields for ref in held.get(field, ())]
+    return [ids.entry_of(ref) for _, held, _ in ever_held(outline) for field in fields for ref in held.get(field, ())]
 
 
 @derived

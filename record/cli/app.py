@@ -1,6 +1,7 @@
 """The command itself, and the options that several commands share."""
 
 import os
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -26,6 +27,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+# The folder given with -C, if any.
+_called_in: list[str] = []
 
 
 def word_option(flag: str, choices: tuple[str, ...], purpose: str) -> Any:
@@ -73,10 +77,15 @@ def record(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Keep readings of papers as YAML, and see who had each of your ideas first."""
+    _called_in[:] = [str(folder)] if folder else []
     if folder:
         if not folder.is_dir():
             raise UsageError(f"there is no folder {folder}")
         os.chdir(folder)
+
+
+def program_as_called() -> str:
+    return shlex.join(["record", *(word for folder in _called_in for word in ("-C", folder))])
 
 
 def root(inside: Path | None = None) -> Path:

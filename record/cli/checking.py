@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.cli.app import FindingsFormat, Format, Strict, app, named, opened, root, within
+from record.cli.app import FindingsFormat, Format, Strict, app, named, opened, program_as_called, root, within
 from record.cli.output import fail_if_unsound, remark, show, use_colour
 from record.model.errors import RecordError, UsageError
 from record.model.kinds import ROW
@@ -37,10 +37,15 @@ def validate(
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
     record = load_tree(git, git.index()) if git and staged else load(top)
-    found = in_order([*findings(record), *silent_edits(record, git, since)]) if git else findings(record)
+    found = (
+        in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
+    )
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
     checked = count(sum(map(chosen, record.files)), "entry")
-    _report(record, [finding for finding in found if chosen(finding.path)], form, strict, checked)
+    found = [finding for finding in found if chosen(finding.path)]
+    if git and form == "text" and not strict and any(finding.severity == "error" for finding in found):
+        _refuse(record, found, checked)
+    _report(record, found, form, strict, checked)
 
 
 @app.command()
@@ -80,6 +85,13 @@ def explain(
     show(form, data, lambda: explained if rule or every else listed)
 
 
+def _refuse(record: "Snapshot", found: list["Finding"], checked: str) -> None:
+    from record.render.findings import as_refusal
+
+    sys.stdout.write(as_refusal(found, _source_lines(record), checked, program_as_called(), use_colour()))
+    raise typer.Exit(1)
+
+
 def _report(record: "Snapshot", found: list["Finding"], form: str, strict: bool, checked: str) -> None:
     from record.render import findings as write
     from record.rules.stale import describe
@@ -110,7 +122,7 @@ def _source_lines(record: "Snapshot") -> Callable[["Finding"], str]:
 
     sources = record.files
 
-    @functools.lru_cache(maxsize=64)
+    @functools.lru_cache(maxsize=1024)
     def lines(path: str) -> list[str]:
         try:
             data = record.read(sources[path]) if path in sources else read_bytes(record.root / path, ENTRY_BYTES)

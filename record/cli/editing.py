@@ -180,7 +180,7 @@ def _gone_stale(record: "Snapshot", corrections: list[str]) -> tuple[list[dict[s
             f"Recorded {name} ({change['kind']}) on {change['target']}"
             + f": “{was}” → “{now}”" * (change["form"] != "remark")
         )
-        stale += [{"id": ref, "cause": name, "via": reached.via} for ref, reached in spread.items()]
+        stale += [{"id": ref, "cause": name, "via": via} for ref, via in spread.items()]
         lines += [f"  stale: {path_to(record, name, ref)}" for ref in spread]
         if spread:
             first = ids.entry_of(next(iter(spread)))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from record.model.dates import today
 from record.model.errors import UsageError
 from record.model.text import count, printable
 
@@ -56,6 +57,8 @@ def show_change(work: "Transaction", form: str, dry_run: bool, data: dict[str, A
     diff = work.diff() if dry_run else ""
     files = [work.moves.get(path, path) for path in work.files()]
     show(form, {**data, "files": files, **({"diff": diff} if dry_run else {})}, lambda: diff + "\n".join(lines))
+    if work.date > today():
+        remark(f"record: {work.date} is in the future. If that is a slip, mend it with `record set ID.date DATE`.")
     if dry_run:
         remark("Dry run: nothing was written.")
 

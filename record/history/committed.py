@@ -1,112 +1,160 @@
 """Each committed entry that has changed, paired with what it became."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from record.history.guard import Comparison, Edit
+from record.history.baseline import Baseline, baseline_at, fork_point, refuse_unseen_files
+from record.history.guard import Comparison, Edit, removal
+from record.history.nopast import PastKeeper
+from record.history.sameness import Sameness
 from record.model.entries import Entry
 from record.workspace.entryfile import EntryFile, id_from_name, read_entry
-from record.workspace.files import SETTINGS
+from record.workspace.files import SETTINGS, digest_of
 from record.workspace.git import Git
 from record.workspace.index import Source
 from record.workspace.loader import load_tree
 from record.workspace.snapshot import Snapshot
 
 
+class Committed(NamedTuple):
+    path: str
+    data: bytes
+    file: EntryFile
+    entry: Entry
+
+
 @dataclass
 class Revision:
-    old_path: str
-    old_bytes: bytes
-    old_file: EntryFile
+    committed: Committed
+    # What of the committed entry has a past.
     old: Entry
     source: Source | None
     edits: list[Edit]
+    same: Sameness
 
 
 def revisions(record: Snapshot, git: Git, since: str | None) -> list[Revision]:
-    """Unrecorded edits since a revision, or else since HEAD and, during a merge, since each merged branch."""
+    """Unrecorded edits since this branch left a revision, or else since HEAD and each branch being merged."""
+    refuse_unseen_files(record, git)
     if since:
-        commit = git.existing_commit(since)
-        return _against(record, git, commit, merging=git.has_merged_since(commit))
+        commit = fork_point(git, since)
+        baseline = baseline_at(record, git, commit, git.first_day_after(commit))
+        return against(record, baseline, merging=git.has_merged_since(commit))
     head, merged = git.commit("HEAD"), git.merge_heads()
     if not head or not merged:
-        return _against(record, git, head, merging=False)
+        return against(record, baseline_at(record, git, head))
     found: dict[str, Revision] = {}
     for parent in (head, *merged):
         # What another parent had committed is not this commit's doing.
         excused = {
             (revision.old.id, edit)
             for other in {head, *merged} - {parent}
-            for revision in _against(load_tree(git, git.tree(other)), git, git.merge_base(parent, other), False)
+            for revision in against(
+                load_tree(git, git.tree(other)), baseline_at(record, git, git.merge_base(parent, other))
+            )
             for edit in revision.edits
         }
-        for revision in _against(record, git, parent, merging=True):
+        for revision in against(record, baseline_at(record, git, parent), merging=True):
             revision.edits = [edit for edit in revision.edits if (revision.old.id, edit) not in excused]
             if revision.edits:
                 found.setdefault(revision.old.id, revision)
     return list(found.values())
 
 
-def _against(record: Snapshot, git: Git, commit: str | None, merging: bool) -> list[Revision]:
-    tree = {path: blob for path, blob in git.tree(commit).items() if path != SETTINGS}
-    committed, present = set(tree.values()), {source.digest for source in record.files.values()}
-    changed = {path: blob for path, blob in tree.items() if blob not in present}
-    blobs = git.blobs(changed.values())
-    files = {path: read_entry(blobs[blob], record.registry) for path, blob in changed.items()}
-    olds = {path: file.entry for path, file in files.items() if file.entry and not file.is_damaged}
-    old_ids = {old.id for old in olds.values()}
-    fresh = [source for source in record.files.values() if source.digest not in committed]
-    damaged = {
-        name
-        for one in fresh
-        if one.outline.damaged
-        for name in (one.path, one.outline.id, id_from_name(one.path, record.registry))
-    }
-    comparison = Comparison(record)
+def against(record: Snapshot, baseline: Baseline, *, merging: bool = False) -> list[Revision]:
+    same, keeper, found = Sameness(record), PastKeeper(baseline, record), []
 
-    def entry_in(source: Source) -> Entry | None:
-        return record.file(source).entry
+    def edits(old: Entry, new: Entry | None) -> list[Edit]:
+        return Comparison(old, new, same, baseline.today, merging=merging).edits() if new else removal(old, same)
 
-    pairs: dict[str, Source | None] = {}
-    for path, old in olds.items():
-        holder = record.names.get(old.id)
-        source = record.by_id[holder.id] if holder else None
-        if {path, old.id, holder and holder.id} & damaged:
-            continue
-        if source:
-            unclaimed = [one for one in fresh if one.outline.date == old.date and one.outline.id not in old_ids]
-            twins = [one for one in fresh if one.outline.id == old.id and one.path == path]
-            moved = _moved(old, twins[0] if twins else source, unclaimed, comparison, entry_in)
-            if not moved and not twins and source.digest in committed:
-                continue
-            source = moved or (twins[0] if twins else source)
-        pairs[path] = source
-    found = []
-    for path, source in pairs.items():
-        if edits := comparison.edits(olds[path], entry_in(source) if source else None, merging=merging):
-            found.append(Revision(path, blobs[tree[path]], files[path], olds[path], source, edits))
+    pairs = list(_Pairing(record, baseline, same).pairs())
+    for committed, source in pairs:
+        if source and committed.entry.sections and (new := record.file(source).entry):
+            same.follow_headings(committed.entry, new)
+    for committed, source in pairs:
+        new = record.file(source).entry if source else None
+        if edits(committed.entry, new):
+            old = committed.entry if merging else keeper.with_a_past(committed.entry, committed.path)
+            if old and (made := edits(old, new)):
+                found.append(Revision(committed, old, source, made, same))
     return found
 
 
-def _moved(
-    old: Entry,
-    holder: Source,
-    unclaimed: list[Source],
-    comparison: Comparison,
-    entry_in: Callable[[Source], Entry | None],
-) -> Source | None:
-    """Where two entries shared an id and this one was renamed, the entry that it became."""
+class _Pairing:
+    def __init__(self, record: Snapshot, baseline: Baseline, same: Sameness) -> None:
+        self.record, self.baseline, self.same = record, baseline, same
+        self.unchanged = set(baseline.tree.values())
+        self.changed = list(self._changed_files())
+        fresh = [source for source in record.files.values() if source.digest not in self.unchanged]
+        self.damaged = {
+            name
+            for one in fresh
+            if one.outline.damaged
+            for name in (one.path, one.outline.id, id_from_name(one.path, record.registry))
+        }
+        committed_ids = {one.entry.id for one in self.changed}
+        self.unclaimed: dict[str, list[Source]] = {}
+        for source in (one for one in fresh if one.outline.id not in committed_ids):
+            self.unclaimed.setdefault(source.outline.date, []).append(source)
 
-    def matches(source: Source) -> bool:
-        new = entry_in(source)
-        alike = type(new) is type(old) and getattr(new, "title", "") == getattr(old, "title", "")
-        return alike and not comparison.edits(old, new)
+    def pairs(self) -> Iterator[tuple[Committed, Source | None]]:
+        """A file with errors is left out: they are reported, and stop the commit."""
+        for committed in self.changed:
+            holder = self.record.names.get(committed.entry.id)
+            if {committed.path, committed.entry.id, holder and holder.id} & self.damaged:
+                continue
+            if not holder:
+                yield committed, None
+                continue
+            in_place = self.record.files.get(committed.path)
+            source = (
+                in_place if in_place and in_place.outline.id == committed.entry.id else self.record.by_id[holder.id]
+            )
+            source = self._renamed_twin(committed.entry, source) or source
+            if source.digest not in self.unchanged or source.outline.id != committed.entry.id:
+                yield committed, source
 
-    if not unclaimed or matches(holder):
+    def _changed_files(self) -> Iterator[Committed]:
+        git, present = self.baseline.git, {source.digest for source in self.record.files.values()}
+        changed = {path: blob for path, blob in self.baseline.tree.items() if blob not in present and path != SETTINGS}
+        blobs = git.blobs(changed.values())
+        for path, blob in changed.items():
+            # Under autocrlf every file differs from its commit, by its line ends alone.
+            if (checked_out := digest_of(blobs[blob].replace(b"\n", b"\r\n"))) in present:
+                self.unchanged.add(checked_out)
+            elif committed := self._readable(path, blobs[blob]):
+                yield committed
+
+    def _readable(self, path: str, data: bytes) -> Committed | None:
+        """Where a file was committed with errors, its last version that had none."""
+
+        def versions() -> Iterator[bytes]:
+            yield data
+            yield from self.baseline.git.earlier_versions(self.baseline.commit or "HEAD", path)
+
+        files = ((one, read_entry(one, self.record.registry)) for one in versions())
+        return next(
+            (Committed(path, one, file, file.entry) for one, file in files if file.entry and not file.is_damaged), None
+        )
+
+    def _renamed_twin(self, old: Entry, holder: Source) -> Source | None:
+        """Where two entries shared an id and this one was renamed, the entry that it became."""
+
+        def matches(source: Source) -> bool:
+            new = self.record.file(source).entry
+            if not new or type(new) is not type(old) or getattr(new, "title", "") != getattr(old, "title", ""):
+                return False
+            return not Comparison(old, new, self.same, self.baseline.today).edits()
+
+        # Only a second file with that id could have stayed behind.
+        others = (one for one in self.changed if one.entry.id == old.id and one.entry is not old)
+        candidates = self.unclaimed.get(old.date, [])
+        if not candidates or holder.outline.id != old.id or matches(holder):
+            return None
+        for source in candidates if holder.digest in self.unchanged or any(others) else ():
+            self.same.renamed[old.id] = source.outline.id
+            if matches(source):
+                return source
+            del self.same.renamed[old.id]
         return None
-    for source in unclaimed:
-        comparison.renamed[old.id] = source.outline.id
-        if source is not holder and matches(source):
-            return source
-    del comparison.renamed[old.id]
-    return None

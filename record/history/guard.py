@@ -1,132 +1,251 @@
-"""Changes to a committed entry that no correction records."""
+"""The guard's rules: the changes to a committed entry that would alter a past day. docs/history.md lists them."""
 
+import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any
 
-from record.model import ids, mentions
-from record.model.entries import Entry, Note, Row
+from record.analysis.evidence import live_bearings
+from record.analysis.links import formerly_linked_entries, linked_entries
+from record.analysis.rowhistory import changes_of_a_work
+from record.history.sameness import Sameness
+from record.model.base import FieldSpec
+from record.model.entries import Entry, Row, Work
 from record.model.items import Correction, Item
-from record.model.places import Place, Places
-from record.model.text import as_list, collapse
-from record.model.traits import GUARDED, Link
+from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
+from record.model.traits import FACT, GUARDED, JUDGEMENT
 from record.model.undo import Step, trace, undo
-from record.workspace.snapshot import Snapshot
+from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
+
+
+class Breach(enum.Enum):
+    CHANGED = enum.auto()
+    # A change that takes nothing back, and so needs only a date.
+    LEARNED = enum.auto()
+    FINISHED = enum.auto()
+    REMOVED = enum.auto()
+    REDATED = enum.auto()
+    UNDATED = enum.auto()
+    CORRECTION_ALTERED = enum.auto()
+    REVIEW_ALTERED = enum.auto()
+    ALIAS_DROPPED = enum.auto()
 
 
 @dataclass(frozen=True)
 class Edit:
-    kind: Literal["changed", "removed", "redated", "rewritten", "undated"]
+    breach: Breach
     place: Place
+    # The alias, or the review's position in the committed list.
+    which: str | int = ""
 
 
 class Comparison:
-    """Compares values as their meaning goes: wrapping, order and renamed ids make no difference."""
+    """A committed entry, and what it has become."""
 
-    def __init__(self, record: Snapshot) -> None:
-        self.record = record
-        # Entries that gave up a duplicate id, and so left no alias.
-        self.renamed: dict[str, str] = {}
+    def __init__(self, old: Entry, new: Entry, same: Sameness, today: str, *, merging: bool = False) -> None:
+        self.old, self.new, self.same, self.today, self.merging = old, new, same, today, merging
+        self.record = same.record
 
-    def same(self, link: Link | None, old: Any, new: Any, owner: str) -> bool:
-        if link:
-            before, after = (
-                {self._current(ids.whole(ref, owner)) for ref in as_list(value) if ref} for value in (old, new)
+    @cached_property
+    def new_steps(self) -> list[Step]:
+        """The corrections that were not committed, newest first."""
+        committed = {correction.id for correction in self.old.corrections}
+        if self.merging:
+            places, olds = Places(self.new), self.old.corrections
+            committed = {
+                one.id for one in self.new.corrections if any(self.same.of_corrections(k, one, places) for k in olds)
+            }
+        return trace(self.new, lambda correction: correction.id not in committed)
+
+    @cached_property
+    def undone(self) -> Places:
+        """With the new corrections undone, it should be the committed entry."""
+        return Places(undo(self.new, self.new_steps))
+
+    @cached_property
+    def committed(self) -> Places:
+        return Places(self.old)
+
+    def edits(self) -> list[Edit]:
+        rules = _RULES if has_been_ready(self.old) else _RULES_FOR_DRAFTS
+        return list(dict.fromkeys(edit for rule in rules for edit in rule(self)))
+
+    def kept_items(self) -> Iterator[tuple[Item, Item]]:
+        """Each committed item that is still there, with what it has become."""
+        return ((item, self._successors[item.id]) for item in self.old.items() if item.id in self._successors)
+
+    @cached_property
+    def _successors(self) -> dict[str, Item]:
+        found = {item.id: self.undone.items[item.id] for item in self.old.items() if item.id in self.undone.items}
+        # Both branches may have used one number, and one of the two items has then taken another.
+        for item in self.old.items() if self.merging else ():
+            others = [one for name, one in self.undone.items.items() if name not in self.committed.items]
+            for other in (*filter(None, [found.get(item.id)]), *others):
+                if other.KIND is item.KIND and self._is_untouched(item, other):
+                    found[item.id] = other
+                    break
+        return found
+
+    def _is_untouched(self, old: Item, new: Item) -> bool:
+        if isinstance(old, Correction) and isinstance(new, Correction):
+            return self.same.of_corrections(old, new, self.undone)
+        fields = old.fields_with(GUARDED)
+        return all(self.same.of_values(one, old.value(one.name), new.value(one.name), self.new.id) for one in fields)
+
+
+def removal(old: Entry, same: Sameness) -> list[Edit]:
+    """An entry stays if it holds a judgement or a challenge, or if an earlier day's links name it."""
+    opposes = any(link.opposes and old.value(name) for name, link in old.link_fields().items())
+    has_a_say = isinstance(old, Row) or opposes or any(item.PERMANENT for item in old.items())
+    is_needed = any(same.record.having(formerly_linked_entries, name) for name in (old.id, *old.aliases))
+    return [Edit(Breach.REMOVED, WHOLE_ENTRY)] if (has_a_say and has_been_ready(old)) or is_needed else []
+
+
+def has_been_ready(entry: Entry) -> bool:
+    return not entry.draft or any(step.place == DRAFT for step in trace(entry))
+
+
+def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
+    """Guarded fields, and any place whose whole earlier value a correction shows beside its present one."""
+    holders = [("", pair.old), *((item.id, item) for item, now in pair.kept_items() if item.id == now.id)]
+    places = [
+        Place(name, spec.name)
+        for name, holder in holders
+        if not isinstance(holder, Correction)
+        for spec in holder.fields_with(GUARDED)
+    ]
+    replaced = (step.place for step in trace(pair.old) if step.changed and not step.correction.has_now)
+    places += [place for place in replaced if place and pair.undone.found(str(place)) == place]
+    for place in places:
+        spec, old, new = pair.committed.spec(place), pair.committed.value(place), pair.undone.value(place)
+        if not pair.same.of_values(spec, old, new, pair.new.id) and not _is_harmless(pair, place, old, new):
+            if place == DRAFT and old:
+                yield Edit(Breach.FINISHED, place)
+            else:
+                yield Edit(Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED, place)
+
+
+def _is_harmless(pair: Comparison, place: Place, old: Any, new: Any) -> bool:
+    if any(pair.committed.found(one.target) == place and one.has_was for one in pair.old.corrections):
+        return False
+    is_first_fact = pair.committed.spec(place).has(FACT) and not old
+    return is_first_fact or _cites_known_prior_art(pair, place, old, new)
+
+
+def _cites_known_prior_art(pair: Comparison, place: Place, old: Any, new: Any) -> bool:
+    """What `uncited-prior-art` asks for changes no past answer, unless the work brings a history with it."""
+    row = pair.record.resolve(pair.new.id)
+    if not row or not isinstance(pair.new, Row) or place.field != "cites":
+        return False
+    before, after = pair.same.named(old, row), pair.same.named(new, row)
+    found = {
+        bearing.work
+        for bearing in live_bearings(pair.record, row)
+        if bearing.role in PRIOR_ART_ROLES and (not place.name or f"{row}.{place.name}" in bearing.on)
+    }
+    return before <= after and all(one in found and not changes_of_a_work(pair.record, one) for one in after - before)
+
+
+def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> bool:
+    """A link added, a deeper reading, a more exact date, or a text where there was none."""
+    if spec.link and spec.is_list:
+        return pair.same.named(old, pair.new.id) < pair.same.named(new, pair.new.id)
+    if spec.choices == DEPTHS and old and new:
+        return DEPTHS.index(new) > DEPTHS.index(old)
+    if spec.name in ("published", "issued"):
+        return bool(new.startswith(old))
+    return not old and not spec.has(JUDGEMENT)
+
+
+def _dates_stay(pair: Comparison) -> Iterator[Edit]:
+    if pair.old.date != pair.new.date:
+        yield Edit(Breach.REDATED, Place("", "date"))
+    for old, new in pair.kept_items():
+        is_moved = old.date != new.date and (old.date or pair.old.date) != (new.date or pair.new.date)
+        if is_moved and not isinstance(old, Correction):
+            yield Edit(Breach.REDATED, Place(old.id, "date"))
+
+
+def _items_stay(pair: Comparison) -> Iterator[Edit]:
+    kept = {old.id for old, _ in pair.kept_items()}
+    return (Edit(Breach.REMOVED, Place(one.id)) for one in pair.old.items() if one.PERMANENT and one.id not in kept)
+
+
+def _new_items_have_dates(pair: Comparison) -> Iterator[Edit]:
+    """Without one, an item has its entry's date, and so would appear in the past."""
+    kept = {new.id for _, new in pair.kept_items()}
+    undated = (item for item in pair.new.items() if item.id not in kept and not item.date)
+    return (Edit(Breach.UNDATED, Place(item.id)) for item in undated if pair.new.date < pair.today)
+
+
+def _corrections_stay(pair: Comparison) -> Iterator[Edit]:
+    for old, new in pair.kept_items():
+        if (
+            isinstance(old, Correction)
+            and isinstance(new, Correction)
+            and not pair.same.of_corrections(old, new, pair.undone)
+        ):
+            yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
+
+
+def _reviews_stay(pair: Comparison) -> Iterator[Edit]:
+    present = {(one.date, pair.same.subject_of(one, pair.new.id)) for one in pair.new.reviews}
+    for index, review in enumerate(pair.old.reviews):
+        if (review.date, pair.same.subject_of(review, pair.new.id)) not in present:
+            yield Edit(Breach.REVIEW_ALTERED, Place("", "reviews"), index)
+
+
+def _former_links_still_resolve(pair: Comparison) -> Iterator[Edit]:
+    """A past day follows the links that corrections keep in `was`, so what those name must stay."""
+    gone = {*pair.committed.items, *pair.committed.headings} - {*pair.undone.items, *pair.undone.headings}
+    for name in (pair.old.id, *pair.old.aliases) if gone else ():
+        for outline in pair.record.having(formerly_linked_entries, name):
+            refs = {ref for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs}
+            yield from (Edit(Breach.REMOVED, Place(inner)) for inner in sorted(gone) if f"{name}.{inner}" in refs)
+
+
+def _aliases_keep_their_meaning(pair: Comparison) -> Iterator[Edit]:
+    """One may go only if nothing takes its place, and no earlier day's link uses it."""
+    for alias in pair.old.aliases:
+        holder = pair.record.names.get(alias)
+        if holder.id != pair.new.id if holder else pair.record.having(formerly_linked_entries, alias):
+            yield Edit(Breach.ALIAS_DROPPED, Place("", "aliases"), alias)
+
+
+def _finishing_is_dated(pair: Comparison) -> Iterator[Edit]:
+    """A draft was no evidence, and must not become so on the days on which it was one."""
+    old, new = pair.old, pair.undone.entry
+    is_plain_work = isinstance(new, Work) and not new.notices and not new.corrections
+    if not new.draft and old.date and new.date < pair.today and not is_plain_work:
+        yield Edit(Breach.FINISHED, DRAFT)
+
+
+def _named_drafts_keep_their_facts(pair: Comparison) -> Iterator[Edit]:
+    """A draft that other entries name is on their past days too."""
+    if pair.old.date and any(one.id != pair.new.id for one in pair.record.naming(linked_entries, pair.new.id)):
+        yield from _dates_stay(pair)
+    for spec in pair.old.fields_with(FACT):
+        old, new = pair.old.value(spec.name), pair.undone.entry.value(spec.name)
+        if old and old != new and pair.record.naming(linked_entries, pair.new.id):
+            yield Edit(
+                Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED, Place("", spec.name)
             )
-            return before <= after if link.may_grow else before == after
-        if isinstance(old, str) and isinstance(new, str) and old != new:
-            return self._prose(old) == self._prose(new)
-        return bool(old == new)
 
-    def edits(self, old: Entry, new: Entry | None, *, merging: bool = False) -> list[Edit]:
-        if old.draft:
-            return []
-        if new is None:
-            protected = (
-                isinstance(old, Row) or old.corrections or (isinstance(old, Note) and (old.claims or old.bearings))
-            )
-            return [Edit("removed", Place())] if protected else []
-        return list(self._edits(old, new, merging))
 
-    def new_steps(self, old: Entry, new: Entry, merging: bool = False) -> list[Step]:
-        """The corrections that were not committed, undone newest first."""
-        committed = {correction.id for correction in old.corrections}
-        if merging:
-            committed = {one.id for one in new.corrections if any(self._is_kept(k, one, new) for k in old.corrections)}
-        return trace(new, lambda correction: correction.id not in committed)
-
-    def _edits(self, old: Entry, new: Entry, merging: bool) -> Iterator[Edit]:
-        undone = undo(new, self.new_steps(old, new, merging))
-        items, committed = {item.id: item for item in undone.items()}, {item.id for item in old.items()}
-        if old.date != new.date:
-            yield Edit("redated", Place("", "date"))
-        yield from self._changed("", old, undone, new.id)
-        for item in old.items():
-            found = list(self._item_edits(item, items.get(item.id), old, undone))
-            # Both branches may have used one number, and one of the two items has then taken another.
-            others = (other for name, other in items.items() if other.KIND is item.KIND and name not in committed)
-            if not (found and merging and any(not any(self._item_edits(item, one, old, undone)) for one in others)):
-                yield from found
-        for name, item in items.items():
-            if name not in committed and not item.date:
-                yield Edit("undated", Place(name))
-        for review in old.reviews:
-            twins = [
-                one
-                for one in new.reviews
-                if one.target == review.target and self.same(Link(), review.of, one.of, new.id)
-            ]
-            if twins and all(twin.date != review.date for twin in twins):
-                yield Edit("redated", Place(str(new.reviews.index(twins[0])), "reviews"))
-
-    def _item_edits(self, item: Item, now: Item | None, old: Entry, new: Entry) -> Iterator[Edit]:
-        if now is None:
-            if item.PERMANENT:
-                yield Edit("removed", Place(item.id))
-        elif isinstance(item, Correction) and isinstance(now, Correction):
-            if not self._is_kept(item, now, new):
-                yield Edit("rewritten", Place(item.id))
-        else:
-            if item.date != now.date and (item.date or old.date) != (now.date or new.date):
-                yield Edit("redated", Place(item.id, "date"))
-            yield from self._changed(item.id, item, now, new.id)
-
-    def _changed(self, name: str, old: Entry | Item, new: Entry | Item, owner: str) -> Iterator[Edit]:
-        for spec in old.fields_with(GUARDED):
-            if not self.same(spec.link, old.value(spec.name), new.value(spec.name), owner):
-                yield Edit("changed", Place(name, spec.name))
-
-    def _is_kept(self, old: Correction, new: Correction, entry: Entry) -> bool:
-        if (old.date, old.kind, old.has_was) != (new.date, new.kind, new.has_was):
-            return False
-        if old == new:
-            return True
-        places = Places(entry)
-        before, after = places.found(old.target), places.found(new.target)
-        follows_heading = before is None and after is not None and after.is_section and "." not in old.target
-        was, now = old.was, new.was
-        if after and after.holds_value and not old.has_now and was != now:
-            try:
-                was, now = places.typed(after, was), places.typed(after, now)
-            except ValueError:
-                return False
-        link = Link() if after and after.holds_value and places.spec(after).link else None
-        return (
-            (before == after or follows_heading)
-            and (was == now or self.same(None if old.has_now else link, was, now, entry.id))
-            and self.same(None, old.now, new.now, entry.id)
-            and self.same(Link(), old.source, new.source, entry.id)
-        )
-
-    def _current(self, ref: str) -> str:
-        entry, dot, name = ref.partition(".")
-        outline = self.record.names.get(entry)
-        entry = outline.id if outline else entry
-        return self.renamed.get(entry, entry) + dot + name
-
-    def _prose(self, text: str) -> str:
-        text = collapse(text)
-        for start, end in reversed(mentions.spans_in_text(text, self.record.registry.prefixes)):
-            if resolved := self.record.resolve_mention(text[start:end]):
-                text = text[:start] + self._current(resolved[0]) + text[start + resolved[1] :]
-        return text
+_RULES = (
+    _dates_stay,
+    _values_change_by_correction,
+    _items_stay,
+    _new_items_have_dates,
+    _corrections_stay,
+    _reviews_stay,
+    _former_links_still_resolve,
+    _aliases_keep_their_meaning,
+)
+_RULES_FOR_DRAFTS = (
+    _finishing_is_dated,
+    _named_drafts_keep_their_facts,
+    _former_links_still_resolve,
+    _aliases_keep_their_meaning,
+)

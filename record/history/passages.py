@@ -33,7 +33,7 @@ def passages(old: str, new: str, *, as_one: bool = False) -> list[tuple[str, str
         if changes and b + right > changes[0][0]:
             changes[0] = a, changes[0][1], c, changes[0][3]
         else:
-            found.append((_unwrapped(was), _unwrapped(now)))
+            found.append((unwrapped(was), unwrapped(now)))
     return found
 
 
@@ -41,7 +41,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\S+\s*", text.strip() + " ")
 
 
-def _unwrapped(passage: str) -> str:
+def unwrapped(passage: str) -> str:
     """Line breaks are kept only where Markdown gives them a meaning."""
     return passage if re.search(r"\n\s*(?:[\n#>|*+`$-]|\d+[.)])", passage) else collapse(passage)
 

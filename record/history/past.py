@@ -38,9 +38,12 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
 
 
 def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> dict[str, set[str]]:
-    """A work, row or part that a remaining note names is kept, so that the note is about something."""
+    """A work, row or part that a remaining note names is kept, so that the note is about something.
+
+    Not for a draft, which may be edited freely and so must not decide what a past day holds.
+    """
     named: dict[str, set[str]] = {}
-    for source in remaining:
+    for source in (one for one in remaining if not one.outline.draft):
         for written in written_links(record, source.outline):
             if written.link.keeps_target and (ref := record.resolve(written.ref)) and record.date_of(ref) > day:
                 named.setdefault(ids.entry_of(ref), set()).add(ids.name_of(ref))

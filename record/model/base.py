@@ -62,6 +62,11 @@ class Model(BaseModel):
         return {name: spec.link for name, spec in cls.fields().items() if spec.link}
 
     @classmethod
+    def link_field_of(cls, name: str) -> str:
+        """The reference field that this field is, or narrows. Nothing for any other."""
+        return next((key for key, link in cls.link_fields().items() if name and name in (key, link.narrowed_by)), "")
+
+    @classmethod
     @functools.cache
     def required(cls) -> tuple[str, ...]:
         return tuple(spec.name for spec in cls.fields_with(REQUIRED))

@@ -36,7 +36,7 @@ from record.model.items import (
     rests_on_field,
 )
 from record.model.kinds import CORRECTION, NOTE, ROW, WORK, EntryKind, item_kind
-from record.model.traits import ATOMIC, FIXED, GUARDED, JUDGEMENT, PRIVATE, PROSE, PUBLIC, REQUIRED, Link, field
+from record.model.traits import ATOMIC, FACT, FIXED, GUARDED, JUDGEMENT, PRIVATE, PROSE, PUBLIC, REQUIRED, Link, field
 
 
 class Entry(Model):
@@ -113,7 +113,7 @@ class Work(Entry):
     title: str = field("The title, as published.", PUBLIC | REQUIRED)
     authors: Many[Name] = field("The authors, in order.", PUBLIC, default=())
     editors: Many[Name] = field("The editors, in order.", PUBLIC, default=())
-    published: PartialDate = field("First appearance: a year, month or day.", PUBLIC | ATOMIC)
+    published: PartialDate = field("First appearance: a year, month or day.", PUBLIC | ATOMIC | GUARDED | FACT)
     type: str = choice("A CSL type.", words.CSL_TYPES, PUBLIC)
     venue: str = field("The journal, proceedings, book or site.", PUBLIC)
     publisher: str = field("The publisher or institution.", PUBLIC)
@@ -164,7 +164,7 @@ class Note(Entry):
         PUBLIC | REQUIRED | GUARDED | JUDGEMENT,
         link=Link(to=(WORK.name,), local=True, keeps_target=True, relation="reads"),
     )
-    depth: str = choice("How much of it was read.", words.DEPTHS, PUBLIC | REQUIRED)
+    depth: str = choice("How much of it was read.", words.DEPTHS, PUBLIC | REQUIRED | GUARDED)
     version: str = field("The text that page numbers refer to.", PUBLIC)
     claims: Many[Claim] = field("What the work says, and what the reader infers.", FIXED, default=())
     bearings: Many[Bearing] = field("What this reading means for the map.", FIXED, default=())
@@ -173,7 +173,7 @@ class Note(Entry):
         "Earlier readings that this one replaces.",
         PUBLIC | GUARDED,
         default=(),
-        link=Link(to=(NOTE.name,), opposes=True, may_grow=True),
+        link=Link(to=(NOTE.name,), opposes=True),
     )
 
 

@@ -29,6 +29,8 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     items: tuple[str, ...] = ()
     end_line: int = 0
     end_column: int = 0
+    # What mends it along with others of its kind. The message ends with it too.
+    command: str = ""
 
     def as_json(self) -> dict[str, Any]:
         keys = ("rule", "severity", "id", "path", "line", "column", "end_line", "end_column", "message", "cause")
@@ -38,6 +40,10 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
 def finding_at(span: Span, rule: str, ref: str | None, path: str, message: str, **more: Any) -> Finding:
     line, column, end_line, end_column = span
     return Finding(rule, ref, path, line, column, message, end_line=end_line, end_column=end_column, **more)
+
+
+def with_command(message: str, command: str) -> str:
+    return f"{message}; run: {command}"
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -10,7 +10,20 @@ from record.model.base import Model
 from record.model.fields import Date, Doi, ItemId, Many, PartialDate, Reference, RowId, choice, lettered
 from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, NOTICE, PART, ROW, WORK, ItemKind
 from record.model.names import split_name
-from record.model.traits import ATOMIC, FIXED, GUARDED, JUDGEMENT, MAIN, PLACE, PROSE, PUBLIC, REQUIRED, Link, field
+from record.model.traits import (
+    ATOMIC,
+    FIXED,
+    GUARDED,
+    IN_WORK,
+    JUDGEMENT,
+    MAIN,
+    PLACE,
+    PROSE,
+    PUBLIC,
+    REQUIRED,
+    Link,
+    field,
+)
 
 VERDICT = "The owner's verdict on whether the idea is new."
 TO_WORKS = Link(to=(WORK.name,))
@@ -18,7 +31,7 @@ TO_WORKS = Link(to=(WORK.name,))
 
 def rests_on_field() -> Any:
     description = "What this depends on: items, sections or whole entries. It goes stale when they are challenged."
-    return field(description, PUBLIC | GUARDED, default=(), link=Link(depends=True, may_grow=True))
+    return field(description, PUBLIC | GUARDED, default=(), link=Link(depends=True))
 
 
 def _id_field(kind: ItemKind) -> Any:
@@ -79,7 +92,7 @@ class Claim(Item):
     statement: str = field("The claim, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED)
     strength: str = choice("How well the work supports it.", words.STRENGTHS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
     basis: str = field("The kind of evidence, and caveats.", PUBLIC | PROSE)
-    support: str = field("Where in the work, such as `Table 2, §3.1`.", PUBLIC | PROSE)
+    support: str = field("Where in the work, such as `Table 2, §3.1`.", PUBLIC | PROSE | IN_WORK)
     quote: str = field("The work's own words. They are looked for in the work's `file`.", PUBLIC)
     own: bool = field("True for the reader's inference, which the work does not state.", PUBLIC, default=False)
     rests_on: Many[Reference] = rests_on_field()
@@ -87,7 +100,7 @@ class Claim(Item):
         "Claims that this one contradicts.",
         PUBLIC | GUARDED,
         default=(),
-        link=Link(to=(CLAIM.name,), opposes=True, may_grow=True),
+        link=Link(to=(CLAIM.name,), opposes=True),
     )
     checks: Many[Check] = field("Arithmetic that validation repeats.", PUBLIC, default=())
 
@@ -116,7 +129,7 @@ class Erratum(Item):
     KIND = ERRATUM
     PERMANENT = False
     id: Annotated[str, lettered(ERRATUM)] = _id_field(ERRATUM)
-    where: str = field("Where in the work, such as `eq. (3)`.", PUBLIC | PROSE)
+    where: str = field("Where in the work, such as `eq. (3)`.", PUBLIC | PROSE | IN_WORK)
     text: str = field("The fault, as Markdown.", PUBLIC | PROSE | MAIN)
     rests_on: Many[Reference] = rests_on_field()
     checks: Many[Check] = field("Arithmetic that validation repeats.", PUBLIC, default=())
@@ -139,12 +152,13 @@ class Notice(Item):
     """What the publisher has said since."""
 
     KIND = NOTICE
-    PERMANENT = False
     id: Annotated[str, lettered(NOTICE)] = _id_field(NOTICE)
-    kind: str = choice("A reinstatement lifts earlier retractions.", words.NOTICE_KINDS, PUBLIC | REQUIRED)
-    issued: PartialDate = field("The publisher's date: a year, month or day.", PUBLIC | ATOMIC)
-    doi: Doi = field("The notice's own DOI.", PUBLIC | ATOMIC)
-    text: str = field("A remark on the notice, as Markdown.", PUBLIC | PROSE | MAIN)
+    kind: str = choice(
+        "A reinstatement lifts earlier retractions.", words.NOTICE_KINDS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT
+    )
+    issued: PartialDate = field("The publisher's date: a year, month or day.", PUBLIC | ATOMIC | GUARDED)
+    doi: Doi = field("The notice's own DOI.", PUBLIC | ATOMIC | GUARDED)
+    text: str = field("A remark on the notice, as Markdown.", PUBLIC | PROSE | MAIN | GUARDED)
 
 
 class Correction(Item):

@@ -13,6 +13,15 @@ _TABLE_RULE = re.compile(r"[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*+\|? *")
 _CELL_MARKS = re.compile(r"\\.|[|(){}$]")
 _BEFORE_EMPHASIS = " \t\n([{\"'“‘«—–-/*_>|:"
 _MARKUP = re.compile(r"[*`$\[<\\&#>~\n\r]|(?<![^\W_])_|^[\s\d+_-]|\s$")
+_STARTS_BLOCK = re.compile(
+    r"^(\d{1,9}(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|[+*-](?:\s|$)|>|~~~|```[^`]*$|\[[^\]]*\]:|[-*_][-*_ ]{2,}$))"
+)
+# “>50%” at the start of a line or list item, and “[Smith]: wrong”, which would define a link and show nothing.
+_LOSES_SIGN = re.compile(
+    r"^ {0,3}(?:(?:[-+*]|\d{1,9}[.)]) +)?"
+    r"(?=> ?[=~$]?\.?\d(?![.)] )|>=|# of |(?P<label>\[[^\]\n]{1,200}\]):\s*(?P<address><?(?:https?://|mailto:))?)",
+    re.M,
+)
 _TAGS = {"Paragraph": "p", "Table": "table", "BlockQuote": "blockquote"}
 _LEAVES = {"Code": "code", "InlineMath": "math", "DisplayMath": "display"}
 
@@ -54,6 +63,35 @@ def cell_borders(line: str, columns: int | None = None) -> list[int]:
         return (line[at - 1] != " ") + (line[at + 1] != " "), enclosed
 
     return sorted(at for at, _ in sorted(pipes, key=unlikeliness)[: columns - 1])
+
+
+def losing_nothing(text: str) -> str:
+    """The text, with a backslash before each sign that Markdown would drop though it was meant as text."""
+    return protect_table_pipes(_keep_leading_signs(text))
+
+
+def _as_one_line(line: str) -> str:
+    """A single line is no heading, list or quotation, so “>50%” and “# of samples” keep their signs."""
+    return _STARTS_BLOCK.sub(r"\1\\", line.strip())
+
+
+def _keep_leading_signs(text: str) -> str:
+    if "\n" not in text.strip():
+        return _as_one_line(text)
+    if not _LOSES_SIGN.search(text):
+        return text
+    source = text.encode()
+    sealed = [
+        range(len(source[: token.start].decode()), len(source[: token.end].decode()))
+        for token in tokens(text)
+        if token.kind in ("code", "math", "display") or token[:2] == ("open", "CodeBlock")
+    ]
+
+    def kept(match: re.Match[str]) -> str:
+        defines_a_link = match["label"] and text.lower().count(match["label"].lower()) > 1 and match["address"]
+        return match[0] if defines_a_link or any(match.end() in span for span in sealed) else f"{match[0]}\\"
+
+    return _LOSES_SIGN.sub(kept, text)
 
 
 def protect_table_pipes(text: str) -> str:

@@ -11,6 +11,13 @@ from record.model.markdown import tokens
 from record.model.registry import Registry
 
 _ROW_NUMBER = re.compile(r"ow(?<=\b[Rr]ow)\s\d{1,9}(?!\w|[.,]\d)")
+_TABLE = r"(?:tables?|tab\.|tbl\.?|figures?|fig\.?|matrix|panel|sheet|spreadsheet|exhibit|columns?|col\.)"
+_TABLE_BEFORE = re.compile(
+    rf"\b{_TABLE}(?:['’]s)?(?:\s*(?:[A-Z]?[.-]?\d[\w.]*|(?-i:[A-Z]+))(?:['’]s)?)?[\s,:(]+(?:(?:in|at|see)\s+)?"
+    r"(?:rows? \d+(?:,| and| to| or)\s+)*\Z",
+    re.I,
+)
+_TABLE_AFTER = re.compile(rf"\)?(?:,|\s+(?:of|in|from))?\s+\(?(?:(?:the|their|its|this|that)\s+)?{_TABLE}(?!\w)", re.I)
 _URL = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+")
 
 Span = tuple[int, int]
@@ -46,7 +53,8 @@ def _patterns(prefixes: ids.Prefixes) -> _Patterns:
 
 def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in text that holds no Markdown."""
-    found = [(match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text)]
+    rows = ((match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text))
+    found = [span for span in rows if not _is_row_of_a_table(text, *span)]
     patterns = _patterns(prefixes)
     for match in patterns.after_prefix.finditer(text):
         if prefix := patterns.prefix.search(text, max(0, match.start() - 45), match.start()):
@@ -84,6 +92,11 @@ def readings(mention: str, registry: Registry) -> Iterator[Reading]:
         if entry := ids.entry_id(head, registry.prefixes, remote=True):
             yield Reading(entry, len(head), bool(re.search(r"[A-Z]-\d+$", entry)))
         head = head.rpartition("-")[0]
+
+
+def _is_row_of_a_table(text: str, start: int, end: int) -> bool:
+    """“Table 2, row 1” and “row 1 of Table 2” are places in a paper."""
+    return bool(_TABLE_AFTER.match(text, end) or _TABLE_BEFORE.search(text, max(0, start - 60), start))
 
 
 def _closed_spans(text: str) -> Iterator[Span]:

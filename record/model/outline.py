@@ -10,7 +10,7 @@ import msgspec
 from record.model import ids
 from record.model.findings import Finding, Span
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.places import Place
+from record.model.places import DRAFT, Place
 
 References = dict[str, tuple[str, ...]]
 
@@ -75,6 +75,8 @@ class CorrectionOutline(ItemOutline, tag="K"):
     kind: str
     # Its target, where that could be placed.
     place: Place | None
+    # Where it changed a reference field, what that named before.
+    former: References
 
     @property
     def source(self) -> str:
@@ -137,6 +139,15 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
         """Oldest first."""
         found = self.each(CorrectionOutline) if self.has_changes else []
         return sorted(found, key=lambda pair: (pair[1].date, ids.item_number(pair[0])))
+
+    @property
+    def has_been_ready(self) -> bool:
+        """It is no draft, or became one by a correction."""
+        return not self.draft or any(one.place == DRAFT for _, one in self.corrections())
+
+    def former_holders(self) -> list[tuple[str, References, str]]:
+        """The entry or item, what a corrected field of it named, and until which day. Oldest first."""
+        return [(one.place.name, one.former, one.date) for _, one in self.corrections() if one.place and one.former]
 
     def holders(self) -> list[tuple[str, References]]:
         """The entry, whose name is empty, and its items, where they hold references."""

@@ -22,16 +22,20 @@ from record.model.outline import (
     RowOutline,
     WorkOutline,
 )
+from record.model.places import Place
 from record.model.text import fold, title_key
 from record.model.undo import Step
+
+# A correction's place, and what that named before.
+Corrected = tuple[Place | None, References]
 
 
 def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Outline:
     """`spans` gives the first line of each item, and under an empty name the line of the entry's id."""
-    by_correction = {step.correction.id: step for step in steps}
+    corrected = _corrected(entry, steps)
     outline, head = _own_facts(entry), spans.get("", Span())
     for item in entry.items():
-        outline.items.setdefault(item.id, _item(item, entry, by_correction.get(item.id), spans.get(item.id, Span())))
+        outline.items.setdefault(item.id, _item(item, entry, corrected, spans.get(item.id, Span())))
     outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
     outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
     outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
@@ -90,7 +94,20 @@ def _references(holder: Model, owner: str) -> References:
     return {field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()}
 
 
-def _item(item: Item, entry: Entry, step: Step | None, span: Span) -> AnyItemOutline:
+def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
+    """By correction. The steps come newest first, so each holder is rewound as they go."""
+    holders: dict[str, Model] = {"": entry, **{item.id: item for item in entry.items()}} if steps else {}
+    found: dict[str, Corrected] = {}
+    for step in steps:
+        place, former = step.place, References()
+        if step.changed and place and place.field and (field := holders[place.name].link_field_of(place.field)):
+            holders[place.name] = holders[place.name].replacing({place.field: step.before})
+            former[field] = _references(holders[place.name], entry.id).get(field, ())
+        found[step.correction.id] = place, former
+    return found
+
+
+def _item(item: Item, entry: Entry, corrected: dict[str, Corrected], span: Span) -> AnyItemOutline:
     common = item.date or entry.date, span.line, span.column, span.end_column, _references(item, entry.id)
     match item:
         case Claim():
@@ -102,5 +119,5 @@ def _item(item: Item, entry: Entry, step: Step | None, span: Span) -> AnyItemOut
         case Notice():
             return NoticeOutline(*common, item.kind, item.issued)
         case Correction():
-            return CorrectionOutline(*common, item.kind, step.place if step else None)
+            return CorrectionOutline(*common, item.kind, *corrected.get(item.id, (None, {})))
     return ErratumOutline(*common)

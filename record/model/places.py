@@ -32,6 +32,7 @@ class Place(NamedTuple):
 
 
 WHOLE_ENTRY = Place()
+DRAFT = Place("", "draft")
 
 
 class Places:

@@ -18,6 +18,8 @@ class Trait(enum.Flag):
     MAIN = enum.auto()
     # Once committed, it changes only with a correction.
     GUARDED = enum.auto()
+    # A fact that was always so: giving it for the first time needs no correction.
+    FACT = enum.auto()
     # No correction may target it.
     FIXED = enum.auto()
     # A word, date or identifier: it is replaced whole, and never by the passage.
@@ -26,6 +28,8 @@ class Trait(enum.Flag):
     JUDGEMENT = enum.auto()
     # It names a place in its own file.
     PLACE = enum.auto()
+    # It names a place in a paper, so “row 3” in it is no row of the map.
+    IN_WORK = enum.auto()
     # It is shown to every reader. With neither this nor PRIVATE, no view holds the field.
     PUBLIC = enum.auto()
     # It is shown by commands, and is kept off the site.
@@ -33,7 +37,8 @@ class Trait(enum.Flag):
 
 
 REQUIRED, PROSE, MAIN, GUARDED, FIXED = Trait.REQUIRED, Trait.PROSE, Trait.MAIN, Trait.GUARDED, Trait.FIXED
-ATOMIC, JUDGEMENT, PLACE, PUBLIC, PRIVATE = Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE, Trait.PUBLIC, Trait.PRIVATE
+FACT, ATOMIC, JUDGEMENT, PLACE = Trait.FACT, Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE
+IN_WORK, PUBLIC, PRIVATE = Trait.IN_WORK, Trait.PUBLIC, Trait.PRIVATE
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,6 @@ class Link:
     opposes: bool = False
     # It cannot name something in another record.
     local: bool = False
-    # The guard lets ids be added with no correction.
-    may_grow: bool = False
     # What it names is kept on a past date, though filed later.
     keeps_target: bool = False
     # Its name in the citation graph, where that is not the field's.

@@ -21,7 +21,7 @@ ERROR_RULES = (
 AUDIT_RULES = ("unread-source", "uncited-prior-art", "misattribution", "verdict-conflict", "unsupported-verdict")
 WARNING_RULES = (
     "suspicious-text", "unplaced-correction", "duplicate-work", "unknown-remote", "anachronism", "stale",
-    "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow",
+    "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date",
 )  # fmt: skip
 
 CSL_TYPES = (

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.history.passages import passages
+from record.history.passages import passages, unwrapped
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import as_list, collapse, listing
 from record.model.traits import ATOMIC
-from record.model.undo import occurrences, replace_passage
+from record.model.undo import occurrences
+from record.operations.passage import whole_passage
 from record.operations.recording import Change, Planned, Reason, record_corrections, source_named, whole_value
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
@@ -74,7 +75,7 @@ def _change(editor: Editor, file: EntryFile, place: Place, was: str | None, now:
     if now is None:
         return {"was": _typed_in(was or "", current) or None}
     if is_text and was is not None:
-        new, change = _with_passage_replaced(current, was, now)
+        new, change = _with_passage_replaced(current, whole_passage(current, was, places.entry.PREFIXES), now)
         editor.set(file.path_to(place), new)
         return change
     value, earlier = _typed_in(now, current), whole_value(file, place)
@@ -92,15 +93,15 @@ def _change(editor: Editor, file: EntryFile, place: Place, was: str | None, now:
     return {"was": earlier}
 
 
-def _with_passage_replaced(current: str, was: str, now: str) -> tuple[str, Change]:
-    new = replace_passage(current, was, now)
+def _with_passage_replaced(current: str, passage: tuple[int, int], now: str) -> tuple[str, Change]:
+    start, end = passage
+    new = current[:start] + now.strip() + current[end:]
     if not now.strip():
-        start, end = occurrences(current, was)[0]
         new = current[:start].rstrip(" ") + current[end:] if current[:start].strip() else current[end:].lstrip()
     if collapse(new) == collapse(current):
         raise ValueError("the two passages say the same")
     if now.strip() and len(occurrences(new, now)) == 1:
-        return new, {"was": was.strip(), "now": now.strip()}
+        return new, {"was": unwrapped(current[start:end]), "now": now.strip()}
     widened = passages(current, new, as_one=True)
     return new, {"was": widened[0][0], "now": widened[0][1]} if widened else {"was": current.strip()}
 

@@ -1,32 +1,34 @@
 """Recording the corrections for edits already made by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from rapidfuzz import fuzz
 
 from record.analysis.links import links_to
 from record.history.committed import Revision, revisions
-from record.history.guard import Comparison
+from record.history.guard import Breach, Comparison, Edit
 from record.history.passages import passages
 from record.model import ids, mentions
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.items import Correction
 from record.model.kinds import CORRECTION
-from record.model.places import Place, Places
+from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import collapse
-from record.model.traits import PROSE, Link
+from record.model.traits import PROSE
 from record.model.undo import Step, occurrences, trace, undo
 from record.operations.correct import Corrected
-from record.operations.recording import Planned, Reason, record_corrections, source_named, whole_value
+from record.operations.recording import Change, Planned, Reason, record_corrections, source_named, whole_value
+from record.operations.restoring import Restorer
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced
 from record.workspace.git import Git
 
-_FIXED = ("date", "target", "kind", "source", "was", "now")
+_WHY = {Breach.LEARNED: "Added on this day.", Breach.FINISHED: "Finished on this day."}
 
 
 @dataclass(frozen=True)
@@ -41,118 +43,113 @@ class RecordEdits:
     def apply(self, work: Transaction) -> Corrected:
         done, git = Corrected([], []), Git(work.record.root).require(argument("from_diff"))
         reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source))
-        for revision in revisions(work.record, git, self.since):
-            if not self.chosen(revision.source.path if revision.source else revision.old_path):
-                continue
-            if revision.source:
-                _Mender(work, revision, reason, done).run()
-            else:
-                editor = Editor(revision.old_path, revision.old_bytes)
-                done.corrections.extend(_withdraw(editor, revision.old, Place(), reason))
-                path = work.create(revision.old.id, bytes(editor), revision.old_path)
-                done.mended.append(f"restored {path}, as withdrawn")
+        # A link that is corrected away is still followed on past days, so what it named may have to come back too.
+        for _ in ("links", "what they named"):
+            found = revisions(work.settle(), git, self.since)
+            for revision in (
+                one for one in found if self.chosen(one.source.path if one.source else one.committed.path)
+            ):
+                if revision.source:
+                    _Mender(work, revision, reason, done).run()
+                else:
+                    _restore_entry(work, revision, reason, done)
+            if not found:
+                break
         return done
 
 
-def _withdraw(editor: Editor, entry: Entry, place: Place, reason: Reason) -> list[str]:
-    withdrawn = set[Place | None]()
+def _restore_entry(work: Transaction, revision: Revision, reason: Reason, done: Corrected) -> None:
+    path, data, _, entry = revision.committed
+    editor = Editor(path, data)
+    done.corrections.extend(record_corrections(editor, entry, _withdrawals(entry, [WHOLE_ENTRY], reason)))
+    done.mended.append(f"restored {work.create(entry.id, bytes(editor), path)}, as withdrawn")
+
+
+def _withdrawals(entry: Entry, places: list[Place], reason: Reason) -> list[Planned]:
+    withdrawn = set[Place]()
     for step in trace(entry):
         if step.correction.kind == "withdrawal" and step.place and Place(step.correction.id) not in withdrawn:
             withdrawn.add(Place(step.place.name) if step.place.name else step.place)
-    if place in withdrawn:
-        return []
-    if not reason.why:
-        raise UsageError(
-            f"{f'{entry.id}.{place}'.rstrip('.')} was removed, and is kept as withdrawn; say why with {argument('why')}"
-        )
-    return record_corrections(editor, entry, [Planned(place, {}, replace(reason, kind="withdrawal"))])
+    wanted = [place for place in places if place not in withdrawn]
+    if wanted and not reason.why:
+        removed = ids.within(entry.id, str(wanted[0]))
+        raise UsageError(f"{removed} was removed, and is kept as withdrawn; say why with {argument('why')}")
+    return [Planned(place, {}, replace(reason, kind="withdrawal")) for place in wanted]
 
 
 class _Mender:
     def __init__(self, work: Transaction, revision: Revision, reason: Reason, done: Corrected) -> None:
         assert revision.source
-        self.record, self.revision, self.reason, self.done = work.record, revision, reason, done
+        self.work, self.record, self.revision, self.reason, self.done = work, work.record, revision, reason, done
         self.editor, self.name = work.edit_file(revision.source), revision.source.outline.id
-        self.work = work
-        self.comparison = Comparison(work.record)
+        self.committed = Places(revision.old)
 
     def run(self) -> None:
-        edits = self.revision.edits
-        for edit in edits:
-            if edit.kind == "removed":
-                self._restore_item(edit.place.name)
-            elif edit.kind == "undated":
-                day = max(self.reason.date, self.revision.old.date)
-                self.editor.set([*self._path(edit.place), "date"], day, after="id")
-                self.done.mended.append(f"dated {self.name}.{edit.place} {day}")
-            elif edit.kind == "redated":
-                self._restore_date(edit.place)
-            elif edit.kind == "rewritten":
-                for key in _FIXED:
-                    self._restore(Place(edit.place.name, key))
-                self.done.mended.append(f"restored the correction {self.name}.{edit.place}")
-        for edit in edits:
-            if edit.kind == "changed":
-                self._record_change(edit.place)
-            elif edit.kind == "removed" and edit.place.name[0] != "K":
-                self.done.corrections.extend(_withdraw(self.editor, self._entry(), edit.place, self.reason))
+        self.done.mended.extend(Restorer(self.work, self.editor, self.revision).restore())
+        self._date_new_items()
+        pair = Comparison(self.revision.old, self._entry(), self.revision.same, self.work.date)
+        pending: dict[Place | None, list[Step]] = {}
+        for step in (one for one in pair.new_steps if one.correction.has_was):
+            pending.setdefault(step.place, []).append(step)
+        present = Places(pair.new)
+        planned = [
+            one
+            for edit in self._edits(Breach.CHANGED, Breach.LEARNED, Breach.FINISHED)
+            for one in self._plan(edit, present.value(edit.place), pending.get(edit.place, []))
+        ]
+        removed = [edit.place for edit in self._edits(Breach.REMOVED) if edit.place.name[0] != CORRECTION.letter]
+        entry = self._entry()
+        planned += _withdrawals(entry, removed, self.reason)
+        self.done.corrections.extend(record_corrections(self.editor, entry, planned))
+
+    def _edits(self, *breaches: Breach) -> list[Edit]:
+        return [edit for edit in self.revision.edits if edit.breach in breaches]
 
     def _entry(self) -> Entry:
         return self.work.reread(self.editor).readable_entry()
 
-    def _path(self, place: Place) -> list[str | int]:
-        return list(self.work.reread(self.editor).path_to(place))
+    def _date_new_items(self) -> None:
+        file, day = self.work.reread(self.editor), max(self.reason.date, self.revision.old.date)
+        undated = [edit.place for edit in self._edits(Breach.UNDATED)]
+        self.editor.at_once(
+            [partial(self.editor.set, [*file.path_to(one), "date"], day, after="id") for one in undated]
+        )
+        self.done.mended.extend(f"dated {self.name}.{place} {day}" for place in undated)
 
-    def _restore(self, place: Place) -> None:
-        old_file, path = self.revision.old_file, self._path(place)
-        node = old_file.document.root.at(old_file.path_to(place)) if old_file.document.root else None
-        if node:
-            self.editor.set(path, node.data)
-        elif self.editor.root.at(path):
-            self.editor.remove(path)
-
-    def _restore_date(self, place: Place) -> None:
-        if place.field == "reviews":
-            now = self._entry().reviews[int(place.name)]
-            twins = (one for one in self.revision.old.reviews if one.target == now.target)
-            old = next(one for one in twins if self.comparison.same(Link(), one.of, now.of, self.name))
-            self.editor.set(["reviews", int(place.name), "date"], old.date)
-        else:
-            self._restore(place)
-        self.done.mended.append(f"restored a date in {self.name}")
-
-    def _restore_item(self, name: str) -> None:
-        (key, index), node = self.revision.old_file.items[name]
-        source = Editor(self.revision.old_path, self.revision.old_bytes).source_of([key, index])
-        self.editor.insert([key], node.data, int(index), source)
-        self.done.mended.append(f"restored {self.name}.{name}")
-
-    def _record_change(self, place: Place) -> None:
-        if not (self.reason.kind and self.reason.why):
+    def _reason_for(self, edit: Edit) -> Reason:
+        """New knowledge takes nothing back, so it needs no kind and no reason."""
+        given = self.reason
+        if edit.breach is Breach.FINISHED:
+            return Reason(given.date, "clarification", _WHY[edit.breach])
+        if edit.breach is Breach.LEARNED:
+            kind = given.kind if given.kind in ("error", "update") else "clarification"
+            return replace(given, kind=kind, why=given.why or _WHY[edit.breach])
+        if not (given.kind and given.why):
             raise UsageError(
-                f"{self.name}.{place} was changed; say how and why with {argument('kind')} and {argument('why')}"
+                f"{self.name}.{edit.place} was changed; say how and why with {argument('kind')} and {argument('why')}"
             )
-        entry = self._entry()
-        old, new = Places(self.revision.old).value(place), Places(entry).value(place)
-        pending = [step for step in self.comparison.new_steps(self.revision.old, entry) if step.place == place]
-        pending = [step for step in pending if step.correction.has_was]
-        is_prose = Places(entry).spec(place).has(PROSE)
+        return given
+
+    def _plan(self, edit: Edit, new: Any, pending: list[Step]) -> Iterator[Planned]:
+        """`pending` are the corrections of this place that are not committed."""
+        place, reason, old = edit.place, self._reason_for(edit), self.committed.value(edit.place)
+        is_prose = self.committed.spec(place).has(PROSE) and isinstance(old, str)
         start = self._respelled(old, new) if is_prose else old
         forward = _applied(start, new, [step.correction for step in reversed(pending)]) if is_prose else None
         if pending and forward is None:
-            self._record_before(place, start, pending)
+            self._record_before(place, start, pending, reason)
         else:
-            changes = self._changes(place, forward or start, new)
-            self.done.corrections.extend(
-                record_corrections(self.editor, entry, [Planned(place, one, self.reason) for one in changes])
-            )
+            yield from (Planned(place, change, reason) for change in self._changes(place, forward or start, new))
 
-    def _changes(self, place: Place, old: Any, new: Any) -> list[dict[str, Any]]:
-        if not Places(self.revision.old).spec(place).has(PROSE):
-            return [{"was": whole_value(self.revision.old_file, place)}]
-        return [{"was": was, "now": now} for was, now in passages(old, new)] or [{"was": old.strip() or None}]
+    def _changes(self, place: Place, old: Any, new: Any) -> list[Change]:
+        if self.committed.spec(place).has(PROSE) and isinstance(old, str):
+            return [{"was": was, "now": now} for was, now in passages(old, new)] or [{"was": old.strip() or None}]
+        as_committed = self.revision.committed
+        if Places(as_committed.entry).value(place) == old if self.revision.old is not as_committed.entry else True:
+            return [{"was": whole_value(as_committed.file, place)}]
+        return [{"was": (list(old) if isinstance(old, tuple) else old) or None}]
 
-    def _record_before(self, place: Place, old: Any, pending: list[Step]) -> None:
+    def _record_before(self, place: Place, old: Any, pending: list[Step], reason: Reason) -> None:
         """The hand edit came before corrections that are not yet committed, so these are renumbered to follow it."""
         names = [step.correction.id for step in reversed(pending)]
         if any(step.problem for step in pending) or any(links_to(self.record, f"{self.name}.{one}") for one in names):
@@ -160,31 +157,28 @@ class _Mender:
                 f"{self.name}.{names[0]} is not committed and does not lead back to the committed text of {place}; "
                 "mend its `was` and `now`, or remove it, and run this again"
             )
-        file, entry = self.work.reread(self.editor), self._entry()
+        entry = self._entry()
         between = Places(undo(entry, pending)).value(place)
-        last = max((one for one in entry.corrections if one.id in names), key=lambda one: one.order)
-        first: Correction = pending[-1].correction
-        added = record_corrections(
-            self.editor,
-            entry,
-            [Planned(place, one, replace(self.reason, date=last.date)) for one in self._changes(place, old, between)],
-        )
-        taken = [*file.items, *map(ids.name_of, added)]
+        first, last = pending[-1].correction, pending[0].correction
+        planned = [Planned(place, one, replace(reason, date=last.date)) for one in self._changes(place, old, between)]
+        added = record_corrections(self.editor, entry, planned)
+        file = self.work.reread(self.editor)
+        taken = list(file.items)
         for name in added:
-            self.editor.set(self._path(Place(ids.name_of(name), "date")), first.date)
+            self.editor.set(file.path_to(Place(ids.name_of(name), "date")), first.date)
         for name in names:
             taken.append(ids.next_item_id(CORRECTION, taken))
-            self.editor.set(self._path(Place(name, "id")), taken[-1])
+            self.editor.set(file.path_to(Place(name, "id")), taken[-1])
             self.done.mended.append(f"renumbered {self.name}.{name} as {taken[-1]}")
         self.done.corrections.extend(added)
 
     def _respelled(self, old: str, new: str) -> str:
         """The committed text, with the ids that have been renamed since."""
-        changes = []
-        for start, end in mentions.spans(old, self.record.registry.prefixes):
+        changes, prefixes = [], self.record.registry.prefixes
+        for start, end in mentions.spans(old, prefixes):
             typed = ids.entry_of(old[start:end].partition(" ")[0])
-            outline = self.record.names.get(ids.entry_id(typed) or "")
-            if outline and outline.id != ids.entry_id(typed) and typed not in new:
+            outline = self.record.names.get(ids.entry_id(typed, prefixes) or "")
+            if outline and outline.id != ids.entry_id(typed, prefixes) and typed not in new:
                 changes.append((start, start + len(typed), outline.id))
         return spliced(old, changes)
 

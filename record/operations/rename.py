@@ -7,16 +7,21 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from record.history.sameness import Sameness
 from record.model import ids
 from record.model.errors import RecordError, UsageError
+from record.model.items import Correction
 from record.model.kinds import ROW
+from record.model.places import Place
+from record.model.undo import trace
 from record.operations.respelling import respellings
 from record.operations.transaction import Transaction
 from record.syntax.decoding import UnreadableError, decode
 from record.syntax.editor import Editor
-from record.syntax.offsets import Splice
+from record.syntax.offsets import Splice, spliced
+from record.syntax.yamltree import Node
 from record.workspace.arguments import find
-from record.workspace.entryfile import id_from_name
+from record.workspace.entryfile import EntryFile, id_from_name, read_entry
 from record.workspace.index import Source, names_of
 from record.workspace.snapshot import Snapshot
 
@@ -45,8 +50,10 @@ class Rename:
         former = {old, source.outline.id} - {new}
         shared = former.intersection(name for one in others for name in names_of(one.outline))
         editor = work.edit_file(source)
-        editor.splice([change for name in former for change in _changes(work, editor, name, new)])
         _set_id(editor, new, sorted(former - shared), record.registry.prefixes)
+        work.settle()
+        for name in former:
+            editor.splice(_changes(work, editor, name, new))
         unattributed = [place for name in sorted(former) for place in _follow(work, others, name, new, name in shared)]
         path = PurePosixPath(source.path)
         named_by_id = id_from_name(source.path, record.registry) in former
@@ -110,7 +117,27 @@ def _changes(work: Transaction, editor: Editor, old: str, new: str) -> list[Spli
     def new_id(ref: str) -> str:
         return ids.within(new, ids.name_of(ref)) if ids.entry_of(ref) == old else ref
 
-    return [splice for _, splice in respellings(work.record, work.reread(editor), new_id)]
+    file = work.reread(editor)
+    found = [(written.node, splice) for written, splice in respellings(work.record, file, new_id)]
+    kept = _texts_that_must_stay(work.record, file, [splice for _, splice in found], {old: new})
+    return [splice for node, splice in found if not any(node is other for other in kept)]
+
+
+def _texts_that_must_stay(
+    record: Snapshot, file: EntryFile, changes: list[Splice], renamed: dict[str, str]
+) -> list[Node | None]:
+    """Those whose corrections would no longer lead back to the same words. The alias keeps their ids working."""
+    entry = file.entry
+    if not entry or not changes or not any(correction.has_now for correction in entry.corrections):
+        return []
+    same = Sameness(record)
+    same.renamed |= renamed
+    after = read_entry(spliced(file.document.text, changes).encode(), record.registry).readable_entry()
+    steps = list(zip(trace(entry), trace(after), strict=True))
+    broken = {old.place for old, new in steps if old.correction.has_now and not same.of_text(old.before, new.before)}
+    corrections = [old.correction.id for old, _ in steps if old.place in broken]
+    places = [*filter(None, broken), *(Place(name, key) for name in corrections for key in Correction.NEVER_EMPTY)]
+    return [file.node(place) for place in places]
 
 
 def _naming(record: Snapshot, sources: list[Source], name: str) -> Iterator[Source]:

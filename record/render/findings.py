@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from record import __version__
-from record.model.findings import Finding
+from record.model.findings import Finding, with_command
 from record.model.text import count, printable
 
 LineOf = Callable[[Finding], str]
@@ -29,6 +31,20 @@ def as_text(findings: list[Finding], line_of: LineOf, headings: Mapping[str, str
         heading = f"{cause}: {headings.get(cause or '', '')}. {count(len(group), 'entry')} to look at:"
         blocks.append("\n".join([_styled(printable(heading), "1", colour), *(f"  {line}" for line in lines)]))
     return "".join(f"{block}\n\n" for block in blocks)
+
+
+def as_refusal(findings: list[Finding], line_of: LineOf, checked: str, program: str, colour: bool) -> str:
+    """Why a commit is refused: the errors alone, and then the one command to run."""
+    errors = [one for one in findings if one.severity == "error"]
+    command = next((one.command for one in errors if one.command), f"record explain {errors[0].rule}")
+    told_once = (replace(one, message=one.message.removesuffix(with_command("", command))) for one in errors)
+    blocks = "".join(f"{_block(one, line_of(one), colour)}\n\n" for one in told_once)
+    advice = "To mend this, run the command below, and add the files again."
+    advice += " The kind may also be update, clarification or wording." * ("--kind" in command.split())
+    advice = advice if any(one.command for one in errors) else "Mend the files and add them again. For help, run:"
+    return (
+        f"{blocks}{checked}: {summary(findings)}\n{advice}\n\n  {program}{printable(command.removeprefix('record'))}\n"
+    )
 
 
 def as_json(findings: list[Finding]) -> str:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import LCSseq
 
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
-from record.model.markdown import Token, is_plain, protect_table_pipes, tokens
+from record.model.markdown import Token, is_plain, losing_nothing, tokens
 from record.model.text import as_text, printable
 from record.render.writer import Writer
 from record.workspace.snapshot import Snapshot
@@ -45,7 +45,7 @@ class HtmlWriter(Writer):
         closers: list[str] = []
         # How many open links or code blocks there are, and whether the table's head is open.
         sealed, in_head = 0, False
-        for token in tokens(protect_table_pipes(text)):
+        for token in tokens(losing_nothing(text)):
             kind, value = token.kind, token.value
             if kind == "text" or kind == "literal":
                 html.append(escape(printable(value)) if sealed else self._text(value, addresses=kind == "text"))

@@ -7,7 +7,7 @@ from anyascii import anyascii
 
 from record.formats.texchars import tex_maths, tex_text
 from record.model.kinds import WORK
-from record.model.markdown import Token, protect_table_pipes, tokens
+from record.model.markdown import Token, losing_nothing, tokens
 from record.model.text import collapse, printable
 from record.render.writer import Writer
 from record.views.work import citation_key
@@ -34,7 +34,7 @@ class LatexWriter(Writer):
     def prose(self, text: str, owner: str = "") -> str:
         written: list[str] = []
         open_elements: list[tuple[str, str]] = []
-        for token in tokens(protect_table_pipes(printable(text))):
+        for token in tokens(losing_nothing(printable(text))):
             kind, value = token.kind, token.value
             if kind == "open":
                 depth = sum(name in ("List", "BlockQuote") for name, _ in open_elements)
@@ -57,7 +57,7 @@ class LatexWriter(Writer):
         return "".join(written).strip()
 
     def inline(self, text: str, owner: str = "") -> str:
-        return collapse(self.prose(re.sub(r"^(\d*)([#>+*.)-] )", r"\1\\\2", collapse(text)), owner))
+        return collapse(self.prose(collapse(text), owner))
 
     def work(self, ref: str | None) -> str:
         if not ref or ref not in self.record.outlines or not WORK.names(ref):

@@ -4,14 +4,13 @@ import re
 from typing import Any
 
 from record.model.kinds import WORK
-from record.model.markdown import is_plain, protect_table_pipes, tokens
+from record.model.markdown import is_plain, losing_nothing, tokens
 from record.model.text import collapse
 from record.render.writer import Writer
 from record.views.work import citation_key
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _IN_LITERAL = re.compile(r"[\\`*_\[\]<]")
-_STARTS_BLOCK = re.compile(r"^(\d*)([#>+.)-](?=\s|#|-)|>|~~~|```)")
 _UNPARSED_TAG = re.compile(r"\\.|<(?=[A-Za-z/!?])")
 _PANDOC_MARKUP = re.compile(r"\\[^A-Za-z]|(\\|[\^~{]|(?<![\[\w])(?<!; )@)")
 _AFTERWARDS = "\n\nend"
@@ -24,7 +23,7 @@ class MarkdownWriter(Writer):
         return self._running_text(_SPECIAL.sub(r"\\\g<0>", super().plain(value)))
 
     def prose(self, text: str, owner: str = "") -> str:
-        text = protect_table_pipes(super().prose(text))
+        text = losing_nothing(super().prose(text))
         if is_plain(text):
             return self._running_text(text)
         source, pieces, at, in_code = text.encode(), [], 0, False
@@ -49,7 +48,7 @@ class MarkdownWriter(Writer):
         return re.sub(r"(?m)^( {0,3})\[(?=[^\]\n]{1,200}\]: *<?(?!https?://)[A-Za-z]+:)", r"\1\\[", rest)
 
     def inline(self, text: str, owner: str = "") -> str:
-        return self.prose(_STARTS_BLOCK.sub(r"\1\\\2", collapse(text)))
+        return self.prose(collapse(text))
 
     def cell(self, written: str) -> str:
         return re.sub(r"\\.|\|", lambda match: "\\|" if match[0] == "|" else match[0], written)

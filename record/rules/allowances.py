@@ -37,7 +37,9 @@ def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]
     for outline in record.having(_has_allowances, ""):
         for key in outline.allow:
             rule = key.partition(" ")[0]
-            is_unused = (outline.id, key) not in used and is_on(record, rule) and rule != "unused-allow"
+            is_unused = (
+                (outline.id, key) not in used and is_on(record, rule) and rule not in ("unused-allow", "future-date")
+            )
             if is_unused and not _may_be_hidden_by_damage(record, outline, rule):
                 message = f"“{key}” no longer silences anything; remove it from `allow`"
                 yield Fault("unused-allow", outline.id, message, "allow", key)

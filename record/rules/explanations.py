@@ -99,11 +99,8 @@ _RULES = (
     Rule(
         "silent-edit",
         "With `--staged` or `--since`: something committed was changed, and no correction records it.",
-        "Guarded are a claim's statement and strength; a bearing's text, role, row and part; a row's or part's "
-        "statement, verdict and cites; a note's work; ids taken out of rests_on, disputes or supersedes; dates; "
-        "corrections; a return to draft; and the removal of a claim, bearing, part, row or correction. A new item in "
-        "a committed entry needs a date. `record correct --from-diff` mends all of these. In the example, the "
-        "committed claim said “twenty”.",
+        "It would change what a past day shows. docs/history.md lists what is guarded, and "
+        "`record correct --from-diff` mends all of it. In the example, the committed claim said “twenty”.",
         _note(_claim()), "strength: weak", f"strength: weak\n{_MISREAD}",
     ),
     Rule(
@@ -199,6 +196,12 @@ _RULES = (
         "In the example, moss.txt says “held twelve times their mass”.",
         _note(_claim("quote: held twenty times")).replace("title: Moss", "title: Moss\nfile: moss.txt"),
         "held twenty", "held twelve",
+    ),
+    Rule(
+        "future-date",
+        "With `--staged` or `--since`: something is dated later than tomorrow.",
+        "A mistyped year hides the thing from past dates, and blocks corrections until then. Its date may be changed.",
+        _note(_claim("date: 2926-03-05")), "2926", "2026",
     ),
     Rule(
         "unused-allow",

@@ -15,6 +15,7 @@ from record.model.vocabulary import AUDIT_RULES, ERROR_RULES
 from record.rules import anachronisms, audit, cycles, duplicates, quotes, references, stale
 from record.rules.allowances import Allowance, allowances_for, applies, is_on, is_reported, unused_allowances
 from record.rules.fault import Fault
+from record.rules.silent import future_dates
 from record.workspace.arguments import nearest_id
 from record.workspace.snapshot import Snapshot, derived
 
@@ -41,9 +42,10 @@ def errors(record: Snapshot) -> list[Finding]:
     return in_order([*in_files, *duplicates.duplicate_files(record), *locate(record, faults)])
 
 
-def findings(record: Snapshot) -> list[Finding]:
+def findings(record: Snapshot, *, committing: bool = False) -> list[Finding]:
+    """Only when `committing` does the clock matter."""
     in_files = {one: Fault(one.rule, one.id or "", "") for one in _file_findings(record) if one.rule not in ERROR_RULES}
-    judged = list(_warnings(record))
+    judged = [*_warnings(record), _judge(record, future_dates(record) if committing else ())]
     used = {allowance for one in (*judged, _judge(record, in_files.values())) for allowance in one.used}
     faults = [fault for one in (*judged, _judge(record, unused_allowances(record, used))) for fault in one.faults]
     warnings = [*(one for one, fault in in_files.items() if is_reported(record, fault)), *locate(record, faults)]

@@ -9,7 +9,7 @@ from record.analysis.evidence import cites, readings_of
 from record.analysis.links import backlinks, links_from, links_to
 from record.analysis.queue import rows_by_work
 from record.analysis.rowcontext import row_context
-from record.analysis.rowhistory import row_changes
+from record.analysis.rowhistory import change_date, row_changes
 from record.history.past import as_of
 from record.model.entries import Work
 from record.model.kinds import BEARING, NOTE, WORK
@@ -135,8 +135,7 @@ def _dates(record: Snapshot, row: str, view: RowView) -> list[str]:
         *(one for bearing in view["bearings"] for one in bearing["claims"]),
     ]
     readings = (note.id for work in cites(record, row) for note in readings_of(record, work))
-    days = {one["date"] for one in shown} | set(
-        map(record.date_of, [*shown_changes(record, row_changes(record, row)), *readings])
-    )
+    days = {one["date"] for one in shown} | set(map(record.date_of, readings))
+    days |= {change_date(record, ref) for ref in shown_changes(record, row_changes(record, row))}
     later = sorted(day for day in days if day > view["date"] and day <= (record.as_of or day))
     return [view["date"]] * bool(view["date"]) + later[1 - MOST_DATES :]

@@ -7,7 +7,8 @@ import codecs
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -24,6 +25,14 @@ _MARKED = {
 }  # fmt: skip
 
 
+class _Attempt(NamedTuple):
+    """Ways to write a change, and the change itself to the data at a path."""
+
+    ways: Iterable[list[Splice]]
+    path: Path
+    change: Callable[[Any], object]
+
+
 class Editor:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.text = path, decode(data)
@@ -34,6 +43,7 @@ class Editor:
         if not document.root or any(problem.rule == "yaml" for problem in document.problems):
             raise RecordError(f"{path} cannot be edited until it reads as YAML; run `record validate`")
         self.root: Node = document.root
+        self._queued: list[_Attempt] | None = None
 
     def __bytes__(self) -> bytes:
         return self._mark + self.text.encode(self._encoding)
@@ -84,14 +94,18 @@ class Editor:
         self._try(self._inserting(node, value, at, source), path, lambda data: data.insert(at, value))
 
     def extend(self, path: Path, values: list[Any]) -> None:
-        """Add many to a list, reading the file back twice and not once for each."""
         if values:
             self.insert(path, values[0])
-        if more := values[1:]:
-            node = self._node(path)
-            ways = zip(*(self._inserting(node, value, len(node.children), "") for value in more), strict=False)
-            joined = ([(way[0][0][0], way[0][0][1], "".join(one[0][2] for one in way))] for way in ways)
-            self._try(joined, path, lambda data: data.extend(more))
+        self.at_once([partial(self.insert, path, value) for value in values[1:]])
+
+    def at_once(self, changes: list[Callable[[], None]]) -> None:
+        """Makes independent changes, reading the file back once and not once for each, where that works."""
+        attempts = self._planned(changes) if len(changes) > 1 else []
+        first_ways = [splice for attempt in attempts for splice in next(iter(attempt.ways), [])]
+        # Last first, so that no insertion shifts the place of another.
+        if not attempts or not self._made([first_ways], attempts[::-1]):
+            for change in changes:
+                change()
 
     def source_of(self, path: Path) -> str:
         """A block element as typed, with its comments, and without the indentation of its dash."""
@@ -112,19 +126,38 @@ class Editor:
         assert node
         return node
 
+    def _planned(self, changes: list[Callable[[], None]]) -> list[_Attempt]:
+        """Nothing, if any of them takes more than one step."""
+        attempts = list[_Attempt]()
+        self._queued = attempts
+        try:
+            for change in changes:
+                change()
+        finally:
+            self._queued = None
+        return attempts if len(attempts) == len(changes) else []
+
     def _try(self, ways: Iterable[list[Splice]], path: Path, change: Callable[[Any], object]) -> None:
-        intended = target = copy.deepcopy(self.root.data)
-        for step in path:
-            target = target[step] if isinstance(step, str) else [one for one in as_list(target) if one != ""][step]
-        change(target)
+        attempt = _Attempt(ways, path, change)
+        if self._queued is not None:
+            self._queued.append(attempt)
+        elif not self._made(ways, [attempt]):
+            raise RecordError(
+                f"{self.path} is laid out in a way that cannot be edited safely; make this change by hand"
+            )
+
+    def _made(self, ways: Iterable[list[Splice]], attempts: list[_Attempt]) -> bool:
+        intended = copy.deepcopy(self.root.data)
+        for _, path, change in attempts:
+            change(_inside(intended, path))
         for way in (kept for one in ways for kept in keeping_comments(self.text, self.root, one)):
             text = spliced(self.text, [(start, end, new.replace("\n", self._newline)) for start, end, new in way])
             document = read_yaml(text)
             sound = all(problem.rule != "yaml" for problem in document.problems)
             if sound and document.root and _meaning(document.root.data) == _meaning(intended):
                 self.text, self.root = text, document.root
-                return
-        raise RecordError(f"{self.path} is laid out in a way that cannot be edited safely; make this change by hand")
+                return True
+        return False
 
     def _end(self, node: Node) -> int:
         """A block's end mark lies past its last line break."""
@@ -215,6 +248,12 @@ class Editor:
             yield [(start, end + rest.index("#"), "")] if "#" in rest else [(first, after, "")]
         if index + 1 < len(siblings):
             yield [(start, (siblings[index + 1].key or siblings[index + 1]).start, "")]
+
+
+def _inside(data: Any, path: Path) -> Any:
+    for step in path:
+        data = data[step] if isinstance(step, str) else [one for one in as_list(data) if one != ""][step]
+    return data
 
 
 def _least_change(old: str, new: str) -> Splice:

@@ -66,7 +66,7 @@ def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
 
 def spliced(text: str, changes: list[Splice]) -> str:
     pieces, at = [], 0
-    for start, end, new in sorted(changes):
+    for start, end, new in sorted(changes, key=lambda change: change[:2]):
         pieces += [text[at:start], new]
         at = end
     return "".join([*pieces, text[at:]])

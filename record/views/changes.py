@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from record.analysis.challenges import challenges_in
-from record.analysis.rowhistory import all_changes, row_changes
+from record.analysis.challenges import challenge_named, challenges_ever_in
+from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.analysis.standing import is_withdrawn
 from record.model import ids
 from record.model.items import Claim, Notice
@@ -20,7 +20,9 @@ from record.workspace.snapshot import Snapshot, derived
 def history(record: Snapshot, row: str | None = None, *, wording: bool = False, since: str = "") -> list[ChangeView]:
     """One row's dated changes, or all of them, oldest first."""
     refs = row_changes(record, row) if row else all_changes(record)
-    return [change_view(record, ref) for ref in shown_changes(record, refs, wording) if record.date_of(ref) >= since]
+    return [
+        change_view(record, ref) for ref in shown_changes(record, refs, wording) if change_date(record, ref) >= since
+    ]
 
 
 def shown_changes(record: Snapshot, refs: Iterable[str], wording: bool = False) -> list[str]:
@@ -35,7 +37,7 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
     entry = ids.entry_of(ref)
     view = ChangeView(
         id=ref,
-        date=record.date_of(ref),
+        date=change_date(record, ref),
         kind="",
         target=entry,
         place=entry,
@@ -53,10 +55,10 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         issued = f"Issued by the publisher{f' {notice.issued}' if notice.issued else ''}."
         why = " ".join(filter(None, (issued, notice.text, notice.doi and f"Notice: {notice.doi}")))
         return view | {"kind": notice.kind, "why": why}
-    challenge = challenges_in(record, entry)[ref]
+    challenge, stands = challenges_ever_in(record, entry)[ref], challenge_named(record, ref) is not None
     replaces, target = f"{entry} replaces {', '.join(challenge.targets)}.", challenge.targets[0]
     why = record.full_item(Claim, ref).statement if CLAIM.names(ref) else replaces
-    return view | {"kind": challenge.kind, "target": target, "place": target, "source": ref, "why": why}
+    return view | {"kind": challenge.kind, "target": target, "place": target, "source": ref, "why": why, "live": stands}
 
 
 @derived
@@ -86,5 +88,5 @@ def _whole_value(record: Snapshot, entry: str, place: Place, value: Any) -> Any:
     if not isinstance(value, tuple):
         return None if value == "" else value
     if place.field in record.registry.links_of(entry, place.name):
-        return [present_id(record, ref, entry) for ref in value]
+        return list(dict.fromkeys(present_id(record, ref, entry) for ref in value))
     return list(map(str, value))

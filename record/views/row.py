@@ -5,7 +5,7 @@ from typing import Any, cast
 from record.analysis.dependencies import contents, rests_on
 from record.analysis.evidence import bearings_on, cites, depth_read, live_bearings, live_parts, verdict_of
 from record.analysis.marks import marks
-from record.analysis.rowhistory import row_changes
+from record.analysis.rowhistory import change_date, row_changes
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.items import Item
@@ -63,7 +63,7 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
         readings=len({ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}),
         unread=[work["id"] for work in chart["works"] if work["cited"] and work["depth"] not in READ_DEPTHS],
         findings=len(open_findings(record, row)),
-        last_change=record.date_of(changes[-1]) if changes else None,
+        last_change=change_date(record, changes[-1]) if changes else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from record.model.errors import RecordError, UsageError
@@ -10,6 +10,7 @@ from record.workspace.files import SETTINGS, is_entry_path
 
 Tree = dict[str, str]
 _SYMLINK = "120000"
+_VERSIONS_TRIED = 20
 
 
 class Git:
@@ -22,10 +23,13 @@ class Git:
         if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
             # Hooks in a linked worktree get GIT_DIR alone, which would make the record's folder the top.
             del self._environment["GIT_DIR"]
-        place = self._run("rev-parse", "--absolute-git-dir", "--show-prefix", check=False).split(b"\n")
+        place = self._run("rev-parse", "--absolute-git-dir", "--show-prefix", "--show-toplevel", check=False).split(
+            b"\n"
+        )
         self._folder = Path(os.fsdecode(place[0])) if place[0] else None
         # From the top of the repository to the record's root.
         self.prefix = os.fsdecode(place[1]) if place[0] else ""
+        self.top = Path(os.fsdecode(place[2])) if len(place) > 2 else root
 
     @property
     def exists(self) -> bool:
@@ -52,11 +56,28 @@ class Git:
     def has_merged_since(self, commit: str) -> bool:
         return bool(self.merge_heads() or self._run("rev-list", "--merges", "-n1", f"{commit}..HEAD", check=False))
 
-    def merge_base(self, first: str, second: str) -> str | None:
-        return self._run("merge-base", first, second, check=False).decode().strip() or None
+    def merge_base(self, first: str, *others: str) -> str | None:
+        return self._run("merge-base", first, *others, check=False).decode().strip() or None
 
-    def branches(self) -> set[str]:
-        return set(self._run("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").decode().split())
+    def first_day_after(self, commit: str) -> str:
+        """The earliest day of the commits that HEAD has and this one lacks, or nothing."""
+        return min(self._run("log", "--format=%as", f"{commit}..HEAD", check=False).decode().split(), default="")
+
+    def branches(self, *under: str) -> set[str]:
+        names = under or ("refs/heads", "refs/remotes")
+        return set(self._run("for-each-ref", "--format=%(objectname)", *names).decode().split())
+
+    def ignores(self, path: str) -> bool:
+        return bool(self._run("check-ignore", "--no-index", f"{path}/any.yaml", check=False))
+
+    def all_paths(self, commit: str) -> list[str]:
+        """From the top of the repository."""
+        return os.fsdecode(self._run("ls-tree", "-rz", "--full-tree", "--name-only", commit)).split("\0")
+
+    def earlier_versions(self, commit: str, path: str) -> Iterator[bytes]:
+        """Newest first."""
+        commits = self._run("rev-list", f"-n{_VERSIONS_TRIED}", commit, "--", f":(literal){path}", check=False)
+        return (self._run("cat-file", "blob", f"{one}:./{path}", check=False) for one in commits.decode().split()[1:])
 
     def index(self) -> Tree:
         rows = self._rows("ls-files", "--stage")
@@ -65,9 +86,25 @@ class Git:
         self.symlinks = {path for (mode, _, _), path in rows if mode == _SYMLINK}
         return {path: blob for (_, blob, _), path in rows}
 
-    def tree(self, commit: str | None) -> Tree:
-        rows = self._rows("ls-tree", "-r", commit) if commit else []
-        return {path: blob for (mode, _, blob), path in rows if mode != _SYMLINK}
+    def tree(self, commit: str | None, folder: str | None = None) -> Tree:
+        """`folder` leads from the top of the repository to where the record then was, if that is elsewhere."""
+        if not commit:
+            return {}
+        where = ("--full-tree", f"{commit}:{folder}") if folder is not None else (commit,)
+        rows = self._rows("ls-tree", "-r", *where)
+        links = [path for (mode, _, _), path in rows if mode == _SYMLINK]
+        files = {path: blob for (mode, _, blob), path in rows if mode != _SYMLINK}
+        return files | self._followed(commit, self.prefix if folder is None else folder, links)
+
+    def _followed(self, commit: str, folder: str, links: list[str]) -> Tree:
+        """The files that links point at, where the commit holds those too."""
+        found = {}
+        for link in links:
+            name = os.fsencode(f"{commit}:{folder}{link}")
+            answer = self._run("cat-file", "--batch-check", "--follow-symlinks", given=name).decode().split()
+            if answer[1:2] == ["blob"]:
+                found[link] = answer[0]
+        return found
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         wanted = list(dict.fromkeys(names))

@@ -11,7 +11,7 @@ from record.model.items import Correction
 from record.model.mentions import Reading
 from record.model.places import Places
 from record.model.registry import Registry
-from record.model.traits import PLACE, PROSE
+from record.model.traits import IN_WORK, PLACE, PROSE
 from record.syntax.yamltree import Node
 from record.workspace.entryfile import EntryFile
 
@@ -70,7 +70,8 @@ class _Finder:
             elif spec.has(PLACE):
                 yield from self._place(scalar)
             elif spec.has(PROSE):
-                yield from self._mentions(scalar)
+                found = self._mentions(scalar)
+                yield from (one for one in found if not spec.has(IN_WORK) or "-" in one.typed(one.readings[0]))
 
     def _in_former_value(self, node: Node, target: str) -> Iterator[Written]:
         """It is read as the field that it was a value of."""
@@ -102,7 +103,8 @@ class _Finder:
 
     def _mentions(self, node: Node) -> Iterator[Written]:
         for start, end in mentions.spans(node.data, self.registry.prefixes) if isinstance(node.data, str) else ():
-            yield Written(node, start, tuple(mentions.readings(node.data[start:end], self.registry)), is_mention=True)
+            if readings := tuple(mentions.readings(node.data[start:end], self.registry)):
+                yield Written(node, start, readings, is_mention=True)
 
 
 def _scalars(node: Node) -> list[Node]:
