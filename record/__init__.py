@@ -6,12 +6,12 @@ The names in `__all__` are the public API, which docs/api.md describes. All else
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from record.api import Record, load
+    from record.api import Record, load, transaction
     from record.model.errors import RecordError
     from record.model.findings import Finding
 
 __version__ = "1.0.0"
-__all__ = ["Finding", "Record", "RecordError", "load"]
+__all__ = ["Finding", "Record", "RecordError", "load", "transaction"]
 
 
 def __getattr__(name: str) -> Any:

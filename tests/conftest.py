@@ -12,6 +12,7 @@ def isolated(monkeypatch, tmp_path):
         "GIT_DIR",
         "GIT_INDEX_FILE",
         "GIT_WORK_TREE",
+        "RECORD_BY",
         "RECORD_MAILTO",
         "RECORD_OPENALEX_KEY",
         "RECORD_NO_CACHE",

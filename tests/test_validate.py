@@ -22,7 +22,7 @@ def test_the_example_has_only_the_warnings_that_are_true_of_it(example):
 def test_each_rules_example_breaks_it_and_its_fix_mends_it(empty, rule):
     def rules_of(text):
         for number, part in enumerate(text.split("\n---\n")):
-            empty.write("paper.tex" if part.startswith("%") else f"notes/{number}.yaml", part + "\n")
+            empty.write(part.split()[1] if part[0] in "%#" else f"notes/{number}.yaml", part + "\n")
         command = ["manuscript", "paper.tex"] if rule.name in MANUSCRIPT_RULES else ["validate"]
         since = ["--since", "HEAD"] * (rule.name in ("silent-edit", "future-date") and (empty.root / ".git").exists())
         return [one["rule"] for one in empty.run(*command, *since, "--format", "json").json["findings"]]

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/note.schema.json
 id: NOTE-293
 date: 2026-09-29
+by: assistant
 work: LIT-348
 depth: full
 tags: [gradient noise]

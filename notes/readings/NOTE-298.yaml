@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/note.schema.json
 id: NOTE-298
 date: 2026-09-29
+by: assistant
 work: LIT-324
 depth: partial
 tags: [gradient noise]

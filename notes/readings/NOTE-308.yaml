@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/note.schema.json
 id: NOTE-308
 date: 2026-09-29
+by: assistant
 work: LIT-356
 depth: full
 tags: [generalization, information theory]

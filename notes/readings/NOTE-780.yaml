@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/note.schema.json
 id: NOTE-780
 date: 2026-10-14
+by: assistant
 work: LIT-236
 depth: full
 tags: [generalization, compression]

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/note.schema.json
 id: NOTE-901
 date: 2026-10-20
+by: assistant
 work: LIT-901
 depth: full
 tags: [compression]

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from record.analysis.authorship import is_unsigned
 from record.analysis.links import ever_held
 from record.analysis.standing import challenged_ref, is_live, is_withdrawn, opposed_entries, replaced_notes
 from record.model import ids
 from record.model.kinds import CLAIM, NOTE, ROW, WORK
 from record.model.outline import ClaimOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, Place
-from record.model.vocabulary import CHALLENGING_KINDS
+from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
 from record.workspace.snapshot import Snapshot, derived
 
 DISPUTE, SUPERSESSION = "dispute", "supersession"
 OPPOSING_FIELDS = {"disputes": DISPUTE, "supersedes": SUPERSESSION}
-_CHALLENGING_NOTICES = ("retraction", "concern")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ def challenge_named(record: Snapshot, name: str) -> Challenge | None:
 
 def entries_with_changes(record: Snapshot) -> list[Outline]:
     return [outline for outline in record.having(_has_changes, "") if outline.has_been_ready]
+
+
+def entries_changed_on(record: Snapshot, day: str) -> list[Outline]:
+    return record.having(_days_of_corrections, day)
 
 
 def all_challenges(record: Snapshot) -> list[Challenge]:
@@ -77,12 +81,16 @@ def opposition(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
     """What stands against each thing in an entry."""
     opponents = sorted((one.id for one in record.naming(opposed_entries, entry)), key=record.path_of, reverse=True)
     disputes = [one for name in opponents for one in challenges_in(record, name).values() if one.kind == DISPUTE]
-    notices = [one for one in challenges_in(record, entry).values() if one.kind in _CHALLENGING_NOTICES]
+    notices = [one for one in challenges_in(record, entry).values() if one.kind in CHALLENGING_NOTICES]
     found: dict[str, list[Challenge]] = {}
     for challenge in (*notices, *disputes):
         for target in (one for one in challenge.targets if ids.entry_of(one) == entry):
             found.setdefault(target, []).append(challenge)
     return found
+
+
+def _days_of_corrections(outline: Outline) -> list[str]:
+    return [correction.date for _, correction in outline.corrections()]
 
 
 def _has_changes(outline: Outline) -> tuple[str, ...]:
@@ -108,13 +116,14 @@ def _is_fact_of_a_work(entry: str, place: Place) -> bool:
 
 def _notices(outline: Outline) -> Iterator[Challenge]:
     for name, notice in outline.each(NoticeOutline):
-        if notice.kind in _CHALLENGING_NOTICES:
+        if notice.kind in CHALLENGING_NOTICES:
             yield Challenge(f"{outline.id}.{name}", notice.kind, notice.date, (outline.id,))
 
 
 def _standing_notices(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     held = {name: one for name, one in outline.each(NoticeOutline) if not is_withdrawn(record, f"{outline.id}.{name}")}
     reinstatements = [pair for pair in held.items() if pair[1].kind == "reinstatement"]
+    reinstatements = [pair for pair in reinstatements if not is_unsigned(record, f"{outline.id}.{pair[0]}")]
 
     def is_reinstated(name: str) -> bool:
         return held[name].kind == "retraction" and any(_follows(later, (name, held[name])) for later in reinstatements)

@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import challenge_named
-from record.analysis.evidence import bearings_in, citing_parts, readings_of
-from record.analysis.links import linked_entries
-from record.analysis.standing import is_live
+from record.analysis.evidence import bearings_in, bearings_on, cites, citing_parts, former_parts, readings_of
+from record.analysis.links import formerly_linked_entries, linked_entries
+from record.analysis.standing import is_evidence, is_live
 from record.model import ids
-from record.model.kinds import CORRECTION, NOTICE, ROW, WORK
+from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART, ROW, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline
 from record.workspace.snapshot import Snapshot, derived
 
@@ -69,7 +70,34 @@ def onward(record: Snapshot, entry: str) -> Onward:
         for ground, dependent in _resting_by_entry(record, holder.id).get(entry, ()):
             resting.setdefault(ground, []).append(Dependent(dependent, True))
     structural = {ref: [Dependent(one, False) for one in refs] for ref, refs in _structure(record, entry)}
+    near = (
+        [record.outlines[entry], *record.naming(formerly_linked_entries, entry)] if record.settings.has_agents else []
+    )
+    for name in dict.fromkeys(outline.id for outline in near if outline.has_changes):
+        for ground, one in _links_that_an_agent_dropped(record, name):
+            if ids.entry_of(ground) == entry:
+                (resting if one.rests else structural).setdefault(ground, []).append(one)
     return Onward(resting, structural)
+
+
+def _links_that_an_agent_dropped(record: Snapshot, entry: str) -> Iterator[tuple[str, Dependent]]:
+    """Each ground and its dependent. They hold until a person signs the correction off, or it would clear them."""
+    outline = record.outlines[entry]
+    for name, correction in outline.corrections() if not outline.draft else ():
+        if not correction.place or not correction.former or not is_unsigned(record, f"{entry}.{name}"):
+            continue
+        holder, links = ids.within(entry, correction.place.name), record.registry.links_of(entry, correction.place.name)
+        yield from ((holder, Dependent(part, False)) for part in former_parts(record, f"{entry}.{name}"))
+        for field, refs in correction.former.items():
+            if links[field].depends:
+                yield from ((ground, Dependent(holder, True)) for ground in record.resolve_all(refs))
+            elif field in ("work", "cites") and not WORK.names(entry):
+                inside = [one for one in contents(record, holder) if stands_on_a_work(one)] or [holder]
+                yield from ((work, Dependent(one, False)) for work in record.resolve_all(refs) for one in inside)
+
+
+def stands_on_a_work(ref: str) -> bool:
+    return CLAIM.names(ref) or BEARING.names(ref) or PART.names(ref)
 
 
 @derived
@@ -119,4 +147,26 @@ def all_grounds(record: Snapshot, starts: Iterable[str], within_row: str = "") -
             found.add(ref)
             if not (within_row and ROW.holds(ref) and ids.entry_of(ref) != within_row):
                 pending += [*rests_on(record, ref), *contents(record, ref)[1:]]
+    return found
+
+
+def all_beneath(record: Snapshot, ref: str) -> set[str]:
+    """This, and all that it depends on, by any kind of link and at any depth, that is still evidence."""
+    found, pending = set[str](), [ref]
+    while pending:
+        current = pending.pop()
+        if current not in found and is_evidence(record, current):
+            found.add(current)
+            pending += _directly_beneath(record, current)
+    return found
+
+
+@derived
+def _directly_beneath(record: Snapshot, ref: str) -> list[str]:
+    entry = ids.entry_of(ref)
+    found = [*rests_on(record, ref), *(one for one in contents(record, ref)[1:] if not CORRECTION.names(one))]
+    if ROW.names(ref) or PART.names(ref):
+        found += [*cites(record, ref), *(one.id for one in bearings_on(record, entry) if ref in one.on)]
+    elif stands_on_a_work(ref) and (work := record.work_of(entry)):
+        found.append(work)
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from record.analysis.authorship import is_by_an_agent
 from record.analysis.dependencies import contents
 from record.analysis.evidence import judged_parts
 from record.analysis.links import FOR_GOOD, ever_held, formerly_linked_entries, linked_entries
@@ -110,8 +111,14 @@ def _steps_in(record: Snapshot, entry: str, through_rows: bool) -> dict[str, lis
     judging = bearings_ever(record, entry) if through_rows and ROW.names(entry) else {}
     for links in (links_ever(record, entry).grounds, judging):
         for ref, grounds in links.items():
-            found.setdefault(ref, []).extend(_Step(*pair, record.date_of(ref)) for pair in grounds.items())
+            found.setdefault(ref, []).extend(_Step(*pair, _written_on(record, ref)) for pair in grounds.items())
     return found
+
+
+def _written_on(record: Snapshot, ref: str) -> str:
+    """No day, where its date does not show what its writer had seen."""
+    is_unsure = is_by_an_agent(record, ref) or "unaware_of" in record.holder(ref).references
+    return "" if is_unsure else record.date_of(ref)
 
 
 def _ever_naming(record: Snapshot, entry: str) -> Iterable[Outline]:

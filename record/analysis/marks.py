@@ -1,5 +1,6 @@
 """The words that flag an entry, item or section wherever it is shown."""
 
+from record.analysis.authorship import is_unchecked
 from record.analysis.challenges import DISPUTE, against
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_evidence, is_withdrawn, superseded_by
@@ -18,5 +19,6 @@ def marks(record: Snapshot, ref: str) -> list[str]:
         "concern": "concern" in kinds,
         "disputed": DISPUTE in kinds,
         "stale": stale_since(record, ref),
+        "unchecked": is_unchecked(record, ref),
     }
     return [word for word, holds in flags.items() if holds]

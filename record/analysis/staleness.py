@@ -1,9 +1,10 @@
 """How far each challenge reaches. Each exception has a function here, and an example in docs/staleness.md."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named
 from record.analysis.dependencies import Dependent, contents, dependents, onward
 from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_parts, judged_parts
@@ -36,6 +37,12 @@ def unreviewed_spread(record: Snapshot, name: str) -> Spread:
     return (
         _spread(record, challenge, Cleared()) if challenge and any(cleared(record, name)) else spread_of(record, name)
     )
+
+
+def spread_if_written_later(record: Snapshot, name: str, later: Collection[str]) -> Spread:
+    """What would be stale, had these been written on the day after the challenge."""
+    challenge = challenge_named(record, name)
+    return _spread(record, challenge, cleared(record, name), later) if challenge else {}
 
 
 def stale_since(record: Snapshot, ref: str) -> list[str]:
@@ -101,7 +108,7 @@ def _trail(spread: Spread, known: dict[str, Trail], ref: str) -> Trail:
     return head, depth
 
 
-def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared) -> Spread:
+def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared, later: Collection[str] = ()) -> Spread:
     challenged = dict.fromkeys(ref for target in challenge.targets for ref in _challenged_with(record, target))
     spared = _spared_entries(challenge, reviewed)
     stopped, spread, queue = {*challenged, *reviewed.places}, Spread(), list[str]()
@@ -116,12 +123,17 @@ def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared) -> Spread
                 spread[ref] = via
                 queue.append(ref)
 
+    def saw_it(dependent: Dependent) -> bool:
+        is_later = record.date_of(dependent.id) > challenge.date or dependent.id in later
+        return is_later and not _may_have_missed(record, challenge, dependent.id)
+
     opened = set[str]()
     for seed in challenged:
         direct = [*dependents(record, seed, opened), *_no_longer_judged(record, challenge, seed)]
-        unaware = (one for one in direct if not _written_in_knowledge_of(record, challenge, seed, one))
+        unaware = (one for one in direct if not (_spares_what_came_later(challenge, seed, one) and saw_it(one)))
         reach(_that_can_go_stale(record, unaware), seed)
-    reach(_that_can_go_stale(record, _judged_the_earlier_statement(record, challenge)), challenge.targets[0])
+    outdated = (one for one in _bearings_on_what_was_restated(record, challenge) if not saw_it(one))
+    reach(_that_can_go_stale(record, outdated), challenge.targets[0])
     # What a date spared from the challenge itself may still be reached through something stale.
     opened.clear()
     entry, ahead = "", _Ahead({}, [], {})
@@ -184,10 +196,15 @@ def _can_go_stale(record: Snapshot, ref: str) -> bool:
     return is_live(record, ref) and not record.outlines[ids.entry_of(ref)].damaged
 
 
-def _written_in_knowledge_of(record: Snapshot, challenge: Challenge, ground: str, dependent: Dependent) -> bool:
+def _spares_what_came_later(challenge: Challenge, ground: str, dependent: Dependent) -> bool:
     """A direct dependent written on a later day saw the corrected text, or saw that the bearing was gone."""
-    saw_it = challenge.kind in ("error", "update") or _ends_a_bearing_on(challenge, ground, dependent)
-    return saw_it and record.date_of(dependent.id) > challenge.date
+    return challenge.kind in ("error", "update") or _ends_a_bearing_on(challenge, ground, dependent)
+
+
+def _may_have_missed(record: Snapshot, challenge: Challenge, ref: str) -> bool:
+    """A later date proves nothing for what was written on another branch, or by an agent that nobody has checked."""
+    unaware_of = record.holder(ref).references.get("unaware_of", ())
+    return is_unsigned(record, ref) or challenge.id in record.resolve_all(unaware_of)
 
 
 def _ends_a_bearing_on(challenge: Challenge, ground: str, dependent: Dependent) -> bool:
@@ -201,11 +218,11 @@ def _is_rows_own_change(challenge: Challenge, dependent: Dependent) -> bool:
     return is_in_row and (dependent.id == row or not dependent.rests)
 
 
-def _judged_the_earlier_statement(record: Snapshot, challenge: Challenge) -> Iterator[Dependent]:
-    """The bearings that were written before a row or part was restated judged a different idea."""
+def _bearings_on_what_was_restated(record: Snapshot, challenge: Challenge) -> Iterator[Dependent]:
+    """Those that were written before a row or part was restated judged a different idea."""
     row, restated = ids.entry_of(challenge.id), challenge.targets[0]
     for bearing in bearings_on(record, row) if challenge.restates else ():
-        if restated in (f"{row}.statement", *bearing.on) and record.date_of(bearing.id) <= challenge.date:
+        if restated in (f"{row}.statement", *bearing.on):
             yield Dependent(bearing.id, False)
 
 

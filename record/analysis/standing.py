@@ -1,6 +1,7 @@
 """What is still held: not withdrawn, not superseded, and no draft."""
 
 from record.analysis.links import ever_held
+from record.analysis.proposals import is_proposed_supersession, is_proposed_withdrawal
 from record.model import ids
 from record.model.kinds import NOTE
 from record.model.outline import NoteOutline, Outline
@@ -31,6 +32,7 @@ def challenged_ref(entry: str, place: Place) -> str:
 def superseded_by(record: Snapshot, entry: str) -> str | None:
     """The note that replaces this one."""
     later = [one.id for one in record.naming(opposed_entries, entry) if entry in replaced_notes(record, one.id)]
+    later = [note for note in later if not is_proposed_supersession(record, note, entry)]
     return min(later, key=record.path_of, default=None)
 
 
@@ -68,6 +70,7 @@ def _withdrawals(record: Snapshot, entry: str) -> frozenset[str]:
     """Newest first, since a withdrawal that is itself withdrawn counts for nothing."""
     withdrawn = set[str]()
     for name, correction in reversed(record.outlines[entry].corrections()):
-        if correction.kind == "withdrawal" and correction.place is not None and f"{entry}.{name}" not in withdrawn:
+        counts = f"{entry}.{name}" not in withdrawn and not is_proposed_withdrawal(record, f"{entry}.{name}")
+        if correction.kind == "withdrawal" and correction.place is not None and counts:
             withdrawn.add(challenged_ref(entry, correction.place))
     return frozenset(withdrawn)

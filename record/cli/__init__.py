@@ -11,7 +11,8 @@ from record.model.errors import RecordError, UsageError
 
 def run(arguments: list[str]) -> int:
     """The one place where failures become exit codes."""
-    from record.cli import checking, editing, exchanging, publishing, querying  # noqa: F401 - each adds its commands
+    # Each adds its commands.
+    from record.cli import checking, editing, exchanging, publishing, querying, writing  # noqa: F401
     from record.cli.app import app
     from record.cli.output import remark
 

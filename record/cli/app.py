@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from record.workspace.snapshot import Snapshot
 
 app = typer.Typer(
-    add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -62,6 +61,8 @@ Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 AsOf = Annotated[str | None, date_option("--as-of", "Show the record as it stood at the end of that day.")]
 Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")]
 Row = Annotated[str | None, typer.Option("--row", metavar="N", help="Only this row.")]
+Date = Annotated[str | None, date_option("--date", "The day to record. Today by default.")]
+By = Annotated[str, typer.Option("--by", metavar="NAME", help="The contributor who is writing.")]
 Wording = Annotated[bool, typer.Option("--wording", help="Also show corrections of kind wording.")]
 
 
@@ -109,10 +110,10 @@ def named(record: "Snapshot", text: str, kind: EntryKind | None = None) -> str:
     return find(record, text, kind)
 
 
-def changing(date: str | None, dry_run: bool) -> "AbstractContextManager[Transaction]":
+def changing(date: str | None, dry_run: bool, by: str = "") -> "AbstractContextManager[Transaction]":
     from record.operations.transaction import transaction
 
-    return transaction(root(), date or today(), dry_run=dry_run)
+    return transaction(root(), date or today(), by, dry_run=dry_run)
 
 
 def within(paths: list[Path] | None, top: Path, *, known: Callable[[str], bool]) -> Callable[[str], bool]:

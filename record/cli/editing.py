@@ -1,4 +1,4 @@
-"""Commands that start or change entries."""
+"""init, schema, rename, correct and review."""
 
 import os
 from collections.abc import Callable
@@ -7,18 +7,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.cli.app import DryRun, Format, app, changing, date_option, one_of, relative, root, within, word_option
+from record.cli.app import (
+    By,
+    Date,
+    DryRun,
+    Format,
+    app,
+    changing,
+    relative,
+    root,
+    within,
+    word_option,
+)
+from record.cli.completion import complete_id
 from record.cli.output import remark, show, show_change
 from record.model import ids
 from record.model.errors import UsageError
-from record.model.kinds import ENTRY_KINDS
 from record.model.text import count, listing
 from record.model.vocabulary import CORRECTION_KINDS
 
 if TYPE_CHECKING:
     from record.workspace.snapshot import Snapshot
-
-Date = Annotated[str | None, date_option("--date", "The day to record. Today by default.")]
 
 
 @app.command()
@@ -60,28 +69,8 @@ def schema(
 
 
 @app.command()
-def new(
-    kind: Annotated[
-        str, typer.Argument(parser=one_of(tuple(kind.name for kind in ENTRY_KINDS)), metavar="work|note|row")
-    ],
-    wanted: Annotated[str | None, typer.Option("--id", metavar="SLUG", help="Instead of the next number.")] = None,
-    title: Annotated[str, typer.Option(help="A work's or row's title.")] = "",
-    read: Annotated[str, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")] = "",
-    date: Date = None,
-    dry_run: DryRun = False,
-    form: Format = "text",
-) -> None:
-    """Start an entry, as a draft to fill in."""
-    from record.operations.new import NewEntry
-
-    with changing(date, dry_run) as work:
-        name, path = work.run(NewEntry(work.record.registry.models[kind].KIND, wanted, title, read))
-    show_change(work, form, dry_run, {"id": name, "path": path}, [os.path.relpath(work.record.root / path)])
-
-
-@app.command()
 def rename(
-    old: Annotated[str, typer.Argument(help="An entry's id, or its file.")],
+    old: Annotated[str, typer.Argument(help="An entry's id, or its file.", autocompletion=complete_id)],
     new: Annotated[str, typer.Argument(help="The new id.")],
     dry_run: DryRun = False,
     form: Format = "text",
@@ -100,13 +89,21 @@ def rename(
 
 @app.command()
 def correct(
-    targets: Annotated[list[str] | None, typer.Argument(metavar="ID.PLACE | PATH…", help="What to correct.")] = None,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="ID.PLACE | PATH…", help="What to correct.", autocompletion=complete_id),
+    ] = None,
     was: Annotated[str | None, typer.Option(help="The passage to replace.")] = None,
     now: Annotated[str | None, typer.Option(help="Its replacement; alone, the whole new value.")] = None,
     kind: Annotated[str | None, word_option("--kind", CORRECTION_KINDS, "The kind of change")] = None,
     why: Annotated[str, typer.Option(help="The reason.")] = "",
-    source: Annotated[str | None, typer.Option(metavar="ID", help="What prompted it.")] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="ID", help="What prompted it.", autocompletion=complete_id)
+    ] = None,
+    add: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="Add this to a list.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="Take this out of a list.")] = None,
     date: Date = None,
+    by: By = "",
     by_hand: Annotated[bool, typer.Option("--from-diff", help="Record the edits already made by hand.")] = False,
     since: Annotated[
         str | None, typer.Option(metavar="REV", help="With --from-diff: compare with this commit.")
@@ -117,18 +114,20 @@ def correct(
     """Change a text and record the correction, then show what has gone stale."""
     from record.operations.correct import Correct
 
-    if by_hand and (was is not None or now is not None):
-        raise UsageError("--from-diff finds the changes itself; leave out --was and --now")
+    if by_hand and (was is not None or now is not None or add or remove):
+        raise UsageError("--from-diff finds the changes itself; leave out --was, --now, --add and --remove")
     if not by_hand and (len(targets or ()) != 1 or not kind or not why.strip() or since):
         raise UsageError('write `record correct ID.PLACE --kind KIND --why "…"`, or use --from-diff')
-    with changing(date, dry_run) as work:
+    with changing(date, dry_run, by) as work:
         if by_hand:
             from record.operations.fromdiff import RecordEdits
 
             chosen = _chosen_files(work.record.root, targets or [], since)
             made, mended = work.run(RecordEdits(kind or "", why, source or "", since, chosen))
         else:
-            made, mended = work.run(Correct((targets or [""])[0], kind or "", why, was, now, source or ""))
+            made, mended = work.run(
+                Correct((targets or [""])[0], kind or "", why, was, now, source or "", add or (), remove or ())
+            )
     record = work.record
     stale, lines = _gone_stale(record, made)
     lines = [*mended, *lines] or ["No edit needs a correction."]
@@ -140,21 +139,26 @@ def correct(
 
 @app.command()
 def review(
-    name: Annotated[str, typer.Argument(metavar="ID", help="The stale entry or item.")],
-    of: Annotated[str, typer.Option(metavar="CHALLENGE", help="The challenge, such as NOTE-4.K1.")],
+    name: Annotated[str, typer.Argument(metavar="ID", help="The stale entry or item.", autocompletion=complete_id)],
+    of: Annotated[
+        str, typer.Option(metavar="CHALLENGE", help="The challenge, such as NOTE-4.K1.", autocompletion=complete_id)
+    ],
     why: Annotated[str, typer.Option(help="Why it still holds.")],
     date: Date = None,
+    by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
     """Record that something stale still holds."""
     from record.operations.review import AddReview
 
-    with changing(date, dry_run) as work:
-        ref, challenge, added, left = work.run(AddReview(name, of, why))
+    with changing(date, dry_run, by) as work:
+        ref, challenge, added, left, proposed = work.run(AddReview(name, of, why))
     lines = [f"{ref} {'is now' if added else 'was already'} reviewed against {challenge}."]
+    if proposed:
+        lines = [f"A review of {ref} against {challenge} is proposed. A person accepts it with: record signoff {ref}"]
     lines.append(f"Still stale from it: {listing(left)}." if left else "Nothing else is stale from it.")
-    show_change(work, form, dry_run, {"id": ref, "of": challenge, "stale": left}, lines)
+    show_change(work, form, dry_run, {"id": ref, "of": challenge, "stale": left, "proposed": proposed}, lines)
 
 
 def _chosen_files(top: Path, paths: list[str], since: str | None) -> Callable[[str], bool]:
@@ -179,6 +183,9 @@ def _gone_stale(record: "Snapshot", corrections: list[str]) -> tuple[list[dict[s
         lines.append(
             f"Recorded {name} ({change['kind']}) on {change['target']}"
             + f": “{was}” → “{now}”" * (change["form"] != "remark")
+        )
+        lines += [f"  It is only proposed, until a person runs: record signoff {name}"] * (
+            "proposed" in change["marks"]
         )
         stale += [{"id": ref, "cause": name, "via": via} for ref, via in spread.items()]
         lines += [f"  stale: {path_to(record, name, ref)}" for ref in spread]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from record.cli.app import DryRun, Format, Output, app, changing, named, opened, word_option
+from record.cli.app import By, DryRun, Format, Output, app, changing, named, opened, word_option
 from record.cli.output import deliver, fail_if_unsound, progress, remark, show_change
 from record.model.errors import UsageError
 from record.model.kinds import ROW, WORK
@@ -15,19 +15,22 @@ _BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
 
 @app.command("import")
 def import_files(
-    paths: Annotated[list[Path], typer.Argument(help="Bibliographies, notes, folders of notes, or a map.")],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Bibliographies, notes, folders of notes, a map, or highlighted PDFs.")
+    ],
     read: Annotated[
-        str | None, typer.Option("--work", metavar="ID", help="The work that a note is a reading of.")
+        str | None, typer.Option("--work", metavar="ID", help="The work that a note or PDF is a reading of.")
     ] = None,
+    by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
-    """Bring in BibTeX, RIS, MEDLINE, CSL-JSON, Markdown or text notes, or a map from a spreadsheet."""
+    """Bring in bibliographies, Markdown or text notes, a map from a spreadsheet, or a PDF's highlights."""
     from record.importing.importer import Import
 
     if missing := next((path for path in paths if not path.exists()), None):
         raise UsageError(f"there is no file or folder {missing}")
-    with changing(None, dry_run) as work:
+    with changing(None, dry_run, by) as work:
         report = work.run(Import(paths, read, progress("Importing")))
     show_change(work, form, dry_run, report.as_json(), report.lines())
     if report.skipped:
@@ -56,6 +59,7 @@ def export(
 @app.command()
 def add(
     identifiers: Annotated[list[str], typer.Argument(metavar="DOI|ARXIV|URL…", help="The works to file.")],
+    by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
@@ -64,7 +68,7 @@ def add(
 
     record, _ = opened()
     fetched = fetch_works(record, identifiers, progress("Looking up"))
-    with changing(None, dry_run) as work:
+    with changing(None, dry_run, by) as work:
         report = work.run(FileWorks(fetched))
     show_change(work, form, dry_run, report.as_json(), report.lines())
     _finish(report.problems, fetched.interrupted)
@@ -76,6 +80,7 @@ def refresh(
     retractions: Annotated[
         Path | None, typer.Option(metavar="CSV", help="Work offline, from Retraction Watch.")
     ] = None,
+    by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
@@ -91,7 +96,7 @@ def refresh(
     news = (
         read_retractions(record, works, retractions) if retractions else fetch_news(record, works, progress("Asking"))
     )
-    with changing(None, dry_run) as work:
+    with changing(None, dry_run, by) as work:
         report = work.run(ApplyNews(news))
     show_change(work, form, dry_run, report.as_json(), report.lines(work.record))
     _finish(news.problems, news.interrupted)

@@ -5,12 +5,16 @@ from typing import Annotated
 import typer
 
 from record.cli.app import AsOf, Format, Row, Wording, app, date_option, named, opened, word_option
+from record.cli.completion import complete_id
 from record.cli.output import fail_if_unsound, remark, show
+from record.model.errors import UsageError
 from record.model.kinds import ENTRY_KINDS, ITEM_KINDS, ROW, SECTION
-from record.model.text import listing, shorten
+from record.model.text import did_you_mean, listing, shorten
 from record.model.vocabulary import STRENGTHS
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.")]
+Id = Annotated[
+    str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.", autocompletion=complete_id)
+]
 _KINDS = (*(kind.name for kind in ENTRY_KINDS), *(kind.name for kind in ITEM_KINDS), SECTION)
 
 
@@ -29,7 +33,7 @@ def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Forma
 
 @app.command()
 def search(
-    words: Annotated[list[str], typer.Argument(help='All must occur. "Quotes" make a phrase.')],
+    words: Annotated[list[str] | None, typer.Argument(help='All must occur. "Quotes" make a phrase.')] = None,
     kinds: Annotated[list[str] | None, word_option("--kind", _KINDS, "Only this kind")] = None,
     tags: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only entries with this tag.")] = None,
     strengths: Annotated[list[str] | None, word_option("--strength", STRENGTHS, "Only claims of this strength")] = None,
@@ -37,10 +41,14 @@ def search(
     form: Format = "text",
 ) -> None:
     """Search the full text, best match first."""
+    from record.search.words import Filters, listed
     from record.search.words import search as search_words
 
+    filters = Filters(kinds or [], tags or [], strengths or [])
+    if not words and not any(filters):
+        raise UsageError("give some words, or --tag, --kind or --strength")
     record, _ = opened()
-    hits = search_words(record, " ".join(words), kinds or [], tags or [], strengths or [], limit)
+    hits = search_words(record, " ".join(words), filters, limit) if words else listed(record, filters, limit)
     blocks = (f"{hit.id}  {hit.kind}  {shorten(hit.title, 80)}\n    {hit.snippet}".rstrip() for hit in hits)
     show(form, {"results": [hit._asdict() for hit in hits]}, lambda: "\n".join(blocks))
     if not hits:
@@ -53,14 +61,19 @@ def log(
     row: Row = None,
     since: Annotated[str | None, date_option("--since", "Only changes from this day on.")] = None,
     wording: Wording = False,
+    new: Annotated[bool, typer.Option("--new", help="Also list new entries and items.")] = False,
+    by: Annotated[str, typer.Option("--by", metavar="NAME", help="Only this contributor's.")] = "",
     form: Format = "text",
 ) -> None:
-    """List corrections, notices, disputes and supersessions by date."""
+    """List corrections, notices, disputes, supersessions and sign-offs by date."""
     from record.render.documents import as_terminal_text
-    from record.views.changes import history
+    from record.views.log import log as log_lines
 
     record, _ = opened()
-    changes = history(record, named(record, row, ROW) if row else None, wording=wording, since=since or "")
+    if by and record.settings.contributors and not record.settings.contributor_named(by):
+        raise UsageError(f"“{by}” is not a contributor; {did_you_mean(by, list(record.settings.contributors))}")
+    chosen = named(record, row, ROW) if row else None
+    changes = log_lines(record, chosen, wording=wording, since=since or "", new=new, by=by)
     show(form, {"changes": changes}, lambda: as_terminal_text(record, "log", changes=changes))
     fail_if_unsound(record)
 
@@ -103,19 +116,23 @@ def impact(name: Id, form: Format = "text") -> None:
 @app.command("next")
 def next_to_read(
     limit: Annotated[int | None, typer.Option(min=1, help="The most works to show. Text shows 20 unless told.")] = None,
+    unchecked: Annotated[bool, typer.Option("--unchecked", help="List what agents wrote, to check.")] = False,
     form: Format = "text",
 ) -> None:
-    """List what to read next, and why."""
+    """List what to read or check next, and why."""
     from record.analysis.queue import reading_queue
+    from record.analysis.tocheck import checking_queue
+    from record.views.log import gist
 
     record, _ = opened()
-    queue = reading_queue(record)
+    queue = checking_queue(record) if unchecked else reading_queue(record)
     shown = queue[: limit or (20 if form == "text" else None)]
-    works = [one._asdict() | {"title": record.outlines[one.id].title} for one in shown]
+    found = [one._asdict() | {"title": gist(record, one.id)} for one in shown]
     lines = (
-        f"{rank}. {one['id']}  {shorten(one['title'], 90)}\n    {one['reason']}" for rank, one in enumerate(works, 1)
+        f"{rank}. {one['id']}  {shorten(one['title'], 90)}\n    {one['reason']}" for rank, one in enumerate(found, 1)
     )
-    show(form, {"queue": works}, lambda: "\n".join(lines) or "Every work has been read.")
+    nothing = "Nothing is unchecked." if unchecked else "Every work has been read."
+    show(form, {"queue": found}, lambda: "\n".join(lines) or nothing)
     if len(shown) < len(queue):
         remark(f"{len(queue) - len(shown):,} more; see them with --limit.")
     fail_if_unsound(record)

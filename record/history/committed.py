@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from record.history.baseline import Baseline, baseline_at, fork_point, refuse_unseen_files
+from record.history.credit import Addition, addition
 from record.history.guard import Comparison, Edit, removal
 from record.history.nopast import PastKeeper
 from record.history.sameness import Sameness
@@ -38,9 +39,8 @@ def revisions(record: Snapshot, git: Git, since: str | None) -> list[Revision]:
     """Unrecorded edits since this branch left a revision, or else since HEAD and each branch being merged."""
     refuse_unseen_files(record, git)
     if since:
-        commit = fork_point(git, since)
-        baseline = baseline_at(record, git, commit, git.first_day_after(commit))
-        return against(record, baseline, merging=git.has_merged_since(commit))
+        baseline = baseline_for(record, git, since)
+        return against(record, baseline, merging=git.has_merged_since(baseline.commit or since))
     head, merged = git.commit("HEAD"), git.merge_heads()
     if not head or not merged:
         return against(record, baseline_at(record, git, head))
@@ -60,6 +60,23 @@ def revisions(record: Snapshot, git: Git, since: str | None) -> list[Revision]:
             if revision.edits:
                 found.setdefault(revision.old.id, revision)
     return list(found.values())
+
+
+def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
+    if not since:
+        return baseline_at(record, git, git.commit("HEAD"))
+    commit = fork_point(git, since)
+    return baseline_at(record, git, commit, git.first_day_after(commit))
+
+
+def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
+    """What is new since the commit. A merge brings in nothing that its parents did not answer for."""
+    if baseline.git.merge_heads():
+        return []
+    pairing = _Pairing(record, baseline, Sameness(record))
+    olds = {source.path: committed.entry for committed, source in pairing.pairs() if source}
+    fresh = (one for one in record.files.values() if one.digest not in pairing.unchanged and not one.outline.damaged)
+    return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
 
 
 def against(record: Snapshot, baseline: Baseline, *, merging: bool = False) -> list[Revision]:

@@ -10,11 +10,11 @@ from record.analysis.evidence import live_bearings
 from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.rowhistory import changes_of_a_work
 from record.history.sameness import Sameness
-from record.model.base import FieldSpec
+from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, Row, Work
-from record.model.items import Correction, Item
+from record.model.items import Correction, Item, Review
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
-from record.model.traits import FACT, GUARDED, JUDGEMENT
+from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT
 from record.model.undo import Step, trace, undo
 from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
 
@@ -30,13 +30,16 @@ class Breach(enum.Enum):
     CORRECTION_ALTERED = enum.auto()
     REVIEW_ALTERED = enum.auto()
     ALIAS_DROPPED = enum.auto()
+    # Who wrote it, or what they had not seen.
+    CREDIT_ALTERED = enum.auto()
+    SIGNOFF_ALTERED = enum.auto()
 
 
 @dataclass(frozen=True)
 class Edit:
     breach: Breach
     place: Place
-    # The alias, or the review's position in the committed list.
+    # The alias, or the review's or sign-off's position in the committed list.
     which: str | int = ""
 
 
@@ -190,10 +193,37 @@ def _corrections_stay(pair: Comparison) -> Iterator[Edit]:
 
 
 def _reviews_stay(pair: Comparison) -> Iterator[Edit]:
-    present = {(one.date, pair.same.subject_of(one, pair.new.id)) for one in pair.new.reviews}
+    """But for their `why`. One that was proposed may be accepted."""
+    present: dict[object, list[Review]] = {}
+    for review in pair.new.reviews:
+        present.setdefault((review.date, review.by, pair.same.subject_of(review, pair.new.id)), []).append(review)
     for index, review in enumerate(pair.old.reviews):
-        if (review.date, pair.same.subject_of(review, pair.new.id)) not in present:
+        twins = present.get((review.date, review.by, pair.same.subject_of(review, pair.new.id)), [])
+        if not any(review.accepted in (None, twin.accepted) for twin in twins):
             yield Edit(Breach.REVIEW_ALTERED, Place("", "reviews"), index)
+
+
+def _signoffs_stay(pair: Comparison) -> Iterator[Edit]:
+    """An earlier one may neither lose a name nor gain one, but for the name of an item that is gone."""
+    present = [(one.date, one.by, set(one.names())) for one in pair.new.signoffs]
+    for index, signoff in enumerate(pair.old.signoffs):
+        names = {name for name in signoff.names() if not name or name in pair.undone.items}
+        if names and (signoff.date, signoff.by, names) not in present:
+            yield Edit(Breach.SIGNOFF_ALTERED, Place("", "signoffs"), index)
+
+
+def _credit_stays(pair: Comparison) -> Iterator[Edit]:
+    holders: list[tuple[str, Model, Model]] = [(new.id, old, new) for old, new in pair.kept_items()]
+    for name, old, new in [("", pair.old, pair.new), *holders] if not pair.old.is_placeholder else ():
+        for spec in old.fields_with(KEPT):
+            before, after = old.value(spec.name), new.value(spec.name)
+            grew_in_a_merge = (
+                pair.merging
+                and spec.link
+                and pair.same.named(before, pair.new.id) <= pair.same.named(after, pair.new.id)
+            )
+            if not grew_in_a_merge and not pair.same.of_values(spec, before, after, pair.new.id):
+                yield Edit(Breach.CREDIT_ALTERED, Place(name, spec.name))
 
 
 def _former_links_still_resolve(pair: Comparison) -> Iterator[Edit]:
@@ -240,11 +270,14 @@ _RULES = (
     _new_items_have_dates,
     _corrections_stay,
     _reviews_stay,
+    _signoffs_stay,
+    _credit_stays,
     _former_links_still_resolve,
     _aliases_keep_their_meaning,
 )
 _RULES_FOR_DRAFTS = (
     _finishing_is_dated,
+    _credit_stays,
     _named_drafts_keep_their_facts,
     _former_links_still_resolve,
     _aliases_keep_their_meaning,

@@ -1,5 +1,6 @@
 """What has no past to protect: it is dated today, is on no remote-tracking branch, and no other entry names it."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -21,15 +22,14 @@ class PastKeeper:
 
     def with_a_past(self, old: Entry, path: str) -> Entry | None:
         """The committed entry without what may be edited freely. None if that is all of it."""
-        today, dates = self._baseline.today, [one.date for one in old.items()] + [one.date for one in old.reviews]
-        if max([old.date, *dates]) < today:
+        today, dates = self._baseline.today, old.dates()
+        if max(dates) < today:
             return old
         pushed, named = self._pushed(old, path), self._named_from_outside(old)
 
         def is_free(name: str, date: str) -> bool:
-            # A mistyped year has no past, whoever has seen it.
             is_shared = any(not name or name in Places(one).items for one in pushed) or name in named
-            return date > today or (date == today and not is_shared)
+            return not self._has_a_past(date, is_shared)
 
         if old.date > today and named:
             return old.replacing({"date": today})
@@ -38,12 +38,23 @@ class PastKeeper:
         free = {item.id for item in old.items() if is_free(item.id, item.date or old.date)}
         rewound = undo(old, trace(old, lambda correction: correction.id in free))
         update: dict[str, Any] = {key: _without(rewound, key, free) for key in old.item_models()}
-        update["reviews"] = tuple(one for one in old.reviews if not self._is_free_review(one, pushed))
+        update["reviews"] = tuple(self._kept_reviews(old, pushed))
+        shared = [signoff for one in pushed for signoff in one.signoffs]
+        update["signoffs"] = tuple(one for one in old.signoffs if self._has_a_past(one.date, one in shared))
         return rewound.replacing(update)
 
-    def _is_free_review(self, review: Review, pushed: list[Entry]) -> bool:
-        today = self._baseline.today
-        return review.date > today or (review.date == today and all(review not in one.reviews for one in pushed))
+    def _kept_reviews(self, old: Entry, pushed: list[Entry]) -> Iterator[Review]:
+        shared = [review for one in pushed for review in one.reviews]
+        for review in old.reviews:
+            is_shared = any((one.date, one.target, one.of) == (review.date, review.target, review.of) for one in shared)
+            if review.accepted and not self._has_a_past(review.accepted.date, review in shared):
+                review = review.replacing({"accepted": None})
+            if self._has_a_past(review.date, is_shared):
+                yield review
+
+    def _has_a_past(self, date: str, is_shared: bool) -> bool:
+        """A mistyped year has none, whoever has seen it."""
+        return date < self._baseline.today or (date == self._baseline.today and is_shared)
 
     def _named_from_outside(self, old: Entry) -> set[str]:
         """The items that other committed entries name, with an empty name for the entry."""

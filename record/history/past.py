@@ -6,7 +6,7 @@ from record.analysis.links import written_links
 from record.model import ids
 from record.model.base import Model
 from record.model.entries import Entry
-from record.model.items import Item
+from record.model.items import Item, Review
 from record.model.outlining import outline_of
 from record.model.undo import trace, undo
 from record.workspace.index import Index, Source
@@ -52,10 +52,17 @@ def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> 
 
 def _rewound(entry: Entry, day: str, named_items: set[str]) -> Entry:
     entry = undo(entry, trace(entry, lambda correction: correction.date > day))
-    update: dict[str, Any] = {"reviews": tuple(review for review in entry.reviews if review.date <= day)}
+    update: dict[str, Any] = {
+        "reviews": tuple(_as_then(review, day) for review in entry.reviews if review.date <= day),
+        "signoffs": tuple(signoff for signoff in entry.signoffs if signoff.date <= day),
+    }
     for key in entry.item_models():
         update[key] = tuple(item for item in entry.value(key) if item.date <= day or item.id in named_items)
     return entry.replacing(update)
+
+
+def _as_then(review: Review, day: str) -> Review:
+    return review.replacing({"accepted": None}) if review.accepted and review.accepted.date > day else review
 
 
 class _PastEntries:

@@ -17,8 +17,8 @@ from record.model.kinds import NOTE, WORK
 from record.model.outline import WorkOutline
 from record.model.outlining import work_facts
 from record.model.text import words
-from record.operations.new import schema_line
 from record.operations.numbers import Numbers
+from record.operations.skeletons import schema_line
 from record.operations.transaction import Transaction
 from record.syntax import emit
 
@@ -69,9 +69,7 @@ class Filing:
         if name in self.new or name in self.aliases:
             return self.new.get(name, {}).get("draft", False) is True
         outline = self.record.names.get(name)
-        return not outline or (
-            outline.draft and not outline.damaged and self.record.entry(outline.id).model_fields_set <= {"id", "draft"}
-        )
+        return not outline or (outline.draft and not outline.damaged and self.record.entry(outline.id).is_placeholder)
 
     def placeholder(self, name: str) -> str:
         """The present id of an entry, which is made if there is none."""
@@ -153,8 +151,11 @@ class Filing:
         # What is pointed at goes first, so that the record resolves if the writing is stopped.
         for name in sorted(self.new, key=lambda name: ("draft" not in self.new[name], NOTE.names(name))):
             fields = self.new[name]
+            fields = fields if fields.keys() <= {"id", "draft"} else self.work.signature | fields
             last = {key: fields[key] for key in ("origin", "extra") if key in fields}
-            ordered = {key: fields[key] for key in (*ORDER, *fields) if key in fields and key not in last} | last
+            ordered = {
+                key: fields[key] for key in ("id", "date", "by", *ORDER, *fields) if key in fields and key not in last
+            } | last
             text = schema_line(self.record.root, self.record.registry.entry_kind(name)) + emit.document(ordered)
             vacant = next(
                 (self.record.by_id[one] for one in (name, *fields.get("aliases", ())) if one in self.record.by_id), None
@@ -162,6 +163,8 @@ class Filing:
             paths[self.work.replace(vacant, text.encode()) if vacant else self.work.create(name, text.encode())] = name
         for name, fields in self.fills.items():
             for path, value in _settings(fields, self.record.entry(name)):
+                if path[0] in self.record.registry.model_of(name).item_models():
+                    value = [{"id": item["id"], "date": self.today, **self.work.signature, **item} for item in value]
                 self.work.edit(name).set(path, value)
                 paths[self.record.by_id[name].path] = name
         return paths

@@ -19,6 +19,7 @@ from record.model.entries import Work
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import WORK
 from record.operations.transaction import Transaction
+from record.workspace.arguments import find, work_called
 from record.workspace.snapshot import Snapshot
 
 Progress = Callable[[int, int], None]
@@ -33,7 +34,17 @@ class Import:
     progress: Progress = lambda *_: None
 
     def apply(self, work: Transaction) -> Report:
-        subject, given = self._work_read(work.record), read_inputs(self.paths, work.record.root, self.progress)
+        pdfs = [path for path in self.paths if path.suffix.lower() == ".pdf" and not path.is_dir()]
+        report = self._file_texts(work, [path for path in self.paths if path not in pdfs])
+        for path in pdfs:
+            from record.importing.marked import import_highlights
+
+            record = work.settle()
+            import_highlights(work, path, find(record, self.work, WORK) if self.work else "", report)
+        return report
+
+    def _file_texts(self, work: Transaction, paths: list[Path]) -> Report:
+        subject, given = self._work_read(work.record), read_inputs(paths, work.record.root, self.progress)
         # An entry that would leave the record with an error is left out, and the rest filed again without it.
         refused: dict[tuple[str, int], str] = {}
         for _ in range(_ROUNDS):
@@ -49,8 +60,7 @@ class Import:
         )
 
     def _work_read(self, record: Snapshot) -> str:
-        by_key = (one.id for one in record.works() if self.work and one.key == self.work)
-        subject = ids.entry_id(self.work or "") or next(by_key, "")
+        subject = ids.entry_id(self.work or "") or work_called(record, self.work or "") or ""
         if self.work and not WORK.names(subject):
             raise UsageError(f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not")
         return subject

@@ -20,6 +20,8 @@ class Report:
     # Each skip, and whatever else needs the owner's eye.
     problems: list[Line] = field(default_factory=list)
     guessed: list[Line] = field(default_factory=list)
+    # What became of each PDF.
+    filed: list[Line] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
 
     def count(self, is_new: bool) -> None:
@@ -34,7 +36,9 @@ class Report:
         self.guessed += [Line(path, line, guess) for guess in dict.fromkeys(guesses)]
 
     def as_json(self) -> dict[str, Any]:
-        remarks = {key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("problems", "guessed")}
+        remarks = {
+            key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("problems", "guessed", "filed")
+        }
         return {
             "added": self.added,
             "matched": self.matched,
@@ -51,5 +55,6 @@ class Report:
             *(f"{listing(found, most=4)}: guessed: {message}" for message, found in places.items()),
             *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"] * bool(self.placeholders),
             *(f"{one.path}:{one.line}: {one.message}" for one in sorted(self.problems)),
+            *(f"{one.path}: {one.message}" for one in self.filed),
             f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",
         ]

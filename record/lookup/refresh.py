@@ -68,7 +68,7 @@ def _apply_news(work: Transaction, news: News) -> Refreshed:
         if filled := filing.fill(name, news.fields.get(name, {})):
             done.filled[name] = filled
         for notice in new_notices(entry, news.notices.get(name, []), work.date):
-            work.edit(name).insert(["notices"], notice)
+            work.edit(name).insert(["notices"], notice | work.signature)
             done.notices.append(notice | {"id": f"{name}.{notice['id']}"})
         linked = {name, *record.resolve_all(ref for relation in Work.relations() for ref in getattr(entry, relation))}
         # A list that its owner has corrected is the owner's to keep.

@@ -22,6 +22,7 @@ class FieldSpec:
     choices: tuple[str, ...]
     is_list: bool
     is_flag: bool
+    is_mapping: bool
     # For a list of mappings, their model.
     element: "type[Model] | None"
 
@@ -77,6 +78,26 @@ class Model(BaseModel):
         """The model of each list of mappings, by its key."""
         return {name: spec.element for name, spec in cls.fields().items() if spec.element}
 
+    @classmethod
+    def inner_model(cls, name: str) -> "type[Model] | None":
+        """Of the mappings that a field holds, in whatever container."""
+        pending = [cls.model_fields[cls.fields()[name].attribute].annotation] if name in cls.fields() else []
+        while pending:
+            if isinstance(shape := pending.pop(), type) and issubclass(shape, Model):
+                return shape
+            pending += get_args(shape)
+        return None
+
+    @classmethod
+    def typed_value(cls, name: str, raw: Any, prefixes: tuple[str, ...]) -> Any:
+        """A value as read from YAML, typed as its field. Raises pydantic's ValidationError."""
+        given = {"id": cls.any_id()} | ({} if raw is None else {name: raw})
+        return cls.model_validate(given, context=prefixes).value(name)
+
+    @classmethod
+    def any_id(cls) -> str:
+        raise NotImplementedError
+
     def value(self, name: str) -> Any:
         return getattr(self, self.fields()[name].attribute)
 
@@ -114,5 +135,6 @@ def _spec(attribute: str, info: FieldInfo) -> FieldSpec:
         choices=declared.choices,
         is_list=is_list,
         is_flag=info.annotation is bool,
+        is_mapping=get_origin(info.annotation) is dict,
         element=inner if isinstance(inner, type) and issubclass(inner, Model) else None,
     )

@@ -11,6 +11,7 @@ from record.model.fields import (
     Allowance,
     Arxiv,
     CitationKey,
+    ContributorName,
     Date,
     Doi,
     EntryId,
@@ -33,10 +34,26 @@ from record.model.items import (
     Notice,
     Part,
     Review,
+    Signoff,
+    by_field,
     rests_on_field,
+    unaware_of_field,
 )
 from record.model.kinds import CORRECTION, NOTE, ROW, WORK, EntryKind, item_kind
-from record.model.traits import ATOMIC, FACT, FIXED, GUARDED, JUDGEMENT, PRIVATE, PROSE, PUBLIC, REQUIRED, Link, field
+from record.model.traits import (
+    ATOMIC,
+    FACT,
+    FIXED,
+    GUARDED,
+    JUDGEMENT,
+    PRIVATE,
+    PROSE,
+    PUBLIC,
+    REQUIRED,
+    YIELDS,
+    Link,
+    field,
+)
 
 
 class Entry(Model):
@@ -45,6 +62,7 @@ class Entry(Model):
 
     id: EntryId = field("LIT, NOTE or ROW, a hyphen, and a number or a lower-case slug.", PUBLIC | FIXED, default=...)
     date: Date = field("The day the entry was filed.", PUBLIC | REQUIRED | FIXED)
+    by: ContributorName = by_field()
     tags: Many[str] = field("Free labels.", PUBLIC, default=())
     aliases: Many[EntryId] = field("Former ids, which still resolve.", PUBLIC | FIXED, default=())
     # Guarded, since turning an entry back into a draft would free every later edit of it.
@@ -58,6 +76,10 @@ class Entry(Model):
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines.", PUBLIC)
     corrections: Many[Correction] = field("What this file said before, and why that changed.", FIXED, default=())
     reviews: Many[Review] = field("Challenges that were looked at and found to do no harm.", FIXED, default=())
+    signoffs: Many[Signoff] = field(
+        "What people have checked of what agents wrote.", PUBLIC | FIXED | YIELDS, default=()
+    )
+    unaware_of: Many[Reference] = unaware_of_field()
     allow: dict[Allowance, Reason] = field(
         "Accepted warnings: a rule, perhaps with an id, and the reason.", PUBLIC, default={}
     )
@@ -80,9 +102,28 @@ class Entry(Model):
     def can_hold(cls, item: str) -> bool:
         return any(model.KIND is item_kind(item) for model in cls.item_models().values())
 
+    @classmethod
+    def any_id(cls) -> str:
+        return f"{cls.KIND.prefix}-1"
+
+    @classmethod
+    @functools.cache
+    def _names_before_sections(cls) -> frozenset[str]:
+        return frozenset(name for name, spec in cls.fields().items() if not spec.has(YIELDS))
+
+    @property
+    def is_placeholder(self) -> bool:
+        return self.draft and self.model_fields_set <= {"id", "draft"}
+
     def items(self) -> Iterator[Item]:
         for key in self.item_models():
             yield from getattr(self, key)
+
+    def dates(self) -> list[str]:
+        """Every date in it."""
+        acceptances = [review.accepted.date for review in self.reviews if review.accepted]
+        remarks = [*(review.date for review in self.reviews), *(signoff.date for signoff in self.signoffs)]
+        return [self.date, *(item.date for item in self.items()), *remarks, *acceptances]
 
     def headings(self) -> dict[str, str]:
         """The heading of each section, by the section's name."""
@@ -92,7 +133,7 @@ class Entry(Model):
         return {ids.section_name(heading, taken): heading for heading in self.sections}
 
     def reserved_names(self) -> set[str]:
-        return {*self.fields(), *(item.id for item in self.items())}
+        return {*self._names_before_sections(), *(item.id for item in self.items())}
 
     def passages(self) -> Iterator[tuple[str, str]]:
         """All the Markdown, each piece with the item or section that holds it."""

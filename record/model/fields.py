@@ -50,6 +50,10 @@ def lettered(kind: ItemKind) -> AfterValidator:
     return _spelled(standardise, f"the id of a {kind.name}, such as {kind.letter}1")
 
 
+def _own_name(text: str, prefixes: ids.Prefixes) -> str | None:
+    return ids.item_id(text) or ids.entry_id(text, prefixes)
+
+
 def _filled_list(value: Any) -> Any:
     return [element for element in as_list(value) if element != ""]
 
@@ -91,6 +95,8 @@ EntryId = Annotated[str, _spelled(ids.entry_id, "an id such as LIT-7, NOTE-4, RO
 ItemId = Annotated[str, _spelled(lambda text, _: ids.item_id(text), "an item of this file, such as B1")]
 RowId = Annotated[str, _spelled(ids.row_id, "a row, such as 12 or ROW-12")]
 Reference = Annotated[str, _spelled(ids.reference, "a reference such as LIT-7, NOTE-4.C1 or C1")]
+OwnName = Annotated[str, _spelled(_own_name, "an item of this file, such as C1, nor the entry's own id")]
+ContributorName = Annotated[str, AfterValidator(str.strip)]
 Doi = Annotated[str, AfterValidator(identifiers.doi)]
 Arxiv = Annotated[str, AfterValidator(identifiers.arxiv)]
 Pmid = Annotated[str, AfterValidator(identifiers.pmid)]

@@ -1,5 +1,6 @@
 """The things that an entry's lists hold."""
 
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
@@ -7,7 +8,19 @@ from pydantic import model_validator
 from record.model import ids
 from record.model import vocabulary as words
 from record.model.base import Model
-from record.model.fields import Date, Doi, ItemId, Many, PartialDate, Reference, RowId, choice, lettered
+from record.model.fields import (
+    ContributorName,
+    Date,
+    Doi,
+    ItemId,
+    Many,
+    OwnName,
+    PartialDate,
+    Reference,
+    RowId,
+    choice,
+    lettered,
+)
 from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, NOTICE, PART, ROW, WORK, ItemKind
 from record.model.names import split_name
 from record.model.traits import (
@@ -16,22 +29,34 @@ from record.model.traits import (
     GUARDED,
     IN_WORK,
     JUDGEMENT,
+    KEPT,
     MAIN,
     PLACE,
     PROSE,
     PUBLIC,
     REQUIRED,
+    YIELDS,
     Link,
     field,
 )
 
 VERDICT = "The owner's verdict on whether the idea is new."
 TO_WORKS = Link(to=(WORK.name,))
+TO_CHALLENGES = Link(to=(CORRECTION.name, NOTICE.name, CLAIM.name, NOTE.name), local=True)
 
 
 def rests_on_field() -> Any:
     description = "What this depends on: items, sections or whole entries. It goes stale when they are challenged."
     return field(description, PUBLIC | GUARDED, default=(), link=Link(depends=True))
+
+
+def by_field() -> Any:
+    return field("The contributor who wrote it. Without one, an item or review has its entry's.", KEPT | FIXED | YIELDS)
+
+
+def unaware_of_field() -> Any:
+    description = "Challenges that its writer had not seen, though they are dated earlier. `record merge` writes this."
+    return field(description, PUBLIC | KEPT | FIXED | YIELDS, default=(), link=TO_CHALLENGES)
 
 
 def _id_field(kind: ItemKind) -> Any:
@@ -82,6 +107,12 @@ class Item(Model):
 
     id: str = field("A letter and a number, unique in the file.", default=...)
     date: Date = field("The day the item was written. Without one it has the entry's date.", PUBLIC | FIXED)
+    by: ContributorName = by_field()
+    unaware_of: Many[Reference] = unaware_of_field()
+
+    @classmethod
+    def any_id(cls) -> str:
+        return f"{cls.KIND.letter}1"
 
 
 class Claim(Item):
@@ -197,6 +228,25 @@ class Correction(Item):
         return self.date, ids.item_number(self.id)
 
 
+class Acceptance(Model):
+    """A person's word that an agent's review is right."""
+
+    by: ContributorName = field("The person.", default=...)
+    date: Date = field("The day.", default=...)
+
+
+class Signoff(Model):
+    """A person's word that they have checked some of this file."""
+
+    date: Date = field("The day of the check.", REQUIRED)
+    by: ContributorName = field("The person.", REQUIRED)
+    of: Many[OwnName] = field("Items of this file. Its own id stands for its fields.", REQUIRED | PLACE, default=())
+
+    def names(self) -> tuple[str, ...]:
+        """With an empty one for the entry."""
+        return tuple("" if "-" in name else name for name in self.of)
+
+
 class Review(Model):
     """A record that something stale still holds."""
 
@@ -205,6 +255,8 @@ class Review(Model):
     of: Reference = field(
         "The challenge, such as NOTE-4.K1.",
         REQUIRED,
-        link=Link(to=(CORRECTION.name, NOTICE.name, CLAIM.name, NOTE.name), local=True, relation="reviews"),
+        link=replace(TO_CHALLENGES, relation="reviews"),
     )
     why: str = field("Why it still holds, as Markdown.", REQUIRED | PROSE)
+    by: ContributorName = by_field()
+    accepted: Acceptance | None = field("Who accepted it, where an agent wrote it.", default=None)

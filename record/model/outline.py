@@ -25,6 +25,8 @@ class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
     column: int
     end_column: int
     references: References
+    # Only where it gives its own.
+    by: str
 
     @property
     def span(self) -> Span:
@@ -91,6 +93,15 @@ class ReviewOutline(msgspec.Struct, array_like=True, gc=False):
     date: str
     target: str
     of: str
+    by: str
+    accepted_by: str
+
+
+class SignoffOutline(msgspec.Struct, array_like=True, gc=False):
+    date: str
+    by: str
+    # Items, and an empty name for the entry's fields.
+    of: tuple[str, ...]
 
 
 class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag="entry"):
@@ -118,6 +129,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     # Their names, with a space on each side of each.
     sections: str = ""
     reviews: tuple[ReviewOutline, ...] = ()
+    by: str = ""
+    signoffs: tuple[SignoffOutline, ...] = ()
     # Mentions as typed, and beside each the item or section that holds it.
     mentions: tuple[str, ...] = ()
     mention_places: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ from record.model import ids, mentions
 from record.model.base import Model
 from record.model.entries import Entry, Note, Row, Work
 from record.model.findings import Span
-from record.model.items import Bearing, Claim, Correction, Item, Notice, Part
+from record.model.items import Bearing, Claim, Correction, Item, Notice, Part, Review
 from record.model.outline import (
     AnyItemOutline,
     BearingOutline,
@@ -20,6 +20,7 @@ from record.model.outline import (
     References,
     ReviewOutline,
     RowOutline,
+    SignoffOutline,
     WorkOutline,
 )
 from record.model.places import Place
@@ -39,12 +40,11 @@ def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Ou
     outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
     outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
     outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
-    outline.latest = max([entry.date, *(one.date for one in entry.items()), *(one.date for one in entry.reviews)])
+    outline.latest, outline.by = max(entry.dates()), entry.by
+    outline.signoffs = tuple(SignoffOutline(one.date, one.by, one.names()) for one in entry.signoffs)
     outline.references = _references(entry, entry.id)
     outline.sections = f" {' '.join(entry.headings())} " if entry.sections else ""
-    outline.reviews = tuple(
-        ReviewOutline(one.date, one.target, ids.whole(one.of, entry.id)) for one in entry.reviews if one.of
-    )
+    outline.reviews = tuple(review_outline(one, entry.id) for one in entry.reviews if one.of)
     mentioned = dict.fromkeys(
         (text[start:end], name)
         for name, text in entry.passages()
@@ -94,6 +94,11 @@ def _references(holder: Model, owner: str) -> References:
     return {field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()}
 
 
+def review_outline(review: Review, owner: str) -> ReviewOutline:
+    accepted_by = review.accepted.by if review.accepted else ""
+    return ReviewOutline(review.date, review.target, ids.whole(review.of, owner), review.by, accepted_by)
+
+
 def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
     """By correction. The steps come newest first, so each holder is rewound as they go."""
     holders: dict[str, Model] = {"": entry, **{item.id: item for item in entry.items()}} if steps else {}
@@ -108,7 +113,7 @@ def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
 
 
 def _item(item: Item, entry: Entry, corrected: dict[str, Corrected], span: Span) -> AnyItemOutline:
-    common = item.date or entry.date, span.line, span.column, span.end_column, _references(item, entry.id)
+    common = item.date or entry.date, span.line, span.column, span.end_column, _references(item, entry.id), item.by
     match item:
         case Claim():
             return ClaimOutline(*common, item.strength, bool(item.quote))

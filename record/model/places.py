@@ -53,7 +53,7 @@ class Places:
             if field and isinstance(item, Correction):
                 raise ValueError(f"a correction is corrected by a remark on all of it; write target: {item.id}")
             return Place(item.id, field)
-        if not rest and (spec := self.entry.fields().get(head.lower())):
+        if not rest and head.lower() not in self.headings and (spec := self.entry.fields().get(head.lower())):
             if spec.has(FIXED):
                 raise ValueError(f"“{head}” cannot be corrected as a whole; name an item, a section or another field")
             return Place("", spec.name)
@@ -96,9 +96,8 @@ class Places:
             if not isinstance(raw, str | None):
                 raise ValueError("a section holds text")
             return raw or ""
-        given = {"id": place.name or self.entry.id} | ({} if raw is None else {place.field: raw})
         try:
-            return self.holder(place).model_validate(given, context=self.entry.PREFIXES).value(place.field)
+            return self.holder(place).typed_value(place.field, raw, self.entry.PREFIXES)
         except ValidationError as error:
             raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import accumulate
 
@@ -45,6 +45,15 @@ class Paper:
     def holds(self, quote: str) -> bool:
         pieces = [f" {' '.join(tokens)} " for piece in _ELLIPSIS.split(quote) if (tokens := _tokens(piece))]
         return bool(pieces) and any(_in_order(text, pieces) for text in self._readings)
+
+    def page_of(self, quote: str) -> int | None:
+        """The page on which it starts, counted from 1. None if it is not there."""
+        if not self.holds(quote):
+            return None
+        numbers = range(len(self.pages))
+        end = bisect_left(numbers, True, key=lambda last: Paper(self.pages[: last + 1]).holds(quote))
+        starts = (first for first in reversed(numbers[: end + 1]) if Paper(self.pages[first : end + 1]).holds(quote))
+        return next(starts, min(end, len(self.pages) - 1)) + 1
 
     def closest(self, quote: str) -> tuple[str, int]:
         """The passage most like the quotation, and its page."""

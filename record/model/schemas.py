@@ -40,6 +40,8 @@ def _needs_of_lists(model: type[Model]) -> dict[str, Any]:
 def _as_typed(field: dict[str, Any]) -> dict[str, Any]:
     described = {key: field[key] for key in ("description", "$ref") if key in field}
     kind = field.get("type")
+    if "anyOf" in field:
+        return described | {"anyOf": field["anyOf"]}
     if "enum" in field:
         any_case = "|".join("".join(f"[{c.upper()}{c}]" if c.isalpha() else c for c in w) for w in field["enum"])
         other = {"type": ["string", "null"], "pattern": f"^({any_case})$"}

@@ -1,8 +1,9 @@
 """The contents of record.yaml."""
 
+from functools import cached_property
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from record.model import ids
 from record.model.base import Model
@@ -31,6 +32,24 @@ def _format(number: int) -> int:
     return number
 
 
+class Contributor(Model):
+    """A person or an agent who writes in the record."""
+
+    name: str = field("How to show them.")
+    email: str = field("Their address in git, by which a command knows who is writing.")
+    agent: bool = field("True for an AI agent, whose work is unchecked until a person signs it off.", default=False)
+
+
+def _distinct(contributors: dict[str, Contributor]) -> dict[str, Contributor]:
+    if len({name.casefold() for name in contributors}) < len(contributors):
+        raise ValueError("two contributors differ only in letter case; rename one")
+    return contributors
+
+
+# A name with nothing after it is a person.
+_Listed = Annotated[Contributor, BeforeValidator(lambda given: given or {})]
+
+
 class Settings(Model):
     """The settings of a record. Their file, record.yaml, marks its root."""
 
@@ -43,6 +62,24 @@ class Settings(Model):
         "error, warning or off, for any rule that is a warning by default.", default={}
     )
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines, for every entry.")
+    contributors: Annotated[dict[str, _Listed], AfterValidator(_distinct)] = field(
+        "Who writes here, each under the short name that `by` gives.", default={}
+    )
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, str]:
+        return {name.casefold(): name for name in self.contributors}
+
+    @cached_property
+    def has_agents(self) -> bool:
+        return any(one.agent for one in self.contributors.values())
+
+    def contributor_named(self, by: str) -> str:
+        """As record.yaml spells it, or nothing."""
+        return self._by_folded_name.get(by.strip().casefold(), "")
+
+    def is_agent(self, by: str) -> bool:
+        return bool(name := self.contributor_named(by)) and self.contributors[name].agent
 
     def remote_url(self, ref: str) -> str:
         prefix, _, local = ids.entry_of(ref).partition("-")

@@ -30,6 +30,10 @@ class Trait(enum.Flag):
     PLACE = enum.auto()
     # It names a place in a paper, so “row 3” in it is no row of the map.
     IN_WORK = enum.auto()
+    # Once committed, it never changes.
+    KEPT = enum.auto()
+    # It came after the first release, so a section of the same name keeps that name.
+    YIELDS = enum.auto()
     # It is shown to every reader. With neither this nor PRIVATE, no view holds the field.
     PUBLIC = enum.auto()
     # It is shown by commands, and is kept off the site.
@@ -39,6 +43,7 @@ class Trait(enum.Flag):
 REQUIRED, PROSE, MAIN, GUARDED, FIXED = Trait.REQUIRED, Trait.PROSE, Trait.MAIN, Trait.GUARDED, Trait.FIXED
 FACT, ATOMIC, JUDGEMENT, PLACE = Trait.FACT, Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE
 IN_WORK, PUBLIC, PRIVATE = Trait.IN_WORK, Trait.PUBLIC, Trait.PRIVATE
+KEPT, YIELDS = Trait.KEPT, Trait.YIELDS
 
 
 @dataclass(frozen=True)

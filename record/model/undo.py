@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from record.model.entries import Entry
+from record.model.findings import with_command
 from record.model.items import Correction
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import collapse, shorten
@@ -104,7 +105,11 @@ def _step(correction: Correction, places: Places, values: dict[Place, Any]) -> S
         raw = replace_passage(after, correction.now, correction.was) if correction.has_now else correction.was
     except ValueError as error:
         loose = place.is_section or place.field == "summary"
-        return Step(correction, place, problem=f"in {place}, {error}", unplaced=loose)
+        accept = f"record set {places.entry.id}.allow.unplaced-correction 'The passage was rewritten.'"
+        lost = with_command(
+            f"“{shorten(correction.now, 60)}” no longer stands once in {place}; put it back, or to accept that", accept
+        )
+        return Step(correction, place, problem=lost if loose else f"in {place}, {error}", unplaced=loose)
     try:
         return Step(correction, place, places.typed(place, raw), after, changed=True)
     except ValueError as error:

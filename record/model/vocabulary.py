@@ -4,6 +4,7 @@ FORMAT = 1
 
 STATUSES = ("active", "unreachable", "rejected")
 NOTICE_KINDS = ("retraction", "concern", "erratum", "reinstatement")
+CHALLENGING_NOTICES = ("retraction", "concern")
 DEPTHS = ("abstract", "skim", "partial", "full")
 READ_DEPTHS = ("partial", "full")
 STRENGTHS = ("strong", "moderate", "weak", "assertion")
@@ -21,7 +22,7 @@ ERROR_RULES = (
 AUDIT_RULES = ("unread-source", "uncited-prior-art", "misattribution", "verdict-conflict", "unsupported-verdict")
 WARNING_RULES = (
     "suspicious-text", "unplaced-correction", "duplicate-work", "unknown-remote", "anachronism", "stale",
-    "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date",
+    "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date", "unchecked-evidence",
 )  # fmt: skip
 
 CSL_TYPES = (

@@ -1,22 +1,26 @@
 """Changing a value and recording the correction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from record.history.passages import passages, unwrapped
-from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import as_list, collapse, listing
 from record.model.traits import ATOMIC
 from record.model.undo import occurrences
+from record.model.vocabulary import CORRECTION_KINDS
+from record.operations.agents import FOR_PEOPLE
+from record.operations.assigning import adjusted_list, assign
 from record.operations.passage import whole_passage
 from record.operations.recording import Change, Planned, Reason, record_corrections, source_named, whole_value
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.yamltree import read_yaml
-from record.workspace.arguments import find
+from record.workspace.arguments import find_place, work_called
 from record.workspace.entryfile import EntryFile
+from record.workspace.snapshot import Snapshot
 
 
 class Corrected(NamedTuple):
@@ -35,11 +39,17 @@ class Correct:
     was: str | None = None
     now: str | None = None
     source: str = ""
+    # For a list, in place of `was` and `now`.
+    add: Sequence[str] = ()
+    remove: Sequence[str] = ()
 
     def apply(self, work: Transaction) -> Corrected:
-        reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source))
-        head, _, rest = self.target.strip().partition(".")
-        name = ids.entry_of(find(work.record, head))
+        reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source), work.by)
+        if self.kind not in CORRECTION_KINDS or not reason.why:
+            raise UsageError(
+                f"a correction needs {argument('why')}, and {argument('kind')}: {listing(CORRECTION_KINDS, 'or')}"
+            )
+        name, rest = find_place(work.record, self.target)
         editor = work.edit(name)
         file = work.reread(editor)
         places = Places(file.readable_entry())
@@ -48,15 +58,41 @@ class Correct:
         except ValueError as error:
             raise UsageError(str(error)) from None
         change = Change()
-        if self.was is not None or self.now is not None:
+        if self.add or self.remove:
+            place, change = _holding_a_value(places, place), self._adjust_list(work, editor, file, place)
+        elif self.was is not None or self.now is not None:
             place = _holding_a_value(places, place)
             try:
-                change = _change(editor, file, place, self.was, self.now)
+                change = _change(editor, file, place, self.was, _with_ids(work.record, places, place, self.now))
             except ValueError as error:
                 raise RecordError(f"in {name}.{place}, {error}") from None
         elif place == WHOLE_ENTRY and self.kind != "withdrawal":
             raise UsageError(f"name what is corrected, such as {name}.summary; only a withdrawal takes a whole entry")
+        refuse_what_is_for_people(work, place)
         return Corrected(record_corrections(editor, places.entry, [Planned(place, change, reason)]), [])
+
+    def _adjust_list(self, work: Transaction, editor: Editor, file: EntryFile, place: Place) -> Change:
+        if self.was is not None or self.now is not None or not place.field:
+            raise UsageError(f"{argument('add')} and {argument('remove')} take a list field, and no other value")
+        earlier, value = whole_value(file, place), adjusted_list(work.record, file, place, self.add, self.remove)
+        if value == ((as_list(earlier) or None) if earlier else None):
+            raise RecordError(f"{file.readable_entry().id}.{place} already holds that")
+        assign(editor, file, place, value)
+        return {"was": earlier}
+
+
+def refuse_what_is_for_people(work: Transaction, place: Place) -> None:
+    if place.field in FOR_PEOPLE and work.is_by_an_agent:
+        raise RecordError(f"only a person may change `{place.field}`")
+
+
+def _with_ids(record: Snapshot, places: Places, place: Place, now: str | None) -> str | None:
+    """A work may be given by its key, DOI or arXiv id."""
+    link = places.spec(place).link
+    if not now or not link or link.narrowed_by:
+        return now
+    named = [one.strip() for one in now.strip("[] ").split(",")]
+    return ", ".join(work_called(record, one) or one for one in named)
 
 
 def _holding_a_value(places: Places, place: Place) -> Place:
@@ -86,10 +122,7 @@ def _change(editor: Editor, file: EntryFile, place: Place, was: str | None, now:
     new = places.typed(place, value or None)
     if new == current or (is_text and collapse(new) == collapse(current)):
         raise ValueError("that is already the value")
-    if value or place.is_section:
-        editor.set(file.path_to(place), value)
-    else:
-        editor.remove(file.path_to(place))
+    assign(editor, file, place, (new if isinstance(new, bool) else value) or None)
     return {"was": earlier}
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from record.analysis.links import links_to
-from record.history.committed import Revision, revisions
+from record.history.committed import Revision, additions, baseline_for, revisions
+from record.history.credit import Addition, unattributed
 from record.history.guard import Breach, Comparison, Edit
 from record.history.passages import passages
 from record.model import ids, mentions
@@ -20,13 +21,16 @@ from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import collapse
 from record.model.traits import PROSE
 from record.model.undo import Step, occurrences, trace, undo
+from record.operations.agents import doubts_in
 from record.operations.correct import Corrected
 from record.operations.recording import Change, Planned, Reason, record_corrections, source_named, whole_value
 from record.operations.restoring import Restorer
+from record.operations.sameday import review_what_was_seen
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced
 from record.workspace.git import Git
+from record.workspace.loader import with_files
 
 _WHY = {Breach.LEARNED: "Added on this day.", Breach.FINISHED: "Finished on this day."}
 
@@ -42,7 +46,12 @@ class RecordEdits:
 
     def apply(self, work: Transaction) -> Corrected:
         done, git = Corrected([], []), Git(work.record.root).require(argument("from_diff"))
-        reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source))
+        reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source), work.by)
+        if work.doubts:
+            undone = {
+                one.source.path: one.committed.data for one in revisions(work.record, git, self.since) if one.source
+            }
+            work.doubts = doubts_in(with_files(work.record, undone))
         # A link that is corrected away is still followed on past days, so what it named may have to come back too.
         for _ in ("links", "what they named"):
             found = revisions(work.settle(), git, self.since)
@@ -55,7 +64,26 @@ class RecordEdits:
                     _restore_entry(work, revision, reason, done)
             if not found:
                 break
+        added = [
+            one for one in additions(work.settle(), baseline_for(work.record, git, self.since)) if self.chosen(one.path)
+        ]
+        done.mended.extend(line for one in added if work.by for line in _attribute(work, one))
+        review_what_was_seen(work, {ref: None for one in added for ref in one.refs()})
         return done
+
+
+def _attribute(work: Transaction, added: Addition) -> list[str]:
+    lacking = list(unattributed(added))
+    if not lacking:
+        return []
+    editor = work.edit_file(work.record.files[added.path])
+    file = work.reread(editor)
+    paths = [file.path_to(Place(one)) if isinstance(one, str) else ("reviews", one) for one in lacking]
+    editor.at_once([partial(editor.set, [*path, "by"], work.by, after="date") for path in paths])
+    names = (
+        ids.within(added.entry.id, one) if isinstance(one, str) else f"a review in {added.entry.id}" for one in lacking
+    )
+    return [f"{name} is by {work.by}" for name in names]
 
 
 def _restore_entry(work: Transaction, revision: Revision, reason: Reason, done: Corrected) -> None:
@@ -120,7 +148,7 @@ class _Mender:
         """New knowledge takes nothing back, so it needs no kind and no reason."""
         given = self.reason
         if edit.breach is Breach.FINISHED:
-            return Reason(given.date, "clarification", _WHY[edit.breach])
+            return Reason(given.date, "clarification", _WHY[edit.breach], by=given.by)
         if edit.breach is Breach.LEARNED:
             kind = given.kind if given.kind in ("error", "update") else "clarification"
             return replace(given, kind=kind, why=given.why or _WHY[edit.breach])

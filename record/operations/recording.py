@@ -28,6 +28,7 @@ class Reason:
     kind: str
     why: str
     source: str = ""
+    by: str = ""
 
 
 class Planned(NamedTuple):
@@ -50,7 +51,13 @@ def record_corrections(editor: Editor, entry: Entry, planned: Iterable[Planned])
         _refuse_wording_for_a_judgement(places, place, change, reason)
         _refuse_withdrawing_a_field(places, place, change, reason)
         _refuse_backdating(entry, place, last.get(place), reason)
-        head = {"id": f"{CORRECTION.letter}{number}", "date": reason.date, "target": str(place), "kind": reason.kind}
+        head = {
+            "id": f"{CORRECTION.letter}{number}",
+            "date": reason.date,
+            "by": reason.by,
+            "target": str(place),
+            "kind": reason.kind,
+        }
         head |= {"source": reason.source}
         written.append({key: value for key, value in head.items() if value} | change | {"why": reason.why})
     editor.extend([CORRECTION.key], written)

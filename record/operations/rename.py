@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from record.history.sameness import Sameness
 from record.model import ids
 from record.model.errors import RecordError, UsageError
 from record.model.items import Correction
-from record.model.kinds import ROW
+from record.model.kinds import ROW, WORK
 from record.model.places import Place
 from record.model.undo import trace
 from record.operations.respelling import respellings
@@ -37,6 +37,9 @@ class Renamed(NamedTuple):
 @dataclass(frozen=True)
 class Rename:
     """The entry gains its alias first and its file moves last, so the record resolves wherever this is stopped."""
+
+    # So it needs no contributor.
+    CHANGES_NO_MEANING: ClassVar[bool] = True
 
     # An id, or a file's path from the record's root.
     old: str
@@ -69,6 +72,7 @@ def _entry_meant(record: Snapshot, given: str) -> tuple[Source, str]:
     if source and source.outline.id:
         return source, name if name and name in source.outline.aliases else source.outline.id
     entry = find(record, name or given)
+    name = name or (entry if WORK.names(entry) else None)
     if not name:
         raise UsageError(f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed")
     holders = [one for one in record.files.values() if one.outline.id == entry]

@@ -28,13 +28,16 @@ class Restorer:
         for heading in (self.revision.old.headings()[place.name] for place in removed if place.is_section):
             self._restore_section(heading)
         yield from (f"restored {self.name}.{place}" for place in removed)
-        self._restore_values([edit.place for edit in self._edits(Breach.REDATED)])
-        yield from (f"restored {self.name}.{edit.place}" for edit in self._edits(Breach.REDATED))
+        fixed = [edit.place for breach in (Breach.REDATED, Breach.CREDIT_ALTERED) for edit in self._edits(breach)]
+        self._restore_values(fixed)
+        yield from (f"restored {self.name}.{place}" for place in fixed)
         altered = [edit.place.name for edit in self._edits(Breach.CORRECTION_ALTERED)]
         self._restore_values([Place(name, spec.name) for name in altered for spec in Correction.fields_with(GUARDED)])
         yield from (f"restored the correction {self.name}.{name}" for name in altered)
         for edit in self._edits(Breach.REVIEW_ALTERED):
             yield self._restore_review(int(edit.which))
+        for edit in self._edits(Breach.SIGNOFF_ALTERED):
+            yield self._restore_signoff(int(edit.which))
         for edit in self._edits(Breach.ALIAS_DROPPED):
             yield self._restore_alias(str(edit.which))
 
@@ -84,10 +87,27 @@ class Restorer:
             and same.subject_of(one, self.name) == same.subject_of(old, self.name)
         )
         if (redated := next(twins, None)) is not None:
-            self.editor.set(["reviews", redated, "date"], old.date)
+            accepted = old.accepted and old.accepted.model_dump()
+            for key, value in {"date": old.date, "by": old.by, "accepted": accepted}.items():
+                if value:
+                    self.editor.set(["reviews", redated, key], value)
+                elif key == "by" and present[redated].by:
+                    self.editor.remove(["reviews", redated, key])
         else:
             self._insert(["reviews", self.revision.committed.entry.reviews.index(old)], index)
         return f"restored the review of {old.of} in {self.name}"
+
+    def _restore_signoff(self, index: int) -> str:
+        old, present = self.revision.old.signoffs[index], self.work.reread(self.editor).readable_entry().signoffs
+        altered = (
+            at for at, one in enumerate(present) if one not in self.revision.old.signoffs and one.date == old.date
+        )
+        if (at := next(altered, None)) is not None:
+            self.editor.set(["signoffs", at, "by"], old.by)
+            self.editor.set(["signoffs", at, "of"], list(old.of))
+        else:
+            self._insert(["signoffs", self.revision.committed.entry.signoffs.index(old)], index)
+        return f"restored the sign-off of {old.date} in {self.name}"
 
     def _restore_alias(self, alias: str) -> str:
         if holder := self.work.record.names.get(alias):

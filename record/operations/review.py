@@ -20,6 +20,8 @@ class Reviewed(NamedTuple):
     is_new: bool
     # What is still stale from the challenge.
     stale: list[str]
+    # An agent wrote it, so it waits for a person.
+    is_proposed: bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class AddReview:
         ref, challenge = find(record, self.target), find(record, self.of)
         editor, item, reviewed = work.edit(ids.entry_of(ref)), ids.name_of(ref), cleared(record, challenge)
         is_new = not reviewed.covers(ref) if item else ref not in reviewed.whole_entries
+        proposals = (one for one in record.outlines[ids.entry_of(ref)].reviews if one.target == item)
+        is_proposed = is_new and work.is_by_an_agent
+        is_new &= not (is_proposed and any(record.resolve(one.of) == challenge for one in proposals))
         if is_new:
             inside = contents(record, ref)
             if unreviewed_spread(record, challenge).keys().isdisjoint(inside):
@@ -42,5 +47,7 @@ class AddReview:
                 state = f"it is stale since {listing(causes)}" if causes else "it is not stale"
                 raise RecordError(f"{challenge} does not make {ref} stale, so there is nothing to review; {state}")
             target = {"target": item} if item else {}
-            editor.insert(["reviews"], {"date": work.date, **target, "of": challenge, "why": self.why.strip()})
-        return Reviewed(ref, challenge, is_new, list(spread_of(work.settle(), challenge)))
+            editor.insert(
+                ["reviews"], {"date": work.date, **work.signature, **target, "of": challenge, "why": self.why.strip()}
+            )
+        return Reviewed(ref, challenge, is_new, list(spread_of(work.settle(), challenge)), is_proposed)

@@ -1,6 +1,7 @@
 """A set of changes to a record, checked as a whole before any is written."""
 
 import contextlib
+import copy
 import difflib
 import os
 from collections import Counter
@@ -10,6 +11,8 @@ from typing import Protocol, TypeVar
 
 from record.model.errors import RecordError
 from record.model.findings import Finding
+from record.operations.agents import Doubts, doubts_in, refuse_lifting
+from record.operations.writer import who_is_writing
 from record.rules.run import errors
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
@@ -30,10 +33,28 @@ class Operation(Protocol[Result]):
 
 
 class Transaction:
-    def __init__(self, record: Snapshot, date: str) -> None:
-        """`date` is the day that the changes are recorded under."""
-        self.base, self.date = record, date
+    def __init__(self, record: Snapshot, date: str, by: str = "") -> None:
+        """`date` is the day that the changes are recorded under, and `by` the contributor, if the caller knows."""
+        self.base, self.date, self.given_by = record, date, by
+        self._writers: dict[str, str] = {}
+        # For an agent: what stood challenged before its present operation.
+        self.doubts: Doubts | None = None
         self.reset()
+
+    @property
+    def by(self) -> str:
+        """Asked for only by operations that write something new."""
+        if self.given_by not in self._writers:
+            self._writers[self.given_by] = who_is_writing(self.base, self.given_by)
+        return self._writers[self.given_by]
+
+    @property
+    def signature(self) -> dict[str, str]:
+        return {"by": self.by} if self.by else {}
+
+    @property
+    def is_by_an_agent(self) -> bool:
+        return self.base.settings.has_agents and self.base.settings.is_agent(self.by)
 
     def reset(self) -> None:
         # As it was when the changes were last settled.
@@ -45,8 +66,19 @@ class Transaction:
         self._before: dict[str, bytes] = {}
 
     def run(self, operation: Operation[T]) -> T:
-        result = operation.apply(self)
-        self.settle()
+        """If it fails, the transaction is as it was before."""
+        held = self.record, dict(self.moves), dict(self._created), dict(self._settled), dict(self._before)
+        editors = {path: copy.copy(editor) for path, editor in self._editors.items()}
+        try:
+            is_watched = not getattr(operation, "CHANGES_NO_MEANING", False) and self.is_by_an_agent
+            self.doubts = doubts_in(self.record) if is_watched else None
+            result = operation.apply(self)
+            self.settle()
+            if self.doubts:
+                refuse_lifting(self.doubts, self.record)
+        except BaseException:
+            (self.record, self.moves, self._created, self._settled, self._before), self._editors = held, editors
+            raise
         return result
 
     def settle(self) -> Snapshot:
@@ -133,9 +165,9 @@ class Transaction:
 
 
 @contextlib.contextmanager
-def transaction(root: Path, date: str, *, dry_run: bool = False) -> Iterator[Transaction]:
+def transaction(root: Path, date: str, by: str = "", *, dry_run: bool = False) -> Iterator[Transaction]:
     """Waits for any other writer, and then loads the record afresh. All is written at the end, or nothing."""
     with lock_on(root):
-        work = Transaction(load(root), date)
+        work = Transaction(load(root), date, by)
         yield work
         work.commit(dry_run=dry_run)

@@ -17,6 +17,7 @@ from record.model.text import as_text, count, listing, printable, shorten
 from record.render.terminal import columns, wrap
 from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
+from record.views.credit import said_once
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package, and a checkout beside it.
@@ -74,7 +75,7 @@ class Templates:
                 self.filters[name] = getattr(writer, name)
         self.filters.update(
             wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
-            counted=count, listing=listing, shorten=shorten,
+            counted=count, listing=listing, shorten=shorten, said_once=said_once,
         )  # fmt: skip
 
     def render(self, name: str, **values: Any) -> str:

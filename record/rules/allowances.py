@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from record.analysis.standing import is_evidence
 from record.model import ids
+from record.model.findings import with_command
 from record.model.outline import Outline
 from record.rules import audit
 from record.rules.fault import Fault
@@ -41,7 +42,9 @@ def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]
                 (outline.id, key) not in used and is_on(record, rule) and rule not in ("unused-allow", "future-date")
             )
             if is_unused and not _may_be_hidden_by_damage(record, outline, rule):
-                message = f"“{key}” no longer silences anything; remove it from `allow`"
+                message = with_command(
+                    f"“{key}” no longer silences anything", f"record set '{outline.id}.allow.{key}' ''"
+                )
                 yield Fault("unused-allow", outline.id, message, "allow", key)
 
 

@@ -2,6 +2,7 @@
 
 from record.model.dates import wholly_later
 from record.model.entries import Work
+from record.model.findings import with_command
 from record.model.kinds import WORK
 from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot, derived
@@ -17,7 +18,7 @@ def in_relations(record: Snapshot) -> list[Fault]:
                 if wholly_later(later := record.work(name).published, work.published):
                     message = (
                         f"{work.id} ({work.published}) {relation} {name}, which appeared later ({later}); "
-                        "check both dates and the direction of the link"
+                        f"check both dates, or else run: record set {work.id}.{relation} --remove {name}"
                     )
                     faults.append(Fault("anachronism", work.id, message, relation, name, (name,)))
     return faults
@@ -29,6 +30,9 @@ def in_readings(record: Snapshot) -> list[Fault]:
     for note in record.notes():
         read = record.work_of(note.id)
         if read and wholly_later(published := record.work(read).published, note.date):
-            message = f"{note.id} is dated {note.date}, before {read} was published ({published}); check both dates"
+            message = with_command(
+                f"{note.id} is dated {note.date}, before {read} was published ({published})",
+                f'record correct {read}.published --now DATE --kind error --why "…"',
+            )
             faults.append(Fault("anachronism", note.id, message, "date", subjects=(read,)))
     return faults

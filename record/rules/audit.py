@@ -15,6 +15,7 @@ from record.analysis.evidence import (
 )
 from record.analysis.standing import is_evidence
 from record.model import ids
+from record.model.findings import with_command
 from record.model.kinds import ROW, WORK
 from record.model.outline import BearingOutline, NoteOutline, Outline
 from record.model.text import listing
@@ -81,12 +82,23 @@ def _named(record: Snapshot, work: str) -> str:
     return f"{work} ({record.label(work)})" if record.label(work) else work
 
 
+def _correction(change: str, kind: str, why: str) -> str:
+    return f'record correct {change} --kind {kind} --why "{why}"'
+
+
+def _revisit(cause: str, part: str, verdict: str) -> str:
+    return with_command(cause, _correction(f"{part}.verdict --now {verdict}", "update", "…"))
+
+
 def _unread(record: Snapshot, row: str) -> Iterator[Fault]:
     first_citer = {work: part for part in reversed([row, *live_parts(record, row)]) for work in own_cites(record, part)}
     for work in cites(record, row):
         if (depth := depth_read(record, work)) not in READ_DEPTHS:
             state = f"which was read only at depth {depth}" if depth else "which has no reading"
-            message = f"{row} cites {_named(record, work)}, {state}; read it and file a note"
+            message = with_command(
+                f"{row} cites {_named(record, work)}, {state}; read it first",
+                f"record new note --work {work} --depth full --ready",
+            )
             yield Fault("unread-source", first_citer[work], message, subjects=(work,), items=(work,))
 
 
@@ -94,32 +106,34 @@ def _citations(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iter
     cited, own = cites(record, part), own_cites(record, part)
     for work, bearing in _works(bearings, *PRIOR_ART_ROLES).items():
         if work not in cited:
-            message = (
-                f"{bearing.id} finds that {_named(record, work)} {bearing.role} {part}, which does not cite it; "
-                f"add {work} to its `cites`"
+            message = with_command(
+                f"{bearing.id} finds that {_named(record, work)} {bearing.role} {part}, which does not cite it",
+                _correction(f"{part}.cites --add {work}", "clarification", f"Cited for {bearing.id}."),
             )
             yield Fault("uncited-prior-art", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
     for work, bearing in _works(bearings, "absent").items():
         if work in own:
-            message = (
-                f"{part} cites {_named(record, work)}, but {bearing.id} finds the idea absent from it; "
-                "cite the work that has it"
+            message = with_command(
+                f"{part} cites {_named(record, work)}, but {bearing.id} finds the idea absent from it",
+                _correction(f"{part}.cites --remove {work}", "error", f"{bearing.id} finds it absent."),
             )
             yield Fault("misattribution", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
 
 
 def _part_verdict(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
     verdict, owners, opponents = verdict_of(record, part), _works(bearings, "owns"), _works(bearings, "contradicts")
-    for works, clashes, finding in (
-        (owners, verdict in _NEW, "already owned by"),
-        (opponents, verdict not in ("refuted", "open"), "contradicted by"),
+    for works, clashes, finding, fitting in (
+        (owners, verdict in _NEW, "already owned by", "known"),
+        (opponents, verdict not in ("refuted", "open"), "contradicted by", "refuted"),
     ):
         if works and clashes:
             who = listing(f"{work} (see {bearing.id})" for work, bearing in works.items())
-            message = f"{part} is held {verdict}, but is {finding} {who}; revisit the verdict"
+            message = _revisit(f"{part} is held {verdict}, but is {finding} {who}", part, fitting)
             yield Fault("verdict-conflict", part, message, subjects=tuple(works), items=tuple(works))
     if verdict == "known" and not owners:
-        message = f"{part} is held known, but no reading finds an owner; add a bearing with `role: owns`"
+        message = _revisit(
+            f"{part} is held known, but no reading finds an owner; file one that does, or reopen it", part, "open"
+        )
         yield Fault("unsupported-verdict", part, message)
 
 
@@ -129,10 +143,8 @@ def _row_verdict(record: Snapshot, row: str, evidence: dict[str, list[BearingLin
         _works(found, "owns") or verdict_of(record, part) in ("known", "refuted") for part, found in evidence.items()
     )
     if verdict in _NEW and all(settled):
-        message = (
-            f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted; "
-            "revisit the verdict"
-        )
+        cause = f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted"
+        message = _revisit(cause, row, "open")
         yield Fault("verdict-conflict", row, message, items=tuple(evidence))
     elif verdict == "synthesis":
         yield from _synthesis(row, evidence)
@@ -141,5 +153,5 @@ def _row_verdict(record: Snapshot, row: str, evidence: dict[str, list[BearingLin
 def _synthesis(row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
     owners = set.intersection(*(set(_works(bearings, "owns")) for bearings in evidence.values()))
     if whole := tuple(sorted(owners, key=ids.sort_key)):
-        message = f"{row} is held a synthesis, but {listing(whole)} alone owns every part; revisit the verdict"
+        message = _revisit(f"{row} is held a synthesis, but {listing(whole)} alone owns every part", row, "known")
         yield Fault("verdict-conflict", row, message, subjects=whole, items=whole)

@@ -198,6 +198,14 @@ _RULES = (
         "held twenty", "held twelve",
     ),
     Rule(
+        "unchecked-evidence",
+        "A row's verdict rests, at any depth, on something that an agent wrote and no person has signed off.",
+        "`record next --unchecked` lists what to check, and `record signoff` records that you have.",
+        "# record.yaml\ncontributors: {owner: {}, assistant: {agent: true}}\n---\n"
+        + _note(_claim("by: assistant"), "signoffs: []", _row("open", _RESTS)),
+        "signoffs: []", "signoffs: [{date: 2026-03-06, by: owner, of: [C1]}]",
+    ),
+    Rule(
         "future-date",
         "With `--staged` or `--since`: something is dated later than tomorrow.",
         "A mistyped year hides the thing from past dates, and blocks corrections until then. Its date may be changed.",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from record.analysis.evidence import readings_of
 from record.model.entries import Note
+from record.model.findings import with_command
 from record.model.outline import ClaimOutline, Outline, WorkOutline
 from record.model.quotation import Paper
 from record.model.text import listing, shorten
@@ -15,7 +16,8 @@ from record.workspace.files import signature
 from record.workspace.papers import pages_of
 from record.workspace.snapshot import Snapshot
 
-Misses = list[tuple[str, str]]
+# Each claim, what is wrong, and whether the paper could be searched.
+Misses = list[tuple[str, str, bool]]
 
 
 def quotes(record: Snapshot) -> Iterator[Fault]:
@@ -24,19 +26,20 @@ def quotes(record: Snapshot) -> Iterator[Fault]:
     kept = {}
     for work in works:
         notes = [note for note in readings_of(record, work.id) if _has_quotes(note)]
-        path = record.root / os.path.expanduser(work.file.replace("\0", ""))
+        path = path_of_paper(record, work.file)
         mark = signature(path.stat()) if notes and os.path.isfile(path) else ""
         paper = None
         for note in notes:
             key = f"{record.by_id[note.id].digest} {record.as_of} {work.file} {mark}"
             misses = known.get(key) if mark else None
             if misses is None:
-                paper = paper or _open(record, path)
+                paper = paper or open_paper(record, work.file)
                 misses = list(_misses(record.get(Note, note.id), work, paper))
             if mark:
                 kept[key] = misses
-            for claim, message in misses:
-                yield Fault("quote-not-found", f"{note.id}.{claim}", message, subjects=(work.id,))
+            for claim, message, was_searched in misses:
+                cure = f"record set {note.id}.{claim}.quote TEXT" if was_searched else f"record set {work.id}.file PATH"
+                yield Fault("quote-not-found", f"{note.id}.{claim}", with_command(message, cure), subjects=(work.id,))
     if kept != known and not record.as_of:
         record.cache.write("quotes.json", kept)
 
@@ -45,22 +48,26 @@ def _has_quotes(note: Outline) -> bool:
     return any(claim.has_quote for _, claim in note.each(ClaimOutline))
 
 
-def _open(record: Snapshot, path: Path) -> Paper | str:
+def path_of_paper(record: Snapshot, file: str) -> Path:
+    return record.root / os.path.expanduser(file.replace("\0", ""))
+
+
+def open_paper(record: Snapshot, file: str) -> Paper | str:
     """The paper, or why it cannot be searched."""
     try:
-        paper = Paper(pages_of(path, record.cache))
+        paper = Paper(pages_of(path_of_paper(record, file), record.cache))
     except (UnreadableError, OSError) as error:
         return str(error) if isinstance(error, UnreadableError) else "the file cannot be opened"
     return paper if len(paper.blank_pages) < len(paper.pages) else "it holds no text, and may be a scan"
 
 
-def _misses(note: Note, work: WorkOutline, paper: Paper | str) -> Iterator[tuple[str, str]]:
+def _misses(note: Note, work: WorkOutline, paper: Paper | str) -> Iterator[tuple[str, str, bool]]:
     for claim in note.claims:
         if claim.quote and isinstance(paper, str):
-            yield claim.id, f"the quotation was not checked against {work.file}: {paper}"
+            yield claim.id, f"the quotation was not checked against {work.file}: {paper}", False
         elif claim.quote and isinstance(paper, Paper) and not paper.holds(claim.quote):
             passage, page = paper.closest(claim.quote)
             blank = paper.blank_pages if work.file.lower().endswith(".pdf") else []
             unread = f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
             closest = f"the closest passage, on page {page}, is “{shorten(passage, 320)}”"
-            yield claim.id, f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}"
+            yield claim.id, f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}", True

@@ -12,7 +12,7 @@ from record.model.findings import Finding, Span, finding_at, in_order
 from record.model.outline import Outline
 from record.model.places import Place
 from record.model.vocabulary import AUDIT_RULES, ERROR_RULES
-from record.rules import anachronisms, audit, cycles, duplicates, quotes, references, stale
+from record.rules import anachronisms, audit, contributors, cycles, duplicates, quotes, references, stale
 from record.rules.allowances import Allowance, allowances_for, applies, is_on, is_reported, unused_allowances
 from record.rules.fault import Fault
 from record.rules.silent import future_dates
@@ -38,6 +38,7 @@ def errors(record: Snapshot) -> list[Finding]:
     """Findings of the rules that are always errors: those that leave the record unsound."""
     faults = [*duplicates.duplicate_aliases(record), *duplicates.duplicate_keys(record), *cycles.cycles(record)]
     faults += [fault for fault in _link_faults(record) if fault.rule in ERROR_RULES]
+    faults += contributors.unknown_contributors(record)
     in_files = [finding for finding in _file_findings(record) if finding.rule in ERROR_RULES]
     return in_order([*in_files, *duplicates.duplicate_files(record), *locate(record, faults)])
 
@@ -86,6 +87,8 @@ def _warnings(record: Snapshot) -> Iterator[Judged]:
         yield from (_judged(record, stale.stale_from, challenge.id) for challenge in all_challenges(record))
     if any(is_on(record, rule) for rule in AUDIT_RULES):
         yield from (_judged(record, audit.audit_row, row.id) for row in record.rows())
+    if is_on(record, "unchecked-evidence") and record.settings.has_agents:
+        yield from (_judged(record, contributors.unchecked_evidence, row.id) for row in record.rows())
     # It reads files outside the snapshot, and so is never remembered.
     if is_on(record, "quote-not-found"):
         yield _judge(record, quotes.quotes(record))

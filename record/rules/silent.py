@@ -4,14 +4,20 @@ import datetime
 import shlex
 from collections.abc import Iterator
 
-from record.history.committed import Revision, revisions
+from record.history.baseline import Baseline
+from record.history.committed import Revision, additions, baseline_for, revisions
+from record.history.credit import committed_settings, unattributed
 from record.history.guard import Breach, Edit
 from record.model import ids
 from record.model.findings import Finding, Span, finding_at, with_command
 from record.model.kinds import CORRECTION
 from record.model.places import Place
+from record.model.settings import Settings
+from record.rules.contributors import contributors_in
 from record.rules.fault import Fault
+from record.workspace.files import SETTINGS
 from record.workspace.git import Git
+from record.workspace.settingsfile import span_in_settings
 from record.workspace.snapshot import Snapshot
 
 _MESSAGES = {
@@ -24,14 +30,19 @@ _MESSAGES = {
     Breach.CORRECTION_ALTERED: "the committed correction {} was altered, though only its `why` may be",
     Breach.REVIEW_ALTERED: "a committed review in {} was removed or altered, though only its `why` may be",
     Breach.ALIAS_DROPPED: "{} has lost an alias, by which earlier links name it",
+    Breach.CREDIT_ALTERED: "{} was committed and may not change",
+    Breach.SIGNOFF_ALTERED: "a committed sign-off in {} was removed or altered",
 }
-_ABOUT_THE_ENTRY = (Breach.FINISHED, Breach.REVIEW_ALTERED, Breach.ALIAS_DROPPED)
+_ABOUT_THE_ENTRY = (Breach.FINISHED, Breach.REVIEW_ALTERED, Breach.SIGNOFF_ALTERED, Breach.ALIAS_DROPPED)
 
 
 def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]:
     found = [(revision, edit) for revision in revisions(record, git, since) for edit in revision.edits]
     command = _mending_command([edit for _, edit in found], since)
-    return [_finding(record, revision, edit, command) for revision, edit in found]
+    baseline = baseline_for(record, git, since)
+    unsigned = _unattributed(record, baseline, command) if record.settings.contributors else ()
+    edited = (_finding(record, revision, edit, command) for revision, edit in found)
+    return [*edited, *unsigned, *_changed_contributors(record, committed_settings(baseline))]
 
 
 def future_dates(record: Snapshot) -> Iterator[Fault]:
@@ -46,6 +57,31 @@ def future_dates(record: Snapshot) -> Iterator[Fault]:
                 yield Fault("future-date", ref, message, "date")
         for date in {review.date for review in outline.reviews if review.date > tomorrow}:
             yield Fault("future-date", outline.id, f"a review is dated {date}, in the future; mend it", "reviews", date)
+
+
+def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterator[Finding]:
+    for added in additions(record, baseline):
+        for which in unattributed(added):
+            place = Place(which) if isinstance(which, str) else Place("", "reviews")
+            ref = ids.within(added.entry.id, place.name)
+            message = f"{'a review in ' * bool(place.field)}{ref} is new, and has no `by` to say who wrote it"
+            span = record.file(record.files[added.path]).span(place)
+            yield finding_at(span, "silent-edit", ref, added.path, with_command(message, command), command=command)
+
+
+def _changed_contributors(record: Snapshot, committed: Settings) -> Iterator[Finding]:
+    settings = record.settings
+    for name, contributor in committed.contributors.items() if not record.setting.problems else ():
+        if settings.contributor_named(name):
+            fault = "may not change `agent`" * (contributor.agent != settings.is_agent(name))
+        else:
+            names = (by for outline in record.outlines.values() for _, _, by in contributors_in(outline))
+            fault = "is named in entries, and must stay" * (name.casefold() in map(str.casefold, names))
+        if fault:
+            message = f"the contributor {name} {fault}, since past days depend on that; put it back"
+            yield finding_at(
+                span_in_settings(record.root, ["contributors", name]), "silent-edit", None, SETTINGS, message
+            )
 
 
 def _mending_command(edits: list[Edit], since: str | None) -> str:

@@ -4,17 +4,19 @@ import contextlib
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from record.analysis.dependencies import contents
 from record.model import ids
 from record.model.entries import Entry, Work
-from record.model.outline import ClaimOutline
+from record.model.outline import ClaimOutline, Outline
 from record.model.text import collapse, fold, words
 from record.workspace.snapshot import Snapshot
 
 _TABLES = """
 create table if not exists entries (id text primary key, digest text);
-create table if not exists places (number integer primary key, entry text, id text, kind text, strength text);
+create table if not exists places (number integer primary key, entry text, id text);
 create index if not exists places_by_entry on places (entry);
 create virtual table if not exists texts using fts5 (title, body);
 """
@@ -34,6 +36,20 @@ class Hit(NamedTuple):
     snippet: str
 
 
+class Filters(NamedTuple):
+    kinds: list[str]
+    tags: list[str]
+    strengths: list[str]
+
+    def admit(self, record: Snapshot, ref: str) -> bool:
+        entry, item = ids.entry_of(ref), record.item(ref)
+        return (
+            (not self.kinds or record.kind_name(ref) in self.kinds or record.kind_name(entry) in self.kinds)
+            and (not self.strengths or (isinstance(item, ClaimOutline) and item.strength in self.strengths))
+            and set(map(fold, self.tags)) <= set(map(fold, record.outlines[entry].tags))
+        )
+
+
 def passages(entry: Entry) -> Iterator[Passage]:
     """An entry's text, in the pieces that a search can lead to."""
     head = [getattr(entry, "statement", ""), entry.summary, *entry.tags, *(review.why for review in entry.reviews)]
@@ -48,33 +64,32 @@ def passages(entry: Entry) -> Iterator[Passage]:
         yield Passage(f"{entry.id}.{item.id}", "", " · ".join(filter(None, texts)))
 
 
-def search(
-    record: Snapshot, query: str, kinds: list[str], tags: list[str], strengths: list[str], limit: int
-) -> list[Hit]:
+def listed(record: Snapshot, filters: Filters, limit: int) -> list[Hit]:
+    """With no words: entries in order of id, or what is in them where a filter asks for that."""
+
+    def wanted(outline: Outline) -> list[str]:
+        inner = contents(record, outline.id)[1:]
+        by_kind = [ref for ref in inner if record.kind_name(ref) in filters.kinds or filters.strengths]
+        return [ref for ref in (outline.id, *by_kind) if filters.admit(record, ref)]
+
+    refs = (ref for outline in record.all_entries() for ref in wanted(outline))
+    return [_hit(record, ref, ()) for ref in islice(refs, limit)]
+
+
+def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[Hit]:
     """Passages that hold every word of the query, or a word that starts with it. "Quotes" make a phrase."""
     phrases = [terms for piece in re.findall(r'"[^"]+"|\S+', query) if (terms := words(piece))]
     if not phrases:
         return []
-    wanted_tags = set(map(fold, tags))
 
     def ask(database: sqlite3.Connection) -> list[str]:
         _update(database, record)
         rows = database.execute(
-            "select id, entry, kind, strength from texts join places on number = texts.rowid "
+            "select id from texts join places on number = texts.rowid "
             "where texts match ? order by round(bm25(texts, 4, 1), 9), id",
             [" ".join(f'"{" ".join(terms)}"*' for terms in phrases)],
         )
-        found: list[str] = []
-        for ref, entry, kind, strength in rows:
-            if (
-                (not kinds or kind in kinds or record.kind_name(entry) in kinds)
-                and (not strengths or strength in strengths)
-                and wanted_tags <= set(map(fold, record.outlines[entry].tags))
-            ):
-                found.append(ref)
-                if len(found) == limit:
-                    break
-        return found
+        return list(islice((ref for (ref,) in rows if filters.admit(record, ref)), limit))
 
     wanted = tuple(term for phrase in phrases for term in phrase)
     return [_hit(record, ref, wanted) for ref in _with_index(record, ask)]
@@ -114,9 +129,7 @@ def _update(database: sqlite3.Connection, record: Snapshot) -> None:
         database.execute("insert into entries values (?, ?)", [name, digest])
         entry = record.file(record.by_id[name]).entry
         for ref, title, body in passages(entry) if entry else ():
-            kind, item = record.kind_name(ref), record.item(ref)
-            facts = [name, ref, kind, item.strength if isinstance(item, ClaimOutline) else ""]
-            number = database.execute("insert into places values (null, ?, ?, ?, ?)", facts).lastrowid
+            number = database.execute("insert into places values (null, ?, ?)", [name, ref]).lastrowid
             database.execute(
                 "insert into texts (rowid, title, body) values (?, ?, ?)", [number, fold(title), fold(body)]
             )

@@ -137,5 +137,6 @@ def _dates(record: Snapshot, row: str, view: RowView) -> list[str]:
     readings = (note.id for work in cites(record, row) for note in readings_of(record, work))
     days = {one["date"] for one in shown} | set(map(record.date_of, readings))
     days |= {change_date(record, ref) for ref in shown_changes(record, row_changes(record, row))}
+    days |= {check["date"] for one in view["bearings"] for line in (one, *one["claims"]) for check in line["checked"]}
     later = sorted(day for day in days if day > view["date"] and day <= (record.as_of or day))
     return [view["date"]] * bool(view["date"]) + later[1 - MOST_DATES :]

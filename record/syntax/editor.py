@@ -4,10 +4,12 @@ Each change is tried in the least intrusive way first, and is kept only if the f
 """
 
 import codecs
+import contextlib
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import tee
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -44,12 +46,22 @@ class Editor:
             raise RecordError(f"{path} cannot be edited until it reads as YAML; run `record validate`")
         self.root: Node = document.root
         self._queued: list[_Attempt] | None = None
+        self._exact = False
 
     def __bytes__(self) -> bytes:
         return self._mark + self.text.encode(self._encoding)
 
     def document(self) -> Document:
         return Document(self.text, self.root)
+
+    @contextlib.contextmanager
+    def exactly(self) -> Iterator[None]:
+        """Otherwise a text keeps its style, and so may gain or lose a final line break."""
+        self._exact = True
+        try:
+            yield
+        finally:
+            self._exact = False
 
     def set(self, path: Path, value: Any, after: str = "") -> None:
         """Give a key a value. A new key goes after the key `after`, or last."""
@@ -59,7 +71,7 @@ class Editor:
             self._adjust_list(path, value)
             holder = self._node(path[:-1])
             node = holder.child(key)
-        if node and _meaning(node.data) == _meaning(value) and node.data != "":
+        if node and _meaning(node.data, self._exact) == _meaning(value, self._exact) and node.data != "":
             return
         ways = self._replacing(holder, node, value) if node else self._adding(holder, key, value, after)
         self._try(ways, path[:-1], lambda data: data.__setitem__(key, value))
@@ -150,11 +162,13 @@ class Editor:
         intended = copy.deepcopy(self.root.data)
         for _, path, change in attempts:
             change(_inside(intended, path))
-        for way in (kept for one in ways for kept in keeping_comments(self.text, self.root, one)):
+        candidates = (kept for one in ways for kept in keeping_comments(self.text, self.root, one))
+        passes = [True, False] if self._exact else [False]
+        for exact, way in ((one, way) for one, again in zip(passes, tee(candidates), strict=False) for way in again):
             text = spliced(self.text, [(start, end, new.replace("\n", self._newline)) for start, end, new in way])
             document = read_yaml(text)
             sound = all(problem.rule != "yaml" for problem in document.problems)
-            if sound and document.root and _meaning(document.root.data) == _meaning(intended):
+            if sound and document.root and _meaning(document.root.data, exact) == _meaning(intended, exact):
                 self.text, self.root = text, document.root
                 return True
         return False
@@ -267,11 +281,11 @@ def _least_change(old: str, new: str) -> Splice:
     return lead + start, lead + len(old) - tail, new[start : len(new) - tail]
 
 
-def _meaning(data: Any) -> Any:
+def _meaning(data: Any, exact: bool) -> Any:
     """What a value says, however it is spelled."""
     if isinstance(data, dict):
-        return {key: meant for key, value in data.items() if (meant := _meaning(value)) != ""}
+        return {key: meant for key, value in data.items() if (meant := _meaning(value, exact)) != ""}
     if isinstance(data, list | tuple):
-        meant = [_meaning(value) for value in data if value != ""]
+        meant = [_meaning(value, exact) for value in data if value != ""]
         return meant[0] if len(meant) == 1 else meant or ""
-    return data.rstrip("\n") if isinstance(data, str) else emit.flow(data)
+    return data.rstrip("" if exact else "\n") if isinstance(data, str) else emit.flow(data)

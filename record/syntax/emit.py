@@ -52,7 +52,7 @@ def after_colon(value: Any, indent: int) -> str:
             return "".join(f"\n{pad}{element(one, indent + 2)}" for one in value)
     elif isinstance(value, str) and "\n" in value and value[0].strip() and not _NEEDS_ESCAPES.search(value):
         lines = value.rstrip("\n").split("\n")
-        if lines[-1].strip():
+        if lines[-1].strip() and not value.endswith("\n\n"):
             return f" |{'' if value.endswith(chr(10)) else '-'}" + "".join(
                 f"\n{pad}{one}" if one else "\n" for one in lines
             )

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import challenge_named, challenges_ever_in
+from record.analysis.proposals import is_proposed
 from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.analysis.standing import is_withdrawn
 from record.model import ids
@@ -13,6 +15,7 @@ from record.model.outline import CorrectionOutline
 from record.model.places import Place
 from record.model.undo import Step, trace
 from record.views.contract import ChangeView
+from record.views.credit import credit_view
 from record.views.fields import present_id
 from record.workspace.snapshot import Snapshot, derived
 
@@ -33,11 +36,14 @@ def shown_changes(record: Snapshot, refs: Iterable[str], wording: bool = False) 
     return [ref for ref in refs if wording or not is_wording(ref)]
 
 
-def change_view(record: Snapshot, ref: str) -> ChangeView:
-    entry = ids.entry_of(ref)
-    view = ChangeView(
+def remark_view(record: Snapshot, ref: str) -> ChangeView:
+    """A line about an entry or item, which says nothing yet."""
+    entry, flags = ids.entry_of(ref), {"unchecked": is_unsigned(record, ref), "proposed": is_proposed(record, ref)}
+    return ChangeView(
+        **credit_view(record, ref),
+        marks=[word for word, holds in flags.items() if holds],
         id=ref,
-        date=change_date(record, ref),
+        date=record.date_of(ref),
         kind="",
         target=entry,
         place=entry,
@@ -48,6 +54,11 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         form="remark",
         live=not is_withdrawn(record, ref),
     )
+
+
+def change_view(record: Snapshot, ref: str) -> ChangeView:
+    entry, view = ids.entry_of(ref), remark_view(record, ref)
+    view["date"] = change_date(record, ref)
     if CORRECTION.names(ref):
         return _correction(record, view, _steps(record, entry)[ids.name_of(ref)])
     if NOTICE.names(ref):

@@ -6,7 +6,26 @@ A view also holds every field that its model declares PUBLIC or PRIVATE, and not
 from typing import Any, NotRequired, TypedDict
 
 
-class ChangeView(TypedDict):
+class CheckView(TypedDict):
+    by: str
+    date: str
+
+
+class CreditView(TypedDict):
+    by: str | None
+    checked: list[CheckView]
+    # The same in words, where it is worth saying.
+    credit: str
+
+
+class QuotationView(TypedDict):
+    found: bool | None
+    file: str
+    page: str | None
+    remark: str
+
+
+class ChangeView(CreditView):
     id: str
     date: str
     kind: str
@@ -20,9 +39,12 @@ class ChangeView(TypedDict):
     # remark, passage, unplaced or value.
     form: str
     live: bool
+    # unchecked, and proposed.
+    marks: list[str]
 
 
-class ReviewView(TypedDict):
+class ReviewView(CreditView):
+    marks: list[str]
     date: str
     target: str
     of: str
@@ -42,7 +64,7 @@ class BacklinkView(TypedDict):
     target: str
 
 
-class StandingView(TypedDict):
+class StandingView(CreditView):
     live: bool
     marks: list[str]
     stale_since: list[str]
@@ -64,6 +86,7 @@ class SectionView(PlacedView):
 
 class ItemFields(TypedDict):
     date: str
+    unaware_of: list[str]
 
 
 class ClaimFields(ItemFields):
@@ -129,6 +152,8 @@ class EntryView(PlacedView):
     macros: str
     allow: dict[str, str]
     origin: str
+    unaware_of: list[str]
+    signoffs: list[dict[str, Any]]
     extra: dict[str, Any]
     sections: list[SectionView]
     history: list[ChangeView]
@@ -156,7 +181,7 @@ class AddressView(TypedDict):
     url: str
 
 
-class ReadingView(TypedDict):
+class ReadingView(CreditView):
     id: str
     date: str
     depth: str
@@ -217,7 +242,7 @@ class CellView(TypedDict):
     cited: bool
 
 
-class ChartLineView(TypedDict):
+class ChartLineView(CreditView):
     id: str
     published: str
     depth: str
@@ -273,4 +298,6 @@ class RowSummary(TypedDict):
     readings: int
     unread: list[str]
     findings: int
+    # How many things beneath it no person has checked.
+    unchecked: int
     last_change: str | None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
+from record.analysis.authorship import is_proposed_review
 from record.analysis.challenges import against
 from record.analysis.links import Edge
 from record.analysis.marks import marks
@@ -11,14 +12,18 @@ from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live, superseded_by
 from record.model import ids
 from record.model.entries import Entry
+from record.model.items import Review
 from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, ROW, item_kind
+from record.model.outlining import review_outline
 from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
+from record.rules.contributors import unchecked_evidence
 from record.rules.stale import stale_in
 from record.views.changes import change_view, shown_changes
 from record.views.contract import (
     BacklinkView,
     ChangeView,
+    CheckView,
     EntryView,
     FindingView,
     NoteView,
@@ -27,6 +32,7 @@ from record.views.contract import (
     SectionView,
     StandingView,
 )
+from record.views.credit import credit_view
 from record.views.fields import item_fields, present_id, shown_fields
 from record.workspace.snapshot import Snapshot
 
@@ -79,17 +85,28 @@ def _is_shown_beside_its_place(change: ChangeView) -> bool:
 
 
 def review_views(record: Snapshot, entry: Entry) -> list[ReviewView]:
-    return [
-        ReviewView(
-            date=one.date, target=ids.within(entry.id, one.target), of=present_id(record, one.of, entry.id), why=one.why
-        )
-        for one in entry.reviews
-    ]
+    return [_review_view(record, entry, review) for review in entry.reviews]
+
+
+def _review_view(record: Snapshot, entry: Entry, review: Review) -> ReviewView:
+    by, accepted = review.by or entry.by, review.accepted
+    phrases = [by and f"written by {by}", accepted and f"accepted by {accepted.by}"]
+    return ReviewView(
+        date=review.date,
+        target=ids.within(entry.id, review.target),
+        of=present_id(record, review.of, entry.id),
+        why=review.why,
+        by=by or None,
+        checked=[CheckView(by=accepted.by, date=accepted.date)] if accepted else [],
+        credit=", ".join(str(one) for one in phrases if one),
+        marks=["proposed"] * is_proposed_review(record, entry.id, review_outline(review, entry.id)),
+    )
 
 
 def standing_view(record: Snapshot, ref: str) -> StandingView:
     replacement = superseded_by(record, ref) if NOTE.names(ref) else None
     return StandingView(
+        **credit_view(record, ref),
         live=is_live(record, ref),
         marks=marks(record, ref),
         stale_since=stale_since(record, ref),
@@ -103,6 +120,7 @@ def backlink_views(links: Iterable[Edge]) -> list[BacklinkView]:
 
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:
     faults = [*stale_in(record, name), *(audit_row(record, name) if ROW.names(name) else ())]
+    faults += unchecked_evidence(record, name) if ROW.names(name) else ()
     return [
         FindingView(rule=fault.rule, id=fault.id, message=fault.message, cause=fault.cause)
         for fault in faults

@@ -6,6 +6,7 @@ from record.analysis.dependencies import contents, rests_on
 from record.analysis.evidence import bearings_on, cites, depth_read, live_bearings, live_parts, verdict_of
 from record.analysis.marks import marks
 from record.analysis.rowhistory import change_date, row_changes
+from record.analysis.tocheck import unchecked_beneath
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.items import Item
@@ -24,6 +25,7 @@ from record.views.contract import (
     RowSummary,
     RowView,
 )
+from record.views.credit import credit_view
 from record.views.entry import entry_view, open_findings, review_views, standing_view
 from record.views.fields import item_fields
 from record.workspace.snapshot import Snapshot
@@ -63,6 +65,7 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
         readings=len({ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}),
         unread=[work["id"] for work in chart["works"] if work["cited"] and work["depth"] not in READ_DEPTHS],
         findings=len(open_findings(record, row)),
+        unchecked=len(unchecked_beneath(record, row)),
         last_change=change_date(record, changes[-1]) if changes else None,
     )
 
@@ -85,6 +88,7 @@ def chart_view(record: Snapshot, row: str) -> ChartView:
     def line(work: str) -> ChartLineView:
         cells = [cell(work, one) for one in columns]
         return ChartLineView(
+            **credit_view(record, work),
             id=work,
             published=record.work(work).published,
             depth=depth_read(record, work) or "unread",

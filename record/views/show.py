@@ -5,7 +5,8 @@ from typing import Any
 
 from record.analysis.links import links_to
 from record.model import ids
-from record.model.kinds import CORRECTION, NOTICE, ROW, WORK, item_kind
+from record.model.kinds import CLAIM, CORRECTION, NOTICE, ROW, WORK, item_kind
+from record.views.checking import quotation_view, rows_resting_on
 from record.views.contract import EntryView
 from record.views.entry import backlink_views, entry_view
 from record.views.row import row_view
@@ -26,4 +27,11 @@ def _place_view(record: Snapshot, ref: str) -> dict[str, Any]:
     kind = item_kind(ids.name_of(ref))
     key = "history" if kind in (CORRECTION, NOTICE) else kind.key if kind else "sections"
     found = next(one for one in entry[key] if one["id"] == ref)
-    return {"kind": record.kind_name(ref), "label": entry["label"], **found}
+    quotation = {"quotation": quotation_view(record, ref)} if CLAIM.names(ref) else {}
+    return {
+        "kind": record.kind_name(ref),
+        "label": entry["label"],
+        **found,
+        **quotation,
+        "rows": rows_resting_on(record, ref),
+    }

@@ -8,6 +8,7 @@ from record.analysis.queue import rows_by_work
 from record.model.entries import Work
 from record.model.identifiers import doi_url, is_web_address
 from record.views.contract import AddressView, ReadingView, WorkContext, WorkView
+from record.views.credit import credit_view
 from record.views.entry import entry_view
 from record.views.fields import present_id
 from record.workspace.snapshot import Snapshot
@@ -41,7 +42,13 @@ def _context(record: Snapshot, work: Work) -> WorkContext:
             if (refs := work.value(key))
         },
         readings=[
-            ReadingView(id=note.id, date=note.date, depth=note.depth, marks=marks(record, note.id))
+            ReadingView(
+                **credit_view(record, note.id),
+                id=note.id,
+                date=note.date,
+                depth=note.depth,
+                marks=marks(record, note.id),
+            )
             for note in readings_of(record, work.id)
         ],
         rows=rows_by_work(record).get(work.id, []),

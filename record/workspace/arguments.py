@@ -1,21 +1,55 @@
 """The id that a user means by what they typed."""
 
-from record.model import ids
+from record.model import identifiers, ids
 from record.model.errors import UsageError
-from record.model.kinds import ROW, EntryKind
-from record.model.text import nearest, shorten
+from record.model.kinds import ROW, WORK, EntryKind
+from record.model.outline import Outline, WorkOutline
+from record.model.text import listing, nearest, shorten
 from record.workspace.snapshot import Snapshot, derived
+
+_LONGEST_NAME = 300
 
 
 def find(record: Snapshot, text: str, kind: EntryKind | None = None) -> str:
     ref = (ids.row_id if kind is ROW else ids.reference)(text, record.registry.prefixes)
-    found = record.resolve(ref) if ref else None
+    found = (record.resolve(ref) if ref else None) or (work_called(record, text) if kind in (None, WORK) else None)
     if not found:
         when = f" as of {record.as_of}" if record.as_of else ""
         raise UsageError(f"there is no {shorten(ref or text, 60)}{when}; {nearest_id(record, ref or text)}")
     if kind and not kind.names(found):
         raise UsageError(f"{found} is a {record.kind_name(found)}, not a {kind.name}")
     return found
+
+
+def find_place(record: Snapshot, target: str) -> tuple[str, str]:
+    """The entry that `ID.PLACE` starts with, and the rest. A DOI may hold dots of its own."""
+    target = target.strip()
+    head, _, rest = target.partition(".")
+    if not ids.entry_id(head, record.registry.prefixes):
+        for end in reversed([at for at, sign in enumerate(f"{target[:_LONGEST_NAME]}.") if sign == "."]):
+            if work := work_called(record, target[:end]):
+                return work, target[end + 1 :]
+    return ids.entry_of(find(record, head)), rest
+
+
+def work_called(record: Snapshot, text: str) -> str | None:
+    """By its citation key, DOI or arXiv id."""
+    try:
+        doi = identifiers.doi(text)
+    except ValueError:
+        doi = ""
+    names = [f"key {text.strip().removeprefix('@').lower()}", *identifiers.identities(doi, identifiers.arxiv_in(text))]
+    works = list(dict.fromkeys(one.id for name in names for one in record.having(_other_names, name)))
+    works = [work for work in works if not record.outlines[work].draft] or works
+    if len(works) > 1:
+        raise UsageError(f"{shorten(text, 60)} is both {listing(works)}; give one of these ids")
+    return works[0] if works else None
+
+
+def _other_names(outline: Outline) -> list[str]:
+    if not isinstance(outline, WorkOutline):
+        return []
+    return [*[f"key {outline.key.lower()}"] * bool(outline.key), *identifiers.identities(outline.doi, outline.arxiv)]
 
 
 def nearest_id(record: Snapshot, ref: str) -> str:

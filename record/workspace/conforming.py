@@ -76,7 +76,7 @@ def _problem(error: ErrorDetails, document: Document, root: Node, model: type[Mo
     name = shorten(next((step for step in reversed(path) if isinstance(step, str)), "the file"), 60)
     if kind == "extra_forbidden":
         for step in path[:-1]:
-            model = model.nested().get(str(step), model)
+            model = model.inner_model(str(step)) or model
         known = list(model.fields())
         meant = _SYNONYMS[name] if _SYNONYMS.get(name) in known else nearest(name, known)
         reported.add((*path[:-1], meant or ""))

@@ -30,6 +30,7 @@ def summarise(file: EntryFile, registry: Registry) -> Outline:
         unsure = {problem.item for problem in problems} if file.is_damaged else set()
         if "" not in unsure:
             problems += [*_bad_corrections(file, steps, unsure), *_bad_reviews(entry, document, root, unsure)]
+            problems += _bad_signoffs(entry, file, unsure)
     else:
         outline = glance(document.text, registry)
     if file.is_damaged:
@@ -90,6 +91,13 @@ def _bad_reviews(entry: Entry, document: Document, root: Node, unsure: set[str])
             continue
         if review.target not in unsure:
             yield Problem("bad-correction", document.span(root.nearest(["reviews", index])), message)
+
+
+def _bad_signoffs(entry: Entry, file: EntryFile, unsure: set[str]) -> Iterator[Problem]:
+    known = {entry.id, *entry.aliases, *file.items, *unsure}
+    for name in dict.fromkeys(name for signoff in entry.signoffs for name in signoff.of if name not in known):
+        message = f"the sign-off names {name}, which is not in this file; name items here, or {entry.id}"
+        yield Problem("unknown-reference", file.span(Place("", "signoffs"), name), message)
 
 
 def _failed_checks(entry: Entry, file: EntryFile) -> Iterator[Problem]:

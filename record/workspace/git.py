@@ -67,6 +67,11 @@ class Git:
         names = under or ("refs/heads", "refs/remotes")
         return set(self._run("for-each-ref", "--format=%(objectname)", *names).decode().split())
 
+    def own_emails(self) -> list[str]:
+        """As a commit would have it, and as configured."""
+        configured = self._run("config", "user.email", check=False).decode(errors="replace").strip()
+        return [os.environ.get("GIT_AUTHOR_EMAIL", ""), configured]
+
     def ignores(self, path: str) -> bool:
         return bool(self._run("check-ignore", "--no-index", f"{path}/any.yaml", check=False))
 

@@ -23,6 +23,17 @@ def pages_of(path: Path, cache: Cache) -> list[str]:
     return pages
 
 
+def page_label(path: Path, number: int) -> str:
+    """As the page is numbered in print, where the PDF says so. `number` counts from 1."""
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(path) as document:
+            return str(document.get_page_label(number - 1) or number)
+    except pypdfium2.PdfiumError:
+        return str(number)
+
+
 def _extract(data: bytes) -> list[str]:
     import pypdfium2
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from record.model.errors import RecordError
-from record.model.findings import Finding, finding_at
+from record.model.findings import Finding, Span, finding_at
 from record.model.limits import ENTRY_BYTES
 from record.model.registry import BUILT_IN, Registry
 from record.model.settings import Settings
@@ -31,6 +31,12 @@ def read_settings(data: bytes) -> tuple[Settings, Registry, tuple[Finding, ...]]
         document.report(root, "settings are `key: value` lines, such as `format: 1`", "schema")
     findings = tuple(finding_at(one.span, one.rule, None, SETTINGS, one.message) for one in document.problems)
     return settings or Settings(), BUILT_IN, findings
+
+
+def span_in_settings(root: Path, path: list[str]) -> Span:
+    document = read_document(settings_bytes(root))
+    node = document.root.nearest(path) if document.root else None
+    return document.span(node.key or node) if node else Span()
 
 
 def _refuse_newer_format(typed_format: str) -> None:

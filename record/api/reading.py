@@ -1,4 +1,4 @@
-"""The public Python API."""
+"""Reading a record from a program."""
 
 import datetime
 import os
@@ -20,8 +20,6 @@ from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import networkx
-
-__all__ = ["Finding", "Record", "RecordError", "load"]
 
 
 class Record:

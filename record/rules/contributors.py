@@ -1,0 +1,55 @@
+"""A `by` that names nobody, and unchecked-evidence."""
+
+from collections.abc import Iterator
+
+from record.analysis.standing import is_evidence
+from record.analysis.tocheck import unchecked_beneath
+from record.model import ids
+from record.model.findings import with_command
+from record.model.outline import Outline
+from record.model.text import count, did_you_mean, listing, shorten
+from record.rules.fault import Fault
+from record.workspace.snapshot import Snapshot
+
+_LISTED = 6
+
+
+def unknown_contributors(record: Snapshot) -> Iterator[Fault]:
+    settings = record.settings
+    if not settings.contributors or any(problem.rule != "suspicious-text" for problem in record.setting.problems):
+        return
+    for outline in record.having(_names_someone, ""):
+        for name, field, by in contributors_in(outline):
+            if not settings.contributor_named(by):
+                message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; "
+                yield Fault(
+                    "schema",
+                    ids.within(outline.id, name),
+                    message + did_you_mean(by, list(settings.contributors)),
+                    field,
+                    by,
+                )
+
+
+def contributors_in(outline: Outline) -> list[tuple[str, str, str]]:
+    """Each item or the entry, its field, and the name that stands there."""
+    found = [("", "by", outline.by), *((name, "by", item.by) for name, item in outline.items.items())]
+    found += [("", "reviews", by) for review in outline.reviews for by in (review.by, review.accepted_by)]
+    found += [("", "signoffs", signoff.by) for signoff in outline.signoffs]
+    return [one for one in found if one[2]]
+
+
+def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
+    if is_evidence(record, row) and (found := unchecked_beneath(record, row)):
+        entries = list(dict.fromkeys(map(ids.entry_of, found)))
+        what = (
+            listing(found)
+            if len(found) <= _LISTED
+            else f"{count(len(found), 'thing')} in {listing(entries, most=_LISTED)}"
+        )
+        message = with_command(f"{row} rests on {what}, which no person has checked", "record next --unchecked")
+        yield Fault("unchecked-evidence", row, message, subjects=(*found, *entries), items=tuple(found))
+
+
+def _names_someone(outline: Outline) -> tuple[str, ...]:
+    return ("",) if contributors_in(outline) else ()
