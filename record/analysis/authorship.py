@@ -10,6 +10,13 @@ def author(record: Snapshot, ref: str) -> str:
     return record.holder(ref).by or record.outlines[ids.entry_of(ref)].by
 
 
+def unaware_of(record: Snapshot, ref: str) -> list[str]:
+    """What its writer had not seen. An entry's list holds for the items that were written with it."""
+    holder, entry = record.holder(ref), record.outlines[ids.entry_of(ref)]
+    holders = (holder, entry) if holder.date == entry.date else (holder,)
+    return record.resolve_all(one for holder in holders for one in holder.references.get("unaware_of", ()))
+
+
 def is_by_an_agent(record: Snapshot, ref: str) -> bool:
     return record.settings.has_agents and record.settings.is_agent(author(record, ref))
 

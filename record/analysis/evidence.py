@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from record.analysis.authorship import unaware_of
 from record.analysis.links import linked_entries
 from record.analysis.standing import is_live, is_withdrawn
 from record.model import ids
@@ -67,7 +68,7 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
     for name, bearing in outline.each(BearingOutline) if not outline.draft else ():
         if (subject := record.resolve(bearing.subject)) and ROW.holds(subject):
             link = BearingLink(
-                f"{entry}.{name}", bearing.role, record.work_of(entry), judged_parts(record, subject, bearing.date)
+                f"{entry}.{name}", bearing.role, record.work_of(entry), judged_parts(record, subject, f"{entry}.{name}")
             )
             found.setdefault(ids.entry_of(subject), []).append(link)
     return found
@@ -78,18 +79,18 @@ def former_parts(record: Snapshot, correction: str) -> tuple[str, ...]:
     moved = record.item(correction)
     if not isinstance(moved, CorrectionOutline) or not moved.place:
         return ()
-    written = record.date_of(ids.within(ids.entry_of(correction), moved.place.name))
+    bearing = ids.within(ids.entry_of(correction), moved.place.name)
     subjects = filter(ROW.holds, record.resolve_all(moved.former.get("row", ())))
-    return tuple(part for subject in subjects for part in judged_parts(record, subject, written))
+    return tuple(part for subject in subjects for part in judged_parts(record, subject, bearing))
 
 
-def judged_parts(record: Snapshot, subject: str, day: str) -> tuple[str, ...]:
-    """A bearing that names no part judges each part that its row had on that day."""
+def judged_parts(record: Snapshot, subject: str, bearing: str) -> tuple[str, ...]:
+    """A bearing that names no part judges each part that its row had on that day, as far as its writer knew."""
     if ids.name_of(subject):
         return (subject,)
-    row = record.outlines[subject]
+    row, day, unseen = record.outlines[subject], record.date_of(bearing), unaware_of(record, bearing)
     had = (f"{subject}.{name}" for name, part in row.each(PartOutline) if part.date <= max(day, row.date))
-    return tuple(had) or (subject,)
+    return tuple(part for part in had if part not in unseen) or (subject,)
 
 
 def readings_of(record: Snapshot, work: str) -> list[NoteOutline]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from record.analysis.authorship import is_by_an_agent
+from record.analysis.authorship import is_by_an_agent, unaware_of
 from record.analysis.dependencies import contents
 from record.analysis.evidence import judged_parts
 from record.analysis.links import FOR_GOOD, ever_held, formerly_linked_entries, linked_entries
@@ -47,9 +47,7 @@ def links_ever(record: Snapshot, entry: str) -> Links:
             if links[field].depends:
                 extend(found.grounds.setdefault(holder, {}), dict.fromkeys(refs, until))
             elif links[field].narrowed_by:
-                parts = (
-                    part for ref in refs if ROW.holds(ref) for part in judged_parts(record, ref, record.date_of(holder))
-                )
+                parts = (part for ref in refs if ROW.holds(ref) for part in judged_parts(record, ref, holder))
                 extend(found.judged.setdefault(holder, {}), dict.fromkeys(parts, until))
             elif field in ("work", "cites") and not WORK.names(entry):
                 extend(found.works.setdefault(holder, {}), dict.fromkeys(filter(WORK.names, refs), until))
@@ -117,7 +115,7 @@ def _steps_in(record: Snapshot, entry: str, through_rows: bool) -> dict[str, lis
 
 def _written_on(record: Snapshot, ref: str) -> str:
     """No day, where its date does not show what its writer had seen."""
-    is_unsure = is_by_an_agent(record, ref) or "unaware_of" in record.holder(ref).references
+    is_unsure = is_by_an_agent(record, ref) or unaware_of(record, ref)
     return "" if is_unsure else record.date_of(ref)
 
 

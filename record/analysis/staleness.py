@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from record.analysis.authorship import is_unsigned
+from record.analysis.authorship import is_unsigned, unaware_of
 from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named
 from record.analysis.dependencies import Dependent, contents, dependents, onward
 from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_parts, judged_parts
@@ -43,6 +43,16 @@ def spread_if_written_later(record: Snapshot, name: str, later: Collection[str])
     """What would be stale, had these been written on the day after the challenge."""
     challenge = challenge_named(record, name)
     return _spread(record, challenge, cleared(record, name), later) if challenge else {}
+
+
+def spared_from_this_day_on(record: Snapshot, challenge: Challenge) -> list[str]:
+    """The dependents that only their date could spare, and that are no older than the challenge."""
+    opened, found = set[str](), list(_bearings_on_what_was_restated(record, challenge))
+    for seed in (ref for target in challenge.targets for ref in _challenged_with(record, target)):
+        direct = [*dependents(record, seed, opened), *_no_longer_judged(record, challenge, seed)]
+        found += (one for one in direct if _spares_what_came_later(challenge, seed, one))
+    others = (one.id for one in found if not _is_rows_own_change(challenge, one))
+    return [ref for ref in dict.fromkeys(others) if record.date_of(ref) >= challenge.date]
 
 
 def stale_since(record: Snapshot, ref: str) -> list[str]:
@@ -183,7 +193,7 @@ def _no_longer_judged(record: Snapshot, challenge: Challenge, ref: str) -> list[
     parts, bearing = former_parts(record, challenge.id), record.item(ref)
     if isinstance(bearing, BearingOutline) and record.outlines[ids.entry_of(ref)].draft:
         subjects = filter(ROW.holds, record.resolve_all([bearing.subject]))
-        parts = tuple(part for subject in subjects for part in judged_parts(record, subject, bearing.date))
+        parts = tuple(part for subject in subjects for part in judged_parts(record, subject, ref))
     return [Dependent(part, False) for part in parts]
 
 
@@ -203,8 +213,7 @@ def _spares_what_came_later(challenge: Challenge, ground: str, dependent: Depend
 
 def _may_have_missed(record: Snapshot, challenge: Challenge, ref: str) -> bool:
     """A later date proves nothing for what was written on another branch, or by an agent that nobody has checked."""
-    unaware_of = record.holder(ref).references.get("unaware_of", ())
-    return is_unsigned(record, ref) or challenge.id in record.resolve_all(unaware_of)
+    return is_unsigned(record, ref) or challenge.id in unaware_of(record, ref)
 
 
 def _ends_a_bearing_on(challenge: Challenge, ground: str, dependent: Dependent) -> bool:

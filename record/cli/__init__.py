@@ -12,7 +12,7 @@ from record.model.errors import RecordError, UsageError
 def run(arguments: list[str]) -> int:
     """The one place where failures become exit codes."""
     # Each adds its commands.
-    from record.cli import checking, editing, exchanging, publishing, querying, writing  # noqa: F401
+    from record.cli import checking, editing, exchanging, merging, publishing, querying, writing  # noqa: F401
     from record.cli.app import app
     from record.cli.output import remark
 

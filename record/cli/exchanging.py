@@ -47,12 +47,12 @@ def export(
 ) -> None:
     """Write a bibliography."""
     from record.formats.writing import write_bibliography
-    from record.views.bibliography import works_to_export
+    from record.views.bibliography import under_every_key, works_to_export
 
     record, _ = opened()
     form = form or _BIBLIOGRAPHIES.get(output.suffix.lower() if output else "", "bibtex")
     works = works_to_export(record, [named(record, row, ROW) for row in rows or ()])
-    deliver(write_bibliography(works, form), output, record)
+    deliver(write_bibliography(works if form == "ris" else under_every_key(works), form), output, record)
     fail_if_unsound(record)
 
 

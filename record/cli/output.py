@@ -55,7 +55,7 @@ def _same_name(record: "Snapshot", path: Path) -> list[str]:
 def show_change(work: "Transaction", form: str, dry_run: bool, data: dict[str, Any], lines: list[str]) -> None:
     """What a command wrote, or with a dry run the diff of what it would write."""
     diff = work.diff() if dry_run else ""
-    files = [work.moves.get(path, path) for path in work.files()]
+    files = work.changed_paths()
     show(form, {**data, "files": files, **({"diff": diff} if dry_run else {})}, lambda: diff + "\n".join(lines))
     if work.date > today():
         remark(f"record: {work.date} is in the future. If that is a slip, mend it with `record set ID.date DATE`.")

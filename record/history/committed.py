@@ -1,65 +1,64 @@
 """Each committed entry that has changed, paired with what it became."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from record.history.baseline import Baseline, baseline_at, fork_point, refuse_unseen_files
 from record.history.credit import Addition, addition
-from record.history.guard import Comparison, Edit, removal
+from record.history.guard import Comparison
+from record.history.merge.records import Merge, merge_commits
+from record.history.merged import faults_of_a_merge, pairs_across_merges
 from record.history.nopast import PastKeeper
+from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
 from record.model.entries import Entry
-from record.workspace.entryfile import EntryFile, id_from_name, read_entry
+from record.model.errors import RecordError
+from record.workspace.entryfile import id_from_name, read_entry
 from record.workspace.files import SETTINGS, digest_of
 from record.workspace.git import Git
 from record.workspace.index import Source
 from record.workspace.loader import load_tree
 from record.workspace.snapshot import Snapshot
 
-
-class Committed(NamedTuple):
-    path: str
-    data: bytes
-    file: EntryFile
-    entry: Entry
-
-
-@dataclass
-class Revision:
-    committed: Committed
-    # What of the committed entry has a past.
-    old: Entry
-    source: Source | None
-    edits: list[Edit]
-    same: Sameness
+# Checking one takes as long as making it.
+MERGES_CHECKED = 50
 
 
 def revisions(record: Snapshot, git: Git, since: str | None) -> list[Revision]:
-    """Unrecorded edits since this branch left a revision, or else since HEAD and each branch being merged."""
+    """Unrecorded edits since this branch left a revision, or else since HEAD; and the faults of merges."""
     refuse_unseen_files(record, git)
-    if since:
-        baseline = baseline_for(record, git, since)
-        return against(record, baseline, merging=git.has_merged_since(baseline.commit or since))
-    head, merged = git.commit("HEAD"), git.merge_heads()
-    if not head or not merged:
-        return against(record, baseline_at(record, git, head))
-    found: dict[str, Revision] = {}
-    for parent in (head, *merged):
-        # What another parent had committed is not this commit's doing.
-        excused = {
-            (revision.old.id, edit)
-            for other in {head, *merged} - {parent}
-            for revision in against(
-                load_tree(git, git.tree(other)), baseline_at(record, git, git.merge_base(parent, other))
-            )
-            for edit in revision.edits
-        }
-        for revision in against(record, baseline_at(record, git, parent), merging=True):
-            revision.edits = [edit for edit in revision.edits if (revision.old.id, edit) not in excused]
-            if revision.edits:
-                found.setdefault(revision.old.id, revision)
-    return list(found.values())
+    head, begun = git.commit("HEAD"), git.merge_heads()
+    found = faults_of_a_merge(_merge_of(git, head, *begun), record) if head and begun else []
+    if begun and not since:
+        return found
+    baseline = baseline_for(record, git, since)
+    merges = git.merges(baseline.commit, "HEAD") if since and baseline.commit else []
+    if len(merges) > MERGES_CHECKED:
+        raise RecordError(
+            f"at most {MERGES_CHECKED} merges can be checked, and more follow {since}; name a later commit"
+        )
+    for commit, *parents in merges:
+        found += _lasting_faults(_merge_of(git, *parents), load_tree(git, git.tree(commit)), record)
+    reported = {revision.old.id for revision in found}
+    return found + [
+        one for one in against(record, baseline, merging=bool(merges or begun)) if one.old.id not in reported
+    ]
+
+
+def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
+    if more:
+        raise RecordError(
+            "a merge of several branches at once cannot be checked; merge them one by one, with `record merge`"
+        )
+    return merge_commits(git, ours, theirs)
+
+
+def _lasting_faults(merge: Merge, as_committed: Snapshot, record: Snapshot) -> list[Revision]:
+    """Those that the merge made, and that no later commit has mended."""
+    made = {(one.old.id, edit.breach) for one in faults_of_a_merge(merge, as_committed) for edit in one.edits}
+    found = faults_of_a_merge(merge, record, later_merges=True) if made else []
+    for revision in found:
+        revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
+    return [revision for revision in found if revision.edits]
 
 
 def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
@@ -74,27 +73,29 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
     if baseline.git.merge_heads():
         return []
     pairing = _Pairing(record, baseline, Sameness(record))
-    olds = {source.path: committed.entry for committed, source in pairing.pairs() if source}
+    ids_kept = {one.entry.id for one in pairing.changed}
+    olds = {
+        source.path: committed.entry
+        for committed, source in pairing.pairs()
+        if source and (committed.entry.id == source.outline.id or source.outline.id not in ids_kept)
+    }
     fresh = (one for one in record.files.values() if one.digest not in pairing.unchanged and not one.outline.damaged)
     return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
 
 
 def against(record: Snapshot, baseline: Baseline, *, merging: bool = False) -> list[Revision]:
     same, keeper, found = Sameness(record), PastKeeper(baseline, record), []
-
-    def edits(old: Entry, new: Entry | None) -> list[Edit]:
-        return Comparison(old, new, same, baseline.today, merging=merging).edits() if new else removal(old, same)
-
-    pairs = list(_Pairing(record, baseline, same).pairs())
-    for committed, source in pairs:
-        if source and committed.entry.sections and (new := record.file(source).entry):
-            same.follow_headings(committed.entry, new)
-    for committed, source in pairs:
-        new = record.file(source).entry if source else None
-        if edits(committed.entry, new):
-            old = committed.entry if merging else keeper.with_a_past(committed.entry, committed.path)
-            if old and (made := edits(old, new)):
-                found.append(Revision(committed, old, source, made, same))
+    if merging:
+        pairs = pairs_across_merges(load_tree(baseline.git, baseline.tree), record)[0]
+    else:
+        pairs = list(_Pairing(record, baseline, same).pairs())
+    follow_what_moved(pairs, same)
+    for pair in pairs:
+        committed = pair.committed
+        if compared(pair, committed.entry, same, baseline.today, merging=merging).edits:
+            old = keeper.with_a_past(committed.entry, committed.path)
+            if old and (revision := compared(pair, old, same, baseline.today, merging=merging)).edits:
+                found.append(revision)
     return found
 
 
@@ -115,14 +116,14 @@ class _Pairing:
         for source in (one for one in fresh if one.outline.id not in committed_ids):
             self.unclaimed.setdefault(source.outline.date, []).append(source)
 
-    def pairs(self) -> Iterator[tuple[Committed, Source | None]]:
+    def pairs(self) -> Iterator[Pair]:
         """A file with errors is left out: they are reported, and stop the commit."""
         for committed in self.changed:
             holder = self.record.names.get(committed.entry.id)
             if {committed.path, committed.entry.id, holder and holder.id} & self.damaged:
                 continue
             if not holder:
-                yield committed, None
+                yield Pair(committed, None)
                 continue
             in_place = self.record.files.get(committed.path)
             source = (
@@ -130,7 +131,7 @@ class _Pairing:
             )
             source = self._renamed_twin(committed.entry, source) or source
             if source.digest not in self.unchanged or source.outline.id != committed.entry.id:
-                yield committed, source
+                yield Pair(committed, source)
 
     def _changed_files(self) -> Iterator[Committed]:
         git, present = self.baseline.git, {source.digest for source in self.record.files.values()}

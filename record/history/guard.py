@@ -33,6 +33,8 @@ class Breach(enum.Enum):
     # Who wrote it, or what they had not seen.
     CREDIT_ALTERED = enum.auto()
     SIGNOFF_ALTERED = enum.auto()
+    # A merge left a value as only one side, or neither, had it.
+    LOST = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Edit:
 
 
 class Comparison:
-    """A committed entry, and what it has become."""
+    """A committed entry, and what it has become. With `merging`, there have been merges in between."""
 
     def __init__(self, old: Entry, new: Entry, same: Sameness, today: str, *, merging: bool = False) -> None:
         self.old, self.new, self.same, self.today, self.merging = old, new, same, today, merging
@@ -54,11 +56,6 @@ class Comparison:
     def new_steps(self) -> list[Step]:
         """The corrections that were not committed, newest first."""
         committed = {correction.id for correction in self.old.corrections}
-        if self.merging:
-            places, olds = Places(self.new), self.old.corrections
-            committed = {
-                one.id for one in self.new.corrections if any(self.same.of_corrections(k, one, places) for k in olds)
-            }
         return trace(self.new, lambda correction: correction.id not in committed)
 
     @cached_property
@@ -76,25 +73,14 @@ class Comparison:
 
     def kept_items(self) -> Iterator[tuple[Item, Item]]:
         """Each committed item that is still there, with what it has become."""
-        return ((item, self._successors[item.id]) for item in self.old.items() if item.id in self._successors)
+        return ((item, self.undone.items[item.id]) for item in self.old.items() if item.id in self.undone.items)
 
     @cached_property
-    def _successors(self) -> dict[str, Item]:
-        found = {item.id: self.undone.items[item.id] for item in self.old.items() if item.id in self.undone.items}
-        # Both branches may have used one number, and one of the two items has then taken another.
-        for item in self.old.items() if self.merging else ():
-            others = [one for name, one in self.undone.items.items() if name not in self.committed.items]
-            for other in (*filter(None, [found.get(item.id)]), *others):
-                if other.KIND is item.KIND and self._is_untouched(item, other):
-                    found[item.id] = other
-                    break
-        return found
-
-    def _is_untouched(self, old: Item, new: Item) -> bool:
-        if isinstance(old, Correction) and isinstance(new, Correction):
-            return self.same.of_corrections(old, new, self.undone)
-        fields = old.fields_with(GUARDED)
-        return all(self.same.of_values(one, old.value(one.name), new.value(one.name), self.new.id) for one in fields)
+    def replayed(self) -> set[Place | None]:
+        """The places where a merge put a new correction before a committed one, and so rewrote `was` and `now`."""
+        last = {step.place: step.correction.order for step in reversed(trace(self.old))} if self.merging else {}
+        new = (step for step in self.new_steps if step.correction.has_was and step.place in last)
+        return {step.place for step in new if step.correction.order < last[step.place]}
 
 
 def removal(old: Entry, same: Sameness) -> list[Edit]:
@@ -111,7 +97,7 @@ def has_been_ready(entry: Entry) -> bool:
 
 def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
     """Guarded fields, and any place whose whole earlier value a correction shows beside its present one."""
-    holders = [("", pair.old), *((item.id, item) for item, now in pair.kept_items() if item.id == now.id)]
+    holders = [("", pair.old), *((item.id, item) for item, _ in pair.kept_items())]
     places = [
         Place(name, spec.name)
         for name, holder in holders
@@ -122,6 +108,8 @@ def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
     places += [place for place in replaced if place and pair.undone.found(str(place)) == place]
     for place in places:
         spec, old, new = pair.committed.spec(place), pair.committed.value(place), pair.undone.value(place)
+        if place in pair.replayed:
+            old, new = (Places(undo(entry, trace(entry))).value(place) for entry in (pair.old, pair.new))
         if not pair.same.of_values(spec, old, new, pair.new.id) and not _is_harmless(pair, place, old, new):
             if place == DRAFT and old:
                 yield Edit(Breach.FINISHED, place)
@@ -162,7 +150,10 @@ def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> 
 
 
 def _dates_stay(pair: Comparison) -> Iterator[Edit]:
-    if pair.old.date != pair.new.date:
+    took_in_an_older_work = pair.new.date < pair.old.date and any(
+        step.correction.source in set(pair.new.aliases) - set(pair.old.aliases) for step in pair.new_steps
+    )
+    if pair.old.date != pair.new.date and not took_in_an_older_work:
         yield Edit(Breach.REDATED, Place("", "date"))
     for old, new in pair.kept_items():
         is_moved = old.date != new.date and (old.date or pair.old.date) != (new.date or pair.new.date)
@@ -184,12 +175,10 @@ def _new_items_have_dates(pair: Comparison) -> Iterator[Edit]:
 
 def _corrections_stay(pair: Comparison) -> Iterator[Edit]:
     for old, new in pair.kept_items():
-        if (
-            isinstance(old, Correction)
-            and isinstance(new, Correction)
-            and not pair.same.of_corrections(old, new, pair.undone)
-        ):
-            yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
+        if isinstance(old, Correction) and isinstance(new, Correction):
+            with_passages = pair.committed.found(old.target) not in pair.replayed
+            if not pair.same.of_corrections(old, new, pair.undone, with_passages=with_passages):
+                yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
 
 
 def _reviews_stay(pair: Comparison) -> Iterator[Edit]:

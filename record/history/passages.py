@@ -37,6 +37,12 @@ def passages(old: str, new: str, *, as_one: bool = False) -> list[tuple[str, str
     return found
 
 
+def change_between(before: str, after: str) -> dict[str, str | None]:
+    """The `was` and `now` of one correction that leads from one text to the other."""
+    found = passages(before, after, as_one=True)
+    return {"was": found[0][0], "now": found[0][1]} if found else {"was": before.strip() or None}
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\S+\s*", text.strip() + " ")
 

@@ -6,7 +6,7 @@ from record.analysis.links import written_links
 from record.model import ids
 from record.model.base import Model
 from record.model.entries import Entry
-from record.model.items import Item, Review
+from record.model.items import Correction, Item, Review
 from record.model.outlining import outline_of
 from record.model.undo import trace, undo
 from record.workspace.index import Index, Source
@@ -56,8 +56,13 @@ def _rewound(entry: Entry, day: str, named_items: set[str]) -> Entry:
         "reviews": tuple(_as_then(review, day) for review in entry.reviews if review.date <= day),
         "signoffs": tuple(signoff for signoff in entry.signoffs if signoff.date <= day),
     }
+
+    def is_there(item: Item) -> bool:
+        came_with_its_entry = item.date == entry.date and not isinstance(item, Correction)
+        return item.date <= day or item.id in named_items or came_with_its_entry
+
     for key in entry.item_models():
-        update[key] = tuple(item for item in entry.value(key) if item.date <= day or item.id in named_items)
+        update[key] = tuple(item for item in entry.value(key) if is_there(item))
     return entry.replacing(update)
 
 

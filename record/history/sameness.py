@@ -14,7 +14,7 @@ from record.workspace.snapshot import Snapshot
 class Sameness:
     def __init__(self, record: Snapshot) -> None:
         self.record = record
-        # What was renamed with no alias: entries that gave up a duplicate id, and sections.
+        # What was renamed with no alias: entries that gave up a duplicate id, sections, and items of combined works.
         self.renamed: dict[str, str] = {}
 
     def of_values(self, spec: FieldSpec, old: Any, new: Any, owner: str) -> bool:
@@ -25,17 +25,16 @@ class Sameness:
             return self._prose(old) == self._prose(new)
         return bool(old == new)
 
-    def of_corrections(self, old: Correction, new: Correction, places: Places) -> bool:
+    def of_corrections(self, old: Correction, new: Correction, places: Places, *, with_passages: bool = True) -> bool:
         """All but `why`. `places` are those of the entry that holds the new one."""
         if old == new:
             return True
         owner, before, after = places.entry.id, places.found(old.target), places.found(new.target)
         follows_heading = before is None and after is not None and after.is_section and "." not in old.target
         return (
-            (old.date, old.kind, old.has_was) == (new.date, new.kind, new.has_was)
+            (old.date, old.kind) == (new.date, new.kind)
             and (before == after or follows_heading)
-            and self._of_former_values(old, new, places)
-            and self.of_text(old.now, new.now)
+            and (not with_passages or self._of_passages(old, new, places))
             and self.named(old.source, owner) == self.named(new.source, owner)
         )
 
@@ -48,6 +47,8 @@ class Sameness:
 
     def current(self, ref: str) -> str:
         entry, name = ids.entry_of(ref), ids.name_of(ref)
+        if name and ref in self.renamed:
+            return self.renamed[ref]
         outline = self.record.names.get(entry)
         entry = outline.id if outline else entry
         whole = ids.within(self.renamed.get(entry, entry), name)
@@ -60,6 +61,11 @@ class Sameness:
         for name in before.keys() - after.keys():
             if successor := by_text.get(collapse(old.sections[before[name]])):
                 self.renamed[f"{new.id}.{name}"] = f"{new.id}.{successor}"
+
+    def _of_passages(self, old: Correction, new: Correction, places: Places) -> bool:
+        return (
+            old.has_was == new.has_was and self.of_text(old.now, new.now) and self._of_former_values(old, new, places)
+        )
 
     def _of_former_values(self, old: Correction, new: Correction, places: Places) -> bool:
         place = places.found(new.target)
@@ -75,5 +81,14 @@ class Sameness:
         text = collapse(text)
         for start, end in reversed(mentions.spans_in_text(text, self.record.registry.prefixes)):
             if resolved := self.record.resolve_mention(text[start:end]):
-                text = text[:start] + self.current(resolved[0]) + text[start + resolved[1] :]
+                text = (
+                    text[:start]
+                    + self.current(self._as_typed(text[start : start + resolved[1]], resolved[0]))
+                    + text[start + resolved[1] :]
+                )
         return text
+
+    def _as_typed(self, mention: str, present: str) -> str:
+        """An item of a work that was combined with another is known by its old entry's id."""
+        typed = ids.reference(mention, self.record.registry.prefixes) or ""
+        return typed if ids.name_of(typed) and typed in self.renamed else present

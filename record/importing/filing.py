@@ -171,7 +171,8 @@ class Filing:
 
     def _index(self, name: str, outline: WorkOutline) -> None:
         self.works[name] = outline
-        self.keys.setdefault(outline.key.lower(), name)
+        for key in (outline.key, *outline.other_keys):
+            self.keys.setdefault(key.lower(), name)
         for sign in _signs(outline):
             self._by_sign[sign].append(name)
 

@@ -24,7 +24,7 @@ from record.workspace.snapshot import Snapshot
 
 def check_manuscript(record: Snapshot, file: Path, rows: list[str]) -> tuple[list[Finding], int]:
     """The findings, and how many keys are cited. Each key is reported where it is first cited."""
-    keys = {work.key: work.id for work in record.works() if work.key}
+    keys = {key: work.id for work in record.works() for key in work.keys}
     first: dict[tuple[str, bool], Spot] = {}
     for spot in citations_in(file):
         first.setdefault((spot.text, spot.is_key), spot)

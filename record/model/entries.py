@@ -168,6 +168,7 @@ class Work(Entry):
     pmid: Pmid = field("The PubMed id.", PUBLIC | ATOMIC)
     url: str = field("A web address.", PUBLIC)
     key: CitationKey = field("The citation key. The tool never changes it.", PUBLIC)
+    other_keys: Many[CitationKey] = field("More citation keys that it answers to.", PUBLIC | YIELDS, default=())
     status: str = choice(
         "Whether the work is in use, could not be had, or was set aside.", words.STATUSES, PUBLIC, default="active"
     )

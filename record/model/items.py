@@ -55,8 +55,13 @@ def by_field() -> Any:
 
 
 def unaware_of_field() -> Any:
-    description = "Challenges that its writer had not seen, though they are dated earlier. `record merge` writes this."
-    return field(description, PUBLIC | KEPT | FIXED | YIELDS, default=(), link=TO_CHALLENGES)
+    description = "Challenges, or for a bearing parts, that its writer had not seen. `record merge` writes this."
+    return field(
+        description,
+        PUBLIC | KEPT | FIXED | YIELDS,
+        default=(),
+        link=replace(TO_CHALLENGES, to=(*TO_CHALLENGES.to, PART.name)),
+    )
 
 
 def _id_field(kind: ItemKind) -> Any:

@@ -180,6 +180,11 @@ class WorkOutline(Outline, tag="work"):
     arxiv: str = ""
     pmid: str = ""
     file: str = ""
+    other_keys: tuple[str, ...] = ()
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key, *self.other_keys) if self.key else self.other_keys
 
 
 class NoteOutline(Outline, tag="note"):

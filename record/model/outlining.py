@@ -66,6 +66,7 @@ def work_facts(work: Work) -> WorkOutline:
         title_key=title_key(work.title),
         published=work.published,
         key=work.key,
+        other_keys=work.other_keys,
         doi=work.doi,
         arxiv=work.arxiv,
         pmid=work.pmid,

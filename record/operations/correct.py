@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.history.passages import passages, unwrapped
+from record.history.passages import change_between, unwrapped
 from record.model.errors import RecordError, UsageError, argument
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.text import as_list, collapse, listing
@@ -135,8 +135,7 @@ def _with_passage_replaced(current: str, passage: tuple[int, int], now: str) -> 
         raise ValueError("the two passages say the same")
     if now.strip() and len(occurrences(new, now)) == 1:
         return new, {"was": unwrapped(current[start:end]), "now": now.strip()}
-    widened = passages(current, new, as_one=True)
-    return new, {"was": widened[0][0], "now": widened[0][1]} if widened else {"was": current.strip()}
+    return new, change_between(current, new)
 
 
 def _typed_in(text: str, current: Any) -> Any:

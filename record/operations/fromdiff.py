@@ -8,10 +8,11 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from record.analysis.links import links_to
-from record.history.committed import Revision, additions, baseline_for, revisions
+from record.history.committed import additions, baseline_for, revisions
 from record.history.credit import Addition, unattributed
 from record.history.guard import Breach, Comparison, Edit
 from record.history.passages import passages
+from record.history.revision import Revision
 from record.model import ids, mentions
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
@@ -47,14 +48,16 @@ class RecordEdits:
     def apply(self, work: Transaction) -> Corrected:
         done, git = Corrected([], []), Git(work.record.root).require(argument("from_diff"))
         reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source), work.by)
+        found = revisions(work.record, git, self.since)
+        if any(_is_beyond_correction(one) for one in found):
+            raise RecordError(
+                "a merge has lost or altered one side's work, which no correction mends; run `record merge`"
+            )
         if work.doubts:
-            undone = {
-                one.source.path: one.committed.data for one in revisions(work.record, git, self.since) if one.source
-            }
+            undone = {one.source.path: one.committed.data for one in found if one.source}
             work.doubts = doubts_in(with_files(work.record, undone))
         # A link that is corrected away is still followed on past days, so what it named may have to come back too.
         for _ in ("links", "what they named"):
-            found = revisions(work.settle(), git, self.since)
             for revision in (
                 one for one in found if self.chosen(one.source.path if one.source else one.committed.path)
             ):
@@ -62,14 +65,18 @@ class RecordEdits:
                     _Mender(work, revision, reason, done).run()
                 else:
                     _restore_entry(work, revision, reason, done)
-            if not found:
-                break
+            found = revisions(work.settle(), git, self.since) if found else []
         added = [
             one for one in additions(work.settle(), baseline_for(work.record, git, self.since)) if self.chosen(one.path)
         ]
         done.mended.extend(line for one in added if work.by for line in _attribute(work, one))
         review_what_was_seen(work, {ref: None for one in added for ref in one.refs()})
         return done
+
+
+def _is_beyond_correction(revision: Revision) -> bool:
+    made_on_purpose = (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED, Breach.UNDATED)
+    return revision.in_a_merge and any(edit.breach not in made_on_purpose for edit in revision.edits)
 
 
 def _attribute(work: Transaction, added: Addition) -> list[str]:

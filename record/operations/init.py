@@ -25,6 +25,7 @@ title: {title}
 #   OTHER: https://example.org/record/{{id}}.html
 """
 _HOOK = """\
+default_install_hook_types: [pre-commit, pre-merge-commit]
 repos:
   - repo: local
     hooks:
@@ -32,6 +33,7 @@ repos:
         name: record validate
         entry: {command}
         language: system
+        stages: [pre-commit, pre-merge-commit]
         always_run: true
         pass_filenames: false
         verbose: true

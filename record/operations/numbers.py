@@ -7,18 +7,25 @@ from record.workspace.snapshot import Snapshot
 
 
 class Numbers:
-    """Hands out numbers that are free here and on every local and remote-tracking branch."""
+    """Hands out numbers that are free here, in every other worktree, and on every local and remote-tracking branch."""
 
     def __init__(self, record: Snapshot) -> None:
         registry = record.registry
         self.taken = {*record.names, *(id_from_name(path, registry) for path in record.files)}
         git, present = Git(record.root), {source.digest for source in record.files.values()}
         elsewhere: dict[str, str] = {}
-        for commit in git.branches() if git.exists else ():
+        worktrees = git.other_worktrees() if git.exists else []
+        for commit in (
+            git.branches().union(filter(None, (one.commit("HEAD") for one in worktrees))) if git.exists else ()
+        ):
             elsewhere |= {blob: path for path, blob in git.tree(commit).items() if blob not in present}
-        for blob, data in git.blobs(elsewhere).items():
+        files = [(elsewhere[blob], data) for blob, data in git.blobs(elsewhere).items()]
+        for worktree in worktrees:
+            paths = (worktree.root / path for path in worktree.uncommitted_entries())
+            files += [(path.name, path.read_bytes()) for path in paths if path.is_file()]
+        for path, data in files:
             outline = glance(data.decode("ascii", "ignore").replace("\0", ""), registry)
-            self.taken.update((outline.id, *outline.aliases, id_from_name(elsewhere[blob], registry)))
+            self.taken.update((outline.id, *outline.aliases, id_from_name(path, registry)))
         self._last: dict[EntryKind, int] = {}
 
     def next(self, kind: EntryKind) -> str:

@@ -26,8 +26,8 @@ def whole_passage(text: str, words: str, prefixes: ids.Prefixes) -> tuple[int, i
     if found and not whole:
         start, end = found[0]
         around = text[cut_at.get(start, (start,))[0] : cut_at.get(end, (end,))[-1]]
-        raise ValueError(
-            f"“{shorten(words, 60)}” is only part of “{shorten(around, 80)}”; give whole words and numbers"
-        )
+        often = "occurs more than once, but " * bool(found[1:])
+        cause = f"“{shorten(words, 60)}” {often}is only part of “{shorten(around, 80)}”"
+        raise ValueError(f"{cause}; give whole words and numbers")
     cure = "occurs more than once; add neighbouring words" if whole else "is not there; copy it from the text"
     raise ValueError(f"“{shorten(words, 60)}” {cure}")

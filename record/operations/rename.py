@@ -1,7 +1,6 @@
 """Changing an entry's id everywhere."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -11,18 +10,17 @@ from record.history.sameness import Sameness
 from record.model import ids
 from record.model.errors import RecordError, UsageError
 from record.model.items import Correction
-from record.model.kinds import ROW, WORK
+from record.model.kinds import WORK
 from record.model.places import Place
 from record.model.undo import trace
-from record.operations.respelling import respellings
 from record.operations.transaction import Transaction
-from record.syntax.decoding import UnreadableError, decode
 from record.syntax.editor import Editor
 from record.syntax.offsets import Splice, spliced
 from record.syntax.yamltree import Node
 from record.workspace.arguments import find
 from record.workspace.entryfile import EntryFile, id_from_name, read_entry
 from record.workspace.index import Source, names_of
+from record.workspace.respelling import files_naming, respellings
 from record.workspace.snapshot import Snapshot
 
 
@@ -104,7 +102,7 @@ def _set_id(editor: Editor, new: str, former: list[str], prefixes: ids.Prefixes)
 
 def _follow(work: Transaction, sources: list[Source], old: str, new: str, is_shared: bool) -> Iterator[str]:
     """Rewrites other files' references, and gives the places that it must leave."""
-    for source in _naming(work.record, sources, old):
+    for source in files_naming(work.record, sources, old):
         try:
             editor = work.edit_file(source)
         except RecordError:
@@ -142,16 +140,3 @@ def _texts_that_must_stay(
     corrections = [old.correction.id for old, _ in steps if old.place in broken]
     places = [*filter(None, broken), *(Place(name, key) for name in corrections for key in Correction.NEVER_EMPTY)]
     return [file.node(place) for place in places]
-
-
-def _naming(record: Snapshot, sources: list[Source], name: str) -> Iterator[Source]:
-    """The files that may name an entry. Outlines are not enough: they leave out `was` and `allow`."""
-    prefix, _, tail = name.partition("-")
-    pattern = re.compile(rf"""{prefix}["']?(?:-|:?[\s"']+)0*{tail}(?![^\W_])""" + "|was" * ROW.names(name), re.I)
-    for source in sources:
-        try:
-            text = decode(record.read(source))
-        except UnreadableError:
-            continue
-        if tail in text.lower() and pattern.search(text):
-            yield source

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from record.history.committed import Revision
 from record.history.guard import Breach, Edit
+from record.history.revision import Revision
 from record.model.errors import RecordError
 from record.model.items import Correction
 from record.model.places import Place

@@ -62,12 +62,20 @@ class Transaction:
         self.moves: dict[str, str] = {}
         self._editors: dict[str, Editor] = {}
         self._created: dict[str, bytes] = {}
-        self._settled: dict[str, bytes] = {}
+        self._settled: dict[str, bytes | None] = {}
+        self._deleted: tuple[str, ...] = ()
         self._before: dict[str, bytes] = {}
 
     def run(self, operation: Operation[T]) -> T:
         """If it fails, the transaction is as it was before."""
-        held = self.record, dict(self.moves), dict(self._created), dict(self._settled), dict(self._before)
+        held = (
+            self.record,
+            dict(self.moves),
+            dict(self._created),
+            dict(self._settled),
+            dict(self._before),
+            self._deleted,
+        )
         editors = {path: copy.copy(editor) for path, editor in self._editors.items()}
         try:
             is_watched = not getattr(operation, "CHANGES_NO_MEANING", False) and self.is_by_an_agent
@@ -77,14 +85,17 @@ class Transaction:
             if self.doubts:
                 refuse_lifting(self.doubts, self.record)
         except BaseException:
-            (self.record, self.moves, self._created, self._settled, self._before), self._editors = held, editors
+            (self.record, self.moves, self._created, self._settled, self._before, self._deleted), self._editors = (
+                held,
+                editors,
+            )
             raise
         return result
 
     def settle(self) -> Snapshot:
         """Brings `record` up to date with the changes so far."""
-        texts = self._texts()
-        if unsettled := {path: data for path, data in texts.items() if self._settled.get(path) != data}:
+        texts = self._texts() | dict.fromkeys(self._deleted)
+        if unsettled := {path: data for path, data in texts.items() if self._settled.get(path, b"") != data}:
             self.record, self._settled = with_files(self.record, unsettled), texts
         return self.record
 
@@ -123,6 +134,15 @@ class Transaction:
         self._before[source.path], self._created[source.path] = self.record.read(source), data
         return source.path
 
+    def delete(self, source: Source) -> None:
+        """For an entry whose words have all gone into another. Its file goes last."""
+        self._before.setdefault(source.path, self.record.read(source))
+        self._editors.pop(source.path, None)
+        self._deleted += (source.path,)
+
+    def changed_paths(self) -> list[str]:
+        return [*(self.moves.get(path, path) for path in self.files()), *self._deleted]
+
     def files(self) -> dict[str, bytes]:
         """In the order in which they are written."""
         return {path: data for path, data in self._texts().items() if data != self._before.get(path)}
@@ -146,10 +166,13 @@ class Transaction:
             write_all({root / path: data for path, data in self.files().items()}, self._check_untouched)
             for old, new in self.moves.items():
                 os.rename(root / old, root / new)
+            for path in self._deleted:
+                self._check_untouched(root / path)
+                os.unlink(root / path)
 
     def diff(self) -> str:
         lines: list[str] = []
-        for path, data in self.files().items():
+        for path, data in (self.files() | dict.fromkeys(self._deleted, b"")).items():
             old, new = (decode(side).splitlines() for side in (self._before.get(path, b""), data))
             names = f"a/{path}" if path in self._before else "/dev/null", f"b/{self.moves.get(path, path)}"
             lines += difflib.unified_diff(old, new, *names, lineterm="")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from record.analysis.standing import is_evidence
-from record.model.findings import Finding, finding_at
+from record.model.findings import Finding, finding_at, with_command
 from record.model.identifiers import identities
 from record.model.outline import Outline, WorkOutline
 from record.rules.fault import Fault
@@ -46,13 +46,20 @@ def duplicate_keys(record: Snapshot) -> list[Fault]:
     """BibTeX takes keys that differ only in case for the same."""
     by_key: dict[str, list[WorkOutline]] = {}
     for work in record.works():
-        if work.key:
-            by_key.setdefault(work.key.lower(), []).append(work)
+        for key in {one.lower() for one in work.keys}:
+            by_key.setdefault(key, []).append(work)
     faults = []
-    for sharing in (works for works in by_key.values() if len(works) > 1):
+    for key, sharing in (pair for pair in by_key.items() if len(pair[1]) > 1):
         first, *others = sorted(sharing, key=lambda work: record.path_of(work.id))
         for work in others:
-            message = f"the citation key {work.key} is also {first.id}'s, in {record.path_of(first.id)}; change one"
+            spelled, is_one_work = (
+                next(one for one in work.keys if one.lower() == key),
+                signs_of(work).keys() & signs_of(first),
+            )
+            cure = f"record combine {work.id} {first.id}" if is_one_work else f"record set {work.id}.key KEY"
+            message = with_command(
+                f"the citation key {spelled} is also {first.id}'s, in {record.path_of(first.id)}", cure
+            )
             faults.append(Fault("duplicate-id", work.id, message, "key"))
     return faults
 
@@ -73,6 +80,8 @@ def duplicate_works(record: Snapshot) -> list[Fault]:
             signs = reversed(signs_of(work).items())
             twins = {other: shared for sign, shared in signs if (other := seen.setdefault(sign, work.id)) != work.id}
             for other, shared in twins.items():
-                message = f"{work.id} has the same {shared} as {other}; keep one, with the other's id under `aliases`"
+                message = with_command(
+                    f"{work.id} has the same {shared} as {other}", f"record combine {work.id} {other}"
+                )
                 faults.append(Fault("duplicate-work", work.id, message, subjects=(other,), items=(other,)))
     return faults

@@ -5,9 +5,10 @@ import shlex
 from collections.abc import Iterator
 
 from record.history.baseline import Baseline
-from record.history.committed import Revision, additions, baseline_for, revisions
+from record.history.committed import additions, baseline_for, revisions
 from record.history.credit import committed_settings, unattributed
 from record.history.guard import Breach, Edit
+from record.history.revision import Revision
 from record.model import ids
 from record.model.findings import Finding, Span, finding_at, with_command
 from record.model.kinds import CORRECTION
@@ -33,15 +34,18 @@ _MESSAGES = {
     Breach.CREDIT_ALTERED: "{} was committed and may not change",
     Breach.SIGNOFF_ALTERED: "a committed sign-off in {} was removed or altered",
 }
+_IN_A_MERGE = "the merge loses, alters or repoints what one side wrote in {}"
+_NOT_UNAWARE = "{} was written without sight of the other side's changes, and its `unaware_of` does not say so"
 _ABOUT_THE_ENTRY = (Breach.FINISHED, Breach.REVIEW_ALTERED, Breach.SIGNOFF_ALTERED, Breach.ALIAS_DROPPED)
 
 
 def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]:
     found = [(revision, edit) for revision in revisions(record, git, since) for edit in revision.edits]
-    command = _mending_command([edit for _, edit in found], since)
+    in_a_merge = any(revision.in_a_merge for revision, _ in found)
+    command = "record merge" if in_a_merge else _mending_command([edit for _, edit in found], since)
     baseline = baseline_for(record, git, since)
     unsigned = _unattributed(record, baseline, command) if record.settings.contributors else ()
-    edited = (_finding(record, revision, edit, command) for revision, edit in found)
+    edited = (_finding(record, git, revision, edit, command) for revision, edit in found)
     return [*edited, *unsigned, *_changed_contributors(record, committed_settings(baseline))]
 
 
@@ -96,11 +100,19 @@ def _mending_command(edits: list[Edit], since: str | None) -> str:
     return " ".join(["record correct --from-diff", *(flag for flag in flags if flag)])
 
 
-def _finding(record: Snapshot, revision: Revision, edit: Edit, command: str) -> Finding:
+def _finding(record: Snapshot, git: Git, revision: Revision, edit: Edit, command: str) -> Finding:
     source, place = revision.source, edit.place
     entry = source.outline.id if source else revision.old.id
     subject = entry if edit.breach in _ABOUT_THE_ENTRY else ids.within(entry, str(place))
     span = record.file(source).span(Place() if edit.breach is Breach.REMOVED else place) if source else Span()
     path = source.path if source else revision.committed.path
-    message = with_command(_MESSAGES[edit.breach].format(subject), command)
+    if not revision.in_a_merge:
+        message = _MESSAGES[edit.breach].format(subject)
+    elif place.field == "unaware_of":
+        message = _NOT_UNAWARE.format(ids.within(entry, place.name))
+    else:
+        message = _IN_A_MERGE.format(subject)
+    if revision.in_a_merge and not git.merge_heads():
+        message += ". Merge again on the branch, with the other branch's name after this command"
+    message = with_command(message, command)
     return finding_at(span, "silent-edit", ids.within(entry, place.name), path, message, command=command)

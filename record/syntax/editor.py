@@ -51,6 +51,13 @@ class Editor:
     def __bytes__(self) -> bytes:
         return self._mark + self.text.encode(self._encoding)
 
+    def saved_as_this(self, text: str) -> bytes:
+        """Another text, with this file's encoding and line ends."""
+        return self._mark + text.replace("\n", self._newline).encode(self._encoding)
+
+    def replace_all(self, data: bytes) -> None:
+        self.splice([(0, len(self.text), decode(data))])
+
     def document(self) -> Document:
         return Document(self.text, self.root)
 
@@ -262,6 +269,10 @@ class Editor:
             yield [(start, end + rest.index("#"), "")] if "#" in rest else [(first, after, "")]
         if index + 1 < len(siblings):
             yield [(start, (siblings[index + 1].key or siblings[index + 1]).start, "")]
+
+
+def says_the_same(first: Any, second: Any) -> bool:
+    return bool(_meaning(first, False) == _meaning(second, False))
 
 
 def _inside(data: Any, path: Path) -> Any:

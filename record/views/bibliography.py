@@ -13,3 +13,8 @@ def works_to_export(record: Snapshot, rows: list[str]) -> list[Work]:
     cited.update(work for part in parts for work in own_cites(record, part))
     names = cited if rows else cited | {work.id for work in record.works() if not work.draft}
     return sorted((record.get(Work, name) for name in names), key=lambda work: (work.key or work.id).lower())
+
+
+def under_every_key(works: list[Work]) -> list[Work]:
+    """A manuscript may cite a work by any of its keys, and BibTeX and Pandoc know one key for each entry."""
+    return [one for work in works for one in (work, *(work.replacing({"key": key}) for key in work.other_keys))]

@@ -215,6 +215,7 @@ class WorkView(EntryView, WorkContext):
     pmid: str
     url: str
     key: str
+    other_keys: list[str]
     status: str
     file: str
     cites: list[str]

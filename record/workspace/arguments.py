@@ -49,7 +49,7 @@ def work_called(record: Snapshot, text: str) -> str | None:
 def _other_names(outline: Outline) -> list[str]:
     if not isinstance(outline, WorkOutline):
         return []
-    return [*[f"key {outline.key.lower()}"] * bool(outline.key), *identifiers.identities(outline.doi, outline.arxiv)]
+    return [*(f"key {key.lower()}" for key in outline.keys), *identifiers.identities(outline.doi, outline.arxiv)]
 
 
 def nearest_id(record: Snapshot, ref: str) -> str:

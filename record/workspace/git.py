@@ -50,11 +50,32 @@ class Git:
         raise UsageError(f"git knows no commit called “{revision}”")
 
     def merge_heads(self) -> list[str]:
+        """The pre-merge-commit hook runs before MERGE_HEAD is written, when only the environment names them."""
         marker = self._folder / "MERGE_HEAD" if self._folder else None
-        return marker.read_text().split() if marker and marker.exists() else []
+        if marker and marker.exists():
+            return marker.read_text().split()
+        named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+        return [commit for commit in named if self.commit(commit) and self.merge_base(commit, "HEAD") != commit]
 
-    def has_merged_since(self, commit: str) -> bool:
-        return bool(self.merge_heads() or self._run("rev-list", "--merges", "-n1", f"{commit}..HEAD", check=False))
+    def merges(self, base: str, commit: str) -> list[list[str]]:
+        """Each merge that the commit has and the base lacks, newest first, followed by its parents."""
+        listed = self._run("rev-list", "--merges", "--parents", commit, *[f"^{base}"] * bool(base), check=False)
+        return [line.split() for line in listed.decode().splitlines()]
+
+    def merge_bases(self, first: str, *others: str) -> list[str]:
+        """Oldest first."""
+        return self._run("merge-base", "--all", first, *others, check=False).decode().split()[::-1]
+
+    def other_worktrees(self) -> list["Git"]:
+        """This record in each of them."""
+        lines = os.fsdecode(self._run("worktree", "list", "--porcelain", check=False)).splitlines()
+        tops = (Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
+        return [Git(top / self.prefix) for top in tops if top != self.top and (top / self.prefix).is_dir()]
+
+    def uncommitted_entries(self) -> list[str]:
+        new = self._run("ls-files", "-z", "--others", "--modified", "notes", check=False)
+        staged = self._run("diff", "-z", "--cached", "--name-only", "--relative", check=False)
+        return [path for path in os.fsdecode(new + staged).split("\0") if is_entry_path(path)]
 
     def merge_base(self, first: str, *others: str) -> str | None:
         return self._run("merge-base", first, *others, check=False).decode().strip() or None
@@ -131,11 +152,14 @@ class Git:
 
     def _run(self, *arguments: str, given: bytes = b"", check: bool = True) -> bytes:
         try:
-            done = subprocess.run(
-                ["git", *arguments], cwd=self.root, env=self._environment, input=given, capture_output=True
-            )
+            done = self._finished(*arguments, given=given)
         except FileNotFoundError:
             return b""
         if check and done.returncode:
             raise RecordError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
+
+    def _finished(self, *arguments: str, given: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
+        return subprocess.run(
+            ["git", *arguments], cwd=self.root, env=self._environment, input=given, capture_output=True
+        )

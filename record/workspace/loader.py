@@ -90,11 +90,24 @@ def with_files(record: Snapshot, files: Mapping[str, bytes | None]) -> Snapshot:
     return Snapshot(record.setting, index, record.memo.successor(different))
 
 
+def with_settings(record: Snapshot, settings_file: bytes) -> Snapshot:
+    """The same files under another record.yaml."""
+    if settings_file == record.setting.text:
+        return record
+    setting = setting_of(record.root, settings_file, lambda path, _: record.read(record.files[path]))
+    digests = {path: source.digest for path, source in record.files.items()}
+
+    def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+        return ((digest, record.read(record.files[path])) for digest, path in wanted.items())
+
+    return Snapshot(setting, Index.of(cached_sources(digests, fetch, setting.cache, setting.registry)))
+
+
 def setting_of(root: Path, settings_file: bytes, read: Callable[[str, str], bytes]) -> Setting:
     """`read` gives the bytes that a path held, which have that digest."""
     settings, registry, problems = read_settings(settings_file)
     store = EntryStore(lambda source: read(source.path, source.digest), registry)
-    return Setting(root, settings, registry, problems, Cache(root), store)
+    return Setting(root, settings_file, settings, registry, problems, Cache(root), store)
 
 
 def _on_disk(root: Path, path: str, digest: str) -> bytes | None:

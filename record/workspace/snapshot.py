@@ -33,6 +33,8 @@ class Setting:
     """What all the snapshots of a record share, until record.yaml changes."""
 
     root: Path
+    # The bytes of record.yaml.
+    text: bytes
     settings: Settings
     registry: Registry
     # The findings of record.yaml.
