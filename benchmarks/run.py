@@ -24,6 +24,20 @@ _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-
 # Longer than the time for which the cache distrusts a file that has just changed.
 _SETTLE = 2.1
 _LONG = 20
+_READING = """
+import record
+with record.transaction() as edit:
+    note = edit.new("note", work="LIT-1", depth="full", ready=True)
+    claims = [edit.new("claim", note, statement=f"Finding {number}.", strength="weak") for number in range(10)]
+    for row in (1, 2, 3):
+        edit.new("bearing", note, row=row, role="supports", rests_on=claims[row::3])
+"""
+_BRANCH = """
+import record, sys
+with record.transaction() as edit:
+    for number in range(1, 51):
+        edit.new("claim", f"NOTE-{number}", statement=f"Found on {sys.argv[1]}.", strength="weak")
+"""
 
 
 class Timing(NamedTuple):
@@ -108,6 +122,10 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     def restore() -> None:
         _git(folder, "checkout", "HEAD", "--", "notes")
 
+    def restore_all() -> None:
+        restore()
+        _git(folder, "clean", "-fdq", "notes")
+
     def make_stale() -> None:
         restore()
         record("correct ROW-1.P1.statement --now Another. --kind update --why Timing.", runs=1)
@@ -121,6 +139,8 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     yield "`site`, one note changed", record("site", change_note)
     yield "`correct`, cached", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
     yield "`review`, cached", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
+    yield "a reading of 13 items, from Python", timed([sys.executable, "-c", _READING], folder, runs, restore_all)
+    yield "`merge`, 50 files changed on both sides", _time_merge(folder, runs)
     yield "`impact`, cached", record("impact LIT-1")
     yield "`search`, no index yet", record("search twelve times", forget_index)
     yield "`search`, cached", record("search twelve times")
@@ -130,6 +150,21 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
         bibliography(2500).replace("example.", "more.").replace("title = {", "title = {On "), "utf-8"
     )
     yield "`import`, 2,500 BibTeX entries", record("import more.bib", lambda: _git(folder, "clean", "-fdq", "notes"))
+
+
+def _time_merge(folder: Path, runs: int) -> Timing:
+    """Each side adds a claim to the same fifty notes, so that every id collides."""
+    _git(folder, "clean", "-fdq", "notes")
+    _git(folder, "checkout", "-f", "-B", "main")
+    for branch in ("theirs", "ours"):
+        _git(folder, "checkout", "-B", branch, "main")
+        subprocess.run([sys.executable, "-c", _BRANCH, branch], cwd=folder, check=True)
+        _git(folder, "commit", "-am", branch)
+    command = [sys.executable, "-m", "record", "merge", "theirs"]
+    timing = timed(command, folder, runs, lambda: _git(folder, "reset", "--hard"))
+    _git(folder, "checkout", "-f", "main")
+    _git(folder, "branch", "-D", "ours", "theirs")
+    return timing
 
 
 def time_peers(files: int, runs: int) -> Iterator[tuple[str, Timing]]:

@@ -111,6 +111,6 @@ def test_special_characters_and_commands_are_only_text(moss):
 
 @needs_shared
 def test_the_real_reading_note_compiles(example):
-    example.ok("import", SHARED / "example/reading-note.txt", "--work", "LIT-347")
+    example.ok("import", SHARED / "example/reading-note.txt", "--work", "LIT-347", "--by", "owner")
     assert "Open questions" in compiled(example, "--note", "NOTE-902")
     assert "DeclareUnicodeCharacter" not in example.read("map.tex")

@@ -1,11 +1,15 @@
+import re
+import shlex
+
 import pytest
 from generate import random_record
+from support import PROJECT
 
 LISTS = ("claims", "bearings", "parts", "notices", "corrections")
 
 
 def plain_staleness(entries):
-    """The rules of docs/format.md, written out with no thought for speed."""
+    """The rules of docs/staleness.md, written out with no thought for speed."""
     items = {
         f"{name}.{one['id']}": one for name, entry in entries.items() for key in LISTS for one in entry.get(key, ())
     }
@@ -178,3 +182,13 @@ def test_the_publishers_dates_order_a_retraction_against_a_reinstatement(moss):
 def test_the_audit(moss, old, new, expected):
     moss.replace("ROW-12" if "verdict" in old else "NOTE-4", old, new)
     assert sorted((one["rule"], one["id"]) for one in moss.findings()) == sorted(expected)
+
+
+START, *EXAMPLES = re.findall(r"(?s)```console\n(.*?)```", (PROJECT / "docs/staleness.md").read_text())
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_the_manuals_examples(empty, example):
+    for command, shown in re.findall(r"(?m)^\$ record (.*)\n((?:(?!\$ ).*\n)*)", START + example):
+        said = empty.ok(*shlex.split(command)).out
+        assert [line for line in shown.splitlines() if line not in said] == []

@@ -11,8 +11,10 @@ from record.rules.explanations import MANUSCRIPT_RULES, RULES
 
 def test_the_example_has_only_the_warnings_that_are_true_of_it(example):
     assert [(one["rule"], one["id"], one["items"][0]) for one in example.findings()] == [
+        ("unchecked-evidence", "ROW-12", "NOTE-293.B1"),
         ("unread-source", "ROW-12", "LIT-338"),
         ("uncited-prior-art", "ROW-12.P3", "LIT-324"),
+        ("unchecked-evidence", "ROW-13", "NOTE-296.B1"),
         ("verdict-conflict", "ROW-13", "ROW-13.P1"),
     ]
     assert (example.run("validate").code, example.run("validate", "--strict").code) == (0, 1)
@@ -219,9 +221,8 @@ def test_the_manual_keeps_up_with_the_code(empty):
     manual = (PROJECT / "docs/commands.md").read_text()
     for command in re.findall(r"(?m)^  ([a-z]+)  ", empty.ok("--help").out):
         assert f"`{command}" in manual
-        assert [
-            flag for flag in re.findall(r"(?m)^  (--[a-z-]+)", empty.ok(command, "--help").out) if flag not in manual
-        ] == []
+        own_flags = empty.ok(command, "--help").out.partition("Fields of a")[0]
+        assert [flag for flag in re.findall(r"(?m)^  (--[a-z-]+)", own_flags) if flag not in manual] == []
     for schema in (PROJECT / "schemas").iterdir():
         shapes = json.loads(schema.read_text())
         fields = [name for shape in (shapes, *shapes.get("$defs", {}).values()) for name in shape["properties"]]
