@@ -45,10 +45,13 @@ def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
 
 def linked_entries(outline: Outline) -> list[str]:
     """The terms of the index that finds the entries whose fields name an entry."""
-    return [ref.partition(".")[0] for _, held in outline.holders() for refs in held.values() for ref in refs]
+    holders = (outline, *outline.items.values())
+    return [ref.partition(".")[0] for one in holders for refs in one.references.values() for ref in refs]
 
 
 def formerly_linked_entries(outline: Outline) -> list[str]:
+    if not outline.has_changes:
+        return []
     return [ids.entry_of(ref) for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs]
 
 

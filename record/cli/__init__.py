@@ -2,17 +2,27 @@
 
 import contextlib
 import gc
+import importlib
 import io
 import os
 import sys
 
 from record.model.errors import RecordError, UsageError
 
+_MODULES = {
+    "checking": "validate manuscript explain",
+    "editing": "init schema rename correct review",
+    "exchanging": "import export add refresh",
+    "merging": "merge combine",
+    "publishing": "render graph site serve",
+    "querying": "show search log impact next suggest",
+    "writing": "new set signoff",
+}
+
 
 def run(arguments: list[str]) -> int:
     """The one place where failures become exit codes."""
-    # Each adds its commands.
-    from record.cli import checking, editing, exchanging, merging, publishing, querying, writing  # noqa: F401
+    _add_commands(arguments)
     from record.cli.app import app
     from record.cli.output import remark
 
@@ -34,6 +44,14 @@ def run(arguments: list[str]) -> int:
         remark(f"record: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         return 1
     return 0
+
+
+def _add_commands(arguments: list[str]) -> None:
+    """Only the module of the command that is called, since setting up all of them takes a tenth of the hook's time."""
+    words = arguments[2:] if arguments[:1] == ["-C"] else arguments
+    called = [module for module, commands in _MODULES.items() if words and words[0] in commands.split()]
+    for module in called or _MODULES:
+        importlib.import_module(f"record.cli.{module}")
 
 
 def _as_flag(argument: str) -> str:

@@ -20,16 +20,20 @@ class Baseline:
     tree: Tree
     # The day on which the changes began. The days before it are the past.
     today: str
+    # The revision that was asked for, if it is not the last commit.
+    since: str | None
 
 
-def baseline_at(record: Snapshot, git: Git, commit: str | None, day: str = "") -> Baseline:
+def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
+    refuse_unseen_files(record, git)
+    commit = _fork_point(git, since) if since else git.commit("HEAD")
     tree = git.tree(commit)
     if commit and not tree.keys() - {SETTINGS}:
         tree = _before_it_moved(record, git, commit) or tree
-    return Baseline(git, commit, tree, day or today())
+    return Baseline(git, commit, tree, (since and commit and git.first_day_after(commit)) or today(), since)
 
 
-def fork_point(git: Git, revision: str) -> str:
+def _fork_point(git: Git, revision: str) -> str:
     """Where this branch left the revision. What was committed there since is not this branch's doing."""
     commit, heads = git.existing_commit(revision), [*filter(None, [git.commit("HEAD")]), *git.merge_heads()]
     if base := git.merge_base(commit, *heads) if heads else commit:
@@ -47,7 +51,10 @@ def refuse_unseen_files(record: Snapshot, git: Git) -> None:
             f"{folder}/ is a link or a repository of its own, so git does not hold its files here and edits to them "
             f"cannot be checked; keep {SETTINGS} and all of notes/ in one repository, which may itself be a submodule"
         )
-    if (not record.files or git.ignores("notes")) and not git.index().keys() - {SETTINGS} and _has_entries(record.root):
+    is_unseen = not record.files or (
+        not git.has_read_its_index and git.ignores("notes") and not git.index().keys() - {SETTINGS}
+    )
+    if is_unseen and _has_entries(record.root):
         raise RecordError("git holds none of the files in notes/, so nothing was checked; run `git add notes`")
 
 

@@ -2,70 +2,35 @@
 
 from collections.abc import Iterator
 
-from record.history.baseline import Baseline, baseline_at, fork_point, refuse_unseen_files
+from record.history.baseline import Baseline
 from record.history.credit import Addition, addition
 from record.history.guard import Comparison
-from record.history.merge.records import Merge, merge_commits
-from record.history.merged import faults_of_a_merge, pairs_across_merges
 from record.history.nopast import PastKeeper
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
 from record.model.entries import Entry
-from record.model.errors import RecordError
 from record.workspace.entryfile import id_from_name, read_entry
 from record.workspace.files import SETTINGS, digest_of
-from record.workspace.git import Git
 from record.workspace.index import Source
 from record.workspace.loader import load_tree
 from record.workspace.snapshot import Snapshot
 
-# Checking one takes as long as making it.
-MERGES_CHECKED = 50
 
-
-def revisions(record: Snapshot, git: Git, since: str | None) -> list[Revision]:
+def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
     """Unrecorded edits since this branch left a revision, or else since HEAD; and the faults of merges."""
-    refuse_unseen_files(record, git)
-    head, begun = git.commit("HEAD"), git.merge_heads()
-    found = faults_of_a_merge(_merge_of(git, head, *begun), record) if head and begun else []
-    if begun and not since:
-        return found
-    baseline = baseline_for(record, git, since)
+    git, since = baseline.git, baseline.since
+    begun = git.merge_heads()
     merges = git.merges(baseline.commit, "HEAD") if since and baseline.commit else []
-    if len(merges) > MERGES_CHECKED:
-        raise RecordError(
-            f"at most {MERGES_CHECKED} merges can be checked, and more follow {since}; name a later commit"
-        )
-    for commit, *parents in merges:
-        found += _lasting_faults(_merge_of(git, *parents), load_tree(git, git.tree(commit)), record)
-    reported = {revision.old.id for revision in found}
-    return found + [
-        one for one in against(record, baseline, merging=bool(merges or begun)) if one.old.id not in reported
-    ]
+    if not begun and not merges:
+        return _against(record, baseline)
+    # Most commits are no merge, and need not wait for this to load.
+    from record.history.merged import faults_of_merges, pairs_across_merges
 
-
-def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
-    if more:
-        raise RecordError(
-            "a merge of several branches at once cannot be checked; merge them one by one, with `record merge`"
-        )
-    return merge_commits(git, ours, theirs)
-
-
-def _lasting_faults(merge: Merge, as_committed: Snapshot, record: Snapshot) -> list[Revision]:
-    """Those that the merge made, and that no later commit has mended."""
-    made = {(one.old.id, edit.breach) for one in faults_of_a_merge(merge, as_committed) for edit in one.edits}
-    found = faults_of_a_merge(merge, record, later_merges=True) if made else []
-    for revision in found:
-        revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
-    return [revision for revision in found if revision.edits]
-
-
-def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
-    if not since:
-        return baseline_at(record, git, git.commit("HEAD"))
-    commit = fork_point(git, since)
-    return baseline_at(record, git, commit, git.first_day_after(commit))
+    found = faults_of_merges(record, git, merges)
+    if since:
+        reported, pairs = {one.old.id for one in found}, pairs_across_merges(load_tree(git, baseline.tree), record)[0]
+        found += [one for one in _against(record, baseline, pairs) if one.old.id not in reported]
+    return found
 
 
 def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
@@ -83,12 +48,10 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
     return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
 
 
-def against(record: Snapshot, baseline: Baseline, *, merging: bool = False) -> list[Revision]:
+def _against(record: Snapshot, baseline: Baseline, across_merges: list[Pair] | None = None) -> list[Revision]:
     same, keeper, found = Sameness(record), PastKeeper(baseline, record), []
-    if merging:
-        pairs = pairs_across_merges(load_tree(baseline.git, baseline.tree), record)[0]
-    else:
-        pairs = list(_Pairing(record, baseline, same).pairs())
+    merging = across_merges is not None
+    pairs = list(_Pairing(record, baseline, same).pairs()) if across_merges is None else across_merges
     follow_what_moved(pairs, same)
     for pair in pairs:
         committed = pair.committed

@@ -8,8 +8,9 @@ from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
 from record.model.settings import Settings
-from record.workspace.files import SETTINGS
+from record.workspace.files import SETTINGS, digest_of
 from record.workspace.settingsfile import read_settings
+from record.workspace.snapshot import Snapshot
 
 
 class Addition(NamedTuple):
@@ -45,8 +46,10 @@ def unattributed(added: Addition) -> Iterator[str | int]:
         yield from (index for index in added.reviews if not added.entry.reviews[index].by)
 
 
-def committed_settings(baseline: Baseline) -> Settings:
+def committed_settings(record: Snapshot, baseline: Baseline) -> Settings:
     blob = baseline.tree.get(SETTINGS)
+    if blob == digest_of(record.setting.text):
+        return record.settings
     return read_settings(baseline.git.blobs([blob])[blob])[0] if blob else Settings()
 
 

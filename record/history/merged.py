@@ -9,16 +9,22 @@ from record.history.guard import Breach, Edit
 from record.history.merge.files import Conflict
 from record.history.merge.identity import changed_entries, items_of, successors
 from record.history.merge.numbering import BASE, OURS, THEIRS
-from record.history.merge.records import Merge
+from record.history.merge.records import Merge, merge_commits
 from record.history.merge.renumbering import moved, renumbered
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
 from record.model import ids
 from record.model.dates import today
+from record.model.errors import RecordError
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED
 from record.workspace.entryfile import read_entry
+from record.workspace.git import Git
+from record.workspace.loader import load_tree
 from record.workspace.snapshot import Snapshot
+
+# Checking one takes as long as making it.
+_MERGES_CHECKED = 50
 
 
 def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], dict[str, str]]:
@@ -54,6 +60,34 @@ def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], di
         if file.entry:
             pairs.append(Pair(Committed(path, data, file, file.entry), record.by_id[successor] if successor else None))
     return pairs, moves
+
+
+def faults_of_merges(record: Snapshot, git: Git, committed: list[list[str]]) -> list[Revision]:
+    """Of the merge that git has begun, and of these commits, each of which is followed by its parents."""
+    if len(committed) > _MERGES_CHECKED:
+        raise RecordError(f"at most {_MERGES_CHECKED} merges can be checked at once; compare with a later commit")
+    begun = git.merge_heads()
+    found = faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record) if begun else []
+    for commit, *parents in committed:
+        found += _lasting_faults(_merge_of(git, *parents), load_tree(git, git.tree(commit)), record)
+    return found
+
+
+def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
+    if more:
+        raise RecordError(
+            "a merge of several branches at once cannot be checked; merge them one by one, with `record merge`"
+        )
+    return merge_commits(git, ours, theirs)
+
+
+def _lasting_faults(merge: Merge, as_committed: Snapshot, record: Snapshot) -> list[Revision]:
+    """Those that the merge made, and that no later commit has mended."""
+    made = {(one.old.id, edit.breach) for one in faults_of_a_merge(merge, as_committed) for edit in one.edits}
+    found = faults_of_a_merge(merge, record, later_merges=True) if made else []
+    for revision in found:
+        revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
+    return [revision for revision in found if revision.edits]
 
 
 def faults_of_a_merge(merge: Merge, record: Snapshot, *, later_merges: bool = False) -> list[Revision]:

@@ -165,6 +165,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def holders(self) -> list[tuple[str, References]]:
         """The entry, whose name is empty, and its items, where they hold references."""
         own = [("", self.references)] if self.references else []
+        if not self.items:
+            return own
         return own + [(name, item.references) for name, item in self.items.items() if item.references]
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from record.analysis.links import links_to
-from record.history.committed import additions, baseline_for, revisions
+from record.history.baseline import baseline_for
+from record.history.committed import additions, revisions
 from record.history.credit import Addition, unattributed
 from record.history.guard import Breach, Comparison, Edit
 from record.history.passages import passages
@@ -48,7 +49,8 @@ class RecordEdits:
     def apply(self, work: Transaction) -> Corrected:
         done, git = Corrected([], []), Git(work.record.root).require(argument("from_diff"))
         reason = Reason(work.date, self.kind, self.why.strip(), source_named(work.record, self.source), work.by)
-        found = revisions(work.record, git, self.since)
+        baseline = baseline_for(work.record, git, self.since)
+        found = revisions(work.record, baseline)
         if any(_is_beyond_correction(one) for one in found):
             raise RecordError(
                 "a merge has lost or altered one side's work, which no correction mends; run `record merge`"
@@ -65,10 +67,8 @@ class RecordEdits:
                     _Mender(work, revision, reason, done).run()
                 else:
                     _restore_entry(work, revision, reason, done)
-            found = revisions(work.settle(), git, self.since) if found else []
-        added = [
-            one for one in additions(work.settle(), baseline_for(work.record, git, self.since)) if self.chosen(one.path)
-        ]
+            found = revisions(work.settle(), baseline) if found else []
+        added = [one for one in additions(work.settle(), baseline) if self.chosen(one.path)]
         done.mended.extend(line for one in added if work.by for line in _attribute(work, one))
         review_what_was_seen(work, {ref: None for one in added for ref in one.refs()})
         return done

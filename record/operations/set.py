@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from record.analysis.authorship import author, is_unsigned
+from record.history.baseline import baseline_for
 from record.history.committed import revisions
 from record.history.guard import Breach, Comparison, Edit
 from record.history.sameness import Sameness
@@ -127,7 +128,11 @@ def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]
         return []
     record, git = work.settle(), Git(work.record.root)
     if git.exists:
-        found = [one for one in revisions(record, git, None) if one.source and one.source.outline.id == before.id]
+        found = [
+            one
+            for one in revisions(record, baseline_for(record, git, None))
+            if one.source and one.source.outline.id == before.id
+        ]
         edits = [edit for revision in found for edit in revision.edits]
     elif places.date(place) < work.date and work.base.resolve(ids.within(before.id, place.name)):
         edits = Comparison(before, record.entry(before.id), Sameness(record), work.date).edits()

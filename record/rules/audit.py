@@ -34,8 +34,9 @@ def is_unauditable(record: Snapshot, row: str) -> bool:
     """Its evidence may lie in a file that could not be read, or behind a broken link."""
     if not ROW.names(row):
         return False
-    return any(not bearing.work for bearing in bearings_on(record, row)) or any(
-        _is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row))
+    is_all_read = not damaged_files(record) and len(record.files) == len(record.index.by_id)
+    return any(not bearing.work for bearing in bearings_on(record, row)) or (
+        not is_all_read and any(_is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row)))
     )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from record.analysis.dependencies import contents, grounds_in
 from record.analysis.standing import is_live
 from record.model import ids
-from record.model.kinds import WORK
 from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot
 
@@ -17,9 +16,8 @@ _ALL = "."
 def cycles(record: Snapshot) -> Iterator[Fault]:
     resting = {
         ref: grounds
-        for outline in record.all_entries()
-        if _may_depend(record, outline.id)
-        for ref, grounds in grounds_in(record, outline.id).items()
+        for entry in _both_resting_and_rested_on(record)
+        for ref, grounds in grounds_in(record, entry).items()
     }
     graph: dict[str, list[str]] = {}
     for ref, grounds in resting.items():
@@ -34,8 +32,18 @@ def cycles(record: Snapshot) -> Iterator[Fault]:
         yield from _circles(graph)
 
 
-def _may_depend(record: Snapshot, entry: str) -> bool:
-    return not WORK.names(entry) or any(link.depends for link in record.registry.links_of(entry, "").values())
+def _both_resting_and_rested_on(record: Snapshot) -> list[str]:
+    """The entries that a circle could pass through. Seen from the links as written, this is quick and leaves few."""
+    holders, named, links_of = [], set[str](), record.registry.links_of
+    for entry, outline in record.everything():
+        for item, held in outline.holders():
+            links = links_of(entry, item)
+            for field in held:
+                if links[field].depends:
+                    holders.append((outline, item))
+                    named.update(held[field])
+    found = (one.id for one, item in holders if one.aliases or one.id in named or f"{one.id}.{item}" in named)
+    return list(dict.fromkeys(found))
 
 
 def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:

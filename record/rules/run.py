@@ -15,7 +15,7 @@ from record.model.vocabulary import AUDIT_RULES, ERROR_RULES
 from record.rules import anachronisms, audit, contributors, cycles, duplicates, quotes, references, stale
 from record.rules.allowances import Allowance, allowances_for, applies, is_on, is_reported, unused_allowances
 from record.rules.fault import Fault
-from record.rules.silent import future_dates
+from record.rules.future import future_dates
 from record.workspace.arguments import nearest_id
 from record.workspace.snapshot import Snapshot, derived
 
@@ -111,7 +111,7 @@ def _judge(record: Snapshot, faults: Iterable[Fault]) -> Judged:
 
 @derived
 def _link_faults(record: Snapshot) -> list[Fault]:
-    return [fault for outline in record.all_entries() for fault in _link_faults_in(record, outline.id)]
+    return [fault for name in references.doubtful_entries(record) for fault in _link_faults_in(record, name)]
 
 
 @derived

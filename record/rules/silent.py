@@ -1,11 +1,10 @@
-"""silent-edit, and future-date."""
+"""silent-edit."""
 
-import datetime
 import shlex
 from collections.abc import Iterator
 
-from record.history.baseline import Baseline
-from record.history.committed import additions, baseline_for, revisions
+from record.history.baseline import Baseline, baseline_for
+from record.history.committed import additions, revisions
 from record.history.credit import committed_settings, unattributed
 from record.history.guard import Breach, Edit
 from record.history.revision import Revision
@@ -15,7 +14,6 @@ from record.model.kinds import CORRECTION
 from record.model.places import Place
 from record.model.settings import Settings
 from record.rules.contributors import contributors_in
-from record.rules.fault import Fault
 from record.workspace.files import SETTINGS
 from record.workspace.git import Git
 from record.workspace.settingsfile import span_in_settings
@@ -40,27 +38,13 @@ _ABOUT_THE_ENTRY = (Breach.FINISHED, Breach.REVIEW_ALTERED, Breach.SIGNOFF_ALTER
 
 
 def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]:
-    found = [(revision, edit) for revision in revisions(record, git, since) for edit in revision.edits]
+    baseline = baseline_for(record, git, since)
+    found = [(revision, edit) for revision in revisions(record, baseline) for edit in revision.edits]
     in_a_merge = any(revision.in_a_merge for revision, _ in found)
     command = "record merge" if in_a_merge else _mending_command([edit for _, edit in found], since)
-    baseline = baseline_for(record, git, since)
     unsigned = _unattributed(record, baseline, command) if record.settings.contributors else ()
     edited = (_finding(record, git, revision, edit, command) for revision, edit in found)
-    return [*edited, *unsigned, *_changed_contributors(record, committed_settings(baseline))]
-
-
-def future_dates(record: Snapshot) -> Iterator[Fault]:
-    """Tomorrow is today somewhere."""
-    tomorrow = (datetime.date.today() + datetime.timedelta(days=1)).isoformat()
-    for outline in (one for one in record.outlines.values() if one.latest > tomorrow):
-        dates = {name: item.date for name, item in outline.items.items() if item.date != outline.date}
-        for name, date in {"": outline.date, **dates}.items():
-            if date > tomorrow:
-                ref = ids.within(outline.id, name)
-                message = with_command(f"{ref} is dated {date}, in the future", f"record set {ref}.date DATE")
-                yield Fault("future-date", ref, message, "date")
-        for date in {review.date for review in outline.reviews if review.date > tomorrow}:
-            yield Fault("future-date", outline.id, f"a review is dated {date}, in the future; mend it", "reviews", date)
+    return [*edited, *unsigned, *_changed_contributors(record, committed_settings(record, baseline))]
 
 
 def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterator[Finding]:

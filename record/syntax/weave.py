@@ -54,9 +54,9 @@ def woven(versions: Versions, identity: Identity) -> str:
 
 def reconciled(path: str, draft: str, intended: dict[str, Any], versions: Versions, identity: Identity) -> bytes:
     """The draft, edited until it says what is intended, and saved as our version was."""
-    for text in (draft, _normal(versions[1]), emit.document(intended)):
+    for start in (lambda: draft, lambda: _normal(versions[1]), lambda: emit.document(intended)):
         try:
-            editor = Editor(path, text.encode())
+            editor = Editor(path, start().encode())
             _reconcile(editor, [], intended, identity)
             break
         except RecordError:
@@ -245,6 +245,8 @@ def _line_of(root: Node, path: Path) -> int:
 
 def _with_the_comments_of_both(editor: Editor, versions: Versions, identity: Identity) -> str:
     """One that a side deleted stays deleted."""
+    if all(b"#" not in data for data in versions if data):
+        return editor.text
     base, ours, theirs = (
         list(_comments(piece, identity)) if data and (piece := _whole(data)) else [] for data in versions
     )

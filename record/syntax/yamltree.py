@@ -1,5 +1,6 @@
 """YAML as a tree of text with positions, built from the C parser's events."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -120,6 +121,13 @@ class _StopError(Exception):
 
 
 def read_yaml(text: str) -> Document:
+    known = _read(text)
+    return Document(text, known.root, list(known.problems))
+
+
+# An edit, and above all a merge, reads one text several times. Nodes are never changed, so they can be shared.
+@functools.lru_cache(maxsize=12)
+def _read(text: str) -> Document:
     document = Document(text)
     try:
         _build(document)

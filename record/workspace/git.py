@@ -19,6 +19,7 @@ class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.symlinks: set[str] = set()
+        self.has_read_its_index = False
         self._environment = dict(os.environ)
         if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
             # Hooks in a linked worktree get GIT_DIR alone, which would make the record's folder the top.
@@ -109,6 +110,7 @@ class Git:
         rows = self._rows("ls-files", "--stage")
         if conflict := next((path for (_, _, stage), path in rows if stage != "0"), None):
             raise RecordError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it")
+        self.has_read_its_index = True
         self.symlinks = {path for (mode, _, _), path in rows if mode == _SYMLINK}
         return {path: blob for (_, blob, _), path in rows}
 

@@ -1,6 +1,5 @@
 """A record's files, by path, by id, and by what they hold."""
 
-from bisect import insort
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -37,7 +36,8 @@ class Index:
     names: dict[str, Outline]
     # Each is built when it is first asked for.
     _postings: dict[Terms, dict[str, list[Source]]] = field(default_factory=dict)
-    _in_id_order: list[Source] | None = None
+    # Few lists are ever read, so each is sorted only then.
+    _in_order: set[tuple[Terms, str]] = field(default_factory=set)
 
     @classmethod
     def of(cls, sources: Iterable[Source]) -> "Index":
@@ -50,13 +50,16 @@ class Index:
     def having(self, terms: Terms, term: str) -> list[Source]:
         """In order of id, and with files that repeat an id or have none."""
         if terms not in self._postings:
-            if self._in_id_order is None:
-                self._in_id_order = sorted(self.files.values(), key=_id_order)
             postings = self._postings[terms] = {}
-            for source in self._in_id_order:
-                for one in set(terms(source.outline)):
-                    postings.setdefault(one, []).append(source)
-        return self._postings[terms].get(term, [])
+            for source in self.files.values():
+                if found := terms(source.outline):
+                    for one in set(found):
+                        postings.setdefault(one, []).append(source)
+        listed = self._postings[terms].get(term, [])
+        if len(listed) > 1 and (terms, term) not in self._in_order:
+            listed.sort(key=_id_order)
+            self._in_order.add((terms, term))
+        return listed
 
     def changed(self, changes: Mapping[str, Source | None]) -> tuple["Index", set[Hashable]]:
         """The index with these files put in or taken out, and all that can be read of it which is now different."""
@@ -84,7 +87,7 @@ class Index:
             files = {path: files[path] for path in sorted(files)}
         for path in changes.keys() - {source.path for source in come}:
             files.pop(path, None)
-        postings, self._postings = self._postings, {}
+        postings, self._postings, self._in_order = self._postings, {}, set()
         for terms, listed in postings.items():
             for source in gone:
                 for term in set(terms(source.outline)):
@@ -93,7 +96,7 @@ class Index:
                         del listed[term]
             for source in come:
                 for term in set(terms(source.outline)):
-                    insort(listed.setdefault(term, []), source, key=_id_order)
+                    listed.setdefault(term, []).append(source)
         return Index(files, dict(self.by_id), dict(self.outlines), dict(self.names), postings)
 
     def _settle_id(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """Loading a record from the working tree or from git, and changing files in a snapshot."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from record.model.errors import RecordError
@@ -70,6 +70,14 @@ def load_tree(git: Git, tree: Tree) -> Snapshot:
 
     setting = setting_of(root, read(SETTINGS, tree.pop(SETTINGS)) if SETTINGS in tree else b"", read)
     return Snapshot(setting, Index.of(cached_sources(tree, fetch, setting.cache, setting.registry)))
+
+
+def hold_bytes(git: Git, sources: Iterable[Source]) -> None:
+    """Asks git for these files in one call, and not in one each."""
+    wanted = [source for source in sources if source.data is None and source.path not in git.symlinks]
+    blobs = git.blobs(source.digest for source in wanted)
+    for source in wanted:
+        source.data = blobs[source.digest]
 
 
 def with_files(record: Snapshot, files: Mapping[str, bytes | None]) -> Snapshot:

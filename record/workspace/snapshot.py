@@ -71,6 +71,11 @@ class Snapshot:
         self.memo.read(EVERYTHING)
         return self.index.files
 
+    def everything(self) -> Iterable[tuple[str, Outline]]:
+        """Each entry's id and outline, in no order."""
+        self.memo.read(EVERYTHING)
+        return self.index.outlines.items()
+
     def files_having(self, terms: Terms, term: str) -> list[tuple[str, Outline]]:
         """The path and outline of every file that is listed under a term."""
         self.memo.read((terms, term))

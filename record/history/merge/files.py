@@ -123,6 +123,8 @@ class _Merger:
         return found
 
     def _value(self, path: IdPath, spec: FieldSpec | None, base: Any, ours: Any, theirs: Any) -> Any:
+        if ours == theirs and not any(one[: len(path)] == path for one in self.settled):
+            return ours
         if path in self.settled:
             value, reasons = self.settled[path]
         elif spec and spec.element and spec.has(FIXED):

@@ -50,8 +50,10 @@ def successors(old: Snapshot, new: Snapshot, *, renumbered: bool) -> dict[str, s
 
 def are_one_thing(first: Snapshot, second: Snapshot, ref: str) -> bool:
     """Whether two sides that both added this id added the same thing, as after a squash or a cherry-pick."""
+    if first.date_of(ref) != second.date_of(ref) or _core(first, ref) != _core(second, ref):
+        return False
     mine, theirs = features(first, ref), features(second, ref)
-    if mine == theirs or CORRECTION.names(ref) or _core(first, ref) != _core(second, ref):
+    if mine == theirs or CORRECTION.names(ref):
         return mine == theirs
     holder = _at_birth(first, ids.entry_of(ref)).items.get(ids.name_of(ref))
     if holder:

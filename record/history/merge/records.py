@@ -17,7 +17,7 @@ from record.syntax.editor import Editor
 from record.workspace.entryfile import as_entry
 from record.workspace.files import SETTINGS
 from record.workspace.git import Git
-from record.workspace.loader import load_tree, with_files, with_settings
+from record.workspace.loader import hold_bytes, load_tree, with_files, with_settings
 from record.workspace.snapshot import Snapshot
 
 _DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
@@ -56,7 +56,10 @@ def merge_commits(git: Git, ours: str, theirs: str) -> Merge:
             bool(others or left_commits[1:]) or bool(git.merges(first, left_commits[0])),
             bool(others or git.merges(first, right)),
         )
-        return merge_records(Sides(base, left, snapshot(right)), default, may_have_renumbered)
+        sides = Sides(base, left, snapshot(right))
+        common = set.intersection(*({source.digest for source in side.files.values()} for side in sides))
+        hold_bytes(git, (source for side in sides for source in side.files.values() if source.digest not in common))
+        return merge_records(sides, default, may_have_renumbered)
 
     return merged(snapshot(ours), [ours], theirs)
 

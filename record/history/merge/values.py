@@ -29,7 +29,7 @@ class _Hunk(NamedTuple):
 
 
 def same(first: Any, second: Any) -> bool:
-    return bool(meaning(first) == meaning(second))
+    return bool(first == second or meaning(first) == meaning(second))
 
 
 def meaning(value: Any) -> Any:
