@@ -431,4 +431,4 @@ def test_the_real_reading_note(empty):
         piece.strip() for line in source.read_text().splitlines() for piece in re.split(r"\. |^\| | \| | \|$", line)
     )
     lost = [piece for piece in pieces if len(piece) > 12 and " ".join(piece.split()) not in kept]
-    assert lost == ["|---|---|---|---|", "Correction, 2026-10-14 (NOTE-780)"]
+    assert lost == ["|---|---|---|---|"]

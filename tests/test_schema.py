@@ -22,7 +22,7 @@ class NoteWithMore(Note):
 @pytest.fixture
 def declared(moss, monkeypatch):
     monkeypatch.setenv("RECORD_NO_CACHE", "1")
-    monkeypatch.setattr("record.workspace.settingsfile.BUILT_IN", Registry((Work, NoteWithMore, Row)))
+    monkeypatch.setattr("record.model.declared.BUILT_IN", Registry((Work, NoteWithMore, Row)))
     moss.add("id: NOTE-5\ndate: 2026-03-06\nwork: LIT-7\ndepth: skim\nanswers: [ROW-12]\naside: Hidden.\n")
     return moss.commit()
 

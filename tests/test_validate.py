@@ -223,9 +223,8 @@ def test_the_manual_keeps_up_with_the_code(empty):
         assert f"`{command}" in manual
         own_flags = empty.ok(command, "--help").out.partition("Fields of a")[0]
         assert [flag for flag in re.findall(r"(?m)^  (--[a-z-]+)", own_flags) if flag not in manual] == []
+    described = "".join((PROJECT / f"docs/{page}.md").read_text() for page in ("format", "kinds"))
     for schema in (PROJECT / "schemas").iterdir():
         shapes = json.loads(schema.read_text())
         fields = [name for shape in (shapes, *shapes.get("$defs", {}).values()) for name in shape["properties"]]
-        assert [
-            name for name in fields if not re.search(rf"\b{name}\b", (PROJECT / "docs/format.md").read_text())
-        ] == []
+        assert [name for name in fields if not re.search(rf"\b{name}\b", described)] == []

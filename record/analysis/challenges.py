@@ -7,9 +7,10 @@ from record.analysis.authorship import is_unsigned
 from record.analysis.links import ever_held
 from record.analysis.standing import challenged_ref, is_live, is_withdrawn, opposed_entries, replaced_notes
 from record.model import ids
-from record.model.kinds import CLAIM, NOTE, ROW, WORK
+from record.model.kinds import CLAIM, ROW, WORK
 from record.model.outline import ClaimOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, Place
+from record.model.traits import Trait
 from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
 from record.workspace.snapshot import Snapshot, derived
 
@@ -102,11 +103,16 @@ def _corrections(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
         ref, place = f"{outline.id}.{name}", correction.place
         if place is None or correction.kind not in CHALLENGING_KINDS:
             continue
-        if not _is_fact_of_a_work(outline.id, place):
+        if _can_be_challenged(record, outline.id, place):
             raiser = ids.entry_of(record.resolve(correction.source) or "")
             restates = ROW.names(outline.id) and place.field == "statement" and correction.kind != "withdrawal"
             target = challenged_ref(outline.id, place)
             yield Challenge(ref, correction.kind, correction.date, (target,), raiser, restates)
+
+
+def _can_be_challenged(record: Snapshot, entry: str, place: Place) -> bool:
+    spec = record.registry.spec_of(entry, place)
+    return spec.has(Trait.CHALLENGES) if spec and spec.has(Trait.DECLARED) else not _is_fact_of_a_work(entry, place)
 
 
 def _is_fact_of_a_work(entry: str, place: Place) -> bool:
@@ -156,8 +162,9 @@ def _supersession(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
 
 def _oppositions_ever(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     named: dict[tuple[str, str], list[str]] = {}
-    for name, held, _ in ever_held(outline) if NOTE.names(outline.id) else ():
-        for field in held.keys() & OPPOSING_FIELDS.keys():
+    for name, held, _ in ever_held(outline):
+        links = record.registry.links_of(outline.id, name)
+        for field in (one for one in held if links[one].opposes):
             named.setdefault((name, field), []).extend(held[field])
     for (name, field), refs in named.items():
         if targets := tuple(record.resolve_all(refs)):

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import challenge_named
-from record.analysis.evidence import bearings_in, bearings_on, cites, citing_parts, former_parts, readings_of
+from record.analysis.evidence import (
+    bearings_in,
+    bearings_on,
+    cites,
+    citing_parts,
+    former_parts,
+    names_its_works,
+    readings_of,
+)
 from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.standing import is_evidence, is_live
 from record.model import ids
@@ -91,7 +99,7 @@ def _links_that_an_agent_dropped(record: Snapshot, entry: str) -> Iterator[tuple
         for field, refs in correction.former.items():
             if links[field].depends:
                 yield from ((ground, Dependent(holder, True)) for ground in record.resolve_all(refs))
-            elif field in ("work", "cites") and not WORK.names(entry):
+            elif names_its_works(entry, field):
                 inside = [one for one in contents(record, holder) if stands_on_a_work(one)] or [holder]
                 yield from ((work, Dependent(one, False)) for work in record.resolve_all(refs) for one in inside)
 

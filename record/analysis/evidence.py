@@ -6,7 +6,7 @@ from record.analysis.authorship import unaware_of
 from record.analysis.links import linked_entries
 from record.analysis.standing import is_live, is_withdrawn
 from record.model import ids
-from record.model.kinds import ROW, WORK
+from record.model.kinds import NOTE, ROW, WORK
 from record.model.outline import BearingOutline, CorrectionOutline, NoteOutline, Outline, PartOutline, RowOutline
 from record.model.vocabulary import DEPTHS
 from record.workspace.snapshot import Snapshot, derived
@@ -21,6 +21,11 @@ class BearingLink(NamedTuple):
     work: str | None
     # The parts that it judges, or the row itself if that had none.
     on: tuple[str, ...]
+
+
+def names_its_works(entry: str, field: str) -> bool:
+    """A declared link may have either name, on another kind."""
+    return (NOTE.names(entry) and field == "work") or (ROW.names(entry) and field == "cites")
 
 
 def live_parts(record: Snapshot, row: str) -> list[str]:
@@ -77,7 +82,7 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
 def former_parts(record: Snapshot, correction: str) -> tuple[str, ...]:
     """What a bearing judged before this correction moved it."""
     moved = record.item(correction)
-    if not isinstance(moved, CorrectionOutline) or not moved.place:
+    if not isinstance(moved, CorrectionOutline) or not moved.place or not moved.place.name:
         return ()
     bearing = ids.within(ids.entry_of(correction), moved.place.name)
     subjects = filter(ROW.holds, record.resolve_all(moved.former.get("row", ())))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from record.analysis.authorship import is_by_an_agent, unaware_of
 from record.analysis.dependencies import contents
-from record.analysis.evidence import judged_parts
+from record.analysis.evidence import judged_parts, names_its_works
 from record.analysis.links import FOR_GOOD, ever_held, formerly_linked_entries, linked_entries
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
@@ -49,7 +49,7 @@ def links_ever(record: Snapshot, entry: str) -> Links:
             elif links[field].narrowed_by:
                 parts = (part for ref in refs if ROW.holds(ref) for part in judged_parts(record, ref, holder))
                 extend(found.judged.setdefault(holder, {}), dict.fromkeys(parts, until))
-            elif field in ("work", "cites") and not WORK.names(entry):
+            elif names_its_works(entry, field):
                 extend(found.works.setdefault(holder, {}), dict.fromkeys(filter(WORK.names, refs), until))
     return found
 

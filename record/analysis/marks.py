@@ -15,6 +15,7 @@ def marks(record: Snapshot, ref: str) -> list[str]:
         "draft": is_out and ref == entry and record.outlines[entry].draft,
         "withdrawn": is_out and (is_withdrawn(record, ref) or is_withdrawn(record, entry)),
         "superseded": is_out and superseded_by(record, entry),
+        "retired": is_out and record.outlines[entry].retired,
         "retracted": "retraction" in kinds,
         "concern": "concern" in kinds,
         "disputed": DISPUTE in kinds,

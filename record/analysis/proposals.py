@@ -3,7 +3,7 @@
 from record.analysis.authorship import is_unsigned
 from record.model import ids
 from record.model.kinds import NOTE
-from record.model.outline import ClaimOutline, CorrectionOutline, NoteOutline, NoticeOutline
+from record.model.outline import ClaimOutline, CorrectionOutline, NoteOutline, NoticeOutline, Outline
 from record.model.places import WHOLE_ENTRY
 from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
 from record.workspace.snapshot import Snapshot
@@ -44,8 +44,9 @@ def is_proposed_supersession(record: Snapshot, note: str, replaced: str) -> bool
 
 def raises_a_challenge(record: Snapshot, ref: str) -> bool:
     holder = record.holder(ref)
-    if isinstance(holder, NoteOutline) and not ids.name_of(ref):
-        return bool(holder.supersedes) or any(claim.disputes for _, claim in holder.each(ClaimOutline))
+    if isinstance(holder, Outline) and not ids.name_of(ref):
+        supersedes = isinstance(holder, NoteOutline) and bool(holder.supersedes)
+        return supersedes or any(claim.disputes for _, claim in holder.each(ClaimOutline))
     if isinstance(holder, CorrectionOutline | NoticeOutline):
         return holder.kind in (*CHALLENGING_KINDS, *CHALLENGING_NOTICES)
     return isinstance(holder, ClaimOutline) and bool(holder.disputes)

@@ -7,7 +7,7 @@ from record.analysis.evidence import bearings_on, readings_of
 from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.standing import opposed_entries
 from record.model import ids
-from record.model.kinds import NOTE, ROW, WORK
+from record.model.kinds import ROW, WORK
 from record.workspace.snapshot import Snapshot
 
 
@@ -53,7 +53,7 @@ def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
     while pending:
         name = pending.pop()
         sources = record.resolve_all(correction.source for _, correction in record.outlines[name].corrections())
-        opponents = (one.id for one in record.naming(opposed_entries, name) if NOTE.names(name))
+        opponents = (one.id for one in record.naming(opposed_entries, name) if not WORK.names(name))
         near = {*opponents, *map(ids.entry_of, sources), record.work_of(name) or name}
         pending += near - found
         found |= near

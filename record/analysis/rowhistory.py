@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from record.analysis.challenges import OPPOSING_FIELDS, Challenge, challenges_ever_in, entries_with_changes
 from record.analysis.dependencies import contents
 from record.analysis.evidence import FOOTING_OF_A_NOTE
-from record.analysis.lineage import Lineage, Until, bearings_ever, extend, lineage, readings_ever, works_beneath
+from record.analysis.lineage import (
+    Lineage,
+    Until,
+    bearings_ever,
+    extend,
+    lineage,
+    links_ever,
+    readings_ever,
+    works_beneath,
+)
 from record.analysis.links import FOR_GOOD
 from record.analysis.standing import opposed_entries
 from record.model import ids
@@ -48,7 +57,7 @@ def row_changes(record: Snapshot, row: str) -> list[str]:
     found = {*corrections_and_notices(record.outlines[row]), *_of_the_evidence(record, bearings)}
     for work, until in _works_of(record, own).items():
         found.update(_until(record, changes_of_a_work(record, work), until))
-    found.update(_challenges_beneath(record, lineage(record, {row: FOR_GOOD}, through_rows=True)))
+    found.update(_challenges_beneath(record, _all_beneath(record, row)))
     return chronological(record, _with_their_corrections(record, found))
 
 
@@ -58,10 +67,26 @@ def changes_of_a_work(record: Snapshot, work: str) -> list[str]:
     outline = record.outlines[work]
     found = corrections_and_notices(outline) if outline.has_been_ready else []
     for note, until in readings_ever(record, work).items():
-        footing = (ref for ref, place in _corrections(record, note) if _is_footing(place))
+        footing = (ref for ref, place in _corrections(record, note) if _is_footing(record, ref, place))
         replacements = (one.id for one in _ever_against(record, note) if note in one.targets)
         found += _until(record, [*footing, *replacements], until)
     return found
+
+
+def _all_beneath(record: Snapshot, row: str) -> Lineage:
+    starts = {row: FOR_GOOD}
+    while True:
+        beneath = lineage(record, starts, through_rows=True)
+        # A work may depend on more, through a declared link.
+        works = _works_of(record, beneath.reached) if record.registry.declarations else {}
+        more = {
+            ref: min(day, until)
+            for work, until in works.items()
+            for ref, day in links_ever(record, work).grounds.get(work, {}).items()
+        }
+        if more.keys() <= starts.keys():
+            return beneath
+        starts |= more
 
 
 def _of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[str]:
@@ -70,7 +95,7 @@ def _of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[str]:
     for entry, entry_until in _by_entry(grounds).items():
         items = record.outlines[entry].items
         for ref, place in _corrections(record, entry):
-            until = entry_until if _is_footing(place) else grounds.get(ids.within(entry, place.name), "")
+            until = entry_until if _is_footing(record, ref, place) else grounds.get(ids.within(entry, place.name), "")
             if place.name not in items:
                 until = max(until, bearing_notes.get(entry, ""))
             yield from _until(record, [ref], until) if until else ()
@@ -85,7 +110,13 @@ def _challenges_beneath(record: Snapshot, beneath: Lineage) -> Iterator[str]:
                 elif any(_reaches(challenge, ref, beneath) for ref in (target, entry)):
                     yield challenge.id
     for work, until in _works_of(record, beneath.reached).items():
-        yield from (one.id for one in _ever_against(record, work) if work in one.targets and one.date <= until)
+        yield from (
+            one.id for one in _ever_against(record, work) if _is_against_all_of(record, one, work) and one.date <= until
+        )
+
+
+def _is_against_all_of(record: Snapshot, challenge: Challenge, work: str) -> bool:
+    return any(target == work or not record.resolve(target) for target in challenge.targets)
 
 
 def _concerns_all_in_its_entry(challenge: Challenge, target: str) -> bool:
@@ -137,8 +168,10 @@ def _corrections(record: Snapshot, entry: str) -> list[tuple[str, Place]]:
     return [(f"{entry}.{name}", one.place) for name, one in corrections if one.place is not None]
 
 
-def _is_footing(place: Place) -> bool:
-    return place == WHOLE_ENTRY or (not place.name and place.field in FOOTING_OF_A_NOTE)
+def _is_footing(record: Snapshot, correction: str, place: Place) -> bool:
+    """Whether all in the entry stands or falls with this place."""
+    spec = record.registry.spec_of(ids.entry_of(correction), place)
+    return place == WHOLE_ENTRY or bool(spec and (spec.retired or spec.name in FOOTING_OF_A_NOTE))
 
 
 def _works_of(record: Snapshot, refs: Until) -> Until:

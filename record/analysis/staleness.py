@@ -11,7 +11,7 @@ from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_part
 from record.analysis.reviews import Cleared, cleared
 from record.analysis.standing import is_live
 from record.model import ids
-from record.model.kinds import BEARING, CLAIM, NOTE, ROW
+from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
 from record.model.outline import BearingOutline
 from record.workspace.snapshot import Snapshot, derived
 
@@ -178,12 +178,16 @@ def _ahead(record: Snapshot, entry: str) -> _Ahead:
 
 
 def _challenged_with(record: Snapshot, target: str) -> list[str]:
-    """All in a whole entry. The findings of a note fall with its work, its depth or its being ready."""
+    """All in a whole entry. The findings of a note fall with its work, its depth or its being ready.
+
+    A work's field is challenged only where it is declared so, and the work then falls with it.
+    """
     entry, _, name = target.partition(".")
     if NOTE.names(entry) and name in FOOTING_OF_A_NOTE:
         findings = (ref for ref in contents(record, entry) if BEARING.names(ref) or CLAIM.names(ref))
         return [target, *findings]
-    return contents(record, target)
+    is_field_of_a_work = WORK.names(entry) and name and not record.resolve(target)
+    return [target, entry] if is_field_of_a_work else contents(record, target)
 
 
 def _no_longer_judged(record: Snapshot, challenge: Challenge, ref: str) -> list[Dependent]:

@@ -1,4 +1,4 @@
-"""What is still held: not withdrawn, not superseded, and no draft."""
+"""What is still held: not withdrawn, not superseded, not retired, and no draft."""
 
 from record.analysis.links import ever_held
 from record.analysis.proposals import is_proposed_supersession, is_proposed_withdrawal
@@ -54,7 +54,8 @@ def opposed_entries(outline: Outline) -> list[str]:
 @derived
 def _ended(record: Snapshot, entry: str) -> frozenset[str]:
     withdrawn = _withdrawn(record, entry)
-    return withdrawn | {entry} if NOTE.names(entry) and superseded_by(record, entry) else withdrawn
+    is_over = record.outlines[entry].retired or (NOTE.names(entry) and superseded_by(record, entry))
+    return withdrawn | {entry} if is_over else withdrawn
 
 
 _NOTHING = frozenset[str]()

@@ -58,11 +58,13 @@ def schema(
     form: Format = "text",
 ) -> None:
     """Write the JSON Schemas, which give editors completion."""
-    from record.model.registry import BUILT_IN
+    from record.cli.fieldflags import registry_here
     from record.model.schemas import schema_files
     from record.workspace.writing import write_all
 
-    files = {(folder or root() / "schemas") / name: text.encode() for name, text in schema_files(BUILT_IN).items()}
+    files = {
+        (folder or root() / "schemas") / name: text.encode() for name, text in schema_files(registry_here()).items()
+    }
     write_all(files)
     names = [os.path.relpath(path) for path in files]
     show(form, {"files": names}, lambda: "\n".join(names))

@@ -9,6 +9,7 @@ from record.cli.app import By, DryRun, Format, Output, app, changing, named, ope
 from record.cli.output import deliver, fail_if_unsound, progress, remark, show_change
 from record.model.errors import UsageError
 from record.model.kinds import ROW, WORK
+from record.model.text import count
 
 _BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
 
@@ -21,6 +22,7 @@ def import_files(
     read: Annotated[
         str | None, typer.Option("--work", metavar="ID", help="The work that a note or PDF is a reading of.")
     ] = None,
+    update: Annotated[bool, typer.Option("--update", help="Take what changed in notes imported before.")] = False,
     by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
@@ -31,25 +33,32 @@ def import_files(
     if missing := next((path for path in paths if not path.exists()), None):
         raise UsageError(f"there is no file or folder {missing}")
     with changing(None, dry_run, by) as work:
-        report = work.run(Import(paths, read, progress("Importing")))
+        report = work.run(Import(paths, read, progress("Importing"), update))
     show_change(work, form, dry_run, report.as_json(), report.lines())
-    if report.skipped:
+    if report.skipped or report.left:
         raise typer.Exit(1)
 
 
 @app.command()
 def export(
     form: Annotated[
-        str | None, word_option("--format", ("bibtex", "biblatex", "ris", "csl-json", "json"), "The output")
+        str | None, word_option("--format", ("bibtex", "biblatex", "ris", "csl-json", "json", "markdown"), "The output")
     ] = None,
     rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="Only this row's works.")] = None,
     output: Output = None,
 ) -> None:
-    """Write a bibliography."""
+    """Write a bibliography, or as markdown the whole record, to a folder that Obsidian opens."""
     from record.formats.writing import write_bibliography
     from record.views.bibliography import under_every_key, works_to_export
 
     record, _ = opened()
+    if form == "markdown":
+        from record.importing.vault import export_vault
+
+        if rows or not output:
+            raise UsageError("a vault holds the whole record; write `record export --format markdown -o FOLDER`")
+        remark(f"{count(export_vault(record, output, progress('Exporting')), 'entry')} written to {output}.")
+        return fail_if_unsound(record)
     form = form or _BIBLIOGRAPHIES.get(output.suffix.lower() if output else "", "bibtex")
     works = works_to_export(record, [named(record, row, ROW) for row in rows or ()])
     deliver(write_bibliography(works if form == "ris" else under_every_key(works), form), output, record)

@@ -8,14 +8,13 @@ from record.cli.app import AsOf, Format, Row, Wording, app, date_option, named, 
 from record.cli.completion import complete_id
 from record.cli.output import fail_if_unsound, remark, show
 from record.model.errors import UsageError
-from record.model.kinds import ENTRY_KINDS, ITEM_KINDS, ROW, SECTION
+from record.model.kinds import ROW
 from record.model.text import did_you_mean, listing, shorten
 from record.model.vocabulary import STRENGTHS
 
 Id = Annotated[
     str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.", autocompletion=complete_id)
 ]
-_KINDS = (*(kind.name for kind in ENTRY_KINDS), *(kind.name for kind in ITEM_KINDS), SECTION)
 
 
 @app.command("show")
@@ -34,7 +33,9 @@ def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Forma
 @app.command()
 def search(
     words: Annotated[list[str] | None, typer.Argument(help='All must occur. "Quotes" make a phrase.')] = None,
-    kinds: Annotated[list[str] | None, word_option("--kind", _KINDS, "Only this kind")] = None,
+    kinds: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only this kind of entry or item.")
+    ] = None,
     tags: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only entries with this tag.")] = None,
     strengths: Annotated[list[str] | None, word_option("--strength", STRENGTHS, "Only claims of this strength")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most results to show.")] = 20,
@@ -43,11 +44,12 @@ def search(
     """Search the full text, best match first."""
     from record.search.words import Filters, listed
     from record.search.words import search as search_words
+    from record.workspace.arguments import kind_called
 
-    filters = Filters(kinds or [], tags or [], strengths or [])
+    record, _ = opened()
+    filters = Filters([kind_called(record, kind) for kind in kinds or ()], tags or [], strengths or [])
     if not words and not any(filters):
         raise UsageError("give some words, or --tag, --kind or --strength")
-    record, _ = opened()
     hits = search_words(record, " ".join(words), filters, limit) if words else listed(record, filters, limit)
     blocks = (f"{hit.id}  {hit.kind}  {shorten(hit.title, 80)}\n    {hit.snippet}".rstrip() for hit in hits)
     show(form, {"results": [hit._asdict() for hit in hits]}, lambda: "\n".join(blocks))

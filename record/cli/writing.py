@@ -16,7 +16,9 @@ from record.model.text import listing
 @app.command(cls=WithFieldFlags)
 def new(
     context: typer.Context,
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="work, note, row, claim, bearing, part or erratum.")],
+    kind: Annotated[
+        str, typer.Argument(metavar="KIND", help="work, note, row, claim, bearing, part, erratum, or your own.")
+    ],
     target: Annotated[
         str, typer.Argument(metavar="[ENTRY]", help="The entry that an item goes into.", autocompletion=complete_id)
     ] = "",

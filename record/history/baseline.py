@@ -7,8 +7,11 @@ from pathlib import Path
 
 from record.model.dates import today
 from record.model.errors import RecordError
-from record.workspace.files import SETTINGS, is_entry_path
+from record.model.registry import Registry
+from record.model.settings import Settings
+from record.workspace.files import SETTINGS, digest_of, is_entry_path
 from record.workspace.git import Git, Tree
+from record.workspace.settingsfile import read_settings
 from record.workspace.snapshot import Snapshot
 
 
@@ -22,6 +25,9 @@ class Baseline:
     today: str
     # The revision that was asked for, if it is not the last commit.
     since: str | None
+    # As committed.
+    settings: Settings
+    registry: Registry
 
 
 def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
@@ -30,7 +36,11 @@ def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
     tree = git.tree(commit)
     if commit and not tree.keys() - {SETTINGS}:
         tree = _before_it_moved(record, git, commit) or tree
-    return Baseline(git, commit, tree, (since and commit and git.first_day_after(commit)) or today(), since)
+    settings, registry, blob = record.settings, record.registry, tree.get(SETTINGS)
+    if blob != digest_of(record.setting.text):
+        settings, registry, _ = read_settings(git.blobs([blob])[blob] if blob else b"")
+    day = (since and commit and git.first_day_after(commit)) or today()
+    return Baseline(git, commit, tree, day, since, settings, registry)
 
 
 def _fork_point(git: Git, revision: str) -> str:

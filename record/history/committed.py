@@ -114,7 +114,9 @@ class _Pairing:
             yield data
             yield from self.baseline.git.earlier_versions(self.baseline.commit or "HEAD", path)
 
-        files = ((one, read_entry(one, self.record.registry)) for one in versions())
+        # A file that today's declarations refuse is read as it was when it was committed.
+        registries = dict.fromkeys([self.record.registry, self.baseline.registry])
+        files = ((one, read_entry(one, registry)) for one in versions() for registry in registries)
         return next(
             (Committed(path, one, file, file.entry) for one, file in files if file.entry and not file.is_damaged), None
         )
@@ -124,7 +126,7 @@ class _Pairing:
 
         def matches(source: Source) -> bool:
             new = self.record.file(source).entry
-            if not new or type(new) is not type(old) or getattr(new, "title", "") != getattr(old, "title", ""):
+            if not new or new.KIND != old.KIND or getattr(new, "title", "") != getattr(old, "title", ""):
                 return False
             return not Comparison(old, new, self.same, self.baseline.today).edits()
 

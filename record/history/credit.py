@@ -1,16 +1,11 @@
-"""The guard's rules for a record with contributors: all that is new says who wrote it, and they stay who they are."""
+"""The guard's rule for a record with contributors: all that is new says who wrote it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from record.history.baseline import Baseline
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
-from record.model.settings import Settings
-from record.workspace.files import SETTINGS, digest_of
-from record.workspace.settingsfile import read_settings
-from record.workspace.snapshot import Snapshot
 
 
 class Addition(NamedTuple):
@@ -44,13 +39,6 @@ def unattributed(added: Addition) -> Iterator[str | int]:
     else:
         yield from (item.id for item in added.entry.items() if item.id in added.items and not item.by)
         yield from (index for index in added.reviews if not added.entry.reviews[index].by)
-
-
-def committed_settings(record: Snapshot, baseline: Baseline) -> Settings:
-    blob = baseline.tree.get(SETTINGS)
-    if blob == digest_of(record.setting.text):
-        return record.settings
-    return read_settings(baseline.git.blobs([blob])[blob])[0] if blob else Settings()
 
 
 def _told_apart(review: Review) -> tuple[str, str, str]:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from record.analysis.dependencies import rests_on
 from record.analysis.evidence import live_bearings
 from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.rowhistory import changes_of_a_work
 from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
-from record.model.entries import Entry, Row, Work
+from record.model.entries import Entry, OwnEntry, Row, Work
 from record.model.items import Correction, Item, Review
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
-from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT
+from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT, Trait
 from record.model.undo import Step, trace, undo
 from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
+from record.workspace.snapshot import Snapshot
 
 
 class Breach(enum.Enum):
@@ -86,7 +88,7 @@ class Comparison:
 def removal(old: Entry, same: Sameness) -> list[Edit]:
     """An entry stays if it holds a judgement or a challenge, or if an earlier day's links name it."""
     opposes = any(link.opposes and old.value(name) for name, link in old.link_fields().items())
-    has_a_say = isinstance(old, Row) or opposes or any(item.PERMANENT for item in old.items())
+    has_a_say = isinstance(old, Row | OwnEntry) or opposes or any(item.PERMANENT for item in old.items())
     is_needed = any(same.record.having(formerly_linked_entries, name) for name in (old.id, *old.aliases))
     return [Edit(Breach.REMOVED, WHOLE_ENTRY)] if (has_a_say and has_been_ready(old)) or is_needed else []
 
@@ -106,7 +108,7 @@ def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
     ]
     replaced = (step.place for step in trace(pair.old) if step.changed and not step.correction.has_now)
     places += [place for place in replaced if place and pair.undone.found(str(place)) == place]
-    for place in places:
+    for place in (one for one in places if one.name or one.field in pair.new.fields()):
         spec, old, new = pair.committed.spec(place), pair.committed.value(place), pair.undone.value(place)
         if place in pair.replayed:
             old, new = (Places(undo(entry, trace(entry))).value(place) for entry in (pair.old, pair.new))
@@ -135,7 +137,11 @@ def _cites_known_prior_art(pair: Comparison, place: Place, old: Any, new: Any) -
         for bearing in live_bearings(pair.record, row)
         if bearing.role in PRIOR_ART_ROLES and (not place.name or f"{row}.{place.name}" in bearing.on)
     }
-    return before <= after and all(one in found and not changes_of_a_work(pair.record, one) for one in after - before)
+    return before <= after and all(one in found and not _brings_a_history(pair.record, one) for one in after - before)
+
+
+def _brings_a_history(record: Snapshot, work: str) -> bool:
+    return bool(changes_of_a_work(record, work) or rests_on(record, work))
 
 
 def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> bool:
@@ -235,7 +241,7 @@ def _aliases_keep_their_meaning(pair: Comparison) -> Iterator[Edit]:
 def _finishing_is_dated(pair: Comparison) -> Iterator[Edit]:
     """A draft was no evidence, and must not become so on the days on which it was one."""
     old, new = pair.old, pair.undone.entry
-    is_plain_work = isinstance(new, Work) and not new.notices and not new.corrections
+    is_plain_work = isinstance(new, Work) and not (new.notices or new.corrections or new.fields_with(Trait.DECLARED))
     if not new.draft and old.date and new.date < pair.today and not is_plain_work:
         yield Edit(Breach.FINISHED, DRAFT)
 

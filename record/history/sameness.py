@@ -72,7 +72,7 @@ class Sameness:
         if old.was == new.was or old.has_now or not place or not place.holds_value:
             return self.of_text(old.was, new.was)
         try:
-            typed = places.typed(place, old.was), places.typed(place, new.was)
+            typed = places.typed_as_it_was(place, old.was), places.typed_as_it_was(place, new.was)
         except ValueError:
             return False
         return self.of_values(places.spec(place), *typed, places.entry.id)

@@ -22,11 +22,17 @@ from record.operations.skeletons import schema_line
 from record.operations.transaction import Transaction
 from record.syntax import emit
 
+_IN_A_KEY = ("title", "authors", "editors", "published")
 _NOT_FILLED = ("id", "date", "origin", "status", "corrections")
 
 
 def fingerprint(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]
+
+
+def source_of_origin(origin: str) -> str:
+    """Without the marks of the values."""
+    return "-".join(origin.split("-")[:2])
 
 
 def work_outline(fields: Fields) -> WorkOutline:
@@ -51,9 +57,11 @@ class Filing:
         # Entries to write, and empty fields to fill in those that exist.
         self.new: dict[str, Fields] = {}
         self.fills: dict[str, Fields] = defaultdict(dict)
+        # What the sources of entries now say, where that has changed.
+        self.updates: dict[str, Fields] = {}
         self.works: dict[str, WorkOutline] = {}
         self.keys: dict[str, str] = {}
-        self.origins = {one.origin: one.id for one in self.record.outlines.values() if one.origin}
+        self.origins = {source_of_origin(one.origin): one.id for one in self.record.outlines.values() if one.origin}
         self.aliases: dict[str, str] = {}
         # Keys that the input holds, which a made-up key must leave free.
         self.reserved: set[str] = set()
@@ -104,7 +112,9 @@ class Filing:
         )
         outline, remark = work_outline(fields), ""
         if not key or key.lower() in self.keys:
-            outline.key = self._free_key(key or usual_key(Work.model_validate({"id": name, **fields})))
+            outline.key = self._free_key(
+                key or usual_key(Work.read({"id": name, **{one: fields[one] for one in _IN_A_KEY if one in fields}}))
+            )
             remark = f"the key {key} is already {self.keys[key.lower()]}'s, so {name} has {outline.key}" if key else ""
         self.add({"date": self.today, "origin": _origin(outline), **fields, "id": name, "key": outline.key})
         self._index(name, outline)
@@ -115,7 +125,7 @@ class Filing:
         self.new[name] = fields
         self.numbers.taken.update((name, *fields.get("aliases", ())))
         self.aliases |= dict.fromkeys(fields.get("aliases", ()), name)
-        self.origins.setdefault(fields.get("origin", ""), name)
+        self.origins.setdefault(source_of_origin(fields.get("origin", "")), name)
 
     def add_alias(self, held: str, alias: str) -> None:
         self.aliases[alias] = held
@@ -130,7 +140,7 @@ class Filing:
         corrected = {correction.target.lower() for correction in entry.corrections} if entry else set()
         filled = []
         for key, value in fields.items():
-            present = getattr(entry, key, None) or {}
+            present = (entry.value(key) if entry and key in entry.fields() else None) or {}
             if key in _NOT_FILLED or key in corrected or not value or (key == "key" and value.lower() in self.keys):
                 continue
             if isinstance(value, dict):
@@ -196,7 +206,7 @@ def _origin(work: WorkOutline) -> str:
 
 def _settings(fields: Fields, entry: Entry) -> Iterator[tuple[list[str], Any]]:
     for key, value in fields.items():
-        if isinstance(value, dict) and getattr(entry, key):
+        if isinstance(value, dict) and entry.value(key):
             yield from (([key, inner], one) for inner, one in value.items())
         elif value:
             yield [key], value

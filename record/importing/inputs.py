@@ -33,7 +33,7 @@ class Input:
     bibtex: str = ""
 
 
-def read_inputs(paths: list[Path], root: Path, progress: Callable[[int, int], None]) -> Input:
+def read_inputs(paths: list[Path], root: Path, prefixes: ids.Prefixes, progress: Callable[[int, int], None]) -> Input:
     files = list(_files(paths, root))
 
     def read(share: Sequence[Path]) -> list[tuple[str, Input]]:
@@ -41,7 +41,7 @@ def read_inputs(paths: list[Path], root: Path, progress: Callable[[int, int], No
         for file in share:
             progress(len(found) * len(files) // len(share), len(files))
             try:
-                found.append((str(file), _read(file)))
+                found.append((str(file), _read(file, prefixes)))
             except UnreadableError as error:
                 found.append((str(file), Input([Citation(str(file), error.line, problem=str(error))])))
         return found
@@ -79,7 +79,7 @@ def _files(paths: list[Path], root: Path) -> Iterator[Path]:
                 yield file
 
 
-def _read(file: Path) -> Input:
+def _read(file: Path, prefixes: ids.Prefixes) -> Input:
     """Raises UnreadableError."""
     path, suffix = str(file), file.suffix.lower()
     if not file.is_file():
@@ -102,7 +102,7 @@ def _read(file: Path) -> Input:
         raise UnreadableError("no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map")
     if len(text) > ENTRY_BYTES:
         raise UnreadableError(too_large(ENTRY_BYTES))
-    page = read_page(path, text)
+    page = read_page(path, text, prefixes)
     if not (page.given or page.text.claims or _OF_A_READING & page.text.front.keys()):
         is_tabbed = suffix == ".txt" and "\t" in text[:500]
         if lines := tables.read_csv(path, text) if is_tabbed else tables.read_markdown_map(path, text):

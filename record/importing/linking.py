@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from record.formats.citation import Fields
+from record.history.passages import change_between
 from record.importing.filing import Filing, slug_id
 from record.model import ids, mentions
 from record.model.base import Model
-from record.model.entries import Note, Work
+from record.model.entries import Entry, Note
 from record.model.items import Part
-from record.model.kinds import ITEM_KINDS, ROW
-from record.model.traits import PROSE
+from record.model.kinds import ITEM_KINDS
+from record.model.traits import PROSE, Trait
 from record.syntax.offsets import spliced
 
 _CODE_OR = r"(```.*?```|`[^`\n]*`)|"
@@ -33,18 +34,26 @@ class Linker:
     def __init__(self, filing: Filing, files: dict[str, str]) -> None:
         """`files` gives the id of each imported file, by its name in lower case."""
         self.filing, self.files = filing, files
+        self._prefixes = filing.record.registry.prefixes
         self.guesses: list[str] = []
 
-    def link(self, fields: Fields) -> Fields:
+    def link(self, model: type[Entry], fields: Fields) -> Fields:
         """The same fields, with links as ids, and a placeholder made for each entry that is missing."""
-        linked: Fields = self._each_text(fields, lambda text: self._mentions(self._as_ids(text)))
-        if ROW.names(str(fields.get("id"))) and "title" in fields:
+        linked: Fields = self._each_text(fields, self._linked)
+        for spec in (one for one in model.fields_with(PROSE) if one.has(Trait.DECLARED) and one.name in fields):
+            linked[spec.name] = self._each_text(fields[spec.name], self._linked, is_prose=True)
+        _place_remarks(linked)
+        if "title" in fields and "title" in model.fields() and model.fields()["title"].has(PROSE):
             linked["title"] = self._mentions(fields["title"])
-        named = [ref for key in Work.relations() for ref in fields.get(key, ())]
+        lists = (key for key in model.link_fields() if isinstance(fields.get(key), list))
+        named = [ref for key in lists for ref in fields[key] if ids.entry_id(ref, model.PREFIXES) == ref]
         named += [one["source"] for one in fields.get("corrections", ()) if "source" in one]
         for name in (*named, *(f"ROW-{bearing['row']}" for bearing in fields.get("bearings", ()))):
             self.filing.placeholder(name)
         return linked
+
+    def _linked(self, text: str) -> str:
+        return self._mentions(self._as_ids(text))
 
     def _each_text(self, value: Any, change: Callable[[str], str], is_prose: bool = False) -> Any:
         if isinstance(value, dict):
@@ -60,17 +69,21 @@ class Linker:
         def named(words: str, name: str) -> str:
             return (
                 words
-                if name in (ids.entry_id(one) for one in re.findall(r"[A-Z]+-\w+", words))
+                if name in (ids.entry_id(one, self._prefixes) for one in re.findall(r"[A-Z]+-\w+", words))
                 else f"{words} ({name})"
             )
 
         def file_link(match: re.Match[str]) -> str:
-            name = match[2] and (ids.entry_id(match[3]) or self.files.get(match[3].lower().replace("%20", " ")))
+            name = match[2] and (
+                ids.entry_id(match[3], self._prefixes) or self.files.get(match[3].lower().replace("%20", " "))
+            )
             return named(match[2], name) if name else match[2] if match[2] and match[2] == match[3] else match[0]
 
         def wikilink(match: re.Match[str]) -> str:
             target = (match[2] or "").strip().rpartition("/")[2].removesuffix(".md")
-            name = target and (self.files.get(target.lower()) or ids.entry_id(target) or self._by_key(target))
+            name = target and (
+                self.files.get(target.lower()) or ids.entry_id(target, self._prefixes) or self._by_key(target)
+            )
             return named((match[4] or target + (match[3] or "")).lstrip("@"), name) if name else match[0]
 
         def citations(match: re.Match[str]) -> str:
@@ -92,7 +105,7 @@ class Linker:
                 entry, item = ids.entry_of(ref), ids.name_of(ref)
                 if ids.is_remote(ref) or (not item and self.filing.resolve(entry)):
                     break
-                if must_exist:
+                if must_exist and ids.prefix_of(ref) in ids.BUILT_IN:
                     name = self.filing.placeholder(entry)
                     if item and not self._holds(name, item):
                         at = start + length - len(re.split(r"[. ]", text[start : start + length])[-1])
@@ -105,3 +118,18 @@ class Linker:
         if name in self.filing.new:
             return any(one["id"] == item for kind in ITEM_KINDS for one in self.filing.new[name].get(kind.key, ()))
         return item in self.filing.record.outlines[name].items
+
+
+def _place_remarks(fields: Fields) -> None:
+    """A correction paragraph that stays in its section is recorded as inserted, so that earlier days lack it."""
+    texts = list(fields.get("sections", {}).values())
+    for correction in reversed(fields.get("corrections", [])):
+        paragraph = correction.pop("now", "")
+        for index, text in enumerate(texts if paragraph else ()):
+            heading = list(fields["sections"])[index]
+            if paragraph in text and correction["target"].removeprefix("section-") == ids.heading_slug(
+                heading
+            ).removeprefix("section-"):
+                texts[index] = text.replace(f"{paragraph}\n\n", "", 1)
+                correction.update(change_between(texts[index], text), why=correction.pop("why"))
+                break

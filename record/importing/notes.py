@@ -9,29 +9,70 @@ from record.importing.report import Line, Report
 from record.model import ids
 from record.model.kinds import NOTE, WORK
 from record.model.text import title_key
+from record.operations.values import as_yaml_gives
 
 
 class NoteFiler:
-    def __init__(self, filing: Filing, report: Report, read: str) -> None:
+    def __init__(self, filing: Filing, report: Report, read: str, *, update: bool) -> None:
         """`read` is the work for notes that give no `paper`."""
         self.filing, self.record, self.report, self.read = filing, filing.record, report, read
+        self.update = update
         self._clashing: set[str] = set()
         # Notes imported earlier, by their work and either of their marks.
         self._earlier = {
             (self.record.work_of(note.id), mark): note.id
             for note in self.record.notes()
-            for mark in note.origin.split("-")
+            for mark in note.origin.split("-")[:2]
         }
 
     def file(self, page: Page) -> None:
         page.name = self.filing.origins.get("-".join(page.marks), "")
         try:
-            is_new = not page.name and (self._work(page) if page.is_work else self._note(page))
+            is_new = not page.name and not self._is_a_changed_source(page) and self._file_new(page)
         except ValueError as error:
             self.report.skip(page.path, 1, str(error))
             return
         self.report.count(is_new)
         self.report.guess(page.path, 1, [*page.guesses, *page.text.guesses] if is_new else [])
+
+    def _file_new(self, page: Page) -> bool:
+        if page.given and not (page.is_work or NOTE.names(page.given)):
+            if not self.filing.is_vacant(page.given):
+                raise ValueError(f"{page.given} is another entry in this record; rename one, and import again")
+            page.name = page.given
+            self.filing.add({"id": page.name, **self._with_free_aliases(page, self._fields(page, ""))})
+            return True
+        return self._work(page) if page.is_work else self._note(page)
+
+    def _fields(self, page: Page, work: str) -> Fields:
+        filing = self.filing
+        if page.is_work:
+            return page.work_fields(filing.today)
+        if work:
+            return {
+                "work": work,
+                **page.note_fields(filing.works[work].title if work in filing.works else "", filing.today),
+            }
+        return page.own_kinds_fields(self.record.registry.model_of(page.given), filing.today)
+
+    def _is_a_changed_source(self, page: Page, earlier: str = "") -> bool:
+        """An entry came from a file of this name, which then said something else."""
+        held = earlier or self.record.resolve(page.given)
+        if not held or self.record.outlines[held].origin.split("-")[1:2] != [page.marks[1]]:
+            return False
+        if not self.update:
+            raise ValueError(
+                f"it has changed since it was imported as {held}; to take the changes, import it with --update"
+            )
+        work = (self.record.work_of(held) if earlier else self._work_read(page)) if NOTE.names(held) else ""
+        fields = self._fields(page, work or "")
+        # One that has become invalid raises ValueError here, and is skipped.
+        self.record.registry.model_of(held).read(as_yaml_gives({"id": held, **fields}))
+        page.name, self.filing.updates[held] = (
+            held,
+            {"id": held, **{key: value for key, value in fields.items() if value and key != "aliases"}},
+        )
+        return True
 
     def link_supersessions(self, pages: list[Page]) -> None:
         """luria says it on the older entry, and a record on the newer."""
@@ -61,8 +102,12 @@ class NoteFiler:
     def _merge(self, page: Page, name: str, fields: Fields) -> None:
         page.name, sections = name, fields.get("sections", {})
         # A work that is held gains no corrections, so the dated paragraphs go back into the text.
-        for remark in page.text.remarks:
-            sections[remark.heading] += f"\nCorrection, {remark.date} {remark.source}: {remark.text}\n"
+        for remark in (one for one in page.text.remarks if not one.paragraph):
+            heading = remark.heading or "History"
+            fields["sections"] = sections
+            sections[heading] = (
+                sections.get(heading, "") + f"\nCorrection, {remark.date} {remark.source}: {remark.text}\n"
+            )
         held = self.record.entry(name) if name in self.record.outlines else None
         taken = set(map(ids.heading_slug, held.sections)) if held else set()
         if not held or (held.summary and "summary" in fields) or taken.intersection(map(ids.heading_slug, sections)):
@@ -80,11 +125,11 @@ class NoteFiler:
         if not page.given and (same_text := self._earlier.get((work, page.marks[0]))):
             page.name = same_text
         elif earlier := holder if page.given else self._earlier.get((work, page.marks[1])):
-            self._left_alone(page, earlier)
+            if not self._is_a_changed_source(page, earlier):
+                self._left_alone(page, earlier)
         else:
             page.name = page.given or filing.numbers.next(NOTE)
-            fields = page.note_fields(filing.works[work].title if work in filing.works else "", filing.today)
-            filing.add({"id": page.name, "work": work, **self._with_free_aliases(page, fields)})
+            filing.add({"id": page.name, **self._with_free_aliases(page, self._fields(page, work))})
             return True
         return False
 

@@ -26,12 +26,15 @@ OPENING = "Notes"
 
 @dataclass
 class Remark:
-    """A dated correction paragraph."""
+    """A dated correction paragraph, or a line of luria's `history`, which has no heading."""
 
     date: str
     heading: str
     source: str
     text: str
+    kind: str = "error"
+    # As it stands in its section, where it stays, beside what it corrects.
+    paragraph: str = ""
 
 
 @dataclass
@@ -56,6 +59,7 @@ def read_note(text: str, *, plain: bool, with_claims: bool) -> NoteText:
     levels = [tag for tag, _ in blocks if _is_heading(tag)]
     if levels[:1] == ["h1"] and levels.count("h1") == 1:
         note.title = _heading(blocks.pop([tag for tag, _ in blocks].index(levels.pop(0)))[1])
+    taken: list[tuple[Remark, list[str], int]] = []
     heading, top = OPENING, min(levels, default="")
     for tag, source in blocks:
         if tag == top or not note.sections:
@@ -71,9 +75,18 @@ def read_note(text: str, *, plain: bool, with_claims: bool) -> NoteText:
         elif tag in ("p", "blockquote"):
             # A correction may follow its sentence with no blank line between.
             pieces = re.split(r"\n(?=[*_]*Correct(?:ion|ed)\b)", source)
-            kept += [piece for piece in pieces if not _take_remark(note, heading, piece)]
+            for piece in pieces:
+                is_remark = _take_remark(note, heading, piece)
+                taken += [(note.remarks[-1], kept, len(kept))] if is_remark else []
+                kept.append(piece)
         else:
             kept.append(source)
+    # A correction is shown after its section, so only one that more text follows must also stay where it stood.
+    for remark, kept, at in reversed(taken):
+        if at == len(kept) - 1:
+            kept.pop()
+        else:
+            remark.paragraph = kept[at]
     note.claims = claims.numbered()
     note.guesses += claims.guesses
     _find_rows(note)
@@ -126,11 +139,36 @@ def _find_rows(note: NoteText) -> None:
     """Under a heading on bearings, any passage that names a row; elsewhere, one that opens with it."""
     for heading, blocks in note.sections.items():
         anywhere = re.search(r"(?i)bearing|\bmap\b", heading)
-        found = [(match, next(iter(blocks), heading)) for match in _ROWS.finditer(heading)]
-        for listed in (one for block in blocks for one in re.split(r"\n(?=[-*+] )", block)):
+        found = [(match, "\n\n".join(blocks) or heading) for match in _ROWS.finditer(heading)]
+        for listed in (one for block in _with_what_follows(blocks) for one in _list_items(block)):
             passage = re.sub(r"^[-*+#]+ ", "", listed)
-            opening = _ROWS.match(re.sub(r"(?i)^[*_> ]*(?:map )?", "", passage))
-            found += [(match, passage) for match in (_ROWS.finditer(passage) if anywhere else [opening]) if match]
+            first = passage.partition("\n\n")[0] if _is_a_heading_for_a_row(listed.partition("\n\n")[0]) else passage
+            opening = _ROWS.match(re.sub(r"(?i)^[*_> ]*(?:map )?", "", first))
+            found += [(match, passage) for match in (_ROWS.finditer(first) if anywhere else [opening]) if match]
         for match, passage in found:
             for number in re.findall(r"\d+", match[1]):
                 note.rows.setdefault(str(int(number)), []).append(passage)
+
+
+def _is_a_heading_for_a_row(block: str) -> bool:
+    """A lesser heading, a line in bold, or a line that ends with a colon."""
+    is_heading = block.startswith("#") or re.fullmatch(r"(\*\*|__)[^\n]*\1[.:]?|[^\n]*:", block)
+    return bool(is_heading and _ROWS.search(block))
+
+
+def _with_what_follows(blocks: list[str]) -> list[str]:
+    """A heading that names a row takes the blocks beneath it, up to the next heading or row."""
+    joined: list[str] = []
+    is_open = False
+    for block in blocks:
+        starts_anew = block.startswith("#") or _is_a_heading_for_a_row(block) or _ROWS.match(block.lstrip("*_> "))
+        if is_open and not starts_anew:
+            joined[-1] += f"\n\n{block}"
+        else:
+            joined.append(block)
+            is_open = _is_a_heading_for_a_row(block)
+    return joined
+
+
+def _list_items(block: str) -> list[str]:
+    return [block] if _is_a_heading_for_a_row(block.partition("\n\n")[0]) else re.split(r"\n(?=[-*+] )", block)

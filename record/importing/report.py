@@ -22,6 +22,9 @@ class Report:
     guessed: list[Line] = field(default_factory=list)
     # What became of each PDF.
     filed: list[Line] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    # Values that both the source and the record changed.
+    left: list[Line] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
 
     def count(self, is_new: bool) -> None:
@@ -36,14 +39,14 @@ class Report:
         self.guessed += [Line(path, line, guess) for guess in dict.fromkeys(guesses)]
 
     def as_json(self) -> dict[str, Any]:
-        remarks = {
-            key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("problems", "guessed", "filed")
-        }
+        remarks = {key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("guessed", "filed")}
         return {
             "added": self.added,
             "matched": self.matched,
             "skipped": self.skipped,
             **remarks,
+            "problems": [one._asdict() for one in sorted([*self.problems, *self.left])],
+            "updated": self.updated,
             "placeholders": self.placeholders,
         }
 
@@ -54,7 +57,8 @@ class Report:
         return [
             *(f"{listing(found, most=4)}: guessed: {message}" for message, found in places.items()),
             *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"] * bool(self.placeholders),
-            *(f"{one.path}:{one.line}: {one.message}" for one in sorted(self.problems)),
+            *(f"{one.path}:{one.line}: {one.message}" for one in sorted([*self.problems, *self.left])),
+            *[f"Updated {listing(self.updated)}."] * bool(self.updated),
             *(f"{one.path}: {one.message}" for one in self.filed),
             f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",
         ]

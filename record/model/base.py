@@ -20,6 +20,8 @@ class FieldSpec:
     traits: Trait
     link: Link | None
     choices: tuple[str, ...]
+    # The choices with which an entry is no evidence.
+    retired: tuple[str, ...]
     is_list: bool
     is_flag: bool
     is_mapping: bool
@@ -133,6 +135,7 @@ def _spec(attribute: str, info: FieldInfo) -> FieldSpec:
         traits=declared.traits,
         link=declared.link,
         choices=declared.choices,
+        retired=declared.retired,
         is_list=is_list,
         is_flag=info.annotation is bool,
         is_mapping=get_origin(info.annotation) is dict,

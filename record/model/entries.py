@@ -40,6 +40,7 @@ from record.model.items import (
     unaware_of_field,
 )
 from record.model.kinds import CORRECTION, NOTE, ROW, WORK, EntryKind, item_kind
+from record.model.text import as_list
 from record.model.traits import (
     ATOMIC,
     FACT,
@@ -52,6 +53,7 @@ from record.model.traits import (
     REQUIRED,
     YIELDS,
     Link,
+    Trait,
     field,
 )
 
@@ -60,7 +62,11 @@ class Entry(Model):
     KIND: ClassVar[EntryKind]
     PREFIXES: ClassVar[ids.Prefixes] = ids.BUILT_IN
 
-    id: EntryId = field("LIT, NOTE or ROW, a hyphen, and a number or a lower-case slug.", PUBLIC | FIXED, default=...)
+    id: EntryId = field(
+        "The kind's prefix, such as LIT, NOTE or ROW, a hyphen, and a number or a lower-case slug.",
+        PUBLIC | FIXED,
+        default=...,
+    )
     date: Date = field("The day the entry was filed.", PUBLIC | REQUIRED | FIXED)
     by: ContributorName = by_field()
     tags: Many[str] = field("Free labels.", PUBLIC, default=())
@@ -108,7 +114,7 @@ class Entry(Model):
 
     @classmethod
     @functools.cache
-    def _names_before_sections(cls) -> frozenset[str]:
+    def names_before_sections(cls) -> frozenset[str]:
         return frozenset(name for name, spec in cls.fields().items() if not spec.has(YIELDS))
 
     @property
@@ -118,6 +124,11 @@ class Entry(Model):
     def items(self) -> Iterator[Item]:
         for key in self.item_models():
             yield from getattr(self, key)
+
+    def retired_as(self) -> str:
+        """The declared value that retires it, if it holds one."""
+        specs = self.fields_with(Trait.DECLARED)
+        return next((one for spec in specs for one in as_list(self.value(spec.name)) if one in spec.retired), "")
 
     def dates(self) -> list[str]:
         """Every date in it."""
@@ -133,7 +144,7 @@ class Entry(Model):
         return {ids.section_name(heading, taken): heading for heading in self.sections}
 
     def reserved_names(self) -> set[str]:
-        return {*self._names_before_sections(), *(item.id for item in self.items())}
+        return {*self.names_before_sections(), *(item.id for item in self.items())}
 
     def passages(self) -> Iterator[tuple[str, str]]:
         """All the Markdown, each piece with the item or section that holds it."""
@@ -187,7 +198,7 @@ class Work(Entry):
     @functools.cache
     def relations(cls) -> tuple[str, ...]:
         """The fields that name other works: the edges of the citation graph."""
-        return tuple(name for name, link in cls.link_fields().items() if link.to == TO_WORKS.to)
+        return tuple(name for name, link in cls.link_fields().items() if link == TO_WORKS)
 
     @property
     def label(self) -> str:
@@ -232,3 +243,12 @@ class Row(Entry):
     )
     rests_on: Many[Reference] = rests_on_field()
     parts: Many[Part] = field("The idea, split into assertions that can be judged separately.", FIXED, default=())
+
+
+class OwnEntry(Entry):
+    """An entry of a kind that record.yaml declares."""
+
+    title: str = field("A short name for it.", PUBLIC | REQUIRED | PROSE)
+    statement: str = field("What it holds, as Markdown.", PUBLIC | PROSE | GUARDED)
+    rests_on: Many[Reference] = rests_on_field()
+    claims: Many[Claim] = field("What it asserts, one by one.", FIXED, default=())

@@ -18,7 +18,8 @@ _TABLE_BEFORE = re.compile(
     re.I,
 )
 _TABLE_AFTER = re.compile(rf"\)?(?:,|\s+(?:of|in|from))?\s+\(?(?:(?:the|their|its|this|that)\s+)?{_TABLE}(?!\w)", re.I)
-_URL = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+")
+# A link's address ends with its closing bracket, whatever follows.
+_URL = re.compile(r"\]\((?:https?://|www\.)(?:[^\s<>()]|\([^\s<>()]*\))*+\)|(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+")
 
 Span = tuple[int, int]
 

@@ -130,6 +130,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     sections: str = ""
     reviews: tuple[ReviewOutline, ...] = ()
     by: str = ""
+    # The declared value that retires it.
+    retired: str = ""
     signoffs: tuple[SignoffOutline, ...] = ()
     # Mentions as typed, and beside each the item or section that holds it.
     mentions: tuple[str, ...] = ()
@@ -161,6 +163,13 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def former_holders(self) -> list[tuple[str, References, str]]:
         """The entry or item, what a corrected field of it named, and until which day. Oldest first."""
         return [(one.place.name, one.former, one.date) for _, one in self.corrections() if one.place and one.former]
+
+    def contributors(self) -> list[tuple[str, str, str]]:
+        """Each item or the entry, its field, and the name that stands there."""
+        found = [("", "by", self.by), *((name, "by", item.by) for name, item in self.items.items())]
+        found += [("", "reviews", by) for review in self.reviews for by in (review.by, review.accepted_by)]
+        found += [("", "signoffs", signoff.by) for signoff in self.signoffs]
+        return [one for one in found if one[2]]
 
     def holders(self) -> list[tuple[str, References]]:
         """The entry, whose name is empty, and its items, where they hold references."""

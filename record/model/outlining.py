@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from record.model import ids, mentions
 from record.model.base import Model
-from record.model.entries import Entry, Note, Row, Work
+from record.model.entries import Entry, Note, OwnEntry, Row, Work
 from record.model.findings import Span
 from record.model.items import Bearing, Claim, Correction, Item, Notice, Part, Review
 from record.model.outline import (
@@ -41,6 +41,7 @@ def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Ou
     outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
     outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
     outline.latest, outline.by = max(entry.dates()), entry.by
+    outline.retired = entry.retired_as()
     outline.signoffs = tuple(SignoffOutline(one.date, one.by, one.names()) for one in entry.signoffs)
     outline.references = _references(entry, entry.id)
     outline.sections = f" {' '.join(entry.headings())} " if entry.sections else ""
@@ -82,7 +83,7 @@ def _own_facts(entry: Entry) -> Outline:
             return NoteOutline(depth=entry.depth)
         case Row():
             return RowOutline(title=entry.title, verdict=entry.verdict)
-    return Outline()
+    return Outline(title=entry.title if isinstance(entry, OwnEntry) else "")
 
 
 def _is_change(holder: Model) -> bool:

@@ -9,8 +9,8 @@ from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.items import Correction
 from record.model.kinds import item_kind
-from record.model.text import nearest, shorten
-from record.model.traits import FIXED, MAIN
+from record.model.text import as_list, nearest, shorten
+from record.model.traits import FIXED, MAIN, Trait
 
 
 class Place(NamedTuple):
@@ -89,6 +89,15 @@ class Places:
 
     def date(self, place: Place) -> str:
         return (self.items[place.name].date if place.name in self.items else "") or self.entry.date
+
+    def typed_as_it_was(self, place: Place, raw: Any) -> Any:
+        """An earlier value need not be among today's declared `values`."""
+        spec = self.spec(place)
+        words = as_list(raw) if spec.is_list else [raw]
+        if raw and spec.choices and spec.has(Trait.DECLARED) and all(isinstance(word, str) for word in words):
+            typed = tuple(word.strip().lower() for word in words)
+            return typed if spec.is_list else typed[0]
+        return self.typed(place, raw)
 
     def typed(self, place: Place, raw: Any) -> Any:
         """A value as read from YAML, typed as its field. Raises ValueError with the cause."""

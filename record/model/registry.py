@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 
 from record.model import ids
+from record.model.base import FieldSpec
 from record.model.entries import Entry, Note, Row, Work
 from record.model.kinds import SECTION, EntryKind, item_kind
+from record.model.places import Place
 from record.model.traits import Link
 
 
 class Registry:
-    def __init__(self, models: Iterable[type[Entry]]) -> None:
+    def __init__(self, models: Iterable[type[Entry]], declarations: str = "") -> None:
+        """`declarations` tells this registry from others, for the cache."""
+        self.declarations = declarations
         self._by_prefix = {model.KIND.prefix: model for model in models}
         self.models = {model.KIND.name: model for model in self._by_prefix.values()}
         self.kinds = tuple(model.KIND for model in self.models.values())
@@ -33,6 +37,13 @@ class Registry:
         if name := ids.name_of(ref):
             return kind.name if (kind := item_kind(name)) else SECTION
         return self.entry_kind(ref).name
+
+    def fits(self, link: Link, ref: str) -> bool:
+        return not link.to or self.kind_name(ids.entry_of(ref) if link.or_within else ref) in link.to
+
+    def spec_of(self, entry: str, place: Place) -> FieldSpec | None:
+        """Of a place that is one of the entry's own fields."""
+        return None if place.name else self.model_of(entry).fields().get(place.field)
 
     def default_path(self, entry: str) -> str:
         return f"{self.entry_kind(entry).folder}/{entry}.yaml"

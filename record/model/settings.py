@@ -3,11 +3,12 @@
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from record.model import ids
 from record.model.base import Model
-from record.model.fields import one_of, warning_rule
+from record.model.declarations import KindDeclaration, MayBeEmpty, Prefix
+from record.model.fields import Many, one_of, warning_rule
 from record.model.identifiers import is_web_address
 from record.model.traits import field
 from record.model.vocabulary import FORMAT, LEVELS
@@ -47,7 +48,7 @@ def _distinct(contributors: dict[str, Contributor]) -> dict[str, Contributor]:
 
 
 # A name with nothing after it is a person.
-_Listed = Annotated[Contributor, BeforeValidator(lambda given: given or {})]
+_Listed = Annotated[Contributor, MayBeEmpty]
 
 
 class Settings(Model):
@@ -62,6 +63,11 @@ class Settings(Model):
         "error, warning or off, for any rule that is a warning by default.", default={}
     )
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines, for every entry.")
+    tags: Many[str] = field("If given, any other tag is a warning.", default=())
+    kinds: dict[Prefix, Annotated[KindDeclaration, MayBeEmpty]] = field(
+        "Kinds of entry of your own, by the prefix of their ids; and more fields and links for LIT, NOTE and ROW.",
+        default={},
+    )
     contributors: Annotated[dict[str, _Listed], AfterValidator(_distinct)] = field(
         "Who writes here, each under the short name that `by` gives.", default={}
     )

@@ -34,6 +34,11 @@ class Trait(enum.Flag):
     KEPT = enum.auto()
     # It came after the first release, so a section of the same name keeps that name.
     YIELDS = enum.auto()
+    # record.yaml declares it. A correction of it then challenges nothing, unless it has CHALLENGES too.
+    DECLARED = enum.auto()
+    CHALLENGES = enum.auto()
+    # It is kept as typed, and given to readers as a number.
+    NUMBER = enum.auto()
     # It is shown to every reader. With neither this nor PRIVATE, no view holds the field.
     PUBLIC = enum.auto()
     # It is shown by commands, and is kept off the site.
@@ -52,6 +57,10 @@ class Link:
 
     # The names of the kinds that it may name. With none, any.
     to: tuple[str, ...] = ()
+    # It may also name something in an entry of those kinds.
+    or_within: bool = False
+    # The name of its backlink.
+    converse: str = ""
     # Its holder goes stale when what it names is challenged.
     depends: bool = False
     # It challenges what it names, and so may not name its own holder.
@@ -71,6 +80,7 @@ class Declaration:
     traits: Trait
     link: Link | None
     choices: tuple[str, ...]
+    retired: tuple[str, ...]
 
 
 def field(
@@ -80,13 +90,14 @@ def field(
     default: Any = "",
     link: Link | None = None,
     choices: tuple[str, ...] = (),
+    retired: tuple[str, ...] = (),
     key: str | None = None,
 ) -> Any:
     """With `default=...` even a draft needs it. `key` is its name in a file, where that is not the attribute's."""
     factory: Callable[[], Any] | None = dict if default == {} else None
     described: dict[str, Any] = {"description": description, "alias": key}
-    if choices:
+    if choices and default != ():
         described["json_schema_extra"] = {"enum": list(choices)}
     info = Field(default_factory=factory, **described) if factory else Field(default, **described)
-    info.metadata.append(Declaration(traits | (ATOMIC if choices or link else Trait.NONE), link, choices))
+    info.metadata.append(Declaration(traits | (ATOMIC if choices or link else Trait.NONE), link, choices, retired))
     return info

@@ -111,7 +111,7 @@ def _step(correction: Correction, places: Places, values: dict[Place, Any]) -> S
         )
         return Step(correction, place, problem=lost if loose else f"in {place}, {error}", unplaced=loose)
     try:
-        return Step(correction, place, places.typed(place, raw), after, changed=True)
+        return Step(correction, place, places.typed_as_it_was(place, raw), after, changed=True)
     except ValueError as error:
         return Step(correction, place, problem=f"`was` is not a value that {place} can hold: {error}")
 

@@ -13,6 +13,7 @@ PRIOR_ART_ROLES = ("owns", "precedes")
 VERDICTS = ("known", "synthesis", "narrow", "novel", "refuted", "open")
 CORRECTION_KINDS = ("error", "update", "withdrawal", "clarification", "wording")
 CHALLENGING_KINDS = ("error", "update", "withdrawal")
+FIELD_TYPES = ("text", "prose", "date", "number", "flag")
 LEVELS = ("error", "warning", "off")
 
 ERROR_RULES = (
@@ -23,6 +24,7 @@ AUDIT_RULES = ("unread-source", "uncited-prior-art", "misattribution", "verdict-
 WARNING_RULES = (
     "suspicious-text", "unplaced-correction", "duplicate-work", "unknown-remote", "anachronism", "stale",
     "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date", "unchecked-evidence",
+    "retired-source", "unknown-mention", "unknown-tag",
 )  # fmt: skip
 
 CSL_TYPES = (

@@ -84,7 +84,7 @@ class New:
             raise RecordError(f"{name} is taken, here or on another branch; choose another id")
         head = {"id": name, "date": work.date, **work.signature}
         values = _written(work.record, model, self.values, name, complete=self.ready)
-        text = emit.document(head | values) if self.ready else draft_text(kind, head, values)
+        text = emit.document(head | values) if self.ready else draft_text(model, head, values)
         return Created(name, work.create(name, (schema_line(work.record.root, kind) + text).encode()))
 
     def _item(self, work: Transaction, model: type[Item]) -> Created:

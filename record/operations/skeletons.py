@@ -4,7 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from record.model.base import FieldSpec
+from record.model.entries import Entry
 from record.model.kinds import EntryKind
+from record.model.text import listing
+from record.model.traits import Trait
 from record.syntax import emit
 
 _SKELETONS = {
@@ -47,6 +51,7 @@ verdict: open               # known, synthesis, narrow, novel, refuted or open
 #     verdict: open
 """,
 }
+_OF_ANY_KIND = "title:\n# statement: What it holds, in a sentence.\n# rests_on: []\n"
 
 
 def schema_line(root: Path, kind: EntryKind) -> str:
@@ -55,8 +60,14 @@ def schema_line(root: Path, kind: EntryKind) -> str:
     return f"# yaml-language-server: $schema=../../{schema}\n" if (root / schema).exists() else ""
 
 
-def draft_text(kind: EntryKind, head: dict[str, Any], values: dict[str, Any]) -> str:
-    hints = re.split(r"(?m)^(?=(?:# )?\w+:)", _SKELETONS.get(kind.name, ""))
+def draft_text(model: type[Entry], head: dict[str, Any], values: dict[str, Any]) -> str:
+    hints = re.split(r"(?m)^(?=(?:# )?\w+:)", _SKELETONS.get(model.KIND.name, _OF_ANY_KIND))
+    hints += [_hint(spec) for spec in model.fields_with(Trait.DECLARED)]
     still_open = (hint for hint in hints if hint.removeprefix("# ").partition(":")[0] not in values)
     draft = "draft: true                 # remove this line once the entry is ready\n"
     return "".join([emit.document(head), draft, emit.document(values) if values else "", *still_open])
+
+
+def _hint(spec: FieldSpec) -> str:
+    key = f"{'' if spec.has(Trait.REQUIRED) else '# '}{spec.name}:"
+    return f"{key:<27} # {listing(spec.choices, 'or', 50) or spec.description}\n"

@@ -17,8 +17,9 @@ from record.rules.run import errors
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
 from record.workspace.entryfile import EntryFile, as_entry
+from record.workspace.files import SETTINGS
 from record.workspace.index import Source
-from record.workspace.loader import load, with_files
+from record.workspace.loader import load, with_files, with_settings
 from record.workspace.snapshot import Snapshot
 from record.workspace.writing import lock_on, write_all
 
@@ -36,6 +37,7 @@ class Transaction:
     def __init__(self, record: Snapshot, date: str, by: str = "") -> None:
         """`date` is the day that the changes are recorded under, and `by` the contributor, if the caller knows."""
         self.base, self.date, self.given_by = record, date, by
+        self._first_settings = record.setting.text
         self._writers: dict[str, str] = {}
         # For an agent: what stood challenged before its present operation.
         self.doubts: Doubts | None = None
@@ -99,6 +101,13 @@ class Transaction:
             self.record, self._settled = with_files(self.record, unsettled), texts
         return self.record
 
+    def declare(self, settings_file: bytes) -> None:
+        """Replaces record.yaml. It comes before any other change, and outlasts `reset`."""
+        self.record = with_settings(self.settle(), settings_file)
+        if problem := next((one for one in self.record.setting.problems if one.rule == "schema"), None):
+            raise RecordError(f"nothing was written, since {SETTINGS} would have an error: {problem.message}")
+        self.base = with_settings(self.base, settings_file)
+
     def edit(self, entry: str) -> Editor:
         source = self.record.by_id[entry]
         twins = (one for one in self.record.files.values() if one.outline.id == entry and one is not source)
@@ -145,7 +154,11 @@ class Transaction:
 
     def files(self) -> dict[str, bytes]:
         """In the order in which they are written."""
-        return {path: data for path, data in self._texts().items() if data != self._before.get(path)}
+        texts = {SETTINGS: self.record.setting.text, **self._texts()}
+        return {path: data for path, data in texts.items() if data != self._held_before(path)}
+
+    def _held_before(self, path: str) -> bytes | None:
+        return self._first_settings if path == SETTINGS else self._before.get(path)
 
     def gained_errors(self) -> list[Finding]:
         after = errors(self.settle())
@@ -173,8 +186,8 @@ class Transaction:
     def diff(self) -> str:
         lines: list[str] = []
         for path, data in (self.files() | dict.fromkeys(self._deleted, b"")).items():
-            old, new = (decode(side).splitlines() for side in (self._before.get(path, b""), data))
-            names = f"a/{path}" if path in self._before else "/dev/null", f"b/{self.moves.get(path, path)}"
+            old, new = (decode(side).splitlines() for side in (self._held_before(path) or b"", data))
+            names = f"a/{path}" if self._held_before(path) else "/dev/null", f"b/{self.moves.get(path, path)}"
             lines += difflib.unified_diff(old, new, *names, lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
@@ -183,7 +196,7 @@ class Transaction:
 
     def _check_untouched(self, path: Path) -> None:
         name = path.relative_to(self.record.root).as_posix()
-        if (path.read_bytes() if path.exists() else None) != self._before.get(name):
+        if ((path.read_bytes() if path.exists() else None) or None) != (self._held_before(name) or None):
             raise RecordError(f"{name} changed on disk while the command ran, and is left as it is; run it again")
 
 

@@ -48,15 +48,14 @@ def _single(spec: FieldSpec, given: Any) -> Any:
         if len(given) != 1:
             raise UsageError(f"{argument(spec.name)} takes one value")
         given = given[0]
-    return parsed(given) if spec.is_mapping and isinstance(given, str) and given else _as_text(given)
+    return parsed(given) if spec.is_mapping and isinstance(given, str) and given else as_yaml_gives(given)
 
 
-def _as_text(given: Any) -> Any:
-    """As YAML would give it."""
+def as_yaml_gives(given: Any) -> Any:
     if isinstance(given, dict):
-        return {str(key): _as_text(value) for key, value in given.items()}
+        return {str(key): as_yaml_gives(value) for key, value in given.items()}
     if isinstance(given, list | tuple):
-        return list(map(_as_text, given))
+        return list(map(as_yaml_gives, given))
     if isinstance(given, bool):
         return str(given).lower()
     if not isinstance(given, str | int | float | datetime.date | None):
@@ -70,7 +69,7 @@ def _as_text(given: Any) -> Any:
 def _elements(spec: FieldSpec, given: Any) -> list[Any]:
     """Ids and words may also be joined by commas, and names by semicolons."""
     found: list[Any] = []
-    for one in map(_as_text, as_list(given)):
+    for one in map(as_yaml_gives, as_list(given)):
         is_free_text = not (spec.has(ATOMIC) or spec.element or spec.name in ("tags", "aliases"))
         if not isinstance(one, str) or is_free_text or (spec.name == "tags" and not isinstance(given, str)):
             found.append(one)
@@ -88,7 +87,7 @@ def _reference(record: Snapshot, spec: FieldSpec, text: str, owner: str) -> str 
         return ref
     typed = f"{owner}.{text}" if ids.item_id(text) and owner in record.outlines else text
     found = find(record, typed, ROW if spec.link.narrowed_by else None)
-    if spec.link.to and record.kind_name(found) not in spec.link.to:
+    if not record.registry.fits(spec.link, found):
         wanted = listing(spec.link.to, "or")
         raise UsageError(f"{found} is a {record.kind_name(found)}, but {argument(spec.name)} takes a {wanted}")
     if spec.link.narrowed_by and (number := found.partition("-")[2]).isdigit():
@@ -98,6 +97,6 @@ def _reference(record: Snapshot, spec: FieldSpec, text: str, owner: str) -> str 
 
 def _typed(record: Snapshot, model: type[Model], spec: FieldSpec, value: Any) -> Any:
     try:
-        return model.typed_value(spec.name, _as_text(value), record.registry.prefixes)
+        return model.typed_value(spec.name, as_yaml_gives(value), record.registry.prefixes)
     except ValidationError as error:
         raise UsageError(f"{argument(spec.name)}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None

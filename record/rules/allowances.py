@@ -12,7 +12,7 @@ from record.workspace.snapshot import Snapshot
 
 # An entry, and a key of its `allow`.
 Allowance = tuple[str, str]
-_ACROSS_FILES = ("stale", "retracted-source", "duplicate-work", "anachronism")
+_ACROSS_FILES = ("stale", "retracted-source", "retired-source", "duplicate-work", "anachronism")
 
 
 def is_on(record: Snapshot, rule: str) -> bool:

@@ -19,7 +19,7 @@ def unknown_contributors(record: Snapshot) -> Iterator[Fault]:
     if not settings.contributors or any(problem.rule != "suspicious-text" for problem in record.setting.problems):
         return
     for outline in record.having(_names_someone, ""):
-        for name, field, by in contributors_in(outline):
+        for name, field, by in outline.contributors():
             if not settings.contributor_named(by):
                 message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; "
                 yield Fault(
@@ -29,14 +29,6 @@ def unknown_contributors(record: Snapshot) -> Iterator[Fault]:
                     field,
                     by,
                 )
-
-
-def contributors_in(outline: Outline) -> list[tuple[str, str, str]]:
-    """Each item or the entry, its field, and the name that stands there."""
-    found = [("", "by", outline.by), *((name, "by", item.by) for name, item in outline.items.items())]
-    found += [("", "reviews", by) for review in outline.reviews for by in (review.by, review.accepted_by)]
-    found += [("", "signoffs", signoff.by) for signoff in outline.signoffs]
-    return [one for one in found if one[2]]
 
 
 def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
@@ -52,4 +44,4 @@ def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
 
 
 def _names_someone(outline: Outline) -> tuple[str, ...]:
-    return ("",) if contributors_in(outline) else ()
+    return ("",) if outline.contributors() else ()

@@ -206,6 +206,26 @@ _RULES = (
         "signoffs: []", "signoffs: [{date: 2026-03-06, by: owner, of: [C1]}]",
     ),
     Rule(
+        "retired-source",
+        "Something depends on an entry that holds a value which record.yaml declares `retired`.",
+        "What you have set aside is no evidence.",
+        "# record.yaml\nkinds: {LIT: {fields: {status: {retired: [rejected]}}}}\n---\n"
+        + _work("title: Moss", "status: rejected", _row("open", "rests_on: [LIT-1]")),
+        "rests_on: [LIT-1]", "rests_on: []",
+    ),
+    Rule(
+        "unknown-mention",
+        "Prose mentions an entry of one of your own kinds, and there is no such entry.",
+        "It is no error, so that declaring a kind never breaks what was written before.",
+        "# record.yaml\nkinds: {CASE: {}}\n---\n" + _work("title: Moss", "summary: See CASE-2."), "CASE-2", "`CASE-2`",
+    ),
+    Rule(
+        "unknown-tag",
+        "record.yaml lists `tags`, and an entry has another.",
+        "A misspelt tag hides the entry from whoever looks under the right one.",
+        "# record.yaml\ntags: [moss]\n---\n" + _work("title: Moss", "tags: [mos]"), "[mos]", "[moss]",
+    ),
+    Rule(
         "future-date",
         "With `--staged` or `--since`: something is dated later than tomorrow.",
         "A mistyped year hides the thing from past dates, and blocks corrections until then. Its date may be changed.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from record.analysis.links import REVIEWS, WrittenLink, written_links
 from record.model import ids, mentions
-from record.model.kinds import ITEM_KINDS, WORK
+from record.model.kinds import WORK
 from record.model.outline import Outline
 from record.model.text import listing
 from record.rules.fault import Fault
@@ -14,7 +14,7 @@ from record.workspace.snapshot import Snapshot
 def doubtful_entries(record: Snapshot) -> list[str]:
     """Those that need a closer look. Most name only what is plainly there, which is three times quicker to see."""
     names, links_of = record.index.names, record.registry.links_of
-    kinds = {kind.prefix: kind.name for kind in record.registry.kinds} | {kind.letter: kind.name for kind in ITEM_KINDS}
+    kinds = {kind.prefix: kind.name for kind in record.registry.kinds}
 
     def is_plainly_sound(outline: Outline) -> bool:
         for item, held in outline.holders():
@@ -26,7 +26,7 @@ def doubtful_entries(record: Snapshot) -> list[str]:
                     target = names.get(entry)
                     if not target or link.opposes or (name and name not in target.items):
                         return False
-                    if link.to and kinds[name[:1] or target.id.partition("-")[0]] not in link.to:
+                    if link.to and (record.kind_name(ref) if name else kinds[entry.partition("-")[0]]) not in link.to:
                         return False
         return not outline.reviews and all(map(names.__contains__, outline.mentions))
 
@@ -48,7 +48,7 @@ def references(record: Snapshot, outline: Outline) -> Iterator[Fault]:
 
 
 def _fits(record: Snapshot, written: WrittenLink, target: str) -> bool:
-    return not written.link.to or record.kind_name(target) in written.link.to
+    return record.registry.fits(written.link, target)
 
 
 def _broken(record: Snapshot, outline: Outline, written: WrittenLink, target: str | None) -> Iterator[Fault]:
@@ -86,7 +86,9 @@ def _mention(record: Snapshot, outline: Outline, mention: str, place: str) -> It
             if ids.is_remote(ref):
                 yield from _undeclared_remote(record, ref, at, "", place)
             elif not _may_be_unread(record, ref):
-                yield Fault("unknown-reference", at, f"there is no {ref}", "", mention[:length], at=place, missing=ref)
+                # Declaring a kind must never break old prose.
+                rule = "unknown-reference" if ids.prefix_of(ref) in ids.BUILT_IN else "unknown-mention"
+                yield Fault(rule, at, f"there is no {ref}", "", mention[:length], at=place, missing=ref)
             return
 
 

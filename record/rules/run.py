@@ -12,7 +12,7 @@ from record.model.findings import Finding, Span, finding_at, in_order
 from record.model.outline import Outline
 from record.model.places import Place
 from record.model.vocabulary import AUDIT_RULES, ERROR_RULES
-from record.rules import anachronisms, audit, contributors, cycles, duplicates, quotes, references, stale
+from record.rules import anachronisms, audit, contributors, cycles, duplicates, ownkinds, quotes, references, stale
 from record.rules.allowances import Allowance, allowances_for, applies, is_on, is_reported, unused_allowances
 from record.rules.fault import Fault
 from record.rules.future import future_dates
@@ -89,6 +89,7 @@ def _warnings(record: Snapshot) -> Iterator[Judged]:
         yield from (_judged(record, audit.audit_row, row.id) for row in record.rows())
     if is_on(record, "unchecked-evidence") and record.settings.has_agents:
         yield from (_judged(record, contributors.unchecked_evidence, row.id) for row in record.rows())
+    yield _judge(record, [*ownkinds.retired_sources(record), *ownkinds.unknown_tags(record)])
     # It reads files outside the snapshot, and so is never remembered.
     if is_on(record, "quote-not-found"):
         yield _judge(record, quotes.quotes(record))

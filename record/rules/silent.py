@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from record.history.baseline import Baseline, baseline_for
 from record.history.committed import additions, revisions
-from record.history.credit import committed_settings, unattributed
+from record.history.credit import unattributed
 from record.history.guard import Breach, Edit
 from record.history.revision import Revision
+from record.history.settings import settings_edits
 from record.model import ids
 from record.model.findings import Finding, Span, finding_at, with_command
 from record.model.kinds import CORRECTION
 from record.model.places import Place
-from record.model.settings import Settings
-from record.rules.contributors import contributors_in
 from record.workspace.files import SETTINGS
 from record.workspace.git import Git
 from record.workspace.settingsfile import span_in_settings
@@ -44,7 +43,7 @@ def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]
     command = "record merge" if in_a_merge else _mending_command([edit for _, edit in found], since)
     unsigned = _unattributed(record, baseline, command) if record.settings.contributors else ()
     edited = (_finding(record, git, revision, edit, command) for revision, edit in found)
-    return [*edited, *unsigned, *_changed_contributors(record, committed_settings(record, baseline))]
+    return [*edited, *unsigned, *_changed_settings(record, baseline)]
 
 
 def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterator[Finding]:
@@ -57,19 +56,10 @@ def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterato
             yield finding_at(span, "silent-edit", ref, added.path, with_command(message, command), command=command)
 
 
-def _changed_contributors(record: Snapshot, committed: Settings) -> Iterator[Finding]:
-    settings = record.settings
-    for name, contributor in committed.contributors.items() if not record.setting.problems else ():
-        if settings.contributor_named(name):
-            fault = "may not change `agent`" * (contributor.agent != settings.is_agent(name))
-        else:
-            names = (by for outline in record.outlines.values() for _, _, by in contributors_in(outline))
-            fault = "is named in entries, and must stay" * (name.casefold() in map(str.casefold, names))
-        if fault:
-            message = f"the contributor {name} {fault}, since past days depend on that; put it back"
-            yield finding_at(
-                span_in_settings(record.root, ["contributors", name]), "silent-edit", None, SETTINGS, message
-            )
+def _changed_settings(record: Snapshot, baseline: Baseline) -> Iterator[Finding]:
+    for path, fault in settings_edits(record, baseline):
+        message = f"{fault}, since past days depend on that; put it back"
+        yield finding_at(span_in_settings(record.root, path), "silent-edit", None, SETTINGS, message)
 
 
 def _mending_command(edits: list[Edit], since: str | None) -> str:

@@ -11,7 +11,8 @@ from record.analysis.dependencies import contents
 from record.model import ids
 from record.model.entries import Entry, Work
 from record.model.outline import ClaimOutline, Outline
-from record.model.text import collapse, fold, words
+from record.model.text import as_text, collapse, fold, words
+from record.model.traits import Trait
 from record.workspace.snapshot import Snapshot
 
 _TABLES = """
@@ -56,6 +57,7 @@ def passages(entry: Entry) -> Iterator[Passage]:
     if isinstance(entry, Work):
         people = ", ".join(map(str, (*entry.authors, *entry.editors)))
         head = [people, entry.published[:4], entry.venue, *head, entry.abstract, entry.key, entry.doi, entry.arxiv]
+    head += [as_text(entry.value(spec.name)) for spec in entry.fields_with(Trait.DECLARED) if not spec.is_flag]
     yield Passage(entry.id, getattr(entry, "title", ""), " · ".join(filter(None, head)))
     for name, heading in entry.headings().items():
         yield Passage(f"{entry.id}.{name}", heading, entry.sections[heading])

@@ -12,7 +12,7 @@ from record.analysis.rowcontext import row_context
 from record.analysis.rowhistory import change_date, row_changes
 from record.history.past import as_of
 from record.model.entries import Work
-from record.model.kinds import BEARING, NOTE, WORK
+from record.model.kinds import BEARING, NOTE, ROW, WORK
 from record.site.facts import facts
 from record.site.pages import Files, Pages, Unit, digest
 from record.site.privacy import public_entry, public_work
@@ -41,6 +41,8 @@ def entry_units(pages: Pages) -> Iterator[Unit]:
         elif WORK.names(name):
             depends += [drawn[row] for row in (*direct_rows(record).get(name, ()), *rows_by_work(record).get(name, ()))]
             yield Unit(name, depends, partial(_work, pages, name))
+        elif not ROW.names(name):
+            yield Unit(name, depends, partial(_own, pages, name))
         else:
             context = sorted(row_context(record, name))
             mentioned = [[link.target for link in links_from(record, one)] for one in context]
@@ -61,8 +63,18 @@ def picture_view(pages: Pages, focus: str) -> dict[str, object]:
 def _note(pages: Pages, name: str) -> Files:
     view = public_entry(pages.record, note_view(pages.record, name, wording=True))
     return pages.page(
-        name, "note", f"{name} {view['label']}", note=view, backlinks=backlink_views(links_to(pages.record, name))
+        name,
+        "note",
+        f"{name} {view['label']}",
+        note=view,
+        backlinks=backlink_views(pages.record, links_to(pages.record, name)),
     )
+
+
+def _own(pages: Pages, name: str) -> Files:
+    record = pages.record
+    view, backlinks = public_entry(record, entry_view(record, name, wording=True)), links_to(record, name)
+    return pages.page(name, "own", f"{name} {view['label']}", it=view, backlinks=backlink_views(record, backlinks))
 
 
 def _work(pages: Pages, name: str) -> Files:
@@ -81,9 +93,9 @@ def _work(pages: Pages, name: str) -> Files:
             for relation, refs in view["relations"].items()
             for ref in refs
         ],
-        cited_by=backlink_views(citing),
+        cited_by=backlink_views(pages.record, citing),
         backlinks=backlink_views(
-            [link for link in incoming if link not in citing and link.relation not in ("reads", "cites")]
+            pages.record, [link for link in incoming if link not in citing and link.relation not in ("reads", "cites")]
         ),
         picture=picture_view(pages, name),
         bibtex=as_bibtex(public_work(record.get(Work, name)), biblatex=False),
@@ -109,7 +121,7 @@ def _row(pages: Pages, name: str, context: list[str]) -> Files:
         day=None,
         minor=minor,
         picture=picture_view(pages, name),
-        backlinks=backlink_views(mentions),
+        backlinks=backlink_views(pages.record, mentions),
     )
     around = record.only(context)
     for day, file in dates[:-1]:

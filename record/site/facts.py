@@ -5,6 +5,7 @@ from record.analysis.queue import citing_works, rows_by_work
 from record.analysis.staleness import challenges_reaching, stale_by_entry
 from record.analysis.standing import superseded_by
 from record.model.kinds import WORK
+from record.rules.ownkinds import retired_sources_of
 from record.rules.stale import stale_in
 from record.site.pages import digest
 from record.workspace.snapshot import Snapshot, derived
@@ -19,6 +20,11 @@ def facts(record: Snapshot) -> dict[str, str]:
         else:
             other = (work := record.work_of(name)) and record.by_id[work].digest
         stale = [(one, stale_by_entry(record, one)[name]) for one in challenges_reaching(record, name)]
-        standing = opposition(record, name), superseded_by(record, name), stale, list(stale_in(record, name))
+        standing = (
+            opposition(record, name),
+            superseded_by(record, name),
+            stale,
+            [*stale_in(record, name), *retired_sources_of(record, name)],
+        )
         found[name] = digest((source.digest, other, standing))
     return found

@@ -12,14 +12,13 @@ from record.analysis.marks import marks
 from record.analysis.queue import reading_queue
 from record.analysis.rowhistory import all_changes
 from record.model import ids
-from record.model.entries import Note
 from record.model.outline import ClaimOutline
 from record.model.text import shorten
 from record.model.vocabulary import STRENGTHS
 from record.rules.run import findings
 from record.site.entries import picture_view
 from record.site.facts import facts
-from record.site.pages import Files, Pages, Unit, tag_key, tag_stem
+from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
 from record.site.privacy import public_change, without_paths
 from record.views.changes import change_view, shown_changes
 from record.views.entry import standing_view
@@ -53,7 +52,7 @@ def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
     for strength in ("", *STRENGTHS):
         notes = [
             note.id
-            for note in record.notes()
+            for note in record.all_entries()
             if any(strength in ("", claim.strength) for _, claim in note.each(ClaimOutline))
         ]
         lister = _Lister(
@@ -117,6 +116,9 @@ def _entry_lists(pages: Pages) -> Iterator[Unit]:
         (work.id, f"read: {depth}" if (depth := depth_read(record, work.id)) else "unread") for work in record.works()
     ]
     yield from entries("works", "The literature", "Works", works)
+    for kind in own_kinds(record):
+        listed = [(one.id, one.retired) for one in record.of_kind(kind)]
+        yield from entries(kind_stem(kind), f"Each {kind.name}", kind.name.capitalize(), listed)
     yield from entries(
         "queue", "Most needed first", "What to read next", [(one.id, one.reason) for one in reading_queue(record)]
     )
@@ -169,7 +171,7 @@ class _Lister:
 
 
 def _claims(record: Snapshot, strength: str, note: str) -> tuple[str, list[dict[str, Any]]]:
-    chosen = (claim for claim in record.get(Note, note).claims if strength in ("", claim.strength))
+    chosen = (claim for claim in record.entry(note).value("claims") if strength in ("", claim.strength))
     return note, [
         {**item_fields(record, claim, note), **standing_view(record, f"{note}.{claim.id}")} for claim in chosen
     ]

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from anyascii import anyascii
 from markupsafe import Markup
 
+from record.model.kinds import ENTRY_KINDS, EntryKind
 from record.model.text import collapse, fold
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
@@ -41,6 +42,15 @@ def tag_key(tag: str) -> str:
 def tag_stem(tag: str) -> str:
     readable = "-".join(re.findall("[a-z0-9]+", anyascii(tag_key(tag)).lower()))[:40]
     return f"tag-{readable}-{zlib.crc32(tag_key(tag).encode()):08x}"
+
+
+def own_kinds(record: Snapshot) -> list[EntryKind]:
+    return [kind for kind in record.registry.kinds if kind not in ENTRY_KINDS]
+
+
+def kind_stem(kind: EntryKind) -> str:
+    """No id has an underscore, even where a file system ignores case."""
+    return f"kind_{kind.name}"
 
 
 class SiteWriter(HtmlWriter):
@@ -83,6 +93,7 @@ class Pages:
         ]
         frame = {
             "site": {"title": self.record.settings.title, "as_of": self.record.as_of},
+            "kinds": [(kind_stem(kind), kind.name.capitalize()) for kind in own_kinds(self.record)],
             "stem": stem,
             "files": files,
         }

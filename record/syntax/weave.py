@@ -54,9 +54,15 @@ def woven(versions: Versions, identity: Identity) -> str:
 
 def reconciled(path: str, draft: str, intended: dict[str, Any], versions: Versions, identity: Identity) -> bytes:
     """The draft, edited until it says what is intended, and saved as our version was."""
-    for start in (lambda: draft, lambda: _normal(versions[1]), lambda: emit.document(intended)):
+
+    def starting_points() -> Iterator[str]:
+        yield draft
+        yield _normal(versions[1])
+        yield emit.document(intended)
+
+    for text in starting_points():
         try:
-            editor = Editor(path, start().encode())
+            editor = Editor(path, text.encode())
             _reconcile(editor, [], intended, identity)
             break
         except RecordError:
@@ -182,7 +188,7 @@ def _shifted(text: str, shift: int) -> str:
 
 def _reconcile(editor: Editor, path: list[str | int], wanted: Any, identity: Identity) -> None:
     node = editor.root.at(path)
-    if node and says_the_same(node.data, wanted):
+    if node and node.data == wanted:
         return
     if node and isinstance(node.data, dict) and isinstance(wanted, dict) and node.data and wanted:
         previous = ""
@@ -202,7 +208,7 @@ def _reconcile(editor: Editor, path: list[str | int], wanted: Any, identity: Ide
         and all(isinstance(one, dict) for one in wanted)
     ):
         _reconcile_elements(editor, path, wanted, identity)
-    else:
+    elif not (node and says_the_same(node.data, wanted)):
         editor.set(path, wanted)
 
 

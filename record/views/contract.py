@@ -64,6 +64,13 @@ class BacklinkView(TypedDict):
     target: str
 
 
+class DeclaredView(TypedDict):
+    name: str
+    # text, prose or links.
+    form: str
+    value: Any
+
+
 class StandingView(CreditView):
     live: bool
     marks: list[str]
@@ -153,6 +160,7 @@ class EntryView(PlacedView):
     allow: dict[str, str]
     origin: str
     unaware_of: list[str]
+    declared: list[DeclaredView]
     signoffs: list[dict[str, Any]]
     extra: dict[str, Any]
     sections: list[SectionView]

@@ -18,6 +18,7 @@ from record.model.outlining import review_outline
 from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
 from record.rules.contributors import unchecked_evidence
+from record.rules.ownkinds import retired_sources_of
 from record.rules.stale import stale_in
 from record.views.changes import change_view, shown_changes
 from record.views.contract import (
@@ -33,6 +34,7 @@ from record.views.contract import (
     StandingView,
 )
 from record.views.credit import credit_view
+from record.views.declared import converse_of, declared_views
 from record.views.fields import item_fields, present_id, shown_fields
 from record.workspace.snapshot import Snapshot
 
@@ -66,6 +68,7 @@ def entry_view(record: Snapshot, name: str, *, wording: bool = False) -> EntryVi
         **placed(name),
         "kind": entry.KIND.name,
         "label": record.label(name),
+        "declared": declared_views(record, entry),
         "sections": sections,
         "other_changes": [change for change in history if not _is_shown_beside_its_place(change)],
         "history": history,
@@ -114,12 +117,16 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
     )
 
 
-def backlink_views(links: Iterable[Edge]) -> list[BacklinkView]:
-    return [BacklinkView(id=link.source, relation=link.relation, target=link.target) for link in links]
+def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:
+    return [
+        BacklinkView(id=link.source, relation=converse_of(record, link) or link.relation, target=link.target)
+        for link in links
+    ]
 
 
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:
     faults = [*stale_in(record, name), *(audit_row(record, name) if ROW.names(name) else ())]
+    faults += retired_sources_of(record, name)
     faults += unchecked_evidence(record, name) if ROW.names(name) else ()
     return [
         FindingView(rule=fault.rule, id=fault.id, message=fault.message, cause=fault.cause)

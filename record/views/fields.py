@@ -5,7 +5,7 @@ from typing import Any
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.items import Item
-from record.model.traits import PRIVATE, PUBLIC
+from record.model.traits import PRIVATE, PUBLIC, Trait
 from record.workspace.snapshot import Snapshot
 
 _SHOWN = PUBLIC | PRIVATE
@@ -25,6 +25,8 @@ def shown_value(record: Snapshot, spec: FieldSpec, value: Any, owner: str) -> An
         return [present_id(record, one, owner) for one in value] if spec.is_list else present_id(record, value, owner)
     if spec.element:
         return [one.model_dump(mode="json", exclude_defaults=True) for one in value]
+    if spec.has(Trait.NUMBER):
+        return list(map(_number, value)) if spec.is_list else _number(value) if value else None
     return list(value) if spec.is_list else value
 
 
@@ -32,3 +34,7 @@ def present_id(record: Snapshot, ref: str, owner: str) -> str:
     """A reference as written in `owner`'s file, as the present whole id."""
     whole = ids.whole(ref, owner)
     return record.resolve(whole) or whole
+
+
+def _number(text: str) -> float:
+    return int(text) if text.lstrip("+-").isdigit() else float(text)

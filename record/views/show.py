@@ -19,7 +19,7 @@ _OWN_VIEWS: dict[str, Callable[..., EntryView]] = {WORK.name: work_view, ROW.nam
 def show_view(record: Snapshot, ref: str, *, wording: bool = False) -> dict[str, Any]:
     view_of: Callable[..., EntryView] = _OWN_VIEWS.get(record.kind_name(ref), entry_view)
     view = _place_view(record, ref) if ids.name_of(ref) else view_of(record, ref, wording=wording)
-    return {**view, "path": record.path_of(ref), "backlinks": backlink_views(links_to(record, ref))}
+    return {**view, "path": record.path_of(ref), "backlinks": backlink_views(record, links_to(record, ref))}
 
 
 def _place_view(record: Snapshot, ref: str) -> dict[str, Any]:

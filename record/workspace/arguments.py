@@ -2,9 +2,9 @@
 
 from record.model import identifiers, ids
 from record.model.errors import UsageError
-from record.model.kinds import ROW, WORK, EntryKind
+from record.model.kinds import ITEM_KINDS, ROW, SECTION, WORK, EntryKind
 from record.model.outline import Outline, WorkOutline
-from record.model.text import listing, nearest, shorten
+from record.model.text import did_you_mean, listing, nearest, shorten
 from record.workspace.snapshot import Snapshot, derived
 
 _LONGEST_NAME = 300
@@ -30,6 +30,15 @@ def find_place(record: Snapshot, target: str) -> tuple[str, str]:
             if work := work_called(record, target[:end]):
                 return work, target[end + 1 :]
     return ids.entry_of(find(record, head)), rest
+
+
+def kind_called(record: Snapshot, text: str) -> str:
+    """The name of a kind of entry or item. An entry's kind may be given by its prefix."""
+    names = {kind.prefix.lower(): kind.name for kind in record.registry.kinds}
+    known = [*names.values(), *(kind.name for kind in ITEM_KINDS), SECTION]
+    if found := (text.lower() if text.lower() in known else names.get(text.lower())):
+        return found
+    raise UsageError(f"“{shorten(text, 60)}” is not a kind; {did_you_mean(text, known)}")
 
 
 def work_called(record: Snapshot, text: str) -> str | None:

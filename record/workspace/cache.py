@@ -27,10 +27,14 @@ def code_stamp(*folders: Path | str) -> str:
 
 
 class Cache:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, declarations: str = "") -> None:
+        """What a file means depends on the kinds that are declared."""
         self.folder = root / FOLDER
         self.enabled = not os.environ.get("RECORD_NO_CACHE") and not self.folder.is_symlink()
-        self.stamp = code_stamp("model", "syntax", "workspace", "analysis", "search", "rules")
+        self.stamp = (
+            code_stamp("model", "syntax", "workspace", "analysis", "search", "rules")
+            + f"{zlib.crc32(declarations.encode()):x}"
+        )
 
     def read(self, name: str, shape: type[T]) -> T | None:
         if self.enabled:

@@ -80,7 +80,8 @@ def _problem(error: ErrorDetails, document: Document, root: Node, model: type[Mo
         known = list(model.fields())
         meant = _SYNONYMS[name] if _SYNONYMS.get(name) in known else nearest(name, known)
         reported.add((*path[:-1], meant or ""))
-        message = f"`{name}` is not a key of a {model.__name__.lower()}; {did_you_mean(meant or name, known)}"
+        kind = model.__name__.lower().replace("declaration", " declaration")
+        message = f"`{name}` is not a key of a {kind}; {did_you_mean(meant or name, known)}"
     elif kind == "missing":
         message = f"`{name}` is missing; add it"
     elif kind in _WANTED:

@@ -83,7 +83,8 @@ def as_entry(document: Document, registry: Registry) -> EntryFile:
     name = ids.entry_id(given, registry.prefixes) if isinstance(given, str) else None
     if not name:
         cause = f"“{shorten(str(given), 60)}” is not an id" if given else "`id` is missing (keys are in lower case)"
-        document.report(root.nearest(["id"]), f"{cause}; write one such as LIT-7, NOTE-4 or ROW-12", "schema")
+        declare = ", or declare its prefix under `kinds` in record.yaml" * bool(re.match(r"[A-Z]+-\w", str(given)))
+        document.report(root.nearest(["id"]), f"{cause}; write one such as LIT-7, NOTE-4 or ROW-12{declare}", "schema")
         return file
     file.entry = typed(document, root, registry.model_of(name), registry.prefixes)
     _find_items(file, root)

@@ -103,6 +103,8 @@ def with_settings(record: Snapshot, settings_file: bytes) -> Snapshot:
     if settings_file == record.setting.text:
         return record
     setting = setting_of(record.root, settings_file, lambda path, _: record.read(record.files[path]))
+    if setting.registry is record.registry:
+        return Snapshot(setting, Index.of(record.files.values()))
     digests = {path: source.digest for path, source in record.files.items()}
 
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
@@ -115,7 +117,7 @@ def setting_of(root: Path, settings_file: bytes, read: Callable[[str, str], byte
     """`read` gives the bytes that a path held, which have that digest."""
     settings, registry, problems = read_settings(settings_file)
     store = EntryStore(lambda source: read(source.path, source.digest), registry)
-    return Setting(root, settings_file, settings, registry, problems, Cache(root), store)
+    return Setting(root, settings_file, settings, registry, problems, Cache(root, registry.declarations), store)
 
 
 def _on_disk(root: Path, path: str, digest: str) -> bytes | None:

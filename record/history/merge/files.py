@@ -118,7 +118,9 @@ class _Merger:
         for key in dict.fromkeys([*ours, *theirs, *settled_here]):
             values = base.get(key, ""), ours.get(key, ""), theirs.get(key, "")
             value = self._value((*path, key), fields.get(key), *values)
-            if value not in ("", [], {}) or (key in ours and ours[key] == value):
+            # In the settings, a name with nothing after it declares something.
+            is_bare_name = key in (ours.keys() & theirs.keys()) | ((ours.keys() | theirs.keys()) - base.keys())
+            if value not in ("", [], {}) or (is_bare_name and (*path, key) not in self.settled):
                 found[key] = value
         return found
 
