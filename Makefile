@@ -4,7 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test lint bench docs
 
 demo: .venv/.installed
-	@$(BIN)/record render --row 12
+	@$(BIN)/record render --row 12 --brief
+	@$(BIN)/record site > /dev/null
+	@printf '\nThe whole row, with its evidence, is on the site: open _site/ROW-12.html\n'
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

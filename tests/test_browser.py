@@ -37,6 +37,7 @@ PAGES = [
     "findings",
     "graph",
     "search",
+    "404",
 ]
 
 
@@ -133,6 +134,46 @@ def test_the_map_filters_and_sorts(page):
         page.get_by_label(label).select_option("")
     page.get_by_role("button", name="Row").click(click_count=2)
     expect(rows).to_have_text(["ROW-14", "ROW-13", "ROW-12"])
+
+
+def test_a_filter_of_the_map_is_in_the_address_and_survives_going_back(page):
+    page.goto("index.html?tag=THERMODYNAMICS")
+    rows = page.locator(".map tbody tr:visible td.id")
+    expect(rows).to_have_text(["ROW-13"])
+    page.get_by_label("Tag").select_option("")
+    page.get_by_label("Verdict").select_option("known")
+    rows.get_by_role("link").click()
+    page.go_back()
+    expect(rows).to_have_text(["ROW-12"])
+    assert page.url.endswith("?verdict=known")
+
+
+def test_a_reader_goes_by_keyboard_from_a_cell_to_its_bearing_and_on_to_the_paper(page):
+    page.goto("ROW-12.html")
+    page.locator(".chart a.role.first").first.press("Enter")
+    expect(page.locator(".bearing:target")).to_be_visible()
+    page.locator(".story a").first.press("Enter")
+    expect(page).to_have_url(re.compile(r"LIT-\d+\.html$"))
+
+
+def test_a_printed_row_keeps_its_answer_and_story_within_the_page(page):
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.goto("ROW-12.html")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("First among the works read").first).to_be_visible()
+    assert page.locator("svg.story").bounding_box()["width"] <= 700
+
+
+def test_an_old_address_leads_to_the_renamed_entry(browser, moss):
+    moss.ok("rename", "NOTE-4", "NOTE-vale")
+    moss.ok("site")
+    base = moss.path("_site").as_uri() + "/"
+    with watched(browser, base) as page:
+        page.goto("NOTE-4.html#NOTE-4.C1")
+        expect(page.locator(":target")).to_contain_text("twenty times")
+    with watched(browser, base, java_script_enabled=False) as page:
+        page.goto("NOTE-4.html")
+        expect(page).to_have_url(re.compile("NOTE-vale.html"))
 
 
 def test_without_javascript_a_row_steps_through_its_dates_and_claims_filter(browser, base):

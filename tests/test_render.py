@@ -171,7 +171,7 @@ def test_the_graph(example):
         ("ok\n{% for %}", "templates/row.md.j2:2"),
         ("\n\n{{ row.nothing }}", "templates/row.md.j2:3"),
         ("{{ row.__class__.__mro__ }}", "unsafe"),
-        ("{% include 'row.md.j2' %}", "Recursion"),
+        ("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "Recursion"),
         ("{% include 'x' %}", "NotFound"),
     ],
 )

@@ -35,7 +35,9 @@ def test_the_example_has_no_dead_link(example, arguments):
     assert dead_links(site) == [] and ("NOTE-780.html" in site) == (not arguments)
     feed = ElementTree.fromstring(site["corrections.xml"])
     assert feed.findtext("{*}entry/{*}title") == (
-        "error: ROW-13.P3.verdict" if arguments else "error: NOTE-306.B3.text"
+        "Error in The thermodynamic bridge (ROW-13.P3.verdict)"
+        if arguments
+        else "Error in Xu & Raginsky 2017 (NOTE-306.B3.text)"
     )
 
 

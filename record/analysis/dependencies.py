@@ -12,6 +12,7 @@ from record.analysis.evidence import (
     cites,
     citing_parts,
     former_parts,
+    live_parts,
     names_its_works,
     readings_of,
 )
@@ -146,26 +147,25 @@ def impact(record: Snapshot, ref: str) -> dict[str, str]:
     return via
 
 
-def all_grounds(record: Snapshot, starts: Iterable[str], within_row: str = "") -> set[str]:
-    """These, and all that they rest on, however indirectly. With `within_row`, no other row is entered."""
+def all_grounds(record: Snapshot, starts: Iterable[str]) -> set[str]:
+    """These, and all that they rest on, however indirectly."""
     found, pending = set[str](), list(starts)
     while pending:
         ref = pending.pop()
         if ref not in found:
             found.add(ref)
-            if not (within_row and ROW.holds(ref) and ids.entry_of(ref) != within_row):
-                pending += [*rests_on(record, ref), *contents(record, ref)[1:]]
+            pending += [*rests_on(record, ref), *contents(record, ref)[1:]]
     return found
 
 
 def all_beneath(record: Snapshot, ref: str) -> set[str]:
-    """This, and all that it depends on, by any kind of link and at any depth, that is still evidence."""
+    """This, and all that it depends on, by any kind of link and at any depth, as `impact` would find it again."""
     found, pending = set[str](), [ref]
     while pending:
         current = pending.pop()
-        if current not in found and is_evidence(record, current):
+        if current not in found:
             found.add(current)
-            pending += _directly_beneath(record, current)
+            pending += _directly_beneath(record, current) if is_evidence(record, current) else ()
     return found
 
 
@@ -174,7 +174,10 @@ def _directly_beneath(record: Snapshot, ref: str) -> list[str]:
     entry = ids.entry_of(ref)
     found = [*rests_on(record, ref), *(one for one in contents(record, ref)[1:] if not CORRECTION.names(one))]
     if ROW.names(ref) or PART.names(ref):
-        found += [*cites(record, ref), *(one.id for one in bearings_on(record, entry) if ref in one.on)]
+        found += [
+            *(cites(record, ref) if ref in live_parts(record, entry) else ()),
+            *(one.id for one in bearings_on(record, entry) if ref in one.on),
+        ]
     elif stands_on_a_work(ref) and (work := record.work_of(entry)):
         found.append(work)
     return found

@@ -13,6 +13,8 @@ from record.workspace.snapshot import Snapshot, derived
 
 # The fields of a note on which all that it found stands.
 FOOTING_OF_A_NOTE = ("work", "depth", "draft")
+# The relations by which one work casts doubt on another.
+CONTESTING = ("corrects", "disputes")
 
 
 class BearingLink(NamedTuple):
@@ -121,6 +123,11 @@ def _parts_by_work(record: Snapshot, row: str) -> dict[str, list[str]]:
         for work in cites(record, part):
             found.setdefault(work, []).append(part)
     return found
+
+
+def contested_works(outline: Outline) -> list[str]:
+    """The terms of the index that finds the works that correct or dispute a work."""
+    return [ref for relation in CONTESTING for ref in outline.references.get(relation, ()) if WORK.names(outline.id)]
 
 
 def _judged_rows(outline: Outline) -> list[str]:

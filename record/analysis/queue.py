@@ -3,10 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from record.analysis.dependencies import all_grounds
-from record.analysis.evidence import cites, depth_read, live_bearings
+from record.analysis.dependencies import all_beneath
+from record.analysis.evidence import depth_read
 from record.analysis.standing import is_evidence
-from record.model import ids
 from record.model.entries import Work
 from record.model.kinds import WORK
 from record.model.text import count, listing
@@ -25,21 +24,10 @@ class Queued(NamedTuple):
 @derived
 def rows_by_work(record: Snapshot) -> dict[str, list[str]]:
     """The rows that depend on each work, by any path."""
-    direct: dict[str, list[str]] = defaultdict(list)
-    for row in record.rows():
-        if is_evidence(record, row.id):
-            grounds = all_grounds(record, [row.id, *(one.id for one in live_bearings(record, row.id))], row.id)
-            entries = set(map(ids.entry_of, grounds)) - {row.id}
-            for name in {*cites(record, row.id), *filter(None, map(record.work_of, entries)), *entries}:
-                direct[name].append(row.id)
-    found = {}
-    for work in filter(WORK.names, direct):
-        rows, pending = set(direct[work]), list(direct[work])
-        while pending:
-            further = set(direct.get(pending.pop(), ())) - rows
-            rows |= further
-            pending += further
-        found[work] = sorted(rows, key=ids.sort_key)
+    found: dict[str, list[str]] = {}
+    for row in (one.id for one in record.rows() if is_evidence(record, one.id)):
+        for work in filter(WORK.names, all_beneath(record, row)):
+            found.setdefault(work, []).append(row)
     return found
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from record.analysis.dependencies import contents
-from record.analysis.evidence import bearings_on, readings_of
+from record.analysis.evidence import bearings_on, contested_works, readings_of
 from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.standing import opposed_entries
 from record.model import ids
@@ -44,6 +44,7 @@ def _beneath(record: Snapshot, row: str) -> set[str]:
             add([entry, *(bearing.id for bearing in bearings_on(record, entry))])
         if WORK.names(entry):
             add((note.id for note in readings_of(record, entry)), follow=False)
+            add((one.id for one in record.naming(contested_works, entry)), follow=False)
     return found
 
 

@@ -26,7 +26,10 @@ class ToCheck(NamedTuple):
 def unchecked_beneath(record: Snapshot, row: str) -> list[str]:
     """What a row's verdict rests on, at any depth, that no person has checked."""
     found = all_beneath(record, row) if record.settings.has_agents else set()
-    return sorted((ref for ref in found if ref != row and is_unchecked(record, ref)), key=ids.sort_key)
+    return sorted(
+        (ref for ref in found if ref != row and is_unchecked(record, ref) and is_evidence(record, ref)),
+        key=ids.sort_key,
+    )
 
 
 def checking_queue(record: Snapshot) -> list[ToCheck]:

@@ -27,10 +27,13 @@ def render(
     standalone: Annotated[bool, typer.Option("--standalone", help="A whole LaTeX document.")] = False,
     bibliography: Annotated[str | None, typer.Option(metavar="NAME", help="The .bib file that it names.")] = None,
     wording: Wording = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Only the answer and the latest changes, as text.")] = False,
 ) -> None:
     """Show one row, several, a note, or the whole map."""
-    from record.render.documents import render_note, render_rows
+    from record.render.documents import render_brief, render_note, render_rows
 
+    if brief and (note or form not in (None, "text")):
+        raise UsageError("--brief shows rows, as text; leave out --note and --format")
     usual = "text" if sys.stdout.isatty() and not output else "markdown"
     form = form or _DOCUMENTS.get(output.suffix.lower() if output else "", usual)
     if rows and note:
@@ -44,7 +47,11 @@ def render(
         text, remarks = render_note(record, name, form, wording=wording, standalone=bib)
     else:
         names = list(dict.fromkeys(named(record, one, ROW) for row in rows for one in row.split(","))) if rows else None
-        text, remarks = render_rows(record, names, form, wording=wording, standalone=bib)
+        text, remarks = (
+            (render_brief(record, names), [])
+            if brief
+            else render_rows(record, names, form, wording=wording, standalone=bib)
+        )
     deliver(text, output, record)
     for line in remarks:
         remark(line)
@@ -67,7 +74,12 @@ def graph(
         raise UsageError("--work goes with --format svg, and without --row")
     present, record = opened(as_of)
     focus = named(record, row, ROW) if row else named(record, around, WORK) if around else ""
-    if form == "svg":
+    if form == "svg" and row:
+        from record.render.story import draw_story
+        from record.views.row import row_view
+
+        deliver(draw_story(row_view(record, focus), record.label), output, record)
+    elif form == "svg":
         from record.render.svg import draw
         from record.views.picture import picture
 
@@ -111,8 +123,11 @@ def serve(
 ) -> None:
     """Serve the site on this machine only, rebuilding on each save."""
     import gc
+    import signal
 
     from record.site.serve import serve as run
 
     gc.enable()
+    # So that its temporary folder is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     run(root(), port, drafts=drafts, report=remark)

@@ -11,6 +11,11 @@ _MOST_TOKENS = 20_000
 _DEEPEST = 100
 # Signs that TeX's Unicode engines take in a formula, but the converter knows only by name.
 _NAMED = {"√": "\\surd ", "∑": "\\sum ", "∏": "\\prod ", "∫": "\\int "}
+# Common commands that the converter lacks, or that need a package, in terms that both it and plain LaTeX know.
+_STAND_INS = r"""
+\newcommand{\mbox}[1]{\text{#1}} \newcommand{\mathbbm}[1]{\mathbb{#1}} \newcommand{\tag}[1]{\qquad\text{(#1)}}
+\newcommand{\substack}[1]{\begin{subarray}{c}#1\end{subarray}} \newcommand{\widetilde}[1]{\tilde{#1}}
+"""
 
 
 class Macro(NamedTuple):
@@ -28,7 +33,7 @@ class Formulas:
     def __init__(self, preamble: str) -> None:
         self._macros: dict[str, Macro] = {}
         self._converter = LatexToMathML(fancy_error=False)
-        pending = _reversed_tokens(preamble)
+        pending = _reversed_tokens(f"{_STAND_INS}\n{preamble}")
         while pending:
             if (token := pending.pop()) in _DEFINERS:
                 self._define(token, pending, self._macros)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pyromark
 
 from record.model.identifiers import is_web_address
+from record.model.text import collapse
 
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
 _TABLE_RULE = re.compile(r"[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*+\|? *")
@@ -22,6 +23,8 @@ _LOSES_SIGN = re.compile(
     r"(?=> ?[=~$]?\.?\d(?![.)] )|>=|# of |(?P<label>\[[^\]\n]{1,200}\]):\s*(?P<address><?(?:https?://|mailto:))?)",
     re.M,
 )
+_CODE_OR_DISPLAY = re.compile(r"```(?:[^`]|`(?!``))*+```|`[^`\n]*+`|(\$\$(?:[^$\n]|\n(?!\s*\n)){1,20000}+\$\$)")
+_BLOCK_WITHIN = re.compile(r"\n *(?:[-+=*>#]|\d+[.)])")
 _TAGS = {"Paragraph": "p", "Table": "table", "BlockQuote": "blockquote"}
 _LEAVES = {"Code": "code", "InlineMath": "math", "DisplayMath": "display"}
 
@@ -67,7 +70,24 @@ def cell_borders(line: str, columns: int | None = None) -> list[int]:
 
 def losing_nothing(text: str) -> str:
     """The text, with a backslash before each sign that Markdown would drop though it was meant as text."""
-    return protect_table_pipes(_keep_leading_signs(text))
+    return protect_table_pipes(_keep_leading_signs(_keep_formulas_whole(text)))
+
+
+def _keep_formulas_whole(text: str) -> str:
+    """A line of a formula that starts with + or = is no list or heading, and in a table \\|x\\| is a norm."""
+
+    def display(match: re.Match[str]) -> str:
+        return (
+            collapse(re.sub(r"(?<!\\)%.*", "", match[0])) if match[1] and _BLOCK_WITHIN.search(match[0]) else match[0]
+        )
+
+    def norms(match: re.Match[str]) -> str:
+        return match[0].replace("\\|", "\\Vert{}") if match[0].count("\\|") % 2 == 0 else match[0]
+
+    text = _CODE_OR_DISPLAY.sub(display, text) if "$$" in text else text
+    if "\\|" in text and "$" in text:
+        text = re.sub(r"(?m)^ {0,3}\|.*", lambda row: re.sub(r"\$[^$]+\$", norms, row[0]), text)
+    return text
 
 
 def _as_one_line(line: str) -> str:

@@ -25,6 +25,12 @@ def render_rows(
     return _document(record, "map", form, anchors, standalone, {"rows": views, "overview": overview})
 
 
+def render_brief(record: Snapshot, rows: list[str] | None) -> str:
+    """Each row's answer and latest changes, for a terminal."""
+    names = [row.id for row in record.rows() if not row.draft] if rows is None else rows
+    return as_terminal_text(record, "brief", rows=[row_view(record, row) for row in names])
+
+
 def render_note(record: Snapshot, note: str, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
     view = note_view(record, note, wording=wording)
     anchors = {one["id"] for one in (*view["sections"], *view["claims"], *view["bearings"], *view["errata"])}
@@ -63,7 +69,7 @@ def _document(
             stand_ins=stand_ins(text + writer.plain(data["title"])),
             **data,
         )
-    return text, formula_remarks(writer)
+    return text, [*formula_remarks(writer), *templates.remarks()]
 
 
 def _writer(record: Snapshot, form: str, anchors: set[str]) -> Writer:

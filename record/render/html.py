@@ -11,8 +11,9 @@ from rapidfuzz.distance import LCSseq
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
 from record.model.markdown import Token, is_plain, losing_nothing, tokens
-from record.model.text import as_text, printable
+from record.model.text import as_text, collapse, printable
 from record.render.writer import Writer
+from record.views.contract import ChangeView, Sentence
 from record.workspace.snapshot import Snapshot
 
 _TAGS = {
@@ -22,6 +23,8 @@ _TAGS = {
 _BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
 _MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
+_TAG = re.compile("(<[^>]*>)")
+_FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 _MOST_WORDS_COMPARED = 5000
 
 
@@ -84,6 +87,40 @@ class HtmlWriter(Writer):
             return self.ref(ref) if ref else Markup("an unknown work")
         return Markup(f'{self.ref(ref, label)} <span class="id">{escape(ref)}</span>')
 
+    def title(self, text: str, owner: str = "") -> Markup:
+        pieces = enumerate(_FORMULA_IN_A_TITLE.split(collapse(text)))
+        return Markup(
+            "".join(self._maths(one, False, owner) if at % 2 else escape(printable(one)) for at, one in pieces)
+        )
+
+    def mark(self, word: str) -> str:
+        return f' <span class="mark {word}">{word}</span>'
+
+    def say(self, sentence: Sentence) -> Markup:
+        named = (
+            self.ref(one["ref"], one["text"]) if one["ref"] and not one["work"] else self._phrase(one)
+            for one in sentence["phrases"]
+        )
+        return Markup("".join(named))
+
+    def leading_to(self, html: Markup, ref: str) -> Markup:
+        """Text as a link, unless it holds links of its own."""
+        address = "" if "<a " in html else self.href(ref)
+        return Markup(f'<a class="title" href="{escape(address)}">{html}</a>') if address and html else html
+
+    def in_place(self, html: Markup, changes: list[ChangeView]) -> Markup:
+        """Marks each corrected passage that stands whole in the text, and leads from it to its earlier form."""
+        pieces = _TAG.split(html)
+        for change in (one for one in changes if one["form"] == "passage" and one["kind"] != "wording"):
+            pattern = re.compile(r"\s+".join(map(re.escape, str(self.plain(change["now"])).split())))
+            found = [(at, match) for at in range(0, len(pieces), 2) for match in pattern.finditer(pieces[at])]
+            if len(found) == 1 and not _is_within_markup(pieces[: found[0][0]]):
+                at, match = found[0]
+                until = f"Until {change['date']}: {self.plain(change['was'])}"
+                note = f'<a class="corrected" href="#{change["id"]}" title="{until}">'
+                pieces[at : at + 1] = [pieces[at][: match.start()], note, match[0], "</a>", pieces[at][match.end() :]]
+        return Markup("".join(pieces))
+
     def tag(self, tag: str) -> Markup:
         return self.plain(tag)
 
@@ -95,7 +132,9 @@ class HtmlWriter(Writer):
         )
 
     def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
-        """Both texts, with the words that differ marked."""
+        """Both texts, with the words that differ marked. A formula cannot be cut into words."""
+        if any(isinstance(side, str) and side.count("$") > 1 for side in (was, now)):
+            return self.title(as_text(was)), self.title(as_text(now))
         old, new = (re.findall(r"\S+\s*", printable(as_text(side))) for side in (was, now))
         runs = [("replace", 0, len(old), 0, len(new))]
         if len(old) + len(new) < _MOST_WORDS_COMPARED:
@@ -137,6 +176,12 @@ class HtmlWriter(Writer):
             return f'<span class="display" tabindex="0">{formula.mathml}</span>' if display else formula.mathml
         fence = "$$" if display else "$"
         return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
+
+
+def _is_within_markup(pieces: list[str]) -> bool:
+    """Within a link or a formula, neither of which can hold a link."""
+    tags = "".join(pieces[1::2])
+    return tags.count("<a ") > tags.count("</a>") or tags.count("<math") > tags.count("</math>")
 
 
 def _trimmed(address: str) -> str:

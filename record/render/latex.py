@@ -64,6 +64,9 @@ class LatexWriter(Writer):
             return super().work(ref)
         return f"{self.plain(self.record.label(ref) or ref)}~{self.cite([ref])}"
 
+    def mark(self, word: str) -> str:
+        return f" \\textsc{{[{word}]}}"
+
     def cite(self, works: list[str]) -> str:
         keys = [citation_key(self.record, work) for work in works if work in self.record.outlines and WORK.names(work)]
         # ^^ is how TeX spells any character, a brace included.

@@ -50,6 +50,9 @@ class MarkdownWriter(Writer):
     def inline(self, text: str, owner: str = "") -> str:
         return self.prose(collapse(text))
 
+    def mark(self, word: str) -> str:
+        return f" **[{word}]**"
+
     def cell(self, written: str) -> str:
         return re.sub(r"\\.|\|", lambda match: "\\|" if match[0] == "|" else match[0], written)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -13,15 +14,19 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
-from record.model.text import as_text, count, listing, printable, shorten
+from record.model.text import as_text, count, did_you_mean, listing, printable, shorten
 from record.render.terminal import columns, wrap
 from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
 from record.views.credit import said_once
+from record.views.row import evidence_by_part
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package, and a checkout beside it.
 BUILT_IN = next(folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir())
+# A style sheet of the record's own, which is added after the built-in one.
+CUSTOM_STYLE = "custom.css"
+_BUILT_IN_NAME = "builtin/"
 
 
 class _KeysFirst(jinja2.Environment):
@@ -31,6 +36,10 @@ class _KeysFirst(jinja2.Environment):
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)
+
+    def join_path(self, template: str, parent: str) -> str:
+        """An override that extends or imports its own name gets the built-in template."""
+        return f"{_BUILT_IN_NAME}{template}" if template == parent else template
 
 
 class _Sandbox(_KeysFirst, SandboxedEnvironment):
@@ -70,12 +79,16 @@ class Templates:
             "difference",
             "linked",
             "tag",
+            "say",
+            "in_place",
+            "leading_to",
         ):
             if hasattr(writer, name):
                 self.filters[name] = getattr(writer, name)
+        self.filters["typeset"] = writer.title
         self.filters.update(
             wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
-            counted=count, listing=listing, shorten=shorten, said_once=said_once,
+            counted=count, listing=listing, shorten=shorten, said_once=said_once, by_part=evidence_by_part,
         )  # fmt: skip
 
     def render(self, name: str, **values: Any) -> str:
@@ -94,8 +107,30 @@ class Templates:
             raise RecordError(f"{place}: the template failed: {type(error).__name__}: {error}") from None
 
     def find(self, name: str) -> Path | None:
-        paths = (folder / name for folder in self.folders if ".." not in name and not Path(name).is_absolute())
+        folders, name = (
+            [BUILT_IN] if name.startswith(_BUILT_IN_NAME) else self.folders,
+            name.removeprefix(_BUILT_IN_NAME),
+        )
+        paths = (folder / name for folder in folders if ".." not in name and not Path(name).is_absolute())
         return next((path for path in paths if path.is_file()), None)
+
+    def remarks(self) -> list[str]:
+        """On each file of the record's own that overrides nothing, and that none of the others names."""
+        own = {
+            path.relative_to(self.folders[0]).as_posix(): path
+            for path in self.folders[0].rglob("*")
+            if self.folders[1:] and path.is_file()
+        }
+        own = {name: path for name, path in own.items() if path.name[0] not in ".#_" and not name.endswith("~")}
+        known = (
+            [CUSTOM_STYLE, *(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.rglob("*.*"))] if own else []
+        )
+        texts = b"".join(path.read_bytes() for name, path in own.items() if name.endswith(".j2"))
+        strays = (name for name in sorted(own) if name not in known and os.fsencode(name) not in texts)
+        return [
+            f"templates/{name} is not used, since no template has that name; {did_you_mean(name, known)}"
+            for name in strays
+        ]
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         path = self.find(name)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from record.model import ids
 from record.model.text import as_text, collapse, printable
+from record.views.contract import Phrase, Sentence
 from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -46,6 +47,22 @@ class Writer:
         """A work as readers know it, with its id."""
         label = self.record.label(ref) if ref else ""
         return f"{self.plain(label)} ({self.ref(ref)})" if ref and label else self.ref(ref or "an unknown work")
+
+    def title(self, text: str, owner: str = "") -> str:
+        """A work's title: plain text, but for formulas."""
+        return self.plain(text)
+
+    def mark(self, word: str) -> str:
+        return f" [{word.upper()}]"
+
+    def say(self, sentence: Sentence) -> str:
+        return "".join(map(self._phrase, sentence["phrases"]))
+
+    def _phrase(self, phrase: Phrase) -> str:
+        text = phrase["text"]
+        if phrase["work"]:
+            return "".join([self.work(phrase["ref"]), *map(self.mark, phrase["marks"])])
+        return " " * text.startswith(" ") + str(self.plain(text)) + " " * bool(text.strip() and text.endswith(" "))
 
     def formula(self, source: str, display: bool, owner: str) -> "Formula | None":
         from record.formats.formulas import Formulas

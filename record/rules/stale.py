@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from record.analysis.challenges import challenges_in
+from record.analysis.challenges import Challenge, challenges_in
 from record.analysis.staleness import challenges_reaching, path_to, stale_by_entry
 from record.model import ids
 from record.model.text import listing
@@ -23,7 +23,11 @@ _DESCRIPTIONS = {
 def describe(record: Snapshot, name: str) -> str:
     """Such as `NOTE-4.C1 was found wrong`."""
     challenge = challenges_in(record, ids.entry_of(name))[name]
-    return f"{listing(challenge.targets)} {_DESCRIPTIONS[challenge.kind]}"
+    return f"{listing(challenge.targets)} {what_happened(challenge)}"
+
+
+def what_happened(challenge: Challenge) -> str:
+    return _DESCRIPTIONS[challenge.kind]
 
 
 def stale_from(record: Snapshot, challenge: str) -> Iterator[Fault]:

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from record.analysis.dependencies import contents
 from record.model import ids
 from record.model.entries import Entry, Work
-from record.model.outline import ClaimOutline, Outline
+from record.model.errors import UsageError
+from record.model.outline import ClaimOutline, Outline, WorkOutline
 from record.model.text import as_text, collapse, fold, words
 from record.model.traits import Trait
+from record.workspace.arguments import find
 from record.workspace.snapshot import Snapshot
 
 _TABLES = """
@@ -57,6 +59,7 @@ def passages(entry: Entry) -> Iterator[Passage]:
     if isinstance(entry, Work):
         people = ", ".join(map(str, (*entry.authors, *entry.editors)))
         head = [people, entry.published[:4], entry.venue, *head, entry.abstract, entry.key, entry.doi, entry.arxiv]
+        head += [as_text(value) for key, value in entry.extra.items() if "keyword" in key.lower()]
     head += [as_text(entry.value(spec.name)) for spec in entry.fields_with(Trait.DECLARED) if not spec.is_flag]
     yield Passage(entry.id, getattr(entry, "title", ""), " · ".join(filter(None, head)))
     for name, heading in entry.headings().items():
@@ -64,6 +67,25 @@ def passages(entry: Entry) -> Iterator[Passage]:
     for item in entry.items():
         texts = [*(text for _, text in item.prose()), getattr(item, "quote", "")]
         yield Passage(f"{entry.id}.{item.id}", "", " · ".join(filter(None, texts)))
+
+
+def names_of_an_entry(record: Snapshot, entry: str) -> list[str]:
+    """What a reader may type to mean just this entry."""
+    outline = record.outlines[entry]
+    of_a_work = [*outline.keys, outline.doi, outline.arxiv, outline.label] if isinstance(outline, WorkOutline) else []
+    return [one for one in (entry, *outline.aliases, *of_a_work) if one]
+
+
+def _meant_by_name(record: Snapshot, query: str) -> list[str]:
+    """By id, alias, key, DOI or arXiv id; or by first author and year, as in "Li 2024"."""
+    with contextlib.suppress(UsageError):
+        return [find(record, query.strip('"'), advise=False)]
+    *people, year = words(query)
+    if not people or not year.isdigit():
+        return []
+    asked = [word for word in people if word not in ("et", "al", "and")]
+    works = (work for work in record.works() if work.published[:4] == year)
+    return [work.id for work in works if asked and words(work.label)[: len(asked)] == asked]
 
 
 def listed(record: Snapshot, filters: Filters, limit: int) -> list[Hit]:
@@ -94,7 +116,8 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
         return list(islice((ref for (ref,) in rows if filters.admit(record, ref)), limit))
 
     wanted = tuple(term for phrase in phrases for term in phrase)
-    return [_hit(record, ref, wanted) for ref in _with_index(record, ask)]
+    named = [ref for ref in _meant_by_name(record, query) if filters.admit(record, ref)]
+    return [_hit(record, ref, wanted) for ref in list(dict.fromkeys([*named, *_with_index(record, ask)]))[:limit]]
 
 
 def _with_index(record: Snapshot, ask: Callable[[sqlite3.Connection], list[str]]) -> list[str]:
@@ -141,7 +164,9 @@ def _update(database: sqlite3.Connection, record: Snapshot) -> None:
 def _hit(record: Snapshot, ref: str, terms: tuple[str, ...]) -> Hit:
     passage = next(one for one in passages(record.entry(ids.entry_of(ref))) if one.id == ref)
     text = passage.body.split()
-    first = next((at for at, word in enumerate(text) if any(one.startswith(terms) for one in words(word))), 0)
+    starts = [at for at, word in enumerate(text) if any(one.startswith(terms) for one in words(word))][:200]
+    in_a_row = (at for at in starts if " ".join(terms) in " ".join(words(" ".join(text[at : at + len(terms) + 1]))))
+    first = next(in_a_row, starts[0] if starts else 0)
     start = max(0, min(first - _SNIPPET_WORDS // 3, len(text) - _SNIPPET_WORDS))
     end = start + _SNIPPET_WORDS
     snippet = "…" * bool(start) + " ".join(text[start:end]) + "…" * (end < len(text))

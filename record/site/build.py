@@ -10,12 +10,14 @@ from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.model.text import count
 from record.render.documents import formula_remarks
-from record.render.templates import BUILT_IN
+from record.render.templates import BUILT_IN, CUSTOM_STYLE
 from record.rules.run import findings
+from record.site.addresses import address_units
 from record.site.entries import entry_units
 from record.site.folder import Folder
 from record.site.indexes import index_units
 from record.site.pages import Files, Pages, Unit, digest
+from record.site.privacy import shown_entries, without_the_words_of_drafts
 from record.site.search import Shards
 from record.syntax.decoding import read_text
 from record.workspace.cache import code_stamp
@@ -24,7 +26,7 @@ from record.workspace.snapshot import Snapshot
 from record.workspace.writing import lock_on
 
 _ASSETS = {
-    "style.css": ("style.css", "site/site.css"),
+    "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
 # Of a unit: the digest of what it depends on, its files with their marks, and its remarks.
@@ -37,6 +39,7 @@ class Built(NamedTuple):
     written: int
     removed: int
     remarks: list[str]
+    drafts_left_out: Sequence[str] = ()
 
 
 def build(
@@ -47,12 +50,15 @@ def build(
             f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}" for one in errors[:50]
         )
         raise RecordError(f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}")
+    hidden = [] if drafts else [name for name, one in present.outlines.items() if one.draft and one.date]
+    present = present if drafts else without_the_words_of_drafts(present)
     judged = as_of(present, day) if day else present
-    pages = Pages(judged if drafts else judged.without_drafts())
+    pages = Pages(judged if drafts else shown_entries(judged))
     with lock_on(target.resolve()):
         folder = Folder(target)
         try:
-            return _build(pages, judged, folder, progress)
+            built = _build(pages, judged, folder, progress)
+            return built._replace(remarks=[*built.remarks, *pages.templates.remarks()], drafts_left_out=hidden)
         finally:
             folder.discard()
 
@@ -74,7 +80,9 @@ def _build(pages: Pages, judged: Snapshot, folder: Folder, progress: Callable[[i
 
     states: dict[str, str] = {}
     # The filters are cut from the shards, and so come after them.
-    first = itertools.chain(_assets(pages), entry_units(pages), index_units(pages, judged), shards.units())
+    first = itertools.chain(
+        _assets(pages), address_units(pages), entry_units(pages), index_units(pages, judged), shards.units()
+    )
     for units in (first, [shards.filters(folder.first_line)]):
         due = []
         for unit in units:

@@ -13,9 +13,10 @@ from record.analysis.rowhistory import change_date, row_changes
 from record.history.past import as_of
 from record.model.entries import Work
 from record.model.kinds import BEARING, NOTE, ROW, WORK
+from record.render.story import draw_story
 from record.site.facts import facts
 from record.site.pages import Files, Pages, Unit, digest
-from record.site.privacy import public_entry, public_work
+from record.site.privacy import public, public_entry, public_work
 from record.views.changes import shown_changes
 from record.views.contract import ItemFields, ReviewView, RowView
 from record.views.entry import backlink_views, entry_view, note_view
@@ -46,7 +47,7 @@ def entry_units(pages: Pages) -> Iterator[Unit]:
         else:
             context = sorted(row_context(record, name))
             mentioned = [[link.target for link in links_from(record, one)] for one in context]
-            depends += [[known[one] for one in context], mentioned, picture(record, name)]
+            depends += [[known[one] for one in context], mentioned]
             yield Unit(name, depends, partial(_row, pages, name, context))
 
 
@@ -54,6 +55,9 @@ def picture_view(pages: Pages, focus: str) -> dict[str, object]:
     from record.render.svg import draw
 
     shown = picture(pages.record, focus)
+    shown = shown._replace(
+        nodes=[one._replace(label=public(one.label), title=public(one.title)) for one in shown.nodes]
+    )
     return {
         "svg": Markup(draw(shown, pages.href)) if shown.edges or (shown.nodes and not focus) else "",
         "left_out": shown.left_out,
@@ -120,22 +124,30 @@ def _row(pages: Pages, name: str, context: list[str]) -> Files:
         dates=dates,
         day=None,
         minor=minor,
-        picture=picture_view(pages, name),
+        **_story(pages, view),
         backlinks=backlink_views(pages.record, mentions),
     )
     around = record.only(context)
     for day, file in dates[:-1]:
         past = as_of(around, day)
         if name in past.outlines:
+            then = public_entry(past, row_view(past, name))
             files |= pages.page(
                 file.removesuffix(".html"),
                 "row",
                 f"{title}, on {day}",
-                row=public_entry(past, row_view(past, name)),
+                row=then,
                 dates=dates,
                 day=day,
+                **_story(pages, then),
             )
     return files
+
+
+def _story(pages: Pages, row: RowView) -> dict[str, object]:
+    """Users' templates may know it as `picture`."""
+    drawn = Markup(draw_story(row, pages.writer.label, pages.href) if row["chart"]["works"] else "")
+    return {"story": drawn, "picture": {"svg": drawn, "left_out": 0}}
 
 
 def _dates(record: Snapshot, row: str, view: RowView) -> list[str]:

@@ -10,7 +10,7 @@ from record.analysis.evidence import depth_read
 from record.analysis.links import links_from
 from record.analysis.marks import marks
 from record.analysis.queue import reading_queue
-from record.analysis.rowhistory import all_changes
+from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.model import ids
 from record.model.outline import ClaimOutline
 from record.model.text import shorten
@@ -19,13 +19,14 @@ from record.rules.run import findings
 from record.site.entries import picture_view
 from record.site.facts import facts
 from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
-from record.site.privacy import public_change, without_paths
+from record.site.privacy import public, public_change
+from record.site.search import script
 from record.views.changes import change_view, shown_changes
 from record.views.entry import standing_view
 from record.views.fields import item_fields
 from record.views.picture import picture
 from record.views.row import row_summary
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
 
 _FEED_LENGTH = 50
 # A message on a quotation names the local file, and repeats its text.
@@ -37,7 +38,11 @@ def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
     record, known = pages.record, facts(pages.record)
     rows = [row_summary(record, row.id) for row in record.rows()]
     counts = {"notes": len(record.notes()), "works": len(record.works())}
-    shown = [_resolving(record, name) for row in rows for name in (row["id"], *row["first"])]
+    shown = [
+        _resolving(record, name)
+        for row in rows
+        for name in (row["id"], *(one for part in row["parts"] for one in part["first"]))
+    ]
     yield Unit(
         "index", (rows, counts, shown), lambda: pages.page("index", "index", "The novelty map", rows=rows, **counts)
     )
@@ -71,13 +76,13 @@ def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
         "corrections",
         changes,
         100,
-        lambda ref: public_change(record, change_view(record, ref)),
-        partial(_resolving, record),
+        partial(_change, record),
+        lambda ref: (_resolving(record, ref), _rows_by_change(record).get(ref)),
         grows_at_start=True,
     )
     yield Unit(
         "feed",
-        [(ref, known[ids.entry_of(ref)]) for ref in changes[:_FEED_LENGTH]],
+        (_first_day(record), [(ref, known[ids.entry_of(ref)]) for ref in changes[:_FEED_LENGTH]]),
         lambda: _feed(pages, changes[:_FEED_LENGTH]),
     )
     open_findings = [
@@ -87,6 +92,20 @@ def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
     ]
     lister = _Lister(pages, "findings", "What validation reports", "Open findings")
     yield from lister.units("findings", open_findings, 200, depends=lambda line: pages.writer.linked(line[2]))
+
+
+def _change(record: Snapshot, ref: str) -> dict[str, Any]:
+    about = {"about": record.label(ref), "rows": _rows_by_change(record).get(ref, [])}
+    return {**public_change(record, change_view(record, ref)), **about}
+
+
+@derived
+def _rows_by_change(record: Snapshot) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for row in record.rows():
+        for ref in row_changes(record, row.id):
+            found[ref].append(row.id)
+    return dict(found)
 
 
 def _resolving(record: Snapshot, ref: str) -> object:
@@ -116,6 +135,18 @@ def _entry_lists(pages: Pages) -> Iterator[Unit]:
         (work.id, f"read: {depth}" if (depth := depth_read(record, work.id)) else "unread") for work in record.works()
     ]
     yield from entries("works", "The literature", "Works", works)
+    every_work = [
+        (
+            name,
+            public(shorten(one.title, 300)),
+            public(one.label),
+            one.published,
+            " · ".join([remark, *marks(record, name)]),
+        )
+        for name, remark in works
+        if (one := record.work(name))
+    ]
+    yield Unit("search/works", every_work, lambda: {"search/works.js": script("works", every_work)})
     for kind in own_kinds(record):
         listed = [(one.id, one.retired) for one in record.of_kind(kind)]
         yield from entries(kind_stem(kind), f"Each {kind.name}", kind.name.capitalize(), listed)
@@ -177,20 +208,23 @@ def _claims(record: Snapshot, strength: str, note: str) -> tuple[str, list[dict[
     ]
 
 
+def _first_day(record: Snapshot) -> str:
+    return min((one.date for one in record.outlines.values() if one.date), default="")
+
+
 def _feed(pages: Pages, refs: list[str]) -> Files:
-    title = pages.record.settings.title
-    space = uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{title}")
-    changes = [
-        {
-            **public_change(pages.record, change_view(pages.record, ref)),
-            "urn": uuid.uuid5(space, ref).urn,
-            "link": pages.href(ref),
-        }
-        for ref in refs
-    ]
-    updated = changes[0]["date"] if changes else "1970-01-01"
-    return {
-        "corrections.xml": without_paths(
-            pages.templates.render("site/feed.xml", title=title, urn=space.urn, updated=updated, changes=changes)
-        )
+    record = pages.record
+
+    def urn(ref: str) -> str:
+        """By the entry's first name and day, which neither a rename nor a new title changes."""
+        outline = record.outlines[ids.entry_of(ref)]
+        name = f"{(*outline.aliases, outline.id)[0]} {outline.date} {ids.name_of(ref)} {change_date(record, ref)}"
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{name}").urn
+
+    changes = [{**_change(record, ref), "urn": urn(ref), "link": pages.href(ref)} for ref in refs]
+    values = {
+        "title": record.settings.title,
+        "urn": uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{_first_day(record)}").urn,
     }
+    updated = changes[0]["date"] if changes else "1970-01-01"
+    return {"corrections.xml": pages.templates.render("site/feed.xml", **values, updated=updated, changes=changes)}

@@ -12,10 +12,10 @@ from anyascii import anyascii
 from markupsafe import Markup
 
 from record.model.kinds import ENTRY_KINDS, EntryKind
-from record.model.text import collapse, fold
+from record.model.text import as_text, collapse, fold
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
-from record.site.privacy import without_paths
+from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
 Files = dict[str, str]
@@ -36,7 +36,7 @@ def digest(value: object) -> str:
 
 
 def tag_key(tag: str) -> str:
-    return fold(collapse(tag))
+    return fold(collapse(public(tag)))
 
 
 def tag_stem(tag: str) -> str:
@@ -54,6 +54,29 @@ def kind_stem(kind: EntryKind) -> str:
 
 
 class SiteWriter(HtmlWriter):
+    """Every way in which a user's text reaches a page goes through `public`."""
+
+    def plain(self, value: Any) -> Markup:
+        return super().plain(public(as_text(value)))
+
+    def prose(self, text: str, owner: str = "") -> Markup:
+        return super().prose(public(text), owner)
+
+    def title(self, text: str, owner: str = "") -> Markup:
+        return super().title(public(text), owner)
+
+    def ref(self, ref: str, text: str | None = None) -> Markup:
+        return super().ref(ref, text and public(text))
+
+    def label(self, ref: str) -> str:
+        return public(super().label(ref))
+
+    def linked(self, message: str) -> Markup:
+        return super().linked(public(message))
+
+    def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
+        return super().difference(public(as_text(was)), public(as_text(now)))
+
     def tag(self, tag: str) -> Markup:
         return Markup(f'<a href="{tag_stem(tag)}.html">{self.plain(tag) or "(blank)"}</a>')
 
@@ -75,11 +98,12 @@ class Pages:
         return found and f"{entry}.html" + (f"#{found if found.isascii() else quote(found)}" if dot else "")
 
     def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
-        body = without_paths(self.templates.render(f"site/{template}.html", title=title, **values))
+        body = self.templates.render(f"site/{template}.html", title=title, **values)
         parts, size = [list[str]()], 0
         for block in body.split("<!--more-->"):
             size += (length := len(block.encode(errors="replace")))
-            if size > _PART_BYTES and parts[-1] and block.strip():
+            # The map is sorted and filtered as a whole.
+            if size > _PART_BYTES and stem != "index" and parts[-1] and block.strip():
                 parts.append([])
                 size = length
             parts[-1].append(block)
@@ -101,7 +125,8 @@ class Pages:
             file: self.templates.render(
                 "site/page.html",
                 **frame,
-                title=without_paths(title),
+                title=title,
+                day=values.get("day"),
                 body=Markup(text),
                 number=number,
                 moved=moved * (number == 1),

@@ -3,28 +3,58 @@
 import re
 from typing import TypeVar, cast
 
+from record.analysis.links import linked_entries
 from record.model import ids
 from record.model.entries import Work
 from record.model.identifiers import is_web_address
+from record.model.kinds import WORK
 from record.model.text import as_text
 from record.model.traits import PRIVATE
+from record.syntax import emit
 from record.views.contract import ChangeView, EntryView
+from record.workspace.loader import with_files
 from record.workspace.snapshot import Snapshot
 
 AnyView = TypeVar("AnyView", bound=EntryView)
 _LOCAL = re.compile(
-    r"""(?<![^\s(\[:;>'"=])"""
+    # A web address is matched first, so that nothing within it is taken for a path.
+    r"""(https?://[^\s<>"]+)|(?<![^\s(\[:;>'"=`*“‘,])"""
     r"(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]:\\\w[\w ]{0,60}\\)"
-    r"""[^\s<>")\]]*"""
+    # It goes on past spaces, as far as a file's ending or another separator shows that it does.
+    r"""(?:[^\n<>"`]{0,200}?\.(?i:pdf|epub|djvu|docx?|txt|md|tex|csv|xlsx?)\b"""
+    r"""|[^\s<>"`)\]]*(?:(?: [^\s<>"`/\\]+){1,3}[/\\](?!/)[^\s<>"`)\]]*)*)"""
 )
+_COMMENT = re.compile(r"(`[^`\n]*`)|<!--(?:(?!<!--|-->).)*+-->", re.S)
 # Far quicker to look for, since it starts with a literal.
 _SIGN = re.compile(r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)")
 _FILE_KEY = re.compile(r"(?i)(?:^|[\W_])(?:files?|pdfs?|paths?|attachments?|local|l[124])(?:$|[\W_])")
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)\b")
 
 
-def without_paths(text: str) -> str:
-    return _LOCAL.sub("[local file]", text) if _SIGN.search(text) else text
+def public(text: str) -> str:
+    """The one rule for all text that the site writes: no local path, and no comment."""
+    text = _COMMENT.sub(r"\1", text) if "<!--" in text else text
+    return _LOCAL.sub(lambda match: match[1] or "[local file]", text) if _SIGN.search(text) else text
+
+
+def without_the_words_of_drafts(record: Snapshot) -> Snapshot:
+    """Each draft is left as its id and date, so that what names it still gives one account."""
+    drafts = (outline for outline in record.outlines.values() if outline.draft)
+    stubs = {
+        record.path_of(one.id): emit.document(
+            {"id": one.id, "date": one.date, "aliases": one.aliases, "draft": True}
+        ).encode()
+        for one in drafts
+    }
+    return with_files(record, stubs) if stubs else record
+
+
+def shown_entries(record: Snapshot) -> Snapshot:
+    """Of the drafts, only the works that a row or a reading needs."""
+    needed = {ids.entry_of(ref) for one in (*record.rows(), *record.notes()) for ref in linked_entries(one)}
+    drafts = {name for name, one in record.outlines.items() if one.draft}
+    hidden = drafts - {ref for ref in record.resolve_all(needed) if WORK.names(ref)}
+    return record.only(name for name in record.outlines if name not in hidden) if hidden else record
 
 
 def public_entry(record: Snapshot, view: AnyView) -> AnyView:
@@ -32,7 +62,9 @@ def public_entry(record: Snapshot, view: AnyView) -> AnyView:
     for change in view["history"]:
         public_change(record, change)
     private = {spec.name: "" for spec in record.registry.model_of(view["id"]).fields_with(PRIVATE)}
-    extra = {key: value for key, value in view["extra"].items() if not _is_local(key, as_text(value))}
+    extra = {
+        key: value for key, value in view["extra"].items() if not _is_local(key, as_text(value)) and key != "comments"
+    }
     return cast(AnyView, {**view, **private, "extra": extra})
 
 
@@ -45,12 +77,22 @@ def public_change(record: Snapshot, change: ChangeView) -> ChangeView:
 
 
 def public_work(work: Work) -> Work:
-    return work.model_copy(
-        update={"extra": {}, "abstract": "", "tags": (), "url": work.url if is_web_address(work.url) else ""}
+    extra = {
+        key: value for key, value in work.extra.items() if not _is_local(key, as_text(value)) and key != "comments"
+    }
+    texts = {name: public(value) for name in work.fields() if isinstance(value := work.value(name), str)}
+    return work.replacing(
+        texts
+        | {
+            "extra": extra,
+            "tags": tuple(map(public, work.tags)),
+            "file": "",
+            "url": work.url * is_web_address(work.url),
+        }
     )
 
 
 def _is_local(key: str, text: str) -> bool:
     return not is_web_address(text) and bool(
-        _FILE_KEY.search(key) or _DOCUMENT.search(text) or re.match(r"/\w+/", text) or without_paths(text) != text
+        _FILE_KEY.search(key) or _DOCUMENT.search(text) or re.match(r"/\w+/", text) or public(text) != text
     )

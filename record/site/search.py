@@ -12,10 +12,10 @@ from functools import partial
 
 from record.analysis.marks import marks
 from record.model.text import words
-from record.search.words import passages
+from record.search.words import names_of_an_entry, passages
 from record.site.facts import facts
 from record.site.pages import Files, Unit, digest
-from record.site.privacy import without_paths
+from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
 _ENTRIES_A_SHARD = 16
@@ -45,21 +45,27 @@ class Shards:
             width = len(whole[0]) // self.slices
             cuts = {f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole] for at in range(self.slices)}
             index = {"shards": len(whole), "slices": self.slices, "lengths": _LENGTHS}
-            return {f"search/{name}.js": _script(name, value) for name, value in {**cuts, "index": index}.items()}
+            return {f"search/{name}.js": script(name, value) for name, value in {**cuts, "index": index}.items()}
 
         return Unit("search/filters", self.keys, make)
 
     def _shard(self, number: int) -> Files:
         found, record = [], self.record
         for name in self.members[number]:
-            label = record.label(name)
+            label, names = record.label(name), names_of_an_entry(record, name)
             for ref, title, body in passages(record.entry(name)):
-                text = without_paths(body.replace("**", "").replace("\n", " "))
+                text = public(body.replace("**", "").replace("\n", " "))
                 found.append(
-                    (ref, ", ".join([record.kind_name(ref), *marks(record, ref)]), without_paths(title or label), text)
+                    (
+                        ref,
+                        ", ".join([record.kind_name(ref), *marks(record, ref)]),
+                        public(title or label),
+                        text,
+                        public("\n".join(names) if ref == name else ref),
+                    )
                 )
         bloom = self._filter(" ".join([text for passage in found for text in passage]))
-        return {f"search/{number}.js": f"// {bloom}\n{_script(str(number), found)}"}
+        return {f"search/{number}.js": f"// {bloom}\n{script(str(number), found)}"}
 
     def _filter(self, text: str) -> str:
         distinct = set(words(" ".join(set(text.split()))))
@@ -72,6 +78,6 @@ class Shards:
         return base64.b64encode(bits).decode()
 
 
-def _script(name: str, value: object) -> str:
+def script(name: str, value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return f'recordData("{name}",{text});\n'

@@ -245,7 +245,41 @@ class ColumnView(TypedDict):
     first: list[str]
 
 
+class Phrase(TypedDict):
+    text: str
+    # What it names, if anything.
+    ref: str | None
+    work: bool
+    marks: list[str]
+
+
+class Sentence(TypedDict):
+    text: str
+    phrases: list[Phrase]
+
+
+class PartAnswerView(TypedDict):
+    id: str
+    name: str
+    verdict: str
+    marks: list[str]
+    # Who had it first; and the same with how sure that is, and why.
+    brief: Sentence
+    full: Sentence
+
+
+class AnswerView(TypedDict):
+    parts: list[PartAnswerView]
+    # What is left that is new.
+    left: Sentence
+    # What must be looked at again.
+    again: list[Sentence]
+    disagrees: bool
+
+
 class CellView(TypedDict):
+    bearings: list[str]
+    marks: list[str]
     roles: list[str]
     first: bool
     cited: bool
@@ -258,6 +292,8 @@ class ChartLineView(CreditView):
     marks: list[str]
     cited: bool
     cells: list[CellView]
+    # The works that correct or dispute it.
+    contested_by: list[BacklinkView]
 
 
 class ChartView(TypedDict):
@@ -275,12 +311,15 @@ class EvidenceView(StandingView):
 
 
 class GroundView(ClaimFields, EvidenceView):
-    pass
+    # The day of its last error or update, if any.
+    corrected: str
 
 
 class RowBearingView(BearingFields, EvidenceView):
     claims: list[GroundView]
     also_rests_on: list[str]
+    # The one part that it judges, or else the row.
+    under: str
 
 
 class RowView(EntryView):
@@ -291,6 +330,7 @@ class RowView(EntryView):
     cites: list[str]
     rests_on: list[str]
     parts: list[PartView]
+    answer: AnswerView
     chart: ChartView
     bearings: list[RowBearingView]
 
@@ -301,7 +341,9 @@ class RowSummary(TypedDict):
     verdict: str
     tags: list[str]
     marks: list[str]
+    answer: AnswerView
     parts: list[ColumnView]
+    # The earliest owners of any one part.
     first: list[str]
     cites: list[str]
     readings: int

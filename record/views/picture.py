@@ -7,12 +7,13 @@ from record.analysis.marks import marks
 from record.analysis.queue import citing_works, rows_by_work
 from record.model import ids
 from record.model.entries import Work
-from record.model.kinds import ROW, WORK
+from record.model.kinds import WORK
 from record.model.text import shorten
 from record.workspace.snapshot import Snapshot, derived
 
 MOST_NODES = 40
 _MOST_AROUND_A_WORK = 16
+_MOST_ROWS = 12
 
 
 class Node(NamedTuple):
@@ -33,7 +34,7 @@ class Picture(NamedTuple):
 
 
 def picture(record: Snapshot, focus: str = "") -> Picture:
-    """Around a row or a work. With neither, the whole record, or else its rows' and its most cited works."""
+    """Around a work. With none, the whole record, or else its rows' and its most cited works."""
     citing = citing_works(record)
 
     def by_weight(works: set[str]) -> list[str]:
@@ -46,11 +47,11 @@ def picture(record: Snapshot, focus: str = "") -> Picture:
     if not focus:
         rows = [row.id for row in record.rows()]
         works = by_weight({work.id for work in record.works()})
-        wanted = [*rows, *works] if len(rows) + len(works) <= MOST_NODES else [*works, *rows]
-    elif ROW.names(focus):
-        own = set(works_of(record, focus))
-        around = {other for work in own for other in neighbours(work)} - own
-        wanted = [focus, *by_weight(own), *by_weight(around)]
+        wanted = (
+            [*rows, *works]
+            if len(rows) + len(works) <= MOST_NODES
+            else [*rows[:_MOST_ROWS], *works, *rows[_MOST_ROWS:]]
+        )
     else:
         wanted = [focus, *direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
     shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if WORK.names(focus) else MOST_NODES])

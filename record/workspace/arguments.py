@@ -10,12 +10,14 @@ from record.workspace.snapshot import Snapshot, derived
 _LONGEST_NAME = 300
 
 
-def find(record: Snapshot, text: str, kind: EntryKind | None = None) -> str:
+def find(record: Snapshot, text: str, kind: EntryKind | None = None, *, advise: bool = True) -> str:
     ref = (ids.row_id if kind is ROW else ids.reference)(text, record.registry.prefixes)
     found = (record.resolve(ref) if ref else None) or (work_called(record, text) if kind in (None, WORK) else None)
     if not found:
         when = f" as of {record.as_of}" if record.as_of else ""
-        raise UsageError(f"there is no {shorten(ref or text, 60)}{when}; {nearest_id(record, ref or text)}")
+        raise UsageError(
+            f"there is no {shorten(ref or text, 60)}{when}; {nearest_id(record, ref or text) if advise else ''}"
+        )
     if kind and not kind.names(found):
         raise UsageError(f"{found} is a {record.kind_name(found)}, not a {kind.name}")
     return found

@@ -20,7 +20,8 @@ def code_stamp(*folders: Path | str) -> str:
     for folder in folders:
         for parent, children, names in os.walk(_PACKAGE / folder):
             children[:] = sorted(child for child in children if child != "__pycache__")
-            for name in sorted(names):
+            # An editor's lock file may be a link to nothing.
+            for name in sorted(one for one in names if not one.startswith(".")):
                 status = os.stat(os.path.join(parent, name))
                 marks.append(f"{name} {status.st_size} {status.st_ctime_ns}")
     return f"{zlib.crc32(' '.join(marks).encode(errors='replace')):08x}"

@@ -23,3 +23,6 @@ function followMoved() {
 }
 addEventListener("load", followMoved);
 addEventListener("hashchange", followMoved);
+
+// A former id leads to the same place on the new page.
+for (const link of all("[data-renamed]")) location.replace(link.href + location.hash.replace(link.dataset.renamed, link.textContent));

@@ -8,7 +8,7 @@ async function showPreview(link) {
   if (!passage || previewed !== link) return;
   const [, kind, title, body] = passage;
   preview.replaceChildren(
-    make("p", { className: "meta" }, `${id} · ${kind}`),
+    make("p", { className: "meta" }, `${id} · ${kind}${document.querySelector("[data-day]") ? " · as it is today" : ""}`),
     make("p", {}, make("strong", {}, title)),
     make("p", {}, body.length > 320 ? `${body.slice(0, 320)}…` : body),
   );

@@ -22,9 +22,13 @@ async function candidates(terms) {
   return possible;
 }
 
-function score([id, kind, title, body], patterns, phrase) {
+const spaced = (text) => (fold(text).match(WORD) || []).join(" ");
+const bare = (name) => name.replace(/\b(et al|and) /g, "").replace(/^(https? )?(dx )?(doi org|doi|arxiv org abs|arxiv) /, "");
+
+function score([id, kind, title, body, names], patterns, phrase) {
+  if (names.split("\n").some((name) => bare(spaced(name)) === bare(phrase))) return 1000;
   const [head, text] = [fold(`${id} ${/^(work|row|section)/.test(kind) ? title : ""}`), fold(body)];
-  let total = text.includes(phrase) || head.includes(phrase) ? 2 : 0;
+  let total = spaced(body).includes(phrase) || spaced(head).includes(phrase) ? 2 + patterns.length : 0;
   for (const pattern of patterns) {
     const [inHead, inText] = [head, text].map((one) => (one.match(pattern) || []).length);
     if (!inHead && !inText) return 0;
@@ -33,10 +37,11 @@ function score([id, kind, title, body], patterns, phrase) {
   return total;
 }
 
-function resultLine([id, kind, title, body], patterns) {
+function resultLine([id, kind, title, body], patterns, phrase) {
   const words = body.split(/\s+/);
   const matches = (word) => patterns.some((pattern) => fold(word).match(pattern));
-  const start = Math.max(0, words.findIndex(matches) - 12);
+  const together = words.findIndex((word, at) => matches(word) && spaced(words.slice(at, at + patterns.length + 1).join(" ")).includes(phrase));
+  const start = Math.max(0, (together < 0 ? words.findIndex(matches) : together) - 12);
   const snippet = words.slice(start, start + 44).flatMap((word) => [matches(word) ? make("mark", {}, word) : word, " "]);
   return make("div", { className: "item" },
     make("p", {}, make("a", { href: address(id) }, id), ` ${title} `, make("span", { className: "id" }, kind)),
@@ -50,17 +55,17 @@ function startSearch(form) {
     const turn = ++latest;
     const terms = fold(query.value).match(WORD) || [];
     const patterns = terms.map((term) => new RegExp(UNSPACED.test(term) ? term : `(?<![\\p{L}\\p{N}])${term}`, "gu"));
-    const waiting = terms.length ? await candidates(terms) : [];
+    const waiting = terms.length ? await candidates(bare(terms.join(" ")).split(" ")) : [];
     const found = [];
     for (let read = 0; waiting.length && turn === latest && (found.length < wanted || read < 32); read += 8) {
       for (const passage of (await Promise.all(waiting.splice(0, 8).map(load))).flat()) {
-        const points = score(passage, patterns, fold(query.value.trim()));
+        const points = score(passage, patterns, terms.join(" "));
         if (points) found.push([points, passage]);
       }
     }
     if (turn !== latest) return;
     found.sort((a, b) => b[0] - a[0]);
-    results.replaceChildren(...found.slice(0, wanted).map(([, passage]) => resultLine(passage, patterns)));
+    results.replaceChildren(...found.slice(0, wanted).map(([, passage]) => resultLine(passage, patterns, terms.join(" "))));
     const counted = `${found.length} result${found.length === 1 ? "" : "s"}`;
     status.textContent = !terms.length ? "" : waiting.length ? `${counted} so far; add a word, or search further.` : counted;
     further.hidden = !waiting.length && found.length <= wanted;
