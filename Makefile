@@ -33,5 +33,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]' >&2
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev,meaning]' >&2
 	@touch .venv/.installed $@

@@ -25,7 +25,7 @@ def test_each_part_has_its_own_answer_and_none_claims_that_nobody_had_it(moss):
         "It was read in full, and the finding rests on 1 claim, graded moderate.",
         "Not looked into.",
     ]
-    moss.append("NOTE-4", "  - {id: B2, row: 12, part: P2, role: precedes, text: Slower.}\n")
+    moss.ok("new", "bearing", "NOTE-4", "--row", "12", "--part", "P2", "--role", "precedes", "--text", "Slower.")
     assert said(moss)[1].startswith("Not established: none found in 1 work read.")
 
 
@@ -117,3 +117,10 @@ def test_a_small_file_changes_the_look_and_a_template_builds_on_the_built_in_one
 def test_a_search_for_a_name_gives_that_entry_first(moss, name):
     moss.replace("NOTE-4", "between shoots.", "LIT-7 10.5555/moss.7 vale2019water Vale et al. 2019")
     assert moss.json("search", name)["results"][0]["id"] == "LIT-7"
+
+
+def test_a_formula_in_a_title_is_typeset_in_its_heading_and_readable_in_previews(moss):
+    moss.replace("LIT-7", "Water storage", r"$\alpha$-storage")
+    files = site(moss)
+    assert "<math" in re.search("<h1.*?</h1>", files["LIT-7.html"], re.S)[0]
+    assert "α-storage in cushion" in files["search/0.js"]

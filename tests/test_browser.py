@@ -197,6 +197,8 @@ def test_the_graph_zooms_pans_filters_and_links(page):
     before = node.bounding_box()
     page.get_by_role("button", name="Zoom in").click()
     assert node.bounding_box()["width"] > before["width"]
+    page.reload()
+    assert node.bounding_box()["width"] > before["width"]
     page.get_by_role("button", name="Reset").click()
     page.mouse.move(before["x"] + 9, before["y"] + 9)
     page.mouse.down()

@@ -15,7 +15,8 @@ _MODULES = {
     "exchanging": "import export add refresh",
     "merging": "merge combine",
     "publishing": "render graph site serve",
-    "querying": "show search log impact next suggest",
+    "finding": "search suggest",
+    "querying": "show log impact next",
     "writing": "new set signoff",
 }
 

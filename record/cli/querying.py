@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from record.cli.app import AsOf, Format, Row, Wording, app, date_option, named, opened, word_option
+from record.cli.app import AsOf, Format, Row, Wording, app, date_option, named, opened
 from record.cli.completion import complete_id
 from record.cli.output import fail_if_unsound, remark, show
 from record.model.errors import UsageError
 from record.model.kinds import ROW
 from record.model.text import did_you_mean, listing, shorten
-from record.model.vocabulary import STRENGTHS
 
 Id = Annotated[
     str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.", autocompletion=complete_id)
@@ -28,34 +27,6 @@ def show_one(name: Id, as_of: AsOf = None, wording: Wording = False, form: Forma
     kind, view = record.kind_name(ref), show_view(record, ref, wording=wording)
     show(form, view, lambda: as_terminal_text(record, "show", kind=kind, it=view))
     fail_if_unsound(present)
-
-
-@app.command()
-def search(
-    words: Annotated[list[str] | None, typer.Argument(help='All must occur. "Quotes" make a phrase.')] = None,
-    kinds: Annotated[
-        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only this kind of entry or item.")
-    ] = None,
-    tags: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only entries with this tag.")] = None,
-    strengths: Annotated[list[str] | None, word_option("--strength", STRENGTHS, "Only claims of this strength")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most results to show.")] = 20,
-    form: Format = "text",
-) -> None:
-    """Search the full text, best match first."""
-    from record.search.words import Filters, listed
-    from record.search.words import search as search_words
-    from record.workspace.arguments import kind_called
-
-    record, _ = opened()
-    filters = Filters([kind_called(record, kind) for kind in kinds or ()], tags or [], strengths or [])
-    if not words and not any(filters):
-        raise UsageError("give some words, or --tag, --kind or --strength")
-    hits = search_words(record, " ".join(words), filters, limit) if words else listed(record, filters, limit)
-    blocks = (f"{hit.id}  {hit.kind}  {shorten(hit.title, 80)}\n    {hit.snippet}".rstrip() for hit in hits)
-    show(form, {"results": [hit._asdict() for hit in hits]}, lambda: "\n".join(blocks))
-    if not hits:
-        remark("Nothing found.")
-    fail_if_unsound(record)
 
 
 @app.command()
@@ -138,34 +109,3 @@ def next_to_read(
     if len(shown) < len(queue):
         remark(f"{len(queue) - len(shown):,} more; see them with --limit.")
     fail_if_unsound(record)
-
-
-@app.command()
-def suggest(
-    row: Annotated[str, typer.Option("--row", metavar="N", help="The row.")],
-    online: Annotated[bool, typer.Option("--online", help="Also ask OpenAlex.")] = False,
-    limit: Annotated[int, typer.Option(min=1, help="The most works to show.")] = 15,
-    form: Format = "text",
-) -> None:
-    """Find prior art that a row may have missed."""
-    from record.cli.output import progress
-    from record.search.suggest import suggest as offline
-
-    record, _ = opened()
-    name, problems = named(record, row, ROW), list[str]()
-    found = offline(record, name)
-    if online:
-        from record.lookup.neighbours import suggest_online
-
-        found, problems = suggest_online(record, name, found, progress("Asking OpenAlex"))
-    lines = (
-        f"{rank}. {one.id or one.doi or '(not held)'}  {shorten(one.title, 90)}\n    {one.reason}"
-        for rank, one in enumerate(found[:limit], 1)
-    )
-    data = {"row": name, "suggestions": [one._asdict() for one in found[:limit]], "problems": problems}
-    show(form, data, lambda: "\n".join(lines) or f"Nothing to suggest for {name}.")
-    for problem in problems:
-        remark(problem)
-    fail_if_unsound(record)
-    if problems:
-        raise typer.Exit(1)

@@ -31,6 +31,12 @@ def decode(source: str) -> str:
     return collapse(unicodedata.normalize("NFC", "".join(pieces)))
 
 
+def with_formulas_as_text(text: str) -> str:
+    pieces = _FORMULA.split(text)
+    pieces[1::2] = (_decode_text(formula.strip("$")) for formula in pieces[1::2])
+    return "".join(pieces)
+
+
 def encode(text: str, *, ascii_letters: bool, keep_case: bool = False) -> str:
     """With `keep_case`, words with capitals are braced, so that a style does not lower them."""
 

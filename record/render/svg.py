@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from html import escape
 from itertools import pairwise
+from typing import NamedTuple
 
 from record.model.kinds import ROW
 from record.model.text import printable
@@ -10,50 +11,64 @@ from record.render.layout import Point, in_columns, lay_out
 from record.views.picture import Node, Picture
 
 _WIDTH, _HEIGHT, _COLUMN, _TOP, _MARGIN = 164, 38, 208, 26, 12
-# Colour and dashes, so that relations can be told apart in print too.
-STYLES = {
-    "cites": ("#8a8a85", ""), "extends": ("#3b74b8", ""), "uses": ("#3b74b8", "7 3"), "confirms": ("#3a8f5c", ""),
-    "corrects": ("#c7791b", "7 3"), "disputes": ("#c8473a", "7 3"), "discusses": ("#8a8a85", "2 3"),
-    "supersedes": ("#8f62b8", ""), "owns": ("#b5473a", ""), "precedes": ("#c7791b", ""),
-    "supports": ("#3a8f5c", "7 3"), "contradicts": ("#8f62b8", "9 3 2 3"), "absent": ("#8a8a85", "1 6"),
-    "related": ("#3b74b8", "2 3"),
-}  # fmt: skip
+
+
+class _Line(NamedTuple):
+    key: str
+    relations: tuple[str, ...]
+    # Colour, width and dashes, so that lines can be told apart in print too.
+    stroke: str
+
+
+# Two boxes are joined by one line: the first of these that fits.
+_LINES = (
+    _Line("owns, precedes", ("owns", "precedes"), 'stroke="#3b74b8" stroke-width="2.6"'),
+    _Line(
+        "disputes, corrects",
+        ("contradicts", "disputes", "corrects", "supersedes"),
+        'stroke="#c8473a" stroke-width="1.8" stroke-dasharray="7 3"',
+    ),
+    _Line("cites, builds on", ("cites", "extends", "uses", "confirms", "supports"), 'stroke="#8a8a85"'),
+    _Line("discusses, lacks", ("discusses", "related", "absent"), 'stroke="#8a8a85" stroke-dasharray="1.5 4"'),
+)
+_KEY_WIDTH = 150
 _CSS = (
     ".citations text{font:12px sans-serif;fill:var(--ink,#222)}.citations .sub{font-size:10px;fill:var(--muted,#555)}"
     ".citations rect{fill:var(--paper,#fff);stroke:var(--muted,#777)}.citations .focus rect{stroke-width:2.5}"
     ".citations .is-row rect{fill:var(--wash,#f3efe6)}.citations .marked rect{stroke:var(--alarm,#b5473a)}"
-    ".citations path{fill:none;stroke-width:1.4}"
+    ".citations path{fill:none}"
 )
 
 
 def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
     groups = in_columns(picture.nodes)
-    edges = [edge for edge in picture.edges if edge[1] in STYLES]
-    layout = lay_out([[node.id for node in nodes] for _, nodes in groups], [(one[0], one[2]) for one in edges])
-    relations = [name for name in STYLES if any(edge[1] == name for edge in edges)]
+    joined: dict[tuple[str, str], list[str]] = {}
+    for source, relation, target in picture.edges:
+        if any(relation in line.relations for line in _LINES):
+            joined.setdefault((source, target), []).append(relation)
+    layout = lay_out([[node.id for node in nodes] for _, nodes in groups], list(joined))
+    keys = [line for line in _LINES if line in map(_line_for, joined.values())]
     width = max(len(groups) * _COLUMN + _MARGIN, 2 * _COLUMN)
-    per_line, legend_top = width // 104, _TOP + layout.height + 20
-    height = legend_top + 18 * -(-len(relations) // per_line)
+    per_line, legend_top = width // _KEY_WIDTH, _TOP + layout.height + 20
+    height = legend_top + 18 * -(-len(keys) // per_line)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height:.0f}" '
         f'width="{width}" role="group" aria-label="Citation graph"><style>{_CSS}</style>'
     ]
     for index, (heading, _) in enumerate(groups):
         parts.append(f'<text class="sub" x="{_MARGIN + index * _COLUMN}" y="16">{heading}</text>')
-    drawn: dict[tuple[str, str], int] = {}
-    for source, relation, target in edges:
-        drawn[source, target] = twin = drawn.get((source, target), -1) + 1
-        points = [(x, y + 5 * twin) for x, y in map(_on_page, layout.ways[source, target])]
-        ends = f'data-relation="{relation}" data-from="{source}" data-to="{target}"'
-        parts.append(f'<path {ends} {_stroke(relation)} d="{_route(points)}"/>')
+    for (source, target), relations in joined.items():
+        route, said = _route(list(map(_on_page, layout.ways[source, target]))), ", ".join(relations)
+        ends = f'data-relation="{" ".join(relations)}" data-from="{source}" data-to="{target}"'
+        title = f"<title>{source} → {target}: {said}</title>"
+        parts.append(f'<path {ends} {_line_for(relations).stroke} d="{route}">{title}</path>')
     parts += [
         _box(node, _on_page(layout.places[node.id]), node.id == picture.focus, href(node.id)) for node in picture.nodes
     ]
-    for index, relation in enumerate(relations):
-        x, y = _MARGIN + 104 * (index % per_line), legend_top + 18 * (index // per_line)
+    for index, line in enumerate(keys):
+        x, y = _MARGIN + _KEY_WIDTH * (index % per_line), legend_top + 18 * (index // per_line)
         parts.append(
-            f'<path {_stroke(relation)} d="M{x} {y:.0f}h28"/>'
-            f'<text class="sub" x="{x + 34}" y="{y + 3:.0f}">{relation}</text>'
+            f'<path {line.stroke} d="M{x} {y:.0f}h28"/><text class="sub" x="{x + 34}" y="{y + 3:.0f}">{line.key}</text>'
         )
     return "\n".join([*parts, "</svg>\n"])
 
@@ -78,9 +93,8 @@ def _route(points: list[Point]) -> str:
     return f"{path}m{-7 * way} -4l{7 * way} 4l{-7 * way} 4"
 
 
-def _stroke(relation: str) -> str:
-    colour, dashes = STYLES[relation]
-    return f'stroke="{colour}"' + (f' stroke-dasharray="{dashes}"' if dashes else "")
+def _line_for(relations: list[str]) -> _Line:
+    return next(line for line in _LINES if set(relations) & set(line.relations))
 
 
 def _box(node: Node, centre: Point, is_focus: bool, address: str) -> str:

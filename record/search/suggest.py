@@ -11,7 +11,7 @@ from record.model import ids
 from record.model.entries import Row, Work
 from record.model.kinds import WORK
 from record.model.text import listing, words
-from record.search.words import passages
+from record.search.passages import passages
 from record.workspace.snapshot import Snapshot
 
 _SPECIFIC_RELATION, _CITATION, _MENTION, _TEXT = 2.0, 1.0, 0.75, 3.0

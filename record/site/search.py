@@ -12,7 +12,8 @@ from functools import partial
 
 from record.analysis.marks import marks
 from record.model.text import words
-from record.search.words import names_of_an_entry, passages
+from record.search.passages import passages
+from record.search.words import names_of_an_entry
 from record.site.facts import facts
 from record.site.pages import Files, Unit, digest
 from record.site.privacy import public
@@ -59,7 +60,7 @@ class Shards:
                     (
                         ref,
                         ", ".join([record.kind_name(ref), *marks(record, ref)]),
-                        public(title or label),
+                        public(_readable(title or label)),
                         text,
                         public("\n".join(names) if ref == name else ref),
                     )
@@ -76,6 +77,15 @@ class Shards:
             for bit in (start + first % size, start + (first + step) % size, start + (first + 2 * step) % size):
                 bits[bit >> 3] |= 1 << (bit & 7)
         return base64.b64encode(bits).decode()
+
+
+def _readable(title: str) -> str:
+    """A preview is plain text, so a title's formulas are given in Unicode signs."""
+    if "$" not in title:
+        return title
+    from record.formats.texcodec import with_formulas_as_text
+
+    return with_formulas_as_text(title)
 
 
 def script(name: str, value: object) -> str:

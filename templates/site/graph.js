@@ -12,11 +12,12 @@ for (const figure of all(".graph")) {
   };
   const button = (text, onclick) => make("button", { type: "button", onclick }, text);
 
-  const relations = [...new Set(edges.map((edge) => edge.dataset.relation))].sort();
+  const named = (edge) => edge.dataset.relation.split(" ");
+  const relations = [...new Set(edges.flatMap(named))].sort();
   const relation = make("select", {}, make("option", { value: "" }, "all"), ...relations.map((name) => make("option", {}, name)));
   const words = make("input", { type: "search", size: 12 });
   const filter = () => {
-    for (const edge of edges) edge.classList.toggle("off", Boolean(relation.value) && edge.dataset.relation !== relation.value);
+    for (const edge of edges) edge.classList.toggle("off", Boolean(relation.value) && !named(edge).includes(relation.value));
     const joined = new Set(all("[data-relation]:not(.off)", svg).flatMap(({ dataset }) => [dataset.from, dataset.to]));
     for (const node of all(".node", svg)) {
       const kept = (!relation.value || joined.has(node.dataset.id)) && fold(node.textContent).includes(fold(words.value));
@@ -28,6 +29,16 @@ for (const figure of all(".graph")) {
       button("Zoom in", () => zoom(0.8)), button("Zoom out", () => zoom(1.25)), button("Reset", () => Object.assign(view, home)),
       make("label", {}, "Relation ", relation), make("label", {}, "Find ", words)),
   );
+
+  // A reload, as `record serve` makes on each save, keeps the zoom and the filters.
+  const key = `graph ${location.pathname}`;
+  addEventListener("pagehide", () => {
+    sessionStorage[key] = JSON.stringify([view.x, view.y, view.width, view.height, relation.value, words.value]);
+  });
+  if (sessionStorage[key] && performance.getEntriesByType("navigation")[0]?.type !== "navigate") {
+    [view.x, view.y, view.width, view.height, relation.value, words.value] = JSON.parse(sessionStorage[key]);
+    filter();
+  }
 
   const trace = ({ target }) => {
     const id = target.closest(".node")?.dataset.id;
