@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test lint bench docs vscode
 
 demo: .venv/.installed
 	@$(BIN)/record render --row 12 --brief
@@ -17,8 +17,11 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/.installed
+bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.run $(ARGS)
+
+vscode:
+	cd editors/vscode && npm install --no-package-lock && npx vsce package --allow-missing-repository --skip-license
 
 # The files that are made from the code. A test fails when they have drifted.
 docs: .venv/.installed
@@ -33,5 +36,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev,meaning]' >&2
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev,agent,editor,meaning]' >&2
 	@touch .venv/.installed $@

@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.lspclient import Client
 from benchmarks.reference import bibliography, retractions, write_doorstop, write_luria, write_record
 
 WORK = Path(__file__).parent / ".work"
@@ -144,12 +145,27 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     yield "`impact`, cached", record("impact LIT-1")
     yield "`search`, no index yet", record("search twelve times", forget_index)
     yield "`search`, cached", record("search twelve times")
+    yield "`lsp`, from a keystroke to its finding", _time_keystrokes(folder, note)
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
     yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)
     (folder / "more.bib").write_text(
         bibliography(2500).replace("example.", "more.").replace("title = {", "title = {On "), "utf-8"
     )
     yield "`import`, 2,500 BibTeX entries", record("import more.bib", lambda: _git(folder, "clean", "-fdq", "notes"))
+
+
+def _time_keystrokes(folder: Path, note: Path) -> Timing:
+    """Each of twenty changes a mention, to another work that is not there."""
+    seconds, text = [], note.read_text("utf-8")
+    with Client(folder) as editor:
+        editor.open(note, text)
+        for turn in range(21):
+            start = time.perf_counter()
+            editor.change(note, text.replace(" Compare ", f" LIT-9999{turn}. Compare ", 1))
+            editor.findings(note, having=f"LIT-9999{turn}")
+            seconds.append(time.perf_counter() - start)
+        pages = int(Path(f"/proc/{editor.process.pid}/statm").read_text().split()[1])
+    return Timing(statistics.median(seconds[1:]), pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
 
 
 def _time_merge(folder: Path, runs: int) -> Timing:

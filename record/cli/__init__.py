@@ -17,6 +17,7 @@ _MODULES = {
     "publishing": "render graph site serve",
     "finding": "search suggest",
     "querying": "show log impact next",
+    "serving": "lsp mcp",
     "writing": "new set signoff",
 }
 

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from record.search.meaning import Ranker
     from record.workspace.snapshot import Snapshot
 
-_CLAIMS_A_PART = 3
-
 
 @app.command()
 def search(
@@ -94,7 +92,7 @@ def suggest(
 
 
 def _suggest_for_row(record: "Snapshot", row: str, online: bool, limit: int, form: str) -> list[str]:
-    from record.search.alike import claims_for_row
+    from record.search.alike import CLAIMS_A_PART, claims_for_row
     from record.search.suggest import suggest as offline
 
     found, problems = offline(record, row), list[str]()
@@ -103,7 +101,7 @@ def _suggest_for_row(record: "Snapshot", row: str, online: bool, limit: int, for
 
         found, problems = suggest_online(record, row, found, progress("Asking OpenAlex"))
     ranker = _ranker(record)
-    claims = claims_for_row(ranker, row, min(limit, _CLAIMS_A_PART))
+    claims = claims_for_row(ranker, row, min(limit, CLAIMS_A_PART))
     lines = [
         f"{rank}. {one.id or one.doi or '(not held)'}  {shorten(one.title, 90)}\n    {one.reason}"
         for rank, one in enumerate(found[:limit], 1)
@@ -131,8 +129,6 @@ def _suggest_for_idea(record: "Snapshot", idea: str, limit: int, form: str) -> N
 def _suggest_for_claim(record: "Snapshot", claim: str, limit: int, form: str) -> None:
     from record.search.alike import claims_like_claim
 
-    if record.kind_name(claim) != "claim":
-        raise UsageError(f"{claim} is a {record.kind_name(claim)}, and --claim needs a claim, such as NOTE-4.C1")
     ranker = _ranker(record)
     claims = claims_like_claim(ranker, claim, limit)
     lines = _section(f"Claims in other works that are like {claim}. They may agree with it or not", claims)

@@ -1,7 +1,7 @@
 """A manuscript's citations, set against the map."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,11 +22,13 @@ from record.views.work import citation_key
 from record.workspace.snapshot import Snapshot
 
 
-def check_manuscript(record: Snapshot, file: Path, rows: list[str]) -> tuple[list[Finding], int]:
+def check_manuscript(
+    record: Snapshot, file: Path, rows: list[str], unsaved: Mapping[str, str] | None = None
+) -> tuple[list[Finding], int]:
     """The findings, and how many keys are cited. Each key is reported where it is first cited."""
     keys = {key: work.id for work in record.works() for key in work.keys}
     first: dict[tuple[str, bool], Spot] = {}
-    for spot in citations_in(file):
+    for spot in citations_in(file, unsaved or {}):
         first.setdefault((spot.text, spot.is_key), spot)
     found, cited = [], set[str | None]()
     for spot in first.values():

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +45,8 @@ class Spot(NamedTuple):
     is_key: bool = True
 
 
-def citations_in(main: Path) -> list[Spot]:
+def citations_in(main: Path, unsaved: Mapping[str, str]) -> list[Spot]:
+    """`unsaved` holds, by real path, the text that stands in for a file's."""
     suffix = main.suffix.lower()
     language = "typst" if suffix == ".typ" else "latex" if suffix in (".tex", ".ltx", ".rnw") else "markdown"
     spots, labels, pending, seen = [], set[str](), [main], set[str]()
@@ -55,9 +56,9 @@ def citations_in(main: Path) -> list[Spot]:
             continue
         seen.add(os.path.realpath(file))
         try:
-            text = _SILENT[language].sub(
-                lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), read_text(file, IMPORT_BYTES)
-            )
+            real = os.path.realpath(file)
+            source = unsaved[real] if real in unsaved else read_text(file, IMPORT_BYTES)
+            text = _SILENT[language].sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), source)
         except UnreadableError as error:
             raise RecordError(f"{file}:{error.line}: {error}") from None
         found = [(at, key, True) for at, key in (_latex if language == "latex" else _at_signs)(text, language)]

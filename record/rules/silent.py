@@ -46,6 +46,10 @@ def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]
     return [*edited, *unsigned, *_changed_settings(record, baseline)]
 
 
+def asks_for_a_date(finding: Finding) -> bool:
+    return finding.message.startswith(_MESSAGES[Breach.UNDATED].format(finding.id))
+
+
 def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterator[Finding]:
     for added in additions(record, baseline):
         for which in unattributed(added):

@@ -9,13 +9,16 @@ from record.analysis.evidence import live_bearings, live_parts
 from record.analysis.standing import is_evidence
 from record.model import ids
 from record.model.entries import Row
+from record.model.errors import UsageError, argument
 from record.model.items import Claim
-from record.model.kinds import ROW
+from record.model.kinds import CLAIM, ROW
 from record.model.outline import ClaimOutline
 from record.model.text import collapse
 from record.search.hits import hit, work_behind
 from record.search.meaning import Match, Ranker
 from record.workspace.snapshot import Snapshot
+
+CLAIMS_A_PART = 3
 
 
 class AlikeClaim(NamedTuple):
@@ -49,6 +52,8 @@ def claims_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeClaim]:
 
 def claims_like_claim(ranker: Ranker, claim: str, limit: int) -> list[AlikeClaim]:
     record = ranker.record
+    if not CLAIM.names(claim):
+        raise UsageError(f"{claim} is a {record.kind_name(claim)}, and {argument('claim')} needs one such as NOTE-4.C1")
 
     def source(ref: str) -> str:
         return record.work_of(ref) or ids.entry_of(ref)

@@ -30,6 +30,13 @@ def work_behind(record: Snapshot, ref: str) -> str | None:
     return ids.entry_of(ref) if WORK.holds(ref) else record.work_of(ref)
 
 
+def marks_shown(record: Snapshot, ref: str) -> list[str]:
+    """Where something is shown away from its work."""
+    work = work_behind(record, ref)
+    passed_on = [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON] if work else []
+    return list(dict.fromkeys([*marks(record, ref), *passed_on]))
+
+
 def live_first(record: Snapshot, ranked: Iterable[T], limit: int, ref: Callable[[T], str]) -> list[T]:
     """What is withdrawn or superseded comes after all that is still held."""
     live, ended = list[T](), list[T]()
@@ -51,7 +58,6 @@ def hit(record: Snapshot, ref: str, terms: tuple[str, ...]) -> Hit:
     snippet = "…" * bool(start) + " ".join(text[start:end]) + "…" * (end < len(text))
     title = passage.title if ref == ids.entry_of(ref) else ""
     work = work_behind(record, ref)
-    passed_on = [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON] if work else []
     return Hit(
         id=ref,
         kind=record.kind_name(ref),
@@ -59,5 +65,5 @@ def hit(record: Snapshot, ref: str, terms: tuple[str, ...]) -> Hit:
         snippet=snippet,
         work=work,
         published=record.work(work).published if work else "",
-        marks=list(dict.fromkeys([*marks(record, ref), *passed_on])),
+        marks=marks_shown(record, ref),
     )

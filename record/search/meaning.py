@@ -34,10 +34,17 @@ class Match(NamedTuple):
 class Ranker:
     """Without the extra or the model it ranks by words, and says so."""
 
-    def __init__(self, record: Snapshot, say: Callable[[str], None], progress: Callable[[int, int], None]) -> None:
+    def __init__(
+        self,
+        record: Snapshot,
+        say: Callable[[str], None],
+        progress: Callable[[int, int], None],
+        *,
+        may_download: bool = True,
+    ) -> None:
         self.record = record
         name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
-        self.vectors = None if name.lower() == "none" else _vectors(record, name, say, progress)
+        self.vectors = None if name.lower() == "none" else _vectors(record, name, say, progress, may_download)
         self.model = name if self.vectors else None
 
     def rank(
@@ -59,7 +66,7 @@ class _Question(NamedTuple):
 
 
 def _vectors(
-    record: Snapshot, name: str, say: Callable[[str], None], progress: Callable[[int, int], None]
+    record: Snapshot, name: str, say: Callable[[str], None], progress: Callable[[int, int], None], may_download: bool
 ) -> "Vectors | None":
     try:
         from record.search.model import ModelUnavailable, load_model
@@ -68,7 +75,7 @@ def _vectors(
         say("Ranked by words alone. To find other wordings too, install the extra: pip install 'litrecord[meaning]'")
         return None
     try:
-        return Vectors(record, load_model(name, record.cache, say), progress)
+        return Vectors(record, load_model(name, record.cache, say if may_download else None), progress)
     except ModelUnavailable as error:
         say(f"Ranked by words alone: {error}. Try again online, or set RECORD_MODEL to a folder that holds a model.")
         return None

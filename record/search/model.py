@@ -18,6 +18,8 @@ from record.model.text import printable
 from record.workspace.cache import Cache
 
 Matrix = NDArray[numpy.float32]
+# What tells the user of a download. With none, there is no download.
+Announce = Callable[[str], None] | None
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _PIECE, _OVERLAP = 254, 32
@@ -62,7 +64,7 @@ def unit(rows: Matrix) -> Matrix:
     return rows
 
 
-def load_model(name: str, cache: Cache, say: Callable[[str], None]) -> Model:
+def load_model(name: str, cache: Cache, say: Announce) -> Model:
     try:
         folder = Path(name).expanduser()
         return Model(*(_in_folder(folder) if folder.is_dir() else _from_hub(name, cache, say)))
@@ -79,7 +81,7 @@ def _in_folder(folder: Path) -> list[Path]:
     return [folder / _TOKENIZER, weights[0]]
 
 
-def _from_hub(name: str, cache: Cache, say: Callable[[str], None]) -> list[Path]:
+def _from_hub(name: str, cache: Cache, say: Announce) -> list[Path]:
     """Where its files are is remembered, since the hub's client is slow to start."""
     known = list(map(Path, (cache.read("model", dict[str, list[str]]) or {}).get(name, ())))
     if not known or not all(path.is_file() for path in known):
@@ -88,7 +90,7 @@ def _from_hub(name: str, cache: Cache, say: Callable[[str], None]) -> list[Path]
     return known
 
 
-def _fetched(name: str, say: Callable[[str], None]) -> list[Path]:
+def _fetched(name: str, say: Announce) -> list[Path]:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
@@ -96,6 +98,8 @@ def _fetched(name: str, say: Callable[[str], None]) -> list[Path]:
     held = [path for file in (_TOKENIZER, *_WEIGHTS) if isinstance(path := try_to_load_from_cache(name, file), str)]
     if held[1:] and held[0].endswith(_TOKENIZER):
         return list(map(Path, held[:2]))
+    if not say:
+        raise FileNotFoundError("it is not on this machine; `record search --meaning` fetches it")
     say(f"Downloading the model {name} from Hugging Face, once. None of your text is sent.")
     tokenizer = Path(hf_hub_download(name, _TOKENIZER))
     for file in _WEIGHTS:

@@ -1,0 +1,1 @@
+"""The MCP server, through which an agent reads and writes a record."""

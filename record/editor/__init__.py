@@ -1,0 +1,1 @@
+"""The language server, which brings a record into an editor."""
