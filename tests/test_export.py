@@ -51,9 +51,9 @@ def test_real_exports_survive_a_round_trip(empty, tmp_path, name, form):
     other.write("record.yaml", "")
     other.ok("import", other.write(FORMATS[form], first.encode()))
     assert other.ok("export", "--format", form).out == first
-    before, after = (
-        {one["key"]: one | {"id": "", "origin": ""} for one in folder.entries().values()} for folder in (empty, other)
-    )
+    # RIS is for reference managers, which would show a work twice if it came under each key.
+    left_out = {"id": "", "origin": ""} | ({"other_keys": []} if form == "ris" else {})
+    before, after = ({one["key"]: one | left_out for one in folder.entries().values()} for folder in (empty, other))
     assert after == before
 
 

@@ -142,7 +142,10 @@ def test_the_same_work_is_matched_and_only_its_empty_fields_are_filled(moss):
 @misc{c, title={WATER storage in cushion mosses.}, author={I. Vale}, year=2019, volume=3}
 @misc{d, title={Water storage in cushion mosses}, author={I. Vale}, year=2019, doi={10.5555/other}}"""
     assert counts(imported(moss, "a.bib", text)) == [1, 3, 0]
-    assert moss.read("LIT-7") == before + "venue: J\narxiv: '2101.00010'\ntype: article-journal\nvolume: '3'\n"
+    assert (
+        moss.read("LIT-7")
+        == before + "venue: J\narxiv: '2101.00010'\ntype: article-journal\nother_keys: [a, b, c]\nvolume: '3'\n"
+    )
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.bib", BIB), ("a.ris", RIS), ("a.csv", MAP), ("a.txt", READING)])

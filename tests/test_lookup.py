@@ -353,3 +353,46 @@ def test_the_recorded_replies(empty, server):
     assert empty.files() == before and empty.errors() == []
     empty.add("id: ROW-1\ndate: 2026-01-01\ntitle: X\nverdict: open\ncites: LIT-1\n")
     assert "Biodiversity Finance" in empty.ok("suggest", "--row", "1", "--online").out
+
+
+def test_a_title_that_says_retracted_is_a_likely_retraction(moss, server):
+    server.routes["/crossref/works/"] = [crossref(title="RETRACTED: Water storage in cushion mosses")]
+    (notice,) = moss.json("refresh")["notices"]
+    assert notice["kind"] == "retraction" and notice["text"].startswith("Likely") and moss.stale()
+    assert moss.json("refresh")["notices"] == []
+
+
+def test_a_chapter_a_dissertation_and_a_biorxiv_address(empty, server):
+    chapter = {"type": "book-chapter", "container-title": ["A Series", "The Book"], "abstract": "<p>a &lt; b</p>"}
+    thesis = {"issued": {"date-parts": [[None]]}, "approved": {"date-parts": [[2011]]}}
+    server.routes["/works/10.5555/a"] = [crossref("10.5555/a", **chapter)]
+    server.routes["/works/10.1101/364968"] = [crossref("10.1101/364968", "Lichen", **thesis)]
+    empty.ok("add", "10.5555/a", "https://www.biorxiv.org/content/10.1101/364968v2.full.pdf")
+    first, second = (empty.json("show", name) for name in ("LIT-1", "LIT-2"))
+    assert (first["venue"], first["abstract"], second["published"]) == ("The Book", "a < b", "2011")
+    assert server.seen[-1][0].endswith("/364968")
+
+
+def test_one_id_that_arxiv_refuses_fails_alone_and_throttling_is_retried(empty, server):
+    server.routes |= {"hepth": [400], "1803.00010": [406, atom("1803.00010", "Moss")]}
+    result = empty.run("add", "1803.00010", "hepth/9901001")
+    assert result.code == 1 and "hepth/9901001" in result.err and empty.json("show", "LIT-1")["title"] == "Moss"
+
+
+@pytest.mark.parametrize("reply", [401, "<html>", "dead"])
+def test_a_host_that_doi_org_points_to_fails_only_its_own_dois(empty, server, reply):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1] if reply == "dead" else server.server_port
+        good = json.dumps({"DOI": "10.5555/good", "title": "Lichen"})
+        away = (302, {"Location": f"http://127.0.0.1:{port}/agency"}, "")
+        server.routes |= {"/doi/10.5555/bad": [away], "/agency": [reply], "/doi/10.5555/good": [good]}
+        result = empty.run("add", *(f"10.5555/bad{at}" for at in range(4)), "10.5555/good")
+    assert result.code == 1 and empty.json("show", "LIT-1")["title"] == "Lichen"
+
+
+@pytest.mark.parametrize(("name", "value"), [("ALL_PROXY", "socks://127.0.0.1:1"), ("SSL_CERT_FILE", "absent.pem")])
+def test_a_network_setting_that_cannot_be_used_is_named(empty, server, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    result = empty.run("add", "10.5555/a")
+    assert result.code == 1 and name in result.err and server.seen == []

@@ -27,7 +27,10 @@ def test_each_rules_example_breaks_it_and_its_fix_mends_it(empty, rule):
             empty.write(part.split()[1] if part[0] in "%#" else f"notes/{number}.yaml", part + "\n")
         command = ["manuscript", "paper.tex"] if rule.name in MANUSCRIPT_RULES else ["validate"]
         since = ["--since", "HEAD"] * (rule.name in ("silent-edit", "future-date") and (empty.root / ".git").exists())
-        return [one["rule"] for one in empty.run(*command, *since, "--format", "json").json["findings"]]
+        since += ["--since", "2026-05-01"] * (rule.name == "changed-since")
+        found = [one["rule"] for one in empty.run(*command, *since, "--format", "json").json["findings"]]
+        # The smallest examples of a paper cite nothing.
+        return [name for name in found if name != "no-citations" or name == rule.name]
 
     empty.write("moss.txt", "The cushions held twelve times their mass.")
     if rule.name == "silent-edit":

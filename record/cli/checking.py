@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.cli.app import FindingsFormat, Format, Strict, app, named, opened, program_as_called, root, within
+from record.cli.app import (
+    FindingsFormat,
+    Format,
+    Strict,
+    app,
+    date_option,
+    named,
+    opened,
+    program_as_called,
+    root,
+    within,
+)
 from record.cli.output import fail_if_unsound, remark, show, use_colour
 from record.model.errors import RecordError, UsageError
 from record.model.kinds import ROW
@@ -52,6 +63,7 @@ def validate(
 def manuscript(
     file: Annotated[Path, typer.Argument(help="A paper in LaTeX, Pandoc Markdown or Typst.")],
     rows: Annotated[list[str] | None, typer.Option("--row", metavar="N", help="Only these rows.")] = None,
+    since: Annotated[str | None, date_option("--since", "Also report what has changed from this day on.")] = None,
     strict: Strict = False,
     form: FindingsFormat = "text",
 ) -> None:
@@ -61,7 +73,7 @@ def manuscript(
     record, _ = opened()
     if not file.is_file():
         raise UsageError(f"there is no file {file}")
-    found, cited = check_manuscript(record, file, [named(record, row, ROW) for row in rows or ()])
+    found, cited = check_manuscript(record, file, [named(record, row, ROW) for row in rows or ()], since=since or "")
     _report(record, found, form, strict, count(cited, "citation"))
     fail_if_unsound(record)
 

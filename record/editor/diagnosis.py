@@ -49,7 +49,9 @@ class Diagnosis:
             return [_not_checked("missing-input", path, error)]
         # A chapter, or a README, is not expected to cite all prior art.
         is_a_whole_paper = cited and (not path.endswith(".tex") or "\\documentclass" in session.open[path])
-        return [one for one in found if is_a_whole_paper or not is_entry_path(one.path)]
+        return [
+            one for one in found if one.rule != "no-citations" and (is_a_whole_paper or not is_entry_path(one.path))
+        ]
 
 
 def _not_checked(rule: str, path: str, error: RecordError) -> Finding:

@@ -9,7 +9,8 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
-from record.formats.citation import Citation, split_keywords
+from record.formats.citation import Citation, split_keywords, without_et_al
+from record.formats.journals import JOURNAL_MACROS
 from record.formats.texcodec import decode
 from record.model.limits import ENTRY_BYTES
 from record.model.text import collapse, shorten
@@ -39,6 +40,10 @@ _KEYLESS = re.compile(r"(?i)(@(?!string|comment|preamble)\w+\s*[{(])(?=\s*[\w-]+
 _BARE = re.compile(r"[^\s#{}\"=%,]+")
 _MARKS = re.compile(r'\\.|[{}"]', re.S)
 _JOINT = re.compile(r"\s*(?:%[^\n]*\s*)*(#\s*|\Z)")
+# Chinese names parted by commas. A surname alone is one sign, or two before a given name, so those are left.
+_WHOLE_NAMES = re.compile(
+    r"(?=.*[\u4e00-\u9fff]{3}|(?:.*[,，;；]){2})[\u4e00-\u9fff]{2,4}(?:[,，;；] ?[\u4e00-\u9fff]{2,4})+"
+)
 _MOST_LEVELS = 20
 _LONGEST_PARTICLE = 3
 
@@ -100,6 +105,8 @@ class _Reader:
             value = raw.pop(name, "")
             return _verbatim(value) if name in VERBATIM else decode(value)
 
+        if (macro := raw.get("journal", "").strip("{} ")).startswith("\\") and macro[1:] in JOURNAL_MACROS:
+            raw["journal"] = JOURNAL_MACROS[macro[1:]]
         fields |= {key: take(*names) for key, names in SOURCES.items()}
         for key, subtitle in (("title", "subtitle"), ("venue", "booksubtitle")):
             fields[key] = ": ".join(filter(None, (fields[key], take(subtitle))))
@@ -125,7 +132,10 @@ class _Reader:
         if decode(raw.get("howpublished", "")) == f"arXiv:{fields['arxiv']}":
             take("howpublished")
         for role in ("author", "editor"):
-            names = split_multiple_persons_names(collapse(raw.pop(role, "")))
+            typed = without_et_al(collapse(raw.pop(role, "")))
+            names = (
+                re.split("[,，;；] ?", typed) if _WHOLE_NAMES.fullmatch(typed) else split_multiple_persons_names(typed)
+            )
             fields[f"{role}s"] = [_name(name, citation) for name in names if name != "others"]
             citation.keep(f"more-{role}s", "yes" * ("others" in names))
         year, month, day, date = take("year"), take("month"), take("day"), take("date")

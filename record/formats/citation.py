@@ -24,6 +24,7 @@ _MINOR = frozenset("a an the on of in for to and from with how what why is are d
 _MARKUP = re.compile(
     r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)(?:\s[^<>]{0,300})?/?>"
 )
+_ET_AL = re.compile(r",?\s(?:and\s)?\{?et[ ~]al\.?\}?(?=,|\s*$)")
 _INSTITUTION = re.compile(
     r"(?i)\b(?:for|of|the|and|group|team|committee|consortium|collaboration|organi[sz]ation|institute|university|"
     r"society|association|office|council|agency|cent(?:er|re)|foundation|commission|network|inc|ltd)\b|&"
@@ -110,6 +111,18 @@ def person_or_organisation(text: str) -> dict[str, str]:
     return {"organization": text.removesuffix(",")}
 
 
+def several_names(names: str) -> list[str]:
+    """A comma separates two names only where each side is a name of several words."""
+    pieces = re.split(r";|,? and | & ", _ET_AL.sub("", names))
+    lists = (one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one] for one in pieces)
+    return [name for listed in lists for name in listed]
+
+
+def without_et_al(names: str) -> str:
+    """As BibTeX says it."""
+    return _ET_AL.sub(" and others", names)
+
+
 def inverted(name: Name) -> str:
     """`de la Torre, Bo`."""
     return ", ".join(filter(None, (f"{name.particle} {name.family}".strip(), name.given, name.suffix)))
@@ -124,7 +137,7 @@ def usual_key(work: Work) -> str:
 
 def plain(text: str) -> str:
     """Without the tags that publishers put in titles and abstracts."""
-    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>", " ", text))
+    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>|</?p>", " ", text))
 
 
 def split_keywords(text: str) -> list[str]:

@@ -28,6 +28,8 @@ _DEEPEST = 40
 def decode(source: str) -> str:
     pieces = _FORMULA.split(source)
     pieces[::2] = map(_decode_text, pieces[::2])
+    # Within a formula it does nothing.
+    pieces[1::2] = (formula.replace("\\ensuremath{", "{") for formula in pieces[1::2])
     return collapse(unicodedata.normalize("NFC", "".join(pieces)))
 
 

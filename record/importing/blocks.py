@@ -1,5 +1,6 @@
 """The outer structure of a Markdown or plain-text file."""
 
+import json
 import re
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,8 @@ from record.syntax.offsets import comments_in
 from record.syntax.yamltree import read_yaml
 
 CORRECTION = re.compile(r"(?i)[\s>*_]*(?:correction|corrected|note of)\b(?=[^\n]{0,30}\d)")
+# Templates paste a title in as it is.
+_WITH_A_COLON = re.compile(r"(?m)^([\w-]+: +)(\w[^\n]*: [^\n]*)$")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _LIST_OR_TABLE = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s|\s*\|.*\|\s*$")
 _TITLE = re.compile(r"(?:\d+\.? )?[^\W\d_][\w ,'’&/()–:-]{1,58}[\w)]\s*")
@@ -22,6 +25,10 @@ def front_matter(text: str) -> tuple[dict[str, Any], list[str], str]:
     if not match:
         return {}, [], text
     document, rest = read_yaml(match[1] or ""), text[match.end() :]
+    if any(one.rule == "yaml" for one in document.problems):
+        document = read_yaml(
+            _WITH_A_COLON.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), match[1])
+        )
     if problem := next((one for one in document.problems if one.rule == "yaml"), None):
         line = problem.span.line + text.count("\n", 0, match.start(1))
         raise UnreadableError(f"in its front matter, {problem.message}", line)

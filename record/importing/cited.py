@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from record.importing.filing import Filing
 from record.model import identifiers, ids
@@ -9,11 +10,15 @@ from record.model.kinds import WORK
 from record.model.outline import WorkOutline
 from record.model.text import words
 
+# Notion exports a relation as the other page's path, or as its name and then its address.
+_NOTION_ADDRESS = re.compile(r" \((?:https://(?:\w+\.)?notion\.\w+/[^\s()]*|[^\s()]{1,500}%20[0-9a-f]{32}\.md)\)")
+_NOTION_PAGE = re.compile(r"(?<!\S)(?:[^\s/]{1,300}/){0,9}([^\s/]{1,300})%20[0-9a-f]{32}\.md")
 _AUTHOR_YEAR = re.compile(r"\(?([^\d()]{2,120}?)[\s,(]*(\d{4})[a-z]?\)*")
 
 
 def cited_works(filing: Filing, cell: str) -> Iterator[tuple[str, list[str]]]:
     """Each citation as typed, with the works that it could mean. A comma may also stand within one."""
+    cell = _NOTION_PAGE.sub(lambda match: unquote(match[1]), _NOTION_ADDRESS.sub("", cell))
     cell = re.sub(r"\\cite\w*\{([^{}]*)\}", r"\1;", cell)
     for piece in filter(None, (one.strip(" []`") for one in re.split(r"[;\n|]|<br ?/?>", cell))):
         if piece in ("-", "–", "—") or piece.lower() in ("none", "n/a"):

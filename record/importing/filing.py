@@ -23,6 +23,7 @@ from record.operations.transaction import Transaction
 from record.syntax import emit
 
 _IN_A_KEY = ("title", "authors", "editors", "published")
+_PREPRINT_SERVER = re.compile(r"(?i)corr\b|(?:ar|bior|medr)xiv")
 _NOT_FILLED = ("id", "date", "origin", "status", "corrections")
 
 
@@ -104,6 +105,7 @@ class Filing:
         key, held = fields.get("key", ""), None if name else self.match(fields)
         if held:
             self.fill(held, fields)
+            self._keep_other_version(held, fields)
             kept = self.works[held].key
             return held, False, f"{key} is {held}, which keeps its key {kept}" if key and kept and key != kept else ""
         waiting = slug_id(key) if key else ""
@@ -119,6 +121,21 @@ class Filing:
         self.add({"date": self.today, "origin": _origin(outline), **fields, "id": name, "key": outline.key})
         self._index(name, outline)
         return name, True, remark
+
+    def _keep_other_version(self, name: str, fields: Fields) -> None:
+        """A paper may cite the work by this key, and the venue may be that of its published version."""
+        if name not in self.new and self.record.outlines[name].damaged:
+            return
+        target, entry = (
+            self.new.get(name) or self.fills[name],
+            None if name in self.new else self.record.get(Work, name),
+        )
+        if (key := fields.get("key", "")) and key.lower() not in self.keys:
+            self.keys[key.lower()] = name
+            target.setdefault("other_keys", list(entry.other_keys) if entry else []).append(key)
+        held, venue = target.get("venue") or (entry.venue if entry else ""), fields.get("venue", "")
+        if _PREPRINT_SERVER.match(held) and venue and not _PREPRINT_SERVER.match(venue):
+            self.fill(name, {"extra": {"published-in": venue}})
 
     def add(self, fields: Fields) -> None:
         name = fields["id"]

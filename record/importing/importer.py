@@ -8,6 +8,7 @@ from pathlib import Path
 
 from record.formats.citation import Citation
 from record.importing import tables
+from record.importing.attachments import attached_pdf
 from record.importing.declaring import declare_settings
 from record.importing.filing import Filing
 from record.importing.inputs import Input, read_inputs
@@ -138,7 +139,10 @@ def _file_all(
             markdown.file(item)
             places[item.name] = place
         elif isinstance(item, Citation):
-            name, is_new, remark = filing.file_work(copy.deepcopy(item.fields))
+            fields = copy.deepcopy(item.fields)
+            if pdf := attached_pdf(fields.get("extra", {}).get("file", ""), Path(item.path), filing.record.root):
+                fields["file"] = pdf
+            name, is_new, remark = filing.file_work(fields)
             report.count(is_new)
             report.guess(*place, item.guesses if is_new else [])
             report.problems += [Line(*place, remark)] * bool(remark)

@@ -113,7 +113,11 @@ def _read(file: Path, prefixes: ids.Prefixes) -> Input:
 def _map(lines: list[tables.MapLine]) -> Input:
     if not lines:
         raise UnreadableError("no rows were found under headings such as number, idea, verdict and citations")
-    return Input(lines=lines, named=_named_in(" ".join(cell for line in lines for cell in line.cells.values())))
+    papers, lines = (
+        [tables.as_paper(one) for one in lines if one.is_of_papers],
+        [one for one in lines if not one.is_of_papers],
+    )
+    return Input(papers, lines=lines, named=_named_in(" ".join(cell for line in lines for cell in line.cells.values())))
 
 
 def _named_in(text: str) -> set[str]:

@@ -152,6 +152,11 @@ class NoteFiler:
         key = page.take_key() or (stem.lstrip("@") if stem.startswith("@") or stem.lower() in filing.keys else "")
         if key and key.lower() in filing.keys:
             return filing.keys[key.lower()]
+        # Logseq names a page "@Title", and other tools name it by the title alone.
+        titled = [name for name, work in filing.works.items() if work.title_key == title_key(stem) != ""]
+        if len(titled) == 1 and (not key or " " in key) and not {"doi", "arxiv"} & page.text.front.keys():
+            return titled[0]
+        key = "" if " " in key and "title" in page.text.front else key
         front = dict(page.text.front)
         if key and page.text.title and {"author", "authors"} & front.keys():
             page.text.front.setdefault("title", page.text.title)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from record.formats.citation import Citation, Fields, person_or_organisation
+from record.formats.citation import Citation, Fields, person_or_organisation, several_names
 from record.importing.filing import fingerprint
 from record.importing.notetext import OPENING, NoteText, Remark, read_note
 from record.model import ids
@@ -23,6 +23,7 @@ _KEY_NAMES = ("citekey", "citationkey", "citation-key", "citation_key", "cite_ke
 _VENUE_NAMES = ("venue", "journal", "publication", "container-title")
 _SAME_NAMES = ("title", "doi", "arxiv", "url", "abstract", "publisher", "pmid", "volume", "issue", "pages", "isbn")
 _ID_IN_NAME = re.compile(r"(?i:lit|note)-\d+(?!\w)|(?:LIT|NOTE)-[a-z0-9]+$")
+_INLINE_FIELD = re.compile(r"(?m)^[>*\t -]{0,20}([A-Za-z][\w -]{0,30}?)\*{0,2}:: +(\S.*)$")
 _ID_IN_HEADING = re.compile(r"([A-Z]+-\w+):\s*")
 # The keys of front matter that have a place of their own in an entry, or say nothing that its id does not.
 TAKEN_BY_ANY = (
@@ -97,7 +98,10 @@ class Page:
         """The work that the front matter describes."""
         fields: Fields = {name: as_text(self.take(name)) for name in _SAME_NAMES}
         named = self.take("authors", "author") or self.text.front.get("first_author", [])
-        names = (as_text(one).strip("[] ") for one in (_several(named) if isinstance(named, str) else as_list(named)))
+        names = (
+            _shown(as_text(one)).strip("[] ")
+            for one in (several_names(_shown(named)) if isinstance(named, str) else as_list(named))
+        )
         fields |= {"venue": as_text(self.take(*_VENUE_NAMES)), "key": key}
         citation = Citation(self.path, 1, fields | {"authors": [person_or_organisation(one) for one in names if one]})
         citation.set_date(as_text(self.take("published", "year")))
@@ -232,13 +236,29 @@ def read_page(path: str, text: str, prefixes: ids.Prefixes) -> Page:
         )
     plain = file.suffix.lower() == ".txt" or not re.search(r"(?m)^#|\A---", text)
     note = read_note(text, plain=plain, with_claims=not WORK.names(given))
+    note.front = note.front if given else _inline_fields(text) | note.front
     stated = ids.entry_id(as_text(note.front.get("id"))) or ""
     given = given or (stated if NOTE.names(stated) else "")
     return Page(path, note, given, (fingerprint(*text.split()), fingerprint(file.stem)))
 
 
-def _several(names: str) -> list[str]:
-    """A comma separates two names only where each side is a name of several words."""
-    pieces = re.split(r";|,? and | & ", names)
-    lists = (one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one] for one in pieces)
-    return [name for listed in lists for name in listed]
+def _shown(name: str) -> str:
+    """Of a link such as [[People/Ana Orsk|Ana]] or [[@Bo Ek]], the name that it shows."""
+    return re.sub(r"\[\[(?:[^\[\]]*[|/])?@?([^\[\]|/]*)\]\]", r"\1", name)
+
+
+def _inline_fields(text: str) -> Fields:
+    """What Logseq's and Dataview's `name:: value` lines say of the paper. The lines stay in the text."""
+    found: Fields = {}
+    for name, value in _INLINE_FIELD.findall(text):
+        if (key := "-".join(name.lower().split())) in (
+            *_KEY_NAMES[:-1],
+            "doi",
+            "arxiv",
+            "title",
+            "authors",
+            "author",
+            "year",
+        ):
+            found.setdefault(key, value.strip().lstrip("@"))
+    return found

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from record.formats.citation import Citation, Fields, person_or_organisation, several_names, split_keywords
 from record.importing.blocks import blocks_of, table_rows
 from record.model.limits import IMPORT_BYTES, SHEET_CELLS, too_large
 from record.model.text import words
@@ -23,6 +24,7 @@ _HEADINGS = {
     "tags": "tags tag keywords",
     "date": "date filed",
 }
+_AUTHORS, _YEARS = ("authors", "author"), ("year", "publication year", "published")
 
 Lines = Iterable[tuple[int, list[str]]]
 
@@ -32,6 +34,7 @@ class MapLine(NamedTuple):
     line: int
     cells: dict[str, str]
     others: dict[str, str]
+    is_of_papers: bool = False
 
 
 def read_csv(path: str, text: str) -> list[MapLine]:
@@ -103,6 +106,36 @@ def _check_size(data: bytes) -> None:
                     )
 
 
+def as_paper(line: MapLine) -> Citation:
+    """A table with authors, and a year or a DOI, lists papers."""
+    others = {" ".join(words(name)): cell for name, cell in line.others.items()}
+
+    def take(*names: str) -> str:
+        return others.pop(next((name for name in names if name in others), ""), "")
+
+    cells = dict(line.cells)
+    fields: Fields = {name: take(name) for name in ("doi", "arxiv", "url", "abstract", "volume", "pages", "publisher")}
+    fields |= {
+        "title": cells.pop("title", ""),
+        "authors": [person_or_organisation(name) for name in several_names(take(*_AUTHORS)) if name.strip()],
+        "venue": take("venue", "journal", "publication", "publication title"),
+        "key": take("citekey", "citation key"),
+        "tags": split_keywords(cells.pop("tags", "")),
+    }
+    citation = Citation(line.path, line.line, fields)
+    citation.set_date(take(*_YEARS) or cells.pop("date", ""))
+    for name, cell in (
+        others | {"status" if name == "verdict" else name: cell for name, cell in cells.items()}
+    ).items():
+        citation.keep(name, cell)
+    return citation.tidy()
+
+
+def _lists_papers(head: list[str]) -> bool:
+    said = {" ".join(words(cell[:100])) for cell in head[:200]}
+    return bool(said & {*_AUTHORS} and said & {*_YEARS, "doi"} and not said & {"idea", "verdict", "novelty", "claim"})
+
+
 def _columns(cells: list[str]) -> dict[int, str]:
     """Nothing, unless these are a map's headings."""
     said = [["number"] if cell.strip() in ("#", "№") else words(cell[:100]) for cell in cells[:200]]
@@ -119,7 +152,7 @@ def _columns(cells: list[str]) -> dict[int, str]:
             if name not in found.values() and (index := next(fitting, None)) is not None:
                 found[index] = name
     names = set(found.values())
-    return found if names & {"title", "statement"} and names & {"verdict", "cites"} else {}
+    return found if names & {"title", "statement"} and (names & {"verdict", "cites"} or _lists_papers(cells)) else {}
 
 
 def _map_lines(path: str, lines: Lines) -> list[MapLine]:
@@ -139,5 +172,5 @@ def _map_lines(path: str, lines: Lines) -> list[MapLine]:
             }
             if any(cells[len(head) :]):
                 known["surplus"] = "yes"
-            found.append(MapLine(path, line, known, others))
+            found.append(MapLine(path, line, known, others, _lists_papers(head)))
     return found

@@ -20,6 +20,8 @@ from record.model.text import shorten
 from record.operations.transaction import Transaction
 from record.workspace.snapshot import Snapshot
 
+# The address ends in a version, which is no part of the DOI.
+_BIORXIV = re.compile(r"(?:bio|med)rxiv\.org/content/(10\.\d+/[\d.]*\d)")
 _REPLIES_LAST = 3600
 
 
@@ -127,6 +129,8 @@ def _file_works(work: Transaction, fetched: Fetched) -> Added:
 
 def _identifier(text: str) -> tuple[str, str]:
     """The standard form, and whether it is a `doi` or an `arxiv` id. A publisher's address often holds the DOI."""
+    if preprint := _BIORXIV.search(text):
+        return preprint[1], "doi"
     within = re.search(r"/(10\.\d{4,9}/[^?#]+?)(?:/(?:full|abstract|pdf|epdf|meta)|\.pdf)?/?(?:[?#]|$)", unquote(text))
     for kind, read, typed in (
         ("arxiv", identifiers.arxiv, text),

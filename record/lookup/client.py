@@ -15,6 +15,7 @@ import tenacity
 from record import __version__
 from record.model.errors import RecordError
 from record.model.limits import REPLY_BYTES
+from record.model.text import listing
 from record.workspace.cache import Cache
 
 T = TypeVar("T")
@@ -34,6 +35,14 @@ class ServiceError(RecordError):
 
 class UnreachableError(ServiceError):
     pass
+
+
+class BadRequestError(ServiceError):
+    """The fault of what was asked, and not of the service."""
+
+
+class ElsewhereError(ServiceError):
+    """The fault of a host to which the service pointed, and so of one request alone."""
 
 
 @dataclass
@@ -69,12 +78,22 @@ class Client:
         if not re.fullmatch(r"(?:\d{0,4}\.)?\d{1,4}", timeout := _setting("TIMEOUT") or "20"):
             raise RecordError("RECORD_TIMEOUT must be a number of seconds")
         self._timeout = float(timeout)
-        self._http = httpx.Client(timeout=self._timeout, follow_redirects=True, headers={"User-Agent": agent})
+        try:
+            self._http = httpx.Client(
+                timeout=self._timeout,
+                follow_redirects=True,
+                headers={"User-Agent": agent},
+                event_hooks={"response": [self._note_reply]},
+            )
+        except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+            raise RecordError(_unusable_setting(error)) from None
         self._cache, self._fresh_since = cache, fresh_since
         # arXiv's pause is long enough to reach from one command into the next.
         pause = (cache.read("arxiv.json", float) or 0) - time.time()
         self.arxiv.free_at = time.monotonic() + min(pause, self.arxiv.interval)
         self._reached = False
+        # To the present request, with its redirections.
+        self._replies = 0
         self._unreachable: list[UnreachableError] = []
 
     def get(self, service: Service, path: str, parse: Callable[[str], T], **query: str) -> T | None:
@@ -105,7 +124,11 @@ class Client:
         try:
             result = retrying(attempt)
         except ServiceError as error:
-            service.failures.append(error)
+            service.failures += (
+                []
+                if isinstance(error, ElsewhereError | BadRequestError) or (service is self.doi and self._replies > 1)
+                else [error]
+            )
             self._unreachable += [error] if isinstance(error, UnreachableError) else []
             raise
         service.failures.clear()
@@ -121,15 +144,17 @@ class Client:
     def _request(self, service: Service, url: str, query: dict[str, str]) -> str | None:
         time.sleep(max(0, service.free_at - time.monotonic()))
         deadline, body = time.monotonic() + 3 * self._timeout, bytearray()
+        self._replies = 0
         try:
             with self._http.stream("GET", url, params=query or None, headers=service.headers) as reply:
-                self._reached = True
                 for chunk in reply.iter_bytes():
                     body += chunk
                     if len(body) > REPLY_BYTES or time.monotonic() > deadline:
                         raise ServiceError(f"{service.name} sent a reply that is too long or too slow", None)
         # The library's own words are left out, since they may repeat a header.
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
+            if self._was_sent_on(service):
+                raise ElsewhereError(f"{service.name} leads to a host that cannot be reached", None) from None
             raise UnreachableError(f"{service.name} cannot be reached", 0 if self._reached else None) from None
         except httpx.TimeoutException:
             raise ServiceError(f"{service.name} did not answer in time") from None
@@ -139,7 +164,24 @@ class Client:
             raise ServiceError(f"{service.name} broke off its reply") from None
         finally:
             service.free_at = time.monotonic() + service.interval
+        if self._was_sent_on(service) and reply.history and reply.status_code not in (200, 404):
+            raise ElsewhereError(f"{service.name} leads to a host that answered {reply.status_code}", None)
         return _body(service, reply, body.decode(errors="replace"))
+
+    def _note_reply(self, _: httpx.Response) -> None:
+        self._reached, self._replies = True, self._replies + 1
+
+    def _was_sent_on(self, service: Service) -> bool:
+        """doi.org only points to the agency that holds a DOI."""
+        return service is self.doi and self._replies > 0
+
+
+def _unusable_setting(error: Exception) -> str:
+    """Values are left out, since a proxy's address may hold a password."""
+    suffixes = ("SSL_CERT_FILE", "SSL_CERT_DIR") if isinstance(error, OSError) else ("_PROXY",)
+    names = listing(sorted(name for name in os.environ if name.upper().endswith(suffixes)), "or")
+    socks = "; a SOCKS proxy needs: pip install 'httpx[socks]'" * isinstance(error, ImportError)
+    return f"the network cannot be used with what is set in {names}{socks}"
 
 
 def _setting(name: str) -> str:
@@ -160,15 +202,20 @@ def _body(service: Service, reply: httpx.Response, text: str) -> str | None:
     service.free_at = time.monotonic() + max(service.interval, min(wait, _LONGEST_WAIT), status == 429)
     if status in (200, 404):
         return text if status == 200 else None
+    if status == 400:
+        raise BadRequestError(f"{service.name} answered 400 Bad Request", None)
     if spent or status == 401:
         error = ServiceError(
-            f"{service.name} " + ("allows no more requests for now" if spent else "refused the key (401)"), None
+            f"{service.name} "
+            + ("allows no more requests for now" if spent else "refused the key (401)")
+            + "; a key in RECORD_OPENALEX_KEY allows more" * (spent and service.name == "OpenAlex"),
+            None,
         )
         service.failures += [error] * _PATIENCE
         raise error
     raise ServiceError(
         f"{service.name} answered {status} {reply.reason_phrase}".strip(),
-        wait if status == 429 or status >= 500 else None,
+        wait if status in (406, 429) or status >= 500 else None,
     )
 
 

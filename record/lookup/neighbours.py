@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import islice, product
 
 from record.analysis.evidence import works_of
 from record.lookup.client import Client, ServiceError
@@ -13,6 +14,7 @@ from record.search.suggest import Suggestion
 from record.workspace.snapshot import Snapshot
 
 _REPLIES_LAST = 24 * 3600
+_MOST_CITERS = 400
 _RELATIONS = {"cited_by": "cited by", "cites": "it cites"}
 
 
@@ -25,11 +27,13 @@ def suggest_online(
     near: dict[str, tuple[Listed, dict[str, dict[str, None]]]] = {}
     try:
         listed = holdings.in_openalex(client, own)
-        for done, (name, work) in enumerate(listed):
-            progress(done, len(listed))
-            for relation in _RELATIONS:
-                for other in openalex_works(client, f"{relation}:{work.id}", references=False):
-                    near.setdefault(other.id, (other, {}))[1].setdefault(relation, {})[name] = None
+        # References come first, being the likelier prior art, in case the day's allowance runs out.
+        for done, (relation, (name, work)) in enumerate(product(_RELATIONS, listed)):
+            progress(done, len(_RELATIONS) * len(listed))
+            is_capped = relation == "cites"
+            found_there = openalex_works(client, f"{relation}:{work.id}", references=False, most_cited=is_capped)
+            for other in islice(found_there, _MOST_CITERS if is_capped else None):
+                near.setdefault(other.id, (other, {}))[1].setdefault(relation, {})[name] = None
         progress(len(listed), len(listed))
         if own and not listed:
             problems.append(f"OpenAlex knows none of the works of {row}, so it could suggest nothing")

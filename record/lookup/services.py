@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 
 from record.formats.citation import Citation, Fields, person_or_organisation, plain
 from record.formats.csl import SOURCES, date_of, from_csl
-from record.lookup.client import Client, ServiceError
+from record.lookup.client import BadRequestError, Client, ServiceError
 from record.model import identifiers
-from record.model.text import collapse, words
+from record.model.text import as_text, collapse, words
 
 ARXIV_BATCH = OPENALEX_BATCH = 50
 _NOTICE_KINDS = {
@@ -21,6 +21,7 @@ _NOTICE_KINDS = {
     "expression_of_concern": "concern", "correction": "erratum", "erratum": "erratum", "corrigendum": "erratum",
     "reinstatement": "reinstatement",
 }  # fmt: skip
+_MARKED_TITLE = re.compile(r"^(?:RETRACTED|WITHDRAWN)(?: ARTICLE| CHAPTER)?: ")
 _ATOM = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 _OPENALEX_FIELDS = "id,doi,title,publication_year,cited_by_count,is_retracted,referenced_works"
 
@@ -64,19 +65,25 @@ def by_arxiv(client: Client, numbers: list[str]) -> dict[str, Found]:
         if client.arxiv.url.rstrip("/").endswith("/api")
         else "/api/query"
     )
-    found = client.get(client.arxiv, path, _from_atom, id_list=",".join(numbers), max_results=str(len(numbers)))
+    try:
+        found = client.get(client.arxiv, path, _from_atom, id_list=",".join(numbers), max_results=str(len(numbers)))
+    except BadRequestError:
+        # One malformed id makes arXiv refuse them all.
+        half = len(numbers) // 2
+        return by_arxiv(client, numbers[:half]) | by_arxiv(client, numbers[half:]) if half else {}
     if found is None:
         raise ServiceError("arXiv answered 404 Not Found")
     return found
 
 
-def openalex_works(client: Client, condition: str, *, references: bool) -> Iterator[Listed]:
+def openalex_works(client: Client, condition: str, *, references: bool, most_cited: bool = False) -> Iterator[Listed]:
     """Every page of the works that meet a filter."""
     select = _OPENALEX_FIELDS if references else _OPENALEX_FIELDS.removesuffix(",referenced_works")
     cursor, seen = "*", set[str]()
     while cursor and cursor not in seen:
         seen.add(cursor)
         query = {"filter": condition, "select": select, "per-page": "200", "cursor": cursor, "include_xpac": "true"}
+        query |= {"sort": "cited_by_count:desc"} if most_cited else {}
         page = client.get(client.openalex, "/works", _from_openalex, **query)
         if page is None:
             raise ServiceError("OpenAlex answered 404 Not Found")
@@ -107,13 +114,17 @@ def _work_fields(item: dict[str, Any]) -> Fields:
         for key in (*SOURCES.values(), "subtitle", "type", "author", "editor", "issued")
         if key != "URL"
     }
+    wanted["issued"] = item.get("issued") if date_of(item.get("issued")) else item.get("approved")
+    # A chapter's containers are its series and then its book.
+    if isinstance(containers := item.get("container-title"), list) and item.get("type") == "book-chapter":
+        wanted["container-title"] = containers[-1:]
     citation = from_csl(
         wanted | {"DOI": item["DOI"], "page": item.get("page") or item.get("article-number")}, Citation("", 0)
     )
     fields = citation.fields
     for key in ("title", "venue", "abstract", "publisher"):
         fields[key] = collapse(plain(html.unescape(fields[key])))
-    fields["title"] = re.sub(r"^(?:RETRACTED|WITHDRAWN)(?: ARTICLE)?: ", "", fields["title"])
+    fields["title"] = _MARKED_TITLE.sub("", fields["title"])
     fields["abstract"] = fields["abstract"].removeprefix("Abstract ")
     return {key: value for key, value in citation.tidy().fields.items() if key not in ("extra", "tags")}
 
@@ -124,6 +135,15 @@ def _from_crossref(item: dict[str, Any]) -> Found:
         notice(one["type"], date_of(one.get("updated")), one.get("DOI", "")) for one in item.get("updated-by") or ()
     )
     found.notices = list(filter(None, updates))
+    # Some publishers have marked a retraction only so.
+    marked = _MARKED_TITLE.match(as_text(item.get("title")))
+    if marked and all(one["kind"] != "retraction" for one in found.notices):
+        found.notices.append(
+            {
+                "kind": "retraction",
+                "text": f"Likely: Crossref has no notice, but its title starts “{marked[0].strip()}”",
+            }
+        )
     found.references = [str(one["DOI"]) for one in item.get("reference") or () if one.get("DOI")]
     found.published_as = next((str(one["id"]) for one in related.get("is-preprint-of", ())), "")
     if number := next(filter(None, (identifiers.arxiv_in(one["id"]) for one in related.get("has-preprint", ()))), ""):

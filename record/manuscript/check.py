@@ -10,6 +10,8 @@ from record.analysis.challenges import against
 from record.analysis.evidence import cites, depth_read, live_bearings
 from record.analysis.standing import is_evidence, is_live
 from record.manuscript.citations import Spot, citations_in
+from record.manuscript.news import news_since
+from record.manuscript.signs import Sign
 from record.model.findings import Finding, Span, finding_at, in_order
 from record.model.kinds import WORK
 from record.model.text import nearest
@@ -23,24 +25,37 @@ from record.workspace.snapshot import Snapshot
 
 
 def check_manuscript(
-    record: Snapshot, file: Path, rows: list[str], unsaved: Mapping[str, str] | None = None
+    record: Snapshot, file: Path, rows: list[str], unsaved: Mapping[str, str] | None = None, since: str = ""
 ) -> tuple[list[Finding], int]:
     """The findings, and how many keys are cited. Each key is reported where it is first cited."""
     keys = {key: work.id for work in record.works() for key in work.keys}
+
+    def work_called(key: str) -> str | None:
+        work = keys.get(key) or record.resolve(key)
+        return work if work and WORK.names(work) else None
+
+    def finding(spot: Spot | None, rule: str, ref: str | None, message: str) -> Finding:
+        source, line, column, text, _ = spot or Spot(file, 1, 1, "", Sign.KEY)
+        path = Path(os.path.relpath(source.resolve(), record.root)).as_posix()
+        return finding_at(Span(line, column, line, column + len(text)), rule, ref, path, message)
+
     first: dict[tuple[str, bool], Spot] = {}
-    for spot in citations_in(file, unsaved or {}):
+    for spot in citations_in(file, unsaved or {}, lambda key: bool(work_called(key))):
         first.setdefault((spot.text, spot.is_key), spot)
-    found, cited = [], set[str | None]()
+    found, cited = [], dict[str, Spot]()
     for spot in first.values():
-        work = keys.get(spot.text) or record.resolve(spot.text) if spot.is_key else None
-        work = work if work and WORK.names(work) else None
-        cited.add(work)
-        path = Path(os.path.relpath(spot.file.resolve(), record.root)).as_posix()
-        span = Span(spot.line, spot.column, spot.line, spot.column + len(spot.text))
-        for rule, message in _of_citation(record, spot, work, keys):
-            found.append(finding_at(span, rule, work, path, message))
+        if work := work_called(spot.text) if spot.is_key else None:
+            cited.setdefault(work, spot)
+        found += [finding(spot, rule, work, message) for rule, message in _of_citation(record, spot, work, keys)]
+    if not any(spot.is_key for spot in first.values()):
+        found.append(finding(None, "no-citations", None, f"no citation was found in {file.name}, so none was checked"))
+    rows = rows or [row.id for row in record.rows() if is_evidence(record, row.id)]
+    if since:
+        found += [
+            finding(one.spot, "changed-since", one.ref, one.message) for one in news_since(record, since, rows, cited)
+        ]
     faults = []
-    for row in rows or [row.id for row in record.rows() if is_evidence(record, row.id)]:
+    for row in rows:
         faults += [
             *(fault for fault in stale_in(record, row) if is_reported(record, fault)),
             *_uncited(record, row, cited, file),
@@ -53,7 +68,9 @@ def check_manuscript(
 
 
 def _of_citation(record: Snapshot, spot: Spot, work: str | None, keys: dict[str, str]) -> Iterator[tuple[str, str]]:
-    if not spot.is_key:
+    if spot.sign is Sign.UNFOLLOWED:
+        yield "missing-input", f"{spot.text} cannot be followed, so what it cites is not checked"
+    elif not spot.is_key:
         yield "missing-input", f"{spot.text} is not there, so its citations are not checked"
     elif not work:
         spelled = {key.lower(): key for key in keys}
@@ -71,7 +88,7 @@ def _of_citation(record: Snapshot, spot: Spot, work: str | None, keys: dict[str,
             yield "unread-citation", f"{spot.text} ({work}) {state}; read it and file a note"
 
 
-def _uncited(record: Snapshot, row: str, cited: set[str | None], file: Path) -> Iterator[Fault]:
+def _uncited(record: Snapshot, row: str, cited: Mapping[str, Spot], file: Path) -> Iterator[Fault]:
     reasons = dict.fromkeys(cites(record, row), (row, f"{row} cites it"))
     for bearing in live_bearings(record, row):
         parts = [part for part in bearing.on if is_live(record, part)]

@@ -55,18 +55,20 @@ jobs:
         working-directory: {folder}
     env:
       SOURCE: ${{{{ vars.RECORD_SOURCE }}}}
-      BASE: ${{{{ github.event.pull_request.base.sha || 'HEAD' }}}}
+      BASE: ${{{{ github.event.pull_request.base.sha || github.event.before }}}}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: '3.12'
       - run: pip install "${{SOURCE:?Set the Actions variable RECORD_SOURCE}}"
+      # A new branch, or a forced push, has no commit before it here.
+      - run: git cat-file -e "$BASE^{{commit}}" || echo "BASE=HEAD" >> "$GITHUB_ENV"
       - run: record validate --since "$BASE" --format github
       - run: record site -o "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{{{ runner.temp }}}}/site
   publish:
@@ -82,7 +84,7 @@ jobs:
       url: ${{{{ steps.deploy.outputs.page_url }}}}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 """
 
 

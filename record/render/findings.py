@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from posixpath import normpath
 from typing import Any
 from urllib.parse import quote
 
@@ -58,7 +59,7 @@ def as_github(findings: list[Finding], prefix: str) -> str:
         return printable("".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text))
 
     return "".join(
-        f"::{one.severity} file={escaped(prefix + one.path, ':,')},line={one.line},col={one.column},"
+        f"::{one.severity} file={escaped(normpath(prefix + one.path), ':,')},line={one.line},col={one.column},"
         f"title={one.rule}::{escaped(one.message)}\n"
         for one in findings
     )
@@ -70,7 +71,10 @@ def as_sarif(findings: list[Finding], prefix: str, rules: Mapping[str, tuple[str
     def result(one: Finding) -> dict[str, Any]:
         end = max((one.end_line, one.end_column), (one.line, one.column + 1))
         region = {"startLine": one.line, "startColumn": one.column, "endLine": end[0], "endColumn": end[1]}
-        place = {"artifactLocation": {"uri": quote(prefix + one.path, errors="surrogateescape")}, "region": region}
+        place = {
+            "artifactLocation": {"uri": quote(normpath(prefix + one.path), errors="surrogateescape")},
+            "region": region,
+        }
         locations = [{"physicalLocation": place}]
         return {"ruleId": one.rule, "level": one.severity, "message": {"text": one.message}, "locations": locations}
 

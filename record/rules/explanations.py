@@ -250,9 +250,22 @@ _MANUSCRIPT_RULES = (
     ),
     Rule(
         "missing-input",
-        "In a manuscript: a file that it includes cannot be found.",
+        "In a manuscript: a file that it includes, or a key that a macro makes, cannot be followed.",
         "The citations in that file are not checked.",
-        _work("title: Moss") + _PAPER + ". \\input{proofs}", "water. \\input{proofs}", "water.",
+        _note() + _PAPER + " \\cite{LIT-1}. \\input{proofs}", "}. \\input{proofs}", "}.",
+    ),
+    Rule(
+        "no-citations",
+        "In a manuscript: no citation was found.",
+        "Nothing was checked. It may be the wrong file, or cite in a way that is not understood.",
+        _note() + _PAPER + " (Vale 2019).", "(Vale 2019)", "\\cite{LIT-1}",
+    ),
+    Rule(
+        "changed-since",
+        "In a manuscript, with `--since`: a work that it cites, or one of its rows, has changed from that day on.",
+        "The paper may say what was held before.",
+        _note().replace("title: Moss", "title: Moss\nnotices: [{id: N1, date: 2026-06-01, kind: erratum}]") + _PAPER
+        + " \\cite{LIT-1}.", "2026-06-01", "2026-04-01",
     ),
     Rule(
         "unknown-citation",

@@ -1,5 +1,6 @@
 """What git holds of a record: its index and its commits."""
 
+import contextlib
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,8 @@ from record.workspace.files import SETTINGS, is_entry_path
 
 Tree = dict[str, str]
 _SYMLINK = "120000"
+# By SHA-1 and by SHA-256.
+_EMPTY_BLOBS = ("e69de29bb2d1", "473a0f4c3be8")
 _VERSIONS_TRIED = 20
 
 
@@ -38,6 +41,11 @@ class Git:
 
     def require(self, purpose: str) -> "Git":
         if not self.exists:
+            with contextlib.suppress(FileNotFoundError):
+                if b"safe.directory" in (reason := self._finished("rev-parse").stderr):
+                    raise RecordError(
+                        f"{purpose} compares with git, which says: {reason.decode(errors='replace').strip()}"
+                    )
             raise RecordError(f"{purpose} compares with git, but {self.root} is not in a git repository")
         return self
 
@@ -110,6 +118,10 @@ class Git:
         rows = self._rows("ls-files", "--stage")
         if conflict := next((path for (_, _, stage), path in rows if stage != "0"), None):
             raise RecordError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it")
+        if any(blob.startswith(_EMPTY_BLOBS) for (_, blob, _), _ in rows):
+            # What `git add -N` has only announced is in no commit.
+            announced = self._run("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=A")
+            rows = [row for row in rows if row[1] not in os.fsdecode(announced).split("\0")]
         self.has_read_its_index = True
         self.symlinks = {path for (mode, _, _), path in rows if mode == _SYMLINK}
         return {path: blob for (_, blob, _), path in rows}
