@@ -107,3 +107,9 @@ def test_a_manuscript_beside_the_record_is_named_from_the_top_of_the_repository(
     subprocess.run(["git", "init", "-q", moss.root.parent], check=True)
     (moss.root.parent / "main.tex").write_text(r"\cite{nobody}")
     assert "file=main.tex," in moss.ok("manuscript", "../main.tex", "--format", "github").out
+
+
+def test_a_table_of_papers_as_a_chat_or_a_data_frame_gives_it(empty):
+    imported(empty, "a.csv", "```csv\nTitle,Authors,Year\nSe\u0301dum,Di Vik,2017.0\n```\n")
+    work = empty.json("show", "LIT-1")
+    assert (work["title"], work["published"], work["extra"], len(empty.files())) == ("Sédum", "2017", {}, 1)

@@ -1,6 +1,7 @@
 """One item of a bibliography, as the fields of a work."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -68,7 +69,8 @@ class Citation:
     def tidy(self) -> "Citation":
         """Leave only values that a work can hold, keeping the others under `extra`."""
         fields: Fields = {
-            key: collapse(plain(value)) if isinstance(value, str) else value for key, value in self.fields.items()
+            key: collapse(plain(unicodedata.normalize("NFC", value))) if isinstance(value, str) else value
+            for key, value in self.fields.items()
         }
         self.fields = fields = {key: value for key, value in fields.items() if value}
         if self.problem:

@@ -123,7 +123,7 @@ def as_paper(line: MapLine) -> Citation:
         "tags": split_keywords(cells.pop("tags", "")),
     }
     citation = Citation(line.path, line.line, fields)
-    citation.set_date(take(*_YEARS) or cells.pop("date", ""))
+    citation.set_date(take(*_YEARS).removesuffix(".0") or cells.pop("date", ""))
     for name, cell in (
         others | {"status" if name == "verdict" else name: cell for name, cell in cells.items()}
     ).items():
@@ -162,7 +162,7 @@ def _map_lines(path: str, lines: Lines) -> list[MapLine]:
         # A title above the headings may itself look a little like them.
         if not columns or (len(found) < 2 and len(_columns(cells)) > len(columns)):
             found, columns, head = [], _columns(cells), cells
-        elif any(cells) and cells != head:
+        elif any(cells) and cells != head and "".join(cells) != "```":
             known = {columns[index]: cell for index, cell in enumerate(cells) if index in columns}
             names = ((head[index] if index < len(head) else "") or f"column {index + 1}" for index in range(len(cells)))
             others = {
