@@ -1,6 +1,5 @@
 """The protocol's requests, each passed to the part of the record that answers it."""
 
-import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -45,8 +44,7 @@ def _handles(method: str, options: object = None) -> Callable[[Handler], Handler
 @server.feature(types.INITIALIZED)
 def _start(_: types.InitializedParams) -> None:
     """With no record in the editor's folder, the first file that lies in one names it."""
-    with contextlib.suppress(RecordError):
-        server.start(Path(server.workspace.root_path or "."))
+    server.start(Path(server.workspace.root_path or "."))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -54,8 +52,7 @@ def _start(_: types.InitializedParams) -> None:
 def _typed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
     document = server.workspace.get_text_document(params.text_document.uri)
     if not server.is_started:
-        with contextlib.suppress(RecordError):
-            server.start(Path(document.path).parent)
+        server.start(Path(document.path).parent)
     if server.is_started:
         server.session.typed(server.wire.path(document.uri), document.source)
         server.changed()

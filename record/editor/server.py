@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+import tenacity
 import watchfiles
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -23,6 +24,17 @@ _PAUSE = 0.4
 _WATCHED = (".yaml", ".yml", ".pdf", ".txt", *MANUSCRIPTS, "head")
 
 
+# Loading fails if a file changes meanwhile, as it does during a checkout.
+@tenacity.retry(
+    retry=tenacity.retry_if_exception_type(RecordError),
+    stop=tenacity.stop_after_attempt(5),
+    wait=tenacity.wait_fixed(0.2),
+    reraise=True,
+)
+def _opened(root: Path) -> Session:
+    return Session(root)
+
+
 class RecordServer(LanguageServer):
     session: Session
     wire: Wire
@@ -34,7 +46,12 @@ class RecordServer(LanguageServer):
         self._pause: asyncio.TimerHandle | None = None
 
     def start(self, folder: Path) -> None:
-        self.session = Session(find_root(folder))
+        """Nothing happens if the folder lies in no record."""
+        try:
+            root = find_root(folder)
+        except RecordError:
+            return
+        self.session = _opened(root)
         self.wire, self._diagnosis = Wire(self.session, self.workspace), Diagnosis(self.session)
         self._watching = asyncio.create_task(self._watch())
         self.is_started = True
