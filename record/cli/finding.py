@@ -9,7 +9,7 @@ from record.cli.app import Format, app, named, opened, word_option
 from record.cli.output import fail_if_unsound, progress, remark, show
 from record.model.errors import UsageError
 from record.model.kinds import ROW
-from record.model.text import shorten, words
+from record.model.text import bracketed, shorten, words
 from record.model.vocabulary import STRENGTHS
 
 if TYPE_CHECKING:
@@ -147,16 +147,12 @@ def _require_words(text: str, flag: str) -> None:
         raise UsageError(f"{flag} needs some words")
 
 
-def _flags(marks: list[str]) -> str:
-    return "".join(f" [{mark}]" for mark in marks)
-
-
 def _source(work: str | None, published: str) -> str:
     return f" ({work}, {published or 'undated'})" if work else ""
 
 
 def _hit_text(hit: "Hit") -> str:
-    heading = f"{hit.id}  {hit.kind}{_flags(hit.marks)}  {shorten(hit.title, 80)}{_source(hit.work, hit.published)}"
+    heading = f"{hit.id}  {hit.kind}{bracketed(hit.marks)}  {shorten(hit.title, 80)}{_source(hit.work, hit.published)}"
     return f"{heading}\n    {hit.snippet}".rstrip()
 
 
@@ -166,6 +162,6 @@ def _section(heading: str, found: "Sequence[AlikeClaim | AlikeWork]") -> list[st
     lines = [f"\n{heading}:"] * bool(found)
     for rank, one in enumerate(found, 1):
         text, command = (one.statement, one.command) if isinstance(one, AlikeClaim) else (one.title, None)
-        lines.append(f"{rank}. {one.id}{_flags(one.marks)}  {one.label}{_source(one.work, one.published)}")
+        lines.append(f"{rank}. {one.id}{bracketed(one.marks)}  {one.label}{_source(one.work, one.published)}")
         lines += [f"    {line}" for line in (shorten(text, 300), f"Why: {one.reason}", command) if line]
     return lines

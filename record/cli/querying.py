@@ -9,7 +9,7 @@ from record.cli.completion import complete_id
 from record.cli.output import fail_if_unsound, remark, show
 from record.model.errors import UsageError
 from record.model.kinds import ROW
-from record.model.text import did_you_mean, listing, shorten
+from record.model.text import bracketed, did_you_mean, listing, shorten
 
 Id = Annotated[
     str, typer.Argument(metavar="ID", help="An entry, item or section, such as NOTE-4.C1.", autocompletion=complete_id)
@@ -70,7 +70,7 @@ def impact(name: Id, form: Format = "text") -> None:
         lines, pending = [], [(start, 0) for start in reversed(children) if start not in via]
         while pending:
             one, depth = pending.pop()
-            flags = "".join(f" [{mark}]" for mark in marks(record, one))
+            flags = bracketed(marks(record, one))
             # Past some depth, indentation would no longer show the path.
             lead = "  " * min(depth, 12) + (f"{via[one]} → " if depth > 12 else "→ " * bool(depth))
             lines.append(f"{lead}{one}{flags}  {record.label(one)}".rstrip())

@@ -65,5 +65,5 @@ def changes_by(session: Session, operation: Operation[Any]) -> Changes:
     work = Transaction(session.record, today())
     work.run(operation)
     work.commit(dry_run=True)
-    texts = {path: decode(data).removeprefix("\ufeff") for path, data in work.files().items()}
+    texts = {path: decode(data) for path, data in work.files().items()}
     return Changes({path: text.replace(_REASON_TO_COME, '""') for path, text in texts.items()}, work.moves)

@@ -10,7 +10,7 @@ from record.model.entries import Work
 from record.model.findings import Span
 from record.model.kinds import WORK
 from record.model.places import Place
-from record.model.text import shorten
+from record.model.text import bracketed, shorten
 from record.search.hits import marks_shown, work_behind
 from record.search.passages import passage_at
 from record.views.log import gist
@@ -22,7 +22,7 @@ _MAY_BE_AN_ID = re.compile(r"\b[A-Za-z]+-[\w-]+(?:\.[\w-]+)?|\b[A-Z]\d+\b|(?i:(?
 
 def described(record: Snapshot, ref: str) -> str:
     """As plain text."""
-    flags = "".join(f" [{mark}]" for mark in marks_shown(record, ref))
+    flags = bracketed(marks_shown(record, ref))
     is_a_section = bool(ids.name_of(ref)) and not record.item(ref)
     lines = [
         f"{ref} · {record.kind_name(ref)}{flags}",

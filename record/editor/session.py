@@ -59,7 +59,7 @@ class Session:
 
     def text(self, path: str) -> str:
         try:
-            return self.open[path] if path in self.open else decode(self._on_disk(path) or b"").removeprefix("\ufeff")
+            return self.open[path] if path in self.open else decode(self._on_disk(path) or b"")
         except RecordError:
             return ""
 

@@ -157,11 +157,13 @@ def _columns(cells: list[str]) -> dict[int, str]:
 
 def _map_lines(path: str, lines: Lines) -> list[MapLine]:
     found, columns, head = list[MapLine](), dict[int, str](), list[str]()
+    is_of_papers = False
     for line, cells in lines:
         cells = [cell.strip() for cell in cells]
         # A title above the headings may itself look a little like them.
         if not columns or (len(found) < 2 and len(_columns(cells)) > len(columns)):
             found, columns, head = [], _columns(cells), cells
+            is_of_papers = _lists_papers(head)
         elif any(cells) and cells != head and "".join(cells) != "```":
             known = {columns[index]: cell for index, cell in enumerate(cells) if index in columns}
             names = ((head[index] if index < len(head) else "") or f"column {index + 1}" for index in range(len(cells)))
@@ -172,5 +174,5 @@ def _map_lines(path: str, lines: Lines) -> list[MapLine]:
             }
             if any(cells[len(head) :]):
                 known["surplus"] = "yes"
-            found.append(MapLine(path, line, known, others, _lists_papers(head)))
+            found.append(MapLine(path, line, known, others, is_of_papers))
     return found

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from record.analysis.evidence import live_bearings, works_of
 from record.manuscript.citations import Spot
-from record.model import ids
-from record.model.kinds import WORK
 from record.model.text import as_text, shorten
 from record.model.vocabulary import PRIOR_ART_ROLES
+from record.search.hits import work_behind
 from record.views.changes import history
 from record.views.contract import ChangeView
 from record.workspace.snapshot import Snapshot
@@ -24,12 +23,12 @@ class News(NamedTuple):
 def news_since(record: Snapshot, day: str, rows: list[str], cited: Mapping[str, Spot]) -> list[News]:
     found: dict[str, News] = {}
     for change in history(record, since=day):
-        if spot := cited.get(_work_of(record, change["target"])):
+        if spot := cited.get(work_behind(record, change["target"]) or ""):
             found[change["id"]] = News(change["id"], _told(change), spot)
     for row in rows:
         nearest = next((cited[work] for work in works_of(record, row) if work in cited), None)
         for ref, about, message in _of_row(record, row, day):
-            found.setdefault(ref, News(ref, message, cited.get(_work_of(record, about), nearest)))
+            found.setdefault(ref, News(ref, message, cited.get(work_behind(record, about) or "", nearest)))
     return list(found.values())
 
 
@@ -40,10 +39,6 @@ def _of_row(record: Snapshot, row: str, day: str) -> Iterator[tuple[str, str, st
         if (date := record.date_of(bearing.id)) >= day and bearing.role in (*PRIOR_ART_ROLES, "contradicts"):
             found = f"{record.label(bearing.id)} ({bearing.work}) {bearing.role} {', '.join(bearing.on)}"
             yield bearing.id, bearing.id, f"{date}: new prior art: {found}; see {bearing.id}."
-
-
-def _work_of(record: Snapshot, ref: str) -> str:
-    return ids.entry_of(ref) if WORK.holds(ref) else record.work_of(ref) or ""
 
 
 def _told(change: ChangeView) -> str:

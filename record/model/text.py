@@ -80,3 +80,8 @@ def nearest(word: str, choices: Collection[str]) -> str | None:
 def did_you_mean(word: str, choices: Collection[str]) -> str:
     best = nearest(word, choices)
     return f"did you mean {best}?" if best else f"write {listing(choices, 'or', 50)}"
+
+
+def bracketed(marks: list[str]) -> str:
+    """As they follow a name in plain text: ` [stale] [unchecked]`."""
+    return "".join(f" [{mark}]" for mark in marks)

@@ -10,7 +10,7 @@ from record.analysis.staleness import challenges_reaching, stale_by_entry
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.outline import ClaimOutline
-from record.model.text import count
+from record.model.text import bracketed, count
 from record.model.vocabulary import READ_DEPTHS, STRENGTHS
 from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
@@ -168,5 +168,5 @@ def _said(*pieces: Piece) -> Sentence:
         for piece in filter(None, pieces)
         for one in (piece if isinstance(piece, list) else [_words(piece) if isinstance(piece, str) else piece])
     ]
-    text = "".join(one["text"] + "".join(f" [{mark}]" for mark in one["marks"]) for one in phrases)
+    text = "".join(one["text"] + bracketed(one["marks"]) for one in phrases)
     return Sentence(text=text, phrases=phrases)
