@@ -22,7 +22,7 @@ def results(snapshot):
 def test_a_snapshot_after_any_edits_gives_what_a_fresh_load_does(empty, seed):
     rng, entries = random.Random(seed), rich_record(seed)
     empty.add(*entries.values())
-    snapshot = load(empty.root, in_memory=True, long_lived=True)
+    snapshot = load(empty.root, in_memory=True)
     for _ in range(40):
         name, path, spec = rng.choice(list(places_in(entries)))
         entry = edited(entries, name, path, spec, rng).get(name) if rng.random() < 0.9 else None
@@ -33,7 +33,7 @@ def test_a_snapshot_after_any_edits_gives_what_a_fresh_load_does(empty, seed):
 
 
 def test_ten_thousand_edits_leave_memory_flat(moss):
-    snapshot, held = load(moss.root, long_lived=True), []
+    snapshot, held = load(moss.root), []
     for number in range(10_001):
         text = NOTE.replace("twenty", str(number)).replace("[C1]", f"[C{number % 3}]")
         snapshot = with_files(snapshot, {"notes/NOTE-4.yaml": text.encode() if number % 50 != 7 else None})

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field
 
 from record.model.text import count
-from record.rules.soundness import errors_unless_known_sound
+from record.rules.soundness import errors_for_next_time
 from record.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -46,5 +46,5 @@ def text_of(record: Snapshot, ref: str, marks: list[str], text: str, offset: int
 
 
 def unsoundness(record: Snapshot) -> list[str]:
-    errors = len(errors_unless_known_sound(record))
+    errors = len(errors_for_next_time(record))
     return [f"The record has {count(errors, 'error')}, so this may be incomplete; call `validate`."] * bool(errors)

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from record.analysis.authorship import is_unsigned
-from record.analysis.links import ever_held
-from record.analysis.standing import challenged_ref, is_live, is_withdrawn, opposed_entries, replaced_notes
+from record.analysis.standing import challenged_ref, is_live, is_withdrawn, replaced_notes
 from record.model import ids
 from record.model.kinds import CLAIM, ROW, WORK
 from record.model.outline import ClaimOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, Place
+from record.model.terms import CHANGES, days_of_corrections, holding, opposed_entries
 from record.model.traits import Trait
 from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
 from record.workspace.snapshot import Snapshot, derived
+from record.workspace.tables import table
 
 DISPUTE, SUPERSESSION = "dispute", "supersession"
 OPPOSING_FIELDS = {"disputes": DISPUTE, "supersedes": SUPERSESSION}
@@ -36,16 +37,22 @@ def challenge_named(record: Snapshot, name: str) -> Challenge | None:
 
 
 def entries_with_changes(record: Snapshot) -> list[Outline]:
-    return [outline for outline in record.having(_has_changes, "") if outline.has_been_ready]
+    return [outline for outline in record.having(holding, CHANGES) if outline.has_been_ready]
 
 
 def entries_changed_on(record: Snapshot, day: str) -> list[Outline]:
-    return record.having(_days_of_corrections, day)
+    return record.having(days_of_corrections, day)
 
 
 def all_challenges(record: Snapshot) -> list[Challenge]:
     """In order of id."""
-    return [one for outline in entries_with_changes(record) for one in challenges_in(record, outline.id).values()]
+    return [one for challenges in standing_challenges.at(record).values() for one in challenges]
+
+
+@table(list[Challenge], among=(holding, CHANGES))
+def standing_challenges(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
+    found = list(challenges_in(record, entry).values()) if record.outlines[entry].has_been_ready else []
+    return {"": found} if found else {}
 
 
 @derived
@@ -88,14 +95,6 @@ def opposition(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
         for target in (one for one in challenge.targets if ids.entry_of(one) == entry):
             found.setdefault(target, []).append(challenge)
     return found
-
-
-def _days_of_corrections(outline: Outline) -> list[str]:
-    return [correction.date for _, correction in outline.corrections()]
-
-
-def _has_changes(outline: Outline) -> tuple[str, ...]:
-    return ("",) if outline.has_changes else ()
 
 
 def _corrections(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
@@ -162,7 +161,7 @@ def _supersession(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
 
 def _oppositions_ever(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     named: dict[tuple[str, str], list[str]] = {}
-    for name, held, _ in ever_held(outline):
+    for name, held, _ in outline.ever_held():
         links = record.registry.links_of(outline.id, name)
         for field in (one for one in held if links[one].opposes):
             named.setdefault((name, field), []).extend(held[field])

@@ -16,11 +16,11 @@ from record.analysis.evidence import (
     names_its_works,
     readings_of,
 )
-from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.standing import is_evidence, is_live
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART, ROW, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline
+from record.model.terms import formerly_linked_entries, linked_entries
 from record.workspace.snapshot import Snapshot, derived
 
 

@@ -3,18 +3,16 @@
 from typing import NamedTuple
 
 from record.analysis.authorship import unaware_of
-from record.analysis.links import linked_entries
 from record.analysis.standing import is_live, is_withdrawn
 from record.model import ids
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.outline import BearingOutline, CorrectionOutline, NoteOutline, Outline, PartOutline, RowOutline
+from record.model.outline import BearingOutline, CorrectionOutline, NoteOutline, PartOutline, RowOutline
+from record.model.terms import judged_rows, named_by_rows, read_works
 from record.model.vocabulary import DEPTHS
 from record.workspace.snapshot import Snapshot, derived
 
 # The fields of a note on which all that it found stands.
 FOOTING_OF_A_NOTE = ("work", "depth", "draft")
-# The relations by which one work casts doubt on another.
-CONTESTING = ("corrects", "disputes")
 
 
 class BearingLink(NamedTuple):
@@ -65,7 +63,7 @@ def live_bearings(record: Snapshot, row: str) -> list[BearingLink]:
 
 @derived
 def bearings_on(record: Snapshot, row: str) -> list[BearingLink]:
-    return [one for note in record.naming(_judged_rows, row) for one in bearings_in(record, note.id).get(row, ())]
+    return [one for note in record.naming(judged_rows, row) for one in bearings_in(record, note.id).get(row, ())]
 
 
 @derived
@@ -101,7 +99,7 @@ def judged_parts(record: Snapshot, subject: str, bearing: str) -> tuple[str, ...
 
 
 def readings_of(record: Snapshot, work: str) -> list[NoteOutline]:
-    notes = (one for one in record.naming(_read_works, work) if isinstance(one, NoteOutline))
+    notes = (one for one in record.naming(read_works, work) if isinstance(one, NoteOutline))
     return [note for note in notes if not note.draft and record.work_of(note.id) == work]
 
 
@@ -112,7 +110,7 @@ def depth_read(record: Snapshot, work: str) -> str:
 
 
 def citing_parts(record: Snapshot, work: str) -> list[str]:
-    rows = (row for row in record.naming(_named_by_rows, work) if not row.draft)
+    rows = (row for row in record.naming(named_by_rows, work) if not row.draft)
     return [part for row in rows for part in _parts_by_work(record, row.id).get(work, ())]
 
 
@@ -123,20 +121,3 @@ def _parts_by_work(record: Snapshot, row: str) -> dict[str, list[str]]:
         for work in cites(record, part):
             found.setdefault(work, []).append(part)
     return found
-
-
-def contested_works(outline: Outline) -> list[str]:
-    """The terms of the index that finds the works that correct or dispute a work."""
-    return [ref for relation in CONTESTING for ref in outline.references.get(relation, ()) if WORK.names(outline.id)]
-
-
-def _judged_rows(outline: Outline) -> list[str]:
-    return [ids.entry_of(bearing.subject) for _, bearing in outline.each(BearingOutline)]
-
-
-def _read_works(outline: Outline) -> tuple[str, ...]:
-    return (outline.work,) if isinstance(outline, NoteOutline) else ()
-
-
-def _named_by_rows(outline: Outline) -> list[str]:
-    return linked_entries(outline) if isinstance(outline, RowOutline) else []

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from record.analysis.authorship import is_by_an_agent, unaware_of
 from record.analysis.dependencies import contents
 from record.analysis.evidence import judged_parts, names_its_works
-from record.analysis.links import FOR_GOOD, ever_held, formerly_linked_entries, linked_entries
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
-from record.model.outline import Outline
+from record.model.outline import FOR_GOOD, Outline
+from record.model.terms import formerly_linked_entries, linked_entries
 from record.workspace.snapshot import Snapshot, derived
 
 # By whole id, the last day of a link, or FOR_GOOD.
@@ -40,7 +40,7 @@ def extend(found: Until, more: Until, at_most: str = FOR_GOOD) -> None:
 @derived
 def links_ever(record: Snapshot, entry: str) -> Links:
     outline, found = record.outlines[entry], Links({}, {}, {})
-    for name, held, until in ever_held(outline) if outline.has_been_ready or ROW.names(entry) else ():
+    for name, held, until in outline.ever_held() if outline.has_been_ready or ROW.names(entry) else ():
         holder, links = ids.within(entry, name), record.registry.links_of(entry, name)
         for field, written in held.items():
             refs = record.resolve_all(written)

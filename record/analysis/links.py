@@ -1,20 +1,17 @@
 """Every link that the entries hold, and so every backlink."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.model import ids
 from record.model.items import Review
-from record.model.outline import BearingOutline, Outline, References
+from record.model.outline import BearingOutline, Outline
+from record.model.terms import linked_entries, mentioned_entries, reviewed_entries
 from record.model.traits import Link
 from record.workspace.snapshot import Snapshot, derived
 
 MENTIONS = "mentions"
 REVIEWS = "reviews"
-# It sorts after every date.
-FOR_GOOD = "~"
-_PLAIN_ID = re.compile(r"[A-Z]+-[1-9]\d*")
 
 
 class Edge(NamedTuple):
@@ -43,40 +40,6 @@ def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
         yield WrittenLink("", REVIEWS, Review.link_fields()["of"], review.of)
 
 
-def linked_entries(outline: Outline) -> list[str]:
-    """The terms of the index that finds the entries whose fields name an entry."""
-    holders = (outline, *outline.items.values())
-    return [ref.partition(".")[0] for one in holders for refs in one.references.values() for ref in refs]
-
-
-def formerly_linked_entries(outline: Outline) -> list[str]:
-    if not outline.has_changes:
-        return []
-    return [ids.entry_of(ref) for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs]
-
-
-def ever_held(outline: Outline) -> list[tuple[str, References, str]]:
-    """The entry or item, what it names or once named, and until which day."""
-    return [*((name, held, FOR_GOOD) for name, held in outline.holders()), *outline.former_holders()]
-
-
-def reviewed_entries(outline: Outline) -> list[str]:
-    return [ids.entry_of(review.of) for review in outline.reviews]
-
-
-def _mentioned_entries(outline: Outline) -> Iterator[str]:
-    """All that each mention could name."""
-    for mention in outline.mentions:
-        if _PLAIN_ID.fullmatch(mention):
-            yield mention
-        elif "-" not in mention:
-            yield ids.row_id(mention) or ""
-        else:
-            prefix, *words = re.split("[. ]", mention)[0].split("-")
-            yield f"{prefix}-{words[0].lstrip('0') or '0'}"
-            yield from ("-".join([prefix, *words[:length]]) for length in range(1, len(words) + 1))
-
-
 @derived
 def links_from(record: Snapshot, entry: str) -> list[Edge]:
     """The links that resolve within this record."""
@@ -102,7 +65,7 @@ def _relation(outline: Outline, written: WrittenLink) -> str:
 @derived
 def backlinks(record: Snapshot, entry: str) -> list[Edge]:
     """The links to an entry or to anything in it, its own among them."""
-    indexes = (linked_entries, reviewed_entries, _mentioned_entries)
+    indexes = (linked_entries, reviewed_entries, mentioned_entries)
     sources = {outline.id for terms in indexes for outline in record.naming(terms, entry)}
     return [edge for source in sorted(sources, key=ids.sort_key) for edge in _by_target(record, source).get(entry, ())]
 

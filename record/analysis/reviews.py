@@ -5,7 +5,7 @@ from typing import NamedTuple
 from record.analysis.authorship import is_proposed_review, is_unsigned
 from record.analysis.standing import is_withdrawn
 from record.model import ids
-from record.model.outline import Outline
+from record.model.terms import answered_entries
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -21,7 +21,7 @@ class Cleared(NamedTuple):
 @derived
 def cleared(record: Snapshot, challenge: str) -> Cleared:
     places, whole_entries = set[str](), set[str]()
-    for outline in record.naming(_answered_entries, ids.entry_of(challenge)):
+    for outline in record.naming(answered_entries, ids.entry_of(challenge)):
         for target, is_whole in _answers(record, outline.id).get(challenge, ()):
             (whole_entries if is_whole else places).add(target)
     return Cleared(frozenset(places), frozenset(whole_entries))
@@ -40,8 +40,3 @@ def _answers(record: Snapshot, entry: str) -> dict[str | None, list[tuple[str, b
             target = ids.within(entry, correction.place.name)
             found.setdefault(record.resolve(correction.source), []).append((target, False))
     return found
-
-
-def _answered_entries(outline: Outline) -> list[str]:
-    sources = (correction.source for _, correction in outline.corrections())
-    return [ids.entry_of(ref) for ref in (*(review.of for review in outline.reviews), *sources) if ref]

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from record.analysis.dependencies import contents
-from record.analysis.evidence import bearings_on, contested_works, readings_of
-from record.analysis.links import formerly_linked_entries, linked_entries
-from record.analysis.standing import opposed_entries
+from record.analysis.evidence import bearings_on, readings_of
 from record.model import ids
 from record.model.kinds import ROW, WORK
+from record.model.terms import contested_works, formerly_linked_entries, linked_entries, opposed_entries
 from record.workspace.snapshot import Snapshot
 
 

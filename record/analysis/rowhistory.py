@@ -15,12 +15,11 @@ from record.analysis.lineage import (
     readings_ever,
     works_beneath,
 )
-from record.analysis.links import FOR_GOOD
-from record.analysis.standing import opposed_entries
 from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTE, NOTICE, PART
-from record.model.outline import CorrectionOutline, NoticeOutline, Outline
+from record.model.outline import FOR_GOOD, CorrectionOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place
+from record.model.terms import opposed_entries
 from record.workspace.snapshot import Snapshot, derived
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from record.analysis.authorship import is_unsigned, unaware_of
-from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named
+from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named, challenges_in
 from record.analysis.dependencies import Dependent, contents, dependents, onward
 from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_parts, judged_parts
 from record.analysis.reviews import Cleared, cleared
@@ -13,7 +13,9 @@ from record.analysis.standing import is_live
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
 from record.model.outline import BearingOutline
+from record.model.terms import CHANGES, holding
 from record.workspace.snapshot import Snapshot, derived
+from record.workspace.tables import table
 
 _PATH_ENDS = 3
 # Along a long path, every so many steps are remembered.
@@ -57,20 +59,31 @@ def spared_from_this_day_on(record: Snapshot, challenge: Challenge) -> list[str]
 
 def stale_since(record: Snapshot, ref: str) -> list[str]:
     """The challenges that make this stale."""
-    return [name for name in challenges_reaching(record, ids.entry_of(ref)) if ref in spread_of(record, name)]
+    cells = stale_things.at(record, ids.entry_of(ref)).values()
+    return [name for cell in cells for name, refs in cell.items() if ref in refs]
 
 
 def challenges_reaching(record: Snapshot, entry: str) -> list[str]:
     """Those that make an entry, or something in it, stale."""
-    return _by_entry(record).get(entry, [])
+    return [name for cell in stale_things.at(record, entry).values() for name in cell]
 
 
-@derived
-def _by_entry(record: Snapshot) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for challenge in all_challenges(record):
-        for entry in stale_by_entry(record, challenge.id):
-            found.setdefault(entry, []).append(challenge.id)
+def all_stale(record: Snapshot) -> dict[str, set[str]]:
+    """By challenge, in order of id."""
+    found: dict[str, set[str]] = {one.id: set() for one in all_challenges(record)}
+    for cell in (cell for cells in stale_things.whole(record).values() for cell in cells.values()):
+        for name, refs in cell.items():
+            found[name] |= refs
+    return found
+
+
+@table(dict[str, set[str]], among=(holding, CHANGES))
+def stale_things(record: Snapshot, entry: str) -> dict[str, dict[str, set[str]]]:
+    """What the challenges of an entry make stale: by the entry that it is in, and then by challenge."""
+    found: dict[str, dict[str, set[str]]] = {}
+    for challenge in challenges_in(record, entry) if record.outlines[entry].has_been_ready else ():
+        for holder, refs in stale_by_entry(record, challenge).items():
+            found.setdefault(holder, {})[challenge] = set(refs)
     return found
 
 

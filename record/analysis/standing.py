@@ -1,11 +1,11 @@
 """What is still held: not withdrawn, not superseded, not retired, and no draft."""
 
-from record.analysis.links import ever_held
 from record.analysis.proposals import is_proposed_supersession, is_proposed_withdrawal
 from record.model import ids
 from record.model.kinds import NOTE
-from record.model.outline import NoteOutline, Outline
+from record.model.outline import NoteOutline
 from record.model.places import Place
+from record.model.terms import opposed_entries
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -41,14 +41,6 @@ def replaced_notes(record: Snapshot, entry: str) -> tuple[str, ...]:
     if not isinstance(note, NoteOutline) or note.draft or not note.work or is_withdrawn(record, entry):
         return ()
     return tuple(ref for ref in record.resolve_all(note.supersedes) if NOTE.names(ref) and ref != entry)
-
-
-def opposed_entries(outline: Outline) -> list[str]:
-    """The terms of the index that finds the entries that dispute or supersede, or once did, something in an entry."""
-    if not outline.has_changes:
-        return []
-    fields = ("disputes", "supersedes")
-    return [ids.entry_of(ref) for _, held, _ in ever_held(outline) for field in fields for ref in held.get(field, ())]
 
 
 @derived

@@ -43,14 +43,16 @@ def validate(
     from record.rules.run import findings
     from record.rules.silent import silent_edits
     from record.workspace.git import Git
+    from record.workspace.kept import keep
     from record.workspace.loader import load, load_tree
 
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
-    record = load_tree(git, git.index()) if git and staged else load(top)
+    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top)
     found = (
         in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
     )
+    keep(record)
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
     checked = count(sum(map(chosen, record.files)), "entry")
     found = [finding for finding in found if chosen(finding.path)]
@@ -105,13 +107,14 @@ def _refuse(record: "Snapshot", found: list["Finding"], checked: str) -> None:
 
 
 def _report(record: "Snapshot", found: list["Finding"], form: str, strict: bool, checked: str) -> None:
+    from record.analysis.challenges import all_challenges
     from record.render import findings as write
     from record.rules.stale import describe
     from record.workspace.git import Git
 
     line_of = _source_lines(record)
     if form == "text":
-        headings = {one.cause: describe(record, one.cause) for one in found if one.cause}
+        headings = {one.id: describe(one) for one in all_challenges(record)} if found else {}
         sys.stdout.write(write.as_text(found, line_of, headings, use_colour()) + f"{checked}: {write.summary(found)}\n")
     elif form == "json":
         sys.stdout.write(write.as_json(found))

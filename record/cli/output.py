@@ -86,9 +86,9 @@ def progress(what: str) -> Callable[[int, int], None]:
 
 def fail_if_unsound(record: "Snapshot") -> None:
     """A result from a record with errors may be missing something, and must not pass for a whole one."""
-    from record.rules.soundness import errors_unless_known_sound
+    from record.rules.soundness import errors_for_next_time
 
-    if found := errors_unless_known_sound(record):
+    if found := errors_for_next_time(record):
         first = found[0]
         remark(f"{first.path}:{first.line}:{first.column}: error[{first.rule}]: {first.message}")
         remark(f"record: the record has {count(len(found), 'error')}, so this may be incomplete; run `record validate`")

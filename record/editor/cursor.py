@@ -42,7 +42,7 @@ class Slot(NamedTuple):
 
 def entry_at(record: Snapshot, cursor: Cursor) -> str:
     source = record.index.files.get(cursor.path)
-    return source.outline.id if source else ""
+    return source.id if source else ""
 
 
 def slot_at(record: Snapshot, cursor: Cursor) -> Slot:

@@ -25,7 +25,7 @@ class Session:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.open: dict[str, str] = {}
-        self.record: Snapshot = load(root, long_lived=True)
+        self.record: Snapshot = load(root)
         self._unreadable = {path for path, source in self.record.files.items() if not source.digest}
 
     def path_of(self, file: str) -> str:
@@ -70,7 +70,7 @@ class Session:
         return _encoded(self.open[SETTINGS]) if SETTINGS in self.open else self._on_disk(SETTINGS) or b""
 
     def _reload(self) -> None:
-        record = with_settings(load(self.root, long_lived=True), self._settings())
+        record = with_settings(load(self.root), self._settings())
         unsaved = {path: _encoded(text) for path, text in self.open.items() if is_entry_path(path)}
         self.record = with_files(record, unsaved)
 

@@ -42,7 +42,7 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
     olds = {
         source.path: committed.entry
         for committed, source in pairing.pairs()
-        if source and (committed.entry.id == source.outline.id or source.outline.id not in ids_kept)
+        if source and (committed.entry.id == source.id or source.id not in ids_kept)
     }
     fresh = (one for one in record.files.values() if one.digest not in pairing.unchanged and not one.outline.damaged)
     return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
@@ -72,11 +72,11 @@ class _Pairing:
             name
             for one in fresh
             if one.outline.damaged
-            for name in (one.path, one.outline.id, id_from_name(one.path, record.registry))
+            for name in (one.path, one.id, id_from_name(one.path, record.registry))
         }
         committed_ids = {one.entry.id for one in self.changed}
         self.unclaimed: dict[str, list[Source]] = {}
-        for source in (one for one in fresh if one.outline.id not in committed_ids):
+        for source in (one for one in fresh if one.id not in committed_ids):
             self.unclaimed.setdefault(source.outline.date, []).append(source)
 
     def pairs(self) -> Iterator[Pair]:
@@ -89,11 +89,9 @@ class _Pairing:
                 yield Pair(committed, None)
                 continue
             in_place = self.record.files.get(committed.path)
-            source = (
-                in_place if in_place and in_place.outline.id == committed.entry.id else self.record.by_id[holder.id]
-            )
+            source = in_place if in_place and in_place.id == committed.entry.id else self.record.by_id[holder.id]
             source = self._renamed_twin(committed.entry, source) or source
-            if source.digest not in self.unchanged or source.outline.id != committed.entry.id:
+            if source.digest not in self.unchanged or source.id != committed.entry.id:
                 yield Pair(committed, source)
 
     def _changed_files(self) -> Iterator[Committed]:
@@ -133,10 +131,10 @@ class _Pairing:
         # Only a second file with that id could have stayed behind.
         others = (one for one in self.changed if one.entry.id == old.id and one.entry is not old)
         candidates = self.unclaimed.get(old.date, [])
-        if not candidates or holder.outline.id != old.id or matches(holder):
+        if not candidates or holder.id != old.id or matches(holder):
             return None
         for source in candidates if holder.digest in self.unchanged or any(others) else ():
-            self.same.renamed[old.id] = source.outline.id
+            self.same.renamed[old.id] = source.id
             if matches(source):
                 return source
             del self.same.renamed[old.id]

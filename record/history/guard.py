@@ -8,13 +8,13 @@ from typing import Any
 
 from record.analysis.dependencies import rests_on
 from record.analysis.evidence import live_bearings
-from record.analysis.links import formerly_linked_entries, linked_entries
 from record.analysis.rowhistory import changes_of_a_work
 from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, OwnEntry, Row, Work
 from record.model.items import Correction, Item, Review
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
+from record.model.terms import formerly_linked_entries, linked_entries
 from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT, Trait
 from record.model.undo import Step, trace, undo
 from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES

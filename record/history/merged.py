@@ -142,9 +142,9 @@ def _lost(pair: Pair, versions: _Versions, same: Sameness) -> Iterator[Edit]:
     if not pair.source:
         yield from [Edit(Breach.REMOVED, WHOLE_ENTRY)] * (versions.is_new(entry) and not versions.record.resolve(entry))
         return
-    if pair.source.outline.id != entry:
+    if pair.source.id != entry:
         return
-    actual = Places(versions.record.entry(pair.source.outline.id))
+    actual = Places(versions.record.entry(pair.source.id))
     gone = [item for item in expected.items if item not in actual.items]
     yield from (Edit(Breach.REMOVED, Place(item)) for item in gone if versions.is_new(f"{entry}.{item}"))
     holders = {"": expected.entry, **{item: one for item, one in expected.items.items() if item not in gone}}

@@ -10,8 +10,10 @@ from record.model.items import Correction, Item, Review
 from record.model.outlining import outline_of
 from record.model.undo import trace, undo
 from record.workspace.index import Index, Source
+from record.workspace.memo import Memo
 from record.workspace.resolver import Resolver
 from record.workspace.snapshot import Snapshot
+from record.workspace.watched import Outlines
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -25,7 +27,7 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
         if source.outline.latest > day:
             rewound[name] = entry = _rewound(record.entry(name), day, named_items)
             spans = {name: item.span for name, item in source.outline.items.items()} | {"": source.outline.span}
-            source = Source(source.path, source.digest, outline_of(entry, trace(entry), spans), source.data)
+            source = Source.of(source.path, source.digest, outline_of(entry, trace(entry), spans), source.data)
         sources[name] = source
 
     for name, outline in record.outlines.items():
@@ -75,20 +77,20 @@ class _PastEntries:
 
     def __init__(self, present: Snapshot, rewound: dict[str, Entry], index: Index) -> None:
         self._present, self._rewound = present, rewound
-        self._resolver = Resolver(index.names, present.settings, present.registry)
+        self._resolver = Resolver(Outlines(index.names, Memo()), present.settings, present.registry)
         self._last: Entry | None = None
         self._items: dict[str, dict[str, Item]] = {}
 
     def entry(self, source: Source) -> Entry:
-        name = source.outline.id
+        name = source.id
         if not self._last or self._last.id != name:
             self._last = self._without_absent(self._rewound.get(name) or self._present.entry(name), name)
         return self._last
 
     def items(self, source: Source) -> dict[str, Item]:
-        if source.outline.id not in self._items:
-            self._items[source.outline.id] = {item.id: item for item in self.entry(source).items()}
-        return self._items[source.outline.id]
+        if source.id not in self._items:
+            self._items[source.id] = {item.id: item for item in self.entry(source).items()}
+        return self._items[source.id]
 
     def _exists(self, ref: str, owner: str) -> bool:
         whole = ids.whole(ref, owner)

@@ -49,7 +49,7 @@ def compared(pair: Pair, old: Entry, same: Sameness, today: str, *, merging: boo
 def follow_what_moved(pairs: list[Pair], same: Sameness) -> None:
     """Tells `same` of renamed sections, and of the items that went from one work into another."""
     for (_, _, _, old), source in pairs:
-        could_have_moved = source and (old.sections or source.outline.id != old.id)
+        could_have_moved = source and (old.sections or source.id != old.id)
         if could_have_moved and source and (new := same.record.file(source).entry):
             if is_combination(old, new):
                 combination_edits(old, new, same)

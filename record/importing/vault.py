@@ -30,7 +30,7 @@ def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
     if damaged := [
         path
         for path, source in record.files.items()
-        if source.outline.damaged or record.by_id.get(source.outline.id) is not source
+        if source.outline.damaged or record.by_id.get(source.id) is not source
     ]:
         raise RecordError(f"nothing was written, since there are errors in {listing(damaged)}; run `record validate`")
     if folder.resolve().is_relative_to(record.root / "notes"):

@@ -89,7 +89,7 @@ class Client:
             raise RecordError(_unusable_setting(error)) from None
         self._cache, self._fresh_since = cache, fresh_since
         # arXiv's pause is long enough to reach from one command into the next.
-        pause = (cache.read("arxiv.json", float) or 0) - time.time()
+        pause = (cache.read("arxiv", float) or 0) - time.time()
         self.arxiv.free_at = time.monotonic() + min(pause, self.arxiv.interval)
         self._reached = False
         # To the present request, with its redirections.
@@ -99,7 +99,7 @@ class Client:
     def get(self, service: Service, path: str, parse: Callable[[str], T], **query: str) -> T | None:
         """None if the service does not know it. `parse` raises for a reply that is not what it should be."""
         url = service.url.rstrip("/") + path
-        name = f"reply-{hashlib.sha256(f'{url} {query}'.encode()).hexdigest()[:32]}.json"
+        name = f"reply-{hashlib.sha256(f'{url} {query}'.encode()).hexdigest()[:32]}"
         if (kept := self._cache.read(name, tuple[float, str])) and self._fresh_since <= kept[0] <= time.time():
             return parse(kept[1])
         if len(service.failures) >= _PATIENCE or any(isinstance(one, UnreachableError) for one in service.failures):
@@ -137,7 +137,7 @@ class Client:
     def finish(self) -> None:
         """Raises if there is no network at all."""
         self._http.close()
-        self._cache.write("arxiv.json", time.time() + self.arxiv.free_at - time.monotonic())
+        self._cache.write("arxiv", time.time() + self.arxiv.free_at - time.monotonic())
         if self._unreachable and not self._reached:
             raise RecordError(f"{self._unreachable[0]}; check the network. Nothing was checked, and nothing changed.")
 

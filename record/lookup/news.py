@@ -51,17 +51,17 @@ class Holdings:
 
 def fetch_news(record: Snapshot, names: list[str], progress: Callable[[int, int], None]) -> News:
     """Kept replies serve only to resume an interrupted run: an old one would hide a new retraction."""
-    started = record.cache.read("refresh.json", float) or 0
+    started = record.cache.read("refresh", float) or 0
     started = started if time.time() - started < _RESUMABLE_FOR else time.time()
     client = Client(record.cache, fresh_since=started)
     asking = _Asking(record, client, [record.work(name) for name in names])
-    record.cache.write("refresh.json", started)
+    record.cache.write("refresh", started)
     try:
         asking.run(progress)
     except KeyboardInterrupt:
         asking.news.interrupted = True
     else:
-        record.cache.write("refresh.json", 0)
+        record.cache.write("refresh", 0)
     client.finish()
     return asking.news
 

@@ -18,7 +18,7 @@ from record.model.text import nearest
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
 from record.rules.allowances import is_reported
 from record.rules.fault import Fault
-from record.rules.run import locate
+from record.rules.judging import located
 from record.rules.stale import stale_in
 from record.views.work import citation_key
 from record.workspace.snapshot import Snapshot
@@ -60,7 +60,7 @@ def check_manuscript(
             *(fault for fault in stale_in(record, row) if is_reported(record, fault)),
             *_uncited(record, row, cited, file),
         ]
-    found += locate(record, faults)
+    found += (located(record, fault) for fault in dict.fromkeys(faults))
     levels = record.settings.rules
     return in_order([replace(one, severity=levels.get(one.rule, "warning")) for one in found]), sum(
         is_key for _, is_key in first

@@ -13,6 +13,8 @@ from record.model.kinds import NOTE, ROW, WORK
 from record.model.places import DRAFT, Place
 
 References = dict[str, tuple[str, ...]]
+# It sorts after every date.
+FOR_GOOD = "~"
 
 
 class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
@@ -163,6 +165,10 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def former_holders(self) -> list[tuple[str, References, str]]:
         """The entry or item, what a corrected field of it named, and until which day. Oldest first."""
         return [(one.place.name, one.former, one.date) for _, one in self.corrections() if one.place and one.former]
+
+    def ever_held(self) -> list[tuple[str, References, str]]:
+        """The entry or item, what it names or once named, and until which day."""
+        return [*((name, held, FOR_GOOD) for name, held in self.holders()), *self.former_holders()]
 
     def contributors(self) -> list[tuple[str, str, str]]:
         """Each item or the entry, its field, and the name that stands there."""

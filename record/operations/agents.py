@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from record.analysis.challenges import all_challenges
-from record.analysis.staleness import spread_of
+from record.analysis.staleness import all_stale
 from record.analysis.standing import is_live
 from record.model.errors import RecordError
 from record.workspace.snapshot import Snapshot
@@ -21,7 +21,7 @@ class Doubts(NamedTuple):
 
 def doubts_in(record: Snapshot) -> Doubts:
     standing = all_challenges(record)
-    stale = {ref: challenge.id for challenge in standing for ref in spread_of(record, challenge.id)}
+    stale = {ref: challenge for challenge, refs in all_stale(record).items() for ref in sorted(refs)}
     return Doubts({(one.id, target) for one in standing for target in one.targets}, stale)
 
 

@@ -50,12 +50,8 @@ class Combine:
             taken.append(ids.next_item_id(item.KIND, taken))
             moves[f"{old}.{item.id}"] = f"{new}.{taken[-1]}"
         work.edit(old)
-        others = [one for one in record.by_id.values() if one.outline.id != old and not one.outline.damaged]
-        naming = {
-            one.outline.id
-            for name in (old, *record.outlines[old].aliases)
-            for one in files_naming(record, others, name)
-        }
+        others = [one for one in record.by_id.values() if one.id != old and not one.outline.damaged]
+        naming = {one.id for name in (old, *record.outlines[old].aliases) for one in files_naming(record, others, name)}
         for name in sorted(naming):
             work.edit(name).replace_all(renumbered(record, name, moves)[1])
         joiner = _Joiner(work, work.edit(new), old, renumbered(record, old, moves)[1])

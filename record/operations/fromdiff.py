@@ -116,7 +116,7 @@ class _Mender:
     def __init__(self, work: Transaction, revision: Revision, reason: Reason, done: Corrected) -> None:
         assert revision.source
         self.work, self.record, self.revision, self.reason, self.done = work, work.record, revision, reason, done
-        self.editor, self.name = work.edit_file(revision.source), revision.source.outline.id
+        self.editor, self.name = work.edit_file(revision.source), revision.source.id
         self.committed = Places(revision.old)
 
     def run(self) -> None:

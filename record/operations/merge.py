@@ -17,7 +17,7 @@ from record.model import ids
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
 from record.model.text import as_text, listing
-from record.rules.run import errors
+from record.rules.soundness import errors
 from record.syntax.weave import with_markers
 from record.workspace.files import SETTINGS, digest_of
 from record.workspace.git import Git

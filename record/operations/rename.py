@@ -19,7 +19,7 @@ from record.syntax.offsets import Splice, spliced
 from record.syntax.yamltree import Node
 from record.workspace.arguments import find
 from record.workspace.entryfile import EntryFile, id_from_name, read_entry
-from record.workspace.index import Source, names_of
+from record.workspace.index import Source
 from record.workspace.respelling import files_naming, respellings
 from record.workspace.snapshot import Snapshot
 
@@ -48,8 +48,8 @@ class Rename:
         source, old = _entry_meant(record, self.old)
         others = [one for one in record.files.values() if one is not source]
         new = _free_id(record, others, old, self.new)
-        former = {old, source.outline.id} - {new}
-        shared = former.intersection(name for one in others for name in names_of(one.outline))
+        former = {old, source.id} - {new}
+        shared = former.intersection(name for one in others for name in (one.id, *one.aliases))
         editor = work.edit_file(source)
         _set_id(editor, new, sorted(former - shared), record.registry.prefixes)
         work.settle()
@@ -67,13 +67,13 @@ def _entry_meant(record: Snapshot, given: str) -> tuple[Source, str]:
     """Its file, and the id to give up. After a stopped rename, that is already an alias."""
     is_path, source = given.lower().endswith((".yaml", ".yml")), record.files.get(given)
     name = id_from_name(given, record.registry) if is_path else ids.entry_id(given, record.registry.prefixes)
-    if source and source.outline.id:
-        return source, name if name and name in source.outline.aliases else source.outline.id
+    if source and source.id:
+        return source, name if name and name in source.outline.aliases else source.id
     entry = find(record, name or given)
     name = name or (entry if WORK.names(entry) else None)
     if not name:
         raise UsageError(f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed")
-    holders = [one for one in record.files.values() if one.outline.id == entry]
+    holders = [one for one in record.files.values() if one.id == entry]
     if len(holders) > 1:
         raise UsageError(f"several files hold {entry}; name one: {' or '.join(one.path for one in holders)}")
     return holders[0], name
@@ -85,7 +85,7 @@ def _free_id(record: Snapshot, others: list[Source], old: str, given: str) -> st
     if not new or not kind.names(new):
         examples = f"{kind.prefix}-7 or {kind.prefix}-vale19"
         raise UsageError(f"“{given}” is not an id for a {kind.name}; write one such as {examples}")
-    if holder := next((one for one in others if new in names_of(one.outline)), None):
+    if holder := next((one for one in others if new in (one.id, *one.aliases)), None):
         raise RecordError(f"{new} is taken by {holder.path}; choose another id")
     return new
 
@@ -111,7 +111,7 @@ def _follow(work: Transaction, sources: list[Source], old: str, new: str, is_sha
         changes = _changes(work, editor, old, new)
         if not is_shared:
             editor.splice(changes)
-        elif source.outline.id != old:
+        elif source.id != old:
             yield from (f"{source.path}:{editor.text.count(chr(10), 0, at) + 1}" for at, _, _ in changes)
 
 

@@ -17,7 +17,7 @@ from record.syntax.yamltree import Path
 class Restorer:
     def __init__(self, work: Transaction, editor: Editor, revision: Revision) -> None:
         assert revision.source
-        self.work, self.editor, self.revision, self.name = work, editor, revision, revision.source.outline.id
+        self.work, self.editor, self.revision, self.name = work, editor, revision, revision.source.id
         self.old_file = revision.committed.file
         self.old_text = Editor(revision.committed.path, revision.committed.data)
 

@@ -131,7 +131,7 @@ def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]
         found = [
             one
             for one in revisions(record, baseline_for(record, git, None))
-            if one.source and one.source.outline.id == before.id
+            if one.source and one.source.id == before.id
         ]
         edits = [edit for revision in found for edit in revision.edits]
     elif places.date(place) < work.date and work.base.resolve(ids.within(before.id, place.name)):

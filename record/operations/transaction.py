@@ -13,7 +13,7 @@ from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
 from record.operations.writer import who_is_writing
-from record.rules.run import errors
+from record.rules.soundness import errors, errors_for_next_time
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
 from record.workspace.entryfile import EntryFile, as_entry
@@ -41,6 +41,8 @@ class Transaction:
         self._writers: dict[str, str] = {}
         # For an agent: what stood challenged before its present operation.
         self.doubts: Doubts | None = None
+        # Asked now, since the first change takes away what the snapshot remembers.
+        self._errors_before = errors_for_next_time(record)
         self.reset()
 
     @property
@@ -107,11 +109,11 @@ class Transaction:
         if problem := next((one for one in self.record.setting.problems if one.rule == "schema"), None):
             raise RecordError(f"nothing was written, since {SETTINGS} would have an error: {problem.message}")
         self.base = with_settings(self.base, settings_file)
+        self._errors_before = errors(self.base)
 
     def edit(self, entry: str) -> Editor:
         source = self.record.by_id[entry]
-        twins = (one for one in self.record.files.values() if one.outline.id == entry and one is not source)
-        if twin := next(twins, None):
+        if twin := next((one for one in self.record.shadowed() if one.id == entry), None):
             raise RecordError(
                 f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`"
             )
@@ -164,7 +166,7 @@ class Transaction:
         after = errors(self.settle())
         if not after:
             return []
-        before = errors(self.base)
+        before = self._errors_before
         gained = Counter((one.rule, one.path) for one in after) - Counter((one.rule, one.path) for one in before)
         known = {(one.path, one.message) for one in before}
         suspects = [one for one in after if (one.rule, one.path) in gained]

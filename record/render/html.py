@@ -36,7 +36,6 @@ class HtmlWriter(Writer):
     def __init__(self, record: Snapshot, href: Callable[[str], str] = lambda _: "") -> None:
         super().__init__(record)
         self.href = href
-        self._links: dict[tuple[str, str | None], Markup] = {}
 
     def plain(self, value: Any) -> Markup:
         return Markup(escape(super().plain(value)))
@@ -70,16 +69,8 @@ class HtmlWriter(Writer):
         return Markup(html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html)
 
     def ref(self, ref: str, text: str | None = None) -> Markup:
-        if (ref, text) not in self._links:
-            self._links[ref, text] = self._link(ref, text)
-        return self._links[ref, text]
-
-    def _link(self, ref: str, text: str | None) -> Markup:
-        shown = escape(printable(text or ref))
-        address = self.record.settings.remote_url(ref) if ids.is_remote(ref) else self.href(ref)
-        if not address:
-            return Markup(shown)
-        return Markup(f'<a class="{"remote" if ids.is_remote(ref) else "ref"}" href="{escape(address)}">{shown}</a>')
+        is_remote = ids.is_remote(ref)
+        return _link(text or ref, self.record.settings.remote_url(ref) if is_remote else self.href(ref), is_remote)
 
     def work(self, ref: str | None) -> Markup:
         label = self.record.label(ref) if ref else ""
@@ -176,6 +167,13 @@ class HtmlWriter(Writer):
             return f'<span class="display" tabindex="0">{formula.mathml}</span>' if display else formula.mathml
         fence = "$$" if display else "$"
         return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
+
+
+def _link(text: str, address: str | None, is_remote: bool) -> Markup:
+    shown = escape(printable(text))
+    return Markup(
+        f'<a class="{"remote" if is_remote else "ref"}" href="{escape(address)}">{shown}</a>' if address else shown
+    )
 
 
 def _is_within_markup(pieces: list[str]) -> bool:

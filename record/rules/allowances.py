@@ -6,6 +6,7 @@ from record.analysis.standing import is_evidence
 from record.model import ids
 from record.model.findings import with_command
 from record.model.outline import Outline
+from record.model.terms import ALLOWANCES, holding
 from record.rules import audit
 from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot
@@ -35,7 +36,7 @@ def allowances_for(record: Snapshot, fault: Fault) -> list[Allowance]:
 
 
 def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
-    for outline in record.having(_has_allowances, ""):
+    for outline in record.having(holding, ALLOWANCES):
         for key in outline.allow:
             rule = key.partition(" ")[0]
             is_unused = (
@@ -46,10 +47,6 @@ def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]
                     f"“{key}” no longer silences anything", f"record set '{outline.id}.allow.{key}' ''"
                 )
                 yield Fault("unused-allow", outline.id, message, "allow", key)
-
-
-def _has_allowances(outline: Outline) -> tuple[str, ...]:
-    return ("",) if outline.allow else ()
 
 
 def _may_be_hidden_by_damage(record: Snapshot, outline: Outline, rule: str) -> bool:

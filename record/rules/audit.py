@@ -16,46 +16,40 @@ from record.analysis.evidence import (
 from record.analysis.standing import is_evidence
 from record.model import ids
 from record.model.findings import with_command
-from record.model.kinds import ROW, WORK
-from record.model.outline import BearingOutline, NoteOutline, Outline
+from record.model.kinds import ROW
+from record.model.outline import Outline
+from record.model.terms import DAMAGE, audited_with, holding, touched_by_damage
 from record.model.text import listing
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
 
 _NEW = ("novel", "narrow")
 
 
 def damaged_files(record: Snapshot) -> list[Outline]:
-    return [outline for _, outline in record.files_having(_is_damaged, "")]
+    return [outline for _, outline in record.files_having(holding, DAMAGE)]
 
 
 def is_unauditable(record: Snapshot, row: str) -> bool:
     """Its evidence may lie in a file that could not be read, or behind a broken link."""
     if not ROW.names(row):
         return False
-    is_all_read = not damaged_files(record) and len(record.files) == len(record.index.by_id)
-    return any(not bearing.work for bearing in bearings_on(record, row)) or (
-        not is_all_read and any(_is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row)))
+    return any(not bearing.work for bearing in bearings_on(record, row)) or any(
+        _is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row))
     )
-
-
-def _is_damaged(outline: Outline) -> tuple[str, ...]:
-    return ("",) if outline.damaged else ()
 
 
 def _is_touched_by_damage(record: Snapshot, entry: str) -> bool:
     names = (entry, *record.outlines[entry].aliases)
-    files = (pair for name in names for pair in record.files_having(_concerned_entries, name))
-    return any(outline.damaged or record.path_of(outline.id) != path for path, outline in files)
+    return any(
+        name in _touched_by_repeated_ids(record) or record.files_having(touched_by_damage, name) for name in names
+    )
 
 
-def _concerned_entries(outline: Outline) -> list[str]:
-    """The rows and works whose audit a file has a say in."""
-    if WORK.names(outline.id):
-        return [outline.id]
-    rows = (ids.entry_of(bearing.subject) for _, bearing in outline.each(BearingOutline))
-    return [outline.id, *outline.touches, *rows, outline.work if isinstance(outline, NoteOutline) else ""]
+@derived
+def _touched_by_repeated_ids(record: Snapshot) -> set[str]:
+    return {name for source in record.shadowed() for name in audited_with(source.outline)}
 
 
 def audit_row(record: Snapshot, row: str) -> Iterator[Fault]:

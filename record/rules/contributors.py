@@ -14,21 +14,15 @@ from record.workspace.snapshot import Snapshot
 _LISTED = 6
 
 
-def unknown_contributors(record: Snapshot) -> Iterator[Fault]:
+def unknown_contributors(record: Snapshot, outline: Outline) -> Iterator[Fault]:
     settings = record.settings
     if not settings.contributors or any(problem.rule != "suspicious-text" for problem in record.setting.problems):
         return
-    for outline in record.having(_names_someone, ""):
-        for name, field, by in outline.contributors():
-            if not settings.contributor_named(by):
-                message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; "
-                yield Fault(
-                    "schema",
-                    ids.within(outline.id, name),
-                    message + did_you_mean(by, list(settings.contributors)),
-                    field,
-                    by,
-                )
+    for name, field, by in outline.contributors():
+        if not settings.contributor_named(by):
+            cure = did_you_mean(by, list(settings.contributors))
+            message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; {cure}"
+            yield Fault("schema", ids.within(outline.id, name), message, field, by)
 
 
 def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
@@ -41,7 +35,3 @@ def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
         )
         message = with_command(f"{row} rests on {what}, which no person has checked", "record next --unchecked")
         yield Fault("unchecked-evidence", row, message, subjects=(*found, *entries), items=tuple(found))
-
-
-def _names_someone(outline: Outline) -> tuple[str, ...]:
-    return ("",) if outline.contributors() else ()

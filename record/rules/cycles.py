@@ -3,47 +3,52 @@
 import graphlib
 from collections.abc import Iterator
 
-from record.analysis.dependencies import contents, grounds_in
+from record.analysis.dependencies import contents, grounds_in, rests_on
 from record.analysis.standing import is_live
 from record.model import ids
 from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot
+from record.workspace.tables import EACH_ENTRY, table
 
 # After an entry's id, it stands for all that is in the entry.
 _ALL = "."
 
 
+@table(list[str], among=EACH_ENTRY)
+def looking_ahead(record: Snapshot, entry: str) -> dict[str, list[str]]:
+    """What rests on something written no earlier. Every circle has such a link, and few records have many."""
+    if not (resting := grounds_in(record, entry)):
+        return {}
+    found = [ref for ref, grounds in resting.items() if any(_is_no_earlier(record, one, ref) for one in grounds)]
+    return {"": found} if found else {}
+
+
+def _is_no_earlier(record: Snapshot, ground: str, ref: str) -> bool:
+    """Entries are in order of date, and the items of one from the top. A whole entry ends with its last item."""
+    there, here = ids.entry_of(ground), ids.entry_of(ref)
+    if there == here:
+        return ground == there or record.holder(ground).line >= record.holder(ref).line
+    return (record.outlines[there].date, ids.sort_key(there)) > (record.outlines[here].date, ids.sort_key(here))
+
+
 def cycles(record: Snapshot) -> Iterator[Fault]:
-    resting = {
-        ref: grounds
-        for entry in _both_resting_and_rested_on(record)
-        for ref, grounds in grounds_in(record, entry).items()
-    }
     graph: dict[str, list[str]] = {}
-    for ref, grounds in resting.items():
-        onward = [one if ids.name_of(one) else one + _ALL for one in grounds if one in resting or "." not in one]
-        if onward and is_live(record, ref):
-            graph[ref] = onward
-    for whole in {one for grounds in graph.values() for one in grounds if one.endswith(_ALL)}:
-        graph[whole] = [ref for ref in contents(record, whole.removesuffix(_ALL)) if ref in graph]
+    pending = [ref for refs in looking_ahead.at(record).values() for ref in refs]
+    while pending:
+        if (ref := pending.pop()) not in graph:
+            graph[ref] = _next_steps(record, ref)
+            pending += graph[ref]
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError:
         yield from _circles(graph)
 
 
-def _both_resting_and_rested_on(record: Snapshot) -> list[str]:
-    """The entries that a circle could pass through. Seen from the links as written, this is quick and leaves few."""
-    holders, named, links_of = [], set[str](), record.registry.links_of
-    for entry, outline in record.everything():
-        for item, held in outline.holders():
-            links = links_of(entry, item)
-            for field in held:
-                if links[field].depends:
-                    holders.append((outline, item))
-                    named.update(held[field])
-    found = (one.id for one, item in holders if one.aliases or one.id in named or f"{one.id}.{item}" in named)
-    return list(dict.fromkeys(found))
+def _next_steps(record: Snapshot, ref: str) -> list[str]:
+    if ref.endswith(_ALL):
+        return [one for one in contents(record, ref.removesuffix(_ALL)) if rests_on(record, one)]
+    grounds = rests_on(record, ref)
+    return [one if ids.name_of(one) else one + _ALL for one in grounds] if grounds and is_live(record, ref) else []
 
 
 def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:

@@ -12,7 +12,7 @@ from record.workspace.snapshot import Snapshot
 def future_dates(record: Snapshot) -> Iterator[Fault]:
     """Tomorrow is today somewhere."""
     tomorrow = (datetime.date.today() + datetime.timedelta(days=1)).isoformat()
-    for outline in (one for one in record.outlines.values() if one.latest > tomorrow):
+    for outline in [one.outline for one in record.index.by_id.values() if one.latest > tomorrow]:
         dates = {name: item.date for name, item in outline.items.items() if item.date != outline.date}
         for name, date in {"": outline.date, **dates}.items():
             if date > tomorrow:

@@ -4,48 +4,53 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from record.analysis.evidence import readings_of
 from record.model.entries import Note
 from record.model.findings import with_command
-from record.model.outline import ClaimOutline, Outline, WorkOutline
+from record.model.outline import WorkOutline
 from record.model.quotation import Paper
+from record.model.terms import QUOTES, holding
 from record.model.text import listing, shorten
 from record.rules.fault import Fault
 from record.syntax.decoding import UnreadableError
 from record.workspace.files import signature
 from record.workspace.papers import pages_of
 from record.workspace.snapshot import Snapshot
+from record.workspace.tables import table
 
 # Each claim, what is wrong, and whether the paper could be searched.
 Misses = list[tuple[str, str, bool]]
 
 
 def quotes(record: Snapshot) -> Iterator[Fault]:
-    works = [work for work in record.works() if work.file]
-    known = (record.cache.read("quotes.json", dict[str, Misses]) if works else None) or {}
+    by_file = quoting.whole(record)
+    known = (record.cache.read("quotes", dict[str, Misses]) if by_file else None) or {}
     kept = {}
-    for work in works:
-        notes = [note for note in readings_of(record, work.id) if _has_quotes(note)]
-        path = path_of_paper(record, work.file)
-        mark = signature(path.stat()) if notes and os.path.isfile(path) else ""
-        paper = None
-        for note in notes:
-            key = f"{record.by_id[note.id].digest} {record.as_of} {work.file} {mark}"
+    for file, notes in by_file.items():
+        mark, paper = _mark_of(path_of_paper(record, file)), None
+        for note, work in notes.items():
+            key = f"{record.by_id[note].digest} {record.as_of} {file} {mark}"
             misses = known.get(key) if mark else None
             if misses is None:
-                paper = paper or open_paper(record, work.file)
-                misses = list(_misses(record.get(Note, note.id), work, paper))
+                paper = paper or open_paper(record, file)
+                misses = list(_misses(record.get(Note, note), record.work(work), paper))
             if mark:
                 kept[key] = misses
             for claim, message, was_searched in misses:
-                cure = f"record set {note.id}.{claim}.quote TEXT" if was_searched else f"record set {work.id}.file PATH"
-                yield Fault("quote-not-found", f"{note.id}.{claim}", with_command(message, cure), subjects=(work.id,))
+                cure = f"record set {note}.{claim}.quote TEXT" if was_searched else f"record set {work}.file PATH"
+                yield Fault("quote-not-found", f"{note}.{claim}", with_command(message, cure), subjects=(work,))
     if kept != known and not record.as_of:
-        record.cache.write("quotes.json", kept)
+        record.cache.write("quotes", kept)
 
 
-def _has_quotes(note: Outline) -> bool:
-    return any(claim.has_quote for _, claim in note.each(ClaimOutline))
+@table(str, among=(holding, QUOTES))
+def quoting(record: Snapshot, note: str) -> dict[str, str]:
+    """A reading's work, under that work's file."""
+    work = None if record.outlines[note].draft else record.work_of(note)
+    return {record.work(work).file: work} if work and record.work(work).file else {}
+
+
+def _mark_of(path: Path) -> str:
+    return signature(path.stat()) if os.path.isfile(path) else ""
 
 
 def path_of_paper(record: Snapshot, file: str) -> Path:

@@ -11,28 +11,6 @@ from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot
 
 
-def doubtful_entries(record: Snapshot) -> list[str]:
-    """Those that need a closer look. Most name only what is plainly there, which is three times quicker to see."""
-    names, links_of = record.index.names, record.registry.links_of
-    kinds = {kind.prefix: kind.name for kind in record.registry.kinds}
-
-    def is_plainly_sound(outline: Outline) -> bool:
-        for item, held in outline.holders():
-            links = links_of(outline.id, item)
-            for field, refs in held.items():
-                link = links[field]
-                for ref in refs:
-                    entry, _, name = ref.partition(".")
-                    target = names.get(entry)
-                    if not target or link.opposes or (name and name not in target.items):
-                        return False
-                    if link.to and (record.kind_name(ref) if name else kinds[entry.partition("-")[0]]) not in link.to:
-                        return False
-        return not outline.reviews and all(map(names.__contains__, outline.mentions))
-
-    return [name for name, outline in record.everything() if not is_plainly_sound(outline)]
-
-
 def references(record: Snapshot, outline: Outline) -> Iterator[Fault]:
     for written in written_links(record, outline):
         target = record.resolve(written.ref)

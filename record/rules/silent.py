@@ -80,7 +80,7 @@ def _mending_command(edits: list[Edit], since: str | None) -> str:
 
 def _finding(record: Snapshot, git: Git, revision: Revision, edit: Edit, command: str) -> Finding:
     source, place = revision.source, edit.place
-    entry = source.outline.id if source else revision.old.id
+    entry = source.id if source else revision.old.id
     subject = entry if edit.breach in _ABOUT_THE_ENTRY else ids.within(entry, str(place))
     span = record.file(source).span(Place() if edit.breach is Breach.REMOVED else place) if source else Span()
     path = source.path if source else revision.committed.path

@@ -1,22 +1,63 @@
-"""Remembering that a record has no errors, since every command that reads it must know."""
+"""The errors that leave a record unsound. Every command that reads one must know of them."""
 
-import hashlib
+from collections.abc import Iterator
 
-from record.model.findings import Finding
+from msgspec.structs import replace
+
+from record.analysis.standing import is_live
+from record.model.findings import Finding, in_order
+from record.model.outline import WorkOutline
+from record.model.terms import FINDINGS, holding
+from record.model.vocabulary import ERROR_RULES
+from record.rules import anachronisms, contributors, cycles, duplicates, ownkinds, references
+from record.rules.fault import Fault
+from record.rules.judging import Judged, advised, as_cell
+from record.workspace.kept import keep
 from record.workspace.snapshot import Snapshot
+from record.workspace.tables import EACH_ENTRY, THE_RECORD, table
 
-_NAME = "sound.json"
+
+def errors(record: Snapshot) -> list[Finding]:
+    """Findings of the rules that are always errors."""
+    judged = (*of_entries.at(record).values(), *_circles.at(record).values())
+    reported = [pair for one in judged for pair in one.reported if pair[0].rule in ERROR_RULES]
+    in_files = [finding for finding in file_findings(record) if finding.rule in ERROR_RULES]
+    return in_order([*in_files, *duplicates.duplicate_files(record), *advised(record, reported)])
 
 
-def errors_unless_known_sound(record: Snapshot) -> list[Finding]:
-    """Errors follow from the files' paths and bytes alone."""
-    listing = "".join([f"{path}\0{source.digest}\0" for path, source in record.files.items()])
-    state = hashlib.sha256(listing.encode(errors="surrogateescape") + record.setting.text).hexdigest()
-    if record.cache.read(_NAME, str) == state:
-        return []
-    from record.rules.run import errors
-
+def errors_for_next_time(record: Snapshot) -> list[Finding]:
+    """`errors`, with all that has been worked out so far kept for the next run."""
     found = errors(record)
-    if not found:
-        record.cache.write(_NAME, state)
+    keep(record)
     return found
+
+
+def file_findings(record: Snapshot) -> Iterator[Finding]:
+    """Those that need no other file, errors or not."""
+    yield from record.setting.problems
+    for path, outline in record.files_having(holding, FINDINGS):
+        for finding in outline.findings:
+            name = finding.id or outline.id or None
+            if finding.rule != "failed-check" or not name or is_live(record, name):
+                yield replace(finding, path=path, id=name)
+
+
+@table(Judged, among=EACH_ENTRY)
+def of_entries(record: Snapshot, entry: str) -> dict[str, Judged]:
+    """The rules that look at an entry and at what it names. Some only warn."""
+    outline = record.outlines[entry]
+    faults: list[Fault] = [
+        *references.references(record, outline),
+        *duplicates.duplicate_aliases(record, outline),
+        *contributors.unknown_contributors(record, outline),
+        *anachronisms.anachronisms(record, outline),
+        *ownkinds.unknown_tags(record, outline),
+    ]
+    if isinstance(outline, WorkOutline):
+        faults += [*duplicates.duplicate_keys(record, outline), *duplicates.duplicate_works(record, outline)]
+    return as_cell(record, faults)
+
+
+@table(Judged, among=THE_RECORD, after=[cycles.looking_ahead])
+def _circles(record: Snapshot, _: str) -> dict[str, Judged]:
+    return as_cell(record, cycles.cycles(record))

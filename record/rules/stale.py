@@ -20,9 +20,8 @@ _DESCRIPTIONS = {
 }
 
 
-def describe(record: Snapshot, name: str) -> str:
+def describe(challenge: Challenge) -> str:
     """Such as `NOTE-4.C1 was found wrong`."""
-    challenge = challenges_in(record, ids.entry_of(name))[name]
     return f"{listing(challenge.targets)} {what_happened(challenge)}"
 
 
@@ -30,8 +29,10 @@ def what_happened(challenge: Challenge) -> str:
     return _DESCRIPTIONS[challenge.kind]
 
 
-def stale_from(record: Snapshot, challenge: str) -> Iterator[Fault]:
-    return (_fault(record, challenge, entry) for entry in stale_by_entry(record, challenge))
+def stale_from(record: Snapshot, raiser: str) -> Iterator[Fault]:
+    """From the challenges that are written in one entry."""
+    challenges = challenges_in(record, raiser) if record.outlines[raiser].has_been_ready else ()
+    return (_fault(record, name, entry) for name in challenges for entry in stale_by_entry(record, name))
 
 
 def stale_in(record: Snapshot, entry: str) -> Iterator[Fault]:
@@ -42,7 +43,7 @@ def _fault(record: Snapshot, name: str, entry: str) -> Fault:
     challenge, refs = challenges_in(record, ids.entry_of(name))[name], stale_by_entry(record, name)[entry]
     items = sorted([ref for ref in refs if ref != entry] or refs, key=ids.sort_key)
     message = (
-        f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(record, name)}: "
+        f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(challenge)}: "
         f"{path_to(record, name, refs[0])}. Correct what no longer holds, or run: "
         f'record review {entry} --of {name} --why "…"'
     )

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from record.model.terms import ALIASES, holding
 from record.site.pages import Pages, Unit
 
 
 def address_units(pages: Pages) -> Iterator[Unit]:
-    yield Unit("404", "", lambda: pages.page("404", "missing", "No such page"))
-    for outline in pages.record.all_entries():
+    yield Unit("404", lambda: pages.page("404", "missing", "No such page"))
+    for outline in pages.record.having(holding, ALIASES):
         for alias in outline.aliases:
-            yield Unit(alias, outline.id, partial(pages.page, alias, "moved", alias, old=alias, new=outline.id))
+            yield Unit(alias, partial(pages.page, alias, "moved", alias, old=alias, new=outline.id), outline.id)

@@ -1,37 +1,34 @@
-"""Building the site, making again only what has changed."""
+"""Building the site, making again only the pages that read something which has changed."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from record.history.past import as_of
-from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
-from record.model.text import count
 from record.render.documents import formula_remarks
 from record.render.templates import BUILT_IN, CUSTOM_STYLE
-from record.rules.run import findings
 from record.site.addresses import address_units
-from record.site.entries import entry_units
+from record.site.entries import entry_unit
 from record.site.folder import Folder
-from record.site.indexes import index_units
+from record.site.indexes import index_units, tables_read
+from record.site.ledger import Ledger, Made
 from record.site.pages import Files, Pages, Unit, digest
-from record.site.privacy import shown_entries, without_the_words_of_drafts
+from record.site.publication import Publication, publish
 from record.site.search import Shards
 from record.syntax.decoding import read_text
 from record.workspace.cache import code_stamp
+from record.workspace.kept import as_kept, keep
 from record.workspace.parallel import in_parallel
 from record.workspace.snapshot import Snapshot
 from record.workspace.writing import lock_on
 
+Progress = Callable[[int, int], None]
 _ASSETS = {
     "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
-# Of a unit: the digest of what it depends on, its files with their marks, and its remarks.
-Result = tuple[str, dict[str, str], list[str]]
-Made = dict[str, Result]
+# After so many units, all that was remembered for them is dropped. That bounds the memory of a large build.
+_UNITS_AT_ONCE = 2500
 
 
 class Built(NamedTuple):
@@ -42,78 +39,121 @@ class Built(NamedTuple):
     drafts_left_out: Sequence[str] = ()
 
 
-def build(
-    present: Snapshot, target: Path, *, day: str | None, drafts: bool, progress: Callable[[int, int], None]
-) -> Built:
-    if errors := [one for one in findings(present) if one.severity == "error"]:
-        lines = "".join(
-            f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}" for one in errors[:50]
-        )
-        raise RecordError(f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}")
-    hidden = [] if drafts else [name for name, one in present.outlines.items() if one.draft and one.date]
-    present = present if drafts else without_the_words_of_drafts(present)
-    judged = as_of(present, day) if day else present
-    pages = Pages(judged if drafts else shown_entries(judged))
+class _Batch(NamedTuple):
+    made: dict[str, Made]
+    # Of each file, as `Folder.stage` gave it.
+    states: dict[str, str]
+    reads: dict[str, str]
+
+
+def build(present: Snapshot, target: Path, *, day: str | None, drafts: bool, progress: Progress) -> Built:
+    # A past day's entries are not what their files say, so nothing of such a site is kept.
+    name = "" if day else f"site-{digest(target.resolve())}"
+    publication = publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
     with lock_on(target.resolve()):
         folder = Folder(target)
         try:
-            built = _build(pages, judged, folder, progress)
-            return built._replace(remarks=[*built.remarks, *pages.templates.remarks()], drafts_left_out=hidden)
+            built = Site(publication, folder).build(progress)
         finally:
             folder.discard()
+        keep(publication.shown, name)
+    return built
 
 
-def _build(pages: Pages, judged: Snapshot, folder: Folder, progress: Callable[[int, int], None]) -> Built:
-    record, stamp = pages.record, _stamp(pages.record)
-    kept = f"site-{digest(folder.path.resolve())}.json"
-    before, made = record.cache.read(kept, Made) or {}, Made()
-    shards = Shards(record)
+class Site:
+    def __init__(self, publication: Publication, folder: Folder) -> None:
+        self._publication, self._folder = publication, folder
+        self._record = record = publication.shown
+        self._pages, self._ledger = Pages(record), Ledger(record)
+        self._stamp = code_stamp("views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates")
+        for table in tables_read():
+            table.up_to_date(record)
 
-    def make(share: Sequence[tuple[str, Unit]]) -> list[tuple[str, Result]]:
-        results = []
-        for done, (key, unit) in enumerate(share):
-            progress(done * len(due) // len(share), len(due))
-            states = {name: folder.stage(name, text) for name, text in unit.make().items()}
-            results.append((unit.name, (key, states, formula_remarks(pages.writer))))
-            pages.writer.failed_formulas.clear()
-        return results
+    def build(self, progress: Progress) -> Built:
+        """No file changes until all have been made."""
+        names, states = set[str](), dict[str, str]()
+        for units in self.stages():
+            names.update(unit.name for unit in units)
+            states |= self._make(list(filter(self.is_due, units)), progress)
+        progress(1, 1)
+        return self.finish(names, written=self._install(states))
 
-    states: dict[str, str] = {}
-    # The filters are cut from the shards, and so come after them.
-    first = itertools.chain(
-        _assets(pages), address_units(pages), entry_units(pages), index_units(pages, judged), shards.units()
-    )
-    for units in (first, [shards.filters(folder.first_line)]):
-        due = []
-        for unit in units:
-            key, last = digest((stamp, unit.depends_on)), before.get(unit.name)
-            if last and last[0] == key and all(folder.marks.get(name) == mark for name, mark in last[1].items()):
-                made[unit.name] = last
-            else:
-                due.append((key, unit))
-        for name, result in in_parallel(make, due, list[tuple[str, Result]], least=30):
-            made[name] = result
-            states |= result[1]
-    progress(1, 1)
-    wanted = {name for _, files, _ in made.values() for name in files}
-    written, removed = folder.finish(states, wanted)
-    for _, files, _ in made.values():
-        files.update({name: folder.marks[name] for name in files})
-    if states or made.keys() != before.keys():
-        record.cache.write(kept, made)
-    return Built(len(wanted), written, removed, sorted({one for _, _, remarks in made.values() for one in remarks}))
+    def stages(self) -> Iterator[list[Unit]]:
+        """Each needs the files of those before it. An entry's page comes with its shard, so that it is read once."""
+        shards = Shards(self._record)
+        yield [
+            unit
+            for number, names in enumerate(shards.members)
+            for unit in (*(entry_unit(self._pages, name) for name in names), shards.unit(number))
+        ]
+        yield list(self._lists())
+        yield [shards.filters(self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()])]
 
+    def unit_of(self, file: str) -> Unit | None:
+        """The one that would make a page. The search's files are not looked for."""
+        stem = file.removesuffix(".html").partition("~")[0]
+        if (entry := stem.partition("-on.")[0]) in self._record.outlines:
+            return entry_unit(self._pages, entry)
+        name = "assets" if file in _ASSETS else stem
+        return next((unit for unit in self._lists() if unit.name == name), None)
 
-def _stamp(record: Snapshot) -> str:
-    """What every page depends on."""
-    aliases = sorted((alias, outline.id) for outline in record.outlines.values() for alias in outline.aliases)
-    code = code_stamp("views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates")
-    return digest((code, record.cache.stamp, record.settings, record.as_of, aliases))
+    def is_due(self, unit: Unit) -> bool:
+        last = self._ledger.still_true(unit.name)
+        if not last or last.given != self._given(unit):
+            return True
+        return any(self._folder.marks.get(name) != mark for name, mark in last.marks.items())
 
+    def make_now(self, unit: Unit) -> int:
+        """Returns how many files were written."""
+        return self._install(self._make([unit], lambda *_: None)) if self.is_due(unit) else 0
 
-def _assets(pages: Pages) -> Iterator[Unit]:
-    def joined() -> Files:
-        paths = {name: filter(None, map(pages.templates.find, sources)) for name, sources in _ASSETS.items()}
+    def files_of(self, unit: Unit) -> list[str]:
+        return list(self._ledger.made[unit.name].marks)
+
+    def finish(self, names: set[str], written: int) -> Built:
+        """Removes the files of all units but these."""
+        made = self._ledger.keep_only(names)
+        wanted = {name for one in made for name in one.marks}
+        remarks = [*sorted({remark for one in made for remark in one.remarks}), *self._pages.templates.remarks()]
+        return Built(len(wanted), written, self._folder.prune(wanted), remarks, self._publication.drafts_left_out)
+
+    def _lists(self) -> Iterator[Unit]:
+        yield Unit("assets", self._assets)
+        yield from address_units(self._pages)
+        yield from index_units(self._pages, self._publication.warnings)
+
+    def _given(self, unit: Unit) -> str:
+        return digest((self._stamp, unit.given)) if unit.given else self._stamp
+
+    def _make(self, units: list[Unit], progress: Progress) -> dict[str, str]:
+        def make_share(share: Sequence[Unit]) -> list[_Batch]:
+            batch = _Batch({}, {}, {})
+            for done, unit in enumerate(share, 1):
+                progress(done * len(units) // (len(share) + 1), len(units))
+                self._make_one(unit, batch)
+                if done % _UNITS_AT_ONCE == 0:
+                    self._record.release()
+            return [batch._replace(reads=self._record.memo.unfiled_reads())]
+
+        states: dict[str, str] = {}
+        for batch in in_parallel(make_share, units, list[_Batch], least=30, run=Shards.MOST_UNITS):
+            self._ledger.enter(batch.made, batch.reads)
+            states |= batch.states
+        return states
+
+    def _make_one(self, unit: Unit, batch: _Batch) -> None:
+        writer = self._pages.writer
+        writer.failed_formulas.clear()
+        files = self._ledger.watch(unit.name, unit.make)
+        batch.states.update({name: self._folder.stage(name, text) for name, text in files.items()})
+        seal = digest(unit.seal(files)) if unit.seal else ""
+        batch.made[unit.name] = Made(self._given(unit), dict.fromkeys(files, ""), formula_remarks(writer), seal)
+
+    def _install(self, states: dict[str, str]) -> int:
+        written = self._folder.install(states)
+        self._ledger.note_marks(self._folder.marks)
+        return written
+
+    def _assets(self) -> Files:
+        paths = {name: filter(None, map(self._pages.templates.find, sources)) for name, sources in _ASSETS.items()}
         return {name: "\n".join(read_text(path, ENTRY_BYTES) for path in found) for name, found in paths.items()}
-
-    yield Unit("assets", "", joined)

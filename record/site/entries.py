@@ -1,26 +1,23 @@
 """The page of each row, note and work."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from markupsafe import Markup
 
 from record.analysis.evidence import cites, readings_of
-from record.analysis.links import backlinks, links_from, links_to
-from record.analysis.queue import rows_by_work
+from record.analysis.links import links_to
 from record.analysis.rowcontext import row_context
 from record.analysis.rowhistory import change_date, row_changes
 from record.history.past import as_of
 from record.model.entries import Work
 from record.model.kinds import BEARING, NOTE, ROW, WORK
 from record.render.story import draw_story
-from record.site.facts import facts
-from record.site.pages import Files, Pages, Unit, digest
+from record.site.pages import Files, Pages, Unit
 from record.site.privacy import public, public_entry, public_work
 from record.views.changes import shown_changes
 from record.views.contract import ItemFields, ReviewView, RowView
 from record.views.entry import backlink_views, entry_view, note_view
-from record.views.picture import direct_rows, picture, relations
+from record.views.picture import picture
 from record.views.row import row_view
 from record.views.work import work_view
 from record.workspace.snapshot import Snapshot
@@ -28,27 +25,9 @@ from record.workspace.snapshot import Snapshot
 MOST_DATES = 60
 
 
-def entry_units(pages: Pages) -> Iterator[Unit]:
-    record = pages.record
-    known = facts(record)
-    drawn = {row.id: digest((known[row.id], relations(record, row.id))) for row in record.rows()}
-    for name in (outline.id for outline in record.all_entries()):
-        # The sources of incoming links say what those links are. Outgoing ones may start or cease to resolve.
-        targets = [link.target for link in links_from(record, name)]
-        near = [*targets, *(link.source for link in backlinks(record, name))]
-        depends: list[object] = [known[name], targets, "".join([known[ref.partition(".")[0]] for ref in near])]
-        if NOTE.names(name):
-            yield Unit(name, depends, partial(_note, pages, name))
-        elif WORK.names(name):
-            depends += [drawn[row] for row in (*direct_rows(record).get(name, ()), *rows_by_work(record).get(name, ()))]
-            yield Unit(name, depends, partial(_work, pages, name))
-        elif not ROW.names(name):
-            yield Unit(name, depends, partial(_own, pages, name))
-        else:
-            context = sorted(row_context(record, name))
-            mentioned = [[link.target for link in links_from(record, one)] for one in context]
-            depends += [[known[one] for one in context], mentioned]
-            yield Unit(name, depends, partial(_row, pages, name, context))
+def entry_unit(pages: Pages, name: str) -> Unit:
+    make = _note if NOTE.names(name) else _work if WORK.names(name) else _row if ROW.names(name) else _own
+    return Unit(name, partial(make, pages, name))
 
 
 def picture_view(pages: Pages, focus: str) -> dict[str, object]:
@@ -106,7 +85,7 @@ def _work(pages: Pages, name: str) -> Files:
     )
 
 
-def _row(pages: Pages, name: str, context: list[str]) -> Files:
+def _row(pages: Pages, name: str) -> Files:
     record = pages.record
     view = public_entry(record, row_view(record, name))
     days = _dates(record, name, view)
@@ -127,7 +106,7 @@ def _row(pages: Pages, name: str, context: list[str]) -> Files:
         **_story(pages, view),
         backlinks=backlink_views(pages.record, mentions),
     )
-    around = record.only(context)
+    around = record.only(sorted(row_context(record, name))) if dates[:-1] else record
     for day, file in dates[:-1]:
         past = as_of(around, day)
         if name in past.outlines:

@@ -16,7 +16,7 @@ _KINDS = (".html", ".xml", ".css", ".js")
 
 
 class Folder:
-    """Nothing that is there changes until `finish`."""
+    """Nothing that is there changes until `install`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -43,8 +43,8 @@ class Folder:
         with open(staged if os.path.exists(staged) else self.path / name, "rb") as file:
             return file.readline().decode()
 
-    def finish(self, states: dict[str, str], wanted: set[str]) -> tuple[int, int]:
-        """Returns how many files were written, and how many removed."""
+    def install(self, states: dict[str, str]) -> int:
+        """Returns how many files were written."""
         if foreign := sorted(name for name, state in states.items() if state == "foreign"):
             raise RecordError(
                 f"nothing was built: in {self.path}, {listing(foreign)} would be overwritten, "
@@ -54,10 +54,15 @@ class Folder:
         for name in staged:
             os.replace(f"{self.path}/{_STAGING}/{name}", f"{self.path}/{name}")
             self.marks[name] = _mark(os.lstat(f"{self.path}/{name}"))
+        return len(staged)
+
+    def prune(self, wanted: set[str]) -> int:
+        """Returns how many files of earlier builds were removed."""
         gone = [name for name in self.marks.keys() - wanted if _is_own(name, self._read(name))]
         for name in gone:
             os.unlink(self.path / name)
-        return len(staged), len(gone)
+            del self.marks[name]
+        return len(gone)
 
     def discard(self) -> None:
         shutil.rmtree(self.path / _STAGING, ignore_errors=True)

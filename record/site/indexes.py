@@ -1,168 +1,176 @@
 """The map, the indexes and the feed."""
 
 import uuid
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+from record.analysis.challenges import standing_challenges
 from record.analysis.evidence import depth_read
-from record.analysis.links import links_from
 from record.analysis.marks import marks
-from record.analysis.queue import reading_queue
+from record.analysis.queue import reading_queue, to_read, works_beneath_rows
 from record.analysis.rowhistory import all_changes, change_date, row_changes
+from record.analysis.staleness import stale_things
 from record.model import ids
+from record.model.findings import Finding
+from record.model.kinds import NOTE, ROW, WORK
 from record.model.outline import ClaimOutline
+from record.model.terms import prefix
 from record.model.text import shorten
 from record.model.vocabulary import STRENGTHS
-from record.rules.run import findings
+from record.rules.ownkinds import on_retired
 from record.site.entries import picture_view
-from record.site.facts import facts
 from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
 from record.site.privacy import public, public_change
 from record.site.search import script
 from record.views.changes import change_view, shown_changes
 from record.views.entry import standing_view
 from record.views.fields import item_fields
-from record.views.picture import picture
+from record.views.picture import works_in_rows
 from record.views.row import row_summary
-from record.workspace.snapshot import Snapshot, derived
+from record.workspace.snapshot import Snapshot
+from record.workspace.tables import EACH_ENTRY, Table, table
 
+T = TypeVar("T")
 _FEED_LENGTH = 50
 # A message on a quotation names the local file, and repeats its text.
 _PUBLIC_MESSAGES = {"quote-not-found": "A quotation could not be found in the owner's copy of the work."}
 
 
-def index_units(pages: Pages, judged: Snapshot) -> Iterator[Unit]:
-    """`judged` is the record whose findings are shown: drafts are in it, so that links to them are no fault."""
-    record, known = pages.record, facts(pages.record)
-    rows = [row_summary(record, row.id) for row in record.rows()]
-    counts = {"notes": len(record.notes()), "works": len(record.works())}
-    shown = [
-        _resolving(record, name)
-        for row in rows
-        for name in (row["id"], *(one for part in row["parts"] for one in part["first"]))
+def tables_read() -> list[Table[Any]]:
+    """By any page. They must be up to date before it is known which pages are."""
+    return [
+        standing_challenges,
+        stale_things,
+        on_retired,
+        works_beneath_rows,
+        works_in_rows,
+        to_read,
+        _listed,
+        _changes,
     ]
-    yield Unit(
-        "index", (rows, counts, shown), lambda: pages.page("index", "index", "The novelty map", rows=rows, **counts)
-    )
-    names = [row["id"] for row in rows]
-    yield Unit(
-        "graph",
-        (picture(record), shown),
-        lambda: pages.page("graph", "graph", "The citation graph", picture=picture_view(pages, ""), rows=names),
-    )
-    yield Unit("search", "", lambda: pages.page("search", "search", "Search"))
+
+
+def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
+    record = pages.record
+    yield Unit("index", partial(_map, pages))
+    yield Unit("graph", partial(_graph, pages))
+    yield Unit("search", lambda: pages.page("search", "search", "Search"))
     yield from _entry_lists(pages)
     for strength in ("", *STRENGTHS):
-        notes = [
-            note.id
-            for note in record.all_entries()
-            if any(strength in ("", claim.strength) for _, claim in note.each(ClaimOutline))
-        ]
-        lister = _Lister(
-            pages, "claims", "What the readings found", f"{strength or 'all'} claims".capitalize(), strength=strength
-        )
-        yield from lister.units(
+        title = f"{strength or 'all'} claims".capitalize()
+        yield from _Lister(pages, "claims", "What the readings found", title, strength=strength).units(
             f"claims-{strength}".rstrip("-"),
-            notes,
+            _in_order_of_kind(record, _listed.at(record, f"claims {strength}")),
             60 if strength else 25,
             partial(_claims, record, strength),
-            partial(_resolving, record),
         )
     changes = shown_changes(record, all_changes(record))[::-1]
     lister = _Lister(pages, "corrections", "What changed, and why", "Corrections")
-    yield from lister.units(
-        "corrections",
-        changes,
-        100,
-        partial(_change, record),
-        lambda ref: (_resolving(record, ref), _rows_by_change(record).get(ref)),
-        grows_at_start=True,
-    )
-    yield Unit(
-        "feed",
-        (_first_day(record), [(ref, known[ids.entry_of(ref)]) for ref in changes[:_FEED_LENGTH]]),
-        lambda: _feed(pages, changes[:_FEED_LENGTH]),
-    )
-    open_findings = [
-        (one.rule, one.id, _PUBLIC_MESSAGES.get(one.rule, one.message))
-        for one in findings(judged)
-        if one.id and one.severity == "warning"
-    ]
-    lister = _Lister(pages, "findings", "What validation reports", "Open findings")
-    yield from lister.units("findings", open_findings, 200, depends=lambda line: pages.writer.linked(line[2]))
+    yield from lister.units("corrections", changes, 100, partial(_change, record), grows_at_start=True)
+    latest, first_day = changes[:_FEED_LENGTH], min(filter(None, _days_filed(record)), default="")
+    yield Unit("corrections.xml", partial(_feed, pages, latest, first_day), (latest, first_day))
+    lines = [(one.rule, one.id, _PUBLIC_MESSAGES.get(one.rule, one.message)) for one in warnings if one.id]
+    yield from _Lister(pages, "findings", "What validation reports", "Open findings").units("findings", lines, 200)
+
+
+@table(str, among=EACH_ENTRY)
+def _listed(record: Snapshot, name: str) -> dict[str, str]:
+    """The lists that an entry is in. Under a tag, its own spelling of it."""
+    outline = record.outlines[name]
+    strengths = {claim.strength for _, claim in outline.each(ClaimOutline)}
+    found = dict.fromkeys([f"claims {one}" for one in (strengths and ("", *strengths))], "")
+    return found | {f"tag {tag_key(tag)}": tag for tag in reversed(outline.tags)} | {f"filed {outline.date}": ""}
+
+
+@table(bool, among=(prefix, ROW.prefix))
+def _changes(record: Snapshot, row: str) -> dict[str, bool]:
+    return dict.fromkeys(row_changes(record, row), True)
+
+
+def _days_filed(record: Snapshot) -> list[str]:
+    return [key.removeprefix("filed ") for key in _listed.whole(record) if key.startswith("filed ")]
+
+
+def _in_order_of_kind(record: Snapshot, names: Iterable[str], *, last_first: bool = False) -> list[str]:
+    ranks = {kind.prefix: -at if last_first else at for at, kind in enumerate(record.registry.kinds)}
+    return sorted(names, key=lambda name: ranks[name.partition("-")[0]])
+
+
+def _map(pages: Pages) -> Files:
+    record = pages.record
+    rows = [row_summary(record, row) for row in record.ids_of(ROW)]
+    counts = {"notes": len(record.ids_of(NOTE)), "works": len(record.ids_of(WORK))}
+    return pages.page("index", "index", "The novelty map", rows=rows, **counts)
+
+
+def _graph(pages: Pages) -> Files:
+    rows = pages.record.ids_of(ROW)
+    return pages.page("graph", "graph", "The citation graph", picture=picture_view(pages, ""), rows=rows)
 
 
 def _change(record: Snapshot, ref: str) -> dict[str, Any]:
-    about = {"about": record.label(ref), "rows": _rows_by_change(record).get(ref, [])}
+    about = {"about": record.label(ref), "rows": list(_changes.at(record, ref))}
     return {**public_change(record, change_view(record, ref)), **about}
 
 
-@derived
-def _rows_by_change(record: Snapshot) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for row in record.rows():
-        for ref in row_changes(record, row.id):
-            found[ref].append(row.id)
-    return dict(found)
-
-
-def _resolving(record: Snapshot, ref: str) -> object:
-    """What an entry's text depends on: the entry, and which of its references resolve."""
-    name = ids.entry_of(ref)
-    return facts(record)[name], " ".join([link.target for link in links_from(record, name)])
-
-
 def _entry_lists(pages: Pages) -> Iterator[Unit]:
-    record, known = pages.record, facts(pages.record)
+    record = pages.record
 
-    def line(pair: tuple[str, str]) -> dict[str, object]:
-        name, remark = pair
-        title = pages.writer.title_of(record.work_of(name) or name)
-        return {
-            "id": name,
-            "title": shorten(title, 300),
-            "label": record.label(name),
-            "marks": marks(record, name),
-            "remark": remark,
-        }
+    def entries(
+        stem: str, kicker: str, title: str, keys: Sequence[T], line: Callable[[T], tuple[str, str]]
+    ) -> Iterator[Unit]:
+        return _Lister(pages, "entries", kicker, title).units(stem, keys, 300, lambda key: _line(pages, *line(key)))
 
-    def entries(stem: str, kicker: str, title: str, pairs: list[tuple[str, str]]) -> Iterator[Unit]:
-        return _Lister(pages, "entries", kicker, title).units(stem, pairs, 300, line, lambda pair: known[pair[0]])
-
-    works = [
-        (work.id, f"read: {depth}" if (depth := depth_read(record, work.id)) else "unread") for work in record.works()
-    ]
-    yield from entries("works", "The literature", "Works", works)
-    every_work = [
-        (
-            name,
-            public(shorten(one.title, 300)),
-            public(one.label),
-            one.published,
-            " · ".join([remark, *marks(record, name)]),
-        )
-        for name, remark in works
-        if (one := record.work(name))
-    ]
-    yield Unit("search/works", every_work, lambda: {"search/works.js": script("works", every_work)})
-    for kind in own_kinds(record):
-        listed = [(one.id, one.retired) for one in record.of_kind(kind)]
-        yield from entries(kind_stem(kind), f"Each {kind.name}", kind.name.capitalize(), listed)
     yield from entries(
-        "queue", "Most needed first", "What to read next", [(one.id, one.reason) for one in reading_queue(record)]
+        "works", "The literature", "Works", record.ids_of(WORK), lambda one: (one, _how_read(record, one))
     )
-    tagged: dict[str, dict[str, str]] = defaultdict(dict)
-    for outline in (one for kind in reversed(record.registry.kinds) for one in record.of_kind(kind)):
-        for tag in outline.tags:
-            tagged[tag_key(tag)].setdefault(outline.id, tag)
-    tags = [(next(iter(held.values())), list(held)) for _, held in sorted(tagged.items())]
+    yield Unit("search/works.js", partial(_every_work, record))
+    for kind in own_kinds(record):
+        yield from entries(
+            kind_stem(kind),
+            f"Each {kind.name}",
+            kind.name.capitalize(),
+            record.ids_of(kind),
+            lambda one: (one, record.outlines[one].retired),
+        )
+    queue = [(one.id, one.reason) for one in reading_queue(record)]
+    yield from entries("queue", "Most needed first", "What to read next", queue, lambda pair: pair)
+    tagged = (spelled for key, spelled in sorted(_listed.whole(record).items()) if key.startswith("tag "))
+    tags = [
+        (spelled[names[0]], names)
+        for spelled in tagged
+        if (names := _in_order_of_kind(record, spelled, last_first=True))
+    ]
     yield from _Lister(pages, "tags", "Subjects", "Tags").units(
         "tags", [(tag, len(names)) for tag, names in tags], 1000
     )
     for tag, names in tags:
-        yield from entries(tag_stem(tag), "Tagged", tag, [(name, record.kind_name(name)) for name in names])
+        yield from entries(tag_stem(tag), "Tagged", tag, names, lambda one: (one, record.kind_name(one)))
+
+
+def _line(pages: Pages, name: str, remark: str) -> dict[str, object]:
+    record = pages.record
+    title = shorten(pages.writer.title_of(record.work_of(name) or name), 300)
+    return {"id": name, "title": title, "label": record.label(name), "marks": marks(record, name), "remark": remark}
+
+
+def _how_read(record: Snapshot, work: str) -> str:
+    return f"read: {depth}" if (depth := depth_read(record, work)) else "unread"
+
+
+def _every_work(record: Snapshot) -> Files:
+    lines = [
+        (
+            work.id,
+            public(shorten(work.title, 300)),
+            public(work.label),
+            work.published,
+            " · ".join([_how_read(record, work.id), *marks(record, work.id)]),
+        )
+        for work in record.works()
+    ]
+    return {"search/works.js": script("works", lines)}
 
 
 class _Lister:
@@ -177,7 +185,6 @@ class _Lister:
         keys: Sequence[Any],
         size: int,
         view: Callable[[Any], object] = lambda key: key,
-        depends: Callable[[Any], object] = lambda _: "",
         *,
         grows_at_start: bool = False,
     ) -> Iterator[Unit]:
@@ -189,11 +196,7 @@ class _Lister:
             shown = near if index else [(at, str(at + 1)) for at in range(len(stems))]
             pager = [(f"{stems[at]}.html", text, at == index) for at, text in shown if at < len(stems)]
             chunk = keys[start:end]
-            yield Unit(
-                stems[index],
-                (self.title, pager, chunk, list(map(depends, chunk))),
-                partial(self._page, stems[index], pager, chunk, view),
-            )
+            yield Unit(stems[index], partial(self._page, stems[index], pager, chunk, view), (self.title, pager, chunk))
 
     def _page(self, stem: str, pager: object, chunk: Sequence[Any], view: Callable[[Any], object]) -> Files:
         return self.pages.page(
@@ -208,11 +211,7 @@ def _claims(record: Snapshot, strength: str, note: str) -> tuple[str, list[dict[
     ]
 
 
-def _first_day(record: Snapshot) -> str:
-    return min((one.date for one in record.outlines.values() if one.date), default="")
-
-
-def _feed(pages: Pages, refs: list[str]) -> Files:
+def _feed(pages: Pages, refs: list[str], first_day: str) -> Files:
     record = pages.record
 
     def urn(ref: str) -> str:
@@ -224,7 +223,7 @@ def _feed(pages: Pages, refs: list[str]) -> Files:
     changes = [{**_change(record, ref), "urn": urn(ref), "link": pages.href(ref)} for ref in refs]
     values = {
         "title": record.settings.title,
-        "urn": uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{_first_day(record)}").urn,
+        "urn": uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{first_day}").urn,
     }
     updated = changes[0]["date"] if changes else "1970-01-01"
     return {"corrections.xml": pages.templates.render("site/feed.xml", **values, updated=updated, changes=changes)}

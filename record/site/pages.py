@@ -24,11 +24,14 @@ _ANCHOR = re.compile(r' id="([^"]+)"')
 
 
 class Unit(NamedTuple):
-    """Some files that are made together. They need making again only when `depends_on` changes."""
+    """Some files that are made together. They are made again when `given` changes, or anything that `make` read."""
 
     name: str
-    depends_on: object
     make: Callable[[], Files]
+    # Whatever `make` is handed, and does not itself read from the record.
+    given: object = None
+    # What of its files other units use.
+    seal: Callable[[Files], object] | None = None
 
 
 def digest(value: object) -> str:
@@ -91,8 +94,6 @@ class Pages:
         return Templates(self.writer)
 
     def href(self, ref: str) -> str:
-        if ref in self.record.outlines:
-            return f"{ref}.html"
         found = self.record.resolve(ref) or ""
         entry, dot, _ = found.partition(".")
         return found and f"{entry}.html" + (f"#{found if found.isascii() else quote(found)}" if dot else "")

@@ -3,17 +3,18 @@
 import re
 from typing import TypeVar, cast
 
-from record.analysis.links import linked_entries
 from record.model import ids
 from record.model.entries import Work
 from record.model.identifiers import is_web_address
-from record.model.kinds import WORK
+from record.model.kinds import NOTE, ROW, WORK
+from record.model.terms import DRAFT, holding, linked_entries
 from record.model.text import as_text
 from record.model.traits import PRIVATE
 from record.syntax import emit
 from record.views.contract import ChangeView, EntryView
-from record.workspace.loader import with_files
-from record.workspace.snapshot import Snapshot
+from record.workspace.index import Source
+from record.workspace.loader import sources_from
+from record.workspace.snapshot import Snapshot, derived
 
 AnyView = TypeVar("AnyView", bound=EntryView)
 _LOCAL = re.compile(
@@ -37,24 +38,27 @@ def public(text: str) -> str:
     return _LOCAL.sub(lambda match: match[1] or "[local file]", text) if _SIGN.search(text) else text
 
 
-def without_the_words_of_drafts(record: Snapshot) -> Snapshot:
-    """Each draft is left as its id and date, so that what names it still gives one account."""
-    drafts = (outline for outline in record.outlines.values() if outline.draft)
-    stubs = {
-        record.path_of(one.id): emit.document(
-            {"id": one.id, "date": one.date, "aliases": one.aliases, "draft": True}
-        ).encode()
-        for one in drafts
-    }
-    return with_files(record, stubs) if stubs else record
+def stubs_of_drafts(record: Snapshot) -> dict[str, Source]:
+    """By path. Each draft is left as its id and date, so that what names it still gives one account."""
+    return {record.path_of(name): _stub(record, name) for name in record.ids_having(holding, DRAFT)}
 
 
-def shown_entries(record: Snapshot) -> Snapshot:
-    """Of the drafts, only the works that a row or a reading needs."""
-    needed = {ids.entry_of(ref) for one in (*record.rows(), *record.notes()) for ref in linked_entries(one)}
-    drafts = {name for name, one in record.outlines.items() if one.draft}
-    hidden = drafts - {ref for ref in record.resolve_all(needed) if WORK.names(ref)}
-    return record.only(name for name in record.outlines if name not in hidden) if hidden else record
+@derived
+def _stub(record: Snapshot, name: str) -> Source:
+    outline = record.outlines[name]
+    data = emit.document({"id": name, "date": outline.date, "aliases": outline.aliases, "draft": True}).encode()
+    return sources_from({record.path_of(name): data}, record.registry)[0]
+
+
+def hidden_drafts(record: Snapshot) -> list[str]:
+    """Their paths. Only a work that a row or a reading needs is shown."""
+
+    def is_needed(name: str) -> bool:
+        return WORK.names(name) and any(
+            ROW.names(one.id) or NOTE.names(one.id) for one in record.naming(linked_entries, name)
+        )
+
+    return [record.path_of(name) for name in record.ids_having(holding, DRAFT) if not is_needed(name)]
 
 
 def public_entry(record: Snapshot, view: AnyView) -> AnyView:

@@ -7,15 +7,14 @@ its words' starts, and the filters are cut crosswise into slices: one slice tell
 import base64
 import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from record.analysis.marks import marks
 from record.model.text import words
 from record.search.passages import passages
 from record.search.words import names_of_an_entry
-from record.site.facts import facts
-from record.site.pages import Files, Unit, digest
+from record.site.pages import Files, Unit
 from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
@@ -26,6 +25,9 @@ _LENGTHS = (3, 5, 8)
 
 
 class Shards:
+    # Those of a shard and of its entries' pages, several times over.
+    MOST_UNITS = 16 * _ENTRIES_A_SHARD
+
     def __init__(self, record: Snapshot) -> None:
         self.record = record
         count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
@@ -33,22 +35,23 @@ class Shards:
         self.members: list[list[str]] = [[] for _ in range(count)]
         for name in sorted(record.outlines):
             self.members[zlib.crc32(name.encode()) % count].append(name)
-        self.keys = [digest((count, [(name, facts(record)[name]) for name in names])) for names in self.members]
 
-    def units(self) -> Iterator[Unit]:
-        for number, key in enumerate(self.keys):
-            yield Unit(f"search/{number}", key, partial(self._shard, number))
+    def names(self) -> list[str]:
+        return [f"search/{number}" for number in range(len(self.members))]
 
-    def filters(self, first_line: Callable[[str], str]) -> Unit:
+    def unit(self, number: int) -> Unit:
+        return Unit(f"search/{number}", partial(self._shard, number), (self.slices, self.members[number]), _filter_in)
+
+    def filters(self, first_line: Callable[[str], str], seals: list[str]) -> Unit:
         def make() -> Files:
-            whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.keys))]
+            whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.members))]
             # Each slice of a filter is a whole number of base64 groups, so the text can be cut as it is.
             width = len(whole[0]) // self.slices
             cuts = {f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole] for at in range(self.slices)}
             index = {"shards": len(whole), "slices": self.slices, "lengths": _LENGTHS}
             return {f"search/{name}.js": script(name, value) for name, value in {**cuts, "index": index}.items()}
 
-        return Unit("search/filters", self.keys, make)
+        return Unit("search/filters", make, seals)
 
     def _shard(self, number: int) -> Files:
         found, record = [], self.record
@@ -77,6 +80,10 @@ class Shards:
             for bit in (start + first % size, start + (first + step) % size, start + (first + 2 * step) % size):
                 bits[bit >> 3] |= 1 << (bit & 7)
         return base64.b64encode(bits).decode()
+
+
+def _filter_in(files: Files) -> list[str]:
+    return [text.partition("\n")[0] for text in files.values()]
 
 
 def _readable(title: str) -> str:

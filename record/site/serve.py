@@ -1,10 +1,14 @@
-"""Serving the site on loopback, and building it again on each save."""
+"""Serving the site on loopback, and following each save."""
 
+import contextlib
 import http.server
 import os
+import queue
+import re
 import tempfile
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,10 +19,10 @@ from record.model.errors import RecordError
 from record.model.text import listing
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
-from record.rules.quotes import path_of_paper
-from record.site.build import build
+from record.site.build import Built
+from record.site.preview import Preview
 from record.workspace.index import Index
-from record.workspace.loader import load, setting_of
+from record.workspace.loader import setting_of
 from record.workspace.snapshot import Snapshot
 
 # The reader's place is kept across a reload, and across a page of errors.
@@ -29,77 +33,120 @@ _RELOAD = """<script>{
     sessionStorage.removeItem(key);
   });
   setInterval(async () => {
-    if ((await fetch("/.version").then((one) => one.text(), () => version)) === version) return;
+    if (document.hidden || (await fetch("/.version").then((one) => one.text(), () => version)) === version) return;
     if (isSound) sessionStorage[key] = scrollY;
     location.reload();
-  }, 500);
+  }, 100);
 }</script>"""
+# Swap files, backups, and the file with which Vim tries a folder.
+_EDITORS_OWN = re.compile(r"^[.#]|~$|^4913$")
 _BUILDING = (
     '<!doctype html><html lang="en"><title>Building</title><p>The site is being built. This page will follow.</p>'
 )
 
 
+# Seconds without a save or a request, after which the pages that nobody has asked for are made.
+_QUIET = 0.3
+
+
 class _State:
-    """The number of builds so far, and the page of errors if the last one failed."""
+    """The number of changes so far, and the page of errors if the site cannot be made."""
 
     def __init__(self, root: Path, folder: Path, drafts: bool, report: Callable[[str], None]) -> None:
-        self.root, self.folder, self.drafts, self.report = root, folder, drafts, report
+        self.folder, self.report, self.preview = folder, report, Preview(root, folder, drafts=drafts)
         self.version, self.broken = 0, _BUILDING
-        # Files outside notes/ that the record reads.
-        self.also_read: set[str] = set()
+        self.is_complete = threading.Event()
+        self._last_asked = 0.0
+        self._saves: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
 
-    def rebuild(self) -> None:
+    def saved(self, paths: list[str] | None) -> None:
+        self._saves.put(paths)
+
+    def work(self) -> None:
+        """For a thread of its own."""
+        rest: Iterator[Built | None] = iter(())
+        while True:
+            pause = None if self.is_complete.is_set() else max(0, self._last_asked + _QUIET - time.monotonic())
+            with self._showing_failure():
+                try:
+                    paths = self._saves.get(timeout=pause)
+                except queue.Empty:
+                    if built := next(rest, None):
+                        self._tell_of(built)
+                else:
+                    self.is_complete.clear()
+                    self.preview.follow(paths)
+                    rest, self._last_asked = self.preview.make_the_rest(), time.monotonic()
+                    self.broken, self.version = "", self.version + 1
+
+    def has(self, file: str) -> bool:
+        """Makes it first, if need be."""
+        if file.startswith("search/"):
+            self.is_complete.wait()
+            return (self.folder / file).is_file()
+        self._last_asked = time.monotonic()
+        with self._showing_failure():
+            return self.preview.make(file)
+        return False
+
+    def _tell_of(self, built: Built) -> None:
+        drafts = f"Drafts are left out: {listing(built.drafts_left_out)}. Serve with --drafts to see them."
+        self.report(
+            "\n".join([*built.remarks, *[drafts] * bool(built.drafts_left_out), f"Built {built.files:,} files."])
+        )
+        self.is_complete.set()
+
+    @contextlib.contextmanager
+    def _showing_failure(self) -> Iterator[None]:
         try:
-            record = load(self.root)
-            papers = (path_of_paper(record, work.file) for work in record.works() if work.file)
-            linked = (self.root / path for path in record.files)
-            self.also_read = {os.path.realpath(path) for path in (*papers, *linked)}
-            built = build(record, self.folder, day=None, drafts=self.drafts, progress=lambda *_: None)
-            self.broken = ""
-            drafts = [
-                f"Drafts are left out: {listing(built.drafts_left_out)}. Serve with --drafts to see them."
-            ] * bool(built.drafts_left_out)
-            self.report(
-                "\n".join([*built.remarks, *drafts, f"Built: {built.written:,} of {built.files:,} files written."])
-            )
+            yield
         except (RecordError, OSError) as error:
             # An empty record with the built-in templates, since the fault may be in the record's own.
             nothing = Snapshot(setting_of(self.folder, b"", lambda *_: b""), Index.of([]))
-            self.broken = Templates(HtmlWriter(nothing)).render(
-                "site/broken.html", lines=str(error).split("\n"), as_of=None
-            )
-            self.report(str(error))
-        self.version += 1
+            page = Templates(HtmlWriter(nothing)).render("site/broken.html", lines=str(error).split("\n"), as_of=None)
+            if page != self.broken:
+                self.report(str(error))
+                self.broken, self.version = page, self.version + 1
+            self.is_complete.set()
 
 
 def serve(root: Path, port: int, *, drafts: bool, report: Callable[[str], None]) -> None:
-    with tempfile.TemporaryDirectory(prefix="record-site-") as folder:
+    with tempfile.TemporaryDirectory(prefix="record-site-", ignore_cleanup_errors=True) as folder:
         state = _State(root, Path(folder), drafts, report)
         try:
             server = http.server.ThreadingHTTPServer(("127.0.0.1", port), _handler(state))
         except OSError as error:
             raise RecordError(f"port {port} cannot be used ({error.strerror}); choose another with --port") from None
-
-        def matters(_: object, path: str) -> bool:
-            parts = Path(path).relative_to(root).parts if Path(path).is_relative_to(root) else ()
-            if os.path.realpath(path) in state.also_read or (not parts and path.endswith((".yaml", ".yml"))):
-                return True
-            return parts[:1] in (("notes",), ("templates",), ("record.yaml",)) and not parts[-1].startswith(".")
-
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        watched: set[str] = set()
-        while True:
-            # The first build waits for the watch to start, so that no save is missed.
-            for changes in watchfiles.watch(
-                root, *watched, watch_filter=matters, debounce=400, rust_timeout=200, yield_on_timeout=True
-            ):
-                if changes or not state.version:
-                    state.rebuild()
-                    if state.version == 1:
-                        report(f"Serving at http://127.0.0.1:{server.server_port}/ (stop with Ctrl-C)")
-                if (elsewhere := _folders_outside(root, state.also_read)) != watched:
-                    watched = elsewhere
-                    break
+        worker = threading.Thread(target=state.work, daemon=True)
+        worker.start()
+        for turn, paths in enumerate(_saves(root, state.preview)):
+            if not worker.is_alive():
+                raise RecordError("the site can no longer be built")
+            if paths or not turn:
+                state.saved(paths if turn else None)
+            if not turn:
+                report(f"Serving at http://127.0.0.1:{server.server_port}/ (stop with Ctrl-C)")
+
+
+def _saves(root: Path, preview: Preview) -> Iterator[list[str]]:
+    """The paths that changed, from the root; a few times a second, none. The first comes once the watch has begun."""
+
+    def matters(_: object, path: str) -> bool:
+        parts = Path(path).relative_to(root).parts if Path(path).is_relative_to(root) else ()
+        if os.path.realpath(path) in preview.also_read or (not parts and path.endswith((".yaml", ".yml"))):
+            return True
+        return parts[:1] in (("notes",), ("templates",), ("record.yaml",)) and not _EDITORS_OWN.search(parts[-1])
+
+    while True:
+        also_read = preview.also_read
+        watched = _folders_outside(root, also_read)
+        for changes in watchfiles.watch(
+            root, *watched, watch_filter=matters, debounce=400, step=20, rust_timeout=200, yield_on_timeout=True
+        ):
+            yield [Path(os.path.relpath(path, root)).as_posix() for _, path in changes]
+            if preview.also_read != also_read and _folders_outside(root, also_read := preview.also_read) != watched:
+                break
 
 
 def _folders_outside(root: Path, files: set[str]) -> set[str]:
@@ -119,16 +166,20 @@ def _handler(state: _State) -> type[http.server.BaseHTTPRequestHandler]:
             # With the folder's name, so that a page left open reloads after a restart.
             version, path = f"{state.folder.name} {state.version}", urlsplit(self.path).path
             file = Path(self.translate_path("/index.html" if path == "/" else path))
+            name = file.relative_to(state.folder).as_posix()
             # A page elsewhere could otherwise read the record, through a name of its own that resolves here.
             if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
                 self.send_error(403)
             elif path == "/.version":
                 self._send(version)
             elif file.suffix == ".html":
-                found = file.is_file()
+                found = not state.broken and state.has(name)
+                if not found and not state.broken:
+                    state.has("404.html")
                 page = state.broken or ((file if found else state.folder / "404.html").read_text(encoding="utf-8"))
                 self._send(page + _RELOAD % (version, not state.broken), 200 if found or state.broken else 404)
             else:
+                state.has(name)
                 super().do_GET()
 
         def end_headers(self) -> None:

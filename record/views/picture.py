@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from record.analysis.evidence import cites, live_bearings, works_of
 from record.analysis.marks import marks
-from record.analysis.queue import citing_works, rows_by_work
+from record.analysis.queue import citing_works, works_beneath_rows
 from record.model import ids
 from record.model.entries import Work
-from record.model.kinds import WORK
+from record.model.kinds import ROW, WORK
+from record.model.terms import prefix
 from record.model.text import shorten
-from record.workspace.snapshot import Snapshot, derived
+from record.workspace.snapshot import Snapshot
+from record.workspace.tables import table
 
 MOST_NODES = 40
 _MOST_AROUND_A_WORK = 16
@@ -35,25 +37,23 @@ class Picture(NamedTuple):
 
 def picture(record: Snapshot, focus: str = "") -> Picture:
     """Around a work. With none, the whole record, or else its rows' and its most cited works."""
-    citing = citing_works(record)
 
-    def by_weight(works: set[str]) -> list[str]:
-        on_map = rows_by_work(record)
-        return sorted(works, key=lambda one: (-len(on_map.get(one, ())), -len(citing.get(one, ())), ids.sort_key(one)))
+    def weight(work: str) -> tuple[object, ...]:
+        return -len(works_beneath_rows.at(record, work)), -len(citing_works(record, work)), ids.sort_key(work)
 
     def neighbours(work: str) -> set[str]:
-        return {*(target for _, target in relations(record, work)), *citing.get(work, ())}
+        return {*(target for _, target in relations(record, work)), *citing_works(record, work)}
 
     if not focus:
-        rows = [row.id for row in record.rows()]
-        works = by_weight({work.id for work in record.works()})
+        rows = record.ids_of(ROW)
+        works = sorted(record.ids_of(WORK), key=weight)
         wanted = (
             [*rows, *works]
             if len(rows) + len(works) <= MOST_NODES
             else [*rows[:_MOST_ROWS], *works, *rows[_MOST_ROWS:]]
         )
     else:
-        wanted = [focus, *direct_rows(record).get(focus, [])[:4], *by_weight(neighbours(focus) - {focus})]
+        wanted = [focus, *list(works_in_rows.at(record, focus))[:4], *sorted(neighbours(focus) - {focus}, key=weight)]
     shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if WORK.names(focus) else MOST_NODES])
     edges = [
         (name, relation, target) for name in shown for relation, target in relations(record, name) if target in shown
@@ -61,13 +61,9 @@ def picture(record: Snapshot, focus: str = "") -> Picture:
     return Picture(focus, [_node(record, name) for name in shown], edges, len(wanted) - len(shown))
 
 
-@derived
-def direct_rows(record: Snapshot) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for row in record.rows():
-        for work in works_of(record, row.id):
-            found.setdefault(work, []).append(row.id)
-    return found
+@table(bool, among=(prefix, ROW.prefix))
+def works_in_rows(record: Snapshot, row: str) -> dict[str, bool]:
+    return dict.fromkeys(works_of(record, row), True)
 
 
 def relations(record: Snapshot, name: str) -> list[tuple[str, str]]:

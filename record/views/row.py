@@ -4,17 +4,7 @@ from typing import Any, cast
 
 from record.analysis.challenges import challenges_in
 from record.analysis.dependencies import contents, rests_on
-from record.analysis.evidence import (
-    CONTESTING,
-    BearingLink,
-    bearings_on,
-    cites,
-    contested_works,
-    depth_read,
-    live_bearings,
-    live_parts,
-    verdict_of,
-)
+from record.analysis.evidence import BearingLink, bearings_on, cites, depth_read, live_bearings, live_parts, verdict_of
 from record.analysis.marks import marks
 from record.analysis.rowhistory import change_date, row_changes
 from record.analysis.staleness import stale_since
@@ -25,6 +15,7 @@ from record.model.dates import wholly_later
 from record.model.items import Item
 from record.model.kinds import CLAIM
 from record.model.outline import NoteOutline
+from record.model.terms import CONTESTING, contested_works
 from record.model.vocabulary import READ_DEPTHS, ROLES
 from record.views.answer import answer_view
 from record.views.changes import history, shown_changes

@@ -4,7 +4,7 @@ from typing import cast
 
 from record.analysis.evidence import readings_of
 from record.analysis.marks import marks
-from record.analysis.queue import rows_by_work
+from record.analysis.queue import rows_depending_on
 from record.model.entries import Work
 from record.model.identifiers import doi_url, is_web_address
 from record.views.contract import AddressView, ReadingView, WorkContext, WorkView
@@ -51,5 +51,5 @@ def _context(record: Snapshot, work: Work) -> WorkContext:
             )
             for note in readings_of(record, work.id)
         ],
-        rows=rows_by_work(record).get(work.id, []),
+        rows=rows_depending_on(record, work.id),
     )

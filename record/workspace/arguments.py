@@ -3,7 +3,7 @@
 from record.model import identifiers, ids
 from record.model.errors import UsageError
 from record.model.kinds import ITEM_KINDS, ROW, SECTION, WORK, EntryKind
-from record.model.outline import Outline, WorkOutline
+from record.model.terms import citation_keys, signs_of
 from record.model.text import did_you_mean, listing, nearest, shorten
 from record.workspace.snapshot import Snapshot, derived
 
@@ -49,18 +49,13 @@ def work_called(record: Snapshot, text: str) -> str | None:
         doi = identifiers.doi(text)
     except ValueError:
         doi = ""
-    names = [f"key {text.strip().removeprefix('@').lower()}", *identifiers.identities(doi, identifiers.arxiv_in(text))]
-    works = list(dict.fromkeys(one.id for name in names for one in record.having(_other_names, name)))
+    works = record.ids_having(citation_keys, text.strip().removeprefix("@").lower())
+    for sign in identifiers.identities(doi, identifiers.arxiv_in(text)):
+        works += [work for work in record.ids_having(signs_of, sign) if work not in works]
     works = [work for work in works if not record.outlines[work].draft] or works
     if len(works) > 1:
         raise UsageError(f"{shorten(text, 60)} is both {listing(works)}; give one of these ids")
     return works[0] if works else None
-
-
-def _other_names(outline: Outline) -> list[str]:
-    if not isinstance(outline, WorkOutline):
-        return []
-    return [*(f"key {key.lower()}" for key in outline.keys), *identifiers.identities(outline.doi, outline.arxiv)]
 
 
 def nearest_id(record: Snapshot, ref: str) -> str:
@@ -76,4 +71,4 @@ def nearest_id(record: Snapshot, ref: str) -> str:
 
 @derived
 def _spellings(record: Snapshot) -> dict[str, str]:
-    return {outline.id.lower(): outline.id for outline in record.all_entries()}
+    return {name.lower(): name for name in record.ids_of()}

@@ -40,23 +40,28 @@ class Cache:
     def read(self, name: str, shape: type[T]) -> T | None:
         if self.enabled:
             with contextlib.suppress(OSError, msgspec.DecodeError):
-                header, _, body = (self.folder / name).read_bytes().partition(b"\n")
-                if header == self._header(body):
-                    return msgspec.json.decode(body, type=shape)
+                data = memoryview((self.folder / name).read_bytes())
+                length = len(self._header(b""))
+                if data[:length] == self._header(data[length:]):
+                    return msgspec.msgpack.decode(data[length:], type=shape)
         return None
 
     def write(self, name: str, value: object) -> None:
+        """A function is called for the value, so that one that cannot be encoded costs only time too."""
         if not self.prepare():
             return
         temporary = self.folder / f"{name}.{os.getpid()}.tmp"
         try:
-            body = msgspec.json.encode(value)
+            body = msgspec.msgpack.encode(value() if callable(value) else value)
             with temporary.open("xb") as file:
-                file.writelines((self._header(body), b"\n", body))
+                file.writelines((self._header(body), body))
             temporary.replace(self.folder / name)
         except (OSError, UnicodeError):
             with contextlib.suppress(OSError):
                 temporary.unlink()
+
+    def holds(self, name: str) -> bool:
+        return os.path.isfile(self.folder / name)
 
     def prepare(self) -> bool:
         """Make the folder, ignored by git. False if the cache cannot be used."""
@@ -70,5 +75,5 @@ class Cache:
             return False
         return self.enabled
 
-    def _header(self, body: bytes) -> bytes:
-        return f"{self.stamp} {zlib.crc32(body):08x}".encode()
+    def _header(self, body: bytes | memoryview) -> bytes:
+        return f"{self.stamp} {zlib.crc32(body):08x}\n".encode()

@@ -43,11 +43,11 @@ class EntryStore:
         if key not in self._at_hand:
             if len(self._at_hand) >= _ENTRIES_AT_HAND:
                 self._pack(next(iter(self._at_hand)))
-            model = self._registry.model_of(source.outline.id)
+            model = self._registry.model_of(source.id)
             if key in self._packed:
                 self._at_hand[key] = model.read(msgspec.json.decode(self._packed[key]))
             else:
-                self._at_hand[key] = self.file(source).entry or model.read({"id": source.outline.id})
+                self._at_hand[key] = self.file(source).entry or model.read({"id": source.id})
         return self._at_hand[key]
 
     def items(self, source: Source) -> dict[str, Item]:
@@ -70,4 +70,4 @@ class EntryStore:
 
 def _key(source: Source) -> str:
     # A file that cannot be read takes its id from its name.
-    return f"{source.digest} {source.outline.id}"
+    return f"{source.digest} {source.id}"

@@ -52,7 +52,7 @@ def signature(status: os.stat_result) -> str:
 
 def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
     """The digest of each entry file, and the reason for each that cannot be read."""
-    known = cache.read("files.json", dict[str, tuple[str, str]]) or {}
+    known = cache.read("files", dict[str, tuple[str, str]]) or {}
     settled, digests, unreadable = {}, {}, {}
     for path, status in _walk(str(root), "notes", set()):
         try:
@@ -67,7 +67,7 @@ def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
         if mark:
             settled[path] = mark, digests[path]
     if settled != known:
-        cache.write("files.json", settled)
+        cache.write("files", settled)
     return digests, unreadable
 
 

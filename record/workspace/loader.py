@@ -7,55 +7,61 @@ from record.model.errors import RecordError
 from record.model.findings import Span, finding_at
 from record.model.limits import ENTRY_BYTES
 from record.model.outline import Outline
+from record.model.registry import Registry
 from record.syntax.decoding import UnreadableError, read_bytes
 from record.workspace.cache import Cache
 from record.workspace.entries import EntryStore
-from record.workspace.files import SETTINGS, digest_of, scan
+from record.workspace.files import SETTINGS, digest_of, is_entry_path, scan
 from record.workspace.git import Git, Tree
 from record.workspace.index import Index, Source
-from record.workspace.memo import Memo, TrackingMemo
-from record.workspace.outlines import cached_sources, fresh_outlines, source_of
+from record.workspace.kept import ON_DISK, STAGED, keep, resumed
+from record.workspace.memo import TrackingMemo
+from record.workspace.outlines import read_sources, source_of
 from record.workspace.settingsfile import read_settings, settings_bytes
 from record.workspace.snapshot import Setting, Snapshot
 
 _BLOBS_AT_ONCE = 1000
 
 
-def load(root: Path, *, in_memory: bool = False, long_lived: bool = False) -> Snapshot:
-    """With `in_memory`, every file is read now, and later changes on disk do not matter.
+def load(root: Path, *, in_memory: bool = False) -> Snapshot:
+    """With `in_memory`, every file is read now, and later changes on disk do not matter."""
 
-    With `long_lived`, each snapshot made from this one by `with_files` keeps what was worked out and is still true.
-    """
+    held: dict[str, bytes] = {}
 
     def read(path: str, digest: str) -> bytes:
-        data = _on_disk(root, path, digest)
+        data = held[digest] if digest in held else _on_disk(root, path, digest)
         if data is None:
             raise RecordError(f"{path} changed on disk while the command ran, and is left as it is; run it again")
         return data
 
     setting = setting_of(root, settings_bytes(root), read)
     digests, unreadable = scan(root, setting.cache)
-    held = {digest: read(path, digest) for path, digest in digests.items()} if in_memory else {}
+    held |= {digest: read(path, digest) for path, digest in digests.items()} if in_memory else {}
 
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-        return ((digest, held[digest] if held else read(path, digest)) for digest, path in wanted.items())
+        return ((digest, read(path, digest)) for digest, path in wanted.items())
 
-    sources = cached_sources(digests, fetch, setting.cache, setting.registry)
-    for source in sources if held else ():
-        source.data = held[source.digest]
-    for path, reason in unreadable.items():
-        outline = Outline(damaged=True, findings=(finding_at(Span(), "yaml", None, "", reason),))
-        sources.append(source_of(path, "", outline, setting.registry, b""))
-    return Snapshot(setting, Index.of(sources), TrackingMemo() if long_lived else Memo())
+    record = resumed(setting, (ON_DISK, STAGED), digests, lambda new: read_sources(new, fetch, setting.registry))
+    keep(record, ON_DISK)
+    record = record.changed({path: _unreadable(path, reason, setting) for path, reason in unreadable.items()})
+    record.kept_as = ON_DISK
+    return record
 
 
-def load_tree(git: Git, tree: Tree) -> Snapshot:
+def _unreadable(path: str, reason: str, setting: Setting) -> Source:
+    outline = Outline(damaged=True, findings=(finding_at(Span(), "yaml", None, "", reason),))
+    return source_of(path, "", outline, setting.registry, b"")
+
+
+def load_tree(git: Git, tree: Tree, *, is_staged: bool = False) -> Snapshot:
     """The record that git's index or a commit holds."""
     root = git.root
     # Git holds only where a link points, so a linked file is judged as it is on disk.
     linked = {path: read_bytes(root / path, ENTRY_BYTES) for path in git.symlinks if (root / path).is_file()}
     held = {digest_of(data): data for data in linked.values()}
-    tree = {path: blob for path, blob in tree.items() if path not in git.symlinks}
+    tree = dict(tree)
+    for path in git.symlinks:
+        tree.pop(path, None)
     tree |= {path: digest_of(data) for path, data in linked.items()}
 
     def read(path: str, blob: str) -> bytes:
@@ -63,13 +69,18 @@ def load_tree(git: Git, tree: Tree) -> Snapshot:
         return git.blobs([blob])[blob] if data is None else data
 
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-        yield from held.items()
+        yield from ((blob, held[blob]) for blob in wanted if blob in held)
         blobs = [blob for blob in wanted if blob not in held]
         for start in range(0, len(blobs), _BLOBS_AT_ONCE):
             yield from git.blobs(blobs[start : start + _BLOBS_AT_ONCE]).items()
 
     setting = setting_of(root, read(SETTINGS, tree.pop(SETTINGS)) if SETTINGS in tree else b"", read)
-    return Snapshot(setting, Index.of(cached_sources(tree, fetch, setting.cache, setting.registry)))
+    record = resumed(setting, (STAGED, ON_DISK), tree, lambda new: read_sources(new, fetch, setting.registry))
+    # Another commit's files are kept only in want of any others.
+    if is_staged or not any(map(setting.cache.holds, (STAGED, ON_DISK))):
+        record.kept_as = STAGED
+        keep(record)
+    return record
 
 
 def hold_bytes(git: Git, sources: Iterable[Source]) -> None:
@@ -82,20 +93,31 @@ def hold_bytes(git: Git, sources: Iterable[Source]) -> None:
 
 def with_files(record: Snapshot, files: Mapping[str, bytes | None]) -> Snapshot:
     """The record as it would be with these entry files written, or for None deleted."""
-    written = {path: (digest_of(data), data) for path, data in files.items() if data is not None}
-    held = dict(written.values())
-    outlines = fresh_outlines(
-        {digest: path for path, (digest, _) in written.items()},
-        lambda wanted: ((digest, held[digest]) for digest in wanted),
-        record.registry,
-    )
-    changes: dict[str, Source | None] = dict.fromkeys(files)
-    for path, (digest, data) in written.items():
-        changes[path] = source_of(path, digest, outlines[digest], record.registry, data)
-    for replaced in filter(None, map(record.files.get, files)):
-        record.setting.store.forget(replaced)
-    index, different = record.index.changed(changes)
-    return Snapshot(record.setting, index, record.memo.successor(different))
+    sources = sources_from({path: data for path, data in files.items() if data is not None}, record.registry)
+    return record.changed(dict.fromkeys(files) | {source.path: source for source in sources})
+
+
+def sources_from(files: Mapping[str, bytes], registry: Registry) -> list[Source]:
+    """Each holds its bytes."""
+    digests = {path: digest_of(data) for path, data in files.items()}
+    sources = read_sources(digests, lambda new: ((digest, files[path]) for digest, path in new.items()), registry)
+    for source in sources:
+        source.data = files[source.path]
+    return sources
+
+
+def with_paths_read_again(record: Snapshot, paths: Iterable[str]) -> Snapshot | None:
+    """None unless each is, or was, a plain entry file. The record must then be loaded again."""
+    files: dict[str, bytes | None] = {}
+    for path in paths:
+        file = record.root / path
+        if not is_entry_path(path) or file.is_dir() or file.resolve() != file:
+            return None
+        try:
+            files[path] = read_bytes(file, ENTRY_BYTES) if file.exists() else None
+        except UnreadableError:
+            return None
+    return with_files(record, files)
 
 
 def with_settings(record: Snapshot, settings_file: bytes) -> Snapshot:
@@ -103,14 +125,15 @@ def with_settings(record: Snapshot, settings_file: bytes) -> Snapshot:
     if settings_file == record.setting.text:
         return record
     setting = setting_of(record.root, settings_file, lambda path, _: record.read(record.files[path]))
-    if setting.registry is record.registry:
-        return Snapshot(setting, Index.of(record.files.values()))
-    digests = {path: source.digest for path, source in record.files.items()}
-
-    def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-        return ((digest, record.read(record.files[path])) for digest, path in wanted.items())
-
-    return Snapshot(setting, Index.of(cached_sources(digests, fetch, setting.cache, setting.registry)))
+    sources = list(record.files.values())
+    if setting.registry is not record.registry:
+        readable = {source.path: source.digest for source in sources if source.digest}
+        sources = [source for source in sources if not source.digest] + read_sources(
+            readable,
+            lambda new: ((digest, record.read(record.files[path])) for digest, path in new.items()),
+            setting.registry,
+        )
+    return Snapshot(setting, Index.of(sources), TrackingMemo())
 
 
 def setting_of(root: Path, settings_file: bytes, read: Callable[[str, str], bytes]) -> Setting:

@@ -1,94 +1,129 @@
 """Remembering what is worked out from a snapshot, and forgetting only what a change touches."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from record.workspace.index import Difference
+from record.workspace.readings import EVERYTHING
+from record.workspace.sets import Packed, Sets
+
 T = TypeVar("T")
-# What is read by whatever looks at all the files.
-EVERYTHING = object()
+# Before the name of a table and one of its subjects.
+CELL = "@"
+_UNHEEDED: Callable[[str], None] = deque[str](maxlen=0).append
+
+
+@dataclass
+class Cells:
+    """What a memo holds of a table."""
+
+    # The subjects whose cells must be worked out again.
+    due: set[str]
+    # The cells as they were kept, unless they have changed since.
+    packed: bytes = b""
+    by_subject: dict[str, Any] | None = None
+    by_key: dict[str, dict[str, Any]] = field(default_factory=dict)
+    is_current: bool = False
+    may_have_been_read: bool = False
 
 
 class Memo:
     """For a snapshot that is asked once and dropped. It keeps no account of what was read."""
 
     def __init__(self) -> None:
-        self.values: dict[Hashable, Any] = {}
+        self.values: dict[str, Any] = {}
+        self.tables: dict[str, Cells] = {}
+        # Notes that what is being worked out depends on this. It is the hottest call of all, and so no method.
+        self.read = _UNHEEDED
+        # The key of what is being worked out.
+        self.working_on = ""
+        # In cells: how much would have to be done again, if this were not kept.
+        self.effort = 0
 
-    def work_out(self, key: Hashable, make: Callable[[], T]) -> T:
-        value = self.values[key] = make()
-        return value
+    def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
+        """Calls `make`, and notes under the key what it read."""
+        return make(*arguments)
 
-    def read(self, key: Hashable) -> None:
-        """Notes that the value being worked out depends on this."""
+    def forget(self, readings: Iterable[str]) -> None:
+        """All that depended on these."""
 
-    def watching(self, mapping: Mapping[str, T], topic: str) -> Mapping[str, T]:
-        """The mapping, with each look-up noted as a reading of (topic, key)."""
-        return mapping
+    def unfiled_reads(self) -> dict[str, str]:
+        """What has lately been read, for `take_over` in the process that this one was forked from."""
+        return {}
 
-    def successor(self, changed: Iterable[Hashable]) -> "Memo":
+    def take_over(self, reads: dict[str, str]) -> None:
+        pass
+
+    def successor(self, difference: Difference) -> "Memo":
         return Memo()
 
 
 class TrackingMemo(Memo):
-    """Knows what each value read, so that the next snapshot can keep the values that a change leaves true."""
+    """Knows what each value read, so that the next snapshot, or the next run, keeps what a change leaves true."""
 
-    def __init__(self) -> None:
+    def __init__(self, readers: Packed | None = None) -> None:
         super().__init__()
-        self._reads: dict[Hashable, tuple[Hashable, ...]] = {}
-        self._readers: dict[Hashable, set[Hashable]] = {}
-        # What has been read so far by each value that is being worked out, innermost last.
-        self._open: list[set[Hashable]] = [set()]
+        self._readers = Sets(readers)
+        # Joined, they take a quarter of the memory.
+        self._reads: dict[str, str] = {}
+        # Those that are not yet among `_readers`. Most runs never need them there.
+        self._unfiled: dict[str, str] = {}
 
-    def work_out(self, key: Hashable, make: Callable[[], T]) -> T:
-        self._open.append(set())
+    def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
+        outer, reads = (self.read, self.working_on), set[str]()
+        self.read, self.working_on = reads.add, key
         try:
-            value = super().work_out(key, make)
+            return make(*arguments)
         finally:
-            reads = self._open.pop()
-        self._reads[key] = (EVERYTHING,) if EVERYTHING in reads else tuple(reads)
-        for source in self._reads[key]:
-            self._readers.setdefault(source, set()).add(key)
-        return value
+            self.read, self.working_on = outer
+            self._unfiled[key] = EVERYTHING if EVERYTHING in reads else "\0".join(reads)
 
-    def read(self, key: Hashable) -> None:
-        if len(self._open) > 1:
-            self._open[-1].add(key)
-
-    def watching(self, mapping: Mapping[str, T], topic: str) -> Mapping[str, T]:
-        return _Watched(mapping, topic, self.read)
-
-    def successor(self, changed: Iterable[Hashable]) -> Memo:
-        """The values move, and are not copied. This memo stays usable, and starts again from nothing."""
-        heir = TrackingMemo()
-        heir.values, heir._reads, heir._readers = self.values, self._reads, self._readers
-        self.values, self._reads, self._readers = {}, {}, {}
-        heir._forget([EVERYTHING, *changed])
-        return heir
-
-    def _forget(self, pending: list[Hashable]) -> None:
+    def forget(self, readings: Iterable[str]) -> None:
+        self._file()
+        pending, readers = list(readings), self._readers
         while pending:
             key = pending.pop()
             self.values.pop(key, None)
-            for source in self._reads.pop(key, ()):
-                if readers := self._readers.get(source):
-                    readers.discard(key)
-                    if not readers:
-                        del self._readers[source]
-            pending += self._readers.pop(key, ())
+            if key.startswith(CELL):
+                table, _, subject = key[1:].partition(" ")
+                self.tables[table].due.add(subject)
+            for reading in self._reads.pop(key).split("\0") if key in self._reads else ():
+                if key in readers[reading]:
+                    others = readers.to_change(reading)
+                    others.remove(key)
+                    readers[reading] = others
+            if found := readers[key]:
+                pending += found
+                readers[key] = set()
 
+    def successor(self, difference: Difference) -> Memo:
+        """The values move, and are not copied. This memo stays usable, and starts again from nothing."""
+        heir, blank = TrackingMemo(), TrackingMemo()
+        heir.__dict__, self.__dict__ = self.__dict__, blank.__dict__
+        for cells in heir.tables.values():
+            cells.due |= difference.entries
+            cells.is_current = False
+        heir.forget([EVERYTHING, *difference.readings])
+        return heir
 
-class _Watched(Mapping[str, T]):
-    def __init__(self, mapping: Mapping[str, T], topic: str, read: Callable[[Hashable], None]) -> None:
-        self._mapping, self._topic, self._read = mapping, topic, read
+    def pack_readers(self) -> Packed:
+        self._file()
+        self._reads = {}
+        return self._readers.pack()
 
-    def __getitem__(self, key: str) -> T:
-        self._read((self._topic, key))
-        return self._mapping[key]
+    def unfiled_reads(self) -> dict[str, str]:
+        return self._unfiled
 
-    def __iter__(self) -> Iterator[str]:
-        self._read(EVERYTHING)
-        return iter(self._mapping)
+    def take_over(self, reads: dict[str, str]) -> None:
+        if reads is not self._unfiled:
+            self._unfiled |= reads
 
-    def __len__(self) -> int:
-        self._read(EVERYTHING)
-        return len(self._mapping)
+    def _file(self) -> None:
+        changed, to_change = self._readers.changed, self._readers.to_change
+        for key, reads in self._unfiled.items():
+            for reading in reads.split("\0") if reads else ():
+                (changed.get(reading) or to_change(reading)).add(key)
+        self._reads |= self._unfiled
+        self._unfiled = {}

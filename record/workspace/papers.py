@@ -15,7 +15,7 @@ def pages_of(path: Path, cache: Cache) -> list[str]:
     data = read_bytes(path, PAPER_BYTES)
     if b"%PDF-" not in data[:1024] and path.suffix.lower() != ".pdf":
         return decode(data).split("\f")
-    name = f"text-{hashlib.sha256(data).hexdigest()}.json"
+    name = f"text-{hashlib.sha256(data).hexdigest()}"
     pages = cache.read(name, list[str])
     if pages is None:
         pages = _extract(data)

@@ -14,9 +14,12 @@ _MOST_PROCESSES = 4
 _inherited: list[Callable[[int], list[Any]]] = []
 
 
-def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape: type[list[R]], least: int) -> list[R]:
+def in_parallel(
+    job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape: type[list[R]], least: int, run: int = 1
+) -> list[R]:
     """`job` is given shares of at least `least` items, and their results are joined in no promised order.
 
+    Items are dealt in runs of `run`, so that neighbours mostly stay together.
     The share of a helper that fails is done again here, where the failure can be reported.
     """
     count = min(_cores(), _MOST_PROCESSES, len(items) // least)
@@ -25,8 +28,10 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children, get_context
 
+    run = min(run, len(items) // (4 * count)) or 1
+
     def do_share(number: int) -> list[R]:
-        return job(items[number::count])
+        return job([item for at, item in enumerate(items) if at // run % count == number])
 
     others = set(active_children())
     try:

@@ -1,23 +1,24 @@
 """What a reference names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from record.model import ids, mentions
-from record.model.outline import Outline
 from record.model.registry import Registry
 from record.model.settings import Settings
+from record.workspace.watched import Outlines
 
 
 class Resolver:
-    def __init__(self, names: Mapping[str, Outline], settings: Settings, registry: Registry) -> None:
+    def __init__(self, names: Outlines, settings: Settings, registry: Registry) -> None:
         self._names, self._settings, self._registry = names, settings, registry
 
     def resolve(self, ref: str) -> str | None:
         """The present id of what a whole reference names."""
         entry, _, name = ref.partition(".")
-        outline = self._names.get(entry)
-        if not outline or not name:
-            return outline.id if outline else None
+        if not name:
+            return self._names.id_of(entry)
+        if not (outline := self._names.get(entry)):
+            return None
         if name in outline.items:
             return ref if outline.id == entry else f"{outline.id}.{name}"
         return f"{outline.id}.{name.lower()}" if outline.has_section(name.lower()) else None
@@ -27,8 +28,8 @@ class Resolver:
 
     def resolve_mention(self, mention: str) -> tuple[str, int] | None:
         """What a mention names, here or in another record, and how many of its characters say so."""
-        if outline := self._names.get(mention):
-            return outline.id, len(mention)
+        if entry := self._names.id_of(mention):
+            return entry, len(mention)
         for ref, length, must_exist in mentions.readings(mention, self._registry):
             if ids.is_remote(ref):
                 if must_exist or (self._settings.remote_url(ref) and not mention.partition(".")[1]):

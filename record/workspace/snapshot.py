@@ -1,6 +1,6 @@
 """A record at one moment. It never changes: an edit gives a new snapshot."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -14,13 +14,16 @@ from record.model.kinds import NOTE, ROW, WORK, EntryKind
 from record.model.outline import ItemOutline, NoteOutline, Outline, RowOutline, WorkOutline
 from record.model.registry import Registry
 from record.model.settings import Settings
+from record.model.terms import DRAFT, Terms, holding, prefix
 from record.model.text import shorten
 from record.workspace.cache import Cache
 from record.workspace.entries import Entries, EntryStore
 from record.workspace.entryfile import EntryFile
-from record.workspace.index import OUTLINE, TEXT, Index, Source, Terms
-from record.workspace.memo import EVERYTHING, Memo
+from record.workspace.index import Index, Source
+from record.workspace.memo import Memo, TrackingMemo
+from record.workspace.readings import EVERYTHING, SHADOWED, listed, members
 from record.workspace.resolver import Resolver
+from record.workspace.watched import Outlines, Sources
 
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
@@ -57,10 +60,12 @@ class Snapshot:
         self.setting, self.index, self.memo, self.as_of = setting, index, memo or Memo(), as_of
         self.root, self.settings, self.registry = setting.root, setting.settings, setting.registry
         self.cache, self.entries = setting.cache, entries or setting.store
-        self.outlines = self.memo.watching(index.outlines, OUTLINE)
+        self.outlines = Outlines(index.by_id, self.memo)
         # By every name that an entry answers to.
-        self.names = self.memo.watching(index.names, OUTLINE)
-        self.by_id = self.memo.watching(index.by_id, TEXT)
+        self.names = Outlines(index.names, self.memo)
+        self.by_id = Sources(index.by_id, self.memo)
+        # The name under which it is kept between runs, if it is.
+        self.kept_as = ""
         resolver = Resolver(self.names, self.settings, self.registry)
         self.resolve, self.resolve_all = resolver.resolve, resolver.resolve_all
         self.resolve_mention = resolver.resolve_mention
@@ -71,21 +76,32 @@ class Snapshot:
         self.memo.read(EVERYTHING)
         return self.index.files
 
-    def everything(self) -> Iterable[tuple[str, Outline]]:
-        """Each entry's id and outline, in no order."""
-        self.memo.read(EVERYTHING)
-        return self.index.outlines.items()
+    def shadowed(self) -> list[Source]:
+        """The files whose id an earlier file has too."""
+        self.memo.read(SHADOWED)
+        return self.index.shadowed()
 
     def files_having(self, terms: Terms, term: str) -> list[tuple[str, Outline]]:
         """The path and outline of every file that is listed under a term."""
-        self.memo.read((terms, term))
+        self.memo.read(listed(terms, term))
         return [(source.path, source.outline) for source in self.index.having(terms, term)]
 
     def having(self, terms: Terms, term: str) -> list[Outline]:
         """The entries that are listed under a term, in order of id."""
-        self.memo.read((terms, term))
+        self.memo.read(listed(terms, term))
         by_id = self.index.by_id
-        return [one.outline for one in self.index.having(terms, term) if by_id.get(one.outline.id) is one]
+        return [one.outline for one in self.index.having(terms, term) if by_id.get(one.id) is one]
+
+    def ids_having(self, terms: Terms, term: str) -> list[str]:
+        """As `having`, but it neither decodes their outlines nor depends on them."""
+        self.memo.read(members(terms, term))
+        by_id = self.index.by_id
+        return [one.id for one in self.index.having(terms, term) if by_id.get(one.id) is one]
+
+    def is_shared(self, terms: Terms, term: str) -> bool:
+        """More than one file is listed under the term."""
+        self.memo.read(members(terms, term))
+        return len(self.index.paths_having(terms, term)) > 1
 
     def naming(self, terms: Terms, entry: str) -> list[Outline]:
         """The entries that are listed under an entry's id or any of its aliases, in order of id."""
@@ -96,7 +112,11 @@ class Snapshot:
         return [found[name] for name in sorted(found, key=ids.sort_key)]
 
     def of_kind(self, kind: EntryKind) -> list[Outline]:
-        return self.having(_prefix, kind.prefix)
+        return self.having(prefix, kind.prefix)
+
+    def ids_of(self, *kinds: EntryKind) -> list[str]:
+        """With no kind, of all entries."""
+        return [name for kind in kinds or self.registry.kinds for name in self.ids_having(prefix, kind.prefix)]
 
     def all_entries(self) -> list[Outline]:
         return [outline for kind in self.registry.kinds for outline in self.of_kind(kind)]
@@ -129,7 +149,7 @@ class Snapshot:
         return self.holder(ref).date
 
     def path_of(self, ref: str) -> str:
-        self.memo.read((OUTLINE, ids.entry_of(ref)))
+        self.memo.read(ids.entry_of(ref))
         return self.index.by_id[ids.entry_of(ref)].path
 
     def kind_name(self, ref: str) -> str:
@@ -169,35 +189,60 @@ class Snapshot:
         assert isinstance(item, model)
         return item
 
+    def changed(self, changes: Mapping[str, Source | None]) -> "Snapshot":
+        """With these files put in or taken out. What is remembered and still true moves to the new snapshot."""
+        if not changes:
+            return self
+        for replaced in filter(None, map(self.index.files.get, changes)):
+            self.setting.store.forget(replaced)
+        index, difference = self.index.changed(changes)
+        return Snapshot(self.setting, index, self.memo.successor(difference), as_of=self.as_of, entries=self.entries)
+
+    def caught_up_with(self, other: "Snapshot", changes: Mapping[str, Source | None]) -> "Snapshot":
+        """Holds what `other.changed(changes)` would, but remembers what this one does."""
+        mine, theirs = self.index.files, {**other.index.files, **changes}
+        gone = dict.fromkeys(mine.keys() - theirs.keys())
+        return self.changed(gone | {path: one for path, one in theirs.items() if _differ(mine.get(path), one)})
+
+    def afresh(self) -> "Snapshot":
+        """The same files, with nothing remembered."""
+        return Snapshot(self.setting, self.index, TrackingMemo())
+
+    def release(self) -> None:
+        """Frees the memory of all that can be worked out again. What depends on what stays known."""
+        self.memo.values.clear()
+        self.index.release_outlines()
+
     def only(self, names: Iterable[str]) -> "Snapshot":
         """A record of just these entries."""
         index = Index.of(self.by_id[name] for name in names)
         return Snapshot(self.setting, index, as_of=self.as_of, entries=self.entries)
 
     def without_drafts(self) -> "Snapshot":
-        if not any(outline.draft for outline in self.outlines.values()):
-            return self
-        return self.only(name for name, outline in self.outlines.items() if not outline.draft)
+        drafts = set(self.ids_having(holding, DRAFT))
+        return self.only(name for name in self.outlines if name not in drafts) if drafts else self
 
 
-def _prefix(outline: Outline) -> tuple[str]:
-    return (outline.id.partition("-")[0],)
+def _differ(mine: Source | None, theirs: Source | None) -> bool:
+    if mine is theirs or not mine or not theirs:
+        return mine is not theirs
+    # Bytes that are held only in memory are not kept between runs.
+    mine.data = theirs.data if mine.digest == theirs.digest and mine.data is None else mine.data
+    return mine.digest != theirs.digest
 
 
 def derived(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
     """Work a value out once. It may outlive its snapshot, so it must neither hold that nor ever be changed."""
 
+    name = f"{make.__module__.rpartition('.')[2]}.{make.__name__}"
+
     @wraps(make)
     def remembered(record: Snapshot, *arguments: *Keys) -> T:
-        memo = record.memo
-        key: Hashable = make, *arguments
+        memo, key = record.memo, f"{name}{arguments!r}"
         memo.read(key)
-        try:
-            value: T = memo.values[key]
-        except KeyError:
-            pass
-        else:
-            return value
-        return memo.work_out(key, lambda: make(record, *arguments))
+        if key not in memo.values:
+            memo.values[key] = memo.watch(key, make, record, *arguments)
+        value: T = memo.values[key]
+        return value
 
     return remembered

@@ -96,7 +96,7 @@ def _refuse_what_cannot_be_read(sides: Sides) -> None:
             raise RecordError(f"{name} has moved or removed the whole record; merge that with git first")
         known = {source.digest for source in sides.base.files.values()}
         for source in (one for one in side.files.values() if one.digest not in known):
-            if source.outline.damaged or side.by_id.get(source.outline.id) is not source:
+            if source.outline.damaged or side.by_id.get(source.id) is not source:
                 raise RecordError(f"{source.path} has errors on {name}, so it cannot be merged; mend it there first")
 
 

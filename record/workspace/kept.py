@@ -1,0 +1,83 @@
+"""A snapshot's index and tables, kept between runs. The next run starts from them, and from the files that differ."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import msgspec
+
+from record.workspace.index import Index, Source
+from record.workspace.memo import Cells, TrackingMemo
+from record.workspace.sets import Packed
+from record.workspace.snapshot import Setting, Snapshot
+
+# The working tree and git's index are kept apart, since under autocrlf they share no file's bytes.
+ON_DISK, STAGED = "disk", "staged"
+# Measured in the time of one cell: reading a file takes about this many, and keeping so many files takes one.
+_CELLS_A_FILE, _FILES_A_CELL = 8, 100
+# Past this share of the files, starting afresh is quicker than following what changed.
+_MOST_CHANGED = 0.25
+
+
+class _Kept(msgspec.Struct, array_like=True):
+    settings: bytes
+    sources: list[Source]
+    postings: Packed
+    readers: Packed
+    # The subjects that are due, and the cells.
+    tables: dict[str, tuple[set[str], bytes]]
+
+
+def resumed(
+    setting: Setting, names: Sequence[str], digests: Mapping[str, str], read: Callable[[dict[str, str]], list[Source]]
+) -> Snapshot:
+    """The record of these files. It starts from the first of `names` that is near enough.
+
+    `read` is given the digests, by path, of the files that no kept snapshot has.
+    """
+    known: dict[str, Source] = {}
+    for kept in filter(None, (setting.cache.read(name, _Kept) for name in names)):
+        held = {source.path: source.digest for source in kept.sources}
+        differing = {path for path, _ in held.items() ^ digests.items()}
+        if len(differing) <= max(_MOST_CHANGED * len(digests), 10):
+            changes: dict[str, Source | None] = dict.fromkeys(differing)
+            changes |= {one.path: one for one in read({path: digests[path] for path in differing if path in digests})}
+            record = _restored(setting, kept).changed(changes)
+            record.memo.effort = _CELLS_A_FILE * len(changes)
+            return record
+        known |= {source.path: source for source in kept.sources if digests.get(source.path) == source.digest}
+    sources = [*known.values(), *read({path: digest for path, digest in digests.items() if path not in known})]
+    record = Snapshot(setting, Index.of(sources), TrackingMemo())
+    record.memo.effort = _CELLS_A_FILE * len(sources)
+    return record
+
+
+def as_kept(record: Snapshot, name: str) -> Snapshot | None:
+    """Another snapshot of this record, as it was kept."""
+    kept = record.cache.read(name, _Kept)
+    return _restored(record.setting, kept) if kept else None
+
+
+def keep(record: Snapshot, name: str | None = None) -> None:
+    """Only when that saves the next run more than it costs."""
+    memo, name = record.memo, record.kept_as if name is None else name
+    is_worth_it = memo.effort * _FILES_A_CELL > len(record.index.files)
+    if name and is_worth_it and isinstance(memo, TrackingMemo) and record.cache.prepare():
+        record.cache.write(name, lambda: _packed(record, memo))
+        memo.effort = 0
+
+
+def _restored(setting: Setting, kept: _Kept) -> Snapshot:
+    """What was worked out under other settings is dropped."""
+    memo = TrackingMemo()
+    if kept.settings == setting.text:
+        memo = TrackingMemo(kept.readers)
+        memo.tables = {name: Cells(due, packed, may_have_been_read=True) for name, (due, packed) in kept.tables.items()}
+    return Snapshot(setting, Index.of(kept.sources, kept.postings), memo)
+
+
+def _packed(record: Snapshot, memo: TrackingMemo) -> _Kept:
+    tables = {
+        name: (cells.due, cells.packed or msgspec.msgpack.encode(cells.by_subject or {}))
+        for name, cells in memo.tables.items()
+    }
+    sources = [source.to_keep() for source in record.index.files.values()]
+    return _Kept(record.setting.text, sources, record.index.pack_postings(), memo.pack_readers(), tables)
