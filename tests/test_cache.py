@@ -36,7 +36,9 @@ def test_the_cache_never_changes_a_result(empty, monkeypatch, seed):
         elif kind == 3:
             empty.git("add", "-A")
         elif kind == 4:
-            kept = rng.choice(sorted(one for one in empty.path(".record-cache").iterdir() if not one.suffix and one.name[0] != "."))
+            kept = rng.choice(
+                sorted(one for one in empty.path(".record-cache").iterdir() if not one.suffix and one.name[0] != ".")
+            )
             kept.write_bytes(kept.read_bytes().replace(b"1", b"2"))
         else:
             path.write_bytes(

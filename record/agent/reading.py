@@ -25,7 +25,7 @@ from record.views.log import gist
 from record.views.show import show_view
 from record.workspace.arguments import find, kind_called
 from record.workspace.loader import load
-from record.workspace.papers import pages_of
+from record.workspace.papers import paper_in
 from record.workspace.snapshot import Snapshot
 
 Id = Annotated[str, Field(description="An id such as NOTE-4 or NOTE-4.C1; for a work, also its key or DOI.")]
@@ -119,7 +119,7 @@ class Reading:
             raise RecordError(f"{name} has no `file`; ask a person to add one, or read its abstract with `show`")
         if isinstance(cause := open_paper(record, file), str):
             raise RecordError(f"the file of {name} cannot be read: {cause}")
-        pages = pages_of(path_of_paper(record, file), record.cache)
+        pages = paper_in(path_of_paper(record, file), record.cache).pages
         if page > len(pages):
             raise UsageError(f"{name} ends on page {len(pages)}")
         text = "\n".join(f"[page {at} of {len(pages)}]\n{one}" for at, one in enumerate(pages[page - 1 :], page))

@@ -21,6 +21,7 @@ from record.model import ids
 from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART, ROW, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline
 from record.model.terms import formerly_linked_entries, linked_entries
+from record.workspace.closure import Nearby
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -158,15 +159,17 @@ def all_grounds(record: Snapshot, starts: Iterable[str]) -> set[str]:
     return found
 
 
-def all_beneath(record: Snapshot, ref: str) -> set[str]:
-    """This, and all that it depends on, by any kind of link and at any depth, as `impact` would find it again."""
-    found, pending = set[str](), [ref]
+def just_beneath(record: Snapshot, ref: str) -> Nearby:
+    """This, and all that it depends on by any kind of link, as `impact` would find it again, up to any other row."""
+    found, in_other_rows, pending = set[str](), set[str](), [ref]
     while pending:
         current = pending.pop()
-        if current not in found:
+        if ROW.holds(current) and ids.entry_of(current) != ids.entry_of(ref):
+            in_other_rows.add(current)
+        elif current not in found:
             found.add(current)
             pending += _directly_beneath(record, current) if is_evidence(record, current) else ()
-    return found
+    return Nearby(frozenset(found), frozenset(in_other_rows))
 
 
 @derived

@@ -30,6 +30,8 @@ class Lineage(NamedTuple):
     reached: Until
     # For each, the earliest day on which something that directly depends on it was written.
     relied_on_since: dict[str, str]
+    # Rows and parts that are reached for good, and beneath which the search has not gone.
+    unopened: set[str]
 
 
 def extend(found: Until, more: Until, at_most: str = FOR_GOOD) -> None:
@@ -79,21 +81,37 @@ def works_beneath(record: Snapshot, ref: str) -> Until:
     return found
 
 
-def lineage(record: Snapshot, starts: Until, *, through_rows: bool) -> Lineage:
-    """These and all that they rest on. With `through_rows`, the bearings on each part that is met as well."""
-    reached, since, pending = dict(starts), dict.fromkeys(starts, ""), list(starts)
-    entry, steps = "", dict[str, list[_Step]]()
+def lineage(
+    record: Snapshot, starts: Until, *, through_rows: bool, home: str = "", since: Until | None = None
+) -> Lineage:
+    """These and all that they rest on. With `through_rows`, the bearings on each part that is met as well.
+
+    With a `home`, it stops at what any other row has for good, since all beneath that is the same for whoever asks.
+    `since` gives the day from which a start was relied on.
+    """
+    reached, since, pending = dict(starts), dict.fromkeys(starts, "") | (since or {}), list(starts)
+    entry, steps, unopened = "", dict[str, list[_Step]](), set[str]()
     while pending:
         ref = pending.pop()
         if (holder := ref.partition(".")[0]) != entry:
             entry, steps = holder, _steps_in(record, holder, through_rows)
+        stops_here = home and entry != home and reached[ref] == FOR_GOOD and ROW.holds(entry)
         for ground, until, written in steps.get(ref, ()):
+            if stops_here and written is not None:
+                unopened.add(ref)
+                continue
             until, written = min(until, reached[ref]), since[ref] if written is None else written
             if ground not in reached or until > reached[ground] or written < since[ground]:
                 reached[ground] = max(until, reached.get(ground, ""))
                 since[ground] = min(written, since.get(ground, FOR_GOOD))
                 pending.append(ground)
-    return Lineage(reached, since)
+    return Lineage(reached, since, unopened)
+
+
+def grounds_ever(record: Snapshot, ref: str) -> list[tuple[str, str, str]]:
+    """Each thing that a row or part directly depends on, until when, and since when."""
+    steps = _steps_in(record, ids.entry_of(ref), True).get(ref, ())
+    return [(ground, until, written) for ground, until, written in steps if written is not None]
 
 
 class _Step(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from record.analysis.dependencies import all_beneath
+from record.analysis.dependencies import just_beneath
 from record.analysis.evidence import depth_read
 from record.analysis.standing import is_evidence
 from record.model.entries import Work
@@ -11,6 +11,7 @@ from record.model.outline import Outline
 from record.model.terms import linked_entries, prefix
 from record.model.text import count, listing
 from record.model.vocabulary import READ_DEPTHS
+from record.workspace.closure import Nearby, closure
 from record.workspace.snapshot import Snapshot, derived
 from record.workspace.tables import table
 
@@ -35,7 +36,13 @@ def rows_depending_on(record: Snapshot, work: str) -> list[str]:
 
 @table(bool, among=(prefix, ROW.prefix))
 def works_beneath_rows(record: Snapshot, row: str) -> dict[str, bool]:
-    return dict.fromkeys(filter(WORK.names, all_beneath(record, row)), True) if is_evidence(record, row) else {}
+    return dict.fromkeys(_works_beneath(record, [row]), True) if is_evidence(record, row) else {}
+
+
+@closure
+def _works_beneath(record: Snapshot, ref: str) -> Nearby:
+    found, onward = just_beneath(record, ref)
+    return Nearby(frozenset(filter(WORK.names, found)), onward)
 
 
 @derived

@@ -1,25 +1,35 @@
 """The entries that decide how a row stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from record.analysis.dependencies import contents
 from record.analysis.evidence import bearings_on, readings_of
 from record.model import ids
 from record.model.kinds import ROW, WORK
 from record.model.terms import contested_works, formerly_linked_entries, linked_entries, opposed_entries
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
+
+# A row with more rows than this beneath it is deep.
+_FEW_ROWS = 8
 
 
-def row_context(record: Snapshot, row: str) -> set[str]:
-    """Entries enough to show the row, today or on any past date, as the whole record would."""
-    found = _with_opponents(record, _beneath(record, row))
+@derived
+def is_deep(record: Snapshot, row: str) -> bool:
+    return any(islice(filter(ROW.names, _beneath(record, [row])), _FEW_ROWS + 1, None))
+
+
+def row_context(record: Snapshot, rows: list[str]) -> set[str]:
+    """Entries enough to show the rows, today or on any past date, as the whole record would."""
+    found = _with_opponents(record, set(_beneath(record, rows)))
     # A review is shown only while what it reviews exists.
     reviewed = record.resolve_all(review.of for name in found for review in record.outlines[name].reviews)
     return found.union(map(ids.entry_of, reviewed))
 
 
-def _beneath(record: Snapshot, row: str) -> set[str]:
-    found, followed, pending = {row}, set[str](), [row]
+def _beneath(record: Snapshot, rows: list[str]) -> Iterator[str]:
+    """Each entry once, as it is met."""
+    found, given, followed, pending = set(rows), set[str](), set[str](), list(rows)
 
     def add(refs: Iterable[str], *, follow: bool = True) -> None:
         resolved = record.resolve_all(refs)
@@ -27,6 +37,9 @@ def _beneath(record: Snapshot, row: str) -> set[str]:
         pending.extend(resolved if follow else ())
 
     while pending:
+        yield from found - given
+        given |= found
+        found.clear()
         ref = pending.pop()
         if ref in followed:
             continue
@@ -44,7 +57,7 @@ def _beneath(record: Snapshot, row: str) -> set[str]:
         if WORK.names(entry):
             add((note.id for note in readings_of(record, entry)), follow=False)
             add((one.id for one in record.naming(contested_works, entry)), follow=False)
-    return found
+    yield from found - given
 
 
 def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:

@@ -10,6 +10,7 @@ from record.analysis.lineage import (
     Until,
     bearings_ever,
     extend,
+    grounds_ever,
     lineage,
     links_ever,
     readings_ever,
@@ -20,6 +21,7 @@ from record.model.kinds import CLAIM, CORRECTION, NOTE, NOTICE, PART
 from record.model.outline import FOR_GOOD, CorrectionOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place
 from record.model.terms import opposed_entries
+from record.workspace.closure import Nearby, closure
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -56,7 +58,8 @@ def row_changes(record: Snapshot, row: str) -> list[str]:
     found = {*corrections_and_notices(record.outlines[row]), *_of_the_evidence(record, bearings)}
     for work, until in _works_of(record, own).items():
         found.update(_until(record, changes_of_a_work(record, work), until))
-    found.update(_challenges_beneath(record, _all_beneath(record, row)))
+    near = _beneath(record, row, {row: FOR_GOOD}, {})
+    found.update(_challenges_beneath(record, near), _challenges_beyond(record, near.unopened))
     return chronological(record, _with_their_corrections(record, found))
 
 
@@ -72,10 +75,20 @@ def changes_of_a_work(record: Snapshot, work: str) -> list[str]:
     return found
 
 
-def _all_beneath(record: Snapshot, row: str) -> Lineage:
-    starts = {row: FOR_GOOD}
+@closure
+def _challenges_beyond(record: Snapshot, ref: str) -> Nearby:
+    """Those against what a row or part depends on."""
+    starts, since = Until(), Until()
+    for ground, until, written in grounds_ever(record, ref):
+        extend(starts, {ground: until})
+        since[ground] = min(written, since.get(ground, FOR_GOOD))
+    near = _beneath(record, ids.entry_of(ref), starts, since)
+    return Nearby(frozenset(_challenges_beneath(record, near)), frozenset(near.unopened))
+
+
+def _beneath(record: Snapshot, row: str, starts: Until, since: Until) -> Lineage:
     while True:
-        beneath = lineage(record, starts, through_rows=True)
+        beneath = lineage(record, starts, through_rows=True, home=row, since=since)
         # A work may depend on more, through a declared link.
         works = _works_of(record, beneath.reached) if record.registry.declarations else {}
         more = {
@@ -85,7 +98,7 @@ def _all_beneath(record: Snapshot, row: str) -> Lineage:
         }
         if more.keys() <= starts.keys():
             return beneath
-        starts |= more
+        starts, since = starts | more, since | dict.fromkeys(more, "")
 
 
 def _of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.analysis.authorship import author, is_proposed_review, is_unchecked, is_unsigned, unsigned_corrections
-from record.analysis.dependencies import all_beneath
+from record.analysis.dependencies import just_beneath
 from record.analysis.proposals import is_proposed
 from record.analysis.staleness import stale_by_entry
 from record.analysis.standing import is_evidence
@@ -12,6 +12,7 @@ from record.model import ids
 from record.model.kinds import CORRECTION, ROW
 from record.model.outline import CorrectionOutline, Outline
 from record.model.text import listing
+from record.workspace.closure import Nearby, closure
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -25,11 +26,13 @@ class ToCheck(NamedTuple):
 @derived
 def unchecked_beneath(record: Snapshot, row: str) -> list[str]:
     """What a row's verdict rests on, at any depth, that no person has checked."""
-    found = all_beneath(record, row) if record.settings.has_agents else set()
-    return sorted(
-        (ref for ref in found if ref != row and is_unchecked(record, ref) and is_evidence(record, ref)),
-        key=ids.sort_key,
-    )
+    return sorted(_unchecked_beneath(record, [row]) - {row}, key=ids.sort_key) if record.settings.has_agents else []
+
+
+@closure
+def _unchecked_beneath(record: Snapshot, ref: str) -> Nearby:
+    found, onward = just_beneath(record, ref)
+    return Nearby(frozenset(one for one in found if is_unchecked(record, one) and is_evidence(record, one)), onward)
 
 
 def checking_queue(record: Snapshot) -> list[ToCheck]:

@@ -1,8 +1,6 @@
 """validate, manuscript and explain."""
 
-import functools
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +19,7 @@ from record.cli.app import (
     within,
 )
 from record.cli.output import fail_if_unsound, remark, show, use_colour
-from record.model.errors import RecordError, UsageError
+from record.model.errors import UsageError
 from record.model.kinds import ROW
 from record.model.text import count, did_you_mean
 
@@ -39,6 +37,7 @@ def validate(
     form: FindingsFormat = "text",
 ) -> None:
     """Check the whole record."""
+    from record.analysis.challenges import standing_challenges
     from record.model.findings import in_order
     from record.rules.run import findings
     from record.rules.silent import silent_edits
@@ -48,10 +47,11 @@ def validate(
 
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
-    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top)
+    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top, keeps=False)
     found = (
         in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
     )
+    standing_challenges.up_to_date(record)
     keep(record)
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
     checked = count(sum(map(chosen, record.files)), "entry")
@@ -101,8 +101,9 @@ def explain(
 
 def _refuse(record: "Snapshot", found: list["Finding"], checked: str) -> None:
     from record.render.findings import as_refusal
+    from record.workspace.lines import lines_at
 
-    sys.stdout.write(as_refusal(found, _source_lines(record), checked, program_as_called(), use_colour()))
+    sys.stdout.write(as_refusal(found, lines_at(record, found), checked, program_as_called(), use_colour()))
     raise typer.Exit(1)
 
 
@@ -111,11 +112,12 @@ def _report(record: "Snapshot", found: list["Finding"], form: str, strict: bool,
     from record.render import findings as write
     from record.rules.stale import describe
     from record.workspace.git import Git
+    from record.workspace.lines import lines_at
 
-    line_of = _source_lines(record)
     if form == "text":
         headings = {one.id: describe(one) for one in all_challenges(record)} if found else {}
-        sys.stdout.write(write.as_text(found, line_of, headings, use_colour()) + f"{checked}: {write.summary(found)}\n")
+        sys.stdout.write(write.as_text(found, lines_at(record, found), headings, use_colour()))
+        sys.stdout.write(f"{checked}: {write.summary(found)}\n")
     elif form == "json":
         sys.stdout.write(write.as_json(found))
     elif form == "github":
@@ -128,21 +130,3 @@ def _report(record: "Snapshot", found: list["Finding"], form: str, strict: bool,
         sys.stdout.write(write.as_sarif(found, Git(record.root).prefix, rules))
     if any(strict or finding.severity == "error" for finding in found):
         raise typer.Exit(1)
-
-
-def _source_lines(record: "Snapshot") -> Callable[["Finding"], str]:
-    from record.model.limits import ENTRY_BYTES
-    from record.syntax.decoding import encoding_of, read_bytes
-    from record.syntax.yamltree import split_lines
-
-    sources = record.files
-
-    @functools.lru_cache(maxsize=1024)
-    def lines(path: str) -> list[str]:
-        try:
-            data = record.read(sources[path]) if path in sources else read_bytes(record.root / path, ENTRY_BYTES)
-        except RecordError:
-            return []
-        return split_lines(data.decode(encoding_of(data), "replace"))
-
-    return lambda finding: "".join(lines(finding.path)[finding.line - 1 : finding.line])

@@ -104,10 +104,14 @@ def site(
 ) -> None:
     """Build the static site."""
     from record.site.build import build
+    from record.workspace.loader import load
+    from record.workspace.shelf import temporary_shelf
 
-    record, _ = opened()
-    target = folder or record.root / "_site"
-    built = build(record, target, day=as_of, drafts=drafts, progress=progress("Building"))
+    top = root()
+    target = folder or top / "_site"
+    with temporary_shelf() as shelf:
+        record = load(top, keeps=False, shelf=shelf)
+        built = build(record, target, day=as_of, drafts=drafts, progress=progress("Building"))
     for line in built.remarks:
         remark(line)
     summary = (

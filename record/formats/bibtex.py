@@ -3,7 +3,8 @@
 import logging
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
@@ -48,8 +49,11 @@ _MOST_LEVELS = 20
 _LONGEST_PARTICLE = 3
 
 
-def read_bibtex(files: dict[str, str]) -> Iterator[Citation]:
-    """Strings and parents may be in any of the files, and a file's own come first."""
+def bibtex_readers(files: dict[str, str]) -> Iterator[Callable[[], Citation]]:
+    """A function for each entry, so that they can be shared among cores.
+
+    Strings and parents may be in any of the files, and a file's own come first.
+    """
     logging.getLogger("bibtexparser").disabled = True
     logging.getLogger("bibtexparser.splitter").disabled = True
     logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
@@ -61,18 +65,22 @@ def read_bibtex(files: dict[str, str]) -> Iterator[Citation]:
     for path, held in blocks.items():
         reader = _Reader(ChainMap(strings[path], *strings.values()), ChainMap(entries[path], *entries.values()))
         for block in held:
-            citation = Citation(path, (block.start_line or 0) + 1)
-            if isinstance(block, Entry) and block.entry_type.lower() != "xdata":
-                try:
-                    reader.read(block, citation)
-                except ValueError as error:
-                    citation.problem = f"{block.key}: {error}"
-                yield citation.tidy()
-            elif isinstance(block, ParsingFailedBlock):
-                citation.problem = (
-                    f"“{shorten(block.raw or '', 40)}” cannot be read; check its braces, quotes and commas"
-                )
-                yield citation
+            if isinstance(block, ParsingFailedBlock) or (
+                isinstance(block, Entry) and block.entry_type.lower() != "xdata"
+            ):
+                yield partial(_citation, reader, path, block)
+
+
+def _citation(reader: "_Reader", path: str, block: Block) -> Citation:
+    citation = Citation(path, (block.start_line or 0) + 1)
+    if not isinstance(block, Entry):
+        citation.problem = f"“{shorten(block.raw or '', 40)}” cannot be read; check its braces, quotes and commas"
+        return citation
+    try:
+        reader.read(block, citation)
+    except ValueError as error:
+        citation.problem = f"{block.key}: {error}"
+    return citation.tidy()
 
 
 def _blocks(text: str) -> Iterator[Block]:

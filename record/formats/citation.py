@@ -8,6 +8,7 @@ from typing import Any
 from anyascii import anyascii
 from pydantic import ValidationError
 
+from record.formats.versions import FIRST_PUBLISHED
 from record.model import identifiers
 from record.model.dates import partial_date
 from record.model.entries import Work
@@ -17,9 +18,9 @@ from record.model.text import as_text, collapse, words
 
 Fields = dict[str, Any]
 ORDER = (
-    "id", "aliases", "date", "title", "authors", "editors", "published", "type", "venue", "publisher", "volume",
-    "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "key", "work", "depth", "statement", "location",
-    "verdict", "status", "tags",
+    "id", "aliases", "date", "title", "authors", "editors", "published", "type", "venue", "venue_date",
+    "publisher", "volume", "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "key", "work", "depth",
+    "statement", "location", "verdict", "status", "tags",
 )  # fmt: skip
 _MINOR = frozenset("a an the on of in for to and from with how what why is are do does towards toward".split())
 _MARKUP = re.compile(
@@ -79,6 +80,8 @@ class Citation:
             if key in fields:
                 fields[key] = [_shortest(name) for name in fields[key] if "".join(name.values()).strip(", ")]
         _find_identifiers(fields)
+        if "published" in fields and FIRST_PUBLISHED in fields.get("extra", {}):
+            fields["venue_date"], fields["published"] = fields["published"], fields["extra"].pop(FIRST_PUBLISHED)
         try:
             work = Work.model_validate({"id": "LIT-0", **fields})
         except ValidationError as invalid:

@@ -22,10 +22,15 @@ _SIGNS = {
 }  # fmt: skip
 _SIMPLE = re.compile(r"\\([#$%&_])|[{}]")
 _SPECIAL = re.compile(r"[^ -~]|[#$%&_{}\\~^<>|\"`]|-(?=-)|'(?=')")
+_MAY_BE_TEX = re.compile(r"[\\{}$~`]|--|''")
+# An accent and its letter, braced in any of the usual ways.
+_ACCENTED = re.compile(r"""\\\\|\\["'`^~=.](?:[A-Za-z]|\{[A-Za-z]\})""")
 _DEEPEST = 40
 
 
 def decode(source: str) -> str:
+    if not _MAY_BE_TEX.search(source):
+        return collapse(unicodedata.normalize("NFC", source))
     pieces = _FORMULA.split(source)
     pieces[::2] = map(_decode_text, pieces[::2])
     # Within a formula it does nothing.
@@ -60,8 +65,19 @@ def _is_formula(text: str) -> bool:
 
 
 def _decode_text(source: str) -> str:
-    if "\\" not in re.sub(r"\\[#$%&_]", "", source):
-        return _SIMPLE.sub(r"\1", _LIGATURE.sub(lambda match: _LIGATURES[match[0]], source))
+    # The parser takes a hundred times as long, so it is asked about each accented letter only once.
+    simple = _ACCENTED.sub(lambda match: _accented(match[0]), source)
+    if "\\" not in re.sub(r"\\[#$%&_]", "", simple):
+        return _SIMPLE.sub(r"\1", _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple))
+    return _parsed(source)
+
+
+@functools.cache
+def _accented(source: str) -> str:
+    return source if source == "\\\\" else _parsed(source)
+
+
+def _parsed(source: str) -> str:
     # A formula's braces may have been cut from their partners.
     depth = lowest = highest = 0
     for brace in re.findall(r"\\.|[{}]", source):

@@ -10,6 +10,7 @@ from typing import Any
 from record.formats import csl, ris
 from record.formats.citation import extra_fields, inverted, joined_keywords
 from record.formats.tobibtex import as_bibtex
+from record.formats.versions import as_cited
 from record.model.entries import Work
 from record.model.items import Name
 from record.model.text import collapse, printable
@@ -18,6 +19,7 @@ _CSL_EXTRAS = ("note", "language", "edition", "source", "genre", "number", "publ
 
 
 def write_bibliography(works: list[Work], form: str) -> str:
+    works = list(map(as_cited, works))
     if form in ("csl-json", "json"):
         return json.dumps([_csl(work) for work in works], indent=2, ensure_ascii=False) + "\n"
     return "\n".join(_ris(work) if form == "ris" else as_bibtex(work, form == "biblatex") for work in works)

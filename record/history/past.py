@@ -12,7 +12,7 @@ from record.model.undo import trace, undo
 from record.workspace.index import Index, Source
 from record.workspace.memo import Memo
 from record.workspace.resolver import Resolver
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
 from record.workspace.watched import Outlines
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -24,10 +24,9 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
 
     def keep(name: str, named_items: set[str]) -> None:
         source = record.by_id[name]
-        if source.outline.latest > day:
-            rewound[name] = entry = _rewound(record.entry(name), day, named_items)
-            spans = {name: item.span for name, item in source.outline.items.items()} | {"": source.outline.span}
-            source = Source.of(source.path, source.digest, outline_of(entry, trace(entry), spans), source.data)
+        if source.latest > day:
+            last_day = max((one for one in record.entry(name).dates() if one <= day), default="")
+            source, rewound[name] = _as_it_was(record, name, last_day, " ".join(sorted(named_items)))
         sources[name] = source
 
     for name, outline in record.outlines.items():
@@ -37,6 +36,13 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
         keep(name, items)
     index = Index.of(sources.values())
     return Snapshot(record.setting, index, as_of=day, entries=_PastEntries(record, rewound, index))
+
+
+@derived
+def _as_it_was(record: Snapshot, name: str, day: str, named_items: str) -> tuple[Source, Entry]:
+    source, entry = record.by_id[name], _rewound(record.entry(name), day, set(named_items.split()))
+    spans = {name: item.span for name, item in source.outline.items.items()} | {"": source.outline.span}
+    return Source.of(source.path, source.digest, outline_of(entry, trace(entry), spans), source.data), entry
 
 
 def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> dict[str, set[str]]:

@@ -10,8 +10,11 @@ from typing import Any
 from anyascii import anyascii
 
 from record.formats.citation import ORDER, Fields, usual_key
+from record.formats.versions import OF_ONE_VERSION, is_preprint, is_published_version, once_published
 from record.model import ids
+from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
+from record.model.findings import with_command
 from record.model.identifiers import identities
 from record.model.kinds import NOTE, WORK
 from record.model.outline import WorkOutline
@@ -23,7 +26,6 @@ from record.operations.transaction import Transaction
 from record.syntax import emit
 
 _IN_A_KEY = ("title", "authors", "editors", "published")
-_PREPRINT_SERVER = re.compile(r"(?i)corr\b|(?:ar|bior|medr)xiv")
 _NOT_FILLED = ("id", "date", "origin", "status", "corrections")
 
 
@@ -86,9 +88,9 @@ class Filing:
             self.add({"id": name, "draft": True})
         return self.resolve(name) or name
 
-    def match(self, fields: Fields) -> str | None:
+    def match(self, fields: Fields, outline: WorkOutline | None = None) -> str | None:
         """The held work that this is. Two different DOIs or arXiv ids are never one work."""
-        wanted = work_outline(fields)
+        wanted = outline or work_outline(fields)
         for name in (name for sign in _signs(wanted) for name in self._by_sign.get(sign, ())):
             mine, theirs = (
                 dict(key.rpartition(" ")[::2] for key in identities(one.doi, one.arxiv))
@@ -102,17 +104,23 @@ class Filing:
 
     def file_work(self, fields: Fields, name: str = "") -> tuple[str, bool, str]:
         """Returns the id, whether the work is new, and any remark on its key. With a name, it is new."""
-        key, held = fields.get("key", ""), None if name else self.match(fields)
+        outline, remark = work_outline(fields), ""
+        key, held = fields.get("key", ""), None if name else self.match(fields, outline)
         if held:
             self.fill(held, fields)
-            self._keep_other_version(held, fields)
+            self._keep_other_key(held, fields)
             kept = self.works[held].key
-            return held, False, f"{key} is {held}, which keeps its key {kept}" if key and kept and key != kept else ""
+            remarks = [f"{key} is {held}, which keeps its key {kept}"] * bool(key and kept and key != kept)
+            if _appeared_earlier(self._held(held), fields):
+                cure = (
+                    f'record correct {held}.published --now {fields["published"]} --kind update --why "Its preprint."'
+                )
+                remarks.append(with_command(f"{held} first appeared in {fields['published']}, as a preprint", cure))
+            return held, False, ". ".join(remarks)
         waiting = slug_id(key) if key else ""
         name = name or (
             waiting if waiting and self.resolve(waiting) and self.is_vacant(waiting) else self.numbers.next(WORK)
         )
-        outline, remark = work_outline(fields), ""
         if not key or key.lower() in self.keys:
             outline.key = self._free_key(
                 key or usual_key(Work.read({"id": name, **{one: fields[one] for one in _IN_A_KEY if one in fields}}))
@@ -122,8 +130,8 @@ class Filing:
         self._index(name, outline)
         return name, True, remark
 
-    def _keep_other_version(self, name: str, fields: Fields) -> None:
-        """A paper may cite the work by this key, and the venue may be that of its published version."""
+    def _keep_other_key(self, name: str, fields: Fields) -> None:
+        """A paper may cite the work by this key."""
         if name not in self.new and self.record.outlines[name].damaged:
             return
         target, entry = (
@@ -133,9 +141,6 @@ class Filing:
         if (key := fields.get("key", "")) and key.lower() not in self.keys:
             self.keys[key.lower()] = name
             target.setdefault("other_keys", list(entry.other_keys) if entry else []).append(key)
-        held, venue = target.get("venue") or (entry.venue if entry else ""), fields.get("venue", "")
-        if _PREPRINT_SERVER.match(held) and venue and not _PREPRINT_SERVER.match(venue):
-            self.fill(name, {"extra": {"published-in": venue}})
 
     def add(self, fields: Fields) -> None:
         name = fields["id"]
@@ -155,7 +160,7 @@ class Filing:
             return []
         entry = None if name in self.new else self.record.entry(name)
         corrected = {correction.target.lower() for correction in entry.corrections} if entry else set()
-        filled = []
+        filled, fields = self._with_one_version(name, fields, corrected) if WORK.names(name) else ([], fields)
         for key, value in fields.items():
             present = (entry.value(key) if entry and key in entry.fields() else None) or {}
             if key in _NOT_FILLED or key in corrected or not value or (key == "key" and value.lower() in self.keys):
@@ -171,6 +176,27 @@ class Filing:
         if filled and name in self.works:
             self._index(name, work_outline((entry.model_dump(exclude_defaults=True) if entry else {}) | target))
         return filled
+
+    def _with_one_version(self, name: str, fields: Fields, corrected: set[str]) -> tuple[list[str], Fields]:
+        """Makes a preprint its published version. Returns the fields that this changed, and those left to fill."""
+        target, held = self.new.get(name) or self.fills[name], self._held(name)
+        if changes := once_published(held, fields) if corrected.isdisjoint(OF_ONE_VERSION) else {}:
+            extra = fields.get("extra", {}) | changes.pop("extra", {})
+            # None takes a value out of its file.
+            target |= {key: value or None for key, value in changes.items()}
+            return list(changes), {key: fields[key] for key in fields if key not in OF_ONE_VERSION} | {"extra": extra}
+        are_two_versions = any(
+            is_preprint(one) and is_published_version(other) for one, other in ((held, fields), (fields, held))
+        )
+        if name in self.new and _appeared_earlier(held, fields):
+            target |= {"published": fields["published"], "venue_date": held.get("venue_date") or held["published"]}
+        left_out = OF_ONE_VERSION if are_two_versions else ("venue_date",) if held.get("venue") else ()
+        return [], {key: value for key, value in fields.items() if key not in left_out}
+
+    def _held(self, name: str) -> Fields:
+        """With what has been filled so far."""
+        entry = {} if name in self.new else self.record.entry(name).__dict__
+        return {key: value for key, value in (entry | (self.new.get(name) or self.fills[name])).items() if value}
 
     def stage(self) -> dict[str, str]:
         """Hand it all to the transaction. Returns the entry that each path holds."""
@@ -192,7 +218,7 @@ class Filing:
             for path, value in _settings(fields, self.record.entry(name)):
                 if path[0] in self.record.registry.model_of(name).item_models():
                     value = [{"id": item["id"], "date": self.today, **self.work.signature, **item} for item in value]
-                self.work.edit(name).set(path, value)
+                self.work.edit(name).remove(path) if value is None else self.work.edit(name).set(path, value)
                 paths[self.record.by_id[name].path] = name
         return paths
 
@@ -210,6 +236,11 @@ class Filing:
         )
 
 
+def _appeared_earlier(held: Fields, offered: Fields) -> bool:
+    dates = held.get("published", ""), offered.get("published", "")
+    return is_published_version(held) and is_preprint(offered) and all(dates) and wholly_later(*dates)
+
+
 def _signs(work: WorkOutline) -> list[str]:
     by_title = [f"{work.title_key} {work.first_author} {work.published[:4]}"] if work.title_key else []
     return [*identities(work.doi, work.arxiv), *[f"PMID {work.pmid}"] * bool(work.pmid), *by_title]
@@ -225,5 +256,5 @@ def _settings(fields: Fields, entry: Entry) -> Iterator[tuple[list[str], Any]]:
     for key, value in fields.items():
         if isinstance(value, dict) and entry.value(key):
             yield from (([key, inner], one) for inner, one in value.items())
-        elif value:
+        elif value or value is None:
             yield [key], value

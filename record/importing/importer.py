@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from record.formats.citation import Citation
 from record.importing import tables
 from record.importing.attachments import attached_pdf
@@ -139,7 +141,7 @@ def _file_all(
             markdown.file(item)
             places[item.name] = place
         elif isinstance(item, Citation):
-            fields = copy.deepcopy(item.fields)
+            fields = msgspec.to_builtins(item.fields)
             if pdf := attached_pdf(fields.get("extra", {}).get("file", ""), Path(item.path), filing.record.root):
                 fields["file"] = pdf
             name, is_new, remark = filing.file_work(fields)

@@ -35,22 +35,21 @@ class Input:
 
 def read_inputs(paths: list[Path], root: Path, prefixes: ids.Prefixes, progress: Callable[[int, int], None]) -> Input:
     files = list(_files(paths, root))
+    places = {file: at for at, file in enumerate(files)}
 
     def read(share: Sequence[Path]) -> list[tuple[str, Input]]:
         found: list[tuple[str, Input]] = []
         for file in share:
-            progress(len(found) * len(files) // len(share), len(files))
+            progress(places[file], len(files))
             try:
                 found.append((str(file), _read(file, prefixes)))
             except UnreadableError as error:
                 found.append((str(file), Input([Citation(str(file), error.line, problem=str(error))])))
         return found
 
-    inputs, given = dict(in_parallel(read, files, list[tuple[str, Input]], least=100)), Input()
+    inputs, given = dict(in_parallel(read, files, list[tuple[str, Input]], run=50)), Input()
     bibs = {path: inputs[path].bibtex for path in map(str, files) if inputs[path].bibtex}
-    expected = sum(text.count("\n@") + 1 for text in bibs.values())
-    for done, citation in enumerate(bibtex.read_bibtex(bibs)):
-        progress(done, expected)
+    for citation in _read_bibtex(bibs, progress):
         inputs[citation.path].citations.append(citation)
     for one in (inputs[str(file)] for file in files):
         given.citations += one.citations
@@ -58,6 +57,16 @@ def read_inputs(paths: list[Path], root: Path, prefixes: ids.Prefixes, progress:
         given.lines += one.lines
         given.named |= one.named
     return given
+
+
+def _read_bibtex(files: dict[str, str], progress: Callable[[int, int], None]) -> list[Citation]:
+    readers = list(bibtex.bibtex_readers(files))
+
+    def read(numbers: Sequence[int]) -> list[Citation]:
+        progress(numbers[0], len(readers))
+        return [readers[number]() for number in numbers]
+
+    return in_parallel(read, range(len(readers)), list[Citation], run=100)
 
 
 def _files(paths: list[Path], root: Path) -> Iterator[Path]:

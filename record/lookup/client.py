@@ -41,10 +41,6 @@ class BadRequestError(ServiceError):
     """The fault of what was asked, and not of the service."""
 
 
-class ElsewhereError(ServiceError):
-    """The fault of a host to which the service pointed, and so of one request alone."""
-
-
 @dataclass
 class Service:
     name: str
@@ -92,8 +88,8 @@ class Client:
         pause = (cache.read("arxiv", float) or 0) - time.time()
         self.arxiv.free_at = time.monotonic() + min(pause, self.arxiv.interval)
         self._reached = False
-        # To the present request, with its redirections.
-        self._replies = 0
+        # doi.org only points to the agency that holds a DOI. A fault there concerns that DOI alone.
+        self._is_asking_doi_org = self._was_sent_on = False
         self._unreachable: list[UnreachableError] = []
 
     def get(self, service: Service, path: str, parse: Callable[[str], T], **query: str) -> T | None:
@@ -124,11 +120,7 @@ class Client:
         try:
             result = retrying(attempt)
         except ServiceError as error:
-            service.failures += (
-                []
-                if isinstance(error, ElsewhereError | BadRequestError) or (service is self.doi and self._replies > 1)
-                else [error]
-            )
+            service.failures += [] if self._was_sent_on or isinstance(error, BadRequestError) else [error]
             self._unreachable += [error] if isinstance(error, UnreachableError) else []
             raise
         service.failures.clear()
@@ -144,7 +136,7 @@ class Client:
     def _request(self, service: Service, url: str, query: dict[str, str]) -> str | None:
         time.sleep(max(0, service.free_at - time.monotonic()))
         deadline, body = time.monotonic() + 3 * self._timeout, bytearray()
-        self._replies = 0
+        self._is_asking_doi_org, self._was_sent_on = service is self.doi, False
         try:
             with self._http.stream("GET", url, params=query or None, headers=service.headers) as reply:
                 for chunk in reply.iter_bytes():
@@ -153,8 +145,8 @@ class Client:
                         raise ServiceError(f"{service.name} sent a reply that is too long or too slow", None)
         # The library's own words are left out, since they may repeat a header.
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-            if self._was_sent_on(service):
-                raise ElsewhereError(f"{service.name} leads to a host that cannot be reached", None) from None
+            if self._was_sent_on:
+                raise ServiceError(f"{service.name} leads to a host that cannot be reached", None) from None
             raise UnreachableError(f"{service.name} cannot be reached", 0 if self._reached else None) from None
         except httpx.TimeoutException:
             raise ServiceError(f"{service.name} did not answer in time") from None
@@ -164,16 +156,13 @@ class Client:
             raise ServiceError(f"{service.name} broke off its reply") from None
         finally:
             service.free_at = time.monotonic() + service.interval
-        if self._was_sent_on(service) and reply.history and reply.status_code not in (200, 404):
-            raise ElsewhereError(f"{service.name} leads to a host that answered {reply.status_code}", None)
+        if self._was_sent_on and reply.status_code not in (200, 404):
+            raise ServiceError(f"{service.name} leads to a host that answered {reply.status_code}", None)
         return _body(service, reply, body.decode(errors="replace"))
 
-    def _note_reply(self, _: httpx.Response) -> None:
-        self._reached, self._replies = True, self._replies + 1
-
-    def _was_sent_on(self, service: Service) -> bool:
-        """doi.org only points to the agency that holds a DOI."""
-        return service is self.doi and self._replies > 0
+    def _note_reply(self, reply: httpx.Response) -> None:
+        self._reached = True
+        self._was_sent_on |= self._is_asking_doi_org and reply.has_redirect_location
 
 
 def _unusable_setting(error: Exception) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz
 
 from record.formats.citation import Fields
+from record.formats.versions import once_published
 from record.lookup.client import Client, ServiceError
 from record.lookup.services import ARXIV_BATCH, Found, Listed, by_arxiv, by_doi, openalex_by_doi
 from record.model.identifiers import identities
@@ -160,11 +161,9 @@ class _Asking:
             self.news.reports.append((work.id, f"the title does not match: {identifier} is “{shorten(title, 200)}”"))
             self._mistitled.add(work.id)
             return False
-        self.news.fields[work.id] = (
-            self.news.fields.get(work.id, {})
-            | found.fields
-            | {key: value for key, value in self.news.fields.get(work.id, {}).items() if key == "published"}
-        )
+        known = self.news.fields.get(work.id, {})
+        first = {"published": known["published"]} if "published" in known else {}
+        self.news.fields[work.id] = known | found.fields | first | once_published(known, found.fields)
         if found.published_as and found.published_as.lower() != work.doi.lower():
             twin = self.holdings.with_doi(found.published_as)
             self.news.reports.append(

@@ -30,7 +30,7 @@ class FieldSpec:
 
     def has(self, traits: Trait) -> bool:
         """Whether it has any of these."""
-        return bool(self.traits & traits)
+        return bool(self.traits._value_ & traits._value_)
 
 
 class Model(BaseModel):
@@ -101,7 +101,9 @@ class Model(BaseModel):
         raise NotImplementedError
 
     def value(self, name: str) -> Any:
-        return getattr(self, self.fields()[name].attribute)
+        # Nearly every field is held under its own name, and this is the hottest call of a build.
+        held = self.__dict__
+        return held[name] if name in held else getattr(self, self.fields()[name].attribute)
 
     def replacing(self, values: Mapping[str, Any]) -> Self:
         """A copy with these values, which are already typed."""

@@ -1,6 +1,7 @@
 """Dates as people type them, turned into ISO text, which sorts as it should."""
 
 import datetime
+import functools
 import re
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ]\d\d?:\d\d.*)?)?)?", re.A)
@@ -12,6 +13,7 @@ def today() -> str:
     return datetime.date.today().isoformat()
 
 
+@functools.lru_cache(maxsize=2048)
 def partial_date(text: str) -> str:
     """A year, month or day. Raises ValueError with the cause."""
     text = text.strip()

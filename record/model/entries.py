@@ -168,6 +168,10 @@ class Work(Entry):
     published: PartialDate = field("First appearance: a year, month or day.", PUBLIC | ATOMIC | GUARDED | FACT)
     type: str = choice("A CSL type.", words.CSL_TYPES, PUBLIC)
     venue: str = field("The journal, proceedings, book or site.", PUBLIC)
+    venue_date: PartialDate = field(
+        "When it appeared in the venue, if that was after a preprint. Citations give this date.",
+        PUBLIC | ATOMIC | YIELDS,
+    )
     publisher: str = field("The publisher or institution.", PUBLIC)
     volume: str = field("The volume.", PUBLIC)
     issue: str = field("The issue.", PUBLIC)

@@ -33,6 +33,7 @@ def entry_id(text: str, prefixes: Prefixes = BUILT_IN, *, remote: bool = False) 
     return f"{match[1].upper()}-{local}" if match[1] else local
 
 
+@functools.lru_cache(maxsize=1024)
 def item_id(text: str) -> str | None:
     match = _ITEM.fullmatch(text.strip())
     return match[1].upper() + match[2] if match else None

@@ -13,7 +13,13 @@ _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Opti
 _TABLE_RULE = re.compile(r"[ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*+\|? *")
 _CELL_MARKS = re.compile(r"\\.|[|(){}$]")
 _BEFORE_EMPHASIS = " \t\n([{\"'“‘«—–-/*_>|:"
-_MARKUP = re.compile(r"[*`$\[<\\&#>~\n\r]|(?<![^\W_])_|^[\s\d+_-]|\s$")
+_MARKUP = re.compile(r"[*`$\[<\\&#>~\n\r]")
+_OPENING_UNDERSCORE, _BLOCK_START = re.compile(r"_(?<![^\W_]_)"), re.compile(r"[\s\d+_-]")
+_BEYOND_SIMPLE = "`$[<\\&#>~\r\t"
+_TAG_BEYOND_SIMPLE = re.compile(r"<(?!/|p>|li>|ul>|em>|strong>)")
+_EMPHASIS_IN_A_WORD = re.compile(
+    rf"<(?<=[^{re.escape(_BEFORE_EMPHASIS)}]<)(?:em|strong)>|<(?<=[/]em><)[es]|<(?<=/strong><)[es]"
+)
 _STARTS_BLOCK = re.compile(
     r"^(\d{1,9}(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|[+*-](?:\s|$)|>|~~~|```[^`]*$|\[[^\]]*\]:|[-*_][-*_ ]{2,}$))"
 )
@@ -44,7 +50,25 @@ class Token(NamedTuple):
 
 def is_plain(text: str) -> bool:
     """Whether the text is one paragraph with no markup, so that it need not be parsed."""
-    return not _MARKUP.search(text)
+    if _MARKUP.search(text) or _BLOCK_START.match(text) or text[-1:].isspace():
+        return False
+    return "_" not in text or not _OPENING_UNDERSCORE.search(text)
+
+
+def simple_html(text: str) -> str | None:
+    """The parser's own HTML, for paragraphs, plain lists and emphasis. It takes a tenth of the time of `tokens`.
+
+    None if the text may hold anything else.
+    """
+    if any(map(text.__contains__, _BEYOND_SIMPLE)) or "\n" not in text.strip():
+        return None
+    html = _PARSER.html(text)
+    if _TAG_BEYOND_SIMPLE.search(html) or _EMPHASIS_IN_A_WORD.search(html):
+        return None
+    # It starts and ends each block on a line of its own.
+    for block in ("<p>", "<ul>", "<li>", "</p>", "</ul>", "</li>"):
+        html = html.replace(f"{block}\n", block)
+    return html.replace("\n<ul>", "<ul>")
 
 
 def cell_borders(line: str, columns: int | None = None) -> list[int]:
@@ -98,7 +122,7 @@ def _as_one_line(line: str) -> str:
 def _keep_leading_signs(text: str) -> str:
     if "\n" not in text.strip():
         return _as_one_line(text)
-    if not _LOSES_SIGN.search(text):
+    if not any(map(text.__contains__, ">#[")) or not _LOSES_SIGN.search(text):
         return text
     source = text.encode()
     sealed = [

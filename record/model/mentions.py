@@ -54,10 +54,10 @@ def _patterns(prefixes: ids.Prefixes) -> _Patterns:
 
 def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in text that holds no Markdown."""
-    rows = ((match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text))
+    rows = [(match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text)]
     found = [span for span in rows if not _is_row_of_a_table(text, *span)]
     patterns = _patterns(prefixes)
-    for match in patterns.after_prefix.finditer(text):
+    for match in patterns.after_prefix.finditer(text) if "-" in text else ():
         if prefix := patterns.prefix.search(text, max(0, match.start() - 45), match.start()):
             found.append((prefix.start(), match.end()))
     found.sort()
@@ -69,7 +69,7 @@ def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
 def spans(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in Markdown. Code, maths and URLs hold none."""
     found = spans_in_text(text, prefixes)
-    if found and any(sign in text for sign in ("`", "$", "    ", "\t", "~~~", "](")):
+    if found and any(sign[0] in text and sign in text for sign in ("`", "$", "\t", "~~~", "](", "    ")):
         return _outside(found, list(_closed_spans(text)))
     return found
 

@@ -1,5 +1,6 @@
 """Personal names written on one line."""
 
+import functools
 import re
 
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|\d(?:st|nd|rd|th)")
@@ -7,6 +8,12 @@ _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|\d(?:st|nd|rd|th)")
 
 def split_name(text: str) -> dict[str, str]:
     """The parts of `Vale, Ines`, `Bo de la Torre` or `Doe, Jr., Ann`. Raises ValueError for several names."""
+    return dict(_parts(text))
+
+
+# An import reads each name four times over, and authors recur.
+@functools.lru_cache(maxsize=16384)
+def _parts(text: str) -> dict[str, str]:
     pieces = [piece.split() for piece in text.split(",") if piece.strip()]
     suffix = next((piece for piece in pieces[1:] if _SUFFIX.fullmatch(" ".join(piece))), [])
     pieces = [piece for piece in pieces if piece is not suffix]

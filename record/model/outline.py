@@ -6,6 +6,7 @@ Each outline's `references` holds its reference fields by name, as whole ids who
 from typing import ClassVar, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from record.model import ids
 from record.model.findings import Finding, Span
@@ -144,6 +145,11 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     @property
     def span(self) -> Span:
         return Span(self.line, 1, self.line, self.end_column)
+
+    def unplaced(self) -> "Outline":
+        """Without positions, which most edits shift and few things depend on."""
+        items = {name: replace(item, line=0, column=0, end_column=0) for name, item in self.items.items()}
+        return replace(self, line=0, end_column=0, items=items)
 
     def has_section(self, name: str) -> bool:
         return f" {name} " in self.sections

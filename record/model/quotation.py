@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate, product
 
-_SIGNS = str.maketrans({**dict.fromkeys("‐‑‒–−", "-"), **dict.fromkeys("‘’ʼ", "'"), "[": None, "]": None})
+# Calibri, and so Word, gives these letters for its ligatures.
+_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"}
+_SIGNS = str.maketrans({**_LIGATURES, **dict.fromkeys("‐‑‒–−", "-"), **dict.fromkeys("‘’ʼ", "'"), "[": None, "]": None})
 # PDFium writes U+FFFE or U+0002 for a hyphen that ends a line.
 _WITHIN_WORD = re.compile(r"[\xad\ufffe\x02]\s*|(?<=[^\W\d_])(?:-[ \t]*\r?\n\s*|[-'])(?=[^\W\d_])")
 # Scripts that are written without spaces, in which each sign counts as a word.
@@ -73,14 +75,15 @@ def _without_margins(pages: list[str]) -> list[str]:
 
 
 class Paper:
-    def __init__(self, pages: list[str]) -> None:
-        self.pages = pages
+    def __init__(self, pages: list[str], running: Callable[[], list[str]] = list) -> None:
+        """`running` gives each page's running text, where there is a layout to tell it by."""
+        self.pages, self._running = pages, running
         self.blank_pages = [number for number, page in enumerate(pages, 1) if not _TOKEN.search(page)]
         self._readings: dict[tuple[object, ...], str] = {}
 
     def holds(self, quote: str) -> bool:
         """The text as it stands is tried first, and the others are made only if they are needed."""
-        trims: list[Callable[[list[str]], list[str]]] = [list, _without_margins, _without_footnotes]
+        trims: list[Callable[[list[str]], list[str]]] = [list, _without_margins, self._by_layout, _without_footnotes]
         for as_a_space, trim, keeps_marks in product(_HYPHENS_AS_SPACES, trims, (True, False)):
             pieces = [
                 f" {' '.join(tokens)} " for piece in _ELLIPSIS.split(quote) if (tokens := _tokens(piece, as_a_space))
@@ -99,9 +102,15 @@ class Paper:
         if not self.holds(quote):
             return None
         numbers = range(len(self.pages))
-        end = bisect_left(numbers, True, key=lambda last: Paper(self.pages[: last + 1]).holds(quote))
-        starts = (first for first in reversed(numbers[: end + 1]) if Paper(self.pages[first : end + 1]).holds(quote))
+        end = bisect_left(numbers, True, key=lambda last: self._part(0, last + 1).holds(quote))
+        starts = (first for first in reversed(numbers[: end + 1]) if self._part(first, end + 1).holds(quote))
         return next(starts, min(end, len(self.pages) - 1)) + 1
+
+    def _by_layout(self, _: list[str]) -> list[str]:
+        return self._running()
+
+    def _part(self, start: int, end: int) -> "Paper":
+        return Paper(self.pages[start:end], lambda: self._running()[start:end])
 
     def closest(self, quote: str) -> tuple[str, int]:
         """The passage most like the quotation, and its page."""

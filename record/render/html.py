@@ -1,8 +1,9 @@
 """HTML output."""
 
+import functools
 import re
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from rapidfuzz.distance import LCSseq
 
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
-from record.model.markdown import Token, is_plain, losing_nothing, tokens
+from record.model.markdown import Token, is_plain, losing_nothing, simple_html, tokens
 from record.model.text import as_text, collapse, printable
 from record.render.writer import Writer
 from record.views.contract import ChangeView, Sentence
@@ -23,6 +24,7 @@ _TAGS = {
 _BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
 _MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
+_REST_OF_A_LINE = re.compile(r"[^<\n]*")
 _TAG = re.compile("(<[^>]*>)")
 _FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 _MOST_WORDS_COMPARED = 5000
@@ -43,6 +45,11 @@ class HtmlWriter(Writer):
     def prose(self, text: str, owner: str = "") -> Markup:
         if is_plain(text):
             return Markup(f"<p>{self._text(text)}</p>" if text else "")
+        if (simple := simple_html(text)) is not None and text.replace("\n", " ").isprintable():
+            return Markup(self._with_links(simple))
+        return self.prose_by_tokens(text, owner)
+
+    def prose_by_tokens(self, text: str, owner: str = "") -> Markup:
         html: list[str] = []
         closers: list[str] = []
         # How many open links or code blocks there are, and whether the table's head is open.
@@ -101,6 +108,8 @@ class HtmlWriter(Writer):
 
     def in_place(self, html: Markup, changes: list[ChangeView]) -> Markup:
         """Marks each corrected passage that stands whole in the text, and leads from it to its earlier form."""
+        if not changes:
+            return Markup(html)
         pieces = _TAG.split(html)
         for change in (one for one in changes if one["form"] == "passage" and one["kind"] != "wording"):
             pattern = re.compile(r"\s+".join(map(re.escape, str(self.plain(change["now"])).split())))
@@ -140,6 +149,17 @@ class HtmlWriter(Writer):
         after = "".join(marked(new[a:b], "ins", tag == "equal") for tag, _, _, a, b in runs)
         return Markup(before.replace("</del> <del>", " ")), Markup(after.replace("</ins> <ins>", " "))
 
+    def _with_links(self, html: str) -> str:
+        """Each line of text in which something may link is written again."""
+        html, pieces, done = html.replace("'", "&#x27;").replace('"', "&quot;"), [], 0
+        for sign in _MAY_LINK.finditer(html):
+            if sign.start() >= done:
+                start = max(html.rfind(">", 0, sign.start()), html.rfind("\n", 0, sign.start())) + 1
+                end = _REST_OF_A_LINE.match(html, sign.start()).end()  # type: ignore[union-attr]
+                pieces += [html[done:start], self._text(unescape(html[start:end]))]
+                done = end
+        return "".join([*pieces, html[done:]])
+
     def _text(self, text: str, *, addresses: bool = True) -> str:
         text = printable(text)
         if not _MAY_LINK.search(text):
@@ -169,6 +189,7 @@ class HtmlWriter(Writer):
         return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
 
 
+@functools.lru_cache(maxsize=8192)
 def _link(text: str, address: str | None, is_remote: bool) -> Markup:
     shown = escape(printable(text))
     return Markup(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from record.analysis.dependencies import contents, grounds_in, rests_on
 from record.analysis.standing import is_live
 from record.model import ids
+from record.model.kinds import CLAIM
 from record.rules.fault import Fault
 from record.workspace.snapshot import Snapshot
 from record.workspace.tables import EACH_ENTRY, table
@@ -24,10 +25,13 @@ def looking_ahead(record: Snapshot, entry: str) -> dict[str, list[str]]:
 
 
 def _is_no_earlier(record: Snapshot, ground: str, ref: str) -> bool:
-    """Entries are in order of date, and the items of one from the top. A whole entry ends with its last item."""
+    """Entries are in order of date. Within one, claims come first, and the whole entry last."""
     there, here = ids.entry_of(ground), ids.entry_of(ref)
     if there == here:
-        return ground == there or record.holder(ground).line >= record.holder(ref).line
+        return ground == there or (not CLAIM.names(ground), ids.sort_key(ground)) >= (
+            not CLAIM.names(ref),
+            ids.sort_key(ref),
+        )
     return (record.outlines[there].date, ids.sort_key(there)) > (record.outlines[here].date, ids.sort_key(here))
 
 

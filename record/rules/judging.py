@@ -68,6 +68,6 @@ def located(record: Snapshot, fault: Fault) -> Finding:
     if fault.field or fault.needle:
         span = record.file(record.by_id[entry]).span(Place(name, fault.field), fault.needle)
     else:
-        span = record.holder(ids.within(entry, name)).span
+        span = record.span_of(ids.within(entry, name))
     path = record.path_of(entry)
     return finding_at(span, fault.rule, fault.id, path, fault.message, cause=fault.cause, items=fault.items)

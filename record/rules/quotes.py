@@ -13,7 +13,7 @@ from record.model.text import listing, shorten
 from record.rules.fault import Fault
 from record.syntax.decoding import UnreadableError
 from record.workspace.files import signature
-from record.workspace.papers import pages_of
+from record.workspace.papers import paper_in
 from record.workspace.snapshot import Snapshot
 from record.workspace.tables import table
 
@@ -60,7 +60,7 @@ def path_of_paper(record: Snapshot, file: str) -> Path:
 def open_paper(record: Snapshot, file: str) -> Paper | str:
     """The paper, or why it cannot be searched."""
     try:
-        paper = Paper(pages_of(path_of_paper(record, file), record.cache))
+        paper = paper_in(path_of_paper(record, file), record.cache)
     except (UnreadableError, OSError) as error:
         return str(error) if isinstance(error, UnreadableError) else "the file cannot be opened"
     return paper if len(paper.blank_pages) < len(paper.pages) else "it holds no text, and may be a scan"

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from record.analysis.links import MENTIONS, links_from, links_to
+from record.model import ids
 from record.search.hits import Hit, hit, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
@@ -22,6 +24,8 @@ _GOOD_ENOUGH_TO_GUIDE = 0.6
 # With no word shared, a passage further off than this is no hit.
 _LEAST_NEARNESS = 0.25
 _CANDIDATES = 300
+# What the record links with a guide moves up a little, and never past it. No judged collection has links to tune by.
+_LIFT_OF_A_LINK = 1.1
 Scores = dict[str, float]
 
 
@@ -89,15 +93,19 @@ def _answer(record: Snapshot, stems: Stems, question: _Question) -> list[Match]:
     first = _blended(candidates, by_words, near)
     best = live_first(record, first, _GUIDES, str)
     guides = [ref for ref in best if first[ref] >= _GOOD_ENOUGH_TO_GUIDE * first[best[0]]]
-    texts = [f"{one.title} {one.said(record)}" for one in (passage_at(record, ref) for ref in guides)]
+    texts = [passage_at(record, ref).said(record) for ref in guides]
     by_guides = _scaled(stems.scores(stems.telling_terms(texts), admit, most))
     by_both = _scaled({ref: by_words.get(ref, 0) + by_guides.get(ref, 0) for ref in candidates})
     scores = _blended(candidates, by_both, near and near.moved_toward(guides))
+    linked = {ref: guide for guide in reversed(guides) for ref in _linked_with(record, guide) if ref in scores}
+    lifted = {ref: min(scores[ref] * _LIFT_OF_A_LINK, scores[guide] - 1e-9) for ref, guide in linked.items()}
+    scores = _best_first(scores | {ref: max(score, scores[ref]) for ref, score in lifted.items()})
 
     def match(ref: str) -> Match:
         shared = stems.shared(terms, ref) if ref in by_words else []
         reasons = [f"shares {', '.join(shared[:8])}"] * bool(shared)
         reasons += [f"nearness in meaning {near.of(ref):.2f}"] if near else []
+        reasons += [f"linked with {linked[ref]}"] if ref in linked else []
         return Match(hit(record, ref, tuple(shared)), round(scores[ref], 3), "; ".join(reasons))
 
     leaders: dict[object, str] = {}
@@ -115,7 +123,17 @@ def _blended(candidates: list[str], by_words: Scores, near: "Nearness | None") -
             # A word shared with a passage on quite another matter is mostly chance.
             credit = min(1, max(nearness[ref], 0.05) / _LEAST_NEARNESS)
             scores[ref] = _SHARE_OF_THE_MODEL * by_model + (1 - _SHARE_OF_THE_MODEL) * credit * scores[ref]
+    return _best_first(scores)
+
+
+def _best_first(scores: Scores) -> Scores:
     return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+
+
+def _linked_with(record: Snapshot, ref: str) -> set[str]:
+    """Either way, by a citation, `rests_on`, `disputes` or the like. A mention says too little."""
+    edges = [*(one for one in links_from(record, ids.entry_of(ref)) if one.source == ref), *links_to(record, ref)]
+    return {end for one in edges if one.relation != MENTIONS for end in (one.source, one.target)} - {ref}
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from record.model import ids
 from record.model.entries import Entry, Work
 from record.model.outline import ClaimOutline
-from record.model.text import as_text, fold
+from record.model.text import as_text, collapse, fold
 from record.model.traits import Trait
 from record.workspace.snapshot import Snapshot
 
@@ -17,10 +17,11 @@ class Passage(NamedTuple):
     body: str
 
     def said(self, record: Snapshot) -> str:
-        """Without a work's names and numbers, which say nothing of what it is about."""
+        """With its title, but without a work's names and numbers, which say nothing of what it is about."""
         entry = record.entry(ids.entry_of(self.id))
         is_a_work = isinstance(entry, Work) and self.id == entry.id
-        return _joined([entry.summary, *entry.tags, getattr(entry, "abstract", "")]) if is_a_work else self.body
+        body = _joined([entry.summary, *entry.tags, getattr(entry, "abstract", "")]) if is_a_work else self.body
+        return collapse(f"{self.title} {body}")
 
 
 class Filters(NamedTuple):

@@ -1,13 +1,16 @@
 """Every passage's vectors. They are cached by model and text, so that nothing is embedded twice."""
 
 import hashlib
+import itertools
 import os
 import sqlite3
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 
+from record.model import ids
 from record.model.text import collapse
 from record.search.index import with_database
 from record.search.model import Matrix, Model, unit
@@ -21,7 +24,7 @@ pragma synchronous = off;
 create table if not exists texts (hash blob primary key, vectors blob);
 create table if not exists entries (id text primary key, digest text, refs text, vectors blob);
 """
-_ENTRIES_A_COMMIT = 8
+_ENTRIES_A_COMMIT, _ENTRIES_AT_ONCE = 8, 20
 
 
 class Vectors:
@@ -29,14 +32,34 @@ class Vectors:
         self._model = model
         name = f"vectors-{model.identity}.sqlite"
         held = with_database(record, name, lambda database: _in_step(database, record, model, progress), patience=30)
-        # A long passage has several rows.
-        self._refs = " ".join(refs for refs, _ in held).split()
-        packed = numpy.frombuffer(b"".join(vectors for _, vectors in held), dtype=numpy.int8)
-        self._rows = unit(packed.reshape(-1, model.width).astype(numpy.float32))
-        self._first_row = dict(zip(reversed(self._refs), range(len(self._refs) - 1, -1, -1), strict=True))
+        # For each entry: the passage of each row, and the rows. A long passage has several.
+        self._held = held
 
     def near(self, text: str) -> "Nearness":
         return Nearness(self, unit(self._model.embed(collapse(text)).mean(axis=0, keepdims=True))[0])
+
+    def rows_of(self, ref: str) -> Matrix:
+        refs, packed = self._held.get(ids.entry_of(ref), ("", b""))
+        return self._unpacked(packed)[[at for at, one in enumerate(refs.split()) if one == ref]]
+
+    def nearest_to(self, point: Matrix, least: float) -> Iterator[str]:
+        """A little at a time, since all the rows as numbers would take half a gigabyte at 20,000 files."""
+        held, cosines = list(self._held.values()), [numpy.zeros(0, numpy.float32)]
+        for start in range(0, len(held), _ENTRIES_AT_ONCE):
+            rows = self._as_numbers(b"".join(packed for _, packed in held[start : start + _ENTRIES_AT_ONCE]))
+            cosines.append(numpy.einsum("ij,j->i", rows, point) / numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows)))
+        every = numpy.concatenate(cosines)
+        starts = [0, *itertools.accumulate(len(packed) // self._model.width for _, packed in held)]
+        near = numpy.flatnonzero(every >= least)
+        for row in near[numpy.argsort(-every[near], kind="stable")]:
+            entry = bisect_right(starts, row) - 1
+            yield held[entry][0].split()[row - starts[entry]]
+
+    def _unpacked(self, packed: bytes) -> Matrix:
+        return unit(self._as_numbers(packed))
+
+    def _as_numbers(self, packed: bytes) -> Matrix:
+        return numpy.frombuffer(packed, dtype=numpy.int8).reshape(-1, self._model.width).astype(numpy.float32)
 
 
 class Nearness:
@@ -44,33 +67,24 @@ class Nearness:
 
     def __init__(self, vectors: Vectors, point: Matrix) -> None:
         self._vectors, self._point = vectors, point
-        self._cosines = vectors._rows @ point
 
     def of(self, ref: str) -> float:
-        return max((float(self._cosines[row]) for row in self._rows_of(ref)), default=0.0)
+        return float(max(self._vectors.rows_of(ref) @ self._point, default=0))
 
     def nearest(self, least: float) -> Iterator[str]:
-        rows = numpy.flatnonzero(self._cosines >= least)
-        return (self._vectors._refs[row] for row in rows[numpy.argsort(-self._cosines[rows], kind="stable")])
+        return self._vectors.nearest_to(self._point, least)
 
     def moved_toward(self, refs: list[str]) -> "Nearness":
         """Halfway to the middle of these passages."""
-        rows = [max(own, key=self._cosines.__getitem__) for ref in refs if (own := list(self._rows_of(ref)))]
+        rows = [own[numpy.argmax(own @ self._point)] for own in map(self._vectors.rows_of, refs) if len(own)]
         if not rows:
             return self
-        return Nearness(self._vectors, unit(self._point + self._vectors._rows[rows].mean(axis=0, keepdims=True))[0])
-
-    def _rows_of(self, ref: str) -> Iterator[int]:
-        refs = self._vectors._refs
-        row = self._vectors._first_row.get(ref, len(refs))
-        while row < len(refs) and refs[row] == ref:
-            yield row
-            row += 1
+        return Nearness(self._vectors, unit(self._point + numpy.stack(rows).mean(axis=0, keepdims=True))[0])
 
 
 def _in_step(
     database: sqlite3.Connection, record: Snapshot, model: Model, progress: Progress
-) -> list[tuple[str, bytes]]:
+) -> dict[str, tuple[str, bytes]]:
     database.executescript(_TABLES)
     digests = {name: record.cache.stamp + source.digest for name, source in record.by_id.items()}
     stored = database.execute("select id, digest, refs, vectors from entries")
@@ -86,12 +100,11 @@ def _in_step(
         rows = [(name, digests[name], *held[name]) for name in texts]
         _store(database, "insert or replace into entries values (?, ?, ?, ?)", rows)
     progress(len(due), len(due))
-    return [held[name] for name in sorted(held)]
+    return {name: held[name] for name in sorted(held)}
 
 
 def _texts(record: Snapshot, name: str) -> dict[str, str]:
-    entry = record.file(record.by_id[name]).entry
-    said = {one.id: collapse(f"{one.title} {one.said(record)}") for one in passages(entry)} if entry else {}
+    said = {one.id: one.said(record) for one in passages(record.entry(name))}
     return {ref: text for ref, text in said.items() if text}
 
 

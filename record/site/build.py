@@ -27,8 +27,8 @@ _ASSETS = {
     "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
-# After so many units, all that was remembered for them is dropped. That bounds the memory of a large build.
-_UNITS_AT_ONCE = 2500
+# Past so many, all remembered values are dropped. That bounds the memory of a large build.
+_MOST_VALUES = 40_000
 
 
 class Built(NamedTuple):
@@ -126,19 +126,28 @@ class Site:
         return digest((self._stamp, unit.given)) if unit.given else self._stamp
 
     def _make(self, units: list[Unit], progress: Progress) -> dict[str, str]:
-        def make_share(share: Sequence[Unit]) -> list[_Batch]:
-            batch = _Batch({}, {}, {})
-            for done, unit in enumerate(share, 1):
-                progress(done * len(units) // (len(share) + 1), len(units))
-                self._make_one(unit, batch)
-                if done % _UNITS_AT_ONCE == 0:
-                    self._record.release()
-            return [batch._replace(reads=self._record.memo.unfiled_reads())]
+        memo, places = self._record.memo, {unit.name: at for at, unit in enumerate(units)}
 
-        states: dict[str, str] = {}
-        for batch in in_parallel(make_share, units, list[_Batch], least=30, run=Shards.MOST_UNITS):
-            self._ledger.enter(batch.made, batch.reads)
-            states |= batch.states
+        def make_run(run: Sequence[Unit]) -> list[_Batch]:
+            progress(places[run[0].name], len(units))
+            batch = _Batch({}, {}, {})
+            for unit in run:
+                self._make_one(unit, batch)
+            if len(memo.values) > _MOST_VALUES:
+                self._record.release()
+            return [batch._replace(reads=memo.hand_over())]
+
+        states, earlier_reads = dict[str, str](), memo.hand_over()
+        try:
+            for batch in in_parallel(make_run, units, list[_Batch], run=min(max(len(units) // 64, 4), 64)):
+                self._ledger.enter(batch.made, batch.reads)
+                states |= batch.states
+        except BaseException:
+            # What was read for the values of this attempt is lost, so they could never be found stale.
+            memo.values.clear()
+            raise
+        finally:
+            memo.take_over(earlier_reads)
         return states
 
     def _make_one(self, unit: Unit, batch: _Batch) -> None:

@@ -6,9 +6,8 @@ from markupsafe import Markup
 
 from record.analysis.evidence import cites, readings_of
 from record.analysis.links import links_to
-from record.analysis.rowcontext import row_context
 from record.analysis.rowhistory import change_date, row_changes
-from record.history.past import as_of
+from record.formats.versions import as_cited
 from record.model.entries import Work
 from record.model.kinds import BEARING, NOTE, ROW, WORK
 from record.render.story import draw_story
@@ -81,7 +80,7 @@ def _work(pages: Pages, name: str) -> Files:
             pages.record, [link for link in incoming if link not in citing and link.relation not in ("reads", "cites")]
         ),
         picture=picture_view(pages, name),
-        bibtex=as_bibtex(public_work(record.get(Work, name)), biblatex=False),
+        bibtex=as_bibtex(as_cited(public_work(record.get(Work, name))), biblatex=False),
     )
 
 
@@ -106,9 +105,7 @@ def _row(pages: Pages, name: str) -> Files:
         **_story(pages, view),
         backlinks=backlink_views(pages.record, mentions),
     )
-    around = record.only(sorted(row_context(record, name))) if dates[:-1] else record
-    for day, file in dates[:-1]:
-        past = as_of(around, day)
+    for (day, file), past in zip(dates, pages.pasts.of(name, days[:-1]), strict=False):
         if name in past.outlines:
             then = public_entry(past, row_view(past, name))
             files |= pages.page(

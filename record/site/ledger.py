@@ -46,8 +46,8 @@ class Ledger:
         self._unmarked += made.values()
         self._cells.due.difference_update(made)
         self._memo.take_over(reads)
-        # A page takes as long as this many cells.
-        self._memo.effort += 20 * len(made)
+        # A page takes as long as this many values.
+        self._memo.effort += 100 * len(made)
 
     def note_marks(self, marks: Mapping[str, str]) -> None:
         """Once the files are in place."""

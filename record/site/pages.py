@@ -15,6 +15,7 @@ from record.model.kinds import ENTRY_KINDS, EntryKind
 from record.model.text import as_text, collapse, fold
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
+from record.site.pasts import Pasts
 from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
@@ -87,6 +88,7 @@ class SiteWriter(HtmlWriter):
 class Pages:
     def __init__(self, record: Snapshot) -> None:
         self.record = record
+        self.pasts = Pasts(record)
         self.writer = SiteWriter(record, self.href)
 
     @cached_property

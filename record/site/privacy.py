@@ -35,7 +35,8 @@ _DOCUMENT = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)\b")
 def public(text: str) -> str:
     """The one rule for all text that the site writes: no local path, and no comment."""
     text = _COMMENT.sub(r"\1", text) if "<!--" in text else text
-    return _LOCAL.sub(lambda match: match[1] or "[local file]", text) if _SIGN.search(text) else text
+    may_hold_a_path = ("/" in text or "\\" in text) and _SIGN.search(text)
+    return _LOCAL.sub(lambda match: match[1] or "[local file]", text) if may_hold_a_path else text
 
 
 def stubs_of_drafts(record: Snapshot) -> dict[str, Source]:

@@ -5,8 +5,10 @@ its words' starts, and the filters are cut crosswise into slices: one slice tell
 """
 
 import base64
+import itertools
 import json
 import zlib
+from array import array
 from collections.abc import Callable
 from functools import partial
 
@@ -19,17 +21,17 @@ from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
 _ENTRIES_A_SHARD = 16
-_FILTER_BYTES = 6144
+_FILTER_BITS = 6144 * 8
+_ONE = ord("1")
+_WORDS_REMEMBERED = 100_000
 _MOST_SLICES = 128
 _LENGTHS = (3, 5, 8)
 
 
 class Shards:
-    # Those of a shard and of its entries' pages, several times over.
-    MOST_UNITS = 16 * _ENTRIES_A_SHARD
-
     def __init__(self, record: Snapshot) -> None:
         self.record = record
+        self._bits_of: dict[str, array[int]] = {}
         count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
         self.slices = min(count, _MOST_SLICES)
         self.members: list[list[str]] = [[] for _ in range(count)]
@@ -72,14 +74,23 @@ class Shards:
         return {f"search/{number}.js": f"// {bloom}\n{script(str(number), found)}"}
 
     def _filter(self, text: str) -> str:
-        distinct = set(words(" ".join(set(text.split()))))
-        starts = {word[:length] for word in distinct for length in _LENGTHS if len(word) >= length}
-        bits, size = bytearray(_FILTER_BYTES), _FILTER_BYTES * 8 // self.slices
-        for code in map(zlib.crc32, map(str.encode, starts)):
-            start, first, step = code % self.slices * size, code >> 7, code >> 19
-            for bit in (start + first % size, start + (first + step) % size, start + (first + 2 * step) % size):
-                bits[bit >> 3] |= 1 << (bit & 7)
-        return base64.b64encode(bits).decode()
+        digits, known = bytearray(b"0" * _FILTER_BITS), self._bits_of
+        if len(known) > _WORDS_REMEMBERED:
+            known.clear()
+        distinct = set(text.split())
+        known.update({word: self._bits(word) for word in distinct.difference(known)})
+        for bit in itertools.chain.from_iterable(map(known.__getitem__, distinct)):
+            digits[bit] = _ONE
+        return base64.b64encode(int(digits[::-1], 2).to_bytes(_FILTER_BITS // 8, "little")).decode()
+
+    def _bits(self, typed: str) -> "array[int]":
+        """Of the starts of the words between two spaces."""
+        bits, size = array("H"), _FILTER_BITS // self.slices
+        for start in (word[:length] for word in words(typed) for length in _LENGTHS if len(word) >= length):
+            code = zlib.crc32(start.encode())
+            at, first, step = code % self.slices * size, code >> 7, code >> 19
+            bits.extend((at + first % size, at + (first + step) % size, at + (first + 2 * step) % size))
+        return bits
 
 
 def _filter_in(files: Files) -> list[str]:

@@ -6,7 +6,10 @@ from typing import Any
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
 _NEEDS_ESCAPES = re.compile(f"[{_UNPRINTABLE}]")
 _ESCAPED = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
-_NOT_PLAIN = re.compile(r"""^[\s!-'*,>?@\[\]`{|}:-]|^\.\.\.|[\s:]$|:\s|\s#""")
+_NOT_A_PLAIN_START, _NOT_PLAIN = (
+    re.compile(r"""[\s!-'*,>?@\[\]`{|}:-]|\.\.\."""),
+    re.compile(r"[:#](?:(?<=:)(?:\s|$)|(?<=\s#))"),
+)
 _TYPED = re.compile(
     r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*"
 )
@@ -36,8 +39,8 @@ def flow(value: Any, *, nested: bool = False) -> str:
         return "null" if value is None else str(value).lower()
     if "\n" in value or _NEEDS_ESCAPES.search(value):
         return f'"{escaped(value)}"'
-    unsafe = not value or _NOT_PLAIN.search(value) or (nested and re.search(r"[,\[\]{}?:]", value))
-    if unsafe or is_mistakable(value):
+    unsafe = not value or _NOT_A_PLAIN_START.match(value) or value[-1].isspace() or _NOT_PLAIN.search(value)
+    if unsafe or (nested and re.search(r"[,\[\]{}?:]", value)) or is_mistakable(value):
         return "'" + value.replace("'", "''") + "'"
     return value
 

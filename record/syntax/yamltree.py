@@ -24,6 +24,7 @@ from record.syntax.yamlhints import TOO_DEEP, explain
 
 Path = Sequence[str | int]
 LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_SHORT = 30_000
 _NULLS = ("null", "Null", "NULL", "~")
 _ESCAPED_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*(\\(?:[abefvNLP_0]|[tr](?=[a-z])|n(?=[a-z])))[A-Za-z]*")
 _CUT = re.compile(r"[ \t]+#[^\s#]")
@@ -120,13 +121,12 @@ class _StopError(Exception):
     pass
 
 
-def read_yaml(text: str) -> Document:
-    known = _read(text)
+def read_yaml(text: str, *, once: bool = False) -> Document:
+    """With `once`, it is one of a great many, and not worth remembering."""
+    known = (_read if once else _read_short if len(text) < _SHORT else _read_long)(text)
     return Document(text, known.root, list(known.problems))
 
 
-# An edit, and above all a merge, reads one text several times. Nodes are never changed, so they can be shared.
-@functools.lru_cache(maxsize=12)
 def _read(text: str) -> Document:
     document = Document(text)
     try:
@@ -139,6 +139,10 @@ def _read(text: str) -> Document:
     except _StopError:
         document.root = None
     return document
+
+
+# An edit, and above all a merge, reads one text several times. Nodes are never changed, so they can be shared.
+_read_short, _read_long = functools.lru_cache(maxsize=320)(_read), functools.lru_cache(maxsize=12)(_read)
 
 
 def _build(document: Document) -> None:

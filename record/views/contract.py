@@ -212,6 +212,7 @@ class WorkView(EntryView, WorkContext):
     published: str
     type: str
     venue: str
+    venue_date: str
     publisher: str
     volume: str
     issue: str

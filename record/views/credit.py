@@ -7,10 +7,12 @@ from record.analysis.authorship import author, is_by_an_agent, signoffs_of, unsi
 from record.model import ids
 from record.model.text import listing
 from record.views.contract import CheckView, CreditView
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
 
 
 def credit_view(record: Snapshot, ref: str) -> CreditView:
+    if not _names_anyone(record, ids.entry_of(ref)):
+        return {"by": None, "checked": [], "credit": ""}
     by = author(record, ref)
     checks = [CheckView(by=one.by, date=one.date) for one in signoffs_of(record, ref)]
     correctors = dict.fromkeys(author(record, one) for one in unsigned_corrections(record, ref))
@@ -22,6 +24,11 @@ def credit_view(record: Snapshot, ref: str) -> CreditView:
         correctors and (checks or list(correctors) != [by]) and f"corrected since by {listing(correctors)}",
     ]
     return CreditView(by=by or None, checked=checks, credit=", ".join(str(one) for one in phrases if one))
+
+
+@derived
+def _names_anyone(record: Snapshot, entry: str) -> bool:
+    return bool(record.outlines[entry].contributors())
 
 
 def said_once(view: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A model's fields as a reader gets them."""
 
+import functools
 from typing import Any
 
 from record.model import ids
@@ -8,11 +9,20 @@ from record.model.items import Item
 from record.model.traits import PRIVATE, PUBLIC, Trait
 from record.workspace.snapshot import Snapshot
 
-_SHOWN = PUBLIC | PRIVATE
-
 
 def shown_fields(record: Snapshot, holder: Model, owner: str) -> dict[str, Any]:
-    return {spec.name: shown_value(record, spec, holder.value(spec.name), owner) for spec in holder.fields_with(_SHOWN)}
+    held, specs = holder.__dict__, _shown(type(holder))
+    return {
+        spec.name: held[spec.attribute] if is_text else shown_value(record, spec, held[spec.attribute], owner)
+        for spec, is_text in specs
+    }
+
+
+@functools.cache
+def _shown(model: type[Model]) -> list[tuple[FieldSpec, bool]]:
+    """Each field, and whether it is shown as it is held."""
+    specs = model.fields_with(PUBLIC | PRIVATE)
+    return [(one, not (one.link or one.element or one.is_list or one.has(Trait.NUMBER))) for one in specs]
 
 
 def item_fields(record: Snapshot, item: Item, owner: str) -> dict[str, Any]:

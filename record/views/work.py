@@ -31,7 +31,7 @@ def _context(record: Snapshot, work: Work) -> WorkContext:
         work.url: work.url if is_web_address(work.url) else "",
     }
     volume = work.volume + (f"({work.issue})" if work.issue else "")
-    source = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, work.published]
+    source = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, _dates(work)]
     return WorkContext(
         people=", ".join(map(str, work.authors or work.editors)) + " (ed.)" * bool(work.editors and not work.authors),
         source=", ".join(filter(None, [*source, work.isbn and f"ISBN {work.isbn}"])),
@@ -53,3 +53,9 @@ def _context(record: Snapshot, work: Work) -> WorkContext:
         ],
         rows=rows_depending_on(record, work.id),
     )
+
+
+def _dates(work: Work) -> str:
+    if work.venue_date and work.published:
+        return f"{work.venue_date} (first appeared {work.published})"
+    return work.venue_date or work.published

@@ -10,8 +10,9 @@ from record.model.items import Item
 from record.model.registry import Registry
 from record.workspace.entryfile import EntryFile, read_entry
 from record.workspace.index import Source
+from record.workspace.shelf import Shelf, as_json
 
-_ENTRIES_AT_HAND = 2500
+_ENTRIES_AT_HAND, _BESIDE_A_SHELF, _FEW = 2500, 400, 150
 
 
 class Entries(Protocol):
@@ -28,6 +29,7 @@ class EntryStore:
         self._at_hand: dict[str, Entry] = {}
         self._items: dict[str, dict[str, Item]] = {}
         self._packed: dict[str, bytes] = {}
+        self.shelf: Shelf | None = None
         self._last_file: tuple[Source, EntryFile] | None = None
 
     def read(self, source: Source) -> bytes:
@@ -35,19 +37,15 @@ class EntryStore:
 
     def file(self, source: Source) -> EntryFile:
         if not self._last_file or self._last_file[0] is not source:
-            self._last_file = source, read_entry(self.read(source), self._registry)
+            self._last_file = source, read_entry(self.read(source), self._registry, once=len(self._at_hand) > _FEW)
         return self._last_file[1]
 
     def entry(self, source: Source) -> Entry:
         key = _key(source)
         if key not in self._at_hand:
-            if len(self._at_hand) >= _ENTRIES_AT_HAND:
+            if len(self._at_hand) >= min(_ENTRIES_AT_HAND, _BESIDE_A_SHELF if self.shelf else _ENTRIES_AT_HAND):
                 self._pack(next(iter(self._at_hand)))
-            model = self._registry.model_of(source.id)
-            if key in self._packed:
-                self._at_hand[key] = model.read(msgspec.json.decode(self._packed[key]))
-            else:
-                self._at_hand[key] = self.file(source).entry or model.read({"id": source.id})
+            self._at_hand[key] = self._fetched(source)
         return self._at_hand[key]
 
     def items(self, source: Source) -> dict[str, Item]:
@@ -60,12 +58,23 @@ class EntryStore:
         for held in (self._at_hand, self._items, self._packed):
             held.pop(_key(source), None)
 
+    def _fetched(self, source: Source) -> Entry:
+        model = self._registry.model_of(source.id)
+        if packed := self._packed.get(_key(source)):
+            return model.read(msgspec.json.decode(packed))
+        if self.shelf and (entry := self.shelf.get(source.digest, model)):
+            return entry
+        entry = self.file(source).entry
+        if self.shelf and entry:
+            self.shelf.put(source.digest, entry)
+        return entry or model.read({"id": source.id})
+
     def _pack(self, key: str) -> None:
         """As JSON an entry takes a third of the memory, and comes back far quicker than from YAML."""
         entry = self._at_hand.pop(key)
         self._items.pop(key, None)
-        if key not in self._packed:
-            self._packed[key] = entry.model_dump_json(exclude_unset=True, by_alias=True).encode()
+        if not self.shelf and key not in self._packed:
+            self._packed[key] = as_json(entry)
 
 
 def _key(source: Source) -> str:

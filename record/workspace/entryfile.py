@@ -55,18 +55,18 @@ class EntryFile:
         return self.document.span(root.nearest(self.path_to(place)), needle) if root else Span()
 
 
-def read_document(data: bytes) -> Document:
+def read_document(data: bytes, *, once: bool = False) -> Document:
     try:
         if len(data) > limits.ENTRY_BYTES:
             raise UnreadableError(limits.too_large(limits.ENTRY_BYTES))
-        return read_yaml(decode(data))
+        return read_yaml(decode(data), once=once)
     except UnreadableError as error:
         text = data[: limits.MEGABYTE].decode("ascii", "replace")
         return Document(text, None, [Problem("yaml", Span(error.line, 1, error.line, 1), str(error))])
 
 
-def read_entry(data: bytes, registry: Registry) -> EntryFile:
-    return as_entry(read_document(data), registry)
+def read_entry(data: bytes, registry: Registry, *, once: bool = False) -> EntryFile:
+    return as_entry(read_document(data, once=once), registry)
 
 
 def as_entry(document: Document, registry: Registry) -> EntryFile:

@@ -1,6 +1,7 @@
 """The entry files on disk, and their digests."""
 
 import hashlib
+import operator
 import os
 import stat
 import time
@@ -31,9 +32,8 @@ def find_root(start: Path) -> Path:
 
 
 def is_entry_path(path: str) -> bool:
-    return (
-        path.startswith("notes/") and "/." not in path and "/_" not in path and path.lower().endswith((".yaml", ".yml"))
-    )
+    is_hidden = "/." in path or "/_" in path
+    return path.startswith("notes/") and not is_hidden and path.lower().endswith((".yaml", ".yml"))
 
 
 def digest_of(data: bytes) -> str:
@@ -53,20 +53,23 @@ def signature(status: os.stat_result) -> str:
 def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
     """The digest of each entry file, and the reason for each that cannot be read."""
     known = cache.read("files", dict[str, tuple[str, str]]) or {}
-    settled, digests, unreadable = {}, {}, {}
+    settled, digests, unreadable, hashed = {}, {}, {}, 0
     for path, status in _walk(str(root), "notes", set()):
+        if isinstance(status, str):
+            unreadable[path] = status
+            continue
+        mark, before = signature(status), known.get(path)
+        if before and before[0] == mark:
+            settled[path], digests[path] = before, before[1]
+            continue
         try:
-            if isinstance(status, str):
-                raise UnreadableError(status)
-            mark, before = signature(status), known.get(path)
-            same = before and mark and before[0] == mark
-            digests[path] = before[1] if before and same else digest_of(read_bytes(f"{root}/{path}", ENTRY_BYTES))
+            digests[path] = digest_of(read_bytes(f"{root}/{path}", ENTRY_BYTES))
         except UnreadableError as error:
             unreadable[path] = str(error)
-            continue
-        if mark:
-            settled[path] = mark, digests[path]
-    if settled != known:
+        if mark and path in digests:
+            settled[path], hashed = (mark, digests[path]), hashed + 1
+    # Hashing a few files again is quicker than writing down them all.
+    if hashed > len(settled) // 200:
         cache.write("files", settled)
     return digests, unreadable
 
@@ -82,16 +85,15 @@ def _walk(root: str, start: str, seen: set[str]) -> Iterator[tuple[str, os.stat_
         seen.add(real)
         try:
             with os.scandir(real) as listing:
-                children = sorted(listing, key=lambda child: child.name)
+                children = sorted(listing, key=operator.attrgetter("name"))
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
                 yield folder, f"the folder cannot be read: {error.strerror}"
             continue
         for child in children:
-            if child.name[0] in "._":
+            if (name := child.name)[0] in "._":
                 continue
-            path = f"{folder}/{child.name}"
-            is_entry = child.name.lower().endswith((".yaml", ".yml"))
+            path, is_entry = f"{folder}/{name}", name.lower().endswith((".yaml", ".yml"))
             try:
                 status = child.stat()
             except OSError as error:

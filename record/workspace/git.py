@@ -13,6 +13,7 @@ Tree = dict[str, str]
 _SYMLINK = "120000"
 # By SHA-1 and by SHA-256.
 _EMPTY_BLOBS = ("e69de29bb2d1", "473a0f4c3be8")
+_UNUSUAL = (_SYMLINK, *(f"{mode} {blob}" for mode in ("100644", "100755") for blob in _EMPTY_BLOBS))
 _VERSIONS_TRIED = 20
 
 
@@ -22,7 +23,7 @@ class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.symlinks: set[str] = set()
-        self.has_read_its_index = False
+        self._index: Tree | None = None
         self._environment = dict(os.environ)
         if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
             # Hooks in a linked worktree get GIT_DIR alone, which would make the record's folder the top.
@@ -34,6 +35,10 @@ class Git:
         # From the top of the repository to the record's root.
         self.prefix = os.fsdecode(place[1]) if place[0] else ""
         self.top = Path(os.fsdecode(place[2])) if len(place) > 2 else root
+
+    @property
+    def has_read_its_index(self) -> bool:
+        return self._index is not None
 
     @property
     def exists(self) -> bool:
@@ -115,21 +120,46 @@ class Git:
         return (self._run("cat-file", "blob", f"{one}:./{path}", check=False) for one in commits.decode().split()[1:])
 
     def index(self) -> Tree:
-        rows = self._rows("ls-files", "--stage")
-        if conflict := next((path for (_, _, stage), path in rows if stage != "0"), None):
+        """It is read for every commit, so the rows are cut by their fixed widths: five times quicker than `_rows`."""
+        rows = self._listing("ls-files", "--stage").split("\0")[:-1]
+        tab = rows[0].index("\t") if rows else 0
+        rows = [row for row in rows if is_entry_path(row[tab + 1 :]) or row[tab + 1 :] == SETTINGS]
+        unusual = [row for row in rows if row[tab - 1] != "0" or row.startswith(_UNUSUAL)]
+        if conflict := next((row[tab + 1 :] for row in unusual if row[tab - 1] != "0"), None):
             raise RecordError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it")
-        if any(blob.startswith(_EMPTY_BLOBS) for (_, blob, _), _ in rows):
+        tree = {row[tab + 1 :]: row[len(_SYMLINK) + 1 : tab - 2] for row in rows}
+        if unusual:
             # What `git add -N` has only announced is in no commit.
             announced = self._run("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=A")
-            rows = [row for row in rows if row[1] not in os.fsdecode(announced).split("\0")]
-        self.has_read_its_index = True
-        self.symlinks = {path for (mode, _, _), path in rows if mode == _SYMLINK}
-        return {path: blob for (_, blob, _), path in rows}
+            for path in os.fsdecode(announced).split("\0"):
+                tree.pop(path, None)
+        self.symlinks, self._index = {row[tab + 1 :] for row in unusual if row.startswith(_SYMLINK)} & tree.keys(), tree
+        return tree
+
+    def _from_the_index(self, commit: str) -> Tree | None:
+        """A commit's files, from how git says that they differ from the index. None if there are links to follow."""
+        if self._index is None or self.symlinks:
+            return None
+        tree = dict(self._index)
+        fields = self._listing(
+            "diff-index", "--cached", "--raw", "--no-renames", "--relative", "--no-abbrev", commit
+        ).split("\0")
+        for facts, path in zip(fields[::2], fields[1::2], strict=False):
+            mode, _, blob, _, change = facts.removeprefix(":").split()
+            if mode == _SYMLINK:
+                return None
+            if change == "A":
+                tree.pop(path, None)
+            elif is_entry_path(path) or path == SETTINGS:
+                tree[path] = blob
+        return tree
 
     def tree(self, commit: str | None, folder: str | None = None) -> Tree:
         """`folder` leads from the top of the repository to where the record then was, if that is elsewhere."""
         if not commit:
             return {}
+        if folder is None and (known := self._from_the_index(commit)) is not None:
+            return known
         where = ("--full-tree", f"{commit}:{folder}") if folder is not None else (commit,)
         rows = self._rows("ls-tree", "-r", *where)
         links = [path for (mode, _, _), path in rows if mode == _SYMLINK]
@@ -160,9 +190,11 @@ class Git:
         return found
 
     def _rows(self, *command: str) -> list[tuple[list[str], str]]:
-        listing = os.fsdecode(self._run(command[0], "-z", *command[1:], "--", "notes", SETTINGS))
-        rows = (row.partition("\t") for row in listing.split("\0"))
+        rows = (row.partition("\t") for row in self._listing(*command).split("\0"))
         return [(facts.split(), path) for facts, _, path in rows if is_entry_path(path) or path == SETTINGS]
+
+    def _listing(self, command: str, *arguments: str) -> str:
+        return os.fsdecode(self._run(command, "-z", *arguments, "--", "notes", SETTINGS))
 
     def _run(self, *arguments: str, given: bytes = b"", check: bool = True) -> bytes:
         try:

@@ -8,7 +8,7 @@ import msgspec
 from record.model import ids
 from record.model.outline import AnyOutline, Outline
 from record.model.terms import ALL, Terms
-from record.workspace.readings import MEANING, SHADOWED, TEXT, listed, members
+from record.workspace.readings import MEANING, PLACES, SHADOWED, TEXT, listed, members
 from record.workspace.sets import Packed, Sets
 
 _OUTLINE = msgspec.msgpack.Decoder(AnyOutline)
@@ -116,7 +116,9 @@ class Index:
         entries = {source.id for source in (*gone, *come)} - {""}
         readings = {TEXT + name for name in entries}
         before = {source.path: source.outline for source in gone}
-        alike = {one.path for one in come if keeps_its_names and before[one.path] == one.outline}
+        has_moved = not keeps_its_names or any(before[one.path] != one.outline for one in come)
+        readings |= {PLACES + name for name in entries if has_moved}
+        alike = {one.path for one in come if keeps_its_names and before[one.path].unplaced() == one.outline.unplaced()}
         gone, come = ([one for one in side if one.path not in alike] for side in (gone, come))
         entries = {source.id for source in (*gone, *come)} - {""}
         holders = {index.by_id[name] for name in entries for index in (self, after) if name in index.by_id}

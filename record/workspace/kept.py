@@ -11,8 +11,8 @@ from record.workspace.snapshot import Setting, Snapshot
 
 # The working tree and git's index are kept apart, since under autocrlf they share no file's bytes.
 ON_DISK, STAGED = "disk", "staged"
-# Measured in the time of one cell: reading a file takes about this many, and keeping so many files takes one.
-_CELLS_A_FILE, _FILES_A_CELL = 8, 100
+# Reading a file takes as long as working out about 30 values. Keeping is worth it after one value to 20 files.
+_VALUES_A_FILE, _FILES_A_VALUE = 30, 20
 # Past this share of the files, starting afresh is quicker than following what changed.
 _MOST_CHANGED = 0.25
 
@@ -41,12 +41,12 @@ def resumed(
             changes: dict[str, Source | None] = dict.fromkeys(differing)
             changes |= {one.path: one for one in read({path: digests[path] for path in differing if path in digests})}
             record = _restored(setting, kept).changed(changes)
-            record.memo.effort = _CELLS_A_FILE * len(changes)
+            record.memo.effort = _VALUES_A_FILE * len(changes)
             return record
         known |= {source.path: source for source in kept.sources if digests.get(source.path) == source.digest}
     sources = [*known.values(), *read({path: digest for path, digest in digests.items() if path not in known})]
     record = Snapshot(setting, Index.of(sources), TrackingMemo())
-    record.memo.effort = _CELLS_A_FILE * len(sources)
+    record.memo.effort = _VALUES_A_FILE * len(sources)
     return record
 
 
@@ -59,7 +59,7 @@ def as_kept(record: Snapshot, name: str) -> Snapshot | None:
 def keep(record: Snapshot, name: str | None = None) -> None:
     """Only when that saves the next run more than it costs."""
     memo, name = record.memo, record.kept_as if name is None else name
-    is_worth_it = memo.effort * _FILES_A_CELL > len(record.index.files)
+    is_worth_it = memo.effort * _FILES_A_VALUE > len(record.index.files)
     if name and is_worth_it and isinstance(memo, TrackingMemo) and record.cache.prepare():
         record.cache.write(name, lambda: _packed(record, memo))
         memo.effort = 0

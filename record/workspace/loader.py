@@ -18,13 +18,17 @@ from record.workspace.kept import ON_DISK, STAGED, keep, resumed
 from record.workspace.memo import TrackingMemo
 from record.workspace.outlines import read_sources, source_of
 from record.workspace.settingsfile import read_settings, settings_bytes
+from record.workspace.shelf import Shelf
 from record.workspace.snapshot import Setting, Snapshot
 
 _BLOBS_AT_ONCE = 1000
 
 
-def load(root: Path, *, in_memory: bool = False) -> Snapshot:
-    """With `in_memory`, every file is read now, and later changes on disk do not matter."""
+def load(root: Path, *, in_memory: bool = False, keeps: bool = True, shelf: Shelf | None = None) -> Snapshot:
+    """With `in_memory`, every file is read now, and later changes on disk do not matter.
+
+    Without `keeps`, the caller will `keep` the snapshot when it knows more. Entries that are read go on the `shelf`.
+    """
 
     held: dict[str, bytes] = {}
 
@@ -41,8 +45,10 @@ def load(root: Path, *, in_memory: bool = False) -> Snapshot:
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
         return ((digest, read(path, digest)) for digest, path in wanted.items())
 
-    record = resumed(setting, (ON_DISK, STAGED), digests, lambda new: read_sources(new, fetch, setting.registry))
-    keep(record, ON_DISK)
+    record = resumed(setting, (ON_DISK, STAGED), digests, lambda new: read_sources(new, fetch, setting.registry, shelf))
+    setting.store.shelf = shelf
+    if keeps:
+        keep(record, ON_DISK)
     record = record.changed({path: _unreadable(path, reason, setting) for path, reason in unreadable.items()})
     record.kept_as = ON_DISK
     return record
@@ -76,10 +82,11 @@ def load_tree(git: Git, tree: Tree, *, is_staged: bool = False) -> Snapshot:
 
     setting = setting_of(root, read(SETTINGS, tree.pop(SETTINGS)) if SETTINGS in tree else b"", read)
     record = resumed(setting, (STAGED, ON_DISK), tree, lambda new: read_sources(new, fetch, setting.registry))
-    # Another commit's files are kept only in want of any others.
-    if is_staged or not any(map(setting.cache.holds, (STAGED, ON_DISK))):
+    # A commit's files are kept only in want of any others.
+    if is_staged:
         record.kept_as = STAGED
-        keep(record)
+    elif not any(map(setting.cache.holds, (STAGED, ON_DISK))):
+        keep(record, STAGED)
     return record
 
 
@@ -98,9 +105,11 @@ def with_files(record: Snapshot, files: Mapping[str, bytes | None]) -> Snapshot:
 
 
 def sources_from(files: Mapping[str, bytes], registry: Registry) -> list[Source]:
-    """Each holds its bytes."""
+    """Each holds its bytes. An import is at its largest here, so a helper would cost more memory than it saves time."""
     digests = {path: digest_of(data) for path, data in files.items()}
-    sources = read_sources(digests, lambda new: ((digest, files[path]) for digest, path in new.items()), registry)
+    sources = read_sources(
+        digests, lambda new: ((digest, files[path]) for digest, path in new.items()), registry, alone=True
+    )
     for source in sources:
         source.data = files[source.path]
     return sources

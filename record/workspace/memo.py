@@ -39,7 +39,7 @@ class Memo:
         self.read = _UNHEEDED
         # The key of what is being worked out.
         self.working_on = ""
-        # In cells: how much would have to be done again, if this were not kept.
+        # How many values would have to be worked out again, if this were not kept.
         self.effort = 0
 
     def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
@@ -49,8 +49,8 @@ class Memo:
     def forget(self, readings: Iterable[str]) -> None:
         """All that depended on these."""
 
-    def unfiled_reads(self) -> dict[str, str]:
-        """What has lately been read, for `take_over` in the process that this one was forked from."""
+    def hand_over(self) -> dict[str, str]:
+        """What has lately been read, for `take_over` in this process or the one that it was forked from."""
         return {}
 
     def take_over(self, reads: dict[str, str]) -> None:
@@ -78,7 +78,10 @@ class TrackingMemo(Memo):
             return make(*arguments)
         finally:
             self.read, self.working_on = outer
-            self._unfiled[key] = EVERYTHING if EVERYTHING in reads else "\0".join(reads)
+            joined = "\0".join(reads)
+            can_be_told_apart = EVERYTHING not in reads and joined.count("\0") <= max(len(reads) - 1, 0)
+            self._unfiled[key] = joined if can_be_told_apart else EVERYTHING
+            self.effort += 1
 
     def forget(self, readings: Iterable[str]) -> None:
         self._file()
@@ -86,8 +89,8 @@ class TrackingMemo(Memo):
         while pending:
             key = pending.pop()
             self.values.pop(key, None)
-            if key.startswith(CELL):
-                table, _, subject = key[1:].partition(" ")
+            table, _, subject = key[1:].partition(" ")
+            if key.startswith(CELL) and table in self.tables:
                 self.tables[table].due.add(subject)
             for reading in self._reads.pop(key).split("\0") if key in self._reads else ():
                 if key in readers[reading]:
@@ -113,12 +116,12 @@ class TrackingMemo(Memo):
         self._reads = {}
         return self._readers.pack()
 
-    def unfiled_reads(self) -> dict[str, str]:
-        return self._unfiled
+    def hand_over(self) -> dict[str, str]:
+        reads, self._unfiled = self._unfiled, {}
+        return reads
 
     def take_over(self, reads: dict[str, str]) -> None:
-        if reads is not self._unfiled:
-            self._unfiled |= reads
+        self._unfiled |= reads
 
     def _file(self) -> None:
         changed, to_change = self._readers.changed, self._readers.to_change

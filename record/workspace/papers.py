@@ -1,26 +1,38 @@
 """The text of a work's file, page by page."""
 
+import functools
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
 from record.model.limits import PAPER_BYTES
+from record.model.quotation import Paper
 from record.syntax.decoding import UnreadableError, decode, read_bytes
 from record.workspace.cache import Cache
 
 
-def pages_of(path: Path, cache: Cache) -> list[str]:
+def paper_in(path: Path, cache: Cache) -> Paper:
     """Raises UnreadableError with the cause."""
     if not path.is_file():
         raise UnreadableError("the file is missing")
     data = read_bytes(path, PAPER_BYTES)
     if b"%PDF-" not in data[:1024] and path.suffix.lower() != ".pdf":
-        return decode(data).split("\f")
-    name = f"text-{hashlib.sha256(data).hexdigest()}"
-    pages = cache.read(name, list[str])
-    if pages is None:
-        pages = _extract(data)
-        cache.write(name, pages)
-    return pages
+        return Paper(decode(data).split("\f"))
+    digest = hashlib.sha256(data).hexdigest()
+
+    def pages(name: str, extract: Callable[[bytes], list[str]]) -> list[str]:
+        found = cache.read(f"{name}-{digest}", list[str])
+        if found is None:
+            import pypdfium2
+
+            try:
+                found = extract(data)
+            except pypdfium2.PdfiumError:
+                raise UnreadableError("the PDF is damaged or locked") from None
+            cache.write(f"{name}-{digest}", found)
+        return found
+
+    return Paper(pages("text", _all_text), functools.cache(lambda: pages("running", _running_text)))
 
 
 def page_label(path: Path, number: int) -> str:
@@ -34,11 +46,14 @@ def page_label(path: Path, number: int) -> str:
         return str(number)
 
 
-def _extract(data: bytes) -> list[str]:
+def _all_text(data: bytes) -> list[str]:
     import pypdfium2
 
-    try:
-        with pypdfium2.PdfDocument(data) as document:
-            return [page.get_textpage().get_text_range() for page in document]
-    except pypdfium2.PdfiumError:
-        raise UnreadableError("the PDF is damaged or locked") from None
+    with pypdfium2.PdfDocument(data) as document:
+        return [page.get_textpage().get_text_range() for page in document]
+
+
+def _running_text(data: bytes) -> list[str]:
+    from record.workspace.layout import running_text
+
+    return running_text(data)

@@ -1,5 +1,6 @@
 """Sharing a long job among the processor's cores."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -9,46 +10,61 @@ import msgspec
 
 T = TypeVar("T")
 R = TypeVar("R")
-_MOST_PROCESSES = 4
+_MOST_PROCESSES, _LEAST_RUNS_EACH = 4, 4
+# A run's number is one byte.
+_MOST_RUNS = 255
 # Set only within a helper process, which inherits the job by forking and so needs nothing pickled.
-_inherited: list[Callable[[int], list[Any]]] = []
+_inherited: list[Callable[[], Any]] = []
 
 
-def in_parallel(
-    job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape: type[list[R]], least: int, run: int = 1
-) -> list[R]:
-    """`job` is given shares of at least `least` items, and their results are joined in no promised order.
+def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape: type[list[R]], run: int) -> list[R]:
+    """`job` is given runs of about `run` items, and their results are joined in order.
 
-    Items are dealt in runs of `run`, so that neighbours mostly stay together.
-    The share of a helper that fails is done again here, where the failure can be reported.
+    Each process takes the next run when it is free, since cores seldom work at one speed. The runs of a helper that
+    fails are done again here, where the failure can be reported.
     """
-    count = min(_cores(), _MOST_PROCESSES, len(items) // least)
-    if count < 2 or not _may_fork():
-        return job(items)
+    run = max(run, len(items) // _MOST_RUNS + 1)
+    runs = [items[start : start + run] for start in range(0, len(items), run)]
+    count, done = min(_cores(), _MOST_PROCESSES, len(runs) // _LEAST_RUNS_EACH), dict[int, list[R]]()
+    if count > 1 and _may_fork():
+        with contextlib.suppress(_NoHelpersError):
+            done = _shared(lambda number: job(runs[number]), len(runs), count - 1, shape)
+    return [result for number, one in enumerate(runs) for result in (done[number] if number in done else job(one))]
+
+
+def _shared(do_run: Callable[[int], list[R]], runs: int, helpers: int, shape: type[list[R]]) -> dict[int, list[R]]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children, get_context
 
-    run = min(run, len(items) // (4 * count)) or 1
+    # A pipe gives each byte to just one reader, and unlike a lock it is not left held by a process that is killed.
+    reading, writing = os.pipe()
+    with open(writing, "wb") as numbers:
+        numbers.write(bytes(range(runs)))
 
-    def do_share(number: int) -> list[R]:
-        return job([item for at, item in enumerate(items) if at // run % count == number])
+    def do_share() -> dict[int, list[R]]:
+        return {number[0]: do_run(number[0]) for number in iter(lambda: os.read(reading, 1), b"")}
 
     others = set(active_children())
-    try:
-        pool = ProcessPoolExecutor(count - 1, get_context("fork"), _start_helper, (do_share,))
-        shares = {number: pool.submit(_help, number) for number in range(1, count)}
-    except (OSError, NotImplementedError):
-        return job(items)
-    with pool:
+    with open(reading, "rb"):
         try:
-            results = do_share(0)
-            for number, share in shares.items():
-                results += do_share(number) if share.exception() else msgspec.msgpack.decode(share.result(), type=shape)
-        except BaseException:
-            for helper in set(active_children()) - others:
-                helper.kill()
-            raise
-    return results
+            pool = ProcessPoolExecutor(helpers, get_context("fork"), _start_helper, (do_share,))
+            shares = [pool.submit(_help) for _ in range(helpers)]
+        except (OSError, NotImplementedError):
+            raise _NoHelpersError from None
+        with pool:
+            try:
+                done = do_share()
+                for share in (one for one in shares if not one.exception()):
+                    done |= msgspec.msgpack.decode(share.result(), type=dict[int, shape])  # type: ignore[valid-type]
+            except BaseException:
+                for helper in set(active_children()) - others:
+                    helper.kill()
+                raise
+    return done
+
+
+class _NoHelpersError(Exception):
+    pass
 
 
 def _cores() -> int:
@@ -61,7 +77,7 @@ def _may_fork() -> bool:
     return hasattr(os, "fork") and threads == 1
 
 
-def _start_helper(do_share: Callable[[int], list[Any]]) -> None:
+def _start_helper(do_share: Callable[[], Any]) -> None:
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -77,5 +93,5 @@ def _start_helper(do_share: Callable[[int], list[Any]]) -> None:
     os.dup2(silence, 2)
 
 
-def _help(number: int) -> bytes:
-    return msgspec.msgpack.encode(_inherited[0](number))
+def _help() -> bytes:
+    return msgspec.msgpack.encode(_inherited[0]())

@@ -6,15 +6,17 @@ from collections.abc import Set
 import msgspec
 
 Packed = dict[int, bytes]
-_SHARDS = 512
-_DECODER = msgspec.msgpack.Decoder(dict[str, set[str]])
+_SHARDS, _WORTH_COMPRESSING = 1024, 4000
+# The first byte of what zlib gives, with which no MessagePack mapping starts.
+_ZLIB = 0x78
+_DECODER = msgspec.msgpack.Decoder(dict[str, str])
 _NONE = frozenset[str]()
 
 
 class Sets:
     def __init__(self, packed: Packed | None = None) -> None:
         self._packed = packed or {}
-        self._unpacked: dict[int, dict[str, set[str]]] = {}
+        self._unpacked: dict[int, dict[str, str]] = {}
         # These stand before what is packed.
         self.changed: dict[str, set[str]] = {}
 
@@ -23,7 +25,7 @@ class Sets:
         return self._as_packed(key) if found is None else found
 
     def __setitem__(self, key: str, names: set[str]) -> None:
-        if names or self._as_packed(key):
+        if names or (self._packed and key in self._shard(_shard_of(key))):
             self.changed[key] = names
         else:
             self.changed.pop(key, None)
@@ -40,22 +42,28 @@ class Sets:
         return twin
 
     def pack(self) -> Packed:
-        by_shard: dict[int, dict[str, set[str]]] = {}
+        by_shard: dict[int, dict[str, str]] = {}
         for key, names in self.changed.items():
-            by_shard.setdefault(_shard_of(key), {})[key] = names
+            by_shard.setdefault(_shard_of(key), {})[key] = "\0".join(names)
         packed = dict(self._packed)
         for number, changed in by_shard.items():
-            shard = _DECODER.decode(packed[number]) | changed if number in packed else changed
-            packed[number] = msgspec.msgpack.encode({key: names for key, names in shard.items() if names})
+            shard = {key: names for key, names in (self._shard(number) | changed).items() if names}
+            data = msgspec.msgpack.encode(shard)
+            packed[number] = zlib.compress(data, 1) if len(data) > _WORTH_COMPRESSING else data
         self._packed, self._unpacked, self.changed = packed, {}, {}
         return packed
 
     def _as_packed(self, key: str) -> Set[str]:
-        if not self._packed or (number := _shard_of(key)) not in self._packed:
-            return _NONE
+        joined = self._packed and self._shard(_shard_of(key)).get(key)
+        return set(joined.split("\0")) if joined else _NONE
+
+    def _shard(self, number: int) -> dict[str, str]:
         if number not in self._unpacked:
-            self._unpacked[number] = _DECODER.decode(self._packed[number])
-        return self._unpacked[number].get(key, _NONE)
+            packed = self._packed.get(number)
+            self._unpacked[number] = (
+                _DECODER.decode(zlib.decompress(packed) if packed[0] == _ZLIB else packed) if packed else {}
+            )
+        return self._unpacked[number]
 
 
 def _shard_of(key: str) -> int:

@@ -8,7 +8,7 @@ from typing import TypeVar, TypeVarTuple, cast
 
 from record.model import ids
 from record.model.entries import Entry
-from record.model.findings import Finding
+from record.model.findings import Finding, Span
 from record.model.items import Item
 from record.model.kinds import NOTE, ROW, WORK, EntryKind
 from record.model.outline import ItemOutline, NoteOutline, Outline, RowOutline, WorkOutline
@@ -21,7 +21,7 @@ from record.workspace.entries import Entries, EntryStore
 from record.workspace.entryfile import EntryFile
 from record.workspace.index import Index, Source
 from record.workspace.memo import Memo, TrackingMemo
-from record.workspace.readings import EVERYTHING, SHADOWED, listed, members
+from record.workspace.readings import EVERYTHING, PLACES, SHADOWED, listed, members
 from record.workspace.resolver import Resolver
 from record.workspace.watched import Outlines, Sources
 
@@ -145,6 +145,11 @@ class Snapshot:
         outline = self.outlines[entry]
         return outline.items.get(name) or outline
 
+    def span_of(self, ref: str) -> Span:
+        """Of the first line of its holder. No value may take a position from an outline in any other way."""
+        self.memo.read(PLACES + ids.entry_of(ref))
+        return self.holder(ref).span
+
     def date_of(self, ref: str) -> str:
         return self.holder(ref).date
 
@@ -215,12 +220,25 @@ class Snapshot:
 
     def only(self, names: Iterable[str]) -> "Snapshot":
         """A record of just these entries."""
-        index = Index.of(self.by_id[name] for name in names)
-        return Snapshot(self.setting, index, as_of=self.as_of, entries=self.entries)
+        index = Index.of(self.index.by_id[self.outlines[name].id] for name in names)
+        return Snapshot(self.setting, index, as_of=self.as_of, entries=_ReadThrough(self))
 
     def without_drafts(self) -> "Snapshot":
         drafts = set(self.ids_having(holding, DRAFT))
         return self.only(name for name in self.outlines if name not in drafts) if drafts else self
+
+
+class _ReadThrough:
+    """A part of a record depends on the text of only those entries that are read in full."""
+
+    def __init__(self, whole: Snapshot) -> None:
+        self._whole = whole
+
+    def entry(self, source: Source) -> Entry:
+        return self._whole.entry(source.id)
+
+    def items(self, source: Source) -> dict[str, Item]:
+        return self._whole.entries.items(self._whole.by_id[source.id])
 
 
 def _differ(mine: Source | None, theirs: Source | None) -> bool:
@@ -232,13 +250,16 @@ def _differ(mine: Source | None, theirs: Source | None) -> bool:
 
 
 def derived(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
-    """Work a value out once. It may outlive its snapshot, so it must neither hold that nor ever be changed."""
+    """Work a value out once. It may outlive its snapshot, so it must neither hold that nor ever be changed.
 
-    name = f"{make.__module__.rpartition('.')[2]}.{make.__name__}"
+    Only the last argument may hold a space.
+    """
+
+    name = f"{make.__module__.rpartition('.')[2]}.{make.__name__} "
 
     @wraps(make)
     def remembered(record: Snapshot, *arguments: *Keys) -> T:
-        memo, key = record.memo, f"{name}{arguments!r}"
+        memo, key = record.memo, name + " ".join(map(str, arguments))
         memo.read(key)
         if key not in memo.values:
             memo.values[key] = memo.watch(key, make, record, *arguments)

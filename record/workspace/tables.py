@@ -29,7 +29,7 @@ class Table(Generic[T]):
 
     def at(self, record: Snapshot, key: str = "") -> Mapping[str, T]:
         """What is filed under a key, by subject and in order of id."""
-        record.memo.read(f"#{self.name} {key!r}")
+        record.memo.read(f"#{self.name} {key}")
         return self.up_to_date(record).by_key.get(key, _NOTHING)
 
     def whole(self, record: Snapshot) -> Mapping[str, Mapping[str, T]]:
@@ -59,7 +59,6 @@ class Table(Generic[T]):
             else {}
             for subject in cells.due
         }
-        memo.effort += len(fresh)
         changed = set[str]()
         for subject, cell in fresh.items():
             before = by_subject.pop(subject, _NOTHING)
@@ -80,7 +79,7 @@ class Table(Generic[T]):
         if changed:
             cells.packed = b""
         if changed and cells.may_have_been_read:
-            memo.forget([f"#{self.name}", *(f"#{self.name} {key!r}" for key in changed)])
+            memo.forget([f"#{self.name}", *(f"#{self.name} {key}" for key in changed)])
         cells.may_have_been_read = True
 
     def _unpacked(self, cells: Cells) -> dict[str, Any]:
