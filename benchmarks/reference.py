@@ -115,6 +115,29 @@ def write_record(folder: Path, files: int) -> None:
         _write(folder / BUILT_IN.default_path(entry["id"]), emit.document(entry))
 
 
+def write_chain(folder: Path, rows: int) -> None:
+    """Each row rests on the one before it, and the first on a claim that was corrected."""
+    _write(folder / "record.yaml", "format: 1\n")
+    day, claim = {"date": "2026-01-01"}, {"id": "C1", "statement": "New.", "strength": "weak"}
+    correction = {
+        "id": "K1",
+        "date": "2026-02-01",
+        "target": "C1.statement",
+        "kind": "error",
+        "was": "Old.",
+        "why": "So.",
+    }
+    entries: list[Entry] = [
+        {"id": "LIT-1", **day, "title": "A work"},
+        {"id": "NOTE-1", **day, "work": "LIT-1", "depth": "full", "claims": [claim], "corrections": [correction]},
+    ]
+    for number in range(1, rows + 1):
+        ground = f"ROW-{number - 1}" if number > 1 else "NOTE-1.C1"
+        entries.append({"id": f"ROW-{number}", **day, "title": "An idea", "verdict": "open", "rests_on": [ground]})
+    for entry in entries:
+        _write(folder / BUILT_IN.default_path(entry["id"]), emit.document(entry))
+
+
 def bibliography(entries: int) -> str:
     """BibTeX with accents and abstracts."""
     works = (one for one in Literature(2 * entries).entries() if "doi" in one)

@@ -2,29 +2,27 @@
 
 import argparse
 import compileall
-import contextlib
 import itertools
-import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+import httpx
 
 from benchmarks.lspclient import Client
-from benchmarks.reference import bibliography, retractions, write_doorstop, write_luria, write_record
+from benchmarks.reference import bibliography, retractions, write_chain, write_doorstop, write_luria, write_record
+from benchmarks.timing import Timing, megabytes_now, timed
 
 WORK = Path(__file__).parent / ".work"
 _PEERS = ("luria==1.2.0", "doorstop")
 _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0")
 # Longer than the time for which the cache distrusts a file that has just changed.
 _SETTLE = 2.1
-_LONG = 20
 _READING = """
 import record
 with record.transaction() as edit:
@@ -33,58 +31,21 @@ with record.transaction() as edit:
     for row in (1, 2, 3):
         edit.new("bearing", note, row=row, role="supports", rests_on=claims[row::3])
 """
+# Embedding the reference work would take hours, and a query takes as long with any vectors.
+_ANY_VECTORS = """
+import numpy, pathlib
+from record.search import meaning, model
+from record.workspace.loader import load
+chance = numpy.random.default_rng(0)
+model.Model.embed = lambda _, text: chance.standard_normal((1 + len(text) // 1000, 384), dtype=numpy.float32)
+meaning.Ranker(load(pathlib.Path.cwd()), print, lambda *_: None).rank("twelve", bool, 1)
+"""
 _BRANCH = """
 import record, sys
 with record.transaction() as edit:
     for number in range(1, 51):
         edit.new("claim", f"NOTE-{number}", statement=f"Found on {sys.argv[1]}.", strength="weak")
 """
-
-
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
-
-
-def timed(command: list[str], folder: Path, runs: int, before: Callable[[], object] = lambda: None) -> Timing:
-    seconds, peaks = list[float](), []
-    while len(seconds) < runs and (len(seconds) < 3 or sum(seconds) < _LONG):
-        before()
-        # Files that an earlier step wrote would otherwise be flushed during this one.
-        os.sync()
-        with tempfile.TemporaryFile() as output:
-            start = time.perf_counter()
-            environment = os.environ | {"LURIA_TREE_SITTER": "0"}
-            process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output, env=environment)
-            peaks.append(_peak_megabytes(process))
-            seconds.append(time.perf_counter() - start)
-            if process.returncode:
-                output.seek(0)
-                raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}")
-    return Timing(statistics.median(seconds), max(peaks))
-
-
-def _peak_megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Waits for the process. Its memory and its helpers' is sampled meanwhile, with shared pages counted for each."""
-    peak, ended = 0, threading.Event()
-
-    def sample() -> None:
-        nonlocal peak
-        while not ended.wait(0.02):
-            with contextlib.suppress(OSError):
-                helpers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                pages = (int(Path(f"/proc/{one}/statm").read_text().split()[1]) for one in (process.pid, *helpers))
-                peak = max(peak, sum(pages))
-
-    threading.Thread(target=sample).start()
-    try:
-        process.wait()
-    finally:
-        ended.set()
-    return peak * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def _git(folder: Path, *arguments: str) -> None:
@@ -120,6 +81,11 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
         note.write_text(note.read_text("utf-8").replace(" Compare ", f" Turn {next(turns)}. Compare ", 1), "utf-8")
         _git(folder, "add", str(note))
 
+    def add_claim() -> None:
+        claim = f"  - {{id: C{100 + next(turns)}, date: 2026-02-01, statement: More., strength: weak, rests_on: [C1]}}"
+        note.write_text(note.read_text("utf-8").replace("\nclaims:\n", f"\nclaims:\n{claim}\n", 1), "utf-8")
+        _git(folder, "add", str(note))
+
     def restore() -> None:
         _git(folder, "checkout", "HEAD", "--", "notes")
 
@@ -134,17 +100,24 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
             row.write("rests_on: [ROW-1]\n")
 
     yield "`validate`, no cache", record("validate", lambda: forget(".record-cache"))
-    yield "`validate --staged`, one file changed", record("validate --staged", change_note)
-    yield "`render --row 12`, cached", record("render --row 12")
+    yield "`validate --staged`, one section changed", record("validate --staged", change_note)
+    yield "`validate --staged`, one claim added", record("validate --staged", add_claim)
+    yield "`show NOTE-7`", record("show NOTE-7")
+    yield "`render --row 12`", record("render --row 12")
     yield "`site`, from nothing", record("site", lambda: forget(".record-cache", "_site"))
     yield "`site`, one note changed", record("site", change_note)
-    yield "`correct`, cached", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
-    yield "`review`, cached", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
+    forget("_site")
+    yield "`serve`, from a save to the new page", _time_saves(folder, note)
+    yield "`new claim`", record("new claim NOTE-7 --statement Another. --strength weak", restore)
+    yield "`correct`", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
+    yield "`review`", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
     yield "a reading of 13 items, from Python", timed([sys.executable, "-c", _READING], folder, runs, restore_all)
     yield "`merge`, 50 files changed on both sides", _time_merge(folder, runs)
-    yield "`impact`, cached", record("impact LIT-1")
-    yield "`search`, no index yet", record("search twelve times", forget_index)
-    yield "`search`, cached", record("search twelve times")
+    yield "`impact`", record("impact LIT-1")
+    yield "`search`, no index yet", record("search twelve times", forget_index, runs=1)
+    yield "`search`", record("search twelve times")
+    subprocess.run([sys.executable, "-c", _ANY_VECTORS], cwd=folder, check=True)
+    yield "`search --meaning`", record("search --meaning moss holds twelve times its mass in water")
     yield "`lsp`, from a keystroke to its finding", _time_keystrokes(folder, note)
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
     yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)
@@ -164,8 +137,35 @@ def _time_keystrokes(folder: Path, note: Path) -> Timing:
             editor.change(note, text.replace(" Compare ", f" LIT-9999{turn}. Compare ", 1))
             editor.findings(note, having=f"LIT-9999{turn}")
             seconds.append(time.perf_counter() - start)
-        pages = int(Path(f"/proc/{editor.process.pid}/statm").read_text().split()[1])
-    return Timing(statistics.median(seconds[1:]), pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
+        return Timing(statistics.median(seconds[1:]), megabytes_now(editor.process.pid))
+
+
+def _time_saves(folder: Path, note: Path) -> Timing:
+    """Ten, a second apart, while the other pages are still being made."""
+    seconds, text, command = [], note.read_text("utf-8"), [sys.executable, "-m", "record", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(found[0] for line in server.stderr or () if (found := re.search(r"http://\S+/", line)))
+            with httpx.Client(base_url=address, timeout=600, trust_env=False) as browser:
+                for turn in range(11):
+                    time.sleep(1)
+                    start, version = time.perf_counter(), browser.get(".version").text
+                    note.write_text(text.replace(" Compare ", f" Save {turn}. Compare ", 1), "utf-8")
+                    while (
+                        browser.get(".version").text == version
+                        or f"Save {turn}." not in browser.get(f"{note.stem}.html").text
+                    ):
+                        time.sleep(0.02)
+                    seconds.append(time.perf_counter() - start)
+            return Timing(statistics.median(seconds[1:]), megabytes_now(server.pid))
+        finally:
+            server.terminate()
+
+
+def time_chain(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
+    for rows in (files // 8, files // 2):
+        folder = _committed("chain", write_chain, rows)
+        yield f"`site`, a chain of {rows:,} rows", timed([sys.executable, "-m", "record", "site"], folder, 1)
 
 
 def _time_merge(folder: Path, runs: int) -> Timing:
@@ -200,13 +200,15 @@ def time_peers(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, nargs="+", default=[2000, 20_000], help="Peers run at the first size.")
-    parser.add_argument("--runs", type=int, default=5, help="Steps that take long run three times at most.")
+    parser.add_argument("--runs", type=int, default=5, help="Steps that take long run fewer times.")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     # As pip does for an installed package, and has done for the peers.
     compileall.compile_dir(Path(__file__).parent.parent / "record", quiet=1)
     table: dict[str, dict[int, Timing]] = {}
-    jobs = [(files, time_record) for files in options.files] + [(options.files[0], time_peers)] * (not options.no_peers)
+    first, *others = options.files
+    jobs = [(first, time_record), *[(first, time_peers)] * (not options.no_peers), (first, time_chain)]
+    jobs += [(files, time_record) for files in others]
     for files, job in jobs:
         for name, timing in job(files, options.runs):
             table.setdefault(name, {})[files] = timing
@@ -214,7 +216,7 @@ def main() -> None:
     print("| Work |", *(f"{files:,} files |" for files in options.files))
     print("|---|" + "---|" * len(options.files))
     for name, timings in table.items():
-        print(f"| {name} |", *(f"{timings.get(files, 'not run')} |" for files in options.files))
+        print(f"| {name} |", *(f"{timings.get(files, '')} |" for files in options.files))
 
 
 if __name__ == "__main__":

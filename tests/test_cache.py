@@ -1,14 +1,18 @@
 import os
 import random
 import shutil
+import signal
 import subprocess
+import sys
 
 import pytest
+from edits import edited, places_in, rich_record
 from generate import random_record
-from support import COMMAND
+from pdfs import pdf
+from support import COMMAND, WHY
 
 from benchmarks.reference import write_record
-from record.workspace import files
+from record.workspace import files, outlines
 
 
 def answers(folder):
@@ -45,10 +49,129 @@ def test_the_cache_never_changes_a_result(empty, monkeypatch, seed):
                 path.read_bytes().replace(b"LIT-1", b"LIT-9").replace(b"moss", b"fern").replace(b"03-0", b"03-1", 1)
             )
             os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-        with monkeypatch.context() as patch:
-            patch.setenv("RECORD_NO_CACHE", "1")
-            uncached = answers(empty)
-        assert answers(empty) == uncached
+        assert answers(empty) == uncached(empty)
+
+
+def uncached(folder, ask=answers):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RECORD_NO_CACHE", "1")
+        return ask(folder)
+
+
+def site(folder):
+    target = "fresh" if os.environ.get("RECORD_NO_CACHE") else "_site"
+    return folder.files(target) if folder.run("site", "-o", target).code == 0 else None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nor_after_an_edit_of_any_field(empty, seed):
+    def ask(folder):
+        return folder.findings(), folder.run("render", "--format", "json"), site(folder)
+
+    rng, entries = random.Random(seed), rich_record(seed)
+    if seed % 2:
+        empty.write("record.yaml", "contributors: {owner: {}, assistant: {agent: true}}\n")
+        entries["NOTE-1"]["by"] = "assistant"
+    empty.add(*entries.values())
+    for _ in range(12):
+        name, path, spec = rng.choice(list(places_in(entries)))
+        changed = edited(entries, name, path, spec, rng)
+        empty.add(changed[name]) if name in changed else empty.path(name).unlink()
+        if rng.random() < 0.3 and name in changed:
+            empty.write(name, f"# Every line moves down.\n{empty.read(name)}")
+        found = ask(empty)
+        assert found == uncached(empty, ask)
+        # An edit that leaves an error is taken back, so that the site can go on.
+        entries = changed if found[2] else entries
+        empty.add(entries[name]) if name in entries else None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_after_switching_branches(empty, seed):
+    rng = random.Random(seed)
+    empty.add(*random_record(seed).values())
+    empty.commit()
+    for branch in ("one", "two"):
+        empty.git("checkout", "-b", branch, "main")
+        for note in rng.sample(range(1, 6), 2):
+            empty.run("correct", f"NOTE-{note}.C1", "--now", f"On {branch}.", *WHY)
+        empty.ok("rename", f"LIT-{rng.randint(1, 5)}", f"LIT-{branch}")
+        empty.write("record.yaml", f"rules: {{stale: {'off' if branch == 'one' else 'warning'}}}\n")
+        empty.commit()
+    for branch in ("main", "one", "two", "main", "two", "one"):
+        empty.git("checkout", branch)
+        assert (answers(empty), site(empty)) == (uncached(empty), uncached(empty, site))
+
+
+def test_nor_after_a_change_of_declared_kinds(moss):
+    moss.write("THEORY-1", "id: THEORY-1\ndate: 2026-03-01\ntitle: Sponges\n")
+    seen = []
+    for kinds in ("{}", "{THEORY: {}}", "{THEORY: {fields: {size: {required: true}}}}", "{}"):
+        moss.write("record.yaml", f"kinds: {kinds}\n")
+        seen.append(moss.rules())
+        assert seen[-1] == uncached(moss, lambda folder: folder.rules())
+    assert seen == [["schema"], [], ["schema"], ["schema"]]
+
+
+def test_nor_after_a_change_of_a_paper(moss, monkeypatch):
+    monkeypatch.setattr(files, "_SETTLED_NS", 0)
+    moss.append("LIT-7", "file: paper.pdf\n")
+    moss.replace("NOTE-4", "    support:", "    quote: twenty times\n    support:")
+    for text, rules in (("twenty times", []), ("twelve times", ["quote-not-found"]), ("twenty times", [])):
+        paper = moss.write("paper.pdf", pdf(([text], [])))
+        os.utime(paper, ns=(1, 1))
+        assert moss.rules() == rules
+        assert site(moss) == uncached(moss, site)
+
+
+_KILLED = """
+import os, signal, sys
+from record.cli import main
+replace, left = os.replace, int(sys.argv.pop(1))
+def dying(*paths):
+    global left
+    if (left := left - 1) < 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+    replace(*paths)
+os.replace = dying
+main()
+"""
+
+
+@pytest.mark.parametrize("command", ["validate", "site"])
+def test_nor_after_a_kill_at_any_file_that_it_replaces(moss, command):
+    answers(moss.commit()), site(moss)
+    for turn in range(100):
+        moss.ok("correct", "NOTE-4.C1", "--now", f"Turn {turn}.", *WHY)
+        step = 1 if command == "validate" else 3
+        ended = subprocess.run([sys.executable, "-c", _KILLED, str(turn * step), command], cwd=moss.root).returncode
+        assert (moss.findings(), site(moss)) == (uncached(moss, lambda one: one.findings()), uncached(moss, site))
+        if ended != -signal.SIGKILL:
+            break
+    assert turn > 0 and ended == 0
+
+
+def test_nor_does_a_cache_that_can_be_read_but_not_written(moss, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    answers(moss.commit())
+    kept = moss.files(".record-cache")
+    monkeypatch.setattr("record.workspace.cache.Path.replace", refuse)
+    for turn in range(2):
+        moss.ok("correct", "NOTE-4.C1", "--now", f"Turn {turn}.", *WHY)
+        assert answers(moss) == uncached(moss)
+    assert moss.files(".record-cache")["disk"] == kept["disk"]
+
+
+def test_the_hook_reads_only_the_file_that_changed(empty, monkeypatch):
+    write_record(empty.root, 120)
+    before = empty.commit().findings("--staged")
+    empty.replace("notes/readings/NOTE-7.yaml", "claims:", "summary: As LIT-999 says.\nclaims:")
+    empty.git("add", "-A")
+    read, summarise = [], outlines.summarise
+    monkeypatch.setattr(outlines, "summarise", lambda file, kinds: read.append(file.entry.id) or summarise(file, kinds))
+    assert len(empty.findings("--staged")) == len(before) + 1 and read == ["NOTE-7"]
 
 
 @pytest.mark.parametrize("damage", ["garbage", "empty", "folders", "a file"])
@@ -66,7 +189,9 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(moss, damage):
 
 def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypatch):
     example.ok("site")
+    whole = example.ok("render").out
     monkeypatch.setattr("record.workspace.entries._ENTRIES_AT_HAND", 1)
+    assert example.ok("render").out == whole
     example.ok("site", "-o", "packed")
     assert example.files("packed") == example.files("_site")
 

@@ -114,3 +114,38 @@ def test_the_real_reading_note_compiles(example):
     example.ok("import", SHARED / "example/reading-note.txt", "--work", "LIT-347", "--by", "owner")
     assert "Open questions" in compiled(example, "--note", "NOTE-902")
     assert "DeclareUnicodeCharacter" not in example.read("map.tex")
+
+
+PREPRINT = """@article{early, author={Ana Orsk}, title={Moss Nets}, journal={CoRR}, volume={abs/1901.00001},
+  year={2019}, eprinttype={arXiv}, eprint={1901.00001}}
+"""
+PUBLISHED = """@inproceedings{late, author={Ana Orsk}, title={Moss Nets}, booktitle={Roof Learning}, year={2021},
+  pages={1--9}, doi={10.5555/moss.19}, eprinttype={arXiv}, eprint={1901.00001}}
+"""
+
+
+@pytest.mark.parametrize("imports", [[PREPRINT + PUBLISHED], [PUBLISHED + PREPRINT], [PREPRINT, PUBLISHED]])
+def test_two_versions_give_one_true_citation(empty, imports):
+    for text in imports:
+        empty.ok("import", empty.write("in.bib", text))
+    work = empty.json("show", "LIT-1")
+    facts = [work[key] for key in ("published", "venue_date", "type", "venue", "volume", "pages")]
+    assert facts == ["2019", "2021", "paper-conference", "Roof Learning", "", "1–9"]
+    bibtex = empty.ok("export").out
+    assert bibtex.count("@inproceedings{") == bibtex.count("year = {2021}") == 2 and " volume" not in bibtex
+
+
+def test_an_earlier_preprint_of_a_held_work_is_reported_and_changes_no_date(empty):
+    empty.ok("import", empty.write("in.bib", PUBLISHED))
+    result = empty.run("import", empty.write("in.bib", PREPRINT))
+    assert "record correct LIT-1.published --now 2019" in result.out + result.err
+    assert [empty.json("show", "LIT-1")[key] for key in ("published", "volume")] == ["2021", ""]
+
+
+@pytest.mark.parametrize(("form", "suffix"), [("bibtex", "bib"), ("ris", "ris"), ("csl-json", "json")])
+def test_both_dates_come_back_from_an_export(moss, form, suffix):
+    moss.append("LIT-7", "venue: Moss\nvenue_date: 2022\n")
+    other = Folder(moss.root.parent / "other")
+    other.write("record.yaml", "format: 1\n")
+    other.ok("import", other.write(f"in.{suffix}", moss.ok("export", "--format", form).out))
+    assert [other.json("show", "LIT-1")[key] for key in ("published", "venue_date")] == ["2019-05", "2022"]

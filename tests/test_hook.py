@@ -1,12 +1,14 @@
 """Real pre-commit installs the hook from a repository, and real git runs it."""
 
+import os
 import re
 import shlex
 import subprocess
 import sys
 
 import pytest
-from support import PROJECT, Folder, copy_of_project
+import yaml
+from support import COMMAND, PROJECT, Folder, copy_of_project
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +70,25 @@ def test_the_tutorial(tmp_path, source):
             assert [line for line in shown.splitlines() if line.strip(" …") not in said] == []
     assert stale == [{("NOTE-1.K1", "NOTE-1.B1"), ("NOTE-1.K1", "ROW-1"), ("NOTE-1.K1", "ROW-2")}, set()]
     assert folder.git("rev-list", "--count", "HEAD").stdout.strip() == "2" and not folder.git("status", "-s").stdout
+
+
+def test_the_workflow_compares_a_push_with_the_commit_before_it(moss, tmp_path):
+    def passes(base):
+        """Its own steps, as GitHub would run them."""
+        (added := tmp_path / "environment").write_text("")
+        for step in (one["run"] for one in job["steps"] if "$BASE" in one.get("run", "")):
+            values = {"BASE": base, "GITHUB_ENV": str(added)} | dict(
+                one.split("=") for one in added.read_text().split()
+            )
+            script = step.replace("record ", f"{shlex.join(COMMAND)} ")
+            if subprocess.run(["bash", "-ec", script], cwd=moss.root, env=os.environ | values).returncode:
+                return False
+        return True
+
+    moss.commit().ok("init", "--pages")
+    job = yaml.safe_load(moss.read(".github/workflows/record.yml"))["jobs"]["validate"]
+    assert "github.event.before" in job["env"]["BASE"]
+    before = moss.commit().git("rev-parse", "HEAD").stdout.strip()
+    moss.replace("NOTE-4", "twenty", "twelve")
+    moss.commit()
+    assert (passes(before), passes("0" * 40)) == (False, True)

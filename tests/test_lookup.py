@@ -391,8 +391,40 @@ def test_a_host_that_doi_org_points_to_fails_only_its_own_dois(empty, server, re
     assert result.code == 1 and empty.json("show", "LIT-1")["title"] == "Lichen"
 
 
-@pytest.mark.parametrize(("name", "value"), [("ALL_PROXY", "socks://127.0.0.1:1"), ("SSL_CERT_FILE", "absent.pem")])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("ALL_PROXY", "socks://127.0.0.1:1"), ("NO_PROXY", "127.0.0.1,fd00::/8"), ("SSL_CERT_FILE", "absent.pem")],
+)
 def test_a_network_setting_that_cannot_be_used_is_named(empty, server, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     result = empty.run("add", "10.5555/a")
     assert result.code == 1 and name in result.err and server.seen == []
+
+
+def cited(folder, form="bibtex"):
+    return folder.ok("export", "--format", form).out
+
+
+def test_a_preprint_that_is_published_later_is_cited_as_that_and_was_first_as_before(empty, server):
+    title = "Water storage in cushion mosses"
+    journal = crossref(issued={"date-parts": [[2021, 6]]}, volume="12", page="3-9")
+    feeds = [atom("1803.00010", title), atom("1803.00010", title, "<arxiv:doi>10.5555/moss.7</arxiv:doi>")]
+    server.routes |= {"/openalex": [page()], "/crossref": [journal], "/arxiv": feeds}
+    empty.ok("add", "arXiv:1803.00010")
+    assert "@misc{" in cited(empty) and "year = {2018}" in cited(empty)
+    empty.ok("refresh")
+    for piece in ("@article{", "journal = {Moss \\& Fern}", "volume = {12}", "year = {2021}", "eprint = {1803.00010}"):
+        assert piece in cited(empty)
+    work = empty.json("show", "LIT-1")
+    assert (work["published"], work["venue_date"]) == ("2018-03-04", "2021-06")
+    before = empty.files()
+    assert empty.ok("refresh") and empty.files() == before
+
+
+def test_citers_are_capped_and_the_most_cited_are_asked_for_after_all_references(moss, server):
+    full = [page(*((f"W{at}{n}", f"10.5555/{at}.{n}", {}) for n in range(200)), cursor=f"c{at}") for at in range(1, 9)]
+    server.routes |= {"filter=doi:": [page(("W7", "10.5555/moss.7", {}))], "filter=cites:W7": full}
+    moss.ok("suggest", "--row", "12", "--online")
+    asked = [parse_qs(urlsplit(path).query) for path, _ in server.seen][1:]
+    assert [one["filter"][0] for one in asked] == ["cited_by:W7", "cites:W7", "cites:W7"]
+    assert asked[1]["sort"] == ["cited_by_count:desc"]

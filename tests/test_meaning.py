@@ -142,3 +142,12 @@ def test_without_the_extra_it_names_the_install_line_and_validate_never_needs_it
 )
 def test_a_question_that_is_none_is_refused(moss, arguments):
     assert moss.run("suggest", *arguments).code == 2
+
+
+def test_what_the_record_links_with_the_best_hit_moves_up_and_says_so(moss):
+    claims = [{"id": f"C{at}", "statement": "Roofs shed water.", "strength": "weak"} for at in (1, 2)]
+    claims[1]["rests_on"] = ["NOTE-4.C1"]
+    moss.add({"id": "NOTE-5", "date": "2026-03-05", "work": "LIT-7", "depth": "full", "claims": claims})
+    hits = moss.json("search", "--meaning", "twenty times dry mass water", "--kind", "claim")["results"]
+    assert [one["id"] for one in hits] == ["NOTE-4.C1", "NOTE-5.C2", "NOTE-5.C1"]
+    assert ["linked with NOTE-4.C1" in one["reason"] for one in hits] == [False, True, False]

@@ -78,3 +78,61 @@ def test_rewrapping_does_no_harm_and_an_unplaced_passage_is_a_remark(moss):
     moss.replace("NOTE-4", "Cushions keep\n", "Cushions store\n")
     assert moss.rules() == ["unplaced-correction"]
     assert moss.json("log")["changes"][0]["form"] == "unplaced"
+
+
+@pytest.mark.parametrize(
+    ("text", "now", "cure"),
+    [
+        ("Wet moss, wet moss.", "et moss", "occurs more than once; add neighbouring words"),
+        ("It went so so so.", "so so", "occurs more than once; add neighbouring words"),
+        ("It is aaa.", "aa", "occurs more than once; add neighbouring words"),
+        ("Wet moss.", "Dry", "is not there; copy it from the text"),
+    ],
+)
+def test_a_passage_that_cannot_be_placed_says_why(moss, text, now, cure):
+    moss.replace("NOTE-4", "Cushions hold twenty times their dry mass in water.", text)
+    moss.append(
+        "NOTE-4",
+        f"corrections: [{{id: K1, date: 2026-04-01, target: C1.statement, kind: error, was: x, now: {now}, why: So.}}]",
+    )
+    assert [f"“{now}” {cure}" in one["message"] for one in moss.errors()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("keys", "fault"),
+    [
+        ("kind: error", "`target` is missing"),
+        ("kind: error, target: C1, date: 2026-03-04", "it is dated 2026-03-04, before its target (2026-03-05)"),
+        ("kind: error, target: K1", "its target K1 is not an earlier correction"),
+        ("kind: error, target: C1.statement, now: twenty", "it has `now` but no `was`"),
+        ("kind: withdrawal, was: So.", "`was` needs a field or a section as target"),
+        ("kind: error, target: C1.statement, was: ' ', now: twenty", "`was` and `now` must both hold words"),
+        ("kind: error, target: C1.statement, was: null, now: twenty", "`was` and `now` must both hold words"),
+        ("kind: error, target: C1.statement, was: ten, now: ' '", "`was` and `now` must both hold words"),
+        ("kind: error, target: C1.statement, was: ' '", "`was` is empty"),
+        ("kind: error, target: B1.rests_on, was: C2, now: C1", "B1.rests_on is not text"),
+        ("kind: error, target: C1.strength, was: vast", "`was` is not a value that C1.strength can hold"),
+        ("kind: error, target: C9", "C9"),
+        ("kind: withdrawal", ""),
+        ("kind: error, target: C1, date: 2026-03-05", ""),
+    ],
+)
+def test_each_way_in_which_a_correction_is_misformed(moss, keys, fault):
+    date = "" if "date" in keys else ", date: 2026-04-01"
+    moss.append("NOTE-4", f"corrections: [{{id: K1, why: So.{date}, {keys}}}]")
+    assert [(one["rule"], fault in one["message"]) for one in moss.errors()] == [("bad-correction", True)] * bool(fault)
+
+
+def test_a_correction_under_a_broken_one_is_not_blamed_too(moss):
+    first = "{id: K1, date: 2026-04-01, target: C1.statement, kind: error, was: ten, now: twelve, why: So.}"
+    moss.append("NOTE-4", f"corrections: [{first}, {first.replace('K1', 'K2').replace('twelve', 'thirty')}]")
+    assert [one["id"] for one in moss.errors()] == ["NOTE-4.K2"]
+
+
+def test_a_rewritten_section_only_warns_and_says_how_to_accept_that(moss):
+    lost = "{id: K1, date: 2026-04-01, target: key-insight, kind: error, was: ten, now: twelve, why: So.}"
+    moss.append("NOTE-4", f"corrections: [{lost}, {lost.replace('K1', 'K2')}]")
+    found = [one for one in moss.findings() if one["rule"] == "unplaced-correction"]
+    assert [(one["id"], one["severity"]) for one in found] == [("NOTE-4.K1", "warning"), ("NOTE-4.K2", "warning")]
+    assert "“twelve” no longer stands once in key-insight" in found[0]["message"]
+    assert "record set NOTE-4.allow.unplaced-correction" in found[0]["message"]

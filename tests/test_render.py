@@ -1,6 +1,7 @@
 import csv
 import html
 import io
+import random
 import re
 from xml.etree import ElementTree
 
@@ -10,6 +11,9 @@ from markdown_it import MarkdownIt
 from support import NOTE, PROJECT, ROW, WORK
 
 import record
+from record.model.markdown import simple_html
+from record.render.html import HtmlWriter
+from record.workspace.loader import load
 
 HOSTILE = '=1+1 <script>alert(1)</script> [x](javascript:alert(1)) {{ 7*7 }} a|b "]; \x1b[31m \\input{/etc/passwd} 100%'
 MATHS = ["P_{W|S}", "e^{−βL}", "I(θ_T;D) ≤ Σ_t S_t", "P*(dw|s) and Q*(dw)", "a*b*c", "$5 and $6", "x <y and z> 1"]
@@ -248,3 +252,12 @@ def test_the_reading_queue_puts_first_what_rows_depend_on(example):
     queue = example.json("next")["queue"]
     assert [one["id"] for one in queue[:2]] == ["LIT-338", "LIT-328"]
     assert "ROW-12 depends on it" in queue[0]["reason"] and "LIT-347" not in [one["id"] for one in queue]
+
+
+def test_the_short_way_to_html_gives_what_the_long_one_does(moss):
+    rng, writer = random.Random(1), HtmlWriter(load(moss.root), lambda ref: f"{ref}.html")
+    pieces = ["a b", "*", "**", "_", "\n", "\n\n", "\n- ", "\n  - ", "    ", " ", "'", '"', "LIT-7", "row 12", "|", "="]
+    pieces += ["http://a.org/b_c", "10.5555/x'y", "1. ", "(", "é", "**x**", "*y*", "-", "]"]
+    texts = ["".join(rng.choices(pieces, k=rng.randint(2, 14))) for _ in range(6000)]
+    simple = [text for text in texts if simple_html(text) is not None]
+    assert len(simple) > 1000 and [text for text in simple if writer.prose(text) != writer.prose_by_tokens(text)] == []

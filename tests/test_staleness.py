@@ -192,3 +192,17 @@ def test_the_manuals_examples(empty, example):
     for command, shown in re.findall(r"(?m)^\$ record (.*)\n((?:(?!\$ ).*\n)*)", START + example):
         said = empty.ok(*shlex.split(command)).out
         assert [line for line in shown.splitlines() if line not in said] == []
+
+
+def test_what_is_reviewed_can_be_reviewed_again_but_not_what_was_never_reached(corrected):
+    corrected.add({"id": "ROW-1", "date": "2026-03-01", "title": "Apart", "verdict": "open"})
+    corrected.ok("review", "NOTE-4.B1", "--of", "NOTE-4.K1", "--why", "It holds.")
+    corrected.ok("review", "ROW-12", "--of", "NOTE-4.K1", "--why", "So does this.")
+    assert corrected.run("review", "ROW-1", "--of", "NOTE-4.K1", "--why", "So.").code
+
+
+def test_a_rows_own_correction_reaches_a_part_that_rests_on_it_but_never_the_row(moss):
+    moss.replace("ROW-12", "verdict: novel}", "verdict: novel, rests_on: [P1]}")
+    moss.ok("correct", "ROW-12.P1.verdict", "--now", "open", "--kind", "error", "--why", "So.")
+    assert moss.stale() == {("ROW-12.K1", "ROW-12.P2")}
+    assert "stale" not in moss.json("show", "ROW-12")["marks"]

@@ -21,7 +21,7 @@ from record.model import ids
 from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART, ROW, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline
 from record.model.terms import formerly_linked_entries, linked_entries
-from record.workspace.closure import Nearby
+from record.workspace.closure import Nearby, closure
 from record.workspace.snapshot import Snapshot, derived
 
 
@@ -159,6 +159,10 @@ def all_grounds(record: Snapshot, starts: Iterable[str]) -> set[str]:
     return found
 
 
+def all_beneath(record: Snapshot, ref: str) -> frozenset[str]:
+    return _all_beneath(record, [ref])
+
+
 def just_beneath(record: Snapshot, ref: str) -> Nearby:
     """This, and all that it depends on by any kind of link, as `impact` would find it again, up to any other row."""
     found, in_other_rows, pending = set[str](), set[str](), [ref]
@@ -170,6 +174,9 @@ def just_beneath(record: Snapshot, ref: str) -> Nearby:
             found.add(current)
             pending += _directly_beneath(record, current) if is_evidence(record, current) else ()
     return Nearby(frozenset(found), frozenset(in_other_rows))
+
+
+_all_beneath = closure(just_beneath)
 
 
 @derived

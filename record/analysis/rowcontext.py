@@ -16,7 +16,8 @@ _FEW_ROWS = 8
 
 @derived
 def is_deep(record: Snapshot, row: str) -> bool:
-    return any(islice(filter(ROW.names, _beneath(record, [row])), _FEW_ROWS + 1, None))
+    rows = (name for name in _beneath(record, [row]) if ROW.names(name))
+    return any(islice(rows, _FEW_ROWS + 1, None))
 
 
 def row_context(record: Snapshot, rows: list[str]) -> set[str]:

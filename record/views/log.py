@@ -30,7 +30,7 @@ def log(record: Snapshot, row: str | None, *, wording: bool, since: str, new: bo
 
 def _concerning(record: Snapshot, row: str) -> set[str]:
     bearings = [bearing.id for bearing in bearings_on(record, row)]
-    return all_beneath(record, row).union(contents(record, row), bearings, map(ids.entry_of, bearings))
+    return set(all_beneath(record, row)).union(contents(record, row), bearings, map(ids.entry_of, bearings))
 
 
 def _signoffs(record: Snapshot, outline: Outline, scope: set[str] | None) -> Iterator[ChangeView]:

@@ -23,6 +23,7 @@ class MergingGit(Git):
         return sorted({*changed, *self._untracked()})
 
     def start(self, branch: str) -> None:
+        self._index = None
         done = self._finished("merge", "--no-commit", "--no-ff", "--no-rerere-autoupdate", "--end-of-options", branch)
         if not self.merge_heads():
             raise RecordError(

@@ -21,6 +21,8 @@ _MARK = re.compile(r"[\d,–*∗†‡§ -]+")
 # Each of these is a share of the size of the type, or of the width of a column.
 _SAME_SIZE, _SMALLER, _NEXT_LINE, _WIDEST_GAP = 0.04, 0.85, 0.6, 1.25
 _NARROWEST, _WIDEST = 0.72, 1.15
+# In signs, and in lines.
+_LONG_LINE, _ENOUGH_LINES = 35, 10
 
 
 class _Sign(NamedTuple):
@@ -47,6 +49,9 @@ def running_text(data: bytes) -> list[str]:
     """Page by page. A heading or a displayed formula within a column stays."""
     with pypdfium2.PdfDocument(data) as document:
         pages = [list(_signs(page.get_textpage())) for page in document]
+    # Left and right pages may have their margins on different sides.
+    for side in (0, 1):
+        pages[side::2] = _without_margins(pages[side::2])
     lines = [_line(number, signs) for number, page in enumerate(pages) for signs in _by_line(page)]
     kept = _without_interruptions(lines) if lines else []
     by_page = {page: "\n".join(line.text for line in held) for page, held in groupby(kept, lambda line: line.page)}
@@ -78,17 +83,37 @@ def _by_line(signs: list[_Sign]) -> Iterator[list[_Sign]]:
     yield from [line] if line else ()
 
 
+def _without_margins(pages: list[list[_Sign]]) -> list[list[_Sign]]:
+    """Without the words that start beyond where nine in ten long lines start or end, such as line numbers."""
+    lines = [_line(0, signs) for page in pages for signs in _by_line(page) if len(signs) > _LONG_LINE]
+    if len(lines) < _ENOUGH_LINES:
+        return pages
+    size, tenth = _commonest((line.size, 1) for line in lines), len(lines) // 10
+    left = sorted(line.left for line in lines)[tenth] - size
+    right = sorted(line.right for line in lines)[-tenth - 1] + size
+    return [[sign for word in _words(page) if left <= word[0].x <= right for sign in word] for page in pages]
+
+
+def _words(signs: list[_Sign]) -> Iterator[list[_Sign]]:
+    word: list[_Sign] = []
+    for sign, following in pairwise([*signs, *signs[-1:]]):
+        word.append(sign)
+        if sign.text == " " or abs(following.x - sign.x) > 3 * sign.size:
+            yield word
+            word = []
+    yield from [word] if word else ()
+
+
 def _line(page: int, signs: list[_Sign]) -> _Line:
-    """Without marks of notes and citations, nor a small number in the margin."""
+    """Without marks of notes and citations."""
     size = Counter(sign.size for sign in signs).most_common(1)[0][0]
     usual = [sign for sign in signs if sign.size == size]
     y, text = usual[len(usual) // 2].y, ""
     for is_small, held in groupby(signs, lambda sign: sign.size < _SMALLER * size):
         run = list(held)
         piece, is_raised = "".join(sign.text for sign in run), run[0].y > y + size / 5
-        is_in_the_margin = not is_raised and (run[-1].x < usual[0].x - size or run[0].x > usual[-1].x + 1.5 * size)
         is_a_mark = is_raised and _BEFORE_A_MARK.search(text[-12:].rstrip())
-        text += " " if is_small and _MARK.fullmatch(piece) and (is_a_mark or is_in_the_margin) else piece
+        text += " " if is_small and _MARK.fullmatch(piece) and is_a_mark else piece
     return _Line(page, text.strip(), min(sign.x for sign in usual), max(sign.x for sign in usual), y, size)
 
 
