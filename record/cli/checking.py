@@ -37,12 +37,11 @@ def validate(
     form: FindingsFormat = "text",
 ) -> None:
     """Check the whole record."""
-    from record.analysis.challenges import standing_challenges
     from record.model.findings import in_order
     from record.rules.run import findings
     from record.rules.silent import silent_edits
+    from record.rules.soundness import keep_for_next_time
     from record.workspace.git import Git
-    from record.workspace.kept import keep
     from record.workspace.loader import load, load_tree
 
     top = root(paths[0] if paths and paths[0].exists() else None)
@@ -51,8 +50,7 @@ def validate(
     found = (
         in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
     )
-    standing_challenges.up_to_date(record)
-    keep(record)
+    keep_for_next_time(record)
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
     checked = count(sum(map(chosen, record.files)), "entry")
     found = [finding for finding in found if chosen(finding.path)]

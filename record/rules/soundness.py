@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from record.analysis.challenges import standing_challenges
+from record.analysis.staleness import stale_things
 from record.analysis.standing import is_live
 from record.model.findings import Finding, in_order
 from record.model.outline import WorkOutline
@@ -28,8 +30,16 @@ def errors(record: Snapshot) -> list[Finding]:
 def errors_for_next_time(record: Snapshot) -> list[Finding]:
     """`errors`, with all that has been worked out so far kept for the next run."""
     found = errors(record)
-    keep(record)
+    keep_for_next_time(record)
     return found
+
+
+def keep_for_next_time(record: Snapshot) -> None:
+    """With the tables that nearly every command reads. One that writes would else make them anew each time."""
+    if record.kept_as and record.cache.enabled:
+        standing_challenges.up_to_date(record)
+        stale_things.up_to_date(record)
+        keep(record)
 
 
 def file_findings(record: Snapshot) -> Iterator[Finding]:
