@@ -3,12 +3,15 @@
 import gc
 import random
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
 from edits import edited, places_in, rich_record
 from support import NOTE
 
+import record
+from benchmarks.reference import write_record
 from record.rules.run import findings
 from record.views.row import row_view
 from record.workspace.loader import load, with_files
@@ -50,3 +53,11 @@ def test_a_finding_ends_where_its_text_does(moss):
     (one,) = moss.findings()
     line = moss.read("NOTE-4").splitlines()[one["line"] - 1]
     assert (one["end_line"], line[one["column"] - 1 : one["end_column"] - 1]) == (one["line"], "LIT-77")
+
+
+def test_one_record_serves_several_threads(empty):
+    write_record(empty.root, 200)
+    expected = [record.load(empty.root).row(row) for row in range(1, 6)]
+    shared = record.load(empty.root)
+    with ThreadPoolExecutor(5) as threads:
+        assert list(threads.map(shared.row, range(1, 6))) == expected

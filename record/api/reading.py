@@ -30,15 +30,18 @@ class Record:
 
     def findings(self) -> list[Finding]:
         """What `record validate` reports, in the same order."""
-        return list(findings(self._loaded))
+        with self._loaded.setting.lock:
+            return list(findings(self._loaded))
 
     def graph(self) -> "networkx.MultiDiGraph[str]":
         """The citation graph. Nodes are whole ids, and each edge has a `relation`."""
-        return citation_graph(self._loaded)
+        with self._loaded.setting.lock:
+            return citation_graph(self._loaded)
 
     def row(self, row: int | str) -> dict[str, Any]:
         """One row, as in `record render --format json`."""
-        return dict(row_view(self._loaded, find(self._loaded, str(row), ROW)))
+        with self._loaded.setting.lock:
+            return dict(row_view(self._loaded, find(self._loaded, str(row), ROW)))
 
     def as_of(self, date: datetime.date | str) -> "Record":
         """The record at the end of that day."""
@@ -46,7 +49,8 @@ class Record:
             day = full_date(str(date))
         except ValueError as error:
             raise RecordError(str(error)) from None
-        return Record(as_of(self._loaded, min(day, self._loaded.as_of or day)))
+        with self._loaded.setting.lock:
+            return Record(as_of(self._loaded, min(day, self._loaded.as_of or day)))
 
 
 def load(path: str | os.PathLike[str] = ".") -> Record:

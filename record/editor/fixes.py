@@ -66,4 +66,6 @@ def changes_by(session: Session, operation: Operation[Any]) -> Changes:
     work.run(operation)
     work.commit(dry_run=True)
     texts = {path: decode(data) for path, data in work.files().items()}
+    # All that the session had worked out has moved to the changed record.
+    session.record = work.record.caught_up_with(session.record, {})
     return Changes({path: text.replace(_REASON_TO_COME, '""') for path, text in texts.items()}, work.moves)

@@ -12,8 +12,9 @@ from pygls.lsp.server import LanguageServer
 
 from record import __version__
 from record.editor.diagnosis import Diagnosis
-from record.editor.session import MANUSCRIPTS, Session
+from record.editor.session import Session
 from record.editor.wire import Wire
+from record.manuscript.citations import MANUSCRIPTS
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.workspace.files import find_root

@@ -4,14 +4,13 @@ import os
 import re
 from pathlib import Path
 
+from record.manuscript.citations import MANUSCRIPTS
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.syntax.decoding import decode, read_bytes
 from record.workspace.files import SETTINGS, is_entry_path, scan
 from record.workspace.loader import load, with_files, with_settings
 from record.workspace.snapshot import Snapshot
-
-MANUSCRIPTS = (".tex", ".ltx", ".rnw", ".typ", ".md", ".markdown", ".qmd", ".rmd")
 
 
 def lines_of(text: str) -> list[str]:

@@ -16,6 +16,7 @@ from record.syntax.decoding import UnreadableError, read_text
 
 _DEEPEST = 50
 _LATEX = (".tex", ".ltx", ".rnw")
+MANUSCRIPTS = (*_LATEX, ".typ", ".md", ".markdown", ".qmd", ".rmd")
 
 
 class Spot(NamedTuple):

@@ -90,10 +90,12 @@ class Site:
         yield [shards.filters(self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()])]
 
     def unit_of(self, file: str) -> Unit | None:
-        """The one that would make a page. The search's files are not looked for."""
+        """The one that would make a page. Not the search's filters, which need every shard."""
         stem = file.removesuffix(".html").partition("~")[0]
         if (entry := stem.partition("-on.")[0]) in self._record.outlines:
             return entry_unit(self._pages, entry)
+        if file.startswith("search/") and (shard := Shards(self._record).unit_called(file.removesuffix(".js"))):
+            return shard
         name = "assets" if file in _ASSETS else stem
         return next((unit for unit in self._lists() if unit.name == name), None)
 

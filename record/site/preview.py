@@ -1,5 +1,6 @@
 """The site of a record that is being edited. A page is made when it is asked for, and the rest in quiet moments."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Iterable, Iterator
@@ -19,15 +20,14 @@ class Preview:
         self._present: Snapshot | None = None
         self._publication: Publication | None = None
         self._site: Site | None = None
-        # Snapshots serve one thread at a time. A request takes both locks, and so goes before the next unit.
-        self._working, self._turn = threading.Lock(), threading.Lock()
+        self._working, self._next_in_line = threading.Lock(), threading.Lock()
         # Files outside notes/ that the record reads.
         self._linked: set[str] = set()
         self.also_read: set[str] = set()
 
     def follow(self, changed: Iterable[str] | None) -> None:
         """`changed` holds paths from the root, or is None if anything may have changed. Raises what stops the site."""
-        with self._turn, self._working:
+        with self._my_turn():
             self._site, before, self._present = None, self._present, None
             present = self._present = self._read(before, changed)
             judged, shown = self._publication[:2] if self._publication else (present.afresh(), present.afresh())
@@ -44,7 +44,7 @@ class Preview:
 
     def make(self, file: str) -> bool:
         """Brings a page up to date. False if there is no such page."""
-        with self._turn, self._working:
+        with self._my_turn():
             if not self._site or not (unit := self._site.unit_of(file)):
                 return False
             self._site.make_now(unit)
@@ -56,23 +56,29 @@ class Preview:
             return
         names, written, stages = set[str](), 0, site.stages()
         while True:
-            with self._working:
+            with self._my_turn():
                 units = next(stages, None)
                 due = list(filter(site.is_due, units or ()))
             if units is None:
                 break
             names.update(unit.name for unit in units)
             for unit in due:
-                with self._turn:
-                    self._working.acquire()
-                try:
+                with self._my_turn():
                     written += site.make_now(unit)
-                finally:
-                    self._working.release()
                 yield None
-        with self._working:
+        with self._my_turn():
             built = site.finish(names, written)
         yield built
+
+    @contextlib.contextmanager
+    def _my_turn(self) -> Iterator[None]:
+        """With one lock alone, a thread that takes it again and again could keep a request waiting for good."""
+        with self._next_in_line:
+            self._working.acquire()
+        try:
+            yield
+        finally:
+            self._working.release()
 
     def _read(self, before: Snapshot | None, changed: Iterable[str] | None) -> Snapshot:
         if before and changed is not None and (present := with_paths_read_again(before, changed)):

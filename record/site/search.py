@@ -44,6 +44,9 @@ class Shards:
     def unit(self, number: int) -> Unit:
         return Unit(f"search/{number}", partial(self._shard, number), (self.slices, self.members[number]), _filter_in)
 
+    def unit_called(self, name: str) -> Unit | None:
+        return self.unit(self.names().index(name)) if name in self.names() else None
+
     def filters(self, first_line: Callable[[str], str], seals: list[str]) -> Unit:
         def make() -> Files:
             whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.members))]
@@ -91,6 +94,10 @@ class Shards:
             at, first, step = code % self.slices * size, code >> 7, code >> 19
             bits.extend((at + first % size, at + (first + step) % size, at + (first + 2 * step) % size))
         return bits
+
+
+def is_cut_from_the_shards(file: str) -> bool:
+    return file.startswith(("search/slice-", "search/index."))
 
 
 def _filter_in(files: Files) -> list[str]:

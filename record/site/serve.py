@@ -21,6 +21,7 @@ from record.render.html import HtmlWriter
 from record.render.templates import Templates
 from record.site.build import Built
 from record.site.preview import Preview
+from record.site.search import is_cut_from_the_shards
 from record.workspace.index import Index
 from record.workspace.loader import setting_of
 from record.workspace.snapshot import Snapshot
@@ -81,7 +82,7 @@ class _State:
 
     def has(self, file: str) -> bool:
         """Makes it first, if need be."""
-        if file.startswith("search/"):
+        if is_cut_from_the_shards(file):
             self.is_complete.wait()
             return (self.folder / file).is_file()
         self._last_asked = time.monotonic()

@@ -1,7 +1,8 @@
 """A record at one moment. It never changes: an edit gives a new snapshot."""
 
+import threading
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple, cast
@@ -44,6 +45,8 @@ class Setting:
     problems: tuple[Finding, ...]
     cache: Cache
     store: EntryStore
+    # Snapshots serve one thread at a time. Whoever may have several holds this.
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Snapshot:

@@ -4,7 +4,7 @@ Each subject, an entry, has a cell, in which it files values under keys. After a
 something different are worked out again, and only what read a key whose values differ is forgotten.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -59,19 +59,7 @@ class Table(Generic[T]):
             else {}
             for subject in cells.due
         }
-        changed = set[str]()
-        for subject, cell in fresh.items():
-            before = by_subject.pop(subject, _NOTHING)
-            if cell:
-                by_subject[subject] = cell
-            for key in (before.keys() | cell.keys()) if before != cell else ():
-                if key not in cell:
-                    del cells.by_key[key][subject]
-                elif key not in before or before[key] != cell[key]:
-                    cells.by_key.setdefault(key, {})[subject] = cell[key]
-                else:
-                    continue
-                changed.add(key)
+        changed = {key for subject, cell in fresh.items() for key in _refile(cells, by_subject, subject, cell)}
         for key in changed:
             if filed := cells.by_key.pop(key):
                 cells.by_key[key] = _in_order(filed)
@@ -106,6 +94,19 @@ class Table(Generic[T]):
 
 def table(shape: type[T], among: Subjects, after: Sequence[Table[Any]] = ()) -> Callable[[Cell[T]], Table[T]]:
     return lambda cell: Table(cell, shape, among, after)
+
+
+def _refile(cells: Cells, by_subject: dict[str, Any], subject: str, cell: dict[str, Any]) -> Iterator[str]:
+    """Gives the keys under which something is now different."""
+    before = by_subject.pop(subject, _NOTHING)
+    if cell:
+        by_subject[subject] = cell
+    for key in before.keys() - cell.keys():
+        del cells.by_key[key][subject]
+        yield key
+    for key in (one for one in cell if one not in before or before[one] != cell[one]):
+        cells.by_key.setdefault(key, {})[subject] = cell[key]
+        yield key
 
 
 def _in_order(by_subject: dict[str, T]) -> dict[str, T]:
