@@ -33,11 +33,13 @@ _RELOAD = """<script>{
     scrollTo(0, Number(sessionStorage[key]));
     sessionStorage.removeItem(key);
   });
-  setInterval(async () => {
-    if (document.hidden || (await fetch("/.version").then((one) => one.text(), () => version)) === version) return;
+  const follow = async () => {
+    const latest = document.hidden ? version : await fetch("/.version").then((one) => one.text(), () => version);
+    if (latest === version) return setTimeout(follow, 100);
     if (isSound) sessionStorage[key] = scrollY;
     location.reload();
-  }, 100);
+  };
+  follow();
 }</script>"""
 # Swap files, backups, and the file with which Vim tries a folder.
 _EDITORS_OWN = re.compile(r"^[.#]|~$|^4913$")
@@ -162,6 +164,11 @@ def _handler(state: _State) -> type[http.server.BaseHTTPRequestHandler]:
     class Handler(http.server.SimpleHTTPRequestHandler):
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments, directory=state.folder)
+
+        def handle(self) -> None:
+            # The reader has gone on to another page.
+            with contextlib.suppress(ConnectionError):
+                super().handle()
 
         def do_GET(self) -> None:
             # With the folder's name, so that a page left open reloads after a restart.
