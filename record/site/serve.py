@@ -123,12 +123,14 @@ def serve(root: Path, port: int, *, drafts: bool, report: Callable[[str], None])
         threading.Thread(target=server.serve_forever, daemon=True).start()
         worker = threading.Thread(target=state.work, daemon=True)
         worker.start()
+        is_announced = False
         for turn, paths in enumerate(_saves(root, state.preview)):
             if not worker.is_alive():
                 raise RecordError("the site can no longer be built")
             if paths or not turn:
                 state.saved(paths if turn else None)
-            if not turn:
+            if state.version and not is_announced:
+                is_announced = True
                 report(f"Serving at http://127.0.0.1:{server.server_port}/ (stop with Ctrl-C)")
 
 

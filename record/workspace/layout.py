@@ -13,7 +13,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 _CAPTION = re.compile(
-    r"(?i)\s*(?:fig(?:ure|\.)?|tab(?:le|\.)?|algorithm|listing|scheme|box|exhibit)\s*[\dIVX][\d.IVX]*\s*(?:[.:|—–]|(?-i:[A-Z])|$)"
+    r"(?i)\s*(?:fig(?:ure|\.)?|tab(?:le|\.)?|algorithm|listing|scheme|box|exhibit)\s*[\dIVX][\d.IVX]*\s*"
+    r"(?:[.:|—–]|(?-i:[A-Z])|$)"
 )
 # A raised number after a word or a sentence marks a note. After a digit or a short symbol, it is a power.
 _BEFORE_A_MARK = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_][.,;:!?”’]+|\)[.,;:])\Z")
@@ -23,6 +24,8 @@ _SAME_SIZE, _SMALLER, _NEXT_LINE, _WIDEST_GAP = 0.04, 0.85, 0.6, 1.25
 _NARROWEST, _WIDEST = 0.72, 1.15
 # In signs, and in lines.
 _LONG_LINE, _ENOUGH_LINES = 35, 10
+# All the signs of a book would take hundreds of megabytes.
+_PAGES_AT_ONCE = 60
 
 
 class _Sign(NamedTuple):
@@ -47,8 +50,15 @@ class _Line:
 
 def running_text(data: bytes) -> list[str]:
     """Page by page. A heading or a displayed formula within a column stays."""
+    found: list[str] = []
     with pypdfium2.PdfDocument(data) as document:
-        pages = [list(_signs(page.get_textpage())) for page in document]
+        for start in range(0, len(document), _PAGES_AT_ONCE):
+            numbers = range(start, min(start + _PAGES_AT_ONCE, len(document)))
+            found += _of_pages([list(_signs(document[number].get_textpage())) for number in numbers])
+    return found
+
+
+def _of_pages(pages: list[list[_Sign]]) -> list[str]:
     # Left and right pages may have their margins on different sides.
     for side in (0, 1):
         pages[side::2] = _without_margins(pages[side::2])
@@ -67,7 +77,7 @@ def _signs(page: Any) -> Iterator[_Sign]:
             pdfium.FPDFText_GetMatrix(page.raw, at, matrix)
             size = pdfium.FPDFText_GetFontSize(page.raw, at) * math.hypot(matrix.c, matrix.d)
             last = _Sign(text if not "\ud800" <= text <= "\udfff" else "\ufffd", x.value, y.value, round(size, 1))
-        if last:
+        if last and math.isfinite(last.x + last.y + last.size):
             yield last._replace(text=" ") if text.isspace() else last
 
 

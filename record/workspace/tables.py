@@ -25,7 +25,8 @@ _NOTHING: Mapping[str, Any] = {}
 class Table(Generic[T]):
     def __init__(self, cell: Cell[T], shape: type[T], among: Subjects, after: Sequence["Table[Any]"] = ()) -> None:
         """`after` names the tables that a cell reads. No `derived` value may read one."""
-        self.name, self._cell, self._shape, self._among, self._after = cell.__name__, cell, shape, among, after
+        self.name = f"{cell.__module__.rpartition('.')[2]}.{cell.__name__}"
+        self._cell, self._shape, self._among, self._after = cell, shape, among, after
 
     def at(self, record: Snapshot, key: str = "") -> Mapping[str, T]:
         """What is filed under a key, by subject and in order of id."""
