@@ -100,6 +100,7 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
             row.write("rests_on: [ROW-1]\n")
 
     yield "`validate`, no cache", record("validate", lambda: forget(".record-cache"))
+    record("validate --staged", runs=1)
     yield "`validate --staged`, one section changed", record("validate --staged", change_note)
     yield "`validate --staged`, one claim added", record("validate --staged", add_claim)
     yield "`show NOTE-7`", record("show NOTE-7")

@@ -196,6 +196,16 @@ def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypa
     assert example.files("packed") == example.files("_site")
 
 
+def test_a_large_site_that_is_prepared_in_another_process_is_the_same(example):
+    script = (
+        "from record import cli; from record.site import build; build._MANY = 0; build._MOST_VALUES = 9; cli.main()"
+    )
+    subprocess.run([sys.executable, "-c", script, "site"], cwd=example.root, check=True)
+    assert example.files("_site") == uncached(example, site)
+    example.ok("correct", "NOTE-306.C1", "--now", "Other.", *WHY)
+    assert site(example) == uncached(example, site)
+
+
 def test_processes_that_share_the_work_and_the_cache_agree(empty):
     write_record(empty.root, 400)
     commands = [["validate"], ["search", "twelve"], ["site", "-o", "shared"]] * 2

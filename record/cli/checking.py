@@ -46,13 +46,13 @@ def validate(
 
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
-    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top, keeps=False)
+    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top, keeps=False, once=True)
     found = (
         in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
     )
     keep_for_next_time(record)
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
-    checked = count(sum(map(chosen, record.files)), "entry")
+    checked = count(sum(map(chosen, record.files)) if paths else len(record.files), "entry")
     found = [finding for finding in found if chosen(finding.path)]
     if git and form == "text" and not strict and any(finding.severity == "error" for finding in found):
         _refuse(record, found, checked)

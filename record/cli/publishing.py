@@ -104,14 +104,10 @@ def site(
 ) -> None:
     """Build the static site."""
     from record.site.build import build
-    from record.workspace.loader import load
-    from record.workspace.shelf import temporary_shelf
 
     top = root()
     target = folder or top / "_site"
-    with temporary_shelf() as shelf:
-        record = load(top, keeps=False, shelf=shelf)
-        built = build(record, target, day=as_of, drafts=drafts, progress=progress("Building"))
+    built = build(top, target, day=as_of, drafts=drafts, progress=progress("Building"))
     for line in built.remarks:
         remark(line)
     summary = (

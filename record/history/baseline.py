@@ -34,7 +34,7 @@ def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
     refuse_unseen_files(record, git)
     commit = _fork_point(git, since) if since else git.commit("HEAD")
     tree = git.tree(commit)
-    if commit and not tree.keys() - {SETTINGS}:
+    if commit and all(path == SETTINGS for path in tree):
         tree = _before_it_moved(record, git, commit) or tree
     settings, registry, blob = record.settings, record.registry, tree.get(SETTINGS)
     if blob != digest_of(record.setting.text):
@@ -92,7 +92,7 @@ def _folder_outside_the_repository(root: Path) -> str:
                 return folder
         elif path.is_dir():
             with os.scandir(path) as listing:
-                pending += [f"{folder}/{one.name}" for one in listing if one.name[0] not in "._" and one.is_dir()]
+                pending += [f"{folder}/{one.name}" for one in listing if one.is_dir() and one.name[0] not in "._"]
     return ""
 
 

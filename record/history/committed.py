@@ -44,7 +44,7 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
         for committed, source in pairing.pairs()
         if source and (committed.entry.id == source.id or source.id not in ids_kept)
     }
-    fresh = (one for one in record.files.values() if one.digest not in pairing.unchanged and not one.outline.damaged)
+    fresh = (one for one in pairing.fresh if not one.outline.damaged)
     return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
 
 
@@ -65,9 +65,11 @@ def _against(record: Snapshot, baseline: Baseline, across_merges: list[Pair] | N
 class _Pairing:
     def __init__(self, record: Snapshot, baseline: Baseline, same: Sameness) -> None:
         self.record, self.baseline, self.same = record, baseline, same
-        self.unchanged = set(baseline.tree.values())
-        self.changed = list(self._changed_files())
-        fresh = [source for source in record.files.values() if source.digest not in self.unchanged]
+        tree = baseline.tree
+        moved = [source for path, source in record.files.items() if tree.get(path) != source.digest]
+        self.unchanged = set(tree.values())
+        self.changed = list(self._changed_files([*(one.path for one in moved), *(tree.keys() - record.files.keys())]))
+        self.fresh = fresh = [source for source in moved if source.digest not in self.unchanged]
         self.damaged = {
             name
             for one in fresh
@@ -94,9 +96,14 @@ class _Pairing:
             if source.digest not in self.unchanged or source.id != committed.entry.id:
                 yield Pair(committed, source)
 
-    def _changed_files(self) -> Iterator[Committed]:
-        git, present = self.baseline.git, {source.digest for source in self.record.files.values()}
-        changed = {path: blob for path, blob in self.baseline.tree.items() if blob not in present and path != SETTINGS}
+    def _changed_files(self, paths: list[str]) -> Iterator[Committed]:
+        git, tree = self.baseline.git, self.baseline.tree
+        present = {source.digest for source in self.record.files.values()}
+        changed = {
+            path: tree[path]
+            for path in sorted(paths)
+            if path in tree and tree[path] not in present and path != SETTINGS
+        }
         blobs = git.blobs(changed.values())
         for path, blob in changed.items():
             # Under autocrlf every file differs from its commit, by its line ends alone.

@@ -36,10 +36,10 @@ def errors_for_next_time(record: Snapshot) -> list[Finding]:
 
 def keep_for_next_time(record: Snapshot) -> None:
     """With the tables that nearly every command reads. One that writes would else make them anew each time."""
-    if record.kept_as and record.cache.enabled:
+    if record.kept_as and record.cache.enabled and record.memo.is_tracking:
         standing_challenges.up_to_date(record)
         stale_things.up_to_date(record)
-        keep(record)
+    keep(record)
 
 
 def file_findings(record: Snapshot) -> Iterator[Finding]:

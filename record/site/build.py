@@ -1,5 +1,6 @@
 """Building the site, making again only the pages that read something which has changed."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +17,11 @@ from record.site.pages import Files, Pages, Unit, digest
 from record.site.publication import Publication, publish
 from record.site.search import Shards
 from record.syntax.decoding import read_text
-from record.workspace.cache import code_stamp
+from record.workspace.cache import Cache, code_stamp
 from record.workspace.kept import as_kept, keep
-from record.workspace.parallel import in_parallel
+from record.workspace.loader import load
+from record.workspace.parallel import apart, in_parallel
+from record.workspace.shelf import temporary_shelf
 from record.workspace.snapshot import Snapshot
 from record.workspace.writing import lock_on
 
@@ -28,7 +31,8 @@ _ASSETS = {
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
 # Past so many, all remembered values are dropped. That bounds the memory of a large build.
-_MOST_VALUES = 40_000
+_MOST_VALUES = 50_000
+_MANY = 5000
 
 
 class Built(NamedTuple):
@@ -46,10 +50,36 @@ class _Batch(NamedTuple):
     reads: dict[str, str]
 
 
-def build(present: Snapshot, target: Path, *, day: str | None, drafts: bool, progress: Progress) -> Built:
+def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: Progress) -> Built:
     # A past day's entries are not what their files say, so nothing of such a site is kept.
     name = "" if day else f"site-{digest(target.resolve())}"
-    publication = publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
+
+    def published() -> Publication:
+        present = load(root, keeps=False, shelf=shelf)
+        return publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
+
+    with temporary_shelf() as shelf:
+        if name and _is_large_and_new(root, name):
+            apart(lambda: keep(_with_its_tables(published().shown), name))
+        return _build(published(), target, name, progress)
+
+
+def _is_large_and_new(root: Path, name: str) -> bool:
+    """Reading 20,000 files leaves a process at 340 MB, and each helper too. Starting from the cache takes half that."""
+    cache = Cache(root)
+    return (
+        not cache.holds(name) and sum(len(files) for _, _, files in os.walk(root / "notes")) > _MANY and cache.prepare()
+    )
+
+
+def _with_its_tables(record: Snapshot) -> Snapshot:
+    """They must be up to date before it is known which pages are."""
+    for table in tables_read():
+        table.up_to_date(record)
+    return record
+
+
+def _build(publication: Publication, target: Path, name: str, progress: Progress) -> Built:
     with lock_on(target.resolve()):
         folder = Folder(target)
         try:
@@ -63,11 +93,9 @@ def build(present: Snapshot, target: Path, *, day: str | None, drafts: bool, pro
 class Site:
     def __init__(self, publication: Publication, folder: Folder) -> None:
         self._publication, self._folder = publication, folder
-        self._record = record = publication.shown
+        self._record = record = _with_its_tables(publication.shown)
         self._pages, self._ledger = Pages(record), Ledger(record)
         self._stamp = code_stamp("views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates")
-        for table in tables_read():
-            table.up_to_date(record)
 
     def build(self, progress: Progress) -> Built:
         """No file changes until all have been made."""
@@ -130,6 +158,8 @@ class Site:
     def _make(self, units: list[Unit], progress: Progress) -> dict[str, str]:
         memo, places = self._record.memo, {unit.name: at for at, unit in enumerate(units)}
 
+        told = set[str]()
+
         def make_run(run: Sequence[Unit]) -> list[_Batch]:
             progress(places[run[0].name], len(units))
             batch = _Batch({}, {}, {})
@@ -137,7 +167,10 @@ class Site:
                 self._make_one(unit, batch)
             if len(memo.values) > _MOST_VALUES:
                 self._record.release()
-            return [batch._replace(reads=memo.hand_over())]
+            # A value that was dropped and worked out again has read the same.
+            batch.reads.update({key: reads for key, reads in memo.hand_over().items() if key not in told})
+            told.update(batch.reads)
+            return [batch]
 
         states, earlier_reads = dict[str, str](), memo.hand_over()
         try:

@@ -38,7 +38,7 @@ _PUBLIC_MESSAGES = {"quote-not-found": "A quotation could not be found in the ow
 
 
 def tables_read() -> list[Table[Any]]:
-    """By any page. They must be up to date before it is known which pages are."""
+    """By any page."""
     return [
         standing_challenges,
         stale_things,

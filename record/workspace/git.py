@@ -121,13 +121,15 @@ class Git:
 
     def index(self) -> Tree:
         """It is read for every commit, so the rows are cut by their fixed widths: five times quicker than `_rows`."""
-        rows = self._listing("ls-files", "--stage").split("\0")[:-1]
-        tab = rows[0].index("\t") if rows else 0
-        rows = [row for row in rows if is_entry_path(row[tab + 1 :]) or row[tab + 1 :] == SETTINGS]
-        unusual = [row for row in rows if row[tab - 1] != "0" or row.startswith(_UNUSUAL)]
+        listing = self._listing("ls-files", "--stage")
+        rows, tab = listing.split("\0")[:-1], listing.find("\t")
+        tree = {row[tab + 1 :]: row[len(_SYMLINK) + 1 : tab - 2] for row in rows}
+        for path in [one for one in tree if one[-5:] != ".yaml" or "/." in one or "/_" in one]:
+            if not is_entry_path(path):
+                del tree[path]
+        unusual = [row for row in rows if (row[tab - 1] != "0" or row.startswith(_UNUSUAL)) and row[tab + 1 :] in tree]
         if conflict := next((row[tab + 1 :] for row in unusual if row[tab - 1] != "0"), None):
             raise RecordError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it")
-        tree = {row[tab + 1 :]: row[len(_SYMLINK) + 1 : tab - 2] for row in rows}
         if unusual:
             # What `git add -N` has only announced is in no commit.
             announced = self._run("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=A")

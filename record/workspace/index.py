@@ -23,23 +23,24 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
     id: str
     aliases: tuple[str, ...]
     latest: str
-    packed: bytes = b""
+    # A view of the cache's own bytes, since copying 20,000 takes longer than all else about them.
+    packed: memoryview | None = None
     unpacked: AnyOutline | None = None
     # The bytes, where they are held here and may not be on disk.
     data: bytes | None = None
 
     @classmethod
     def of(cls, path: str, digest: str, outline: Outline, data: bytes | None = None) -> "Source":
-        return cls(path, digest, outline.id, outline.aliases, outline.latest, b"", outline, data)
+        return cls(path, digest, outline.id, outline.aliases, outline.latest, None, outline, data)
 
     @property
     def outline(self) -> Outline:
         if self.unpacked is None:
-            self.unpacked = _OUTLINE.decode(self.packed)
+            self.unpacked = _OUTLINE.decode(self.packed or b"")
         return self.unpacked
 
     def to_keep(self) -> "Source":
-        self.packed = self.packed or msgspec.msgpack.encode(self.unpacked)
+        self.packed = self.packed or memoryview(msgspec.msgpack.encode(self.unpacked))
         return Source(self.path, self.digest, self.id, self.aliases, self.latest, self.packed)
 
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 import msgspec
 
 from record.workspace.index import Index, Source
-from record.workspace.memo import Cells, TrackingMemo
+from record.workspace.memo import Cells, Memo, TrackingMemo
 from record.workspace.sets import Packed
 from record.workspace.snapshot import Setting, Snapshot
 
 # The working tree and git's index are kept apart, since under autocrlf they share no file's bytes.
 ON_DISK, STAGED = "disk", "staged"
-# Reading a file takes as long as working out about 30 values. Keeping is worth it after one value to 20 files.
-_VALUES_A_FILE, _FILES_A_VALUE = 30, 20
+# Reading a file takes as long as working out about 30 values. Keeping is worth it after one value to 8 files.
+_VALUES_A_FILE, _FILES_A_VALUE = 30, 8
 # Past this share of the files, starting afresh is quicker than following what changed.
 _MOST_CHANGED = 0.25
 
@@ -27,16 +27,24 @@ class _Kept(msgspec.Struct, array_like=True):
 
 
 def resumed(
-    setting: Setting, names: Sequence[str], digests: Mapping[str, str], read: Callable[[dict[str, str]], list[Source]]
+    setting: Setting,
+    names: Sequence[str],
+    digests: Mapping[str, str],
+    read: Callable[[dict[str, str]], list[Source]],
+    *,
+    may_be_the_only_run: bool = False,
 ) -> Snapshot:
     """The record of these files. It starts from the first of `names` that is near enough.
 
-    `read` is given the digests, by path, of the files that no kept snapshot has.
+    `read` is given the digests, by path, of the files that no kept snapshot has. With `may_be_the_only_run`, as for a
+    check in CI, a start from nothing keeps no account of reads, which would take an eighth of its time.
     """
     known: dict[str, Source] = {}
     for kept in filter(None, (setting.cache.read(name, _Kept) for name in names)):
         held = {source.path: source.digest for source in kept.sources}
-        differing = {path for path, _ in held.items() ^ digests.items()}
+        differing = {path for path, digest in digests.items() if held.get(path) != digest} | (
+            held.keys() - digests.keys()
+        )
         if len(differing) <= max(_MOST_CHANGED * len(digests), 10):
             changes: dict[str, Source | None] = dict.fromkeys(differing)
             changes |= {one.path: one for one in read({path: digests[path] for path in differing if path in digests})}
@@ -45,7 +53,7 @@ def resumed(
             return record
         known |= {source.path: source for source in kept.sources if digests.get(source.path) == source.digest}
     sources = [*known.values(), *read({path: digest for path, digest in digests.items() if path not in known})]
-    record = Snapshot(setting, Index.of(sources), TrackingMemo())
+    record = Snapshot(setting, Index.of(sources), Memo() if may_be_the_only_run else TrackingMemo())
     record.memo.effort = _VALUES_A_FILE * len(sources)
     return record
 
@@ -60,7 +68,7 @@ def keep(record: Snapshot, name: str | None = None) -> None:
     """Only when that saves the next run more than it costs."""
     memo, name = record.memo, record.kept_as if name is None else name
     is_worth_it = memo.effort * _FILES_A_VALUE > len(record.index.files)
-    if name and is_worth_it and isinstance(memo, TrackingMemo) and record.cache.prepare():
+    if name and is_worth_it and record.cache.prepare():
         record.cache.write(name, lambda: _packed(record, memo))
         memo.effort = 0
 
@@ -74,10 +82,11 @@ def _restored(setting: Setting, kept: _Kept) -> Snapshot:
     return Snapshot(setting, Index.of(kept.sources, kept.postings), memo)
 
 
-def _packed(record: Snapshot, memo: TrackingMemo) -> _Kept:
+def _packed(record: Snapshot, memo: Memo) -> _Kept:
     tables = {
         name: (cells.due, cells.packed or msgspec.msgpack.encode(cells.by_subject or {}))
         for name, cells in memo.tables.items()
+        if memo.is_tracking
     }
     sources = [source.to_keep() for source in record.index.files.values()]
     return _Kept(record.setting.text, sources, record.index.pack_postings(), memo.pack_readers(), tables)

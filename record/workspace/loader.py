@@ -24,10 +24,13 @@ from record.workspace.snapshot import Setting, Snapshot
 _BLOBS_AT_ONCE = 1000
 
 
-def load(root: Path, *, in_memory: bool = False, keeps: bool = True, shelf: Shelf | None = None) -> Snapshot:
+def load(
+    root: Path, *, in_memory: bool = False, keeps: bool = True, once: bool = False, shelf: Shelf | None = None
+) -> Snapshot:
     """With `in_memory`, every file is read now, and later changes on disk do not matter.
 
     Without `keeps`, the caller will `keep` the snapshot when it knows more. Entries that are read go on the `shelf`.
+    With `once`, no edit follows, and perhaps no other run.
     """
 
     held: dict[str, bytes] = {}
@@ -45,7 +48,13 @@ def load(root: Path, *, in_memory: bool = False, keeps: bool = True, shelf: Shel
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
         return ((digest, read(path, digest)) for digest, path in wanted.items())
 
-    record = resumed(setting, (ON_DISK, STAGED), digests, lambda new: read_sources(new, fetch, setting.registry, shelf))
+    record = resumed(
+        setting,
+        (ON_DISK, STAGED),
+        digests,
+        lambda new: read_sources(new, fetch, setting.registry, shelf),
+        may_be_the_only_run=once,
+    )
     setting.store.shelf = shelf
     if keeps:
         keep(record, ON_DISK)

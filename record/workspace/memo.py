@@ -32,6 +32,8 @@ class Cells:
 class Memo:
     """For a snapshot that is asked once and dropped. It keeps no account of what was read."""
 
+    is_tracking = False
+
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.tables: dict[str, Cells] = {}
@@ -56,12 +58,17 @@ class Memo:
     def take_over(self, reads: dict[str, str]) -> None:
         pass
 
+    def pack_readers(self) -> Packed:
+        return {}
+
     def successor(self, difference: Difference) -> "Memo":
         return Memo()
 
 
 class TrackingMemo(Memo):
     """Knows what each value read, so that the next snapshot, or the next run, keeps what a change leaves true."""
+
+    is_tracking = True
 
     def __init__(self, readers: Packed | None = None) -> None:
         super().__init__()

@@ -32,6 +32,21 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape
     return [result for number, one in enumerate(runs) for result in (done[number] if number in done else job(one))]
 
 
+def apart(job: Callable[[], object]) -> None:
+    """For a job that only fills the cache. Its memory goes with its process, and any failure is met again later."""
+    from multiprocessing import get_context
+
+    def quietly() -> None:
+        with contextlib.suppress(BaseException):
+            job()
+
+    if _may_fork():
+        helper = get_context("fork").Process(target=quietly)
+        with contextlib.suppress(OSError):
+            helper.start()
+            helper.join()
+
+
 def _shared(do_run: Callable[[int], list[R]], runs: int, helpers: int, shape: type[list[R]]) -> dict[int, list[R]]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children, get_context

@@ -5,7 +5,7 @@ from collections.abc import Set
 
 import msgspec
 
-Packed = dict[int, bytes]
+Packed = dict[int, memoryview]
 _SHARDS, _WORTH_COMPRESSING = 1024, 4000
 # The first byte of what zlib gives, with which no MessagePack mapping starts.
 _ZLIB = 0x78
@@ -49,7 +49,7 @@ class Sets:
         for number, changed in by_shard.items():
             shard = {key: names for key, names in (self._shard(number) | changed).items() if names}
             data = msgspec.msgpack.encode(shard)
-            packed[number] = zlib.compress(data, 1) if len(data) > _WORTH_COMPRESSING else data
+            packed[number] = memoryview(zlib.compress(data, 1) if len(data) > _WORTH_COMPRESSING else data)
         self._packed, self._unpacked, self.changed = packed, {}, {}
         return packed
 
