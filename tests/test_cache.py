@@ -202,7 +202,7 @@ def test_a_large_site_that_is_prepared_in_another_process_is_the_same(example):
     )
     subprocess.run([sys.executable, "-c", script, "site"], cwd=example.root, check=True)
     assert example.files("_site") == uncached(example, site)
-    example.ok("correct", "NOTE-306.C1", "--now", "Other.", *WHY)
+    example.ok("correct", "NOTE-306.C1", "--now", "Other.", "--by", "owner", *WHY)
     assert site(example) == uncached(example, site)
 
 
