@@ -72,3 +72,20 @@ def test_a_rewritten_summary_only_warns(moss):
     moss.add(note(5, summary="New.", corrections=[lost]))
     assert moss.rules() == ["unplaced-correction"]
     assert moss.json("show", "NOTE-5")["history"][0]["target"] == "NOTE-5.summary"
+
+
+def test_a_work_falls_with_a_field_that_is_declared_to_challenge_but_not_with_a_section(moss):
+    moss.write("record.yaml", "kinds: {LIT: {fields: {sample: {challenges: true}}}}\n")
+    moss.append("LIT-7", "sample: Ten.\nsections: {Context: Old.}\n")
+    moss.ok("correct", "LIT-7.context", "--now", "New.", *WHY)
+    assert moss.stale() == set()
+    moss.ok("correct", "LIT-7.sample", "--now", "Two.", *WHY)
+    assert ("LIT-7.K2", "NOTE-4.C1") in moss.stale()
+
+
+def test_an_agent_only_proposes_to_supersede_a_reading_that_disputes(moss):
+    moss.write("record.yaml", "contributors: {owner: {}, assistant: {agent: true}}\n")
+    moss.add(note(5, claims=[CLAIM | {"disputes": ["NOTE-4.C1"]}]), note(6, by="assistant", supersedes=["NOTE-5"]))
+    assert "superseded" not in marks(moss, "NOTE-5")
+    moss.ok("signoff", "NOTE-6", "--by", "owner")
+    assert "superseded" in marks(moss, "NOTE-5")
