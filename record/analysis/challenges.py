@@ -51,7 +51,7 @@ def all_challenges(record: Snapshot) -> list[Challenge]:
 
 @table(list[Challenge], among=(holding, CHANGES))
 def standing_challenges(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
-    found = list(challenges_in(record, entry).values()) if record.outlines[entry].has_been_ready else []
+    found = list(challenges_in(record, entry).values())
     return {"": found} if found else {}
 
 

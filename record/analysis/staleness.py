@@ -81,7 +81,7 @@ def all_stale(record: Snapshot) -> dict[str, set[str]]:
 def stale_things(record: Snapshot, entry: str) -> dict[str, dict[str, set[str]]]:
     """What the challenges of an entry make stale: by the entry that it is in, and then by challenge."""
     found: dict[str, dict[str, set[str]]] = {}
-    for challenge in challenges_in(record, entry) if record.outlines[entry].has_been_ready else ():
+    for challenge in challenges_in(record, entry):
         for holder, refs in stale_by_entry(record, challenge).items():
             found.setdefault(holder, {})[challenge] = set(refs)
     return found

@@ -65,7 +65,7 @@ def _is_formula(text: str) -> bool:
 
 
 def _decode_text(source: str) -> str:
-    # The parser takes a hundred times as long, so it is asked about each accented letter only once.
+    # The parser was a fifth of an import's time, so it is asked about each accented letter only once.
     simple = _ACCENTED.sub(lambda match: _accented(match[0]), source)
     if "\\" not in re.sub(r"\\[#$%&_]", "", simple):
         return _SIMPLE.sub(r"\1", _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple))

@@ -56,7 +56,7 @@ def is_plain(text: str) -> bool:
 
 
 def simple_html(text: str) -> str | None:
-    """The parser's own HTML, for paragraphs, plain lists and emphasis. It takes a tenth of the time of `tokens`.
+    """The parser's own HTML, for paragraphs, plain lists and emphasis. It needs no `tokens`.
 
     None if the text may hold anything else.
     """

@@ -31,7 +31,7 @@ def what_happened(challenge: Challenge) -> str:
 
 def stale_from(record: Snapshot, raiser: str) -> Iterator[Fault]:
     """From the challenges that are written in one entry."""
-    challenges = challenges_in(record, raiser) if record.outlines[raiser].has_been_ready else ()
+    challenges = challenges_in(record, raiser)
     return (_fault(record, name, entry) for name in challenges for entry in stale_by_entry(record, name))
 
 

@@ -65,7 +65,7 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
 
 
 def _is_large_and_new(root: Path, name: str) -> bool:
-    """Reading 20,000 files leaves a process at 340 MB, and each helper too. Starting from the cache takes half that."""
+    """Reading 20,000 files leaves a process at 340 MB, and each helper too. Preparing apart saved 170 MB in all."""
     cache = Cache(root)
     return (
         not cache.holds(name) and sum(len(files) for _, _, files in os.walk(root / "notes")) > _MANY and cache.prepare()
@@ -133,14 +133,14 @@ class Site:
             return True
         return any(self._folder.marks.get(name) != mark for name, mark in last.marks.items())
 
-    def make_now(self, unit: Unit) -> int:
-        """Returns how many files were written."""
-        return self._install(self._make([unit], lambda *_: None)) if self.is_due(unit) else 0
+    def make_now(self, unit: Unit) -> None:
+        if self.is_due(unit):
+            self._install(self._make([unit], lambda *_: None))
 
     def files_of(self, unit: Unit) -> list[str]:
         return list(self._ledger.made[unit.name].marks)
 
-    def finish(self, names: set[str], written: int) -> Built:
+    def finish(self, names: set[str], written: int = 0) -> Built:
         """Removes the files of all units but these."""
         made = self._ledger.keep_only(names)
         wanted = {name for one in made for name in one.marks}

@@ -46,7 +46,7 @@ class Ledger:
         self._unmarked += made.values()
         self._cells.due.difference_update(made)
         self._memo.take_over(reads)
-        # A page takes as long as this many values.
+        # A page counts as this many values.
         self._memo.effort += 100 * len(made)
 
     def note_marks(self, marks: Mapping[str, str]) -> None:

@@ -54,7 +54,7 @@ class Preview:
         """One unit at each step, and then the outcome. It must be dropped when `follow` is called."""
         if not (site := self._site):
             return
-        names, written, stages = set[str](), 0, site.stages()
+        names, stages = set[str](), site.stages()
         while True:
             with self._my_turn():
                 units = next(stages, None)
@@ -64,10 +64,10 @@ class Preview:
             names.update(unit.name for unit in units)
             for unit in due:
                 with self._my_turn():
-                    written += site.make_now(unit)
+                    site.make_now(unit)
                 yield None
         with self._my_turn():
-            built = site.finish(names, written)
+            built = site.finish(names)
         yield built
 
     @contextlib.contextmanager

@@ -120,7 +120,7 @@ class Git:
         return (self._run("cat-file", "blob", f"{one}:./{path}", check=False) for one in commits.decode().split()[1:])
 
     def index(self) -> Tree:
-        """It is read for every commit, so the rows are cut by their fixed widths: five times quicker than `_rows`."""
+        """It is read for every commit, so the rows are cut by their fixed widths and not split by `_rows`."""
         listing = self._listing("ls-files", "--stage")
         rows, tab = listing.split("\0")[:-1], listing.find("\t")
         tree = {row[tab + 1 :]: row[len(_SYMLINK) + 1 : tab - 2] for row in rows}

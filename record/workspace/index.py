@@ -23,7 +23,7 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
     id: str
     aliases: tuple[str, ...]
     latest: str
-    # A view of the cache's own bytes, since copying 20,000 takes longer than all else about them.
+    # A view of the cache's own bytes, so that loading copies none.
     packed: memoryview | None = None
     unpacked: AnyOutline | None = None
     # The bytes, where they are held here and may not be on disk.
@@ -138,7 +138,7 @@ class Index:
         return self.names[name].id if name in self.names else None
 
     def _with_same_names(self, come: list[Source]) -> "Index":
-        """As after most edits. It takes a tenth of the time of `of`."""
+        """As after most edits. Unlike `of`, it neither sorts nor walks the files."""
         after = Index(self.files | {one.path: one for one in come}, dict(self.by_id), dict(self.names))
         for source in come:
             old = self.files[source.path]

@@ -11,7 +11,7 @@ from record.workspace.snapshot import Setting, Snapshot
 
 # The working tree and git's index are kept apart, since under autocrlf they share no file's bytes.
 ON_DISK, STAGED = "disk", "staged"
-# Reading a file takes as long as working out about 30 values. Keeping is worth it after one value to 8 files.
+# Rough weights: reading a file counts as 30 values, and keeping is worth it after one value to 8 files.
 _VALUES_A_FILE, _FILES_A_VALUE = 30, 8
 # Past this share of the files, starting afresh is quicker than following what changed.
 _MOST_CHANGED = 0.25
@@ -37,7 +37,7 @@ def resumed(
     """The record of these files. It starts from the first of `names` that is near enough.
 
     `read` is given the digests, by path, of the files that no kept snapshot has. With `may_be_the_only_run`, as for a
-    check in CI, a start from nothing keeps no account of reads, which would take an eighth of its time.
+    check in CI, a start from nothing keeps no account of reads, which only a later run could use.
     """
     known: dict[str, Source] = {}
     for kept in filter(None, (setting.cache.read(name, _Kept) for name in names)):

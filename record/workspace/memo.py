@@ -73,7 +73,7 @@ class TrackingMemo(Memo):
     def __init__(self, readers: Packed | None = None) -> None:
         super().__init__()
         self._readers = Sets(readers)
-        # Joined, they take a quarter of the memory.
+        # Joined, since a set of strings for each value takes far more memory.
         self._reads: dict[str, str] = {}
         # Those that are not yet among `_readers`. Most runs never need them there.
         self._unfiled: dict[str, str] = {}

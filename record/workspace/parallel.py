@@ -27,8 +27,7 @@ def in_parallel(job: Callable[[Sequence[T]], list[R]], items: Sequence[T], shape
     runs = [items[start : start + run] for start in range(0, len(items), run)]
     count, done = min(_cores(), _MOST_PROCESSES, len(runs) // _LEAST_RUNS_EACH), dict[int, list[R]]()
     if count > 1 and _may_fork():
-        with contextlib.suppress(_NoHelpersError):
-            done = _shared(lambda number: job(runs[number]), len(runs), count - 1, shape)
+        done = _shared(lambda number: job(runs[number]), len(runs), count - 1, shape)
     return [result for number, one in enumerate(runs) for result in (done[number] if number in done else job(one))]
 
 
@@ -65,7 +64,7 @@ def _shared(do_run: Callable[[int], list[R]], runs: int, helpers: int, shape: ty
             pool = ProcessPoolExecutor(helpers, get_context("fork"), _start_helper, (do_share,))
             shares = [pool.submit(_help) for _ in range(helpers)]
         except (OSError, NotImplementedError):
-            raise _NoHelpersError from None
+            return {}
         with pool:
             try:
                 done = do_share()
@@ -76,10 +75,6 @@ def _shared(do_run: Callable[[int], list[R]], runs: int, helpers: int, shape: ty
                     helper.kill()
                 raise
     return done
-
-
-class _NoHelpersError(Exception):
-    pass
 
 
 def _cores() -> int:

@@ -1,6 +1,6 @@
 """Entries put aside as JSON in a temporary folder, by whichever process reads each first.
 
-They come back in a quarter of the time that YAML takes, and meanwhile take no memory.
+They come back without being parsed as YAML, and meanwhile take no memory.
 """
 
 import contextlib
