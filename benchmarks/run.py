@@ -31,15 +31,18 @@ with record.transaction() as edit:
     for row in (1, 2, 3):
         edit.new("bearing", note, row=row, role="supports", rests_on=claims[row::3])
 """
-# Embedding the reference work would take hours, and a query takes as long with any vectors.
+# Embedding the reference work would take hours. These vectors are all fairly near the question, which is the slow case.
 _ANY_VECTORS = """
-import numpy, pathlib
+import numpy, pathlib, sys
 from record.search import meaning, model
+from record.workspace.cache import Cache
 from record.workspace.loader import load
-chance = numpy.random.default_rng(0)
-model.Model.embed = lambda _, text: chance.standard_normal((1 + len(text) // 1000, 384), dtype=numpy.float32)
-meaning.Ranker(load(pathlib.Path.cwd()), print, lambda *_: None).rank("twelve", bool, 1)
+chance, here = numpy.random.default_rng(0), pathlib.Path.cwd()
+near = 8 * model.load_model(meaning.DEFAULT_MODEL, Cache(here), print).embed_question(sys.argv[1])
+model.Model.embed = lambda _, texts: [near + chance.standard_normal((1 + len(one) // 1000, 384)) for one in texts]
+meaning.Ranker(load(here), print, lambda *_: None).rank("twelve", bool, 1)
 """
+_QUESTION = "moss holds twelve times its mass in water"
 _BRANCH = """
 import record, sys
 with record.transaction() as edit:
@@ -117,8 +120,8 @@ def time_record(files: int, runs: int) -> Iterator[tuple[str, Timing]]:
     yield "`impact`", record("impact LIT-1")
     yield "`search`, no index yet", record("search twelve times", forget_index, runs=1)
     yield "`search`", record("search twelve times")
-    subprocess.run([sys.executable, "-c", _ANY_VECTORS], cwd=folder, check=True)
-    yield "`search --meaning`", record("search --meaning moss holds twelve times its mass in water")
+    subprocess.run([sys.executable, "-c", _ANY_VECTORS, _QUESTION], cwd=folder, check=True)
+    yield "`search --meaning`", record(f"search --meaning {_QUESTION}")
     yield "`lsp`, from a keystroke to its finding", _time_keystrokes(folder, note)
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
     yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)

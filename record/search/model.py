@@ -2,7 +2,9 @@
 
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
 
 # The runtime would otherwise report on its use to its maker. It reads this as it is imported.
@@ -11,7 +13,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from record.model.errors import RecordError
 from record.model.text import printable
@@ -33,30 +35,59 @@ class Model:
     """A BERT-like model whose token vectors are averaged."""
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        content = weights.read_bytes()
-        self.identity = f"{zlib.crc32(content):08x}{zlib.crc32(tokenizer.read_bytes()):08x}"
-        settings = Tokenizer.from_file(str(tokenizer))
-        settings.padding = settings.truncation = None
-        self._tokenizer = settings.compile()
-        options = onnxruntime.SessionOptions()
-        # Texts are shared among threads instead. In a batch, each text's vector would depend on the others.
-        options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
-        self._inputs = [one.name for one in self._session.get_inputs()]
-        self.width = self.embed("").shape[1]
+        # Neither library holds Python's lock as it loads, so the two can load at once.
+        with ThreadPoolExecutor(1) as beside:
+            loading = beside.submit(_read_tokenizer, tokenizer)
+            self._weights = weights.read_bytes()
+            self.identity = f"{zlib.crc32(self._weights):08x}{zlib.crc32(tokenizer.read_bytes()):08x}"
+            self._quick_to_start = _start(self._weights, optimised=False)
+            self._tokenizer = loading.result()
+        self.width = len(self.embed_question(""))
 
-    def embed(self, text: str) -> Matrix:
-        """A unit vector for each of the overlapping pieces into which a long text is cut."""
+    def embed(self, texts: Sequence[str]) -> list[Matrix]:
+        """For each text, a unit vector for each of the overlapping pieces into which it is cut if it is long."""
+        if not texts:
+            return []
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+            return list(threads.map(partial(self._pieces, self._quick_to_run), texts))
+
+    def embed_question(self, text: str) -> Matrix:
+        """One unit vector. Optimising the model would take far longer than it saves on one text."""
+        vector: Matrix = unit(self._pieces(self._quick_to_start, text).mean(axis=0, keepdims=True))[0]
+        return vector
+
+    @cached_property
+    def _quick_to_run(self) -> onnxruntime.InferenceSession:
+        return _start(self._weights, optimised=True)
+
+    def _pieces(self, session: onnxruntime.InferenceSession, text: str) -> Matrix:
         opening, *tokens, closing = self._tokenizer.encode(printable(text)).ids
         starts = range(0, max(len(tokens) - _OVERLAP, 1), _PIECE - _OVERLAP)
-        return unit(numpy.stack([self._average([opening, *tokens[at : at + _PIECE], closing]) for at in starts]))
+        return unit(numpy.stack([_average(session, [opening, *tokens[at : at + _PIECE], closing]) for at in starts]))
 
-    def _average(self, tokens: list[int]) -> Matrix:
-        ids = numpy.array([tokens], dtype=numpy.int64)
-        given = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
-        average: Matrix = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].mean(axis=0)
-        return average
+
+def _read_tokenizer(path: Path) -> CompiledTokenizer:
+    settings = Tokenizer.from_file(str(path))
+    settings.padding = settings.truncation = None
+    return settings.compile()
+
+
+def _start(weights: bytes, *, optimised: bool) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Texts are shared among threads instead. In a batch, each text's vector would depend on the others.
+    options.intra_op_num_threads = 1
+    if not optimised:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.disable_prepacking", "1")
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def _average(session: onnxruntime.InferenceSession, tokens: list[int]) -> Matrix:
+    ids = numpy.array([tokens], dtype=numpy.int64)
+    given = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
+    average: Matrix = session.run(None, {one.name: given[one.name] for one in session.get_inputs()})[0][0].mean(axis=0)
+    return average
 
 
 def unit(rows: Matrix) -> Matrix:

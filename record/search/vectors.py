@@ -2,11 +2,9 @@
 
 import hashlib
 import itertools
-import os
 import sqlite3
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 
@@ -36,7 +34,7 @@ class Vectors:
         self._held = held
 
     def near(self, text: str) -> "Nearness":
-        return Nearness(self, unit(self._model.embed(collapse(text)).mean(axis=0, keepdims=True))[0])
+        return Nearness(self, self._model.embed_question(collapse(text)))
 
     def rows_of(self, ref: str) -> Matrix:
         refs, packed = self._held.get(ids.entry_of(ref), ("", b""))
@@ -116,8 +114,7 @@ def _embedded(database: sqlite3.Connection, model: Model, texts: set[str]) -> di
         for (vectors,) in database.execute("select vectors from texts where hash = ?", [key])
     }
     new = sorted(texts - packed.keys())
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        packed.update(zip(new, map(_packed, threads.map(model.embed, new)), strict=True))
+    packed.update(zip(new, map(_packed, model.embed(new)), strict=True))
     _store(database, "insert or replace into texts values (?, ?)", [(hashes[text], packed[text]) for text in new])
     return packed
 
