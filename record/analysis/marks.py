@@ -9,7 +9,7 @@ from record.workspace.snapshot import Snapshot, derived
 
 
 def marks(record: Snapshot, ref: str) -> list[str]:
-    if _is_unchallenged(record, ids.entry_of(ref)):
+    if is_unchallenged(record, ids.entry_of(ref)):
         return ["stale"] * bool(stale_since(record, ref)) + ["unchecked"] * is_unchecked(record, ref)
     entry, kinds = ids.entry_of(ref), {challenge.kind for challenge in against(record, ref)}
     is_out = not is_evidence(record, ref)
@@ -28,6 +28,6 @@ def marks(record: Snapshot, ref: str) -> list[str]:
 
 
 @derived
-def _is_unchallenged(record: Snapshot, entry: str) -> bool:
+def is_unchallenged(record: Snapshot, entry: str) -> bool:
     """So that nothing in it can have any mark but the last two. Most entries are."""
     return not record.outlines[entry].has_changes and is_evidence(record, entry) and not opposition(record, entry)

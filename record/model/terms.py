@@ -1,7 +1,7 @@
 """The terms under which the link index lists an outline. Each function is one index."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from record.model import ids
 from record.model.identifiers import identities
@@ -47,17 +47,19 @@ def formerly_linked_entries(outline: Outline) -> list[str]:
     return [ids.entry_of(ref) for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs]
 
 
-def mentioned_entries(outline: Outline) -> Iterator[str]:
-    """All that each mention could name."""
-    for mention in outline.mentions:
-        if _PLAIN_ID.fullmatch(mention):
-            yield mention
-        elif "-" not in mention:
-            yield ids.row_id(mention) or ""
-        else:
-            start, *words = re.split("[. ]", mention)[0].split("-")
-            yield f"{start}-{words[0].lstrip('0') or '0'}"
-            yield from ("-".join([start, *words[:length]]) for length in range(1, len(words) + 1))
+def mentioned_entries(outline: Outline) -> list[str]:
+    return [name for mention in outline.mentions for name in possible_names(mention)]
+
+
+def possible_names(mention: str) -> list[str]:
+    """Of the entries that it could name."""
+    if _PLAIN_ID.fullmatch(mention):
+        return [mention]
+    if "-" not in mention:
+        return [ids.row_id(mention) or ""]
+    start, *words = re.split("[. ]", mention)[0].split("-")
+    shorter = ("-".join([start, *words[:length]]) for length in range(1, len(words) + 1))
+    return [f"{start}-{words[0].lstrip('0') or '0'}", *shorter]
 
 
 def reviewed_entries(outline: Outline) -> list[str]:

@@ -4,13 +4,15 @@ import csv
 import io
 import json
 import os
+import re
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
@@ -27,10 +29,30 @@ BUILT_IN = next(folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / 
 # A style sheet of the record's own, which is added after the built-in one.
 CUSTOM_STYLE = "custom.css"
 _BUILT_IN_NAME = "builtin/"
+_needs_escaping = re.compile("[&<>'\"]").search
+
+
+def _escaped_to_be_joined(value: Any) -> str:
+    """As `markupsafe.escape`, but not wrapped as Markup, which a value that goes straight into a page never needs."""
+    kind = type(value)
+    if kind is Markup or (kind is str and not _needs_escaping(value)):
+        return cast(str, value)
+    return "" if kind is jinja2.Undefined else escape(value)
+
+
+class _Template(jinja2.Template):
+    @classmethod
+    def from_code(cls, *arguments: Any, **options: Any) -> jinja2.Template:
+        """Compiled templates call `escape` on each value that they write, and on nothing else."""
+        template = super().from_code(*arguments, **options)
+        template.root_render_func.__globals__["escape"] = _escaped_to_be_joined
+        return template
 
 
 class _KeysFirst(jinja2.Environment):
     """In a template, `row.items` is the view's key and not the dict's method."""
+
+    template_class = _Template
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if type(obj) is dict and attribute in obj:

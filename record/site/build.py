@@ -21,6 +21,7 @@ from record.workspace.cache import Cache, code_stamp
 from record.workspace.kept import as_kept, keep
 from record.workspace.loader import load
 from record.workspace.parallel import apart, in_parallel
+from record.workspace.sets import Pile
 from record.workspace.shelf import temporary_shelf
 from record.workspace.snapshot import Snapshot
 from record.workspace.writing import lock_on
@@ -47,7 +48,7 @@ class _Batch(NamedTuple):
     made: dict[str, Made]
     # Of each file, as `Folder.stage` gave it.
     states: dict[str, str]
-    reads: dict[str, str]
+    reads: list[Pile]
 
 
 def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: Progress) -> Built:
@@ -56,7 +57,9 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
 
     def published() -> Publication:
         present = load(root, keeps=False, shelf=shelf)
-        return publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
+        publication = publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
+        # No save will follow, so the memory of what was judged can go.
+        return publication._replace(judged=publication.shown)
 
     with temporary_shelf() as shelf:
         if name and _is_large_and_new(root, name):
@@ -158,18 +161,14 @@ class Site:
     def _make(self, units: list[Unit], progress: Progress) -> dict[str, str]:
         memo, places = self._record.memo, {unit.name: at for at, unit in enumerate(units)}
 
-        told = set[str]()
-
         def make_run(run: Sequence[Unit]) -> list[_Batch]:
             progress(places[run[0].name], len(units))
-            batch = _Batch({}, {}, {})
+            batch = _Batch({}, {}, [])
             for unit in run:
                 self._make_one(unit, batch)
             if len(memo.values) > _MOST_VALUES:
                 self._record.release()
-            # A value that was dropped and worked out again has read the same.
-            batch.reads.update({key: reads for key, reads in memo.hand_over().items() if key not in told})
-            told.update(batch.reads)
+            batch.reads.extend(memo.hand_over())
             return [batch]
 
         states, earlier_reads = dict[str, str](), memo.hand_over()

@@ -57,14 +57,7 @@ def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
     yield Unit("graph", partial(_graph, pages))
     yield Unit("search", lambda: pages.page("search", "search", "Search"))
     yield from _entry_lists(pages)
-    for strength in ("", *STRENGTHS):
-        title = f"{strength or 'all'} claims".capitalize()
-        yield from _Lister(pages, "claims", "What the readings found", title, strength=strength).units(
-            f"claims-{strength}".rstrip("-"),
-            _in_order_of_kind(record, _listed.at(record, f"claims {strength}")),
-            60 if strength else 25,
-            partial(_claims, record, strength),
-        )
+    yield from _claim_lists(pages)
     changes = shown_changes(record, all_changes(record))[::-1]
     lister = _Lister(pages, "corrections", "What changed, and why", "Corrections")
     yield from lister.units("corrections", changes, 100, partial(_change, record), grows_at_start=True)
@@ -147,6 +140,23 @@ def _entry_lists(pages: Pages) -> Iterator[Unit]:
     )
     for tag, names in tags:
         yield from entries(tag_stem(tag), "Tagged", tag, names, lambda one: (one, record.kind_name(one)))
+
+
+def _claim_lists(pages: Pages) -> list[Unit]:
+    """Pages on the same notes come together, so that each note is fetched once for all its lists."""
+    record, by_progress = pages.record, list[tuple[float, Unit]]()
+    for strength in ("", *STRENGTHS):
+        title = f"{strength or 'all'} claims".capitalize()
+        units = list(
+            _Lister(pages, "claims", "What the readings found", title, strength=strength).units(
+                f"claims-{strength}".rstrip("-"),
+                _in_order_of_kind(record, _listed.at(record, f"claims {strength}")),
+                60 if strength else 25,
+                partial(_claims, record, strength),
+            )
+        )
+        by_progress += [(at / len(units), unit) for at, unit in enumerate(units)]
+    return [unit for _, unit in sorted(by_progress, key=lambda pair: pair[0])]
 
 
 def _line(pages: Pages, name: str, remark: str) -> dict[str, object]:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from record.workspace.memo import CELL, Cells
+from record.workspace.sets import Pile
 from record.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ class Ledger:
     def watch(self, unit: str, make: Callable[[], T]) -> T:
         return self._memo.watch(f"{CELL}{_NAME} {unit}", make)
 
-    def enter(self, made: dict[str, Made], reads: dict[str, str]) -> None:
+    def enter(self, made: dict[str, Made], reads: list[Pile]) -> None:
         self.made.update(made)
         self._unmarked += made.values()
         self._cells.due.difference_update(made)

@@ -5,12 +5,11 @@ its words' starts, and the filters are cut crosswise into slices: one slice tell
 """
 
 import base64
-import itertools
 import json
 import zlib
 from array import array
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from record.analysis.marks import marks
 from record.model.text import words
@@ -23,7 +22,7 @@ from record.workspace.snapshot import Snapshot
 _ENTRIES_A_SHARD = 16
 _FILTER_BITS = 6144 * 8
 _ONE = ord("1")
-_WORDS_REMEMBERED = 100_000
+_WORDS_REMEMBERED = 65_536
 _MOST_SLICES = 128
 _LENGTHS = (3, 5, 8)
 
@@ -31,7 +30,8 @@ _LENGTHS = (3, 5, 8)
 class Shards:
     def __init__(self, record: Snapshot) -> None:
         self.record = record
-        self._bits_of: dict[str, array[int]] = {}
+        self._bits_of_typed = lru_cache(_WORDS_REMEMBERED)(self._bits_of_each_word)
+        self._bits_of_word = lru_cache(_WORDS_REMEMBERED)(self._bits)
         count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
         self.slices = min(count, _MOST_SLICES)
         self.members: list[list[str]] = [[] for _ in range(count)]
@@ -77,23 +77,23 @@ class Shards:
         return {f"search/{number}.js": f"// {bloom}\n{script(str(number), found)}"}
 
     def _filter(self, text: str) -> str:
-        digits, known = bytearray(b"0" * _FILTER_BITS), self._bits_of
-        if len(known) > _WORDS_REMEMBERED:
-            known.clear()
-        distinct = set(text.split())
-        known.update({word: self._bits(word) for word in distinct.difference(known)})
-        for bit in itertools.chain.from_iterable(map(known.__getitem__, distinct)):
+        digits = bytearray(b"0" * _FILTER_BITS)
+        for bit in array("H", b"".join(map(self._bits_of_typed, set(text.split())))):
             digits[bit] = _ONE
         return base64.b64encode(int(digits[::-1], 2).to_bytes(_FILTER_BITS // 8, "little")).decode()
 
-    def _bits(self, typed: str) -> "array[int]":
-        """Of the starts of the words between two spaces."""
+    def _bits_of_each_word(self, typed: str) -> bytes:
+        """Of what stands between two spaces."""
+        return b"".join(map(self._bits_of_word, words(typed)))
+
+    def _bits(self, word: str) -> bytes:
+        """The numbers of those that its starts set."""
         bits, size = array("H"), _FILTER_BITS // self.slices
-        for start in (word[:length] for word in words(typed) for length in _LENGTHS if len(word) >= length):
+        for start in (word[:length] for length in _LENGTHS if len(word) >= length):
             code = zlib.crc32(start.encode())
             at, first, step = code % self.slices * size, code >> 7, code >> 19
             bits.extend((at + first % size, at + (first + step) % size, at + (first + 2 * step) % size))
-        return bits
+        return bits.tobytes()
 
 
 def is_cut_from_the_shards(file: str) -> bool:

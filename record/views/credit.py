@@ -11,7 +11,7 @@ from record.workspace.snapshot import Snapshot, derived
 
 
 def credit_view(record: Snapshot, ref: str) -> CreditView:
-    if not _names_anyone(record, ids.entry_of(ref)):
+    if not names_anyone(record, ids.entry_of(ref)):
         return {"by": None, "checked": [], "credit": ""}
     by = author(record, ref)
     checks = [CheckView(by=one.by, date=one.date) for one in signoffs_of(record, ref)]
@@ -27,7 +27,7 @@ def credit_view(record: Snapshot, ref: str) -> CreditView:
 
 
 @derived
-def _names_anyone(record: Snapshot, entry: str) -> bool:
+def names_anyone(record: Snapshot, entry: str) -> bool:
     return bool(record.outlines[entry].contributors())
 
 

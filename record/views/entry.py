@@ -6,7 +6,7 @@ from typing import cast
 from record.analysis.authorship import is_proposed_review
 from record.analysis.challenges import against
 from record.analysis.links import Edge
-from record.analysis.marks import marks
+from record.analysis.marks import is_unchallenged, marks
 from record.analysis.rowhistory import chronological, corrections_and_notices
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live, superseded_by
@@ -33,10 +33,10 @@ from record.views.contract import (
     SectionView,
     StandingView,
 )
-from record.views.credit import credit_view
+from record.views.credit import credit_view, names_anyone
 from record.views.declared import converse_of, declared_views
 from record.views.fields import item_fields, present_id, shown_fields
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import Snapshot, derived
 
 # A change to one of these is shown beside it, as one to a section is.
 _SHOWN_WITH_CHANGES = (CLAIM, BEARING, ERRATUM)
@@ -107,6 +107,16 @@ def _review_view(record: Snapshot, entry: Entry, review: Review) -> ReviewView:
 
 
 def standing_view(record: Snapshot, ref: str) -> StandingView:
+    if _is_unremarkable(record, ids.entry_of(ref)) and not stale_since(record, ref):
+        return {
+            "by": None,
+            "checked": [],
+            "credit": "",
+            "live": True,
+            "marks": [],
+            "stale_since": [],
+            "challenged_by": [],
+        }
     replacement = superseded_by(record, ref) if NOTE.names(ref) else None
     return StandingView(
         **credit_view(record, ref),
@@ -115,6 +125,12 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
         stale_since=stale_since(record, ref),
         challenged_by=[*(challenge.id for challenge in against(record, ref)), *filter(None, [replacement])],
     )
+
+
+@derived
+def _is_unremarkable(record: Snapshot, entry: str) -> bool:
+    """Of anything in it there is nothing to say, unless that is stale."""
+    return is_unchallenged(record, entry) and not names_anyone(record, entry)
 
 
 def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:

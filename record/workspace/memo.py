@@ -1,18 +1,20 @@
 """Remembering what is worked out from a snapshot, and forgetting only what a change touches."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, TypeVar
 
 from record.workspace.index import Difference
 from record.workspace.readings import EVERYTHING
-from record.workspace.sets import Packed, Sets
+from record.workspace.sets import Packed, Pile, Sets, pile_of
 
 T = TypeVar("T")
 # Before the name of a table and one of its subjects.
 CELL = "@"
 _UNHEEDED: Callable[[str], None] = deque[str](maxlen=0).append
+_VALUES_A_PILE = 10_000
 
 
 @dataclass
@@ -51,11 +53,11 @@ class Memo:
     def forget(self, readings: Iterable[str]) -> None:
         """All that depended on these."""
 
-    def hand_over(self) -> dict[str, str]:
+    def hand_over(self) -> list[Pile]:
         """What has lately been read, for `take_over` in this process or the one that it was forked from."""
-        return {}
+        return []
 
-    def take_over(self, reads: dict[str, str]) -> None:
+    def take_over(self, reads: list[Pile]) -> None:
         pass
 
     def pack_readers(self) -> Packed:
@@ -77,6 +79,7 @@ class TrackingMemo(Memo):
         self._reads: dict[str, str] = {}
         # Those that are not yet among `_readers`. Most runs never need them there.
         self._unfiled: dict[str, str] = {}
+        self._piles: list[Pile] = []
 
     def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
         outer, reads = (self.read, self.working_on), set[str]()
@@ -119,18 +122,25 @@ class TrackingMemo(Memo):
         return heir
 
     def pack_readers(self) -> Packed:
-        self._file()
-        self._reads = {}
-        return self._readers.pack()
+        piles, self._piles, self._reads = [*self._piles, *self.hand_over()], [], {}
+        return self._readers.pack(piles)
 
-    def hand_over(self) -> dict[str, str]:
-        reads, self._unfiled = self._unfiled, {}
-        return reads
+    def hand_over(self) -> list[Pile]:
+        unfiled, self._unfiled, piles = iter(self._unfiled.items()), {}, []
+        while some := list(islice(unfiled, _VALUES_A_PILE)):
+            readers = defaultdict[str, list[str]](list)
+            for key, reads in some:
+                for reading in reads.split("\0") if reads else ():
+                    readers[reading].append(key)
+            piles.append(pile_of(readers))
+        return piles
 
-    def take_over(self, reads: dict[str, str]) -> None:
-        self._unfiled |= reads
+    def take_over(self, reads: list[Pile]) -> None:
+        self._piles += reads
 
     def _file(self) -> None:
+        while self._piles:
+            self._readers.add(self._piles.pop())
         changed, to_change = self._readers.changed, self._readers.to_change
         for key, reads in self._unfiled.items():
             for reading in reads.split("\0") if reads else ():
