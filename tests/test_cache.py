@@ -198,7 +198,8 @@ def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypa
 
 def test_a_large_site_that_is_prepared_in_another_process_is_the_same(example):
     script = (
-        "from record import cli; from record.site import build; build._MANY = 0; build._MOST_VALUES = 9; cli.main()"
+        "from record.workspace import snapshot; snapshot.LARGE = 0; snapshot._MOST_NEW_VALUES = 9;"
+        "from record import cli; cli.main()"
     )
     subprocess.run([sys.executable, "-c", script, "site"], cwd=example.root, check=True)
     assert example.files("_site") == uncached(example, site)

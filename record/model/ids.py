@@ -96,7 +96,7 @@ def prefix_of(ref: str) -> str:
     return ref.split("-", 2)[is_remote(ref)]
 
 
-@functools.lru_cache(maxsize=1 << 15)
+@functools.lru_cache(maxsize=1 << 14)
 def sort_key(ref: str) -> tuple[str, bool, int, str, str, int, str]:
     """Orders LIT-9 before LIT-10, numbers before slugs, and C9 before C10."""
     entry, _, name = ref.partition(".")

@@ -23,7 +23,7 @@ from record.workspace.loader import load
 from record.workspace.parallel import apart, in_parallel
 from record.workspace.sets import Pile
 from record.workspace.shelf import temporary_shelf
-from record.workspace.snapshot import Snapshot
+from record.workspace.snapshot import LARGE, Snapshot
 from record.workspace.writing import lock_on
 
 Progress = Callable[[int, int], None]
@@ -31,9 +31,6 @@ _ASSETS = {
     "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
     "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
 }
-# Past so many, all remembered values are dropped. That bounds the memory of a large build.
-_MOST_VALUES = 50_000
-_MANY = 5000
 
 
 class Built(NamedTuple):
@@ -68,10 +65,10 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
 
 
 def _is_large_and_new(root: Path, name: str) -> bool:
-    """Reading 20,000 files leaves a process at 340 MB, and each helper too. Preparing apart saved 170 MB in all."""
+    """Preparing 20,000 files leaves a process at 310 MB, and each helper too. Starting from the cache takes 120 MB."""
     cache = Cache(root)
     return (
-        not cache.holds(name) and sum(len(files) for _, _, files in os.walk(root / "notes")) > _MANY and cache.prepare()
+        not cache.holds(name) and sum(len(files) for _, _, files in os.walk(root / "notes")) > LARGE and cache.prepare()
     )
 
 
@@ -112,12 +109,13 @@ class Site:
     def stages(self) -> Iterator[list[Unit]]:
         """Each needs the files of those before it. An entry's page comes with its shard, so that it is read once."""
         shards = Shards(self._record)
-        yield [
+        entries = (
             unit
             for number, names in enumerate(shards.members)
             for unit in (*(entry_unit(self._pages, name) for name in names), shards.unit(number))
-        ]
-        yield list(self._lists())
+        )
+        # The longest units are lists, and should not be left for last.
+        yield [*self._lists(), *entries]
         yield [shards.filters(self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()])]
 
     def unit_of(self, file: str) -> Unit | None:
@@ -164,10 +162,8 @@ class Site:
         def make_run(run: Sequence[Unit]) -> list[_Batch]:
             progress(places[run[0].name], len(units))
             batch = _Batch({}, {}, [])
-            for unit in run:
+            for unit in self._record.sparingly(run):
                 self._make_one(unit, batch)
-            if len(memo.values) > _MOST_VALUES:
-                self._record.release()
             batch.reads.extend(memo.hand_over())
             return [batch]
 

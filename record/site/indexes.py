@@ -92,7 +92,7 @@ def _in_order_of_kind(record: Snapshot, names: Iterable[str], *, last_first: boo
 
 def _map(pages: Pages) -> Files:
     record = pages.record
-    rows = [row_summary(record, row) for row in record.ids_of(ROW)]
+    rows = [row_summary(record, row) for row in record.sparingly(record.ids_of(ROW))]
     counts = {"notes": len(record.ids_of(NOTE)), "works": len(record.ids_of(WORK))}
     return pages.page("index", "index", "The novelty map", rows=rows, **counts)
 
@@ -178,7 +178,7 @@ def _every_work(record: Snapshot) -> Files:
             work.published,
             " · ".join([_how_read(record, work.id), *marks(record, work.id)]),
         )
-        for work in record.works()
+        for work in map(record.work, record.sparingly(record.ids_of(WORK)))
     ]
     return {"search/works.js": script("works", lines)}
 

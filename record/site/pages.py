@@ -20,7 +20,7 @@ from record.site.privacy import public
 from record.workspace.snapshot import Snapshot
 
 Files = dict[str, str]
-_PART_BYTES = 200_000
+_PART_BYTES, _MAY_SPLIT = 200_000, "<!--more-->"
 _ANCHOR = re.compile(r' id="([^"]+)"')
 
 
@@ -102,16 +102,9 @@ class Pages:
 
     def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
         body = self.templates.render(f"site/{template}.html", title=title, **values)
-        parts, size = [list[str]()], 0
-        for block in body.split("<!--more-->"):
-            size += (length := len(block.encode(errors="replace")))
-            # The map is sorted and filtered as a whole.
-            if size > _PART_BYTES and stem != "index" and parts[-1] and block.strip():
-                parts.append([])
-                size = length
-            parts[-1].append(block)
-        texts = ["".join(part) for part in parts]
-        files = [f"{stem}.html", *(f"{stem}~{number}.html" for number in range(2, len(parts) + 1))]
+        # The map is sorted and filtered as a whole.
+        texts = _in_parts(body) if stem != "index" else [body.replace(_MAY_SPLIT, "")]
+        files = [f"{stem}.html", *(f"{stem}~{number}.html" for number in range(2, len(texts) + 1))]
         # Links from elsewhere lead to the first part, which passes them on.
         moved = [
             (Markup(anchor), file)
@@ -136,3 +129,16 @@ class Pages:
             )
             for number, (file, text) in enumerate(zip(files, texts, strict=True), 1)
         }
+
+
+def _in_parts(body: str) -> list[str]:
+    if len(body.encode(errors="replace")) <= _PART_BYTES:
+        return [body.replace(_MAY_SPLIT, "")]
+    parts, size = [list[str]()], 0
+    for block in body.split(_MAY_SPLIT):
+        size += (length := len(block.encode(errors="replace")))
+        if size > _PART_BYTES and parts[-1] and block.strip():
+            parts.append([])
+            size = length
+        parts[-1].append(block)
+    return ["".join(part) for part in parts]

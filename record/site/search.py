@@ -22,7 +22,7 @@ from record.workspace.snapshot import Snapshot
 _ENTRIES_A_SHARD = 16
 _FILTER_BITS = 6144 * 8
 _ONE = ord("1")
-_WORDS_REMEMBERED = 65_536
+_WORDS_REMEMBERED = 50_000
 _MOST_SLICES = 128
 _LENGTHS = (3, 5, 8)
 

@@ -46,7 +46,7 @@ def picture(record: Snapshot, focus: str = "") -> Picture:
 
     if not focus:
         rows = record.ids_of(ROW)
-        works = sorted(record.ids_of(WORK), key=weight)
+        works = [work for _, work in sorted((weight(one), one) for one in record.sparingly(record.ids_of(WORK)))]
         wanted = (
             [*rows, *works]
             if len(rows) + len(works) <= MOST_NODES

@@ -12,7 +12,7 @@ from record.workspace.entryfile import EntryFile, read_entry
 from record.workspace.index import Source
 from record.workspace.shelf import Shelf, as_json
 
-_ENTRIES_AT_HAND, _BESIDE_A_SHELF, _FEW = 2500, 400, 150
+_ENTRIES_AT_HAND, _BESIDE_A_SHELF, _FEW = 2500, 160, 150
 
 
 class Entries(Protocol):

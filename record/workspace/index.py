@@ -102,8 +102,9 @@ class Index:
             self._build(terms)
         return self._postings.pack()
 
-    def release_outlines(self) -> None:
-        """Those that can be decoded again."""
+    def release(self) -> None:
+        """Frees what can be decoded again."""
+        self._in_order = {}
         for source in self.files.values():
             if source.packed:
                 source.unpacked = None

@@ -45,16 +45,23 @@ class Memo:
         self.working_on = ""
         # How many values would have to be worked out again, if this were not kept.
         self.effort = 0
+        self.values_spared = 0
 
     def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
         """Calls `make`, and notes under the key what it read."""
         return make(*arguments)
 
+    def drop_large_values(self) -> None:
+        """Those that say only yes, no or nothing are the most asked for. What depends on what stays known."""
+        self.values = {key: value for key, value in self.values.items() if value is True or not value}
+        self.values_spared = len(self.values)
+        self.take_over(self.hand_over())
+
     def forget(self, readings: Iterable[str]) -> None:
         """All that depended on these."""
 
     def hand_over(self) -> list[Pile]:
-        """What has lately been read, for `take_over` in this process or the one that it was forked from."""
+        """The reads that are not yet filed, for `take_over` in this process or the one that it was forked from."""
         return []
 
     def take_over(self, reads: list[Pile]) -> None:
@@ -122,11 +129,12 @@ class TrackingMemo(Memo):
         return heir
 
     def pack_readers(self) -> Packed:
-        piles, self._piles, self._reads = [*self._piles, *self.hand_over()], [], {}
-        return self._readers.pack(piles)
+        self._reads = {}
+        return self._readers.pack(self.hand_over())
 
     def hand_over(self) -> list[Pile]:
-        unfiled, self._unfiled, piles = iter(self._unfiled.items()), {}, []
+        unfiled, piles = iter(self._unfiled.items()), self._piles
+        self._unfiled, self._piles = {}, []
         while some := list(islice(unfiled, _VALUES_A_PILE)):
             readers = defaultdict[str, list[str]](list)
             for key, reads in some:

@@ -1,7 +1,7 @@
 """A record at one moment. It never changes: an edit gives a new snapshot."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
@@ -30,6 +30,9 @@ T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 AnyItem = TypeVar("AnyItem", bound=Item)
+# Of a record with more files, not all that is worked out can be held at once.
+LARGE = 5000
+_MOST_NEW_VALUES = 4000
 
 
 @dataclass(frozen=True)
@@ -216,10 +219,14 @@ class Snapshot:
         """The same files, with nothing remembered."""
         return Snapshot(self.setting, self.index, TrackingMemo())
 
-    def release(self) -> None:
-        """Frees the memory of all that can be worked out again. What depends on what stays known."""
-        self.memo.values.clear()
-        self.index.release_outlines()
+    def sparingly(self, steps: Iterable[T]) -> Iterator[T]:
+        """For a job that goes through all of a record. In a large one, memory is freed between its steps."""
+        memo = self.memo
+        for step in steps:
+            yield step
+            if len(self.index.files) > LARGE and len(memo.values) > memo.values_spared + _MOST_NEW_VALUES:
+                memo.drop_large_values()
+                self.index.release()
 
     def only(self, names: Iterable[str]) -> "Snapshot":
         """A record of just these entries."""
