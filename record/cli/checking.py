@@ -37,19 +37,20 @@ def validate(
     form: FindingsFormat = "text",
 ) -> None:
     """Check the whole record."""
-    from record.model.findings import in_order
     from record.rules.run import findings
-    from record.rules.silent import silent_edits
     from record.rules.soundness import keep_for_next_time
     from record.workspace.git import Git
     from record.workspace.loader import load, load_tree
 
     top = root(paths[0] if paths and paths[0].exists() else None)
     git = Git(top).require("--staged" if staged else "--since") if staged or since else None
-    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top, keeps=False, once=True)
-    found = (
-        in_order([*findings(record, committing=True), *silent_edits(record, git, since)]) if git else findings(record)
-    )
+    record = load_tree(git, git.index(), is_staged=True) if git and staged else load(top, keeping="for a check")
+    found = findings(record, committing=bool(git))
+    if git:
+        from record.model.findings import in_order
+        from record.rules.silent import silent_edits
+
+        found = in_order([*found, *silent_edits(record, git, since)])
     keep_for_next_time(record)
     chosen = within(paths, top, known=lambda path: path in record.files or path in {one.path for one in found})
     checked = count(sum(map(chosen, record.files)) if paths else len(record.files), "entry")

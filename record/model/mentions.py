@@ -54,14 +54,17 @@ def _patterns(prefixes: ids.Prefixes) -> _Patterns:
 
 def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in text that holds no Markdown."""
-    rows = [(match.start() - 1, match.end()) for match in _ROW_NUMBER.finditer(text)]
-    found = [span for span in rows if not _is_row_of_a_table(text, *span)]
+    found: list[Span] = []
+    for match in _ROW_NUMBER.finditer(text):
+        if not _is_row_of_a_table(text, match.start() - 1, match.end()):
+            found.append((match.start() - 1, match.end()))
     patterns = _patterns(prefixes)
     for match in patterns.after_prefix.finditer(text) if "-" in text else ():
         if prefix := patterns.prefix.search(text, max(0, match.start() - 45), match.start()):
             found.append((prefix.start(), match.end()))
     found.sort()
-    if found and ("://" in text or "www." in text or "10." in text):
+    may_be_in_an_address = found and any(text[start - 1 : start].strip() for start, _ in found)
+    if may_be_in_an_address and ("://" in text or "www." in text or "10." in text):
         return _outside(found, [match.span() for match in _URL.finditer(text)])
     return found
 

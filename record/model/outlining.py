@@ -29,14 +29,15 @@ from record.model.undo import Step
 
 # A correction's place, and what that named before.
 Corrected = tuple[Place | None, References]
+_NOWHERE = Span()
 
 
 def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Outline:
     """`spans` gives the first line of each item, and under an empty name the line of the entry's id."""
-    corrected = _corrected(entry, steps)
-    outline, head = _own_facts(entry), spans.get("", Span())
-    for item in entry.items():
-        outline.items.setdefault(item.id, _item(item, entry, corrected, spans.get(item.id, Span())))
+    corrected, items = _corrected(entry, steps), list(entry.items())
+    outline, head = _own_facts(entry), spans.get("", _NOWHERE)
+    for item in items:
+        outline.items.setdefault(item.id, _item(item, entry, corrected, spans.get(item.id, _NOWHERE)))
     outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
     outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
     outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
@@ -54,7 +55,7 @@ def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Ou
     )
     outline.mentions = tuple(mention for mention, _ in mentioned)
     outline.mention_places = tuple(name for _, name in mentioned)
-    outline.has_changes = any(map(_is_change, (entry, *entry.items())))
+    outline.has_changes = any(map(_is_change, (entry, *items)))
     return outline
 
 
@@ -87,7 +88,8 @@ def _own_facts(entry: Entry) -> Outline:
 
 
 def _is_change(holder: Model) -> bool:
-    if isinstance(holder, Correction | Notice):
+    # Not isinstance, which is slow on pydantic's classes.
+    if type(holder) in (Correction, Notice):
         return True
     return any(link.opposes and holder.value(name) for name, link in holder.link_fields().items())
 

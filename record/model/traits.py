@@ -44,6 +44,9 @@ class Trait(enum.Flag):
     # It is shown by commands, and is kept off the site.
     PRIVATE = enum.auto()
 
+    # Each value is one object. The usual hash is written in Python, and traits key the hottest caches.
+    __hash__ = object.__hash__
+
 
 REQUIRED, PROSE, MAIN, GUARDED, FIXED = Trait.REQUIRED, Trait.PROSE, Trait.MAIN, Trait.GUARDED, Trait.FIXED
 FACT, ATOMIC, JUDGEMENT, PLACE = Trait.FACT, Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE

@@ -1,6 +1,7 @@
 """quote-not-found."""
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -49,8 +50,8 @@ def quoting(record: Snapshot, note: str) -> dict[str, str]:
     return {record.work(work).file: work} if work and record.work(work).file else {}
 
 
-def _mark_of(path: Path) -> str:
-    return signature(path.stat()) if os.path.isfile(path) else ""
+def _mark_of(path: Path) -> int:
+    return signature(path.stat(), time.time_ns()) if os.path.isfile(path) else 0
 
 
 def path_of_paper(record: Snapshot, file: str) -> Path:

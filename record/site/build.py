@@ -53,7 +53,7 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
     name = "" if day else f"site-{digest(target.resolve())}"
 
     def published() -> Publication:
-        present = load(root, keeps=False, shelf=shelf)
+        present = load(root, keeping="later", shelf=shelf)
         publication = publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
         # No save will follow, so the memory of what was judged can go.
         return publication._replace(judged=publication.shown)

@@ -97,14 +97,16 @@ class Document:
 
     def span(self, node: Node, needle: str = "") -> Span:
         """Of some text within a node; failing that, of a single value, or of a collection's first line."""
-        pattern = r"\s+".join(map(re.escape, needle.split())) + r"(?![^\W_])"
-        if match := needle and re.compile(pattern).search(self.text, node.start, node.end):
-            return self.span_of(node, *match.span())
+        start, end = node.start, node.end
+        if needle:
+            pattern = r"\s+".join(map(re.escape, needle.split())) + r"(?![^\W_])"
+            if match := re.compile(pattern).search(self.text, start, end):
+                return self.span_of(node, *match.span())
         if node.children is None:
-            return self.span_of(node, node.start, node.start + len(self.text[node.start : node.end].rstrip()))
+            return self.span_of(node, start, start + len(self.text[start:end].rstrip()))
         line, column = node.position
-        stop = LINE_BREAK.search(self.text, node.start, node.end)
-        return Span(line, column, line, column + (stop.start() if stop else node.end) - node.start)
+        stop = LINE_BREAK.search(self.text, start, end)
+        return Span(line, column, line, column + (stop.start() if stop else end) - start)
 
     def span_of(self, node: Node, start: int, end: int) -> Span:
         """Of offsets within a node."""

@@ -61,7 +61,7 @@ class Cache:
                 temporary.unlink()
 
     def holds(self, name: str) -> bool:
-        return os.path.isfile(self.folder / name)
+        return self.enabled and os.path.isfile(self.folder / name)
 
     def prepare(self) -> bool:
         """Make the folder, ignored by git. False if the cache cannot be used."""

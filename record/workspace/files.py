@@ -5,7 +5,7 @@ import operator
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from record.model.errors import RecordError
@@ -16,6 +16,7 @@ from record.workspace.cache import Cache
 SETTINGS = "record.yaml"
 # A file changed this recently may change again within one tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000
+_SIGNS_OF_CHANGE = operator.attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 def find_root(start: Path) -> Path:
@@ -43,64 +44,68 @@ def digest_of(data: bytes) -> str:
     return digest.hexdigest()
 
 
-def signature(status: os.stat_result) -> str:
-    """Empty where it cannot be trusted yet. The change time catches an edit that keeps size and modification time."""
-    if os.name == "nt" or time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+def signature(status: os.stat_result, now: int) -> int:
+    """Zero where it cannot be trusted yet. The change time catches an edit that keeps size and modification time."""
+    return hash(_SIGNS_OF_CHANGE(status)) if now - status.st_ctime_ns >= _SETTLED_NS and os.name != "nt" else 0
 
 
-def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
-    """The digest of each entry file, and the reason for each that cannot be read."""
-    known = cache.read("files", dict[str, tuple[str, str]]) or {}
-    settled, digests, unreadable, hashed = {}, {}, {}, 0
-    for path, status in _walk(str(root), "notes", set()):
-        if isinstance(status, str):
-            unreadable[path] = status
-            continue
-        mark, before = signature(status), known.get(path)
-        if before and before[0] == mark:
-            settled[path], digests[path] = before, before[1]
-            continue
+def scan(
+    root: Path, cache: Cache, read_ahead: Callable[[list[str]], Mapping[str, str]] = lambda _: {}
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The digest of each entry file, and the reason for each that cannot be read.
+
+    `read_ahead` is told which files must be read. If it reads some for its own ends, it gives their digests.
+    """
+    known = cache.read("files", dict[str, tuple[int, str]]) or {}
+    marks, unreadable = _walk(str(root))
+    digests = {path: before[1] for path, mark in marks.items() if (before := known.get(path)) and before[0] == mark}
+    unknown = [path for path in marks if path not in digests] if len(digests) < len(marks) else []
+    digests |= read_ahead(unknown)
+    for path in (one for one in unknown if one not in digests):
         try:
             digests[path] = digest_of(read_bytes(f"{root}/{path}", ENTRY_BYTES))
         except UnreadableError as error:
             unreadable[path] = str(error)
-        if mark and path in digests:
-            settled[path], hashed = (mark, digests[path]), hashed + 1
     # Hashing a few files again is quicker than writing down them all.
-    if hashed > len(settled) // 200:
-        cache.write("files", settled)
+    if sum(1 for path in unknown if marks[path] and path in digests) > len(digests) // 200:
+        cache.write("files", {path: (marks[path], digest) for path, digest in digests.items() if marks[path]})
     return digests, unreadable
 
 
-def _walk(root: str, start: str, seen: set[str]) -> Iterator[tuple[str, os.stat_result | str]]:
-    folders, linked = [start], list[str]()
+def _walk(root: str) -> tuple[dict[str, int], dict[str, str]]:
+    """The signature of each entry file, and the reason for each that cannot be looked at."""
+    marks, unreadable, now = dict[str, int](), dict[str, str](), time.time_ns()
+    folders, linked, seen = ["notes"], list[str](), set[str]()
     while folders or linked:
         # Linked folders come last, so that a file reached both ways has its plain path.
         folder = (folders or linked).pop()
         real = os.path.realpath(f"{root}/{folder}")
-        if real in seen or (folder != start and os.path.commonpath([real, root]) == real):
+        if real in seen or (folder != "notes" and os.path.commonpath([real, root]) == real):
             continue
         seen.add(real)
         try:
             with os.scandir(real) as listing:
-                children = sorted(listing, key=operator.attrgetter("name"))
+                children = [child for child in listing if child.name[0] not in "._"]
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
-                yield folder, f"the folder cannot be read: {error.strerror}"
+                unreadable[folder] = f"the folder cannot be read: {error.strerror}"
             continue
+        inner = []
         for child in children:
-            if (name := child.name)[0] in "._":
-                continue
-            path, is_entry = f"{folder}/{name}", name.lower().endswith((".yaml", ".yml"))
+            path = f"{folder}/{child.name}"
+            is_entry = path.endswith(".yaml") or is_entry_path(path)
             try:
                 status = child.stat()
             except OSError as error:
                 if is_entry:
-                    yield path, f"the file cannot be read: {error.strerror}"
+                    unreadable[path] = f"the file cannot be read: {error.strerror}"
                 continue
-            if stat.S_ISDIR(status.st_mode):
-                (linked if child.is_symlink() else folders).append(path)
+            if is_entry and stat.S_ISREG(status.st_mode):
+                marks[path] = signature(status, now)
+            elif stat.S_ISDIR(status.st_mode):
+                inner.append((path, child.is_symlink()))
             elif is_entry:
-                yield path, status if stat.S_ISREG(status.st_mode) else "this is not a regular file; remove it"
+                unreadable[path] = "this is not a regular file; remove it"
+        for path, is_link in sorted(inner):
+            (linked if is_link else folders).append(path)
+    return marks, unreadable

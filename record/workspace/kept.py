@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
+from record.workspace.cache import Cache
 from record.workspace.index import Index, Source
 from record.workspace.memo import Cells, Memo, TrackingMemo
 from record.workspace.sets import Packed
@@ -20,7 +21,8 @@ _MOST_CHANGED = 0.25
 class _Kept(msgspec.Struct, array_like=True):
     settings: bytes
     sources: list[Source]
-    postings: Packed
+    # None after a run that may have been the only one.
+    postings: Packed | None
     readers: Packed
     # The subjects that are due, and the cells.
     tables: dict[str, tuple[set[str], bytes]]
@@ -37,7 +39,7 @@ def resumed(
     """The record of these files. It starts from the first of `names` that is near enough.
 
     `read` is given the digests, by path, of the files that no kept snapshot has. With `may_be_the_only_run`, as for a
-    check in CI, a start from nothing keeps no account of reads, which only a later run could use.
+    check in CI, a start from nothing keeps only the outlines, since only a later run could use the rest.
     """
     known: dict[str, Source] = {}
     for kept in filter(None, (setting.cache.read(name, _Kept) for name in names)):
@@ -56,6 +58,10 @@ def resumed(
     record = Snapshot(setting, Index.of(sources), Memo() if may_be_the_only_run else TrackingMemo())
     record.memo.effort = _VALUES_A_FILE * len(sources)
     return record
+
+
+def is_anything_kept(cache: Cache) -> bool:
+    return any(map(cache.holds, (ON_DISK, STAGED)))
 
 
 def as_kept(record: Snapshot, name: str) -> Snapshot | None:
@@ -89,4 +95,5 @@ def _packed(record: Snapshot, memo: Memo) -> _Kept:
         if memo.is_tracking
     }
     sources = [source.to_keep() for source in record.index.files.values()]
-    return _Kept(record.setting.text, sources, record.index.pack_postings(), memo.pack_readers(), tables)
+    postings = record.index.pack_postings() if memo.is_tracking else None
+    return _Kept(record.setting.text, sources, postings, memo.pack_readers(), tables)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Literal
 
 from record.model.errors import RecordError
 from record.model.findings import Span, finding_at
@@ -14,26 +15,25 @@ from record.workspace.entries import EntryStore
 from record.workspace.files import SETTINGS, digest_of, is_entry_path, scan
 from record.workspace.git import Git, Tree
 from record.workspace.index import Index, Source
-from record.workspace.kept import ON_DISK, STAGED, keep, resumed
+from record.workspace.kept import ON_DISK, STAGED, is_anything_kept, keep, resumed
 from record.workspace.memo import TrackingMemo
-from record.workspace.outlines import read_sources, source_of
+from record.workspace.outlines import read_sources, read_unhashed, source_of
 from record.workspace.settingsfile import read_settings, settings_bytes
 from record.workspace.shelf import Shelf
 from record.workspace.snapshot import Setting, Snapshot
 
 _BLOBS_AT_ONCE = 1000
+# Unless it is now, the caller will `keep` the snapshot when it knows more. No edit follows a check, and perhaps no run.
+Keeping = Literal["now", "later", "for a check"]
 
 
-def load(
-    root: Path, *, in_memory: bool = False, keeps: bool = True, once: bool = False, shelf: Shelf | None = None
-) -> Snapshot:
+def load(root: Path, *, in_memory: bool = False, keeping: Keeping = "now", shelf: Shelf | None = None) -> Snapshot:
     """With `in_memory`, every file is read now, and later changes on disk do not matter.
 
-    Without `keeps`, the caller will `keep` the snapshot when it knows more. Entries that are read go on the `shelf`.
-    With `once`, no edit follows, and perhaps no other run.
+    Entries that are read go on the `shelf`.
     """
-
     held: dict[str, bytes] = {}
+    ahead: dict[str, Source] = {}
 
     def read(path: str, digest: str) -> bytes:
         data = held[digest] if digest in held else _on_disk(root, path, digest)
@@ -41,22 +41,27 @@ def load(
             raise RecordError(f"{path} changed on disk while the command ran, and is left as it is; run it again")
         return data
 
-    setting = setting_of(root, settings_bytes(root), read)
-    digests, unreadable = scan(root, setting.cache)
-    held |= {digest: read(path, digest) for path, digest in digests.items()} if in_memory else {}
+    def read_ahead(paths: list[str]) -> dict[str, str]:
+        if not is_anything_kept(setting.cache):
+            ahead.update({one.path: one for one in read_unhashed(root, paths, setting.registry, shelf)})
+        return {path: source.digest for path, source in ahead.items()}
 
     def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
         return ((digest, read(path, digest)) for digest, path in wanted.items())
 
-    record = resumed(
-        setting,
-        (ON_DISK, STAGED),
-        digests,
-        lambda new: read_sources(new, fetch, setting.registry, shelf),
-        may_be_the_only_run=once,
-    )
+    def sources(new: dict[str, str]) -> list[Source]:
+        unread = {path: digest for path, digest in new.items() if path not in ahead}
+        return [
+            *(ahead.pop(path) for path in new if path in ahead),
+            *read_sources(unread, fetch, setting.registry, shelf),
+        ]
+
+    setting = setting_of(root, settings_bytes(root), read)
+    digests, unreadable = scan(root, setting.cache, read_ahead)
+    held |= {digest: read(path, digest) for path, digest in digests.items()} if in_memory else {}
+    record = resumed(setting, (ON_DISK, STAGED), digests, sources, may_be_the_only_run=keeping == "for a check")
     setting.store.shelf = shelf
-    if keeps:
+    if keeping == "now":
         keep(record, ON_DISK)
     record = record.changed({path: _unreadable(path, reason, setting) for path, reason in unreadable.items()})
     record.kept_as = ON_DISK
@@ -94,7 +99,7 @@ def load_tree(git: Git, tree: Tree, *, is_staged: bool = False) -> Snapshot:
     # A commit's files are kept only in want of any others.
     if is_staged:
         record.kept_as = STAGED
-    elif not any(map(setting.cache.holds, (STAGED, ON_DISK))):
+    elif not is_anything_kept(setting.cache):
         keep(record, STAGED)
     return record
 
