@@ -38,6 +38,7 @@ SOURCES = {
 VERBATIM = ("url", "doi", "eprint", "file", "biburl", "pdf", "local-url")
 _NOT_INHERITED = ("crossref", "ids", "doi", "eprint", "abstract", "shorttitle", "sorttitle", "indextitle", "annotation")
 _KEYLESS = re.compile(r"(?i)(@(?!string|comment|preamble)\w+\s*[{(])(?=\s*[\w-]+\s*=)")
+_BLOCK_START = re.compile(r"@\w+\s*[{(]")
 _BARE = re.compile(r"[^\s#{}\"=%,]+")
 _MARKS = re.compile(r'\\.|[{}"]', re.S)
 _JOINT = re.compile(r"\s*(?:%[^\n]*\s*)*(#\s*|\Z)")
@@ -86,7 +87,7 @@ def _citation(reader: "_Reader", path: str, block: Block) -> Citation:
 def _blocks(text: str) -> Iterator[Block]:
     lines, depth = [], 0
     for line in text.split("\n"):
-        depth = 0 if re.match(r"@\w+\s*[{(]", line) else depth
+        depth = 0 if _BLOCK_START.match(line) else depth
         # A line that starts with % is a comment, unless it is within a value.
         lines.append("" if depth <= 1 and line.lstrip().startswith("%") else line)
         depth += lines[-1].count("{") - lines[-1].count("}")
@@ -109,9 +110,10 @@ class _Reader:
         raw = self._fields(entry, citation, 0)
 
         def take(*names: str) -> str:
-            name = next((name for name in names if raw.get(name, "").strip()), "")
-            value = raw.pop(name, "")
-            return _verbatim(value) if name in VERBATIM else decode(value)
+            for name in names:
+                if raw.get(name, "").strip():
+                    return _verbatim(raw.pop(name)) if name in VERBATIM else decode(raw.pop(name))
+            return ""
 
         if (macro := raw.get("journal", "").strip("{} ")).startswith("\\") and macro[1:] in JOURNAL_MACROS:
             raw["journal"] = JOURNAL_MACROS[macro[1:]]
@@ -250,4 +252,4 @@ def _name(text: str, citation: Citation) -> dict[str, str]:
     if len(parts.von) > _LONGEST_PARTICLE:
         return {"organization": decode(text)}
     names = {"family": parts.last, "given": parts.first, "particle": parts.von, "suffix": parts.jr}
-    return {key: decode(" ".join(value)) for key, value in names.items()}
+    return {key: decode(" ".join(value)) for key, value in names.items() if value}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,6 @@ from record.formats.versions import FIRST_PUBLISHED
 from record.model import identifiers
 from record.model.dates import partial_date
 from record.model.entries import Work
-from record.model.items import Name
 from record.model.names import split_name
 from record.model.text import as_text, collapse, words
 
@@ -72,6 +72,7 @@ class Citation:
         fields: Fields = {
             key: collapse(plain(unicodedata.normalize("NFC", value))) if isinstance(value, str) else value
             for key, value in self.fields.items()
+            if value
         }
         self.fields = fields = {key: value for key, value in fields.items() if value}
         if self.problem:
@@ -128,9 +129,10 @@ def without_et_al(names: str) -> str:
     return _ET_AL.sub(" and others", names)
 
 
-def inverted(name: Name) -> str:
-    """`de la Torre, Bo`."""
-    return ", ".join(filter(None, (f"{name.particle} {name.family}".strip(), name.given, name.suffix)))
+def inverted(parts: Mapping[str, str]) -> str:
+    """A name as `de la Torre, Bo`."""
+    surname = f"{parts.get('particle', '')} {parts['family']}".strip()
+    return ", ".join(filter(None, (surname, parts.get("given"), parts.get("suffix"))))
 
 
 def usual_key(work: Work) -> str:
@@ -142,7 +144,7 @@ def usual_key(work: Work) -> str:
 
 def plain(text: str) -> str:
     """Without the tags that publishers put in titles and abstracts."""
-    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>|</?p>", " ", text))
+    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>|</?p>", " ", text)) if "<" in text else text
 
 
 def split_keywords(text: str) -> list[str]:
@@ -169,7 +171,7 @@ def _shortest(name: dict[str, str]) -> str | dict[str, str]:
     if "given" in parts and "family" not in parts:
         parts["family"] = parts.pop("given")
     if "family" in parts:
-        line = inverted(Name.model_construct(**parts))  # type: ignore[arg-type]
+        line = inverted(parts)
         try:
             return line if split_name(line) == parts else parts
         except ValueError:

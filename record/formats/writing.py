@@ -37,7 +37,7 @@ def _ris(work: Work) -> str:
     lines = [
         ("TY", kind),
         *(
-            (tag, f"{one.organization}," if one.organization else inverted(one))
+            (tag, f"{one.organization}," if one.organization else inverted(dict(one)))
             for tag, names in (("AU", work.authors), ("ED", work.editors))
             for one in names
         ),

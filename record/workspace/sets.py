@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 Packed = dict[int, memoryview]
 # Names that are yet to be added to sets. It is compressed, and in parts that can be added one at a time.
 Pile = list[bytes]
-_SHARDS, _PARTS, _WORTH_COMPRESSING = 4096, 16, 4000
+_SHARDS, _PARTS, _WORTH_COMPRESSING = 4096, 16, 1000
 # UTF-8 holds neither byte, and what zlib gives starts with neither.
 _BEFORE_KEY, _BEFORE_NAMES = b"\xff", b"\xfe"
 _NONE = frozenset[str]()
