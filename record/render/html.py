@@ -40,7 +40,7 @@ class HtmlWriter(Writer):
         self.href = href
 
     def plain(self, value: Any) -> Markup:
-        return Markup(escape(super().plain(value)))
+        return plain_html(as_text(value))
 
     def prose(self, text: str, owner: str = "") -> Markup:
         if is_plain(text):
@@ -187,6 +187,10 @@ class HtmlWriter(Writer):
             return f'<span class="display" tabindex="0">{formula.mathml}</span>' if display else formula.mathml
         fence = "$$" if display else "$"
         return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
+
+
+def plain_html(text: str) -> Markup:
+    return Markup(escape(printable(collapse(text))))
 
 
 @functools.lru_cache(maxsize=8192)

@@ -6,9 +6,9 @@ import json
 import os
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
@@ -36,7 +36,7 @@ def _escaped_to_be_joined(value: Any) -> str:
     """As `markupsafe.escape`, but not wrapped as Markup, which a value that goes straight into a page never needs."""
     kind = type(value)
     if kind is Markup or (kind is str and not _needs_escaping(value)):
-        return cast(str, value)
+        return value  # type: ignore[no-any-return]
     return "" if kind is jinja2.Undefined else escape(value)
 
 
@@ -58,6 +58,10 @@ class _KeysFirst(jinja2.Environment):
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """They are copied for each page and each include, which is slow for Jinja's own chain of mappings."""
+        return {**self.globals, **(d or {})}
 
     def join_path(self, template: str, parent: str) -> str:
         """An override that extends or imports its own name gets the built-in template."""
@@ -85,6 +89,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            cache_size=-1,
             extensions=["jinja2.ext.do"],
         )
         self.filters: dict[str, Callable[..., Any]] = self._environment.filters

@@ -52,7 +52,12 @@ def _touched_by_repeated_ids(record: Snapshot) -> set[str]:
     return {name for source in record.shadowed() for name in audited_with(source.outline)}
 
 
-def audit_row(record: Snapshot, row: str) -> Iterator[Fault]:
+@derived
+def audit_row(record: Snapshot, row: str) -> list[Fault]:
+    return list(_audit(record, row))
+
+
+def _audit(record: Snapshot, row: str) -> Iterator[Fault]:
     if is_unauditable(record, row) or not is_evidence(record, row):
         return
     evidence: dict[str, list[BearingLink]] = {part: [] for part in live_parts(record, row)}

@@ -4,7 +4,7 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from record.model.kinds import ENTRY_KINDS, EntryKind
 from record.model.text import as_text, collapse, fold
-from record.render.html import HtmlWriter
+from record.render.html import HtmlWriter, plain_html
 from record.render.templates import Templates
 from record.site.pasts import Pasts
 from record.site.privacy import public
@@ -57,11 +57,17 @@ def kind_stem(kind: EntryKind) -> str:
     return f"kind_{kind.name}"
 
 
+@lru_cache(maxsize=2048)
+def _plain(text: str) -> Markup:
+    """Headings, labels and the site's title recur on page after page."""
+    return plain_html(public(text))
+
+
 class SiteWriter(HtmlWriter):
     """Every way in which a user's text reaches a page goes through `public`."""
 
     def plain(self, value: Any) -> Markup:
-        return super().plain(public(as_text(value)))
+        return _plain(value if type(value) is str else as_text(value))
 
     def prose(self, text: str, owner: str = "") -> Markup:
         return super().prose(public(text), owner)

@@ -105,6 +105,7 @@ class Index:
     def release(self) -> None:
         """Frees what can be decoded again."""
         self._in_order = {}
+        self._postings.release()
         for source in self.files.values():
             if source.packed:
                 source.unpacked = None

@@ -43,6 +43,10 @@ class Sets:
         twin._unpacked, twin.changed = self._unpacked, dict(self.changed)
         return twin
 
+    def release(self) -> None:
+        """Frees the shards that have been decompressed."""
+        self._unpacked.clear()
+
     def add(self, pile: Pile) -> None:
         for part in pile:
             for key, names in _split(zlib.decompress(part)):
