@@ -32,7 +32,7 @@ AnyEntry = TypeVar("AnyEntry", bound=Entry)
 AnyItem = TypeVar("AnyItem", bound=Item)
 # Of a record with more files, not all that is worked out can be held at once.
 LARGE = 5000
-_MOST_NEW_VALUES = 4000
+_MOST_NEW_VALUES, _MOST_STEPS = 4000, 500
 
 
 @dataclass(frozen=True)
@@ -222,9 +222,10 @@ class Snapshot:
     def sparingly(self, steps: Iterable[T]) -> Iterator[T]:
         """For a job that goes through all of a record. In a large one, memory is freed between its steps."""
         memo = self.memo
-        for step in steps:
+        for done, step in enumerate(steps, 1):
             yield step
-            if len(self.index.files) > LARGE and len(memo.values) > memo.values_spared + _MOST_NEW_VALUES:
+            has_grown = len(memo.values) > memo.values_spared + _MOST_NEW_VALUES or done % _MOST_STEPS == 0
+            if has_grown and len(self.index.files) > LARGE:
                 memo.drop_large_values()
                 self.index.release()
 
