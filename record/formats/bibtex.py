@@ -40,7 +40,7 @@ _NOT_INHERITED = ("crossref", "ids", "doi", "eprint", "abstract", "shorttitle", 
 _KEYLESS = re.compile(r"(?i)(@(?!string|comment|preamble)\w+\s*[{(])(?=\s*[\w-]+\s*=)")
 _BLOCK_START = re.compile(r"@\w+\s*[{(]")
 _BARE = re.compile(r"[^\s#{}\"=%,]+")
-_MARKS = re.compile(r'\\.|[{}"]', re.S)
+_MARKS = re.compile(r'\\.|\{|\}|"', re.S)
 _JOINT = re.compile(r"\s*(?:%[^\n]*\s*)*(#\s*|\Z)")
 # Chinese names parted by commas. A surname alone is one sign, or two before a given name, so those are left.
 _WHOLE_NAMES = re.compile(

@@ -20,18 +20,18 @@ _SIGNS = {
     "textbraceleft": "{", "textbraceright": "}", "TeX": "TeX", "LaTeX": "LaTeX", "BibTeX": "BibTeX", "hyphen": "-",
     "slash": "/", "surd": "√", "textminus": "−",
 }  # fmt: skip
-_SIMPLE = re.compile(r"\\([#$%&_])|[{}]")
+_SIMPLE = re.compile(r"\\[#$%&_]|\{|\}")
 _SPECIAL = re.compile(r"[^ -~]|[#$%&_{}\\~^<>|\"`]|-(?=-)|'(?=')")
-_MAY_BE_TEX = re.compile(r"[\\{}$~`]|--|''")
+_SIGNS_OF_TEX = (*"\\{}$~`", "--", "''")
 # An accent and its letter, braced in any of the usual ways.
 _ACCENTED = re.compile(r"""\\\\|\\["'`^~=.](?:[A-Za-z]|\{[A-Za-z]\})""")
 _DEEPEST = 40
 
 
 def decode(source: str) -> str:
-    if not _MAY_BE_TEX.search(source):
+    if not any(map(source.__contains__, _SIGNS_OF_TEX)):
         return collapse(unicodedata.normalize("NFC", source))
-    pieces = _FORMULA.split(source)
+    pieces = _FORMULA.split(source) if "$" in source else [source]
     pieces[::2] = map(_decode_text, pieces[::2])
     # Within a formula it does nothing.
     pieces[1::2] = (formula.replace("\\ensuremath{", "{") for formula in pieces[1::2])
@@ -68,7 +68,7 @@ def _decode_text(source: str) -> str:
     # The parser was a fifth of an import's time, so it is asked about each accented letter only once.
     simple = _ACCENTED.sub(lambda match: _accented(match[0]), source)
     if "\\" not in re.sub(r"\\[#$%&_]", "", simple):
-        return _SIMPLE.sub(r"\1", _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple))
+        return _SIMPLE.sub(lambda match: match[0][1:], _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple))
     return _parsed(source)
 
 

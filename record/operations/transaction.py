@@ -177,12 +177,15 @@ class Transaction:
             reasons = "".join(f"\n  {one.path}:{one.line}: {one.rule}: {one.message}" for one in gained[:10])
             raise RecordError(f"nothing was written, since the change would add an error:{reasons}")
         if not dry_run:
-            root = self.record.root
-            write_all({root / path: data for path, data in self.files().items()}, self._check_untouched)
+            root, files = self.record.root, self.files()
+            names = {root / name: name for name in files}
+            write_all(
+                {path: files[name] for path, name in names.items()}, lambda one: self._check_untouched(names[one])
+            )
             for old, new in self.moves.items():
                 os.rename(root / old, root / new)
             for path in self._deleted:
-                self._check_untouched(root / path)
+                self._check_untouched(path)
                 os.unlink(root / path)
 
     def diff(self) -> str:
@@ -196,9 +199,9 @@ class Transaction:
     def _texts(self) -> dict[str, bytes]:
         return self._created | {path: bytes(editor) for path, editor in self._editors.items()}
 
-    def _check_untouched(self, path: Path) -> None:
-        name = path.relative_to(self.record.root).as_posix()
-        if ((path.read_bytes() if path.exists() else None) or None) != (self._held_before(name) or None):
+    def _check_untouched(self, name: str) -> None:
+        path = f"{self.record.root}/{name}"
+        if (Path(path).read_bytes() if os.path.exists(path) else b"") != (self._held_before(name) or b""):
             raise RecordError(f"{name} changed on disk while the command ran, and is left as it is; run it again")
 
 

@@ -1,5 +1,6 @@
 """Values as YAML in the record's own style. Text is quoted wherever any YAML reader could mistake it."""
 
+import functools
 import re
 from typing import Any
 
@@ -10,11 +11,12 @@ _NOT_A_PLAIN_START, _NOT_PLAIN = (
     re.compile(r"""[\s!-'*,>?@\[\]`{|}:-]|\.\.\."""),
     re.compile(r"[:#](?:(?<=:)(?:\s|$)|(?<=\s#))"),
 )
+_NOT_PLAIN_IF_NESTED = re.compile(r"[,\[\]{}?:]")
 _TYPED = re.compile(
     r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*"
 )
 _DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
-_WIDEST_FLOW = 90
+_WIDEST_FLOW, _SHORT = 90, 40
 
 
 def escaped(text: str) -> str:
@@ -37,12 +39,21 @@ def flow(value: Any, *, nested: bool = False) -> str:
         return "[" + ", ".join(flow(one, nested=True) for one in value) + "]"
     if not isinstance(value, str):
         return "null" if value is None else str(value).lower()
-    if "\n" in value or _NEEDS_ESCAPES.search(value):
-        return f'"{escaped(value)}"'
-    unsafe = not value or _NOT_A_PLAIN_START.match(value) or value[-1].isspace() or _NOT_PLAIN.search(value)
-    if unsafe or (nested and re.search(r"[,\[\]{}?:]", value)) or is_mistakable(value):
-        return "'" + value.replace("'", "''") + "'"
-    return value
+    return (_short_scalar if len(value) < _SHORT else _scalar)(value, nested)
+
+
+def _scalar(text: str, nested: bool) -> str:
+    if not text.isprintable() and ("\n" in text or _NEEDS_ESCAPES.search(text)):
+        return f'"{escaped(text)}"'
+    is_cut_short = (":" in text or "#" in text) and _NOT_PLAIN.search(text)
+    unsafe = not text or _NOT_A_PLAIN_START.match(text) or text[-1].isspace() or is_cut_short
+    if unsafe or (nested and _NOT_PLAIN_IF_NESTED.search(text)) or is_mistakable(text):
+        return "'" + text.replace("'", "''") + "'"
+    return text
+
+
+# Keys, dates and names recur from entry to entry.
+_short_scalar = functools.lru_cache(maxsize=256)(_scalar)
 
 
 def after_colon(value: Any, indent: int) -> str:
