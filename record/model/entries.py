@@ -1,7 +1,7 @@
 """Works, notes and rows."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self
 
 from record.model import ids
@@ -136,12 +136,11 @@ class Entry(Model):
         remarks = [*(review.date for review in self.reviews), *(signoff.date for signoff in self.signoffs)]
         return [self.date, *(item.date for item in self.items()), *remarks, *acceptances]
 
-    def headings(self) -> dict[str, str]:
+    def headings(self) -> Mapping[str, str]:
         """The heading of each section, by the section's name."""
         if not self.sections:
             return {}
-        taken = self.reserved_names()
-        return {ids.section_name(heading, taken): heading for heading in self.sections}
+        return _by_section_name(type(self), tuple(self.sections), tuple([item.id for item in self.items()]))
 
     def reserved_names(self) -> set[str]:
         return {*self.names_before_sections(), *(item.id for item in self.items())}
@@ -152,6 +151,13 @@ class Entry(Model):
         yield from ((name, self.sections[heading]) for name, heading in self.headings().items())
         yield from ((item.id, text) for item in self.items() for _, text in item.prose())
         yield from (("", text) for review in self.reviews for _, text in review.prose())
+
+
+@functools.lru_cache(maxsize=256)
+def _by_section_name(model: type[Entry], headings: tuple[str, ...], items: tuple[str, ...]) -> Mapping[str, str]:
+    """Most readings of a record have the same headings."""
+    taken = {*model.names_before_sections(), *items}
+    return {ids.section_name(heading, taken): heading for heading in headings}
 
 
 def _relation(description: str) -> Any:

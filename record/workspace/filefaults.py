@@ -53,7 +53,7 @@ def _without_echoes(problems: list[Problem]) -> list[Problem]:
 
 
 def _section_clashes(entry: Entry, document: Document, root: Node) -> Iterator[Problem]:
-    if len(entry.sections) > 1:
+    if len(entry.sections) > len(entry.headings()):
         first: dict[str, str] = {}
         taken = entry.reserved_names()
         for heading in entry.sections:
