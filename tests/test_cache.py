@@ -13,6 +13,7 @@ from support import COMMAND, WHY
 
 from benchmarks.reference import write_record
 from record.workspace import files, outlines
+from record.workspace.shelf import Shelf
 
 
 def answers(folder):
@@ -64,11 +65,16 @@ def site(folder):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_nor_after_an_edit_of_any_field(empty, seed):
+def test_nor_after_an_edit_of_any_field(empty, monkeypatch, seed):
     def ask(folder):
         return folder.findings(), folder.run("render", "--format", "json"), site(folder)
 
     rng, entries = random.Random(seed), rich_record(seed)
+    if seed >= 3:
+        # As in a large record, which frees memory as it goes.
+        monkeypatch.setattr("record.workspace.snapshot.LARGE", 0)
+        monkeypatch.setattr("record.workspace.snapshot._MOST_NEW_VALUES", 9)
+        monkeypatch.setattr("record.workspace.memo._VALUES_A_PILE", 7)
     if seed % 2:
         empty.write("record.yaml", "contributors: {owner: {}, assistant: {agent: true}}\n")
         entries["NOTE-1"]["by"] = "assistant"
@@ -220,3 +226,49 @@ def test_processes_that_share_the_work_and_the_cache_agree(empty):
     assert empty.read("out1") == empty.read("out4") == empty.ok("search", "twelve").out
     empty.ok("site")
     assert empty.files("shared") == empty.files("_site")
+
+
+_HELPERS_DIE = """
+import os, signal, time
+from record import cli
+from record.site import folder
+from record.workspace import outlines, parallel
+parent, calls, parallel._cores = os.getpid(), [], lambda: 3
+def dying(work):
+    def call(*arguments):
+        calls.append(os.getpid())
+        if os.getpid() != parent and calls.count(os.getpid()) == 40:
+            open("died", "ab", 0).write(work.__name__.encode() + b" ")
+            os.kill(os.getpid(), signal.SIGKILL)
+        # However busy the machine, the parent leaves work for a helper.
+        while os.getpid() == parent and work.__name__ not in open("died").read():
+            time.sleep(0.01)
+        return work(*arguments)
+    return call
+outlines.summarise, folder.Folder.stage = dying(outlines.summarise), dying(folder.Folder.stage)
+cli.main()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="helpers are forks")
+def test_what_a_killed_helper_leaves_undone_is_done_again(empty):
+    write_record(empty.root, 500)
+    empty.write("died", "")
+    subprocess.run([sys.executable, "-c", _HELPERS_DIE, "site"], cwd=empty.root, check=True, timeout=300)
+    assert set(empty.read("died").split()) == {"summarise", "stage"}
+    empty.ok("correct", "NOTE-2.C1", "--now", "Other.", *WHY)
+    assert site(empty) == uncached(empty, site)
+
+
+@pytest.mark.parametrize("kept", [0, 30, 100])
+def test_a_site_is_the_same_when_the_temporary_disk_cuts_writes_short(example, monkeypatch, kept):
+    expected, put = uncached(example, site), Shelf.put
+
+    def cut_short(shelf, digest, entry):
+        start = os.path.getsize(shelf._path) if os.path.exists(shelf._path) else 0
+        put(shelf, digest, entry)
+        if digest < "8":
+            os.truncate(shelf._path, start + kept)
+
+    monkeypatch.setattr(Shelf, "put", cut_short)
+    assert site(example) == expected

@@ -261,3 +261,21 @@ def test_the_short_way_to_html_gives_what_the_long_one_does(moss):
     texts = ["".join(rng.choices(pieces, k=rng.randint(2, 14))) for _ in range(6000)]
     simple = [text for text in texts if simple_html(text) is not None]
     assert len(simple) > 1000 and [text for text in simple if writer.prose(text) != writer.prose_by_tokens(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("expression", "written"),
+    [
+        *((f"row.title[{at}]", sign) for at, sign in enumerate(["&lt;", "&gt;", "&amp;", "&#39;", "&#34;", "a"])),
+        ("[row.title[0]]", "[&#39;&lt;&#39;]"),
+        ("row.title[0] | safe", "<"),
+        ("row.title[0] | plain ~ row.title[1]", "&lt;&gt;"),
+        ("row.parts | length if false", ""),
+        ("row.title | length", "6"),
+    ],
+)
+def test_whatever_a_template_writes_into_a_page_is_escaped_once(empty, expression, written):
+    empty.add({"id": "ROW-1", "date": "2026-01-01", "title": "<>&'\"a", "verdict": "open"})
+    empty.write("templates/site/row.html.j2", f"START {{{{ {expression} }}}} END")
+    empty.ok("site")
+    assert f"START {written} END" in empty.read("_site/ROW-1.html")
