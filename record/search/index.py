@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from record.model.text import fold
 from record.search.passages import passages
+from record.workspace.entryfile import read_entry
 from record.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -75,7 +76,7 @@ def _update(database: sqlite3.Connection, record: Snapshot, index: TextIndex) ->
         database.execute("delete from entries where id = ?", [name])
     for name, digest in sorted(present - indexed):
         database.execute("insert into entries values (?, ?)", [name, digest])
-        entry = record.file(record.by_id[name]).entry
+        entry = read_entry(record.read(record.by_id[name]), record.registry, once=True).entry
         for ref, title, body in passages(entry) if entry else ():
             number = database.execute("insert into places values (null, ?, ?)", [name, ref]).lastrowid
             database.execute(
