@@ -11,8 +11,10 @@ from generate import random_record
 from pdfs import pdf
 from support import COMMAND, WHY
 
-from benchmarks.reference import write_record
+from benchmarks.reference import write_chain, write_record
+from record.site.build import build
 from record.workspace import files, outlines
+from record.workspace.memo import TrackingMemo
 from record.workspace.shelf import Shelf
 
 
@@ -73,7 +75,7 @@ def test_nor_after_an_edit_of_any_field(empty, monkeypatch, seed):
     if seed >= 3:
         # As in a large record, which frees memory as it goes.
         monkeypatch.setattr("record.workspace.snapshot.LARGE", 0)
-        monkeypatch.setattr("record.workspace.snapshot._MOST_NEW_VALUES", 9)
+        monkeypatch.setattr("record.workspace.memo._LEAST_ROOM", 9)
         monkeypatch.setattr("record.workspace.memo._VALUES_A_PILE", 7)
     if seed % 2:
         empty.write("record.yaml", "contributors: {owner: {}, assistant: {agent: true}}\n")
@@ -204,7 +206,7 @@ def test_entries_packed_away_to_save_memory_come_back_the_same(example, monkeypa
 
 def test_a_large_site_that_is_prepared_in_another_process_is_the_same(example):
     script = (
-        "from record.workspace import snapshot; snapshot.LARGE = 0; snapshot._MOST_NEW_VALUES = 9;"
+        "from record.workspace import memo, snapshot; snapshot.LARGE = 0; memo._LEAST_ROOM = 9;"
         "from record import cli; cli.main()"
     )
     subprocess.run([sys.executable, "-c", script, "site"], cwd=example.root, check=True)
@@ -272,3 +274,19 @@ def test_a_site_is_the_same_when_the_temporary_disk_cuts_writes_short(example, m
 
     monkeypatch.setattr(Shelf, "put", cut_short)
     assert site(example) == expected
+
+
+def test_a_long_chain_in_a_large_record_is_not_worked_out_again_for_each_row(tmp_path, monkeypatch):
+    monkeypatch.setattr("record.workspace.snapshot.LARGE", 0)
+    monkeypatch.setattr("record.workspace.memo._LEAST_ROOM", 9)
+    monkeypatch.setattr("record.workspace.parallel._MOST_PROCESSES", 1)
+    worked_out, watch = [], TrackingMemo.watch
+    monkeypatch.setattr(TrackingMemo, "watch", lambda *call: worked_out.append(call[1]) or watch(*call))
+
+    def effort(rows):
+        write_chain(root := tmp_path / str(rows), rows)
+        worked_out.clear()
+        build(root, root / "_site", day=None, drafts=False, progress=lambda *_: None)
+        return len(worked_out)
+
+    assert effort(160) < 5 * effort(40)

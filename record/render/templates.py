@@ -33,7 +33,7 @@ _needs_escaping = re.compile("[&<>'\"]").search
 
 
 def _escaped_to_be_joined(value: Any) -> str:
-    """As `markupsafe.escape`, but not wrapped as Markup, which a value that goes straight into a page never needs."""
+    """As `markupsafe.escape`, which was 6% of a site's build, mostly for a wrapping that a page has no use for."""
     kind = type(value)
     if kind is Markup or (kind is str and not _needs_escaping(value)):
         return value  # type: ignore[no-any-return]

@@ -52,7 +52,7 @@ class Model:
             return list(threads.map(partial(self._pieces, self._quick_to_run), texts))
 
     def embed_question(self, text: str) -> Matrix:
-        """One unit vector. Optimising the model would take far longer than it saves on one text."""
+        """One unit vector. Optimising the model nearly triples the time to start it, and saves little on one text."""
         vector: Matrix = unit(self._pieces(self._quick_to_start, text).mean(axis=0, keepdims=True))[0]
         return vector
 

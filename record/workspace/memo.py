@@ -15,6 +15,8 @@ T = TypeVar("T")
 CELL = "@"
 _UNHEEDED: Callable[[str], None] = deque[str](maxlen=0).append
 _VALUES_A_PILE = 10_000
+# For new values, before the large ones are dropped.
+_LEAST_ROOM = 4000
 
 
 @dataclass
@@ -45,17 +47,25 @@ class Memo:
         self.working_on = ""
         # How many values would have to be worked out again, if this were not kept.
         self.effort = 0
-        self.values_spared = 0
+        self._spared, self._room = 0, _LEAST_ROOM
 
     def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
         """Calls `make`, and notes under the key what it read."""
         return make(*arguments)
 
-    def drop_large_values(self) -> None:
-        """Those that say only yes, no or nothing are the most asked for. What depends on what stays known."""
+    def thin_out(self, added_by_last_step: int) -> bool:
+        """Once there are many values, drops all but those that say yes, no or nothing, which are the most asked for.
+
+        What depends on what stays known. There is always room for three of the largest step, since each row of a long
+        chain needs the whole chain, and would otherwise work it out again.
+        """
+        self._room = max(self._room, 3 * added_by_last_step)
+        if len(self.values) <= self._spared + self._room:
+            return False
         self.values = {key: value for key, value in self.values.items() if value is True or not value}
-        self.values_spared = len(self.values)
+        self._spared, self._room = len(self.values), _LEAST_ROOM
         self.take_over(self.hand_over())
+        return True
 
     def forget(self, readings: Iterable[str]) -> None:
         """All that depended on these."""

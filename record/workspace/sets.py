@@ -53,7 +53,7 @@ class Sets:
                 self.to_change(_decoded(key)).update(_decoded(names).split("\0"))
 
     def pack(self, piles: Sequence[Pile] = ()) -> Packed:
-        """With these piles added. No set is made of them, since at 20,000 files those would take 400 MB."""
+        """With these piles added. No set is made of them, since at 20,000 files those took 350 MB."""
         self._packed, self._unpacked = dict(self._packed), {}
         self._rewrite(_encoded(self.changed), lambda _, new: new)
         self.changed = {}

@@ -32,7 +32,8 @@ AnyEntry = TypeVar("AnyEntry", bound=Entry)
 AnyItem = TypeVar("AnyItem", bound=Item)
 # Of a record with more files, not all that is worked out can be held at once.
 LARGE = 5000
-_MOST_NEW_VALUES, _MOST_STEPS = 4000, 500
+# A step may decode outlines and yet work nothing out.
+_MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -221,12 +222,11 @@ class Snapshot:
 
     def sparingly(self, steps: Iterable[T]) -> Iterator[T]:
         """For a job that goes through all of a record. In a large one, memory is freed between its steps."""
-        memo = self.memo
+        memo, is_large = self.memo, len(self.index.files) > LARGE
         for done, step in enumerate(steps, 1):
+            held = len(memo.values)
             yield step
-            has_grown = len(memo.values) > memo.values_spared + _MOST_NEW_VALUES or done % _MOST_STEPS == 0
-            if has_grown and len(self.index.files) > LARGE:
-                memo.drop_large_values()
+            if is_large and (memo.thin_out(len(memo.values) - held) or done % _MOST_STEPS == 0):
                 self.index.release()
 
     def only(self, names: Iterable[str]) -> "Snapshot":
