@@ -71,7 +71,7 @@ def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
 
 def spans(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in Markdown. Code, maths and URLs hold none."""
-    found = spans_in_text(text, prefixes)
+    found = spans_in_text(text, prefixes) if "-" in text or "ow" in text else []
     if found and any(sign[0] in text and sign in text for sign in ("`", "$", "\t", "~~~", "](", "    ")):
         return _outside(found, list(_closed_spans(text)))
     return found

@@ -177,14 +177,14 @@ def _build(document: Document) -> None:
             continue
         if event.anchor or event.tag:
             _refuse_marker(document, node)
-        if not stack:
+        if key is not None:
+            _pair(document, stack[-1], key, node)
+            key = None
+        elif not stack:
             document.root = node
         elif type(stack[-1].data) is list:
             stack[-1].data.append(node.data)
             stack[-1].children.append(node)
-        elif key is not None:
-            _pair(document, stack[-1], key, node)
-            key = None
         elif node.children is None:
             key = node
         else:

@@ -58,7 +58,9 @@ def _report_missing(document: Document, node: Node, model: type[Model], path: Pa
             message = f"`{name}` is missing; add it ({hint[0].lower()}{hint[1:].rstrip('.')})"
             document.problems.append(Problem("schema", document.span(node), message, item_name(node), is_absence=True))
     for name, inner in model.nested().items():
-        for index, element in enumerate(node.children[name].elements() if name in node.data else ()):
+        if name not in node.data:
+            continue
+        for index, element in enumerate(node.children[name].elements()):
             if isinstance(element.data, dict):
                 _report_missing(document, element, inner, (*path, name, index), reported)
 
