@@ -14,8 +14,10 @@ from support import COMMAND, WHY
 from benchmarks.reference import write_chain, write_record
 from record.site.build import build
 from record.workspace import files, outlines
+from record.workspace.loader import load
 from record.workspace.memo import TrackingMemo
 from record.workspace.shelf import Shelf
+from record.workspace.snapshot import derived
 
 
 def answers(folder):
@@ -290,3 +292,14 @@ def test_a_long_chain_in_a_large_record_is_not_worked_out_again_for_each_row(tmp
         return len(worked_out)
 
     assert effort(160) < 5 * effort(40)
+
+
+def test_memory_is_still_freed_after_a_page_that_goes_through_the_whole_record(example, monkeypatch):
+    monkeypatch.setattr("record.workspace.snapshot.LARGE", 0)
+    monkeypatch.setattr("record.workspace.memo._LEAST_ROOM", 9)
+    record, small, large = load(example.root), derived(lambda *_: None), derived(lambda *_: "large")
+    for page in record.sparingly(range(200)):
+        for row in record.sparingly(range(100)) if page == 0 else ():
+            small(record, "row", row)
+        large(record, "page", page)
+    assert list(record.memo.values.values()).count("large") < 50

@@ -53,6 +53,11 @@ class Memo:
         """Calls `make`, and notes under the key what it read."""
         return make(*arguments)
 
+    @property
+    def new_values(self) -> int:
+        """How many have been worked out since it was last thinned out."""
+        return len(self.values) - self._spared
+
     def thin_out(self, added_by_last_step: int) -> bool:
         """Once there are many values, drops all but those that say yes, no or nothing, which are the most asked for.
 
@@ -60,7 +65,7 @@ class Memo:
         chain needs the whole chain, and would otherwise work it out again.
         """
         self._room = max(self._room, 3 * added_by_last_step)
-        if len(self.values) <= self._spared + self._room:
+        if self.new_values <= self._room:
             return False
         self.values = {key: value for key, value in self.values.items() if value is True or not value}
         self._spared, self._room = len(self.values), _LEAST_ROOM

@@ -224,9 +224,10 @@ class Snapshot:
         """For a job that goes through all of a record. In a large one, memory is freed between its steps."""
         memo, is_large = self.memo, len(self.index.files) > LARGE
         for done, step in enumerate(steps, 1):
-            held = len(memo.values)
+            # Not all values: a step may itself go sparingly, and what it spared needs no room.
+            held = memo.new_values
             yield step
-            if is_large and (memo.thin_out(len(memo.values) - held) or done % _MOST_STEPS == 0):
+            if is_large and (memo.thin_out(memo.new_values - held) or done % _MOST_STEPS == 0):
                 self.index.release()
 
     def only(self, names: Iterable[str]) -> "Snapshot":
