@@ -4,19 +4,21 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from record.model.entries import Note
 from record.model.findings import with_command
 from record.model.outline import WorkOutline
-from record.model.quotation import Paper
 from record.model.terms import QUOTES, holding
 from record.model.text import listing, shorten
 from record.rules.fault import Fault
 from record.syntax.decoding import UnreadableError
 from record.workspace.files import signature
-from record.workspace.papers import paper_in
 from record.workspace.snapshot import Snapshot
 from record.workspace.tables import table
+
+if TYPE_CHECKING:
+    from record.model.quotation import Paper
 
 # Each claim, what is wrong, and whether the paper could be searched.
 Misses = list[tuple[str, str, bool]]
@@ -58,8 +60,10 @@ def path_of_paper(record: Snapshot, file: str) -> Path:
     return record.root / os.path.expanduser(file.replace("\0", ""))
 
 
-def open_paper(record: Snapshot, file: str) -> Paper | str:
+def open_paper(record: Snapshot, file: str) -> "Paper | str":
     """The paper, or why it cannot be searched."""
+    from record.workspace.papers import paper_in
+
     try:
         paper = paper_in(path_of_paper(record, file), record.cache)
     except (UnreadableError, OSError) as error:
@@ -67,11 +71,11 @@ def open_paper(record: Snapshot, file: str) -> Paper | str:
     return paper if len(paper.blank_pages) < len(paper.pages) else "it holds no text, and may be a scan"
 
 
-def _misses(note: Note, work: WorkOutline, paper: Paper | str) -> Iterator[tuple[str, str, bool]]:
+def _misses(note: Note, work: WorkOutline, paper: "Paper | str") -> Iterator[tuple[str, str, bool]]:
     for claim in note.claims:
         if claim.quote and isinstance(paper, str):
             yield claim.id, f"the quotation was not checked against {work.file}: {paper}", False
-        elif claim.quote and isinstance(paper, Paper) and not paper.holds(claim.quote):
+        elif claim.quote and not isinstance(paper, str) and not paper.holds(claim.quote):
             passage, page = paper.closest(claim.quote)
             blank = paper.blank_pages if work.file.lower().endswith(".pdf") else []
             unread = f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
