@@ -77,8 +77,9 @@ def _peak_megabytes(process: subprocess.Popen[bytes]) -> float:
     return peak
 
 
-def megabytes_now(process: int) -> float:
-    """With its helpers, and theirs."""
-    pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+def megabytes_now(process: int, sizes_of_parent: str = "") -> float:
+    """With its helpers, and theirs. A program that is just being started shows its parent's memory, and has none."""
+    sizes = Path(f"/proc/{process}/statm").read_text()
+    pages = 0 if sizes == sizes_of_parent else int(sizes.split()[1])
     helpers = map(int, Path(f"/proc/{process}/task/{process}/children").read_text().split())
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(map(megabytes_now, helpers))
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(megabytes_now(helper, sizes) for helper in helpers)
