@@ -23,7 +23,7 @@ from record.workspace.files import SETTINGS, digest_of
 from record.workspace.git import Git
 from record.workspace.gitmerge import MergingGit
 from record.workspace.loader import load
-from record.workspace.writing import lock_on
+from record.workspace.lock import lock_on
 
 
 class Renumbered(NamedTuple):

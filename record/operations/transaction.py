@@ -20,8 +20,9 @@ from record.workspace.entryfile import EntryFile, as_entry
 from record.workspace.files import SETTINGS
 from record.workspace.index import Source
 from record.workspace.loader import load, with_files, with_settings
+from record.workspace.lock import lock_on
 from record.workspace.snapshot import Snapshot
-from record.workspace.writing import lock_on, write_all
+from record.workspace.writing import write_all
 
 Result = TypeVar("Result", covariant=True)
 T = TypeVar("T")

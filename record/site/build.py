@@ -20,11 +20,11 @@ from record.syntax.decoding import read_text
 from record.workspace.cache import Cache, code_stamp
 from record.workspace.kept import as_kept, keep
 from record.workspace.loader import load
+from record.workspace.lock import lock_on
 from record.workspace.parallel import apart, in_parallel
 from record.workspace.sets import Pile
 from record.workspace.shelf import temporary_shelf
 from record.workspace.snapshot import LARGE, Snapshot
-from record.workspace.writing import lock_on
 
 Progress = Callable[[int, int], None]
 _ASSETS = {
@@ -80,7 +80,8 @@ def _with_its_tables(record: Snapshot) -> Snapshot:
 
 
 def _build(publication: Publication, target: Path, name: str, progress: Progress) -> Built:
-    with lock_on(target.resolve()):
+    target.mkdir(parents=True, exist_ok=True)
+    with lock_on(target):
         folder = Folder(target)
         try:
             built = Site(publication, folder).build(progress)

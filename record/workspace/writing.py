@@ -1,14 +1,10 @@
 """Replacing files so that each is at every moment wholly old or wholly new."""
 
 import contextlib
-import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
-
-from filelock import FileLock
 
 from record.model.errors import RecordError
 
@@ -23,7 +19,7 @@ def write_all(files: dict[Path, bytes], still_wanted: Callable[[Path], None] = l
         for path, data in files.items():
             # A link stays a link.
             target = Path(os.path.realpath(path)) if path.is_symlink() else path
-            staged[path] = target.with_name(f".{target.name}.tmp"), target
+            staged[path] = _temporary_beside(target), target
             _stage(*staged[path], data, durable=len(files) <= _FEW)
         for path in staged if len(staged) > 1 else ():
             still_wanted(path)
@@ -39,12 +35,16 @@ def write_all(files: dict[Path, bytes], still_wanted: Callable[[Path], None] = l
                 temporary.unlink()
 
 
+def _temporary_beside(target: Path) -> Path:
+    """The name is random, so that two writers never stage to one file."""
+    return target.with_name(f".record-{os.urandom(8).hex()}.tmp")
+
+
 def _stage(temporary: Path, target: Path, data: bytes, durable: bool) -> None:
     exists = target.exists()
     if exists and not os.access(target, os.W_OK):
         raise PermissionError(0, "it is read-only")
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary.unlink(missing_ok=True)
     with temporary.open("xb") as file:
         file.write(data)
         if exists or durable:
@@ -52,9 +52,3 @@ def _stage(temporary: Path, target: Path, data: bytes, durable: bool) -> None:
             os.fsync(file.fileno())
     if exists:
         shutil.copymode(target, temporary)
-
-
-def lock_on(folder: Path) -> FileLock:
-    """Kept outside the folder, which may be read-only or published."""
-    name = hashlib.sha256(os.fsencode(f"{folder} {os.getuid() if hasattr(os, 'getuid') else ''}")).hexdigest()[:24]
-    return FileLock(Path(tempfile.gettempdir()) / f"record-{name}.lock")
