@@ -1,0 +1,35 @@
+"""A record and a program from each release give the results that they gave then.
+
+Each folder here is named for a release's commit. Its results.json is what that release printed.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def differences(then, now, path="$"):
+    """Keys may be added, and the wording of a message is no part of the contract."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then.keys() - {"message"}:
+            yield from differences(then[key], now.get(key, "(absent)"), f"{path}.{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{path}[{index}]")
+    elif then != now:
+        yield f"{path}: {then!r} is now {now!r}"
+
+
+@pytest.mark.parametrize("commit", ["cde8f54", "7e6390f"])
+def test_a_released_program_gets_the_results_that_it_got_then(commit, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / commit, tmp_path / "record")
+    released_results = json.loads((folder / "results.json").read_text())
+
+    program = subprocess.run([sys.executable, "program.py"], cwd=folder, capture_output=True)
+
+    assert program.returncode == 0, program.stderr
+    assert list(differences(released_results, json.loads(program.stdout))) == []
