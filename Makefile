@@ -9,7 +9,7 @@ demo: .venv/.installed
 	@printf '\nThe whole row, with its evidence, is on the site: open _site/ROW-12.html\n'
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -17,7 +17,9 @@ _PATIENCE = 90
 class Client:
     def __init__(self, root: Path) -> None:
         command = [sys.executable, "-m", "record", "lsp"]
-        self.process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(
+            command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         self._inbox, self._numbers = queue.Queue[Message](), count(1)
         self._shown: dict[str, list[Message]] = {}
         threading.Thread(target=self._listen, daemon=True).start()
@@ -41,7 +43,9 @@ class Client:
         self.process.stdin.flush()
 
     def tell(self, method: str, params: object, **more: object) -> None:
-        self.send(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode())
+        self.send(
+            json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        )
 
     def ask(self, method: str, params: object) -> Any:
         """The result, or else the error."""
@@ -56,14 +60,20 @@ class Client:
 
     def change(self, file: Path, text: str) -> None:
         document = {"uri": file.as_uri(), "version": next(self._numbers)}
-        self.tell("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
+        self.tell(
+            "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]}
+        )
 
     def findings(self, file: Path, *, having: str | None) -> list[Message]:
         """Waits until the file has a finding with these words; for None, until it has none."""
 
         def is_so(_: object = None) -> bool:
             shown = self._shown.get(file.as_uri(), [])
-            return not shown if having is None else any(having in f"{one['code']} {one['message']}" for one in shown)
+            return (
+                not shown
+                if having is None
+                else any(having in f"{one['code']} {one['message']}" for one in shown)
+            )
 
         if not is_so():
             self.until(is_so)

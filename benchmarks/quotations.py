@@ -12,11 +12,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from record.model.quotation import Paper
-from record.model.text import words
+from record.papers.pages import paper_in
+from record.papers.quotation import Paper
+from record.store.cache import Cache
 from record.syntax.decoding import UnreadableError
-from record.workspace.cache import Cache
-from record.workspace.papers import paper_in
+from record.text.plain import words
 
 _SENTENCE = re.compile(r"(?<=\. )[A-Z][A-Za-z0-9,;() -]{80,400}\.(?= |$)")
 _MOST_PAGES, _MOST_FALSE = 30, 5
@@ -27,7 +27,9 @@ _END = 3
 def sentences(source: str) -> list[str]:
     body = re.sub(r"(?<!\\)%.*", r"\\", source.partition("\\begin{document}")[2])
     paragraphs = (" ".join(one.split()) for one in re.split(r"\n\s*\n", body))
-    return list(dict.fromkeys(found for paragraph in paragraphs for found in _SENTENCE.findall(paragraph)))
+    return list(
+        dict.fromkeys(found for paragraph in paragraphs for found in _SENTENCE.findall(paragraph))
+    )
 
 
 def falsified(sentence: str, chance: random.Random) -> Iterator[tuple[str, str]]:
@@ -35,10 +37,17 @@ def falsified(sentence: str, chance: random.Random) -> Iterator[tuple[str, str]]
     at = chance.randrange(2, len(said) - 2)
     yield "a word changed", " ".join([*said[:at], "seldom", *said[at + 1 :]])
     yield "a word left out", " ".join([*said[:at], *said[at + 1 :]])
-    turned = sentence.replace(" not ", " ", 1) if " not " in sentence else " ".join([*said[:at], "not", *said[at:]])
+    turned = (
+        sentence.replace(" not ", " ", 1)
+        if " not " in sentence
+        else " ".join([*said[:at], "not", *said[at:]])
+    )
     yield "a negation put in or left out", turned
     if re.search(r"\d", sentence):
-        yield "a number changed", re.sub(r"\d", lambda digit: str((int(digit[0]) + 1) % 10), sentence, count=1)
+        yield (
+            "a number changed",
+            re.sub(r"\d", lambda digit: str((int(digit[0]) + 1) % 10), sentence, count=1),
+        )
 
 
 def papers(folder: Path, scratch: Path) -> Iterator[tuple[Path, Paper, list[str]]]:
@@ -48,8 +57,14 @@ def papers(folder: Path, scratch: Path) -> Iterator[tuple[Path, Paper, list[str]
     # A template's variants repeat its text, so one PDF stands for each folder.
     seen = set[Path]()
     for pdf in sorted([*folder.rglob("*.pdf"), *folder.rglob("*.pdf.gz")]):
-        sources = [one for one in pdf.parent.glob(pdf.name.partition(".pdf")[0] + ".tex*") if one.is_file()]
-        if sources and pdf.parent not in seen and len(found := sentences(read(sources[0]).decode("latin-1"))) >= 5:
+        sources = [
+            one for one in pdf.parent.glob(pdf.name.partition(".pdf")[0] + ".tex*") if one.is_file()
+        ]
+        if (
+            sources
+            and pdf.parent not in seen
+            and len(found := sentences(read(sources[0]).decode("latin-1"))) >= 5
+        ):
             (scratch / "paper.pdf").write_bytes(read(pdf))
             try:
                 paper = paper_in(scratch / "paper.pdf", Cache(scratch))
@@ -70,13 +85,17 @@ def main() -> None:
         for path, paper, found in papers(options.folder, Path(scratch)):
             text = "".join(words("".join(paper.pages)))
             ends = ((one, words(one)[:_END], words(one)[-_END:]) for one in found)
-            true = [one for one, start, end in ends if "".join(start) in text and "".join(end) in text]
+            true = [
+                one for one, start, end in ends if "".join(start) in text and "".join(end) in text
+            ]
             if not true:
                 continue
             count += 1
             cases = [("true", one, True) for one in true]
             cases += [
-                ("true, and interrupted in the PDF", one, True) for one in true if "".join(words(one)) not in text
+                ("true, and interrupted in the PDF", one, True)
+                for one in true
+                if "".join(words(one)) not in text
             ]
             for one in chance.sample(true, min(len(true), _MOST_FALSE)):
                 cases += ((kind, false, False) for kind, false in falsified(one, chance))

@@ -17,7 +17,14 @@ from pathlib import Path
 import httpx
 
 from benchmarks.lspclient import Client
-from benchmarks.reference import bibliography, retractions, write_chain, write_doorstop, write_luria, write_record
+from benchmarks.reference import (
+    bibliography,
+    retractions,
+    write_chain,
+    write_doorstop,
+    write_luria,
+    write_record,
+)
 from benchmarks.timing import Step, Timing, in_turns, megabytes_now, timed
 
 WORK = Path(__file__).parent / ".work"
@@ -39,8 +46,8 @@ with record.transaction() as edit:
 _ANY_VECTORS = """
 import numpy, pathlib, sys
 from record.search import meaning, model
-from record.workspace.cache import Cache
-from record.workspace.loader import load
+from record.store.cache import Cache
+from record.engine.loader import load
 chance, here = numpy.random.default_rng(0), pathlib.Path.cwd()
 near = 8 * model.load_model(meaning.DEFAULT_MODEL, Cache(here), print).embed_question(sys.argv[1])
 model.Model.embed = lambda _, texts: [near + chance.standard_normal((1 + len(one) // 1000, 384)) for one in texts]
@@ -94,12 +101,17 @@ def record_steps(files: int) -> Iterator[tuple[str, Step]]:
             path.unlink()
 
     def change_note() -> None:
-        note.write_text(note.read_text("utf-8").replace(" Compare ", f" Turn {next(turns)}. Compare ", 1), "utf-8")
+        note.write_text(
+            note.read_text("utf-8").replace(" Compare ", f" Turn {next(turns)}. Compare ", 1),
+            "utf-8",
+        )
         _git(folder, "add", str(note))
 
     def add_claim() -> None:
         claim = f"  - {{id: C{100 + next(turns)}, date: 2026-02-01, statement: More., strength: weak, rests_on: [C1]}}"
-        note.write_text(note.read_text("utf-8").replace("\nclaims:\n", f"\nclaims:\n{claim}\n", 1), "utf-8")
+        note.write_text(
+            note.read_text("utf-8").replace("\nclaims:\n", f"\nclaims:\n{claim}\n", 1), "utf-8"
+        )
         _git(folder, "add", str(note))
 
     def restore() -> None:
@@ -134,11 +146,20 @@ def record_steps(files: int) -> Iterator[tuple[str, Step]]:
     restore()
     fill_cache()
     yield "`new claim`", record("new claim NOTE-7 --statement Another. --strength weak", restore)
-    yield "`correct`", record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore)
+    yield (
+        "`correct`",
+        record("correct NOTE-7.C2 --now Another. --kind error --why Timing.", restore),
+    )
     yield "`review`", record("review ROW-2 --of ROW-1.K1 --why Timing.", make_stale)
-    yield "a reading of 13 items, from Python", partial(timed, [sys.executable, "-c", _READING], folder, restore_all)
+    yield (
+        "a reading of 13 items, from Python",
+        partial(timed, [sys.executable, "-c", _READING], folder, restore_all),
+    )
     with _two_branches(folder):
-        yield "`merge`, 50 files changed on both sides", record("merge theirs", lambda: _git(folder, "reset", "--hard"))
+        yield (
+            "`merge`, 50 files changed on both sides",
+            record("merge theirs", lambda: _git(folder, "reset", "--hard")),
+        )
     fill_cache()
     yield "`impact`", record("impact LIT-1")
     yield "`search`, no index yet", record("search twelve times", forget_index)
@@ -147,12 +168,19 @@ def record_steps(files: int) -> Iterator[tuple[str, Step]]:
     yield "`search --meaning`", record(f"search --meaning {_QUESTION}")
     yield "`lsp`, from a keystroke to its finding", partial(_time_keystrokes, folder, note)
     (folder / "retractions.csv").write_text(retractions(74_000), "utf-8")
-    yield "`refresh --retractions`, 74,000 rows", record("refresh --retractions retractions.csv", restore)
+    yield (
+        "`refresh --retractions`, 74,000 rows",
+        record("refresh --retractions retractions.csv", restore),
+    )
     (folder / "more.bib").write_text(
-        bibliography(2500).replace("example.", "more.").replace("title = {", "title = {On "), "utf-8"
+        bibliography(2500).replace("example.", "more.").replace("title = {", "title = {On "),
+        "utf-8",
     )
     restore()
-    yield "`import`, 2,500 BibTeX entries", record("import more.bib", lambda: _git(folder, "clean", "-fdq", "notes"))
+    yield (
+        "`import`, 2,500 BibTeX entries",
+        record("import more.bib", lambda: _git(folder, "clean", "-fdq", "notes")),
+    )
 
 
 def _time_keystrokes(folder: Path, note: Path) -> Timing:
@@ -170,15 +198,25 @@ def _time_keystrokes(folder: Path, note: Path) -> Timing:
 
 def _time_saves(folder: Path, note: Path) -> Timing:
     """Ten, a second apart, while the other pages are still being made."""
-    seconds, text, command = [], note.read_text("utf-8"), [sys.executable, "-m", "record", "serve", "--port", "0"]
+    seconds, text, command = (
+        [],
+        note.read_text("utf-8"),
+        [sys.executable, "-m", "record", "serve", "--port", "0"],
+    )
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = next(found[0] for line in server.stderr or () if (found := re.search(r"http://\S+/", line)))
+            address = next(
+                found[0]
+                for line in server.stderr or ()
+                if (found := re.search(r"http://\S+/", line))
+            )
             with httpx.Client(base_url=address, timeout=600, trust_env=False) as browser:
                 for turn in range(11):
                     time.sleep(1)
                     start, version = time.perf_counter(), browser.get(".version").text
-                    note.write_text(text.replace(" Compare ", f" Save {turn}. Compare ", 1), "utf-8")
+                    note.write_text(
+                        text.replace(" Compare ", f" Save {turn}. Compare ", 1), "utf-8"
+                    )
                     while (
                         browser.get(".version").text == version
                         or f"Save {turn}." not in browser.get(f"{note.stem}.html").text
@@ -192,7 +230,9 @@ def _time_saves(folder: Path, note: Path) -> Timing:
 
 def _chain_step(rows: int) -> Step:
     folder = _committed("chain", write_chain, rows)
-    return partial(timed, [sys.executable, "-m", "record", "site"], folder, partial(_forget, folder, *_BUILT))
+    return partial(
+        timed, [sys.executable, "-m", "record", "site"], folder, partial(_forget, folder, *_BUILT)
+    )
 
 
 @contextlib.contextmanager
@@ -215,19 +255,26 @@ def peer_steps(files: int) -> dict[str, dict[str, Step]]:
     if not (programs / "luria").exists():
         subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
         subprocess.run([programs / "pip", "install", "-q", *_PEERS], check=True)
-    luria, doorstop = _committed("luria", write_luria, files), _committed("doorstop", write_doorstop, files)
+    luria, doorstop = (
+        _committed("luria", write_luria, files),
+        _committed("doorstop", write_doorstop, files),
+    )
     index = partial(timed, [str(programs / "luria"), "index"], luria)
     index()
     _git(luria, "add", "-A")
     _git(luria, "commit", "-m", "The index")
     checks: dict[str, Step] = {
         "`luria lint`": partial(timed, [str(programs / "luria"), "lint"], luria),
-        "`doorstop -F -W -S -C`": partial(timed, [str(programs / "doorstop"), "-F", "-W", "-S", "-C"], doorstop),
+        "`doorstop -F -W -S -C`": partial(
+            timed, [str(programs / "doorstop"), "-F", "-W", "-S", "-C"], doorstop
+        ),
     }
     return {_FIRST_CHECK: checks, _FIRST_SITE: {"`luria index`": index}}
 
 
-def _rounds(sizes: list[int], peers: dict[str, dict[str, Step]]) -> Iterator[dict[tuple[str, int], Step]]:
+def _rounds(
+    sizes: list[int], peers: dict[str, dict[str, Step]]
+) -> Iterator[dict[tuple[str, int], Step]]:
     """The steps that are compared with each other, by name and size."""
     for alike in zip(*map(record_steps, sizes), strict=True):
         beside = peers.get(alike[0][0], {})
@@ -239,7 +286,9 @@ def _rounds(sizes: list[int], peers: dict[str, dict[str, Step]]) -> Iterator[dic
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, nargs="+", default=[2000, 20_000], help="Peers run at the first size.")
+    parser.add_argument(
+        "--files", type=int, nargs="+", default=[2000, 20_000], help="Peers run at the first size."
+    )
     parser.add_argument("--runs", type=int, default=7, help="Steps that take long run fewer times.")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()

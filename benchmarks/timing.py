@@ -35,12 +35,16 @@ def timed(command: list[str], folder: Path, before: Callable[[], object] = lambd
     os.sync()
     with tempfile.TemporaryFile() as output:
         start, environment = time.perf_counter(), os.environ | {"LURIA_TREE_SITTER": "0"}
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output, env=environment)
+        process = subprocess.Popen(
+            command, cwd=folder, stdout=output, stderr=output, env=environment
+        )
         peak = _peak_megabytes(process)
         seconds = time.perf_counter() - start
         if process.returncode:
             output.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}")
+            raise SystemExit(
+                f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}"
+            )
     return Timing(seconds, peak)
 
 
@@ -54,7 +58,9 @@ def in_turns(steps: Mapping[K, Step], runs: int) -> dict[K, Timing]:
             taken[key].append(step())
             spent[key] += time.perf_counter() - start
     return {
-        key: Timing(statistics.median(one.seconds for one in timings), max(one.megabytes for one in timings))
+        key: Timing(
+            statistics.median(one.seconds for one in timings), max(one.megabytes for one in timings)
+        )
         for key, timings in taken.items()
     }
 
@@ -82,4 +88,6 @@ def megabytes_now(process: int, sizes_of_parent: str = "") -> float:
     sizes = Path(f"/proc/{process}/statm").read_text()
     pages = 0 if sizes == sizes_of_parent else int(sizes.split()[1])
     helpers = map(int, Path(f"/proc/{process}/task/{process}/children").read_text().split())
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(megabytes_now(helper, sizes) for helper in helpers)
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(
+        megabytes_now(helper, sizes) for helper in helpers
+    )

@@ -6,7 +6,7 @@ The names in `__all__` are the public API, which docs/api.md describes. All else
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from record.api import Record, load, transaction
+    from record.frontends.api import Record, load, transaction
     from record.model.errors import RecordError
     from record.model.findings import Finding
 
@@ -17,7 +17,7 @@ __all__ = ["Finding", "Record", "RecordError", "load", "transaction"]
 def __getattr__(name: str) -> Any:
     # On first use, so that the command starts without them.
     if name in __all__:
-        from record import api
+        from record.frontends import api
 
         return getattr(api, name)
     raise AttributeError(f"module 'record' has no attribute {name!r}")

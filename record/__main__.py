@@ -1,3 +1,3 @@
-from record.cli import main
+from record.frontends.cli import main
 
 main()

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from samples import HOSTILE
 from support import PROJECT, Folder
 
 
@@ -44,4 +45,48 @@ def moss(empty):
 def example(empty):
     shutil.copytree(PROJECT / "notes", empty.root / "notes")
     shutil.copy(PROJECT / "record.yaml", empty.root)
+    return empty
+
+
+@pytest.fixture
+def hostile(empty):
+    bearing = {
+        "id": "B1",
+        "row": 1,
+        "role": "owns",
+        "text": HOSTILE + "\n\n```\nopen",
+        "rests_on": "C1",
+    }
+    common = {
+        "date": "2026-01-01",
+        "tags": [HOSTILE],
+        "sections": {HOSTILE: HOSTILE},
+        "extra": {HOSTILE: HOSTILE},
+    }
+    claim = {
+        "id": "C1",
+        "strength": "weak",
+        **dict.fromkeys(("statement", "basis", "support", "quote"), HOSTILE),
+    }
+    part = {"id": "P1", "statement": HOSTILE, "cites": "LIT-1"}
+    empty.add(
+        {"id": "LIT-1", **common, "title": HOSTILE, "url": "javascript:alert(1)"},
+        {
+            "id": "NOTE-1",
+            **common,
+            "work": "LIT-1",
+            "depth": "full",
+            "claims": [claim],
+            "bearings": [bearing],
+        },
+        {
+            "id": "ROW-1",
+            **common,
+            "title": HOSTILE,
+            "verdict": "open",
+            "location": HOSTILE,
+            "parts": [part],
+        },
+    )
+    empty.ok("correct", "NOTE-1.C1", "--now", HOSTILE + "!", "--kind", "error", "--why", HOSTILE)
     return empty

@@ -17,12 +17,12 @@ from record.analysis.evidence import (
     readings_of,
 )
 from record.analysis.standing import is_evidence, is_live
+from record.engine.closure import Nearby, closure
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART, ROW, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline
 from record.model.terms import formerly_linked_entries, linked_entries
-from record.workspace.closure import Nearby, closure
-from record.workspace.snapshot import Snapshot, derived
 
 
 class Dependent(NamedTuple):
@@ -43,7 +43,11 @@ class Onward(NamedTuple):
 def contents(record: Snapshot, ref: str) -> list[str]:
     """A reference, and for a whole entry all that is in it."""
     outline = None if "." in ref else record.outlines[ref]
-    return [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))] if outline else [ref]
+    return (
+        [ref, *(f"{ref}.{name}" for name in (*outline.items, *outline.sections.split()))]
+        if outline
+        else [ref]
+    )
 
 
 def rests_on(record: Snapshot, ref: str) -> list[str]:
@@ -56,7 +60,9 @@ def grounds_in(record: Snapshot, entry: str) -> dict[str, list[str]]:
     outline, found = record.outlines[entry], {}
     for item, references in outline.holders() if not outline.draft else ():
         links = record.registry.links_of(entry, item)
-        if refs := [ref for field, refs in references.items() if links[field].depends for ref in refs]:
+        if refs := [
+            ref for field, refs in references.items() if links[field].depends for ref in refs
+        ]:
             found[ids.within(entry, item)] = record.resolve_all(refs)
     return found
 
@@ -79,9 +85,13 @@ def onward(record: Snapshot, entry: str) -> Onward:
     for holder in record.naming(linked_entries, entry):
         for ground, dependent in _resting_by_entry(record, holder.id).get(entry, ()):
             resting.setdefault(ground, []).append(Dependent(dependent, True))
-    structural = {ref: [Dependent(one, False) for one in refs] for ref, refs in _structure(record, entry)}
+    structural = {
+        ref: [Dependent(one, False) for one in refs] for ref, refs in _structure(record, entry)
+    }
     near = (
-        [record.outlines[entry], *record.naming(formerly_linked_entries, entry)] if record.settings.has_agents else []
+        [record.outlines[entry], *record.naming(formerly_linked_entries, entry)]
+        if record.settings.has_agents
+        else []
     )
     for name in dict.fromkeys(outline.id for outline in near if outline.has_changes):
         for ground, one in _links_that_an_agent_dropped(record, name):
@@ -94,16 +104,33 @@ def _links_that_an_agent_dropped(record: Snapshot, entry: str) -> Iterator[tuple
     """Each ground and its dependent. They hold until a person signs the correction off, or it would clear them."""
     outline = record.outlines[entry]
     for name, correction in outline.corrections() if not outline.draft else ():
-        if not correction.place or not correction.former or not is_unsigned(record, f"{entry}.{name}"):
+        if (
+            not correction.place
+            or not correction.former
+            or not is_unsigned(record, f"{entry}.{name}")
+        ):
             continue
-        holder, links = ids.within(entry, correction.place.name), record.registry.links_of(entry, correction.place.name)
-        yield from ((holder, Dependent(part, False)) for part in former_parts(record, f"{entry}.{name}"))
+        holder, links = (
+            ids.within(entry, correction.place.name),
+            record.registry.links_of(entry, correction.place.name),
+        )
+        yield from (
+            (holder, Dependent(part, False)) for part in former_parts(record, f"{entry}.{name}")
+        )
         for field, refs in correction.former.items():
             if links[field].depends:
-                yield from ((ground, Dependent(holder, True)) for ground in record.resolve_all(refs))
+                yield from (
+                    (ground, Dependent(holder, True)) for ground in record.resolve_all(refs)
+                )
             elif names_its_works(entry, field):
-                inside = [one for one in contents(record, holder) if stands_on_a_work(one)] or [holder]
-                yield from ((work, Dependent(one, False)) for work in record.resolve_all(refs) for one in inside)
+                inside = [one for one in contents(record, holder) if stands_on_a_work(one)] or [
+                    holder
+                ]
+                yield from (
+                    (work, Dependent(one, False))
+                    for work in record.resolve_all(refs)
+                    for one in inside
+                )
 
 
 def stands_on_a_work(ref: str) -> bool:
@@ -128,15 +155,23 @@ def _structure(record: Snapshot, entry: str) -> Iterator[tuple[str, Iterable[str
             if isinstance(item, ClaimOutline | BearingOutline)
         ]
         yield entry, [*found_in_it, *citing_parts(record, entry)]
-    yield from ((bearing.id, bearing.on) for bearings in bearings_in(record, entry).values() for bearing in bearings)
-    yield from ((f"{entry}.{name}", [entry]) for name, _ in record.outlines[entry].each(PartOutline))
+    yield from (
+        (bearing.id, bearing.on)
+        for bearings in bearings_in(record, entry).values()
+        for bearing in bearings
+    )
+    yield from (
+        (f"{entry}.{name}", [entry]) for name, _ in record.outlines[entry].each(PartOutline)
+    )
 
 
 def impact(record: Snapshot, ref: str) -> dict[str, str]:
     """Everything live that depends on this, nearest first, each with the step before it."""
     challenge = challenge_named(record, ref) if CORRECTION.names(ref) or NOTICE.names(ref) else None
     starts = dict.fromkeys(
-        inner for start in (ref, *(challenge.targets if challenge else ())) for inner in contents(record, start)
+        inner
+        for start in (ref, *(challenge.targets if challenge else ()))
+        for inner in contents(record, start)
     )
     queue, via, opened = deque(starts), {}, set[str]()
     while queue:
@@ -182,7 +217,10 @@ _all_beneath = closure(just_beneath)
 @derived
 def _directly_beneath(record: Snapshot, ref: str) -> list[str]:
     entry = ids.entry_of(ref)
-    found = [*rests_on(record, ref), *(one for one in contents(record, ref)[1:] if not CORRECTION.names(one))]
+    found = [
+        *rests_on(record, ref),
+        *(one for one in contents(record, ref)[1:] if not CORRECTION.names(one)),
+    ]
     if ROW.names(ref) or PART.names(ref):
         found += [
             *(cites(record, ref) if ref in live_parts(record, entry) else ()),

@@ -4,12 +4,18 @@ from typing import NamedTuple
 
 from record.analysis.authorship import unaware_of
 from record.analysis.standing import is_live, is_withdrawn
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.outline import BearingOutline, CorrectionOutline, NoteOutline, PartOutline, RowOutline
+from record.model.outline import (
+    BearingOutline,
+    CorrectionOutline,
+    NoteOutline,
+    PartOutline,
+    RowOutline,
+)
 from record.model.terms import judged_rows, named_by_rows, read_works
 from record.model.vocabulary import DEPTHS
-from record.workspace.snapshot import Snapshot, derived
 
 # The fields of a note on which all that it found stands.
 FOOTING_OF_A_NOTE = ("work", "depth", "draft")
@@ -41,7 +47,11 @@ def verdict_of(record: Snapshot, part: str) -> str:
 
 
 def own_cites(record: Snapshot, part: str) -> list[str]:
-    return [ref for ref in record.resolve_all(record.holder(part).references.get("cites", ())) if WORK.names(ref)]
+    return [
+        ref
+        for ref in record.resolve_all(record.holder(part).references.get("cites", ()))
+        if WORK.names(ref)
+    ]
 
 
 def cites(record: Snapshot, ref: str) -> list[str]:
@@ -63,7 +73,11 @@ def live_bearings(record: Snapshot, row: str) -> list[BearingLink]:
 
 @derived
 def bearings_on(record: Snapshot, row: str) -> list[BearingLink]:
-    return [one for note in record.naming(judged_rows, row) for one in bearings_in(record, note.id).get(row, ())]
+    return [
+        one
+        for note in record.naming(judged_rows, row)
+        for one in bearings_in(record, note.id).get(row, ())
+    ]
 
 
 @derived
@@ -73,7 +87,10 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
     for name, bearing in outline.each(BearingOutline) if not outline.draft else ():
         if (subject := record.resolve(bearing.subject)) and ROW.holds(subject):
             link = BearingLink(
-                f"{entry}.{name}", bearing.role, record.work_of(entry), judged_parts(record, subject, f"{entry}.{name}")
+                f"{entry}.{name}",
+                bearing.role,
+                record.work_of(entry),
+                judged_parts(record, subject, f"{entry}.{name}"),
             )
             found.setdefault(ids.entry_of(subject), []).append(link)
     return found
@@ -93,8 +110,16 @@ def judged_parts(record: Snapshot, subject: str, bearing: str) -> tuple[str, ...
     """A bearing that names no part judges each part that its row had on that day, as far as its writer knew."""
     if ids.name_of(subject):
         return (subject,)
-    row, day, unseen = record.outlines[subject], record.date_of(bearing), unaware_of(record, bearing)
-    had = (f"{subject}.{name}" for name, part in row.each(PartOutline) if part.date <= max(day, row.date))
+    row, day, unseen = (
+        record.outlines[subject],
+        record.date_of(bearing),
+        unaware_of(record, bearing),
+    )
+    had = (
+        f"{subject}.{name}"
+        for name, part in row.each(PartOutline)
+        if part.date <= max(day, row.date)
+    )
     return tuple(part for part in had if part not in unseen) or (subject,)
 
 
@@ -105,7 +130,9 @@ def readings_of(record: Snapshot, work: str) -> list[NoteOutline]:
 
 def depth_read(record: Snapshot, work: str) -> str:
     """The deepest reading that still counts, or nothing."""
-    depths = (note.depth for note in readings_of(record, work) if note.depth and is_live(record, note.id))
+    depths = (
+        note.depth for note in readings_of(record, work) if note.depth and is_live(record, note.id)
+    )
     return max(depths, key=DEPTHS.index, default="")
 
 

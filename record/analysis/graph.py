@@ -6,12 +6,12 @@ from record.analysis.dependencies import all_grounds
 from record.analysis.evidence import bearings_on, works_of
 from record.analysis.links import links_from
 from record.analysis.marks import marks
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Item
 from record.model.kinds import CORRECTION, WORK
 from record.model.outline import BearingOutline, ClaimOutline, PartOutline, grade_of
-from record.model.text import shorten
-from record.workspace.snapshot import Snapshot
+from record.text.plain import shorten
 
 if TYPE_CHECKING:
     import networkx
@@ -46,7 +46,11 @@ def citation_graph(record: Snapshot, row: str | None = None) -> "networkx.MultiD
 
     entries = record.all_entries()
     for outline in entries:
-        always_shown = (f"{outline.id}.{name}" for name, item in outline.items.items() if isinstance(item, _SHOWN))
+        always_shown = (
+            f"{outline.id}.{name}"
+            for name, item in outline.items.items()
+            if isinstance(item, _SHOWN)
+        )
         for ref in (outline.id, *always_shown):
             if kept is None or ref in kept:
                 add(ref)
@@ -61,7 +65,9 @@ def citation_graph(record: Snapshot, row: str | None = None) -> "networkx.MultiD
 
 def _wording(record: Snapshot, ref: str) -> str:
     item = record.full_item(Item, ref) if record.item(ref) else None
-    return shorten(getattr(item, "statement", "") or getattr(item, "text", "") or getattr(item, "why", ""), 60)
+    return shorten(
+        getattr(item, "statement", "") or getattr(item, "text", "") or getattr(item, "why", ""), 60
+    )
 
 
 def _around(record: Snapshot, row: str) -> set[str]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from record.analysis.authorship import is_by_an_agent, unaware_of
 from record.analysis.dependencies import contents
 from record.analysis.evidence import judged_parts, names_its_works
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
 from record.model.outline import FOR_GOOD, Outline
 from record.model.terms import formerly_linked_entries, linked_entries
-from record.workspace.snapshot import Snapshot, derived
 
 # By whole id, the last day of a link, or FOR_GOOD.
 Until = dict[str, str]
@@ -42,17 +42,27 @@ def extend(found: Until, more: Until, at_most: str = FOR_GOOD) -> None:
 @derived
 def links_ever(record: Snapshot, entry: str) -> Links:
     outline, found = record.outlines[entry], Links({}, {}, {})
-    for name, held, until in outline.ever_held() if outline.has_been_ready or ROW.names(entry) else ():
+    for name, held, until in (
+        outline.ever_held() if outline.has_been_ready or ROW.names(entry) else ()
+    ):
         holder, links = ids.within(entry, name), record.registry.links_of(entry, name)
         for field, written in held.items():
             refs = record.resolve_all(written)
             if links[field].depends:
                 extend(found.grounds.setdefault(holder, {}), dict.fromkeys(refs, until))
             elif links[field].narrowed_by:
-                parts = (part for ref in refs if ROW.holds(ref) for part in judged_parts(record, ref, holder))
+                parts = (
+                    part
+                    for ref in refs
+                    if ROW.holds(ref)
+                    for part in judged_parts(record, ref, holder)
+                )
                 extend(found.judged.setdefault(holder, {}), dict.fromkeys(parts, until))
             elif names_its_works(entry, field):
-                extend(found.works.setdefault(holder, {}), dict.fromkeys(filter(WORK.names, refs), until))
+                extend(
+                    found.works.setdefault(holder, {}),
+                    dict.fromkeys(filter(WORK.names, refs), until),
+                )
     return found
 
 
@@ -69,7 +79,11 @@ def bearings_ever(record: Snapshot, row: str) -> dict[str, Until]:
 
 def readings_ever(record: Snapshot, work: str) -> Until:
     notes = (note.id for note in _ever_naming(record, work) if NOTE.names(note.id))
-    return {note: until for note in notes if (until := links_ever(record, note).works.get(note, {}).get(work))}
+    return {
+        note: until
+        for note in notes
+        if (until := links_ever(record, note).works.get(note, {}).get(work))
+    }
 
 
 def works_beneath(record: Snapshot, ref: str) -> Until:
@@ -82,7 +96,12 @@ def works_beneath(record: Snapshot, ref: str) -> Until:
 
 
 def lineage(
-    record: Snapshot, starts: Until, *, through_rows: bool, home: str = "", since: Until | None = None
+    record: Snapshot,
+    starts: Until,
+    *,
+    through_rows: bool,
+    home: str = "",
+    since: Until | None = None,
 ) -> Lineage:
     """These and all that they rest on. With `through_rows`, the bearings on each part that is met as well.
 
@@ -127,7 +146,9 @@ def _steps_in(record: Snapshot, entry: str, through_rows: bool) -> dict[str, lis
     judging = bearings_ever(record, entry) if through_rows and ROW.names(entry) else {}
     for links in (links_ever(record, entry).grounds, judging):
         for ref, grounds in links.items():
-            found.setdefault(ref, []).extend(_Step(*pair, _written_on(record, ref)) for pair in grounds.items())
+            found.setdefault(ref, []).extend(
+                _Step(*pair, _written_on(record, ref)) for pair in grounds.items()
+            )
     return found
 
 
@@ -139,5 +160,7 @@ def _written_on(record: Snapshot, ref: str) -> str:
 
 def _ever_naming(record: Snapshot, entry: str) -> Iterable[Outline]:
     return {
-        one.id: one for terms in (linked_entries, formerly_linked_entries) for one in record.naming(terms, entry)
+        one.id: one
+        for terms in (linked_entries, formerly_linked_entries)
+        for one in record.naming(terms, entry)
     }.values()

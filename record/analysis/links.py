@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.items import Review
 from record.model.outline import BearingOutline, Outline
 from record.model.terms import linked_entries, mentioned_entries, possible_names, reviewed_entries
 from record.model.traits import Link
-from record.workspace.snapshot import Snapshot, derived
 
 MENTIONS = "mentions"
 REVIEWS = "reviews"
@@ -52,7 +52,10 @@ _Unresolved = WrittenLink | tuple[str, str]
 
 
 def _unresolved(record: Snapshot, outline: Outline) -> list[_Unresolved]:
-    return [*written_links(record, outline), *zip(outline.mentions, outline.mention_places, strict=True)]
+    return [
+        *written_links(record, outline),
+        *zip(outline.mentions, outline.mention_places, strict=True),
+    ]
 
 
 def _resolved(record: Snapshot, outline: Outline, links: Iterable[_Unresolved]) -> list[Edge]:
@@ -61,7 +64,11 @@ def _resolved(record: Snapshot, outline: Outline, links: Iterable[_Unresolved]) 
         if isinstance(link, WrittenLink):
             if target := record.resolve(link.ref):
                 found.append(Edge(ids.within(entry, link.item), _relation(outline, link), target))
-        elif (named := record.resolve_mention(link[0])) and not ids.is_remote(named[0]) and named[0] != entry:
+        elif (
+            (named := record.resolve_mention(link[0]))
+            and not ids.is_remote(named[0])
+            and named[0] != entry
+        ):
             found.append(Edge(ids.within(entry, link[1]), MENTIONS, named[0]))
     return list(dict.fromkeys(found))
 
@@ -79,7 +86,11 @@ def backlinks(record: Snapshot, entry: str) -> list[Edge]:
     """The links to an entry or to anything in it, its own among them."""
     indexes = (linked_entries, reviewed_entries, mentioned_entries)
     sources = {outline.id for terms in indexes for outline in record.naming(terms, entry)}
-    return [edge for source in sorted(sources, key=ids.sort_key) for edge in _between(record, source, entry)]
+    return [
+        edge
+        for source in sorted(sources, key=ids.sort_key)
+        for edge in _between(record, source, entry)
+    ]
 
 
 def _between(record: Snapshot, source: str, entry: str) -> list[Edge]:
@@ -95,7 +106,9 @@ def _by_name(record: Snapshot, entry: str) -> dict[str, list[tuple[int, _Unresol
     """Its links with their positions, under each entry that they may name."""
     found: dict[str, list[tuple[int, _Unresolved]]] = {}
     for position, link in enumerate(_unresolved(record, record.outlines[entry])):
-        for name in [ids.entry_of(link.ref)] if isinstance(link, WrittenLink) else possible_names(link[0]):
+        for name in (
+            [ids.entry_of(link.ref)] if isinstance(link, WrittenLink) else possible_names(link[0])
+        ):
             found.setdefault(name, []).append((position, link))
     return found
 

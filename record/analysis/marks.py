@@ -4,13 +4,15 @@ from record.analysis.authorship import is_unchecked
 from record.analysis.challenges import DISPUTE, against, opposition
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_evidence, is_withdrawn, superseded_by
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.workspace.snapshot import Snapshot, derived
 
 
 def marks(record: Snapshot, ref: str) -> list[str]:
     if is_unchallenged(record, ids.entry_of(ref)):
-        return ["stale"] * bool(stale_since(record, ref)) + ["unchecked"] * is_unchecked(record, ref)
+        return ["stale"] * bool(stale_since(record, ref)) + ["unchecked"] * is_unchecked(
+            record, ref
+        )
     entry, kinds = ids.entry_of(ref), {challenge.kind for challenge in against(record, ref)}
     is_out = not is_evidence(record, ref)
     flags = {
@@ -30,4 +32,8 @@ def marks(record: Snapshot, ref: str) -> list[str]:
 @derived
 def is_unchallenged(record: Snapshot, entry: str) -> bool:
     """So that nothing in it can have any mark but the last two. Most entries are."""
-    return not record.outlines[entry].has_changes and is_evidence(record, entry) and not opposition(record, entry)
+    return (
+        not record.outlines[entry].has_changes
+        and is_evidence(record, entry)
+        and not opposition(record, entry)
+    )

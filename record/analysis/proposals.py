@@ -1,12 +1,18 @@
 """An agent lifts no challenge: what would do so is only proposed, until a person signs it off."""
 
 from record.analysis.authorship import is_unsigned
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import NOTE
-from record.model.outline import ClaimOutline, CorrectionOutline, NoteOutline, NoticeOutline, Outline
+from record.model.outline import (
+    ClaimOutline,
+    CorrectionOutline,
+    NoteOutline,
+    NoticeOutline,
+    Outline,
+)
 from record.model.places import WHOLE_ENTRY
 from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
-from record.workspace.snapshot import Snapshot
 
 
 def is_proposed(record: Snapshot, ref: str) -> bool:
@@ -15,7 +21,10 @@ def is_proposed(record: Snapshot, ref: str) -> bool:
         return False
     holder = record.holder(ref)
     if isinstance(holder, NoteOutline) and NOTE.names(ref):
-        return any(is_proposed_supersession(record, ref, old) for old in record.resolve_all(holder.supersedes))
+        return any(
+            is_proposed_supersession(record, ref, old)
+            for old in record.resolve_all(holder.supersedes)
+        )
     if isinstance(holder, CorrectionOutline):
         return is_proposed_withdrawal(record, ref) or _serves_as_a_review(record, holder)
     return isinstance(holder, NoticeOutline) and holder.kind == "reinstatement"
@@ -23,7 +32,11 @@ def is_proposed(record: Snapshot, ref: str) -> bool:
 
 def is_proposed_withdrawal(record: Snapshot, ref: str) -> bool:
     correction = record.item(ref)
-    if not isinstance(correction, CorrectionOutline) or correction.kind != "withdrawal" or correction.place is None:
+    if (
+        not isinstance(correction, CorrectionOutline)
+        or correction.kind != "withdrawal"
+        or correction.place is None
+    ):
         return False
     withdraws = bool(correction.place.name) or correction.place == WHOLE_ENTRY
     target = ids.within(ids.entry_of(ref), correction.place.name)
@@ -37,7 +50,8 @@ def is_proposed_supersession(record: Snapshot, note: str, replaced: str) -> bool
     added = [
         f"{note}.{name}"
         for name, correction in record.outlines[note].corrections()
-        if "supersedes" in correction.former and replaced not in record.resolve_all(correction.former["supersedes"])
+        if "supersedes" in correction.former
+        and replaced not in record.resolve_all(correction.former["supersedes"])
     ]
     return is_unsigned(record, added[-1] if added else note)
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 from record.analysis.dependencies import just_beneath
 from record.analysis.evidence import depth_read
 from record.analysis.standing import is_evidence
+from record.engine.closure import Nearby, closure
+from record.engine.snapshot import Snapshot, derived
+from record.engine.tables import table
 from record.model.entries import Work
 from record.model.kinds import ROW, WORK
 from record.model.outline import Outline
 from record.model.terms import linked_entries, prefix
-from record.model.text import count, listing
 from record.model.vocabulary import READ_DEPTHS
-from record.workspace.closure import Nearby, closure
-from record.workspace.snapshot import Snapshot, derived
-from record.workspace.tables import table
+from record.text.plain import count, listing
 
 
 class Queued(NamedTuple):
@@ -50,14 +50,22 @@ def citing_works(record: Snapshot, work: str) -> list[str]:
     """By any of a work's relations."""
 
     def cited_by(other: Outline) -> list[str]:
-        return record.resolve_all(ref for name in Work.relations() for ref in other.references.get(name, ()))
+        return record.resolve_all(
+            ref for name in Work.relations() for ref in other.references.get(name, ())
+        )
 
-    return [one.id for one in record.naming(linked_entries, work) if WORK.names(one.id) and work in cited_by(one)]
+    return [
+        one.id
+        for one in record.naming(linked_entries, work)
+        if WORK.names(one.id) and work in cited_by(one)
+    ]
 
 
 def reading_queue(record: Snapshot) -> list[Queued]:
     """Ranked by the rows that depend on a work, then by citations from the map's works, then from any."""
-    return [queued for _, queued in sorted(to_read.at(record).values(), key=lambda ranked: ranked.rank)]
+    return [
+        queued for _, queued in sorted(to_read.at(record).values(), key=lambda ranked: ranked.rank)
+    ]
 
 
 @table(_Ranked, among=(prefix, WORK.prefix), after=[works_beneath_rows])
@@ -70,7 +78,9 @@ def to_read(record: Snapshot, name: str) -> dict[str, _Ranked]:
     reasons = [
         {"": "unread", "abstract": "only its abstract was read", "skim": "only skimmed"}[depth],
         rows and f"{listing(rows)} depend{'s' * (len(rows) == 1)} on it",
-        citing and f"cited by {count(len(citing), 'work')}" + (f", {len(near)} on the map" if near else ""),
+        citing
+        and f"cited by {count(len(citing), 'work')}"
+        + (f", {len(near)} on the map" if near else ""),
         work.status == "unreachable" and "marked unreachable",
     ]
     reason = "; ".join(str(one) for one in reasons if one)

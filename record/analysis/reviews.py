@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from record.analysis.authorship import is_proposed_review, is_unsigned
 from record.analysis.standing import is_withdrawn
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.terms import answered_entries
-from record.workspace.snapshot import Snapshot, derived
 
 
 class Cleared(NamedTuple):
@@ -32,10 +32,14 @@ def _answers(record: Snapshot, entry: str) -> dict[str | None, list[tuple[str, b
     """By challenge: what is reviewed, and whether with all that is in it."""
     outline, found = record.outlines[entry], dict[str | None, list[tuple[str, bool]]]()
     for review in (one for one in outline.reviews if not is_proposed_review(record, entry, one)):
-        found.setdefault(record.resolve(review.of), []).append((ids.within(entry, review.target), not review.target))
+        found.setdefault(record.resolve(review.of), []).append(
+            (ids.within(entry, review.target), not review.target)
+        )
     # A correction whose source is the challenge serves as a review of the item that it targets.
     for name, correction in outline.corrections():
-        counts = not is_withdrawn(record, f"{entry}.{name}") and not is_unsigned(record, f"{entry}.{name}")
+        counts = not is_withdrawn(record, f"{entry}.{name}") and not is_unsigned(
+            record, f"{entry}.{name}"
+        )
         if correction.source and correction.place is not None and counts:
             target = ids.within(entry, correction.place.name)
             found.setdefault(record.resolve(correction.source), []).append((target, False))

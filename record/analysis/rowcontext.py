@@ -5,10 +5,15 @@ from itertools import islice
 
 from record.analysis.dependencies import contents
 from record.analysis.evidence import bearings_on, readings_of
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import ROW, WORK
-from record.model.terms import contested_works, formerly_linked_entries, linked_entries, opposed_entries
-from record.workspace.snapshot import Snapshot, derived
+from record.model.terms import (
+    contested_works,
+    formerly_linked_entries,
+    linked_entries,
+    opposed_entries,
+)
 
 # A row with more rows than this beneath it is deep.
 _FEW_ROWS = 8
@@ -24,7 +29,9 @@ def row_context(record: Snapshot, rows: list[str]) -> set[str]:
     """Entries enough to show the rows, today or on any past date, as the whole record would."""
     found = _with_opponents(record, set(_beneath(record, rows)))
     # A review is shown only while what it reviews exists.
-    reviewed = record.resolve_all(review.of for name in found for review in record.outlines[name].reviews)
+    reviewed = record.resolve_all(
+        review.of for name in found for review in record.outlines[name].reviews
+    )
     return found.union(map(ids.entry_of, reviewed))
 
 
@@ -66,7 +73,9 @@ def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
     found, pending = set(entries), list(entries)
     while pending:
         name = pending.pop()
-        sources = record.resolve_all(correction.source for _, correction in record.outlines[name].corrections())
+        sources = record.resolve_all(
+            correction.source for _, correction in record.outlines[name].corrections()
+        )
         opponents = (one.id for one in record.naming(opposed_entries, name) if not WORK.names(name))
         near = {*opponents, *map(ids.entry_of, sources), record.work_of(name) or name}
         pending += near - found
@@ -77,5 +86,10 @@ def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
 def _former_links(record: Snapshot, entry: str) -> list[str]:
     """Entries that a corrected link used to join to this one, in either direction, and notes that were evidence."""
     naming_it = record.naming(formerly_linked_entries, entry)
-    shelved = (one for one in record.naming(linked_entries, entry) if one.draft and one.has_been_ready)
-    return [*formerly_linked_entries(record.outlines[entry]), *(one.id for one in (*naming_it, *shelved))]
+    shelved = (
+        one for one in record.naming(linked_entries, entry) if one.draft and one.has_been_ready
+    )
+    return [
+        *formerly_linked_entries(record.outlines[entry]),
+        *(one.id for one in (*naming_it, *shelved)),
+    ]

@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from record.analysis.challenges import OPPOSING_FIELDS, Challenge, challenges_ever_in, entries_with_changes
+from record.analysis.challenges import (
+    OPPOSING_FIELDS,
+    Challenge,
+    challenges_ever_in,
+    entries_with_changes,
+)
 from record.analysis.dependencies import contents
 from record.analysis.evidence import FOOTING_OF_A_NOTE
 from record.analysis.lineage import (
@@ -16,13 +21,13 @@ from record.analysis.lineage import (
     readings_ever,
     works_beneath,
 )
+from record.engine.closure import Nearby, closure
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTE, NOTICE, PART
 from record.model.outline import FOR_GOOD, CorrectionOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place
 from record.model.terms import opposed_entries
-from record.workspace.closure import Nearby, closure
-from record.workspace.snapshot import Snapshot, derived
 
 
 def change_date(record: Snapshot, ref: str) -> str:
@@ -37,7 +42,11 @@ def chronological(record: Snapshot, changes: Iterable[str]) -> list[str]:
 
 
 def corrections_and_notices(outline: Outline) -> list[str]:
-    changes = (name for name, item in outline.items.items() if isinstance(item, CorrectionOutline | NoticeOutline))
+    changes = (
+        name
+        for name, item in outline.items.items()
+        if isinstance(item, CorrectionOutline | NoticeOutline)
+    )
     return [f"{outline.id}.{name}" for name in changes]
 
 
@@ -69,7 +78,9 @@ def changes_of_a_work(record: Snapshot, work: str) -> list[str]:
     outline = record.outlines[work]
     found = corrections_and_notices(outline) if outline.has_been_ready else []
     for note, until in readings_ever(record, work).items():
-        footing = (ref for ref, place in _corrections(record, note) if _is_footing(record, ref, place))
+        footing = (
+            ref for ref, place in _corrections(record, note) if _is_footing(record, ref, place)
+        )
         replacements = (one.id for one in _ever_against(record, note) if note in one.targets)
         found += _until(record, [*footing, *replacements], until)
     return found
@@ -103,11 +114,18 @@ def _beneath(record: Snapshot, row: str, starts: Until, since: Until) -> Lineage
 
 def _of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[str]:
     """Corrections of the bearings and of what they rest on, and of the fields and sections of the bearings' notes."""
-    grounds, bearing_notes = lineage(record, bearings, through_rows=False).reached, _by_entry(bearings)
+    grounds, bearing_notes = (
+        lineage(record, bearings, through_rows=False).reached,
+        _by_entry(bearings),
+    )
     for entry, entry_until in _by_entry(grounds).items():
         items = record.outlines[entry].items
         for ref, place in _corrections(record, entry):
-            until = entry_until if _is_footing(record, ref, place) else grounds.get(ids.within(entry, place.name), "")
+            until = (
+                entry_until
+                if _is_footing(record, ref, place)
+                else grounds.get(ids.within(entry, place.name), "")
+            )
             if place.name not in items:
                 until = max(until, bearing_notes.get(entry, ""))
             yield from _until(record, [ref], until) if until else ()
@@ -123,7 +141,9 @@ def _challenges_beneath(record: Snapshot, beneath: Lineage) -> Iterator[str]:
                     yield challenge.id
     for work, until in _works_of(record, beneath.reached).items():
         yield from (
-            one.id for one in _ever_against(record, work) if _is_against_all_of(record, one, work) and one.date <= until
+            one.id
+            for one in _ever_against(record, work)
+            if _is_against_all_of(record, one, work) and one.date <= until
         )
 
 
@@ -152,9 +172,15 @@ def _with_their_corrections(record: Snapshot, changes: set[str]) -> set[str]:
     found = set(changes)
     for entry in set(map(ids.entry_of, changes)):
         outline = record.outlines[entry]
-        inside = [ref for ref in (entry, *(f"{entry}.{name}" for name in outline.items)) if ref in changes]
+        inside = [
+            ref for ref in (entry, *(f"{entry}.{name}" for name in outline.items)) if ref in changes
+        ]
         if any(map(NOTICE.names, inside)):
-            found.update(f"{entry}.{name}" for name, one in outline.each(NoticeOutline) if one.kind == "reinstatement")
+            found.update(
+                f"{entry}.{name}"
+                for name, one in outline.each(NoticeOutline)
+                if one.kind == "reinstatement"
+            )
         opposes = any(NOTE.names(ref) or CLAIM.names(ref) for ref in inside)
         # Oldest first, so that a correction is found before those that correct it.
         for ref, place in _corrections(record, entry):

@@ -5,17 +5,23 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from record.analysis.authorship import is_unsigned, unaware_of
-from record.analysis.challenges import SUPERSESSION, Challenge, all_challenges, challenge_named, challenges_in
+from record.analysis.challenges import (
+    SUPERSESSION,
+    Challenge,
+    all_challenges,
+    challenge_named,
+    challenges_in,
+)
 from record.analysis.dependencies import Dependent, contents, dependents, onward
 from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, former_parts, judged_parts
 from record.analysis.reviews import Cleared, cleared
 from record.analysis.standing import is_live
+from record.engine.snapshot import Snapshot, derived
+from record.engine.tables import table
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
 from record.model.outline import BearingOutline
 from record.model.terms import CHANGES, holding
-from record.workspace.snapshot import Snapshot, derived
-from record.workspace.tables import table
 
 _PATH_ENDS = 3
 # Along a long path, every so many steps are remembered.
@@ -37,7 +43,9 @@ def unreviewed_spread(record: Snapshot, name: str) -> Spread:
     """What would be stale, had nothing been reviewed."""
     challenge = challenge_named(record, name)
     return (
-        _spread(record, challenge, Cleared()) if challenge and any(cleared(record, name)) else spread_of(record, name)
+        _spread(record, challenge, Cleared())
+        if challenge and any(cleared(record, name))
+        else spread_of(record, name)
     )
 
 
@@ -131,8 +139,12 @@ def _trail(spread: Spread, known: dict[str, Trail], ref: str) -> Trail:
     return head, depth
 
 
-def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared, later: Collection[str] = ()) -> Spread:
-    challenged = dict.fromkeys(ref for target in challenge.targets for ref in _challenged_with(record, target))
+def _spread(
+    record: Snapshot, challenge: Challenge, reviewed: Cleared, later: Collection[str] = ()
+) -> Spread:
+    challenged = dict.fromkeys(
+        ref for target in challenge.targets for ref in _challenged_with(record, target)
+    )
     spared = _spared_entries(challenge, reviewed)
     stopped, spread, queue = {*challenged, *reviewed.places}, Spread(), list[str]()
     in_a_row = ROW.holds(challenge.id)
@@ -153,7 +165,11 @@ def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared, later: Co
     opened = set[str]()
     for seed in challenged:
         direct = [*dependents(record, seed, opened), *_no_longer_judged(record, challenge, seed)]
-        unaware = (one for one in direct if not (_spares_what_came_later(challenge, seed, one) and saw_it(one)))
+        unaware = (
+            one
+            for one in direct
+            if not (_spares_what_came_later(challenge, seed, one) and saw_it(one))
+        )
         reach(_that_can_go_stale(record, unaware), seed)
     outdated = (one for one in _bearings_on_what_was_restated(record, challenge) if not saw_it(one))
     reach(_that_can_go_stale(record, outdated), challenge.targets[0])
@@ -167,7 +183,14 @@ def _spread(record: Snapshot, challenge: Challenge, reviewed: Cleared, later: Co
             reach(ahead.of_each.get(current, ()), current)
         else:
             opened.add(entry)
-            reach([*ahead.resting.get(current, ()), *ahead.of_the_whole, *ahead.of_each.get(current, ())], current)
+            reach(
+                [
+                    *ahead.resting.get(current, ()),
+                    *ahead.of_the_whole,
+                    *ahead.of_each.get(current, ()),
+                ],
+                current,
+            )
     return spread
 
 
@@ -183,10 +206,13 @@ class _Ahead(NamedTuple):
 @derived
 def _ahead(record: Snapshot, entry: str) -> _Ahead:
     resting, structural = (
-        {ref: _that_can_go_stale(record, found) for ref, found in links.items()} for links in onward(record, entry)
+        {ref: _that_can_go_stale(record, found) for ref, found in links.items()}
+        for links in onward(record, entry)
     )
     of_the_whole = resting.pop(entry, [])
-    of_each = {ref: [*resting.get(ref, ()), *structural.get(ref, ())] for ref in (*resting, *structural)}
+    of_each = {
+        ref: [*resting.get(ref, ()), *structural.get(ref, ())] for ref in (*resting, *structural)
+    }
     return _Ahead(resting, of_the_whole, of_each)
 
 
@@ -197,7 +223,9 @@ def _challenged_with(record: Snapshot, target: str) -> list[str]:
     """
     entry, _, name = target.partition(".")
     if NOTE.names(entry) and name in FOOTING_OF_A_NOTE:
-        findings = (ref for ref in contents(record, entry) if BEARING.names(ref) or CLAIM.names(ref))
+        findings = (
+            ref for ref in contents(record, entry) if BEARING.names(ref) or CLAIM.names(ref)
+        )
         return [target, *findings]
     is_field_of_a_work = WORK.names(entry) and name and not record.resolve(target)
     return [target, entry] if is_field_of_a_work else contents(record, target)
@@ -234,7 +262,11 @@ def _may_have_missed(record: Snapshot, challenge: Challenge, ref: str) -> bool:
 
 
 def _ends_a_bearing_on(challenge: Challenge, ground: str, dependent: Dependent) -> bool:
-    return challenge.kind in ("withdrawal", SUPERSESSION) and BEARING.names(ground) and not dependent.rests
+    return (
+        challenge.kind in ("withdrawal", SUPERSESSION)
+        and BEARING.names(ground)
+        and not dependent.rests
+    )
 
 
 def _is_rows_own_change(challenge: Challenge, dependent: Dependent) -> bool:
@@ -253,9 +285,15 @@ def _bearings_on_what_was_restated(record: Snapshot, challenge: Challenge) -> It
 
 
 def _spared_entries(challenge: Challenge, reviewed: Cleared) -> frozenset[str]:
-    return reviewed.whole_entries | {challenge.raiser} if _spares_its_raiser(challenge) else reviewed.whole_entries
+    return (
+        reviewed.whole_entries | {challenge.raiser}
+        if _spares_its_raiser(challenge)
+        else reviewed.whole_entries
+    )
 
 
 def _spares_its_raiser(challenge: Challenge) -> bool:
     """The note that raised a challenge is not made stale by it, unless the challenged item is its own."""
-    return NOTE.names(challenge.raiser) and all(ids.entry_of(one) != challenge.raiser for one in challenge.targets)
+    return NOTE.names(challenge.raiser) and all(
+        ids.entry_of(one) != challenge.raiser for one in challenge.targets
+    )

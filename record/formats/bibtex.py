@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
+from bibtexparser.middlewares.names import (
+    parse_single_name_into_parts,
+    split_multiple_persons_names,
+)
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
 from record.formats.citation import Citation, split_keywords, without_et_al
 from record.formats.journals import JOURNAL_MACROS
 from record.formats.texcodec import decode
 from record.model.limits import ENTRY_BYTES
-from record.model.text import collapse, shorten
+from record.text.plain import collapse, shorten
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The first name for each CSL type is the one written.
@@ -36,7 +39,17 @@ SOURCES = {
     "pmid": ("pmid",), "type": ("csltype",),
 }  # fmt: skip
 VERBATIM = ("url", "doi", "eprint", "file", "biburl", "pdf", "local-url")
-_NOT_INHERITED = ("crossref", "ids", "doi", "eprint", "abstract", "shorttitle", "sorttitle", "indextitle", "annotation")
+_NOT_INHERITED = (
+    "crossref",
+    "ids",
+    "doi",
+    "eprint",
+    "abstract",
+    "shorttitle",
+    "sorttitle",
+    "indextitle",
+    "annotation",
+)
 _KEYLESS = re.compile(r"(?i)(@(?!string|comment|preamble)\w+\s*[{(])(?=\s*[\w-]+\s*=)")
 _BLOCK_START = re.compile(r"@\w+\s*[{(]")
 _BARE = re.compile(r"[^\s#{}\"=%,]+")
@@ -60,11 +73,17 @@ def bibtex_readers(files: dict[str, str]) -> Iterator[Callable[[], Citation]]:
     logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
     blocks = {path: list(_blocks(text)) for path, text in files.items()}
     strings = {
-        path: {one.key.lower(): one.value for one in held if isinstance(one, String)} for path, held in blocks.items()
+        path: {one.key.lower(): one.value for one in held if isinstance(one, String)}
+        for path, held in blocks.items()
     }
-    entries = {path: {one.key.lower(): one for one in held if isinstance(one, Entry)} for path, held in blocks.items()}
+    entries = {
+        path: {one.key.lower(): one for one in held if isinstance(one, Entry)}
+        for path, held in blocks.items()
+    }
     for path, held in blocks.items():
-        reader = _Reader(ChainMap(strings[path], *strings.values()), ChainMap(entries[path], *entries.values()))
+        reader = _Reader(
+            ChainMap(strings[path], *strings.values()), ChainMap(entries[path], *entries.values())
+        )
         for block in held:
             if isinstance(block, ParsingFailedBlock) or (
                 isinstance(block, Entry) and block.entry_type.lower() != "xdata"
@@ -75,7 +94,9 @@ def bibtex_readers(files: dict[str, str]) -> Iterator[Callable[[], Citation]]:
 def _citation(reader: "_Reader", path: str, block: Block) -> Citation:
     citation = Citation(path, (block.start_line or 0) + 1)
     if not isinstance(block, Entry):
-        citation.problem = f"“{shorten(block.raw or '', 40)}” cannot be read; check its braces, quotes and commas"
+        citation.problem = (
+            f"“{shorten(block.raw or '', 40)}” cannot be read; check its braces, quotes and commas"
+        )
         return citation
     try:
         reader.read(block, citation)
@@ -115,7 +136,9 @@ class _Reader:
                     return _verbatim(raw.pop(name)) if name in VERBATIM else decode(raw.pop(name))
             return ""
 
-        if (macro := raw.get("journal", "").strip("{} ")).startswith("\\") and macro[1:] in JOURNAL_MACROS:
+        if (macro := raw.get("journal", "").strip("{} ")).startswith("\\") and macro[
+            1:
+        ] in JOURNAL_MACROS:
             raw["journal"] = JOURNAL_MACROS[macro[1:]]
         fields |= {key: take(*names) for key, names in SOURCES.items()}
         for key, subtitle in (("title", "subtitle"), ("venue", "booksubtitle")):
@@ -133,7 +156,10 @@ class _Reader:
         archive = decode(raw.get("eprinttype") or raw.get("archiveprefix") or "").lower()
         is_preprint = archive == "arxiv" or (
             not archive
-            and re.fullmatch(r"(?i)\W*(?:arxiv:)?(?:\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(?:v\d+)?\W*", raw.get("eprint", ""))
+            and re.fullmatch(
+                r"(?i)\W*(?:arxiv:)?(?:\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(?:v\d+)?\W*",
+                raw.get("eprint", ""),
+            )
         )
         if is_preprint or archive in ("pubmed", "pmid"):
             key = "arxiv" if is_preprint else "pmid"
@@ -144,12 +170,16 @@ class _Reader:
         for role in ("author", "editor"):
             typed = without_et_al(collapse(raw.pop(role, "")))
             names = (
-                re.split("[,，;；] ?", typed) if _WHOLE_NAMES.fullmatch(typed) else split_multiple_persons_names(typed)
+                re.split("[,，;；] ?", typed)
+                if _WHOLE_NAMES.fullmatch(typed)
+                else split_multiple_persons_names(typed)
             )
             fields[f"{role}s"] = [_name(name, citation) for name in names if name != "others"]
             citation.keep(f"more-{role}s", "yes" * ("others" in names))
         year, month, day, date = take("year"), take("month"), take("day"), take("date")
-        number = next((index for index, name in enumerate(MONTHS, 1) if month.lower().startswith(name)), 0)
+        number = next(
+            (index for index, name in enumerate(MONTHS, 1) if month.lower().startswith(name)), 0
+        )
         number = number or (int(month) if re.fullmatch(r"0?[1-9]|1[0-2]", month) else 0)
         if year and number and not date and re.fullmatch(r"\d{4}", year):
             date = "-".join(filter(None, (year, str(number), day if day.isdigit() else "")))
@@ -171,8 +201,14 @@ class _Reader:
                 raw[name] += f";{value}"
             elif raw[name] != value:
                 citation.keep(f"second-{name}", decode(value))
-                citation.guesses.append(f"{name} is given twice; the first is used, and the second kept under `extra`")
-        for key in f"{raw.get('crossref', '')},{raw.pop('xdata', '')}".split(",")[:_MOST_LEVELS] if level < 3 else ():
+                citation.guesses.append(
+                    f"{name} is given twice; the first is used, and the second kept under `extra`"
+                )
+        for key in (
+            f"{raw.get('crossref', '')},{raw.pop('xdata', '')}".split(",")[:_MOST_LEVELS]
+            if level < 3
+            else ()
+        ):
             if parent := key.strip() and self.entries.get(key.strip().lower()):
                 inherited = self._fields(parent, Citation("", 0), level + 1)
                 if parent.entry_type.lower() != "xdata":
@@ -182,7 +218,9 @@ class _Reader:
                         inherited.pop(part, None)
                     dated = ("date", "year", "month") if "date" in raw or "year" in raw else ()
                     inherited = {
-                        name: value for name, value in inherited.items() if name not in (*_NOT_INHERITED, *dated)
+                        name: value
+                        for name, value in inherited.items()
+                        if name not in (*_NOT_INHERITED, *dated)
                     }
                 raw = inherited | raw
             elif key.strip():
@@ -203,7 +241,9 @@ class _Reader:
                 pieces.append(source[at + 1 : end - 1])
             joint = _JOINT.match(source, end)
             if not joint or end == at:
-                raise ValueError(f"“{shorten(source, 50)}” is not one value; a comma or a pair of braces is missing")
+                raise ValueError(
+                    f"“{shorten(source, 50)}” is not one value; a comma or a pair of braces is missing"
+                )
             at = joint.end()
             if len(pieces) > 1 and sum(map(len, pieces)) > ENTRY_BYTES // 8:
                 raise ValueError("its strings expand to more than a megabyte")
@@ -216,7 +256,9 @@ class _Reader:
                 raise ValueError(f"the @string {name} is defined by itself")
             self._expanded[key] = self._value(self.strings[key], citation, level + 1)
         if key not in self.strings and key[:3] not in MONTHS and not name[0].isdigit():
-            citation.guesses.append(f"the @string {name} is in none of the files, so its name stands for it")
+            citation.guesses.append(
+                f"the @string {name} is in none of the files, so its name stands for it"
+            )
         return self._expanded.get(key, name)
 
 
@@ -231,7 +273,9 @@ def _closing(source: str, start: int) -> int:
 
 
 def _verbatim(value: str) -> str:
-    return re.sub(r"^\\url\{(.*)\}$", r"\1", re.sub(r"\{\\([_%&#])\}|\\([_%&#])", r"\1\2", value.strip()))
+    return re.sub(
+        r"^\\url\{(.*)\}$", r"\1", re.sub(r"\{\\([_%&#])\}|\\([_%&#])", r"\1\2", value.strip())
+    )
 
 
 def _name(text: str, citation: Citation) -> dict[str, str]:

@@ -14,7 +14,7 @@ from record.model import identifiers
 from record.model.dates import partial_date
 from record.model.entries import Work
 from record.model.names import split_name
-from record.model.text import as_text, collapse, words
+from record.text.plain import as_text, collapse, words
 
 Fields = dict[str, Any]
 ORDER = (
@@ -22,7 +22,9 @@ ORDER = (
     "publisher", "volume", "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "key", "work", "depth",
     "statement", "location", "verdict", "status", "tags",
 )  # fmt: skip
-_MINOR = frozenset("a an the on of in for to and from with how what why is are do does towards toward".split())
+_MINOR = frozenset(
+    "a an the on of in for to and from with how what why is are do does towards toward".split()
+)
 _MARKUP = re.compile(
     r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)(?:\s[^<>]{0,300})?/?>"
 )
@@ -65,12 +67,16 @@ class Citation:
                 continue
         if text and (attempt != text or "published" not in self.fields):
             self.keep("date-as-given", text)
-            self.guesses.append(f"the date “{text}” is taken as {self.fields.get('published', 'unknown')}")
+            self.guesses.append(
+                f"the date “{text}” is taken as {self.fields.get('published', 'unknown')}"
+            )
 
     def tidy(self) -> "Citation":
         """Leave only values that a work can hold, keeping the others under `extra`."""
         fields: Fields = {
-            key: collapse(plain(unicodedata.normalize("NFC", value))) if isinstance(value, str) else value
+            key: collapse(plain(unicodedata.normalize("NFC", value)))
+            if isinstance(value, str)
+            else value
             for key, value in self.fields.items()
             if value
         }
@@ -79,23 +85,36 @@ class Citation:
             return self
         for key in ("authors", "editors"):
             if key in fields:
-                fields[key] = [_shortest(name) for name in fields[key] if "".join(name.values()).strip(", ")]
+                fields[key] = [
+                    _shortest(name) for name in fields[key] if "".join(name.values()).strip(", ")
+                ]
         _find_identifiers(fields)
         if "published" in fields and FIRST_PUBLISHED in fields.get("extra", {}):
-            fields["venue_date"], fields["published"] = fields["published"], fields["extra"].pop(FIRST_PUBLISHED)
+            fields["venue_date"], fields["published"] = (
+                fields["published"],
+                fields["extra"].pop(FIRST_PUBLISHED),
+            )
         try:
             work = Work.model_validate({"id": "LIT-0", **fields})
         except ValidationError as invalid:
             for error in invalid.errors():
                 if (key := str(error["loc"][0])) in fields:
                     self.keep(f"{key}-as-given", str(fields.pop(key)))
-                    self.guesses.append(f"{key} is kept under `extra`: {error['msg'].removeprefix('Value error, ')}")
+                    self.guesses.append(
+                        f"{key} is kept under `extra`: {error['msg'].removeprefix('Value error, ')}"
+                    )
             work = Work.model_validate({"id": "LIT-0", **fields})
-        fields |= {key: getattr(work, key) for key in ("doi", "arxiv", "pmid", "published", "type") if key in fields}
+        fields |= {
+            key: getattr(work, key)
+            for key in ("doi", "arxiv", "pmid", "published", "type")
+            if key in fields
+        }
         if "tags" in fields:
             fields["tags"] = list(dict.fromkeys(filter(None, map(collapse, fields["tags"]))))
         if not work.title:
-            where = ", ".join(filter(None, (work.venue and f"{work.venue} {work.volume}".strip(), work.pages)))
+            where = ", ".join(
+                filter(None, (work.venue and f"{work.venue} {work.volume}".strip(), work.pages))
+            )
             if work.doi or work.arxiv or (work.venue and work.published):
                 fields["title"] = f"[Untitled: {where or work.doi or work.arxiv}]"
                 self.guesses.append(f"it has no title, and is filed as {fields['title']}")
@@ -108,8 +127,14 @@ def person_or_organisation(text: str) -> dict[str, str]:
     """A name from a format that does not say which it is. A comma at the end marks an organisation."""
     text = collapse(text)
     if initials := re.fullmatch(r"([^,]*[^\W\dA-Z]) ((?:[A-Z]\.?-?){1,3})", text):
-        text = text if _INSTITUTION.search(text) or initials[2] in ("II", "III") else f"{initials[1]}, {initials[2]}"
-    if not text.endswith(",") and ("," in text or not (_INSTITUTION.search(text) or text.count(" ") > 4)):
+        text = (
+            text
+            if _INSTITUTION.search(text) or initials[2] in ("II", "III")
+            else f"{initials[1]}, {initials[2]}"
+        )
+    if not text.endswith(",") and (
+        "," in text or not (_INSTITUTION.search(text) or text.count(" ") > 4)
+    ):
         try:
             return split_name(text)
         except ValueError:
@@ -120,7 +145,10 @@ def person_or_organisation(text: str) -> dict[str, str]:
 def several_names(names: str) -> list[str]:
     """A comma separates two names only where each side is a name of several words."""
     pieces = re.split(r";|,? and | & ", _ET_AL.sub("", names))
-    lists = (one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one] for one in pieces)
+    lists = (
+        one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one]
+        for one in pieces
+    )
     return [name for listed in lists for name in listed]
 
 
@@ -137,9 +165,17 @@ def inverted(parts: Mapping[str, str]) -> str:
 
 def usual_key(work: Work) -> str:
     """Such as vale2019water."""
-    who = "".join(words(anyascii(next((one.family or one.surname for one in (*work.authors, *work.editors)), ""))))
+    who = "".join(
+        words(
+            anyascii(
+                next((one.family or one.surname for one in (*work.authors, *work.editors)), "")
+            )
+        )
+    )
     what = next((word for word in words(anyascii(work.title)) if word not in _MINOR), "work")
-    return f"{who[:24]}{work.published[:4]}{what[:24]}" if who else f"{what[:24]}{work.published[:4]}"
+    return (
+        f"{who[:24]}{work.published[:4]}{what[:24]}" if who else f"{what[:24]}{work.published[:4]}"
+    )
 
 
 def plain(text: str) -> str:

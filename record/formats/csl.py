@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from record.formats.citation import Citation, person_or_organisation, plain, split_keywords
-from record.model.text import as_text, collapse
 from record.model.vocabulary import CSL_TYPES
+from record.text.plain import as_text, collapse
 
 SOURCES = {
     "title": "title", "venue": "container-title", "publisher": "publisher", "volume": "volume", "issue": "issue",
@@ -33,11 +33,15 @@ def read_csl(path: str, text: str) -> Iterator[Citation]:
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "it is nested too deeply or holds too large a number")
             yield Citation(
-                path, getattr(error, "lineno", line), problem=f"the JSON is broken here ({cause}); the rest is not read"
+                path,
+                getattr(error, "lineno", line),
+                problem=f"the JSON is broken here ({cause}); the rest is not read",
             )
             return
         yield (
-            citation.tidy() if citation else Citation(path, line, problem="this is not a CSL item, which is an object")
+            citation.tidy()
+            if citation
+            else Citation(path, line, problem="this is not a CSL item, which is an object")
         )
 
 
@@ -56,7 +60,9 @@ def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
     kind, name, key = take("type"), take("id"), take("citation-key")
     fields["type"] = kind if kind in CSL_TYPES else _CROSSREF_TYPES.get(kind, "document")
     noted = re.search(r"(?im)^citation key: *(\S+)", as_text(item.get("note")))
-    fields["key"] = key or (noted[1] if noted else "" if name.startswith("http") or name.isdigit() else name)
+    fields["key"] = key or (
+        noted[1] if noted else "" if name.startswith("http") or name.isdigit() else name
+    )
     citation.keep("id", name if name != fields["key"] else "")
     fields["tags"] = split_keywords(take("keyword"))
     for role in ("author", "editor"):
@@ -66,9 +72,16 @@ def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
     custom = item.pop("custom") if isinstance(item.get("custom"), dict) else {}
     fields["arxiv"] = as_text(custom.get("arxiv"))
     fields["type"] = "" if custom.get("type") == "none" else fields["type"]
-    extra = {key.removeprefix("x-"): value for key, value in custom.items() if key not in ("arxiv", "type")}
+    extra = {
+        key.removeprefix("x-"): value
+        for key, value in custom.items()
+        if key not in ("arxiv", "type")
+    }
     for key, value in (item | extra).items():
-        citation.keep(key, date_of(value) if isinstance(value, dict) and "date-parts" in value else as_text(value))
+        citation.keep(
+            key,
+            date_of(value) if isinstance(value, dict) and "date-parts" in value else as_text(value),
+        )
     return citation
 
 
@@ -91,8 +104,15 @@ def _name(given: Any) -> dict[str, str]:
         or (parts.get("family") if given.get("isInstitution") else "")
     ):
         return {"organization": whole}
-    particle = " ".join(filter(None, (parts.get("dropping-particle"), parts.get("non-dropping-particle"))))
+    particle = " ".join(
+        filter(None, (parts.get("dropping-particle"), parts.get("non-dropping-particle")))
+    )
     family = parts.get("family", "")
     if not particle and (within := re.fullmatch(r"((?:[a-z]+ )+)([^a-z].*)", family)):
         particle, family = within[1], within[2]
-    return {"family": family, "given": parts.get("given", ""), "particle": particle, "suffix": parts.get("suffix", "")}
+    return {
+        "family": family,
+        "given": parts.get("given", ""),
+        "particle": particle,
+        "suffix": parts.get("suffix", ""),
+    }

@@ -38,7 +38,13 @@ _RIS_NAMES = {
     "T3": "series",
     "L1": "file",
 }
-_MEDLINE_NAMES = {"IS": "issn", "LA": "language", "MH": "mesh", "PT": "publication-type", "AD": "affiliation"}
+_MEDLINE_NAMES = {
+    "IS": "issn",
+    "LA": "language",
+    "MH": "mesh",
+    "PT": "publication-type",
+    "AD": "affiliation",
+}
 _TAG_LINE = re.compile(
     r"[ \ufeff]{0,2}([A-Z][A-Z0-9]{1,3}(?= {0,2}-)|[a-z][a-z0-9](?=  -)) {0,2}-(?: (.*)|(?<= -)(.*))?"
 )
@@ -53,9 +59,15 @@ class _Tags(rispy.RisParser):  # type: ignore[misc]
 
     def parse_line(self, line: str) -> tuple[str | None, str]:
         match = _TAG_LINE.fullmatch(line.rstrip())
-        return (match[1].upper(), (match[2] or match[3] or "").strip()) if match else (None, line.strip())
+        return (
+            (match[1].upper(), (match[2] or match[3] or "").strip())
+            if match
+            else (None, line.strip())
+        )
 
-    def _add_tag(self, record: dict[str, Any], tag: str, content: str, extend_multiline: bool = False) -> None:
+    def _add_tag(
+        self, record: dict[str, Any], tag: str, content: str, extend_multiline: bool = False
+    ) -> None:
         pairs = record.setdefault("pairs", [])
         if extend_multiline and pairs and tag not in ("KW", "UR"):
             pairs[-1][1].append(content)
@@ -69,7 +81,9 @@ class _Item:
 
     def first(self, *tags: str) -> str:
         """Takes the first value of the first of these tags that has one."""
-        index = next((index for tag in tags for index, pair in enumerate(self.pairs) if pair[0] == tag), None)
+        index = next(
+            (index for tag in tags for index, pair in enumerate(self.pairs) if pair[0] == tag), None
+        )
         return "" if index is None else self.pairs.pop(index)[1]
 
     def every(self, *tags: str) -> list[tuple[str, str]]:
@@ -88,7 +102,9 @@ def read_ris(path: str, text: str) -> Iterator[Citation]:
             fields["title"], fields["venue"] = fields["venue"], ""
         fields["authors"] = [person_or_organisation(name) for _, name in item.every("AU", "A1")]
         fields["editors"] = [person_or_organisation(name) for _, name in item.every("ED", "A2")]
-        fields["pages"] = "–".join(filter(None, (item.first("SP"), item.first("EP")))) or item.first("C7")
+        fields["pages"] = "–".join(
+            filter(None, (item.first("SP"), item.first("EP")))
+        ) or item.first("C7")
         fields["tags"] = [tag for _, tag in item.every("KW")]
         for _, number in item.every("SN"):
             if ISBN.fullmatch(number.removesuffix(" (ISBN)")) and "isbn" not in fields:
@@ -97,7 +113,11 @@ def read_ris(path: str, text: str) -> Iterator[Citation]:
                 citation.keep("issn", number)
         year, date = item.first("PY", "Y1"), item.first("DA")
         # Web of Science gives "SEP 22" beside the year.
-        date = f"{date} {year[:4]}" if re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date) and year else date
+        date = (
+            f"{date} {year[:4]}"
+            if re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date) and year
+            else date
+        )
         if year and year[:4] not in date:
             citation.keep("da", date)
             date = year
@@ -121,11 +141,21 @@ def read_medline(path: str, text: str) -> Iterator[Citation]:
         tags, fields = {tag for tag, _ in item.pairs}, citation.fields
         fields |= {key: item.first(*sources) for key, sources in _MEDLINE_SOURCES.items()}
         fields["title"] = re.sub(r"(?<!\.)\.$", "", fields["title"])
-        fields["type"] = "article-journal" if "BTI" not in tags else "chapter" if "TI" in tags else "book"
-        for key, full, short, group in (("authors", "FAU", "AU", "CN"), ("editors", "FED", "ED", "")):
-            named = [pair for pair in item.every(full, short, group) if pair[0] != short or full not in tags]
+        fields["type"] = (
+            "article-journal" if "BTI" not in tags else "chapter" if "TI" in tags else "book"
+        )
+        for key, full, short, group in (
+            ("authors", "FAU", "AU", "CN"),
+            ("editors", "FED", "ED", ""),
+        ):
+            named = [
+                pair
+                for pair in item.every(full, short, group)
+                if pair[0] != short or full not in tags
+            ]
             fields[key] = [
-                {"organization": name} if tag == group else person_or_organisation(name) for tag, name in named
+                {"organization": name} if tag == group else person_or_organisation(name)
+                for tag, name in named
             ]
         for _, value in item.every("LID", "AID"):
             if value.endswith("[doi]"):
@@ -148,4 +178,8 @@ def _items(text: str, start: re.Pattern[str], tag: str) -> Iterator[tuple[int, s
     for mark, end in zip(marks, [*(one.start() for one in marks[1:]), len(text)], strict=True):
         line, at = line + text.count("\n", at, mark.start()), mark.start()
         record = parser.parse(f"{tag}  - {text[mark.end() : end]}\nER  - ")[0]
-        yield line + 1, record[tag], _Item([(name, " ".join(lines).strip()) for name, lines in record.get("pairs", ())])
+        yield (
+            line + 1,
+            record[tag],
+            _Item([(name, " ".join(lines).strip()) for name, lines in record.get("pairs", ())]),
+        )

@@ -6,9 +6,9 @@ import unicodedata
 
 from pylatexenc import latex2text, latexwalker, macrospec
 
-from record.formats.formulas import Formulas
 from record.formats.texchars import tex_text
-from record.model.text import collapse, printable
+from record.text.formulas import Formulas
+from record.text.plain import collapse, printable
 
 _FORMULA = re.compile(r"((?<!\\)\$(?!\s)(?:[^$\\]|\\.){1,500}+(?<!\s)\$(?!\d))")
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
@@ -48,12 +48,20 @@ def encode(text: str, *, ascii_letters: bool, keep_case: bool = False) -> str:
     """With `keep_case`, words with capitals are braced, so that a style does not lower them."""
 
     def words(piece: str) -> str:
-        written = [_SPECIAL.sub(lambda match: _sign(match[0], ascii_letters), word) for word in piece.split(" ")]
+        written = [
+            _SPECIAL.sub(lambda match: _sign(match[0], ascii_letters), word)
+            for word in piece.split(" ")
+        ]
         pairs = zip(piece.split(" "), written, strict=True)
-        return " ".join(f"{{{tex}}}" if keep_case and word != word.lower() else tex for word, tex in pairs)
+        return " ".join(
+            f"{{{tex}}}" if keep_case and word != word.lower() else tex for word, tex in pairs
+        )
 
     pieces = _FORMULA.split(printable(collapse(text)))
-    return "".join(f"{{{one}}}" if index % 2 and _is_formula(one) else words(one) for index, one in enumerate(pieces))
+    return "".join(
+        f"{{{one}}}" if index % 2 and _is_formula(one) else words(one)
+        for index, one in enumerate(pieces)
+    )
 
 
 def _is_formula(text: str) -> bool:
@@ -68,7 +76,9 @@ def _decode_text(source: str) -> str:
     # The parser was a fifth of an import's time, so it is asked about each accented letter only once.
     simple = _ACCENTED.sub(lambda match: _accented(match[0]), source)
     if "\\" not in re.sub(r"\\[#$%&_]", "", simple):
-        return _SIMPLE.sub(lambda match: match[0][1:], _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple))
+        return _SIMPLE.sub(
+            lambda match: match[0][1:], _LIGATURE.sub(lambda match: _LIGATURES[match[0]], simple)
+        )
     return _parsed(source)
 
 
@@ -86,12 +96,21 @@ def _parsed(source: str) -> str:
     if highest > _DEEPEST:
         return source
     balanced = (
-        "{" * -lowest + re.sub(r"\\.|([%&$])", lambda m: "\\" * bool(m[1]) + m[0], source) + "}" * (depth - lowest)
+        "{" * -lowest
+        + re.sub(r"\\.|([%&$])", lambda m: "\\" * bool(m[1]) + m[0], source)
+        + "}" * (depth - lowest)
     )
     parsing, converter = _converter()
     try:
         text: str = converter.latex_to_text(balanced, latex_context=parsing)
-    except (latexwalker.LatexWalkerError, IndexError, TypeError, AttributeError, KeyError, RecursionError):
+    except (
+        latexwalker.LatexWalkerError,
+        IndexError,
+        TypeError,
+        AttributeError,
+        KeyError,
+        RecursionError,
+    ):
         return source
     return text
 
@@ -99,22 +118,52 @@ def _parsed(source: str) -> str:
 @functools.cache
 def _converter() -> tuple[object, latex2text.LatexNodes2Text]:
     def argument(node: latexwalker.LatexMacroNode, l2tobj: latex2text.LatexNodes2Text) -> str:
-        inner: str = l2tobj.nodelist_to_text([one for one in node.nodeargd.argnlist if one] if node.nodeargd else [])
+        inner: str = l2tobj.nodelist_to_text(
+            [one for one in node.nodeargd.argnlist if one] if node.nodeargd else []
+        )
         form = {"textsubscript": "<sub>", "textsuperscript": "<super>"}.get(node.macroname)
         raised = [_scripts().get((form, sign)) for sign in inner]
         return "".join(filter(None, raised)) if form and all(raised) else inner
 
     def unknown(node: latexwalker.LatexMacroNode) -> str:
         """A command of the author's own is kept, since it may be the only word there."""
-        styles = ("text", "mk", "em", "it", "bf", "sc", "rm", "tt", "sl", "sf", "relax", "protect", "no", "math")
-        return "" if node.macroname.startswith(styles) or not node.macroname.isalpha() else f"\\{node.macroname} "
+        styles = (
+            "text",
+            "mk",
+            "em",
+            "it",
+            "bf",
+            "sc",
+            "rm",
+            "tt",
+            "sl",
+            "sf",
+            "relax",
+            "protect",
+            "no",
+            "math",
+        )
+        return (
+            ""
+            if node.macroname.startswith(styles) or not node.macroname.isalpha()
+            else f"\\{node.macroname} "
+        )
 
     wrappers = ("textsubscript", "textsuperscript", "url", "texttt", "textsf", "mbox")
-    parsing, writing = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
-    parsing.add_context_category("record", macros=[macrospec.MacroSpec(name, "{") for name in wrappers], prepend=True)
-    macros = [latex2text.MacroTextSpec(name, lambda _, sign=sign: sign) for name, sign in _SIGNS.items()]
+    parsing, writing = (
+        latexwalker.get_default_latex_context_db(),
+        latex2text.get_default_latex_context_db(),
+    )
+    parsing.add_context_category(
+        "record", macros=[macrospec.MacroSpec(name, "{") for name in wrappers], prepend=True
+    )
+    macros = [
+        latex2text.MacroTextSpec(name, lambda _, sign=sign: sign) for name, sign in _SIGNS.items()
+    ]
     writing.add_context_category(
-        "record", macros=macros + [latex2text.MacroTextSpec(one, argument) for one in wrappers], prepend=True
+        "record",
+        macros=macros + [latex2text.MacroTextSpec(one, argument) for one in wrappers],
+        prepend=True,
     )
     writing.set_unknown_macro_spec(latex2text.MacroTextSpec("", unknown))
     return parsing, latex2text.LatexNodes2Text(latex_context=writing, strict_latex_spaces=True)
@@ -123,7 +172,10 @@ def _converter() -> tuple[object, latex2text.LatexNodes2Text]:
 @functools.cache
 def _scripts() -> dict[tuple[str | None, str], str]:
     signs = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢ"
-    return {(unicodedata.decomposition(sign).split()[0], unicodedata.normalize("NFKD", sign)): sign for sign in signs}
+    return {
+        (unicodedata.decomposition(sign).split()[0], unicodedata.normalize("NFKD", sign)): sign
+        for sign in signs
+    }
 
 
 @functools.cache

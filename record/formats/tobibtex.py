@@ -9,19 +9,38 @@ from record.formats.citation import extra_fields, joined_keywords
 from record.formats.texcodec import encode
 from record.model.entries import Work
 from record.model.items import Name
-from record.model.text import collapse, printable
+from record.text.plain import collapse, printable
 
-_ONLY_BIBLATEX = ("online", "patent", "software", "dataset", "periodical", "magazine", "newspaper", "artwork", "film")
+_ONLY_BIBLATEX = (
+    "online",
+    "patent",
+    "software",
+    "dataset",
+    "periodical",
+    "magazine",
+    "newspaper",
+    "artwork",
+    "film",
+)
 _BIBLATEX_TYPES = {"phdthesis": "thesis", "techreport": "report"}
 _READ_FIELDS = {
     *(name for names in bibtex.SOURCES.values() for name in names), "author", "editor", "year", "month", "day", "date",
     "subtitle", "booksubtitle", "keywords", "crossref", "xdata", "eprint", "eprinttype", "archiveprefix",
 }  # fmt: skip
-_PUBLISHERS = {"phdthesis": "school", "techreport": "institution", "thesis": "institution", "report": "institution"}
+_PUBLISHERS = {
+    "phdthesis": "school",
+    "techreport": "institution",
+    "thesis": "institution",
+    "report": "institution",
+}
 
 
 def as_bibtex(work: Work, biblatex: bool = False) -> str:
-    text, kind, extra = partial(encode, ascii_letters=not biblatex), _kind(work, biblatex), extra_fields(work)
+    text, kind, extra = (
+        partial(encode, ascii_letters=not biblatex),
+        _kind(work, biblatex),
+        extra_fields(work),
+    )
     fields = {}
     for role, names in (("author", work.authors), ("editor", work.editors)):
         others = ["others"] if names and extra.pop(f"more-{role}s", "") else []
@@ -29,7 +48,9 @@ def as_bibtex(work: Work, biblatex: bool = False) -> str:
     year, month, day = [*work.published.split("-"), "", ""][:3]
     fields |= {
         "title": text(work.title or work.id, keep_case=True),
-        ("journaltitle" if biblatex else "journal") if kind == "article" else "booktitle": text(work.venue),
+        ("journaltitle" if biblatex else "journal") if kind == "article" else "booktitle": text(
+            work.venue
+        ),
         "volume": text(work.volume),
         "number": text(work.issue),
         "pages": text(work.pages).replace("--{}", "--"),
@@ -55,7 +76,11 @@ def as_bibtex(work: Work, biblatex: bool = False) -> str:
             fields[f"x-{name}"] = text(value)
         else:
             fields[name] = _verbatim(value) if name in bibtex.VERBATIM else text(value)
-    lines = [f"  {name} = {value if name == 'month' else f'{{{value}}}'},\n" for name, value in fields.items() if value]
+    lines = [
+        f"  {name} = {value if name == 'month' else f'{{{value}}}'},\n"
+        for name, value in fields.items()
+        if value
+    ]
     return f"@{kind}{{{work.key or work.id},\n{''.join(lines)}}}\n"
 
 
@@ -63,7 +88,9 @@ def _kind(work: Work, biblatex: bool) -> str:
     if work.type.startswith("article-"):
         return "article"
     kind = next((name for name, csl_type in bibtex.TYPES.items() if csl_type == work.type), "misc")
-    return _BIBLATEX_TYPES.get(kind, kind) if biblatex else "misc" if kind in _ONLY_BIBLATEX else kind
+    return (
+        _BIBLATEX_TYPES.get(kind, kind) if biblatex else "misc" if kind in _ONLY_BIBLATEX else kind
+    )
 
 
 def _name(name: Name, text: Callable[[str], str]) -> str:
@@ -75,7 +102,9 @@ def _name(name: Name, text: Callable[[str], str]) -> str:
         family = f"{{{family}}}"
     if re.search(r"(?i),|\band\b", name.given):
         given = f"{{{given}}}"
-    return ", ".join(filter(None, (f"{text(name.particle)} {family}".strip(), text(name.suffix), given)))
+    return ", ".join(
+        filter(None, (f"{text(name.particle)} {family}".strip(), text(name.suffix), given))
+    )
 
 
 def _verbatim(value: str) -> str:

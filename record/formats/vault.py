@@ -15,12 +15,12 @@ from record.model.base import Model
 from record.model.entries import Entry
 from record.model.errors import RecordError
 from record.model.items import Item
-from record.model.text import as_list, as_text, collapse
 from record.model.traits import MAIN
 from record.syntax import emit
 from record.syntax.decoding import UnreadableError
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in, spliced
+from record.text.plain import as_list, as_text, collapse
 
 # The file that marks a vault, and holds the record's settings.
 SETTINGS_FILE = "record-settings.yaml"
@@ -40,7 +40,10 @@ def as_markdown(entry: Entry, data: bytes, resolve: Resolve) -> str:
     typed = Editor(entry.id, data)
     with contextlib.suppress(RecordError, ValueError):
         page = _page(entry, re.sub(r"\r\n?", "\n", typed.text), resolve)
-        if entry.read(Editor(entry.id, as_yaml(entry.id, page, lambda _: type(entry))).root.data) == entry:
+        if (
+            entry.read(Editor(entry.id, as_yaml(entry.id, page, lambda _: type(entry))).root.data)
+            == entry
+        ):
             return page
     comments = "".join(f"{match[0]}\n" for match in comments_in(typed.text, typed.root))
     return _page(entry, f"{comments}{emit.mapping(typed.root.data, 0)}\n", resolve)
@@ -50,7 +53,9 @@ def _page(entry: Entry, yaml_text: str, resolve: Resolve) -> str:
     """Prose that Markdown would not give back exactly stays in the front matter."""
     editor = Editor(entry.id, yaml_text.encode())
     summary = _passage(None, entry.summary, entry, resolve) if entry.summary else ""
-    sections = "".join(_passage(heading, text, entry, resolve) for heading, text in entry.sections.items())
+    sections = "".join(
+        _passage(heading, text, entry, resolve) for heading, text in entry.sections.items()
+    )
     moved = {key: entry.value(key) for key in ("summary", "sections") if entry.value(key)}
     body = summary + sections
     if _prose_in(body) != moved or "%% shown," in body or "\r" in body:
@@ -58,7 +63,9 @@ def _page(entry: Entry, yaml_text: str, resolve: Resolve) -> str:
     for key in moved if body else ():
         editor.remove([key])
     _relink(
-        editor, type(entry), lambda ref: f"[[{ref}]]" if resolve(ref) == (ref, len(ref)) and "." not in ref else ref
+        editor,
+        type(entry),
+        lambda ref: f"[[{ref}]]" if resolve(ref) == (ref, len(ref)) and "." not in ref else ref,
     )
     shown = _shown(entry, resolve)
     text = f"---\n{editor.text.removesuffix(chr(10))}\n---\n{body}%% shown, not read back {_digest(shown)} %%\n{shown}"
@@ -80,15 +87,23 @@ def as_yaml(name: str, text: str, model_of: Callable[[str], type[Entry] | None])
             "its list of items was edited, which is not read back; make that change in its front matter"
         )
     editor = Editor(name, parts[1].encode())
-    model = model_of(as_text(editor.root.data.get("id"))) if isinstance(editor.root.data, dict) else None
+    model = (
+        model_of(as_text(editor.root.data.get("id")))
+        if isinstance(editor.root.data, dict)
+        else None
+    )
     if not model:
         raise UnreadableError("its front matter has no id of a kind that is known here")
     _relink(editor, model, _unlinked)
     with editor.exactly():
-        previous = next((key for key in ("title", "depth", "date") if key in editor.root.data), "id")
+        previous = next(
+            (key for key in ("title", "depth", "date") if key in editor.root.data), "id"
+        )
         for key, value in _prose_in(parts[2]).items():
             if editor.root.data.get(key):
-                raise UnreadableError(f"it has `{key}` both in its front matter and in its text; keep one")
+                raise UnreadableError(
+                    f"it has `{key}` both in its front matter and in its text; keep one"
+                )
             editor.set([key], value, after=previous)
             previous = key
     return bytes(editor)
@@ -121,7 +136,11 @@ def _linked(text: str, entry: Entry, resolve: Resolve) -> str:
             typed, target = text[start : start + found[1]], found[0].partition(".")[0]
             bar = "\\|" if text[text.rfind("\n", 0, start) + 1 :].lstrip().startswith("|") else "|"
             changes.append(
-                (start, start + len(typed), f"[[{typed}]]" if typed == target else f"[[{target}{bar}{typed}]]")
+                (
+                    start,
+                    start + len(typed),
+                    f"[[{typed}]]" if typed == target else f"[[{target}{bar}{typed}]]",
+                )
             )
     return spliced(text, changes)
 
@@ -141,14 +160,24 @@ def _relink(editor: Editor, model: type[Model], change: Callable[[str], str]) ->
     for name in model.link_fields():
         typed = editor.root.data.get(name, "")
         if typed and all(isinstance(one, str) for one in as_list(typed)):
-            editor.set([name], list(map(change, typed)) if isinstance(typed, list) else change(typed))
+            editor.set(
+                [name], list(map(change, typed)) if isinstance(typed, list) else change(typed)
+            )
 
 
 def _shown(entry: Entry, resolve: Resolve) -> str:
     def line(item: Item) -> str:
-        chief = next((item.value(spec.name) for spec in item.fields_with(MAIN)), getattr(item, "why", ""))
-        words = [item.value(name) for name, spec in item.fields().items() if spec.choices and item.value(name)]
-        links = [f"{field.replace('_', ' ')}: {', '.join(refs)}" for field, refs in item.references()]
+        chief = next(
+            (item.value(spec.name) for spec in item.fields_with(MAIN)), getattr(item, "why", "")
+        )
+        words = [
+            item.value(name)
+            for name, spec in item.fields().items()
+            if spec.choices and item.value(name)
+        ]
+        links = [
+            f"{field.replace('_', ' ')}: {', '.join(refs)}" for field, refs in item.references()
+        ]
         return _linked(
             f"- **{item.id}** {collapse(chief)} ({'; '.join([*words, *links, item.date or entry.date])})\n",
             entry,
@@ -156,7 +185,9 @@ def _shown(entry: Entry, resolve: Resolve) -> str:
         )
 
     lists = ((key, entry.value(key)) for key in entry.item_models())
-    return "".join(f"## {key.capitalize()}\n\n{''.join(map(line, items))}\n" for key, items in lists if items)
+    return "".join(
+        f"## {key.capitalize()}\n\n{''.join(map(line, items))}\n" for key, items in lists if items
+    )
 
 
 def _digest(text: str) -> str:

@@ -11,7 +11,9 @@ from record.model.entries import Work
 OF_ONE_VERSION = ("type", "venue", "volume", "issue", "pages", "publisher", "isbn", "venue_date")
 # In an export, whose own date is that of the version cited.
 FIRST_PUBLISHED = "first-published"
-_PREPRINT_SERVER = re.compile(r"(?i)corr\b|(?:ar|bior|medr|chemr|psyar|socar)xiv|ssrn|research square")
+_PREPRINT_SERVER = re.compile(
+    r"(?i)corr\b|(?:ar|bior|medr|chemr|psyar|socar)xiv|ssrn|research square"
+)
 _PREPRINT_TYPES = ("", "article", "document", "manuscript", "webpage")
 
 
@@ -33,8 +35,14 @@ def once_published(held: Mapping[str, Any], offered: Mapping[str, Any]) -> dict[
         return {}
     date = offered.get("venue_date") or offered.get("published", "")
     is_later = held.get("published") and wholly_later(date, held["published"])
-    wanted = {key: offered.get(key, "") for key in OF_ONE_VERSION} | {"venue_date": date if is_later else ""}
-    replaceable = ("type", "venue", "volume", "publisher") if held.get("venue") and not is_half_done else ("type",)
+    wanted = {key: offered.get(key, "") for key in OF_ONE_VERSION} | {
+        "venue_date": date if is_later else ""
+    }
+    replaceable = (
+        ("type", "venue", "volume", "publisher")
+        if held.get("venue") and not is_half_done
+        else ("type",)
+    )
     changes = {
         key: value
         for key, value in wanted.items()

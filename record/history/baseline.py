@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from record.engine.settingsfile import read_settings
+from record.engine.snapshot import Snapshot
 from record.model.dates import today
 from record.model.errors import RecordError
 from record.model.registry import Registry
 from record.model.settings import Settings
-from record.workspace.files import SETTINGS, digest_of, is_entry_path
-from record.workspace.git import Git, Tree
-from record.workspace.settingsfile import read_settings
-from record.workspace.snapshot import Snapshot
+from record.store.files import SETTINGS, digest_of, is_entry_path
+from record.store.git import Git, Tree
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
     if commit and all(path == SETTINGS for path in tree):
         tree = _before_it_moved(record, git, commit) or tree
     settings, registry, blob = record.settings, record.registry, tree.get(SETTINGS)
-    if blob != digest_of(record.setting.text):
+    if blob != digest_of(record.settings_text):
         settings, registry, _ = read_settings(git.blobs([blob])[blob] if blob else b"")
     day = (since and commit and git.first_day_after(commit)) or today()
     return Baseline(git, commit, tree, day, since, settings, registry)
@@ -45,7 +45,10 @@ def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
 
 def _fork_point(git: Git, revision: str) -> str:
     """Where this branch left the revision. What was committed there since is not this branch's doing."""
-    commit, heads = git.existing_commit(revision), [*filter(None, [git.commit("HEAD")]), *git.merge_heads()]
+    commit, heads = (
+        git.existing_commit(revision),
+        [*filter(None, [git.commit("HEAD")]), *git.merge_heads()],
+    )
     if base := git.merge_base(commit, *heads) if heads else commit:
         return base
     raise RecordError(
@@ -65,7 +68,9 @@ def refuse_unseen_files(record: Snapshot, git: Git) -> None:
         not git.has_read_its_index and git.ignores("notes") and not git.index().keys() - {SETTINGS}
     )
     if is_unseen and _has_entries(record.root):
-        raise RecordError("git holds none of the files in notes/, so nothing was checked; run `git add notes`")
+        raise RecordError(
+            "git holds none of the files in notes/, so nothing was checked; run `git add notes`"
+        )
 
 
 def _before_it_moved(record: Snapshot, git: Git, commit: str) -> Tree:
@@ -86,13 +91,19 @@ def _folder_outside_the_repository(root: Path) -> str:
         path = root / folder
         if path.is_symlink() or os.path.lexists(path / ".git"):
             is_a_second_way_in = (
-                folder != "notes" and path.is_symlink() and path.resolve().is_relative_to(root / "notes")
+                folder != "notes"
+                and path.is_symlink()
+                and path.resolve().is_relative_to(root / "notes")
             )
             if not is_a_second_way_in and _holds_yaml(path):
                 return folder
         elif path.is_dir():
             with os.scandir(path) as listing:
-                pending += [f"{folder}/{one.name}" for one in listing if one.is_dir() and one.name[0] not in "._"]
+                pending += [
+                    f"{folder}/{one.name}"
+                    for one in listing
+                    if one.is_dir() and one.name[0] not in "._"
+                ]
     return ""
 
 
@@ -101,4 +112,7 @@ def _has_entries(root: Path) -> bool:
 
 
 def _holds_yaml(folder: Path) -> bool:
-    return any(is_entry_path(f"notes/{path.relative_to(folder).as_posix()}") for path in folder.rglob("*.y*ml"))
+    return any(
+        is_entry_path(f"notes/{path.relative_to(folder).as_posix()}")
+        for path in folder.rglob("*.y*ml")
+    )

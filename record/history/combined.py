@@ -35,5 +35,7 @@ def _is_twin(item: Item, old: Entry, other: Item, new: Entry) -> bool:
     if isinstance(item, Correction) and isinstance(other, Correction):
         return other.why.startswith(item.why.strip()[:20]) or ids.entry_of(item.source) == old.id
     return all(
-        item.value(spec.name) == other.value(spec.name) for spec in item.fields_with(GUARDED) if spec.name != "text"
+        item.value(spec.name) == other.value(spec.name)
+        for spec in item.fields_with(GUARDED)
+        if spec.name != "text"
     )

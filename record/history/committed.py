@@ -2,6 +2,10 @@
 
 from collections.abc import Iterator
 
+from record.engine.entryfile import id_from_name, read_entry
+from record.engine.index import Source
+from record.engine.loader import load_tree
+from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.history.credit import Addition, addition
 from record.history.guard import Comparison
@@ -9,11 +13,7 @@ from record.history.nopast import PastKeeper
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
 from record.model.entries import Entry
-from record.workspace.entryfile import id_from_name, read_entry
-from record.workspace.files import SETTINGS, digest_of
-from record.workspace.index import Source
-from record.workspace.loader import load_tree
-from record.workspace.snapshot import Snapshot
+from record.store.files import SETTINGS, digest_of
 
 
 def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
@@ -28,7 +28,10 @@ def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
 
     found = faults_of_merges(record, git, merges)
     if since:
-        reported, pairs = {one.old.id for one in found}, pairs_across_merges(load_tree(git, baseline.tree), record)[0]
+        reported, pairs = (
+            {one.old.id for one in found},
+            pairs_across_merges(load_tree(git, baseline.tree), record)[0],
+        )
         found += [one for one in _against(record, baseline, pairs) if one.old.id not in reported]
     return found
 
@@ -45,19 +48,30 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
         if source and (committed.entry.id == source.id or source.id not in ids_kept)
     }
     fresh = (one for one in pairing.fresh if not one.outline.damaged)
-    return [addition(olds.get(one.path), new, one.path) for one in fresh if (new := record.file(one).entry)]
+    return [
+        addition(olds.get(one.path), new, one.path)
+        for one in fresh
+        if (new := record.file(one).entry)
+    ]
 
 
-def _against(record: Snapshot, baseline: Baseline, across_merges: list[Pair] | None = None) -> list[Revision]:
+def _against(
+    record: Snapshot, baseline: Baseline, across_merges: list[Pair] | None = None
+) -> list[Revision]:
     same, keeper, found = Sameness(record), PastKeeper(baseline, record), []
     merging = across_merges is not None
-    pairs = list(_Pairing(record, baseline, same).pairs()) if across_merges is None else across_merges
+    pairs = (
+        list(_Pairing(record, baseline, same).pairs()) if across_merges is None else across_merges
+    )
     follow_what_moved(pairs, same)
     for pair in pairs:
         committed = pair.committed
         if compared(pair, committed.entry, same, baseline.today, merging=merging).edits:
             old = keeper.with_a_past(committed.entry, committed.path)
-            if old and (revision := compared(pair, old, same, baseline.today, merging=merging)).edits:
+            if (
+                old
+                and (revision := compared(pair, old, same, baseline.today, merging=merging)).edits
+            ):
                 found.append(revision)
     return found
 
@@ -68,7 +82,11 @@ class _Pairing:
         tree = baseline.tree
         moved = [source for path, source in record.files.items() if tree.get(path) != source.digest]
         self.unchanged = set(tree.values())
-        self.changed = list(self._changed_files([*(one.path for one in moved), *(tree.keys() - record.files.keys())]))
+        self.changed = list(
+            self._changed_files(
+                [*(one.path for one in moved), *(tree.keys() - record.files.keys())]
+            )
+        )
         self.fresh = fresh = [source for source in moved if source.digest not in self.unchanged]
         self.damaged = {
             name
@@ -91,7 +109,11 @@ class _Pairing:
                 yield Pair(committed, None)
                 continue
             in_place = self.record.files.get(committed.path)
-            source = in_place if in_place and in_place.id == committed.entry.id else self.record.by_id[holder.id]
+            source = (
+                in_place
+                if in_place and in_place.id == committed.entry.id
+                else self.record.by_id[holder.id]
+            )
             source = self._renamed_twin(committed.entry, source) or source
             if source.digest not in self.unchanged or source.id != committed.entry.id:
                 yield Pair(committed, source)
@@ -123,7 +145,12 @@ class _Pairing:
         registries = dict.fromkeys([self.record.registry, self.baseline.registry])
         files = ((one, read_entry(one, registry)) for one in versions() for registry in registries)
         return next(
-            (Committed(path, one, file, file.entry) for one, file in files if file.entry and not file.is_damaged), None
+            (
+                Committed(path, one, file, file.entry)
+                for one, file in files
+                if file.entry and not file.is_damaged
+            ),
+            None,
         )
 
     def _renamed_twin(self, old: Entry, holder: Source) -> Source | None:
@@ -131,7 +158,11 @@ class _Pairing:
 
         def matches(source: Source) -> bool:
             new = self.record.file(source).entry
-            if not new or new.KIND != old.KIND or getattr(new, "title", "") != getattr(old, "title", ""):
+            if (
+                not new
+                or new.KIND != old.KIND
+                or getattr(new, "title", "") != getattr(old, "title", "")
+            ):
                 return False
             return not Comparison(old, new, self.same, self.baseline.today).edits()
 

@@ -27,7 +27,9 @@ def addition(old: Entry | None, new: Entry, path: str) -> Addition:
     old = None if old and old.is_placeholder else old
     known = {item.id for item in old.items()} if old else set()
     reviewed = [_told_apart(review) for review in old.reviews] if old else []
-    reviews = [index for index, review in enumerate(new.reviews) if _told_apart(review) not in reviewed]
+    reviews = [
+        index for index, review in enumerate(new.reviews) if _told_apart(review) not in reviewed
+    ]
     items = [item.id for item in new.items() if item.id not in known]
     return Addition(new, path, not old and not new.is_placeholder, items, reviews)
 
@@ -37,7 +39,9 @@ def unattributed(added: Addition) -> Iterator[str | int]:
     if added.is_new:
         yield from [] if added.entry.by else [""]
     else:
-        yield from (item.id for item in added.entry.items() if item.id in added.items and not item.by)
+        yield from (
+            item.id for item in added.entry.items() if item.id in added.items and not item.by
+        )
         yield from (index for index in added.reviews if not added.entry.reviews[index].by)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from record.analysis.dependencies import rests_on
 from record.analysis.evidence import live_bearings
 from record.analysis.rowhistory import changes_of_a_work
+from record.engine.snapshot import Snapshot
 from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, OwnEntry, Row, Work
@@ -18,7 +19,6 @@ from record.model.terms import formerly_linked_entries, linked_entries
 from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT, Trait
 from record.model.undo import Step, trace, undo
 from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
-from record.workspace.snapshot import Snapshot
 
 
 class Breach(enum.Enum):
@@ -50,7 +50,9 @@ class Edit:
 class Comparison:
     """A committed entry, and what it has become. With `merging`, there have been merges in between."""
 
-    def __init__(self, old: Entry, new: Entry, same: Sameness, today: str, *, merging: bool = False) -> None:
+    def __init__(
+        self, old: Entry, new: Entry, same: Sameness, today: str, *, merging: bool = False
+    ) -> None:
         self.old, self.new, self.same, self.today, self.merging = old, new, same, today, merging
         self.record = same.record
 
@@ -75,12 +77,20 @@ class Comparison:
 
     def kept_items(self) -> Iterator[tuple[Item, Item]]:
         """Each committed item that is still there, with what it has become."""
-        return ((item, self.undone.items[item.id]) for item in self.old.items() if item.id in self.undone.items)
+        return (
+            (item, self.undone.items[item.id])
+            for item in self.old.items()
+            if item.id in self.undone.items
+        )
 
     @cached_property
     def replayed(self) -> set[Place | None]:
         """The places where a merge put a new correction before a committed one, and so rewrote `was` and `now`."""
-        last = {step.place: step.correction.order for step in reversed(trace(self.old))} if self.merging else {}
+        last = (
+            {step.place: step.correction.order for step in reversed(trace(self.old))}
+            if self.merging
+            else {}
+        )
         new = (step for step in self.new_steps if step.correction.has_was and step.place in last)
         return {step.place for step in new if step.correction.order < last[step.place]}
 
@@ -88,9 +98,17 @@ class Comparison:
 def removal(old: Entry, same: Sameness) -> list[Edit]:
     """An entry stays if it holds a judgement or a challenge, or if an earlier day's links name it."""
     opposes = any(link.opposes and old.value(name) for name, link in old.link_fields().items())
-    has_a_say = isinstance(old, Row | OwnEntry) or opposes or any(item.PERMANENT for item in old.items())
-    is_needed = any(same.record.having(formerly_linked_entries, name) for name in (old.id, *old.aliases))
-    return [Edit(Breach.REMOVED, WHOLE_ENTRY)] if (has_a_say and has_been_ready(old)) or is_needed else []
+    has_a_say = (
+        isinstance(old, Row | OwnEntry) or opposes or any(item.PERMANENT for item in old.items())
+    )
+    is_needed = any(
+        same.record.having(formerly_linked_entries, name) for name in (old.id, *old.aliases)
+    )
+    return (
+        [Edit(Breach.REMOVED, WHOLE_ENTRY)]
+        if (has_a_say and has_been_ready(old)) or is_needed
+        else []
+    )
 
 
 def has_been_ready(entry: Entry) -> bool:
@@ -106,21 +124,36 @@ def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
         if not isinstance(holder, Correction)
         for spec in holder.fields_with(GUARDED)
     ]
-    replaced = (step.place for step in trace(pair.old) if step.changed and not step.correction.has_now)
+    replaced = (
+        step.place for step in trace(pair.old) if step.changed and not step.correction.has_now
+    )
     places += [place for place in replaced if place and pair.undone.found(str(place)) == place]
     for place in (one for one in places if one.name or one.field in pair.new.fields()):
-        spec, old, new = pair.committed.spec(place), pair.committed.value(place), pair.undone.value(place)
+        spec, old, new = (
+            pair.committed.spec(place),
+            pair.committed.value(place),
+            pair.undone.value(place),
+        )
         if place in pair.replayed:
-            old, new = (Places(undo(entry, trace(entry))).value(place) for entry in (pair.old, pair.new))
-        if not pair.same.of_values(spec, old, new, pair.new.id) and not _is_harmless(pair, place, old, new):
+            old, new = (
+                Places(undo(entry, trace(entry))).value(place) for entry in (pair.old, pair.new)
+            )
+        if not pair.same.of_values(spec, old, new, pair.new.id) and not _is_harmless(
+            pair, place, old, new
+        ):
             if place == DRAFT and old:
                 yield Edit(Breach.FINISHED, place)
             else:
-                yield Edit(Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED, place)
+                yield Edit(
+                    Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED,
+                    place,
+                )
 
 
 def _is_harmless(pair: Comparison, place: Place, old: Any, new: Any) -> bool:
-    if any(pair.committed.found(one.target) == place and one.has_was for one in pair.old.corrections):
+    if any(
+        pair.committed.found(one.target) == place and one.has_was for one in pair.old.corrections
+    ):
         return False
     is_first_fact = pair.committed.spec(place).has(FACT) and not old
     return is_first_fact or _cites_known_prior_art(pair, place, old, new)
@@ -135,9 +168,12 @@ def _cites_known_prior_art(pair: Comparison, place: Place, old: Any, new: Any) -
     found = {
         bearing.work
         for bearing in live_bearings(pair.record, row)
-        if bearing.role in PRIOR_ART_ROLES and (not place.name or f"{row}.{place.name}" in bearing.on)
+        if bearing.role in PRIOR_ART_ROLES
+        and (not place.name or f"{row}.{place.name}" in bearing.on)
     }
-    return before <= after and all(one in found and not _brings_a_history(pair.record, one) for one in after - before)
+    return before <= after and all(
+        one in found and not _brings_a_history(pair.record, one) for one in after - before
+    )
 
 
 def _brings_a_history(record: Snapshot, work: str) -> bool:
@@ -157,19 +193,26 @@ def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> 
 
 def _dates_stay(pair: Comparison) -> Iterator[Edit]:
     took_in_an_older_work = pair.new.date < pair.old.date and any(
-        step.correction.source in set(pair.new.aliases) - set(pair.old.aliases) for step in pair.new_steps
+        step.correction.source in set(pair.new.aliases) - set(pair.old.aliases)
+        for step in pair.new_steps
     )
     if pair.old.date != pair.new.date and not took_in_an_older_work:
         yield Edit(Breach.REDATED, Place("", "date"))
     for old, new in pair.kept_items():
-        is_moved = old.date != new.date and (old.date or pair.old.date) != (new.date or pair.new.date)
+        is_moved = old.date != new.date and (old.date or pair.old.date) != (
+            new.date or pair.new.date
+        )
         if is_moved and not isinstance(old, Correction):
             yield Edit(Breach.REDATED, Place(old.id, "date"))
 
 
 def _items_stay(pair: Comparison) -> Iterator[Edit]:
     kept = {old.id for old, _ in pair.kept_items()}
-    return (Edit(Breach.REMOVED, Place(one.id)) for one in pair.old.items() if one.PERMANENT and one.id not in kept)
+    return (
+        Edit(Breach.REMOVED, Place(one.id))
+        for one in pair.old.items()
+        if one.PERMANENT and one.id not in kept
+    )
 
 
 def _new_items_have_dates(pair: Comparison) -> Iterator[Edit]:
@@ -191,7 +234,9 @@ def _reviews_stay(pair: Comparison) -> Iterator[Edit]:
     """But for their `why`. One that was proposed may be accepted."""
     present: dict[object, list[Review]] = {}
     for review in pair.new.reviews:
-        present.setdefault((review.date, review.by, pair.same.subject_of(review, pair.new.id)), []).append(review)
+        present.setdefault(
+            (review.date, review.by, pair.same.subject_of(review, pair.new.id)), []
+        ).append(review)
     for index, review in enumerate(pair.old.reviews):
         twins = present.get((review.date, review.by, pair.same.subject_of(review, pair.new.id)), [])
         if not any(review.accepted in (None, twin.accepted) for twin in twins):
@@ -209,7 +254,9 @@ def _signoffs_stay(pair: Comparison) -> Iterator[Edit]:
 
 def _credit_stays(pair: Comparison) -> Iterator[Edit]:
     holders: list[tuple[str, Model, Model]] = [(new.id, old, new) for old, new in pair.kept_items()]
-    for name, old, new in [("", pair.old, pair.new), *holders] if not pair.old.is_placeholder else ():
+    for name, old, new in (
+        [("", pair.old, pair.new), *holders] if not pair.old.is_placeholder else ()
+    ):
         for spec in old.fields_with(KEPT):
             before, after = old.value(spec.name), new.value(spec.name)
             grew_in_a_merge = (
@@ -223,38 +270,59 @@ def _credit_stays(pair: Comparison) -> Iterator[Edit]:
 
 def _former_links_still_resolve(pair: Comparison) -> Iterator[Edit]:
     """A past day follows the links that corrections keep in `was`, so what those name must stay."""
-    gone = {*pair.committed.items, *pair.committed.headings} - {*pair.undone.items, *pair.undone.headings}
+    gone = {*pair.committed.items, *pair.committed.headings} - {
+        *pair.undone.items,
+        *pair.undone.headings,
+    }
     for name in (pair.old.id, *pair.old.aliases) if gone else ():
         for outline in pair.record.having(formerly_linked_entries, name):
-            refs = {ref for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs}
-            yield from (Edit(Breach.REMOVED, Place(inner)) for inner in sorted(gone) if f"{name}.{inner}" in refs)
+            refs = {
+                ref
+                for _, held, _ in outline.former_holders()
+                for refs in held.values()
+                for ref in refs
+            }
+            yield from (
+                Edit(Breach.REMOVED, Place(inner))
+                for inner in sorted(gone)
+                if f"{name}.{inner}" in refs
+            )
 
 
 def _aliases_keep_their_meaning(pair: Comparison) -> Iterator[Edit]:
     """One may go only if nothing takes its place, and no earlier day's link uses it."""
     for alias in pair.old.aliases:
         holder = pair.record.names.get(alias)
-        if holder.id != pair.new.id if holder else pair.record.having(formerly_linked_entries, alias):
+        if (
+            holder.id != pair.new.id
+            if holder
+            else pair.record.having(formerly_linked_entries, alias)
+        ):
             yield Edit(Breach.ALIAS_DROPPED, Place("", "aliases"), alias)
 
 
 def _finishing_is_dated(pair: Comparison) -> Iterator[Edit]:
     """A draft was no evidence, and must not become so on the days on which it was one."""
     old, new = pair.old, pair.undone.entry
-    is_plain_work = isinstance(new, Work) and not (new.notices or new.corrections or new.fields_with(Trait.DECLARED))
+    is_plain_work = isinstance(new, Work) and not (
+        new.notices or new.corrections or new.fields_with(Trait.DECLARED)
+    )
     if not new.draft and old.date and new.date < pair.today and not is_plain_work:
         yield Edit(Breach.FINISHED, DRAFT)
 
 
 def _named_drafts_keep_their_facts(pair: Comparison) -> Iterator[Edit]:
     """A draft that other entries name is on their past days too."""
-    if pair.old.date and any(one.id != pair.new.id for one in pair.record.naming(linked_entries, pair.new.id)):
+    if pair.old.date and any(
+        one.id != pair.new.id for one in pair.record.naming(linked_entries, pair.new.id)
+    ):
         yield from _dates_stay(pair)
     for spec in pair.old.fields_with(FACT):
         old, new = pair.old.value(spec.name), pair.undone.entry.value(spec.name)
         if old and old != new and pair.record.naming(linked_entries, pair.new.id):
             yield Edit(
-                Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED, Place("", spec.name)
+                Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED,
+                Place("", spec.name),
             )
 
 

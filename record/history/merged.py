@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from record.analysis.challenges import challenge_named
 from record.analysis.links import links_from
+from record.engine.entryfile import read_entry
+from record.engine.loader import load_tree
+from record.engine.snapshot import Snapshot
 from record.history.guard import Breach, Edit
 from record.history.merge.files import Conflict
 from record.history.merge.identity import changed_entries, items_of, successors
@@ -18,10 +21,7 @@ from record.model.dates import today
 from record.model.errors import RecordError
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED
-from record.workspace.entryfile import read_entry
-from record.workspace.git import Git
-from record.workspace.loader import load_tree
-from record.workspace.snapshot import Snapshot
+from record.store.git import Git
 
 # Checking one takes as long as making it.
 _MERGES_CHECKED = 50
@@ -44,30 +44,48 @@ def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], di
             if ids.entry_of(ref) in (name, became.get(name)) and ids.name_of(ref)
         )
         spare = max(numbers, default=0) + 1 if lost else 0
-        became |= {ref: f"{became[name]}.{ids.name_of(ref)[0]}{number}" for number, ref in enumerate(lost, spare)}
+        became |= {
+            ref: f"{became[name]}.{ids.name_of(ref)[0]}{number}"
+            for number, ref in enumerate(lost, spare)
+        }
     moves = {ref: now for ref, now in became.items() if ref != now and record.resolve(ref) != now}
     # An entry whose bytes are the same may name something that has moved, and so may have been repointed.
-    others = (name for name in old.by_id if moves and name not in changed and _may_name(old, name, moves))
+    others = (
+        name for name in old.by_id if moves and name not in changed and _may_name(old, name, moves)
+    )
     pairs = []
     for name in [*changed, *others]:
         successor = became.get(name) or (
-            record.resolve(name) if record.resolve(name) not in taken or name not in changed else None
+            record.resolve(name)
+            if record.resolve(name) not in taken or name not in changed
+            else None
         )
         if old.outlines[name].damaged or (successor and record.outlines[successor].damaged):
             continue
         path, data = renumbered(old, name, moves)
         file = read_entry(data, record.registry)
         if file.entry:
-            pairs.append(Pair(Committed(path, data, file, file.entry), record.by_id[successor] if successor else None))
+            pairs.append(
+                Pair(
+                    Committed(path, data, file, file.entry),
+                    record.by_id[successor] if successor else None,
+                )
+            )
     return pairs, moves
 
 
 def faults_of_merges(record: Snapshot, git: Git, committed: list[list[str]]) -> list[Revision]:
     """Of the merge that git has begun, and of these commits, each of which is followed by its parents."""
     if len(committed) > _MERGES_CHECKED:
-        raise RecordError(f"at most {_MERGES_CHECKED} merges can be checked at once; compare with a later commit")
+        raise RecordError(
+            f"at most {_MERGES_CHECKED} merges can be checked at once; compare with a later commit"
+        )
     begun = git.merge_heads()
-    found = faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record) if begun else []
+    found = (
+        faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record)
+        if begun
+        else []
+    )
     for commit, *parents in committed:
         found += _lasting_faults(_merge_of(git, *parents), load_tree(git, git.tree(commit)), record)
     return found
@@ -83,14 +101,20 @@ def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
 
 def _lasting_faults(merge: Merge, as_committed: Snapshot, record: Snapshot) -> list[Revision]:
     """Those that the merge made, and that no later commit has mended."""
-    made = {(one.old.id, edit.breach) for one in faults_of_a_merge(merge, as_committed) for edit in one.edits}
+    made = {
+        (one.old.id, edit.breach)
+        for one in faults_of_a_merge(merge, as_committed)
+        for edit in one.edits
+    }
     found = faults_of_a_merge(merge, record, later_merges=True) if made else []
     for revision in found:
         revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
     return [revision for revision in found if revision.edits]
 
 
-def faults_of_a_merge(merge: Merge, record: Snapshot, *, later_merges: bool = False) -> list[Revision]:
+def faults_of_a_merge(
+    merge: Merge, record: Snapshot, *, later_merges: bool = False
+) -> list[Revision]:
     """With `later_merges`, the record has gone on since."""
     pairs, moves = pairs_across_merges(merge.record, record)
     same, found = Sameness(record), []
@@ -99,14 +123,21 @@ def faults_of_a_merge(merge: Merge, record: Snapshot, *, later_merges: bool = Fa
     for pair in pairs:
         name, old = versions.name_in_the_merge(pair.committed.entry.id), pair.committed.entry
         open_places = {
-            _place_of(one, Places(old), name, moves) for one in merge.conflicts.get(merge.record.path_of(name), ())
+            _place_of(one, Places(old), name, moves)
+            for one in merge.conflicts.get(merge.record.path_of(name), ())
         }
         revision = compared(pair, old, same, today(), merging=later_merges)
         edits = [*revision.edits, *_lost(pair, versions, same)]
-        edits = [one for one in edits if one.place not in open_places and not _is_needless(merge, name, one)]
+        edits = [
+            one
+            for one in edits
+            if one.place not in open_places and not _is_needless(merge, name, one)
+        ]
         by_place = {one.place: one for one in reversed(edits)}
         if by_place:
-            found.append(replace(revision, edits=list(reversed(by_place.values())), in_a_merge=True))
+            found.append(
+                replace(revision, edits=list(reversed(by_place.values())), in_a_merge=True)
+            )
     return found
 
 
@@ -116,7 +147,9 @@ class _Versions:
     def __init__(self, merge: Merge, record: Snapshot, moves: dict[str, str]) -> None:
         self._merge, self.record, self._moves = merge, record, moves
         self._former = {now: name for name, now in moves.items()}
-        self._things = {one.final: one for one in (*merge.numbering.entries, *merge.numbering.items)}
+        self._things = {
+            one.final: one for one in (*merge.numbering.entries, *merge.numbering.items)
+        }
 
     def name_in_the_merge(self, ref: str) -> str:
         return self._former.get(ref, ref)
@@ -127,7 +160,9 @@ class _Versions:
 
     def values(self, entry: str, place: Place) -> Iterator[object]:
         """None stands for a section that a version lacks."""
-        thing = self._things.get(self.name_in_the_merge(ids.within(entry, "" if place.is_section else place.name)))
+        thing = self._things.get(
+            self.name_in_the_merge(ids.within(entry, "" if place.is_section else place.name))
+        )
         for side in (BASE, OURS, THEIRS):
             if thing and (ref := thing.ids[side]):
                 places = Places(self._merge.numbering.sides[side].entry(ids.entry_of(ref)))
@@ -140,20 +175,35 @@ def _lost(pair: Pair, versions: _Versions, same: Sameness) -> Iterator[Edit]:
     expected = Places(pair.committed.entry)
     entry = expected.entry.id
     if not pair.source:
-        yield from [Edit(Breach.REMOVED, WHOLE_ENTRY)] * (versions.is_new(entry) and not versions.record.resolve(entry))
+        yield from [Edit(Breach.REMOVED, WHOLE_ENTRY)] * (
+            versions.is_new(entry) and not versions.record.resolve(entry)
+        )
         return
     if pair.source.id != entry:
         return
     actual = Places(versions.record.entry(pair.source.id))
     gone = [item for item in expected.items if item not in actual.items]
-    yield from (Edit(Breach.REMOVED, Place(item)) for item in gone if versions.is_new(f"{entry}.{item}"))
-    holders = {"": expected.entry, **{item: one for item, one in expected.items.items() if item not in gone}}
-    fields = (
-        Place(item, spec.name) for item, one in holders.items() for spec in one.fields().values() if not spec.has(FIXED)
+    yield from (
+        Edit(Breach.REMOVED, Place(item)) for item in gone if versions.is_new(f"{entry}.{item}")
     )
-    for place in (*map(Place, expected.headings), *(one for one in fields if expected.found(str(one)) == one)):
+    holders = {
+        "": expected.entry,
+        **{item: one for item, one in expected.items.items() if item not in gone},
+    }
+    fields = (
+        Place(item, spec.name)
+        for item, one in holders.items()
+        for spec in one.fields().values()
+        if not spec.has(FIXED)
+    )
+    for place in (
+        *map(Place, expected.headings),
+        *(one for one in fields if expected.found(str(one)) == one),
+    ):
         value = actual.value(place) if actual.found(str(place)) == place else None
-        is_as_merged = value is not None and same.of_values(expected.spec(place), expected.value(place), value, entry)
+        is_as_merged = value is not None and same.of_values(
+            expected.spec(place), expected.value(place), value, entry
+        )
         if not is_as_merged and value in versions.values(entry, place):
             yield Edit(Breach.LOST, place)
 
@@ -177,4 +227,6 @@ def _place_of(conflict: Conflict, places: Places, name: str, moves: dict[str, st
 
 
 def _may_name(record: Snapshot, entry: str, moves: dict[str, str]) -> bool:
-    return any(moved(record, moves, link.target) != link.target for link in links_from(record, entry))
+    return any(
+        moved(record, moves, link.target) != link.target for link in links_from(record, entry)
+    )

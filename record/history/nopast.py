@@ -5,15 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from record.analysis.links import backlinks
+from record.engine.entryfile import read_entry
+from record.engine.loader import load_tree
+from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
 from record.model.places import Places
 from record.model.undo import trace, undo
-from record.workspace.entryfile import read_entry
-from record.workspace.loader import load_tree
-from record.workspace.snapshot import Snapshot
 
 
 class PastKeeper:
@@ -28,7 +28,9 @@ class PastKeeper:
         pushed, named = self._pushed(old, path), self._named_from_outside(old)
 
         def is_free(name: str, date: str) -> bool:
-            is_shared = any(not name or name in Places(one).items for one in pushed) or name in named
+            is_shared = (
+                any(not name or name in Places(one).items for one in pushed) or name in named
+            )
             return not self._has_a_past(date, is_shared)
 
         if old.date > today and named:
@@ -40,13 +42,18 @@ class PastKeeper:
         update: dict[str, Any] = {key: _without(rewound, key, free) for key in old.item_models()}
         update["reviews"] = tuple(self._kept_reviews(old, pushed))
         shared = [signoff for one in pushed for signoff in one.signoffs]
-        update["signoffs"] = tuple(one for one in old.signoffs if self._has_a_past(one.date, one in shared))
+        update["signoffs"] = tuple(
+            one for one in old.signoffs if self._has_a_past(one.date, one in shared)
+        )
         return rewound.replacing(update)
 
     def _kept_reviews(self, old: Entry, pushed: list[Entry]) -> Iterator[Review]:
         shared = [review for one in pushed for review in one.reviews]
         for review in old.reviews:
-            is_shared = any((one.date, one.target, one.of) == (review.date, review.target, review.of) for one in shared)
+            is_shared = any(
+                (one.date, one.target, one.of) == (review.date, review.target, review.of)
+                for one in shared
+            )
             if review.accepted and not self._has_a_past(review.accepted.date, review in shared):
                 review = review.replacing({"accepted": None})
             if self._has_a_past(review.date, is_shared):
@@ -60,7 +67,9 @@ class PastKeeper:
         """The items that other committed entries name, with an empty name for the entry."""
         if old.id not in self._committed.outlines:
             return set()
-        links = (one for one in backlinks(self._committed, old.id) if ids.entry_of(one.source) != old.id)
+        links = (
+            one for one in backlinks(self._committed, old.id) if ids.entry_of(one.source) != old.id
+        )
         named = {ids.name_of(link.target) for link in links}
         made_with_it = (item.id for item in old.items() if (item.date or old.date) == old.date)
         return named.union(made_with_it) if "" in named else named
@@ -82,8 +91,16 @@ class PastKeeper:
 
     @cached_property
     def _only_on_remotes(self) -> list[Entry | None]:
-        blobs = {blob for tree in self._remote_trees for path, blob in tree.items() if path not in self._baseline.tree}
-        return [read_entry(data, self._registry).entry for data in self._baseline.git.blobs(blobs).values()]
+        blobs = {
+            blob
+            for tree in self._remote_trees
+            for path, blob in tree.items()
+            if path not in self._baseline.tree
+        }
+        return [
+            read_entry(data, self._registry).entry
+            for data in self._baseline.git.blobs(blobs).values()
+        ]
 
     def _read(self, blob: str) -> Entry | None:
         return read_entry(self._baseline.git.blobs([blob])[blob], self._registry).entry

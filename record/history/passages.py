@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import LCSseq
 
-from record.model.text import collapse
+from record.text.plain import collapse
 
 _CAREFUL = 12
 _MOST_PASSAGES = 40
@@ -58,7 +58,9 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, i
     for run in LCSseq.opcodes([word.strip() for word in before], [word.strip() for word in after]):
         if run.tag != "equal":
             joined = (
-                found.pop() if found and run.src_start - found[-1][1] <= 1 else (run.src_start, 0, run.dest_start, 0)
+                found.pop()
+                if found and run.src_start - found[-1][1] <= 1
+                else (run.src_start, 0, run.dest_start, 0)
             )
             found.append((joined[0], run.src_end, joined[2], run.dest_end))
     return found
@@ -67,7 +69,11 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, i
 def _margins(before: int, after: int) -> Iterator[tuple[int, int]]:
     """Ever more neighbouring words, up to all of them."""
     for total in range(_CAREFUL):
-        yield from ((left, total - left) for left in range(total, -1, -1) if left <= before and total - left <= after)
+        yield from (
+            (left, total - left)
+            for left in range(total, -1, -1)
+            if left <= before and total - left <= after
+        )
     reach = _CAREFUL
     while reach < 2 * max(before, after, _CAREFUL):
         yield min(reach, before), min(reach, after)

@@ -3,17 +3,17 @@
 from typing import Any, TypeVar
 
 from record.analysis.links import written_links
+from record.engine.index import Index, Source
+from record.engine.memo import Memo
+from record.engine.resolver import Resolver
+from record.engine.snapshot import Snapshot, derived
+from record.engine.watched import Outlines
 from record.model import ids
 from record.model.base import Model
 from record.model.entries import Entry
 from record.model.items import Correction, Item, Review
 from record.model.outlining import outline_of
 from record.model.undo import trace, undo
-from record.workspace.index import Index, Source
-from record.workspace.memo import Memo
-from record.workspace.resolver import Resolver
-from record.workspace.snapshot import Snapshot, derived
-from record.workspace.watched import Outlines
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -26,7 +26,9 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
         source = record.by_id[name]
         if source.latest > day:
             last_day = max((one for one in record.entry(name).dates() if one <= day), default="")
-            source, rewound[name] = _as_it_was(record, name, last_day, " ".join(sorted(named_items)))
+            source, rewound[name] = _as_it_was(
+                record, name, last_day, " ".join(sorted(named_items))
+            )
         sources[name] = source
 
     for name, outline in record.outlines.items():
@@ -41,8 +43,12 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
 @derived
 def _as_it_was(record: Snapshot, name: str, day: str, named_items: str) -> tuple[Source, Entry]:
     source, entry = record.by_id[name], _rewound(record.entry(name), day, set(named_items.split()))
-    spans = {name: item.span for name, item in source.outline.items.items()} | {"": source.outline.span}
-    return Source.of(source.path, source.digest, outline_of(entry, trace(entry), spans), source.data), entry
+    spans = {name: item.span for name, item in source.outline.items.items()} | {
+        "": source.outline.span
+    }
+    return Source.of(
+        source.path, source.digest, outline_of(entry, trace(entry), spans), source.data
+    ), entry
 
 
 def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> dict[str, set[str]]:
@@ -53,7 +59,11 @@ def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> 
     named: dict[str, set[str]] = {}
     for source in (one for one in remaining if not one.outline.draft):
         for written in written_links(record, source.outline):
-            if written.link.keeps_target and (ref := record.resolve(written.ref)) and record.date_of(ref) > day:
+            if (
+                written.link.keeps_target
+                and (ref := record.resolve(written.ref))
+                and record.date_of(ref) > day
+            ):
                 named.setdefault(ids.entry_of(ref), set()).add(ids.name_of(ref))
     return named
 
@@ -75,7 +85,11 @@ def _rewound(entry: Entry, day: str, named_items: set[str]) -> Entry:
 
 
 def _as_then(review: Review, day: str) -> Review:
-    return review.replacing({"accepted": None}) if review.accepted and review.accepted.date > day else review
+    return (
+        review.replacing({"accepted": None})
+        if review.accepted and review.accepted.date > day
+        else review
+    )
 
 
 class _PastEntries:
@@ -90,7 +104,9 @@ class _PastEntries:
     def entry(self, source: Source) -> Entry:
         name = source.id
         if not self._last or self._last.id != name:
-            self._last = self._without_absent(self._rewound.get(name) or self._present.entry(name), name)
+            self._last = self._without_absent(
+                self._rewound.get(name) or self._present.entry(name), name
+            )
         return self._last
 
     def items(self, source: Source) -> dict[str, Item]:
@@ -109,7 +125,9 @@ class _PastEntries:
             if present != refs and not holder.link_fields()[field].keeps_target:
                 update[field] = present if holder.fields()[field].is_list else ""
         if isinstance(holder, Entry):
-            update["reviews"] = tuple(review for review in holder.reviews if self._exists(review.of, owner))
+            update["reviews"] = tuple(
+                review for review in holder.reviews if self._exists(review.of, owner)
+            )
             for key in holder.item_models():
                 update[key] = tuple(self._without_absent(item, owner) for item in holder.value(key))
         return holder.replacing(update) if update else holder

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from record.engine.entryfile import EntryFile
+from record.engine.index import Source
 from record.history.combined import combination_edits, is_combination
 from record.history.guard import Comparison, Edit, removal
 from record.history.sameness import Sameness
 from record.model.entries import Entry
-from record.workspace.entryfile import EntryFile
-from record.workspace.index import Source
 
 
 class Committed(NamedTuple):
@@ -35,7 +35,9 @@ class Revision:
     in_a_merge: bool = False
 
 
-def compared(pair: Pair, old: Entry, same: Sameness, today: str, *, merging: bool = False) -> Revision:
+def compared(
+    pair: Pair, old: Entry, same: Sameness, today: str, *, merging: bool = False
+) -> Revision:
     new = same.record.file(pair.source).entry if pair.source else None
     if not new:
         edits = removal(old, same)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.base import FieldSpec
 from record.model.entries import Entry
 from record.model.items import Correction, Review
 from record.model.places import Places
-from record.model.text import as_list, collapse
-from record.workspace.snapshot import Snapshot
+from record.text.plain import as_list, collapse
 
 
 class Sameness:
@@ -18,19 +18,27 @@ class Sameness:
         self.renamed: dict[str, str] = {}
 
     def of_values(self, spec: FieldSpec, old: Any, new: Any, owner: str) -> bool:
-        return self.named(old, owner) == self.named(new, owner) if spec.link else self.of_text(old, new)
+        return (
+            self.named(old, owner) == self.named(new, owner)
+            if spec.link
+            else self.of_text(old, new)
+        )
 
     def of_text(self, old: Any, new: Any) -> bool:
         if isinstance(old, str) and isinstance(new, str) and old != new:
             return self._prose(old) == self._prose(new)
         return bool(old == new)
 
-    def of_corrections(self, old: Correction, new: Correction, places: Places, *, with_passages: bool = True) -> bool:
+    def of_corrections(
+        self, old: Correction, new: Correction, places: Places, *, with_passages: bool = True
+    ) -> bool:
         """All but `why`. `places` are those of the entry that holds the new one."""
         if old == new:
             return True
         owner, before, after = places.entry.id, places.found(old.target), places.found(new.target)
-        follows_heading = before is None and after is not None and after.is_section and "." not in old.target
+        follows_heading = (
+            before is None and after is not None and after.is_section and "." not in old.target
+        )
         return (
             (old.date, old.kind) == (new.date, new.kind)
             and (before == after or follows_heading)
@@ -57,14 +65,20 @@ class Sameness:
     def follow_headings(self, old: Entry, new: Entry) -> None:
         """A section whose text now stands under another heading is the same section."""
         before, after = old.headings(), new.headings()
-        by_text = {collapse(new.sections[heading]): name for name, heading in after.items() if name not in before}
+        by_text = {
+            collapse(new.sections[heading]): name
+            for name, heading in after.items()
+            if name not in before
+        }
         for name in before.keys() - after.keys():
             if successor := by_text.get(collapse(old.sections[before[name]])):
                 self.renamed[f"{new.id}.{name}"] = f"{new.id}.{successor}"
 
     def _of_passages(self, old: Correction, new: Correction, places: Places) -> bool:
         return (
-            old.has_was == new.has_was and self.of_text(old.now, new.now) and self._of_former_values(old, new, places)
+            old.has_was == new.has_was
+            and self.of_text(old.now, new.now)
+            and self._of_former_values(old, new, places)
         )
 
     def _of_former_values(self, old: Correction, new: Correction, places: Places) -> bool:

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 # Zotero and JabRef write `title:path:type`, with a backslash before a colon or semicolon within a part.
-_PDF = re.compile(r"(?:^|(?<!\\)[:;])((?:[A-Za-z]:(?=[\\/]))?(?:[^:;\\]|\\.)+?\.pdf)(?=$|[:;])", re.I)
+_PDF = re.compile(
+    r"(?:^|(?<!\\)[:;])((?:[A-Za-z]:(?=[\\/]))?(?:[^:;\\]|\\.)+?\.pdf)(?=$|[:;])", re.I
+)
 
 
 def attached_pdf(field: str, bibliography: Path, root: Path) -> str:

@@ -5,10 +5,10 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from record.model.markdown import cell_borders, top_level_blocks
 from record.syntax.decoding import UnreadableError
 from record.syntax.offsets import comments_in
 from record.syntax.yamltree import read_yaml
+from record.text.markdown import cell_borders, top_level_blocks
 
 CORRECTION = re.compile(r"(?i)[\s>*_]*(?:correction|corrected|note of)\b(?=[^\n]{0,30}\d)")
 # Templates paste a title in as it is.
@@ -27,14 +27,20 @@ def front_matter(text: str) -> tuple[dict[str, Any], list[str], str]:
     document, rest = read_yaml(match[1] or ""), text[match.end() :]
     if any(one.rule == "yaml" for one in document.problems):
         document = read_yaml(
-            _WITH_A_COLON.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), match[1])
+            _WITH_A_COLON.sub(
+                lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), match[1]
+            )
         )
     if problem := next((one for one in document.problems if one.rule == "yaml"), None):
         line = problem.span.line + text.count("\n", 0, match.start(1))
         raise UnreadableError(f"in its front matter, {problem.message}", line)
     if not document.root or not isinstance(document.root.data, dict):
         return {}, [], text if document.text.strip() else rest
-    keys = {key.lower(): value for key, value in document.root.data.items() if value not in ("", [], "null", "~")}
+    keys = {
+        key.lower(): value
+        for key, value in document.root.data.items()
+        if value not in ("", [], "null", "~")
+    }
     return keys, [comment[0] for comment in comments_in(document.text, document.root)], rest
 
 
@@ -59,7 +65,9 @@ def table_rows(source: str) -> list[list[str]]:
             *cell_borders(line, columns),
             len(line) - bool(re.search(r"(?<!\\)\|$", line)),
         ]
-        cells = [line[start + 1 : end].strip().replace("\\|", "|") for start, end in pairwise(borders)]
+        cells = [
+            line[start + 1 : end].strip().replace("\\|", "|") for start, end in pairwise(borders)
+        ]
         rows.append(cells + [""] * (columns - len(cells)))
     return rows
 

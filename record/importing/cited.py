@@ -8,10 +8,12 @@ from record.importing.filing import Filing
 from record.model import identifiers, ids
 from record.model.kinds import WORK
 from record.model.outline import WorkOutline
-from record.model.text import words
+from record.text.plain import words
 
 # Notion exports a relation as the other page's path, or as its name and then its address.
-_NOTION_ADDRESS = re.compile(r" \((?:https://(?:\w+\.)?notion\.\w+/[^\s()]*|[^\s()]{1,500}%20[0-9a-f]{32}\.md)\)")
+_NOTION_ADDRESS = re.compile(
+    r" \((?:https://(?:\w+\.)?notion\.\w+/[^\s()]*|[^\s()]{1,500}%20[0-9a-f]{32}\.md)\)"
+)
 _NOTION_PAGE = re.compile(r"(?<!\S)(?:[^\s/]{1,300}/){0,9}([^\s/]{1,300})%20[0-9a-f]{32}\.md")
 _AUTHOR_YEAR = re.compile(r"\(?([^\d()]{2,120}?)[\s,(]*(\d{4})[a-z]?\)*")
 
@@ -33,7 +35,10 @@ def cited_works(filing: Filing, cell: str) -> Iterator[tuple[str, list[str]]]:
                 yield from [(pending.strip(", "), [])] * bool(pending) + tokens
                 pending = ""
             elif re.search(r"\d", part):
-                yield (pending + part).strip(), _by_author_and_year(filing, (pending + part).strip())
+                yield (
+                    (pending + part).strip(),
+                    _by_author_and_year(filing, (pending + part).strip()),
+                )
                 pending = ""
             elif part.strip():
                 pending += f"{part},"
@@ -55,7 +60,11 @@ def _by_author_and_year(filing: Filing, typed: str) -> list[str]:
     match = _AUTHOR_YEAR.fullmatch(typed)
     if not match or not _surnames(match[1]):
         return []
-    return [name for name, work in filing.works.items() if work.published[:4] == match[2] and _fits(match[1], work)]
+    return [
+        name
+        for name, work in filing.works.items()
+        if work.published[:4] == match[2] and _fits(match[1], work)
+    ]
 
 
 def _fits(typed: str, work: WorkOutline) -> bool:

@@ -5,8 +5,8 @@ import re
 from record.importing.blocks import table_rows
 from record.model import ids
 from record.model.kinds import CLAIM, item_kind
-from record.model.text import shorten
 from record.model.vocabulary import STRENGTHS
+from record.text.plain import shorten
 
 _COLUMNS = {"statement": "claim", "": "id", "no": "id", "grade": "strength", "evidence": "support"}
 _GRADES = {
@@ -46,22 +46,40 @@ class Claims:
         return [{key: value for key, value in claim.items() if value} for claim in self._claims]
 
     def _add(self, cells: dict[str, str], headings: dict[str, str]) -> None:
-        typed, statement, strength = cells.pop("id", "").strip("*` "), cells.pop("claim"), cells.pop("strength")
-        support = [cells.pop("support", ""), *(f"{headings[name]}: {cell}" for name, cell in cells.items() if cell)]
+        typed, statement, strength = (
+            cells.pop("id", "").strip("*` "),
+            cells.pop("claim"),
+            cells.pop("strength"),
+        )
+        support = [
+            cells.pop("support", ""),
+            *(f"{headings[name]}: {cell}" for name, cell in cells.items() if cell),
+        ]
         name = ids.item_id(f"C{typed}" if typed.isdigit() else typed) or ""
         if item_kind(name) is CLAIM and name not in self._taken:
             self._taken.add(name)
         else:
             name = ""
             support.append(typed and f"listed as {typed}")
-        claim = {"id": name, "statement": statement, "strength": self._grade(strength), "basis": strength}
+        claim = {
+            "id": name,
+            "statement": statement,
+            "strength": self._grade(strength),
+            "basis": strength,
+        }
         self._claims.append(claim | {"support": "; ".join(filter(None, support))})
 
     def _grade(self, typed: str) -> str:
         """Of a range, the weaker end."""
         said = re.findall(r"[a-z]+", re.split(r"[(\[;,:]", typed.lower())[0])
-        named = [word for word in said if word in STRENGTHS] or [_GRADES[word] for word in said if word in _GRADES]
-        grade = "assertion" if said[:1] in (["no"], ["not"]) else max(named, key=STRENGTHS.index, default="assertion")
+        named = [word for word in said if word in STRENGTHS] or [
+            _GRADES[word] for word in said if word in _GRADES
+        ]
+        grade = (
+            "assertion"
+            if said[:1] in (["no"], ["not"])
+            else max(named, key=STRENGTHS.index, default="assertion")
+        )
         if said != [grade] and said != ["proof"]:
             self.guesses.append(f"the strength “{shorten(typed, 40)}” is graded {grade}")
         return grade

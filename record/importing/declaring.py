@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from record.model.text import as_list
 from record.operations.transaction import Transaction
+from record.store.files import SETTINGS
 from record.syntax.editor import Editor
-from record.workspace.files import SETTINGS
+from record.text.plain import as_list
 
 # Lists that grow, where any other setting is the owner's to keep.
 _GROWING = ("values", "tags", "to")
@@ -13,14 +13,21 @@ _GROWING = ("values", "tags", "to")
 
 def declare_settings(work: Transaction, wanted: dict[str, Any]) -> None:
     record = work.record
-    text = record.setting.text
+    text = record.settings_text
     editor = Editor(
-        SETTINGS, text if any(line.strip()[:1] not in b"#" for line in text.splitlines()) else text + b"\nformat: 1\n"
+        SETTINGS,
+        text
+        if any(line.strip()[:1] not in b"#" for line in text.splitlines())
+        else text + b"\nformat: 1\n",
     )
     if wanted.get("tags") and not record.settings.tags:
         # Listing tags must not make a warning of those that are in use.
         wanted = wanted | {
-            "tags": list(dict.fromkeys([*wanted["tags"], *(tag for one in record.all_entries() for tag in one.tags)]))
+            "tags": list(
+                dict.fromkeys(
+                    [*wanted["tags"], *(tag for one in record.all_entries() for tag in one.tags)]
+                )
+            )
         }
     before = bytes(editor)
     _add(editor, [], {key: value for key, value in wanted.items() if value})

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from record.engine.arguments import find, work_called
+from record.engine.snapshot import Snapshot
 from record.formats.citation import Citation
 from record.importing import tables
 from record.importing.attachments import attached_pdf
@@ -27,8 +29,6 @@ from record.model.entries import Work
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import WORK
 from record.operations.transaction import Transaction
-from record.workspace.arguments import find, work_called
-from record.workspace.snapshot import Snapshot
 
 Progress = Callable[[int, int], None]
 _ROUNDS = 5
@@ -46,14 +46,18 @@ class Import:
     def apply(self, work: Transaction) -> Report:
         pdfs = [path for path in self.paths if path.suffix.lower() == ".pdf" and not path.is_dir()]
         vaults = list(filter(is_vault, self.paths))
-        report = self._file_texts(work, [path for path in self.paths if path not in (*pdfs, *vaults)])
+        report = self._file_texts(
+            work, [path for path in self.paths if path not in (*pdfs, *vaults)]
+        )
         for path in vaults:
             import_vault(work, path, report, self.progress)
         for path in pdfs:
             from record.importing.marked import import_highlights
 
             record = work.settle()
-            import_highlights(work, path, find(record, self.work, WORK) if self.work else "", report)
+            import_highlights(
+                work, path, find(record, self.work, WORK) if self.work else "", report
+            )
         return report
 
     def _file_texts(self, work: Transaction, paths: list[Path]) -> Report:
@@ -64,17 +68,28 @@ class Import:
             work.reset()
             report, filing = Report(guessed=list(remarks)), Filing(work)
             places = _file_all(
-                filing, report, given, NoteFiler(filing, report, subject, update=self.update), refused, self.progress
+                filing,
+                report,
+                given,
+                NoteFiler(filing, report, subject, update=self.update),
+                refused,
+                self.progress,
             )
             held = filing.stage()
             for name, fields in filing.updates.items():
                 work.settle()
                 held[work.record.path_of(name)], source = name, Path(places[name][0]).name
                 report.updated.append(name)
-                report.left += [Line(*places[name], message) for message in update(work, name, fields, source)]
+                report.left += [
+                    Line(*places[name], message) for message in update(work, name, fields, source)
+                ]
             if not (gained := work.gained_errors()):
                 return report
-            refused |= {places[held[one.path]]: one.message for one in gained if held.get(one.path) in places}
+            refused |= {
+                places[held[one.path]]: one.message
+                for one in gained
+                if held.get(one.path) in places
+            }
         raise RecordError(
             f"nothing was written, since the import would add an error: {gained[0].path}: {gained[0].message}"
         )
@@ -86,7 +101,12 @@ class Import:
         chosen = []
         for path in paths:
             inside = (
-                [one for found in files.values() for one in found if one.is_relative_to(path.resolve())]
+                [
+                    one
+                    for found in files.values()
+                    for one in found
+                    if one.is_relative_to(path.resolve())
+                ]
                 if path.is_dir()
                 else []
             )
@@ -95,19 +115,28 @@ class Import:
             *work.record.registry.prefixes,
             *(one for luria in records.values() for one in luria.schemes if one.isalpha()),
         )
-        given, remarks = read_inputs(chosen, work.record.root, tuple(dict.fromkeys(prefixes)), self.progress), []
+        given, remarks = (
+            read_inputs(chosen, work.record.root, tuple(dict.fromkeys(prefixes)), self.progress),
+            [],
+        )
         for luria in records.values():
             own = set(files[luria.path])
-            if pages := [page for page in given.pages if page.given and Path(page.path).resolve() in own]:
+            if pages := [
+                page for page in given.pages if page.given and Path(page.path).resolve() in own
+            ]:
                 declare(luria, pages)
                 declare_settings(work, luria.settings)
-                remarks += [Line(os.path.relpath(luria.path), 1, remark) for remark in luria.remarks]
+                remarks += [
+                    Line(os.path.relpath(luria.path), 1, remark) for remark in luria.remarks
+                ]
         return given, remarks
 
     def _work_read(self, record: Snapshot) -> str:
         subject = ids.entry_id(self.work or "") or work_called(record, self.work or "") or ""
         if self.work and not WORK.names(subject):
-            raise UsageError(f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not")
+            raise UsageError(
+                f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not"
+            )
         return subject
 
 
@@ -122,7 +151,10 @@ def _file_all(
     """Returns where in the input each entry came from."""
     pages, places = copy.deepcopy(given.pages), dict[str, tuple[str, int]]()
     filing.numbers.taken.update(
-        given.named, (page.given for page in pages), filter(None, map(row_number, given.lines)), [markdown.read]
+        given.named,
+        (page.given for page in pages),
+        filter(None, map(row_number, given.lines)),
+        [markdown.read],
     )
     filing.reserved = {citation.fields.get("key", "").lower() for citation in given.citations}
     works = [page for page in pages if page.is_work]
@@ -142,7 +174,9 @@ def _file_all(
             places[item.name] = place
         elif isinstance(item, Citation):
             fields = msgspec.to_builtins(item.fields)
-            if pdf := attached_pdf(fields.get("extra", {}).get("file", ""), Path(item.path), filing.record.root):
+            if pdf := attached_pdf(
+                fields.get("extra", {}).get("file", ""), Path(item.path), filing.record.root
+            ):
                 fields["file"] = pdf
             name, is_new, remark = filing.file_work(fields)
             report.count(is_new)
@@ -153,18 +187,23 @@ def _file_all(
             places[file_row(filing, report, item)] = place
     progress(len(items), len(items))
     markdown.link_supersessions(pages)
-    linker = Linker(filing, {Path(page.path).stem.lower(): page.name for page in pages if page.name})
+    linker = Linker(
+        filing, {Path(page.path).stem.lower(): page.name for page in pages if page.name}
+    )
     from_pages = {page.name for page in pages}
     for group in (filing.new, filing.fills, filing.updates):
         for name, fields in list(group.items()):
             model = filing.record.registry.model_of(name)
             if name in places and (
-                name in from_pages or fields.keys() & {"sections", "summary", "verdict", *Work.relations()}
+                name in from_pages
+                or fields.keys() & {"sections", "summary", "verdict", *Work.relations()}
             ):
                 group[name] = linker.link(model, fields)
                 report.guess(*places[name], linker.guesses)
                 linker.guesses = []
             if group is filing.new and "-" in fields.get("origin", "") and name in from_pages:
                 group[name] = with_value_marks(model, group[name])
-    report.placeholders = sorted((name for name, fields in filing.new.items() if "draft" in fields), key=ids.sort_key)
+    report.placeholders = sorted(
+        (name for name, fields in filing.new.items() if "draft" in fields), key=ids.sort_key
+    )
     return places

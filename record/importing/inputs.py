@@ -13,12 +13,23 @@ from record.importing.page import Page, read_page
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES, IMPORT_BYTES, too_large
+from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
-from record.workspace.parallel import in_parallel
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _NOTES = (".md", ".markdown", ".txt")
-_KNOWN = (*_WORKBOOKS, *_NOTES, ".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json", ".csv", ".tsv")
+_KNOWN = (
+    *_WORKBOOKS,
+    *_NOTES,
+    ".bib",
+    ".bibtex",
+    ".biblatex",
+    ".ris",
+    ".nbib",
+    ".json",
+    ".csv",
+    ".tsv",
+)
 _OF_A_READING = frozenset(("citekey", "paper", "doi", "authors"))
 
 
@@ -33,7 +44,9 @@ class Input:
     bibtex: str = ""
 
 
-def read_inputs(paths: list[Path], root: Path, prefixes: ids.Prefixes, progress: Callable[[int, int], None]) -> Input:
+def read_inputs(
+    paths: list[Path], root: Path, prefixes: ids.Prefixes, progress: Callable[[int, int], None]
+) -> Input:
     files = list(_files(paths, root))
     places = {file: at for at, file in enumerate(files)}
 
@@ -44,7 +57,9 @@ def read_inputs(paths: list[Path], root: Path, prefixes: ids.Prefixes, progress:
             try:
                 found.append((str(file), _read(file, prefixes)))
             except UnreadableError as error:
-                found.append((str(file), Input([Citation(str(file), error.line, problem=str(error))])))
+                found.append(
+                    (str(file), Input([Citation(str(file), error.line, problem=str(error))]))
+                )
         return found
 
     inputs, given = dict(in_parallel(read, files, list[tuple[str, Input]], run=50)), Input()
@@ -76,9 +91,15 @@ def _files(paths: list[Path], root: Path) -> Iterator[Path]:
         for folder, children, names in os.walk(path):
             own = [root / "schemas", root / "templates"]
             children[:] = sorted(
-                one for one in children if one[0] not in "._" and Path(folder, one).resolve() not in own
+                one
+                for one in children
+                if one[0] not in "._" and Path(folder, one).resolve() not in own
             )
-            wanted = (name for name in sorted(names) if name[0] not in "._~" and name.lower() != "readme.md")
+            wanted = (
+                name
+                for name in sorted(names)
+                if name[0] not in "._~" and name.lower() != "readme.md"
+            )
             found += [Path(folder, name) for name in wanted if name.lower().endswith(_KNOWN)]
         if not found:
             raise RecordError(f"{path} holds nothing that can be imported")
@@ -108,25 +129,37 @@ def _read(file: Path, prefixes: ids.Prefixes) -> Input:
         if re.search(r"(?m)^\s{0,20}@\w+\s*[{(]", text):
             return Input(bibtex=text)
     if suffix not in _NOTES:
-        raise UnreadableError("no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map")
+        raise UnreadableError(
+            "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map"
+        )
     if len(text) > ENTRY_BYTES:
         raise UnreadableError(too_large(ENTRY_BYTES))
     page = read_page(path, text, prefixes)
     if not (page.given or page.text.claims or _OF_A_READING & page.text.front.keys()):
         is_tabbed = suffix == ".txt" and "\t" in text[:500]
-        if lines := tables.read_csv(path, text) if is_tabbed else tables.read_markdown_map(path, text):
+        if (
+            lines := tables.read_csv(path, text)
+            if is_tabbed
+            else tables.read_markdown_map(path, text)
+        ):
             return _map(lines)
     return Input(pages=[page], named=_named_in(text))
 
 
 def _map(lines: list[tables.MapLine]) -> Input:
     if not lines:
-        raise UnreadableError("no rows were found under headings such as number, idea, verdict and citations")
+        raise UnreadableError(
+            "no rows were found under headings such as number, idea, verdict and citations"
+        )
     papers, lines = (
         [tables.as_paper(one) for one in lines if one.is_of_papers],
         [one for one in lines if not one.is_of_papers],
     )
-    return Input(papers, lines=lines, named=_named_in(" ".join(cell for line in lines for cell in line.cells.values())))
+    return Input(
+        papers,
+        lines=lines,
+        named=_named_in(" ".join(cell for line in lines for cell in line.cells.values())),
+    )
 
 
 def _named_in(text: str) -> set[str]:

@@ -22,7 +22,8 @@ _FILE_LINK = re.compile(
     re.S,
 )
 _WIKILINK = re.compile(
-    _CODE_OR + r"(?<!!)\[\[([^\[\]|#\n]{1,300})(#[^\[\]|\n]{0,300})?(?:\|([^\[\]\n]{0,300}))?\]\]", re.S
+    _CODE_OR + r"(?<!!)\[\[([^\[\]|#\n]{1,300})(#[^\[\]|\n]{0,300})?(?:\|([^\[\]\n]{0,300}))?\]\]",
+    re.S,
 )
 _CITATIONS = re.compile(_CODE_OR + r"\[[^\[\]\n]{0,200}(?<![\w.])@[^\[\]]{1,600}\](?!\()", re.S)
 CITED_KEY = re.compile(r"(?<![\w.\\/])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))")
@@ -40,13 +41,19 @@ class Linker:
     def link(self, model: type[Entry], fields: Fields) -> Fields:
         """The same fields, with links as ids, and a placeholder made for each entry that is missing."""
         linked: Fields = self._each_text(fields, self._linked)
-        for spec in (one for one in model.fields_with(PROSE) if one.has(Trait.DECLARED) and one.name in fields):
+        for spec in (
+            one
+            for one in model.fields_with(PROSE)
+            if one.has(Trait.DECLARED) and one.name in fields
+        ):
             linked[spec.name] = self._each_text(fields[spec.name], self._linked, is_prose=True)
         _place_remarks(linked)
         if "title" in fields and "title" in model.fields() and model.fields()["title"].has(PROSE):
             linked["title"] = self._mentions(fields["title"])
         lists = (key for key in model.link_fields() if isinstance(fields.get(key), list))
-        named = [ref for key in lists for ref in fields[key] if ids.entry_id(ref, model.PREFIXES) == ref]
+        named = [
+            ref for key in lists for ref in fields[key] if ids.entry_id(ref, model.PREFIXES) == ref
+        ]
         named += [one["source"] for one in fields.get("corrections", ()) if "source" in one]
         for name in (*named, *(f"ROW-{bearing['row']}" for bearing in fields.get("bearings", ()))):
             self.filing.placeholder(name)
@@ -58,7 +65,9 @@ class Linker:
     def _each_text(self, value: Any, change: Callable[[str], str], is_prose: bool = False) -> Any:
         if isinstance(value, dict):
             return {
-                key: one if key == "extra" and not is_prose else self._each_text(one, change, is_prose or key in _PROSE)
+                key: one
+                if key == "extra" and not is_prose
+                else self._each_text(one, change, is_prose or key in _PROSE)
                 for key, one in value.items()
             }
         if isinstance(value, list):
@@ -69,34 +78,54 @@ class Linker:
         def named(words: str, name: str) -> str:
             return (
                 words
-                if name in (ids.entry_id(one, self._prefixes) for one in re.findall(r"[A-Z]+-\w+", words))
+                if name
+                in (ids.entry_id(one, self._prefixes) for one in re.findall(r"[A-Z]+-\w+", words))
                 else f"{words} ({name})"
             )
 
         def file_link(match: re.Match[str]) -> str:
             name = match[2] and (
-                ids.entry_id(match[3], self._prefixes) or self.files.get(match[3].lower().replace("%20", " "))
+                ids.entry_id(match[3], self._prefixes)
+                or self.files.get(match[3].lower().replace("%20", " "))
             )
-            return named(match[2], name) if name else match[2] if match[2] and match[2] == match[3] else match[0]
+            return (
+                named(match[2], name)
+                if name
+                else match[2]
+                if match[2] and match[2] == match[3]
+                else match[0]
+            )
 
         def wikilink(match: re.Match[str]) -> str:
             target = (match[2] or "").strip().rpartition("/")[2].removesuffix(".md")
             name = target and (
-                self.files.get(target.lower()) or ids.entry_id(target, self._prefixes) or self._by_key(target)
+                self.files.get(target.lower())
+                or ids.entry_id(target, self._prefixes)
+                or self._by_key(target)
             )
-            return named((match[4] or target + (match[3] or "")).lstrip("@"), name) if name else match[0]
+            return (
+                named((match[4] or target + (match[3] or "")).lstrip("@"), name)
+                if name
+                else match[0]
+            )
 
         def citations(match: re.Match[str]) -> str:
-            return match[1] or CITED_KEY.sub(lambda key: self._by_key(f"@{key[1] or key[2]}"), match[0])
+            return match[1] or CITED_KEY.sub(
+                lambda key: self._by_key(f"@{key[1] or key[2]}"), match[0]
+            )
 
         if "[" in text:
-            text = _CITATIONS.sub(citations, _WIKILINK.sub(wikilink, _FILE_LINK.sub(file_link, text)))
+            text = _CITATIONS.sub(
+                citations, _WIKILINK.sub(wikilink, _FILE_LINK.sub(file_link, text))
+            )
         return text
 
     def _by_key(self, typed: str) -> str:
         """A key marked with @ that names no work yet gets a placeholder."""
         key = typed.removeprefix("@")
-        return self.filing.keys.get(key.lower()) or (self.filing.placeholder(slug_id(key)) if key != typed else "")
+        return self.filing.keys.get(key.lower()) or (
+            self.filing.placeholder(slug_id(key)) if key != typed else ""
+        )
 
     def _mentions(self, text: str) -> str:
         registry, changes = self.filing.record.registry, []
@@ -108,15 +137,25 @@ class Linker:
                 if must_exist and ids.prefix_of(ref) in ids.BUILT_IN:
                     name = self.filing.placeholder(entry)
                     if item and not self._holds(name, item):
-                        at = start + length - len(re.split(r"[. ]", text[start : start + length])[-1])
+                        at = (
+                            start
+                            + length
+                            - len(re.split(r"[. ]", text[start : start + length])[-1])
+                        )
                         changes.append((at - 1, start + length, f" ({text[at : start + length]})"))
-                        self.guesses.append(f"there is no {ref}, so the mention links to {entry} alone")
+                        self.guesses.append(
+                            f"there is no {ref}, so the mention links to {entry} alone"
+                        )
                     break
         return spliced(text, changes)
 
     def _holds(self, name: str, item: str) -> bool:
         if name in self.filing.new:
-            return any(one["id"] == item for kind in ITEM_KINDS for one in self.filing.new[name].get(kind.key, ()))
+            return any(
+                one["id"] == item
+                for kind in ITEM_KINDS
+                for one in self.filing.new[name].get(kind.key, ())
+            )
         return item in self.filing.record.outlines[name].items
 
 
@@ -127,9 +166,9 @@ def _place_remarks(fields: Fields) -> None:
         paragraph = correction.pop("now", "")
         for index, text in enumerate(texts if paragraph else ()):
             heading = list(fields["sections"])[index]
-            if paragraph in text and correction["target"].removeprefix("section-") == ids.heading_slug(
-                heading
-            ).removeprefix("section-"):
+            if paragraph in text and correction["target"].removeprefix(
+                "section-"
+            ) == ids.heading_slug(heading).removeprefix("section-"):
                 texts[index] = text.replace(f"{paragraph}\n\n", "", 1)
                 correction.update(change_between(texts[index], text), why=correction.pop("why"))
                 break

@@ -16,9 +16,9 @@ from record.model.declarations import base_model, is_free_kind_name
 from record.model.errors import RecordError
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.limits import IMPORT_BYTES
-from record.model.text import as_list, as_text, listing
 from record.model.vocabulary import STATUSES
 from record.syntax.decoding import UnreadableError, read_text
+from record.text.plain import as_list, as_text, listing
 
 _NAMES = ("luria.yaml", "luria.toml")
 _FOLDERS_ABOVE = 3
@@ -60,12 +60,17 @@ class Luria:
 
     @property
     def schemes(self) -> dict[str, dict[str, Any]]:
-        return {prefix.upper(): _mapping(one) for prefix, one in _mapping(self.config.get("schemes")).items()}
+        return {
+            prefix.upper(): _mapping(one)
+            for prefix, one in _mapping(self.config.get("schemes")).items()
+        }
 
     def entry_files(self) -> Iterator[Path]:
         for prefix, scheme in self.schemes.items():
             folder = self.path.parent / str(scheme.get("dir", ""))
-            yield from sorted(one for one in folder.glob("*.md") if one.name.upper().startswith(f"{prefix}-"))
+            yield from sorted(
+                one for one in folder.glob("*.md") if one.name.upper().startswith(f"{prefix}-")
+            )
 
     def references(self, prefix: str) -> dict[str, Reference]:
         found = {
@@ -108,32 +113,52 @@ def luria_around(path: Path) -> Luria | None:
 
 def declare(luria: Luria, pages: list[Page]) -> None:
     """Fills `luria.settings`, and moves each page's declared values from its front matter to `own`."""
-    by_prefix = {prefix: [page for page in pages if page.given.startswith(f"{prefix}-")] for prefix in luria.schemes}
-    if unusable := [prefix for prefix in by_prefix if prefix == ROW.prefix or not re.fullmatch("[A-Z]{1,20}", prefix)]:
-        raise RecordError(f"{luria.path}: the scheme {unusable[0]} cannot be a kind here; rename it there first")
+    by_prefix = {
+        prefix: [page for page in pages if page.given.startswith(f"{prefix}-")]
+        for prefix in luria.schemes
+    }
+    if unusable := [
+        prefix
+        for prefix in by_prefix
+        if prefix == ROW.prefix or not re.fullmatch("[A-Z]{1,20}", prefix)
+    ]:
+        raise RecordError(
+            f"{luria.path}: the scheme {unusable[0]} cannot be a kind here; rename it there first"
+        )
     links, kinds = _Links(luria, by_prefix), {}
     for prefix, own in by_prefix.items():
         title = str(luria.schemes[prefix].get("title") or "")
-        name = next(one for one in (prefix.lower(), f"own-{prefix.lower()}") if is_free_kind_name(one))
+        name = next(
+            one for one in (prefix.lower(), f"own-{prefix.lower()}") if is_free_kind_name(one)
+        )
         kind = {
             "name": name * (prefix not in ids.BUILT_IN),
             "links": links.declared(prefix),
             "fields": _fields(luria, prefix, own),
         }
         kinds[prefix] = {key: kind[key] for key in ("name", "fields", "links") if kind[key]}
-        luria.remarks += [f"{prefix} ({title}) is declared as the kind {name}"] * bool(title and kind["name"])
+        luria.remarks += [f"{prefix} ({title}) is declared as the kind {name}"] * bool(
+            title and kind["name"]
+        )
     closed = (
         one
         for one in by_prefix
         if _mapping(_mapping(luria.schemes[one].get("fields")).get("tags")).get("closed") is True
     )
-    tags = [tag for prefix in by_prefix for tag in luria.vocabulary(prefix, "tags")] if any(closed) else []
+    tags = (
+        [tag for prefix in by_prefix for tag in luria.vocabulary(prefix, "tags")]
+        if any(closed)
+        else []
+    )
     luria.settings = {
         "remotes": dict(_remotes(luria)),
         "tags": list(dict.fromkeys(tags)),
         "kinds": {k: v for k, v in kinds.items() if v},
     }
-    if others := [*_mapping(luria.config.get("journals")), *_mapping(luria.config.get("fragments"))]:
+    if others := [
+        *_mapping(luria.config.get("journals")),
+        *_mapping(luria.config.get("fragments")),
+    ]:
         luria.remarks.append(f"{listing(others)} hold no entries with ids, and are not imported")
 
 
@@ -141,10 +166,19 @@ class _Links:
     """Each link is stored at one end, with all that either end says of it."""
 
     def __init__(self, luria: Luria, pages: dict[str, list[Page]]) -> None:
-        self.luria, self.pages, self.prefixes = luria, pages, tuple(dict.fromkeys([*ids.BUILT_IN, *pages]))
+        self.luria, self.pages, self.prefixes = (
+            luria,
+            pages,
+            tuple(dict.fromkeys([*ids.BUILT_IN, *pages])),
+        )
         self.held: dict[tuple[str, str], list[str]] = {}
         self.depending: dict[str, set[str]] = {}
-        names = {one: page.given for own in pages.values() for page in own for one in page.names(self.prefixes)}
+        names = {
+            one: page.given
+            for own in pages.values()
+            for page in own
+            for one in page.names(self.prefixes)
+        }
         for prefix, own in pages.items():
             for name, reference in luria.references(prefix).items():
                 for page in own:
@@ -153,12 +187,23 @@ class _Links:
     def declared(self, prefix: str) -> dict[str, Any]:
         found, model = {}, base_model(prefix)
         for name, reference in self.luria.references(prefix).items():
-            refs = {page.given: self.held.get((page.given, name), []) for page in self.pages[prefix]}
+            refs = {
+                page.given: self.held.get((page.given, name), []) for page in self.pages[prefix]
+            }
             if self._is_worked_out(name, reference) or (prefix, name) == (NOTE.prefix, "paper"):
                 continue
-            link, targets = model.link_fields().get(name), {ref for named in refs.values() for ref in named}
-            depends = (name in _DEPENDING or name == "rests_on") and self._may_depend(prefix, name, refs)
-            is_built_in = link and link.depends == depends and (not link.to or all(map(model.KIND.names, targets)))
+            link, targets = (
+                model.link_fields().get(name),
+                {ref for named in refs.values() for ref in named},
+            )
+            depends = (name in _DEPENDING or name == "rests_on") and self._may_depend(
+                prefix, name, refs
+            )
+            is_built_in = (
+                link
+                and link.depends == depends
+                and (not link.to or all(map(model.KIND.names, targets)))
+            )
             key = name if is_built_in else _free_key(prefix, name)
             for page in (one for one in self.pages[prefix] if refs[one.given]):
                 page.own[key] = list(dict.fromkeys(refs[page.given]))
@@ -168,8 +213,12 @@ class _Links:
                     for one in dict.fromkeys([*reference.to, *map(ids.prefix_of, sorted(targets))])
                     if one in self.prefixes
                 ]
-                is_required = reference.is_required and prefix not in ids.BUILT_IN and all(refs.values())
-                converse = key if reference.converse == name else re.sub(r"\W", "_", reference.converse)
+                is_required = (
+                    reference.is_required and prefix not in ids.BUILT_IN and all(refs.values())
+                )
+                converse = (
+                    key if reference.converse == name else re.sub(r"\W", "_", reference.converse)
+                )
                 settings = {
                     "to": to,
                     "required": is_required,
@@ -186,8 +235,13 @@ class _Links:
         if not all(refs) or name == "paper":
             return
         if not self._is_worked_out(name, reference):
-            self.held.setdefault((page.given, name), []).extend(ref for ref in refs if ref != page.given)
-        elif all(ref in names and reference.converse in self.luria.references(ids.prefix_of(ref)) for ref in refs):
+            self.held.setdefault((page.given, name), []).extend(
+                ref for ref in refs if ref != page.given
+            )
+        elif all(
+            ref in names and reference.converse in self.luria.references(ids.prefix_of(ref))
+            for ref in refs
+        ):
             for ref in refs:
                 self.held.setdefault((ref, reference.converse), []).append(page.given)
         else:
@@ -197,7 +251,9 @@ class _Links:
 
     def _is_worked_out(self, name: str, reference: Reference) -> bool:
         """Where luria stores both ends, the passive one is the converse."""
-        others = [one for to in reference.to if (one := self.luria.references(to).get(reference.converse))]
+        others = [
+            one for to in reference.to if (one := self.luria.references(to).get(reference.converse))
+        ]
         if reference.converse == name or not others or any(one.is_derived for one in others):
             return False
         return reference.is_derived or (name.endswith("_by"), name) > (
@@ -206,7 +262,9 @@ class _Links:
         )
 
     def _may_depend(self, prefix: str, name: str, refs: dict[str, list[str]]) -> bool:
-        trial = self.depending | {one: self.depending.get(one, set()).union(named) for one, named in refs.items()}
+        trial = self.depending | {
+            one: self.depending.get(one, set()).union(named) for one, named in refs.items()
+        }
         try:
             graphlib.TopologicalSorter(trial).prepare()
         except graphlib.CycleError as error:
@@ -216,7 +274,9 @@ class _Links:
             )
             return False
         self.depending = trial
-        self.luria.remarks.append(f"{prefix}.{name} is taken as a dependency, since its name says so")
+        self.luria.remarks.append(
+            f"{prefix}.{name} is taken as a dependency, since its name says so"
+        )
         return True
 
 
@@ -224,13 +284,21 @@ def _fields(luria: Luria, prefix: str, pages: list[Page]) -> dict[str, Any]:
     """Those that luria declares, and any other key that holds only text, such as `keywords`."""
     scheme, found = luria.schemes[prefix], {}
     specs = {name.lower(): _mapping(one) for name, one in _mapping(scheme.get("fields")).items()}
-    taken = {*TAKEN_BY_ANY, *luria.references(prefix), *(TAKEN_BY_A_WORK if prefix == WORK.prefix else ())}
+    taken = {
+        *TAKEN_BY_ANY,
+        *luria.references(prefix),
+        *(TAKEN_BY_A_WORK if prefix == WORK.prefix else ()),
+    }
     for name in dict.fromkeys(
-        one for one in (*specs, *(key for page in pages for key in page.text.front)) if one not in taken
+        one
+        for one in (*specs, *(key for page in pages for key in page.text.front))
+        if one not in taken
     ):
         holding = {page.given: page.text.front[name] for page in pages if name in page.text.front}
         texts = [one for value in holding.values() for one in as_list(value)]
-        if not all(isinstance(one, str) for one in texts) or (name == "title" and prefix == NOTE.prefix):
+        if not all(isinstance(one, str) for one in texts) or (
+            name == "title" and prefix == NOTE.prefix
+        ):
             continue
         vocabulary = luria.vocabulary(prefix, name)
         values = (
@@ -243,14 +311,20 @@ def _fields(luria: Luria, prefix: str, pages: list[Page]) -> dict[str, Any]:
             name if (prefix, name) == (WORK.prefix, "status") else _free_key(prefix, name),
         )
         retiring = (
-            (str(scheme.get("retires_on", "")).lower(), *_RETIRING) if prefix not in ids.BUILT_IN else ("rejected",)
+            (str(scheme.get("retires_on", "")).lower(), *_RETIRING)
+            if prefix not in ids.BUILT_IN
+            else ("rejected",)
         )
         declared = {
-            "type": "prose" * (not values and any(len(one) > _LONGEST_TEXT or "](" in one for one in texts)),
+            "type": "prose"
+            * (not values and any(len(one) > _LONGEST_TEXT or "](" in one for one in texts)),
             "values": [one for one in values if not (is_status and one in STATUSES)],
             "retired": [one for one in values if name == "status" and one in retiring],
             "many": not is_status
-            and (specs.get(name, {}).get("many") is True or any(isinstance(one, list) for one in holding.values())),
+            and (
+                specs.get(name, {}).get("many") is True
+                or any(isinstance(one, list) for one in holding.values())
+            ),
             "required": prefix not in ids.BUILT_IN
             and specs.get(name, {}).get("required") is True
             and len(holding) == len(pages),
@@ -272,9 +346,9 @@ def _remotes(luria: Luria) -> Iterator[tuple[str, str]]:
         remote = _mapping(given)
         place = f"{remote.get('ref', 'main')}/{remote.get('dir', 'record/decisions.d')}"
         in_repository = f"https://github.com/{remote.get('repo')}/blob/{place}"
-        address = str(remote.get("url") or "").replace("{code}", "{id}") or f"{in_repository}/{{id}}.md" * (
-            "repo" in remote
-        )
+        address = str(remote.get("url") or "").replace(
+            "{code}", "{id}"
+        ) or f"{in_repository}/{{id}}.md" * ("repo" in remote)
         if (
             address
             and "uid" not in remote

@@ -8,8 +8,8 @@ from record.importing.page import Page
 from record.importing.report import Line, Report
 from record.model import ids
 from record.model.kinds import NOTE, WORK
-from record.model.text import title_key
 from record.operations.values import as_yaml_gives
+from record.text.plain import title_key
 
 
 class NoteFiler:
@@ -38,9 +38,13 @@ class NoteFiler:
     def _file_new(self, page: Page) -> bool:
         if page.given and not (page.is_work or NOTE.names(page.given)):
             if not self.filing.is_vacant(page.given):
-                raise ValueError(f"{page.given} is another entry in this record; rename one, and import again")
+                raise ValueError(
+                    f"{page.given} is another entry in this record; rename one, and import again"
+                )
             page.name = page.given
-            self.filing.add({"id": page.name, **self._with_free_aliases(page, self._fields(page, ""))})
+            self.filing.add(
+                {"id": page.name, **self._with_free_aliases(page, self._fields(page, ""))}
+            )
             return True
         return self._work(page) if page.is_work else self._note(page)
 
@@ -51,7 +55,9 @@ class NoteFiler:
         if work:
             return {
                 "work": work,
-                **page.note_fields(filing.works[work].title if work in filing.works else "", filing.today),
+                **page.note_fields(
+                    filing.works[work].title if work in filing.works else "", filing.today
+                ),
             }
         return page.own_kinds_fields(self.record.registry.model_of(page.given), filing.today)
 
@@ -64,13 +70,20 @@ class NoteFiler:
             raise ValueError(
                 f"it has changed since it was imported as {held}; to take the changes, import it with --update"
             )
-        work = (self.record.work_of(held) if earlier else self._work_read(page)) if NOTE.names(held) else ""
+        work = (
+            (self.record.work_of(held) if earlier else self._work_read(page))
+            if NOTE.names(held)
+            else ""
+        )
         fields = self._fields(page, work or "")
         # One that has become invalid raises ValueError here, and is skipped.
         self.record.registry.model_of(held).read(as_yaml_gives({"id": held, **fields}))
         page.name, self.filing.updates[held] = (
             held,
-            {"id": held, **{key: value for key, value in fields.items() if value and key != "aliases"}},
+            {
+                "id": held,
+                **{key: value for key, value in fields.items() if value and key != "aliases"},
+            },
         )
         return True
 
@@ -88,13 +101,17 @@ class NoteFiler:
         if holder and not filing.is_vacant(page.given):
             if held != holder and title_key(fields["title"]) != filing.works[holder].title_key:
                 self._clashing.add(page.given)
-                raise ValueError(f"{page.given} is another work in this record; rename one, and import again")
+                raise ValueError(
+                    f"{page.given} is another work in this record; rename one, and import again"
+                )
             self._merge(page, holder, fields)
         elif held and held in self.record.outlines and not holder:
             filing.add_alias(held, page.given)
             self._merge(page, held, fields)
         else:
-            page.name, _, remark = filing.file_work(self._with_free_aliases(page, fields), page.given)
+            page.name, _, remark = filing.file_work(
+                self._with_free_aliases(page, fields), page.given
+            )
             self.report.problems += [Line(page.path, 1, remark)] * bool(remark)
             return True
         return False
@@ -106,11 +123,16 @@ class NoteFiler:
             heading = remark.heading or "History"
             fields["sections"] = sections
             sections[heading] = (
-                sections.get(heading, "") + f"\nCorrection, {remark.date} {remark.source}: {remark.text}\n"
+                sections.get(heading, "")
+                + f"\nCorrection, {remark.date} {remark.source}: {remark.text}\n"
             )
         held = self.record.entry(name) if name in self.record.outlines else None
         taken = set(map(ids.heading_slug, held.sections)) if held else set()
-        if not held or (held.summary and "summary" in fields) or taken.intersection(map(ids.heading_slug, sections)):
+        if (
+            not held
+            or (held.summary and "summary" in fields)
+            or taken.intersection(map(ids.heading_slug, sections))
+        ):
             self._left_alone(page, name)
         self.filing.fill(name, {key: value for key, value in fields.items() if key != "aliases"})
 
@@ -119,9 +141,13 @@ class NoteFiler:
         if not any(text.sections.values()) and not (text.front or text.claims or text.remarks):
             raise ValueError("the file is empty")
         work = self._work_read(page)
-        holder = filing.resolve(page.given) if page.given and not filing.is_vacant(page.given) else None
+        holder = (
+            filing.resolve(page.given) if page.given and not filing.is_vacant(page.given) else None
+        )
         if holder and (holder in filing.new or self.record.work_of(holder) != work):
-            raise ValueError(f"{page.given} is another note in this record; rename one, and import again")
+            raise ValueError(
+                f"{page.given} is another note in this record; rename one, and import again"
+            )
         if not page.given and (same_text := self._earlier.get((work, page.marks[0]))):
             page.name = same_text
         elif earlier := holder if page.given else self._earlier.get((work, page.marks[1])):
@@ -135,33 +161,57 @@ class NoteFiler:
 
     def _left_alone(self, page: Page, name: str) -> None:
         page.name = name
-        self.report.problems.append(Line(page.path, 1, f"{name} already has text of its own, which is left as it is"))
+        self.report.problems.append(
+            Line(page.path, 1, f"{name} already has text of its own, which is left as it is")
+        )
 
     def _with_free_aliases(self, page: Page, fields: Fields) -> Fields:
         """An entry can take the place of one placeholder, and no more."""
-        free = [one for one in fields.get("aliases", ()) if self.filing.is_vacant(one) and one not in self.filing.new]
+        free = [
+            one
+            for one in fields.get("aliases", ())
+            if self.filing.is_vacant(one) and one not in self.filing.new
+        ]
         replaced = next((one for one in (page.given, *free) if one in self.record.names), None)
-        return fields | {"aliases": [one for one in free if one not in self.record.names or one == replaced]}
+        return fields | {
+            "aliases": [one for one in free if one not in self.record.names or one == replaced]
+        }
 
     def _work_read(self, page: Page) -> str:
         filing, stem = self.filing, PurePath(page.path).stem
-        if named := next(iter([*page.ids_in("paper", WORK.prefix), *page.ids_in("work", WORK.prefix)]), self.read):
+        if named := next(
+            iter([*page.ids_in("paper", WORK.prefix), *page.ids_in("work", WORK.prefix)]), self.read
+        ):
             if named in self._clashing:
                 raise ValueError(f"it is a reading of {named}, which could not be imported")
             return filing.placeholder(named)
-        key = page.take_key() or (stem.lstrip("@") if stem.startswith("@") or stem.lower() in filing.keys else "")
+        key = page.take_key() or (
+            stem.lstrip("@") if stem.startswith("@") or stem.lower() in filing.keys else ""
+        )
         if key and key.lower() in filing.keys:
             return filing.keys[key.lower()]
         # Logseq names a page "@Title", and other tools name it by the title alone.
-        titled = [name for name, work in filing.works.items() if work.title_key == title_key(stem) != ""]
-        if len(titled) == 1 and (not key or " " in key) and not {"doi", "arxiv"} & page.text.front.keys():
+        titled = [
+            name for name, work in filing.works.items() if work.title_key == title_key(stem) != ""
+        ]
+        if (
+            len(titled) == 1
+            and (not key or " " in key)
+            and not {"doi", "arxiv"} & page.text.front.keys()
+        ):
             return titled[0]
         key = "" if " " in key and "title" in page.text.front else key
         front = dict(page.text.front)
         if key and page.text.title and {"author", "authors"} & front.keys():
             page.text.front.setdefault("title", page.text.title)
         citation, held = page.citation(key), ""
-        if not citation.problem and citation.fields.keys() & {"key", "authors", "doi", "arxiv", "published"}:
+        if not citation.problem and citation.fields.keys() & {
+            "key",
+            "authors",
+            "doi",
+            "arxiv",
+            "published",
+        }:
             held, is_new, _ = filing.file_work(citation.fields)
             if is_new:
                 return held
@@ -169,4 +219,6 @@ class NoteFiler:
         page.text.front = front
         if held or key:
             return held or filing.placeholder(slug_id(key))
-        raise ValueError("nothing says what it is a reading of; give `--work LIT-n`, or a citekey in its front matter")
+        raise ValueError(
+            "nothing says what it is a reading of; give `--work LIT-n`, or a citekey in its front matter"
+        )

@@ -19,7 +19,9 @@ _LEAD = re.compile(
     r"[\s,(]*(?:(?:from|by) )?(?:[A-Z]+-\w+)?\)?[*_]*[:.][*_]*\s+"
 )
 _SOURCE = re.compile(r"(?<![\w-])(?:NOTE|LIT)-[a-z0-9]+")
-_ROWS = re.compile(r"(?i)\brows?[ -](\d{1,6}(?:(?:, ?| and |, and | & )\d{1,6})*)(?!\w|[.,]\d| of (?:the )?table)")
+_ROWS = re.compile(
+    r"(?i)\brows?[ -](\d{1,6}(?:(?:, ?| and |, and | & )\d{1,6})*)(?!\w|[.,]\d| of (?:the )?table)"
+)
 _LONGEST_HEADING = 150
 OPENING = "Notes"
 
@@ -96,7 +98,10 @@ def read_note(text: str, *, plain: bool, with_claims: bool) -> NoteText:
 def _blocks(text: str) -> list[tuple[str, str]]:
     """A paragraph with a rule right under it is a heading only by accident."""
     found = blocks_of(text)
-    return [("p" if _is_heading(tag) and len(text) > _LONGEST_HEADING else tag, text) for tag, _, text in found]
+    return [
+        ("p" if _is_heading(tag) and len(text) > _LONGEST_HEADING else tag, text)
+        for tag, _, text in found
+    ]
 
 
 def _is_heading(tag: str) -> bool:
@@ -142,9 +147,17 @@ def _find_rows(note: NoteText) -> None:
         found = [(match, "\n\n".join(blocks) or heading) for match in _ROWS.finditer(heading)]
         for listed in (one for block in _with_what_follows(blocks) for one in _list_items(block)):
             passage = re.sub(r"^[-*+#]+ ", "", listed)
-            first = passage.partition("\n\n")[0] if _is_a_heading_for_a_row(listed.partition("\n\n")[0]) else passage
+            first = (
+                passage.partition("\n\n")[0]
+                if _is_a_heading_for_a_row(listed.partition("\n\n")[0])
+                else passage
+            )
             opening = _ROWS.match(re.sub(r"(?i)^[*_> ]*(?:map )?", "", first))
-            found += [(match, passage) for match in (_ROWS.finditer(first) if anywhere else [opening]) if match]
+            found += [
+                (match, passage)
+                for match in (_ROWS.finditer(first) if anywhere else [opening])
+                if match
+            ]
         for match, passage in found:
             for number in re.findall(r"\d+", match[1]):
                 note.rows.setdefault(str(int(number)), []).append(passage)
@@ -161,7 +174,11 @@ def _with_what_follows(blocks: list[str]) -> list[str]:
     joined: list[str] = []
     is_open = False
     for block in blocks:
-        starts_anew = block.startswith("#") or _is_a_heading_for_a_row(block) or _ROWS.match(block.lstrip("*_> "))
+        starts_anew = (
+            block.startswith("#")
+            or _is_a_heading_for_a_row(block)
+            or _ROWS.match(block.lstrip("*_> "))
+        )
         if is_open and not starts_anew:
             joined[-1] += f"\n\n{block}"
         else:
@@ -171,4 +188,8 @@ def _with_what_follows(blocks: list[str]) -> list[str]:
 
 
 def _list_items(block: str) -> list[str]:
-    return [block] if _is_a_heading_for_a_row(block.partition("\n\n")[0]) else re.split(r"\n(?=[-*+] )", block)
+    return (
+        [block]
+        if _is_a_heading_for_a_row(block.partition("\n\n")[0])
+        else re.split(r"\n(?=[-*+] )", block)
+    )

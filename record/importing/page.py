@@ -12,16 +12,41 @@ from record.model import ids
 from record.model.dates import full_date
 from record.model.entries import Entry, Note, Work
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.text import as_list, as_text, title_key
 from record.model.traits import Trait
 from record.model.vocabulary import DEPTHS
 from record.syntax.decoding import UnreadableError
+from record.text.plain import as_list, as_text, title_key
 
-_DEPTHS = {**{depth: depth for depth in DEPTHS}, "read": "full", "skimmed": "skim", "unread": "abstract"}
+_DEPTHS = {
+    **{depth: depth for depth in DEPTHS},
+    "read": "full",
+    "skimmed": "skim",
+    "unread": "abstract",
+}
 _UNREACHABLE = ("unavailable", "unfetched", "unreachable")
-_KEY_NAMES = ("citekey", "citationkey", "citation-key", "citation_key", "cite_key", "bibtex_key", "key")
+_KEY_NAMES = (
+    "citekey",
+    "citationkey",
+    "citation-key",
+    "citation_key",
+    "cite_key",
+    "bibtex_key",
+    "key",
+)
 _VENUE_NAMES = ("venue", "journal", "publication", "container-title")
-_SAME_NAMES = ("title", "doi", "arxiv", "url", "abstract", "publisher", "pmid", "volume", "issue", "pages", "isbn")
+_SAME_NAMES = (
+    "title",
+    "doi",
+    "arxiv",
+    "url",
+    "abstract",
+    "publisher",
+    "pmid",
+    "volume",
+    "issue",
+    "pages",
+    "isbn",
+)
 _ID_IN_NAME = re.compile(r"(?i:lit|note)-\d+(?!\w)|(?:LIT|NOTE)-[a-z0-9]+$")
 _INLINE_FIELD = re.compile(r"(?m)^[>*\t -]{0,20}([A-Za-z][\w -]{0,30}?)\*{0,2}:: +(\S.*)$")
 _ID_IN_HEADING = re.compile(r"([A-Z]+-\w+):\s*")
@@ -77,7 +102,10 @@ class Page:
 
     def names(self, prefixes: ids.Prefixes) -> list[str]:
         """Its id, and those that it had before."""
-        former = (ids.entry_id(as_text(one), prefixes) for one in as_list(self.text.front.get("formerly", [])))
+        former = (
+            ids.entry_id(as_text(one), prefixes)
+            for one in as_list(self.text.front.get("formerly", []))
+        )
         return [self.given, *filter(None, former)]
 
     def take(self, *keys: str) -> Any:
@@ -89,7 +117,9 @@ class Page:
     def ids_in(self, key: str, prefix: str) -> list[str]:
         """A key that holds anything else too is not taken."""
         typed = [one.strip("[] ") for one in as_text(self.text.front.get(key)).split(",")]
-        found = [name for one in typed if (name := ids.entry_id(one, (prefix,)) or "").startswith(prefix)]
+        found = [
+            name for one in typed if (name := ids.entry_id(one, (prefix,)) or "").startswith(prefix)
+        ]
         if len(found) == len(typed) and key in (*Work.relations(), "formerly", "paper", "work"):
             self.take(key)
         return found
@@ -103,7 +133,11 @@ class Page:
             for one in (several_names(_shown(named)) if isinstance(named, str) else as_list(named))
         )
         fields |= {"venue": as_text(self.take(*_VENUE_NAMES)), "key": key}
-        citation = Citation(self.path, 1, fields | {"authors": [person_or_organisation(one) for one in names if one]})
+        citation = Citation(
+            self.path,
+            1,
+            fields | {"authors": [person_or_organisation(one) for one in names if one]},
+        )
         citation.set_date(as_text(self.take("published", "year")))
         self.guesses += citation.tidy().guesses
         return citation
@@ -111,11 +145,16 @@ class Page:
     def work_fields(self, today: str) -> Fields:
         """Raises ValueError with the cause."""
         self.text.front.setdefault("title", _ID_IN_HEADING.sub("", self.text.title, count=1))
-        citation, status = self.citation(self.take_key()), as_text(self.text.front.get("status")).lower()
+        citation, status = (
+            self.citation(self.take_key()),
+            as_text(self.text.front.get("status")).lower(),
+        )
         if citation.problem:
             raise ValueError(citation.problem)
         fields = citation.fields
-        fields["status"] = "unreachable" if status in _UNREACHABLE else status if status == "rejected" else ""
+        fields["status"] = (
+            "unreachable" if status in _UNREACHABLE else status if status == "rejected" else ""
+        )
         fields |= {key: self.ids_in(key, WORK.prefix) for key in Work.relations()}
         common = self._common_fields(Work, fields["title"], today, {})
         fields |= common | {"extra": fields.get("extra", {}) | common["extra"]}
@@ -130,16 +169,27 @@ class Page:
         bearings = []
         for number, (row, passages) in enumerate(text.rows.items(), 1):
             passage = "\n\n".join(dict.fromkeys(passages))
-            bearings.append({"id": f"B{number}", "row": int(row), "role": "related", "text": passage})
-            self.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
+            bearings.append(
+                {"id": f"B{number}", "row": int(row), "role": "related", "text": passage}
+            )
+            self.guesses.append(
+                f"the passage on row {row} is a `related` bearing; sharpen its role"
+            )
         items: Fields = {"claims": text.claims, "bearings": bearings}
         return {"depth": depth or "partial", **self._common_fields(Note, title, today, items)}
 
     def own_kinds_fields(self, model: type[Entry], today: str) -> Fields:
-        title = as_text(self.take("title")) or _ID_IN_HEADING.sub("", self.text.title, count=1) or self.given
+        title = (
+            as_text(self.take("title"))
+            or _ID_IN_HEADING.sub("", self.text.title, count=1)
+            or self.given
+        )
         for spec in (one for one in model.fields_with(Trait.DECLARED) if one.name not in self.own):
             self.own[spec.name] = self.take(spec.name)
-        return {"title": title, **self._common_fields(model, title, today, {"claims": self.text.claims})}
+        return {
+            "title": title,
+            **self._common_fields(model, title, today, {"claims": self.text.claims}),
+        }
 
     def _common_fields(self, model: type[Entry], title: str, today: str, items: Fields) -> Fields:
         text, summary = self.text, as_text(self.take("summary"))
@@ -152,9 +202,17 @@ class Page:
             or heading in corrected
             or not (heading == OPENING or (text.claims and "claim" in heading.lower()))
         }
-        if not summary and OPENING not in corrected and len(sections) > 1 and next(iter(sections)) == OPENING:
+        if (
+            not summary
+            and OPENING not in corrected
+            and len(sections) > 1
+            and next(iter(sections)) == OPENING
+        ):
             summary = sections.pop(OPENING)
-        taken = {*model.names_before_sections(), *(item["id"] for listed in items.values() for item in listed)}
+        taken = {
+            *model.names_before_sections(),
+            *(item["id"] for listed in items.values() for item in listed),
+        }
         corrections = []
         for number, one in enumerate(sorted(text.remarks, key=lambda one: one.date), 1):
             head = {
@@ -165,10 +223,20 @@ class Page:
             source = {"source": one.source} if one.source else {}
             corrections.append(
                 head
-                | {"kind": one.kind, **source, **({"now": one.paragraph} if one.paragraph else {}), "why": one.text}
+                | {
+                    "kind": one.kind,
+                    **source,
+                    **({"now": one.paragraph} if one.paragraph else {}),
+                    "why": one.text,
+                }
             )
         aliases = [one for one in self.ids_in("formerly", model.KIND.prefix) if one != self.given]
-        fields: Fields = {"date": self._date(today), "aliases": aliases, "tags": self._tags(), "summary": summary}
+        fields: Fields = {
+            "date": self._date(today),
+            "aliases": aliases,
+            "tags": self._tags(),
+            "summary": summary,
+        }
         if "status" in self.own:
             self.take("status")
         fields |= {
@@ -183,12 +251,16 @@ class Page:
     def _take_history(self) -> None:
         """luria's `history` is a list of a version, a date and a note."""
         try:
-            lines = [(full_date(one["date"]), one) for one in as_list(self.text.front.get("history", []))]
+            lines = [
+                (full_date(one["date"]), one) for one in as_list(self.text.front.get("history", []))
+            ]
         except (KeyError, TypeError, ValueError):
             return
         for day, one in lines:
             others = (
-                f"{key.capitalize()} {as_text(value)}." for key, value in one.items() if key not in ("date", "note")
+                f"{key.capitalize()} {as_text(value)}."
+                for key, value in one.items()
+                if key not in ("date", "note")
             )
             why = " ".join([*others, as_text(one.get("note"))]).strip() or "Revised."
             self.text.remarks.append(Remark(day, "", "", why, kind="clarification"))
@@ -226,7 +298,10 @@ class Page:
 def read_page(path: str, text: str, prefixes: ids.Prefixes) -> Page:
     """Raises UnreadableError."""
     file, own = PurePath(path), tuple(one for one in prefixes if one != ROW.prefix)
-    in_name, in_heading = _ID_IN_NAME.match(file.stem), re.search(f"(?m)^# {_ID_IN_HEADING.pattern}", text)
+    in_name, in_heading = (
+        _ID_IN_NAME.match(file.stem),
+        re.search(f"(?m)^# {_ID_IN_HEADING.pattern}", text),
+    )
     given = ids.entry_id(in_name[0] if in_name else file.stem * file.stem[:1].isupper(), own) or ""
     given = given or (ids.entry_id(in_heading[1], own) or "" if in_heading else "")
     if not given and in_heading and in_heading[1] == file.stem and not ROW.holds(file.stem):

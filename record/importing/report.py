@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from record.model.text import listing
+from record.text.plain import listing
 
 
 class Line(NamedTuple):
@@ -39,7 +39,10 @@ class Report:
         self.guessed += [Line(path, line, guess) for guess in dict.fromkeys(guesses)]
 
     def as_json(self) -> dict[str, Any]:
-        remarks = {key: [one._asdict() for one in sorted(getattr(self, key))] for key in ("guessed", "filed")}
+        remarks = {
+            key: [one._asdict() for one in sorted(getattr(self, key))]
+            for key in ("guessed", "filed")
+        }
         return {
             "added": self.added,
             "matched": self.matched,
@@ -56,8 +59,12 @@ class Report:
             places.setdefault(one.message, []).append(f"{one.path}:{one.line}")
         return [
             *(f"{listing(found, most=4)}: guessed: {message}" for message, found in places.items()),
-            *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"] * bool(self.placeholders),
-            *(f"{one.path}:{one.line}: {one.message}" for one in sorted([*self.problems, *self.left])),
+            *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"]
+            * bool(self.placeholders),
+            *(
+                f"{one.path}:{one.line}: {one.message}"
+                for one in sorted([*self.problems, *self.left])
+            ),
             *[f"Updated {listing(self.updated)}."] * bool(self.updated),
             *(f"{one.path}: {one.message}" for one in self.filed),
             f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",

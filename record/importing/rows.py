@@ -12,16 +12,21 @@ from record.importing.tables import MapLine
 from record.model import ids
 from record.model.dates import full_date
 from record.model.kinds import ROW
-from record.model.text import collapse, listing, shorten, title_key, words
 from record.model.vocabulary import VERDICTS
+from record.text.plain import collapse, listing, shorten, title_key, words
 
 _LONGEST_TITLE = 120
 _DOUBTS = frozenset(("not", "no", "un", "partly", "partially"))
 
 
 def row_number(line: MapLine) -> str | None:
-    typed = unicodedata.normalize("NFKC", line.cells.get("number", "")).strip("#*` ").removesuffix(".")
-    if re.fullmatch(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]\+?0?\d)?", typed) and float(typed.replace(",", ".")).is_integer():
+    typed = (
+        unicodedata.normalize("NFKC", line.cells.get("number", "")).strip("#*` ").removesuffix(".")
+    )
+    if (
+        re.fullmatch(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]\+?0?\d)?", typed)
+        and float(typed.replace(",", ".")).is_integer()
+    ):
         return f"ROW-{float(typed.replace(',', '.')):.0f}"
     return ids.row_id(typed) if re.search(r"(?i)\d|row-", typed) else None
 
@@ -41,10 +46,18 @@ def file_row(filing: Filing, report: Report, line: MapLine) -> str:
             cites += works
         else:
             unresolved.append(typed)
-            cause = f"ambiguous: it could be {listing(works, 'or')}" if works else "unknown: no work here fits it"
+            cause = (
+                f"ambiguous: it could be {listing(works, 'or')}"
+                if works
+                else "unknown: no work here fits it"
+            )
             remarks.append(f"the citation “{shorten(typed, 60)}” is {cause}")
-    if held in filing.record.outlines and (more := set(cites) - set(cited_by_row(filing.record, held))):
-        remarks.append(f"{held} is left as it is; to cite {listing(sorted(more))}, use `record correct {held}.cites`")
+    if held in filing.record.outlines and (
+        more := set(cites) - set(cited_by_row(filing.record, held))
+    ):
+        remarks.append(
+            f"{held} is left as it is; to cite {listing(sorted(more))}, use `record correct {held}.cites`"
+        )
     report.problems += [Line(line.path, line.line, remark) for remark in remarks]
     if held:
         return ""
@@ -62,15 +75,21 @@ def _fields(line: MapLine, today: str) -> tuple[Fields, list[str]]:
     if not idea:
         raise ValueError("the line has no idea")
     if "surplus" in cells:
-        raise ValueError("it has more cells than there are headings; quote a cell that holds the separator")
+        raise ValueError(
+            "it has more cells than there are headings; quote a cell that holds the separator"
+        )
     if cells.get("number") and not (row_number(line) or "").startswith("ROW-"):
         raise ValueError(f"“{shorten(cells['number'], 30)}” is not a row's number")
-    title = idea if len(idea) <= _LONGEST_TITLE and "\n" not in idea else shorten(idea, _LONGEST_TITLE)
+    title = (
+        idea if len(idea) <= _LONGEST_TITLE and "\n" not in idea else shorten(idea, _LONGEST_TITLE)
+    )
     verdict, is_sure = _verdict(cells.get("verdict", ""))
     if not is_sure:
         extra["verdict as given"] = cells["verdict"]
         guesses.append(f"the verdict “{shorten(cells['verdict'], 50)}” is taken as {verdict}")
-    statements = [text for text in dict.fromkeys((idea, cells.get("statement", ""))) if text and text != title]
+    statements = [
+        text for text in dict.fromkeys((idea, cells.get("statement", ""))) if text and text != title
+    ]
     fields = {
         "date": full_date(cells.get("date") or today),
         "title": title,
@@ -95,7 +114,11 @@ def _verdict(typed: str) -> tuple[str, bool]:
 
 def _held(filing: Filing, name: str | None, fields: Fields) -> str:
     """The row that this line already is. Raises ValueError if its number is another's."""
-    same = [row.id for row in filing.record.rows() if collapse(row.title).lower() == fields["title"].lower()]
+    same = [
+        row.id
+        for row in filing.record.rows()
+        if collapse(row.title).lower() == fields["title"].lower()
+    ]
     same += filter(None, [filing.origins.get(fields["origin"])])
     if not name:
         return next(iter(same), "")

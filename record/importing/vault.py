@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from record.engine.entryfile import read_entry
+from record.engine.snapshot import Snapshot
 from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, is_as_written
 from record.history.merge.files import merge_settings
 from record.importing.report import Report
@@ -10,13 +12,11 @@ from record.model import ids
 from record.model.entries import Entry
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
-from record.model.text import listing
 from record.operations.transaction import Transaction
+from record.store.atomic import write_all
+from record.store.files import SETTINGS, is_entry_path
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
-from record.workspace.entryfile import read_entry
-from record.workspace.files import SETTINGS, is_entry_path
-from record.workspace.snapshot import Snapshot
-from record.workspace.writing import write_all
+from record.text.plain import listing
 
 Progress = Callable[[int, int], None]
 
@@ -32,10 +32,12 @@ def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
         for path, source in record.files.items()
         if source.outline.damaged or record.by_id.get(source.id) is not source
     ]:
-        raise RecordError(f"nothing was written, since there are errors in {listing(damaged)}; run `record validate`")
+        raise RecordError(
+            f"nothing was written, since there are errors in {listing(damaged)}; run `record validate`"
+        )
     if folder.resolve().is_relative_to(record.root / "notes"):
         raise RecordError("notes/ holds the record itself; write the vault to another folder")
-    files = {folder / SETTINGS_FILE: record.setting.text or b"format: 1\n"}
+    files = {folder / SETTINGS_FILE: record.settings_text or b"format: 1\n"}
 
     def resolve(mention: str) -> tuple[str, int] | None:
         found = record.resolve_mention(mention)
@@ -44,9 +46,17 @@ def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
     for done, (name, source) in enumerate(record.by_id.items()):
         progress(done, len(record.by_id))
         path = folder / PurePosixPath(source.path).relative_to("notes").with_name(f"{name}.md")
-        files[path] = as_markdown(record.entry(name), record.read(source), resolve).encode(errors="replace")
-    untouched = {path for path in _pages(folder) if is_as_written(path.read_text("utf-8", "replace"))}
-    if edited := [str(path) for path in files if path.suffix == ".md" and path.exists() and path not in untouched]:
+        files[path] = as_markdown(record.entry(name), record.read(source), resolve).encode(
+            errors="replace"
+        )
+    untouched = {
+        path for path in _pages(folder) if is_as_written(path.read_text("utf-8", "replace"))
+    }
+    if edited := [
+        str(path)
+        for path in files
+        if path.suffix == ".md" and path.exists() and path not in untouched
+    ]:
         raise RecordError(
             f"nothing was written, since that would replace edits in {listing(edited)}; choose another folder"
         )
@@ -57,9 +67,13 @@ def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
 
 
 def import_vault(work: Transaction, folder: Path, report: Report, progress: Progress) -> None:
-    theirs, ours = read_bytes(folder / SETTINGS_FILE, ENTRY_BYTES), work.record.setting.text
+    theirs, ours = read_bytes(folder / SETTINGS_FILE, ENTRY_BYTES), work.record.settings_text
     if theirs != ours:
-        work.declare(merge_settings(SETTINGS, (None, ours, theirs)).data if work.record.files and ours else theirs)
+        work.declare(
+            merge_settings(SETTINGS, (None, ours, theirs)).data
+            if work.record.files and ours
+            else theirs
+        )
     record, pages = work.settle(), _pages(folder)
 
     def model_of(typed: str) -> type[Entry] | None:
@@ -76,7 +90,11 @@ def import_vault(work: Transaction, folder: Path, report: Report, progress: Prog
         entry = read_entry(data, record.registry).entry
         held = record.resolve(entry.id) if entry else None
         if held and record.entry(held) != entry:
-            report.skip(str(path), 1, f"{held} is already in this record, and differs; make the change there")
+            report.skip(
+                str(path),
+                1,
+                f"{held} is already in this record, and differs; make the change there",
+            )
             continue
         report.count(not held)
         place = f"notes/{path.relative_to(folder).with_suffix('.yaml').as_posix()}"

@@ -15,8 +15,8 @@ import tenacity
 from record import __version__
 from record.model.errors import RecordError
 from record.model.limits import REPLY_BYTES
-from record.model.text import listing
-from record.workspace.cache import Cache
+from record.store.cache import Cache
+from record.text.plain import listing
 
 T = TypeVar("T")
 _ATTEMPTS = 3
@@ -55,9 +55,15 @@ class Service:
 class Client:
     def __init__(self, cache: Cache, *, fresh_since: float) -> None:
         """Replies kept from before the time `fresh_since` are not used."""
-        agent, contact, key = f"litrecord/{__version__}", _setting("MAILTO"), _setting("OPENALEX_KEY")
+        agent, contact, key = (
+            f"litrecord/{__version__}",
+            _setting("MAILTO"),
+            _setting("OPENALEX_KEY"),
+        )
         polite = {"User-Agent": f"{agent} (mailto:{contact})"} if contact else {}
-        self.crossref = Service("Crossref", _setting("CROSSREF_URL") or "https://api.crossref.org", 0.2, polite)
+        self.crossref = Service(
+            "Crossref", _setting("CROSSREF_URL") or "https://api.crossref.org", 0.2, polite
+        )
         self.doi = Service(
             "doi.org",
             _setting("DOI_URL") or "https://doi.org",
@@ -96,23 +102,36 @@ class Client:
         """None if the service does not know it. `parse` raises for a reply that is not what it should be."""
         url = service.url.rstrip("/") + path
         name = f"reply-{hashlib.sha256(f'{url} {query}'.encode()).hexdigest()[:32]}"
-        if (kept := self._cache.read(name, tuple[float, str])) and self._fresh_since <= kept[0] <= time.time():
+        if (kept := self._cache.read(name, tuple[float, str])) and self._fresh_since <= kept[
+            0
+        ] <= time.time():
             return parse(kept[1])
-        if len(service.failures) >= _PATIENCE or any(isinstance(one, UnreachableError) for one in service.failures):
+        if len(service.failures) >= _PATIENCE or any(
+            isinstance(one, UnreachableError) for one in service.failures
+        ):
             raise service.failures[-1]
 
         def attempt() -> T | None:
             body = self._request(service, url, query)
             try:
                 result = None if body is None else parse(body)
-            except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
+            except (
+                ValueError,
+                LookupError,
+                TypeError,
+                AttributeError,
+                SyntaxError,
+                RecursionError,
+            ):
                 raise ServiceError(f"{service.name} sent a reply that cannot be read") from None
             if body is not None:
                 self._cache.write(name, (time.time(), body))
             return result
 
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(lambda error: isinstance(error, ServiceError) and error.wait is not None),
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, ServiceError) and error.wait is not None
+            ),
             stop=tenacity.stop_after_attempt(_ATTEMPTS),
             wait=tenacity.wait_exponential(multiplier=0.5),
             reraise=True,
@@ -120,7 +139,9 @@ class Client:
         try:
             result = retrying(attempt)
         except ServiceError as error:
-            service.failures += [] if self._was_sent_on or isinstance(error, BadRequestError) else [error]
+            service.failures += (
+                [] if self._was_sent_on or isinstance(error, BadRequestError) else [error]
+            )
             self._unreachable += [error] if isinstance(error, UnreachableError) else []
             raise
         service.failures.clear()
@@ -131,33 +152,47 @@ class Client:
         self._http.close()
         self._cache.write("arxiv", time.time() + self.arxiv.free_at - time.monotonic())
         if self._unreachable and not self._reached:
-            raise RecordError(f"{self._unreachable[0]}; check the network. Nothing was checked, and nothing changed.")
+            raise RecordError(
+                f"{self._unreachable[0]}; check the network. Nothing was checked, and nothing changed."
+            )
 
     def _request(self, service: Service, url: str, query: dict[str, str]) -> str | None:
         time.sleep(max(0, service.free_at - time.monotonic()))
         deadline, body = time.monotonic() + 3 * self._timeout, bytearray()
         self._is_asking_doi_org, self._was_sent_on = service is self.doi, False
         try:
-            with self._http.stream("GET", url, params=query or None, headers=service.headers) as reply:
+            with self._http.stream(
+                "GET", url, params=query or None, headers=service.headers
+            ) as reply:
                 for chunk in reply.iter_bytes():
                     body += chunk
                     if len(body) > REPLY_BYTES or time.monotonic() > deadline:
-                        raise ServiceError(f"{service.name} sent a reply that is too long or too slow", None)
+                        raise ServiceError(
+                            f"{service.name} sent a reply that is too long or too slow", None
+                        )
         # The library's own words are left out, since they may repeat a header.
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
             if self._was_sent_on:
-                raise ServiceError(f"{service.name} leads to a host that cannot be reached", None) from None
-            raise UnreachableError(f"{service.name} cannot be reached", 0 if self._reached else None) from None
+                raise ServiceError(
+                    f"{service.name} leads to a host that cannot be reached", None
+                ) from None
+            raise UnreachableError(
+                f"{service.name} cannot be reached", 0 if self._reached else None
+            ) from None
         except httpx.TimeoutException:
             raise ServiceError(f"{service.name} did not answer in time") from None
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
-            raise UnreachableError(f"the address set for {service.name} is not a web address", None) from None
+            raise UnreachableError(
+                f"the address set for {service.name} is not a web address", None
+            ) from None
         except httpx.HTTPError:
             raise ServiceError(f"{service.name} broke off its reply") from None
         finally:
             service.free_at = time.monotonic() + service.interval
         if self._was_sent_on and reply.status_code not in (200, 404):
-            raise ServiceError(f"{service.name} leads to a host that answered {reply.status_code}", None)
+            raise ServiceError(
+                f"{service.name} leads to a host that answered {reply.status_code}", None
+            )
         return _body(service, reply, body.decode(errors="replace"))
 
     def _note_reply(self, reply: httpx.Response) -> None:
@@ -183,12 +218,15 @@ def _setting(name: str) -> str:
 def _body(service: Service, reply: httpx.Response, text: str) -> str | None:
     headers, status = reply.headers, reply.status_code
     if rate := re.fullmatch(
-        r"([1-9]\d{0,5}) (\d\d?)s", f"{headers.get('x-rate-limit-limit')} {headers.get('x-rate-limit-interval')}"
+        r"([1-9]\d{0,5}) (\d\d?)s",
+        f"{headers.get('x-rate-limit-limit')} {headers.get('x-rate-limit-interval')}",
     ):
         service.interval = int(rate[2]) / int(rate[1])
     wait = _retry_after(headers.get("retry-after", ""))
     spent = status == 429 and (headers.get("x-ratelimit-remaining") == "0" or wait > _LONGEST_WAIT)
-    service.free_at = time.monotonic() + max(service.interval, min(wait, _LONGEST_WAIT), status == 429)
+    service.free_at = time.monotonic() + max(
+        service.interval, min(wait, _LONGEST_WAIT), status == 429
+    )
     if status in (200, 404):
         return text if status == 200 else None
     if status == 400:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
+from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.formats.versions import once_published
 from record.lookup.client import Client, ServiceError
 from record.lookup.services import ARXIV_BATCH, Found, Listed, by_arxiv, by_doi, openalex_by_doi
 from record.model.identifiers import identities
 from record.model.outline import NoticeOutline, WorkOutline
-from record.model.text import listing, shorten, words
-from record.workspace.snapshot import Snapshot
+from record.text.plain import listing, shorten, words
 
 _RESUMABLE_FOR = 24 * 3600
 _SAME_TITLE = 80
@@ -37,7 +37,11 @@ class Holdings:
 
     def __init__(self, record: Snapshot) -> None:
         self.record = record
-        self._held = {key: work.id for work in reversed(record.works()) for key in identities(work.doi, work.arxiv)}
+        self._held = {
+            key: work.id
+            for work in reversed(record.works())
+            for key in identities(work.doi, work.arxiv)
+        }
 
     def with_doi(self, doi: str) -> str | None:
         return next(filter(None, map(self._held.get, identities(doi, ""))), None)
@@ -45,9 +49,14 @@ class Holdings:
     def in_openalex(self, client: Client, names: Iterable[str]) -> list[tuple[str, Listed]]:
         works = [self.record.work(name) for name in names]
         dois = [
-            doi.lower() for work in works for doi in (work.doi, work.arxiv and f"10.48550/arXiv.{work.arxiv}") if doi
+            doi.lower()
+            for work in works
+            for doi in (work.doi, work.arxiv and f"10.48550/arXiv.{work.arxiv}")
+            if doi
         ]
-        return [(name, one) for one in openalex_by_doi(client, dois) if (name := self.with_doi(one.doi))]
+        return [
+            (name, one) for one in openalex_by_doi(client, dois) if (name := self.with_doi(one.doi))
+        ]
 
 
 def fetch_news(record: Snapshot, names: list[str], progress: Callable[[int, int], None]) -> News:
@@ -72,7 +81,8 @@ class _Asking:
         self.client, self.holdings, self.news = client, Holdings(record), News()
         self.works = [work for work in works if work.title or work.doi or work.arxiv]
         self.news.unchecked = {
-            work.id: "the run was stopped" if work.doi or work.arxiv else "no DOI" for work in self.works
+            work.id: "the run was stopped" if work.doi or work.arxiv else "no DOI"
+            for work in self.works
         }
         self._mistitled: set[str] = set()
         self._failures: dict[str, list[str]] = {}
@@ -91,7 +101,9 @@ class _Asking:
                 self.news.unchecked[work.id] = "no DOI"
         self._ask_openalex()
         progress(len(self.works), len(self.works))
-        self.news.problems += [f"could not check {listing(names)}: {cause}" for cause, names in self._failures.items()]
+        self.news.problems += [
+            f"could not check {listing(names)}: {cause}" for cause, names in self._failures.items()
+        ]
 
     def _ask_arxiv(self, batch: list[WorkOutline]) -> None:
         try:
@@ -105,7 +117,10 @@ class _Asking:
                 self.news.reports.append((work.id, f"arXiv does not know {work.arxiv}; check it"))
             elif found.possibly_withdrawn:
                 self.news.reports.append(
-                    (work.id, f"possibly withdrawn: arXiv says “{shorten(found.possibly_withdrawn, 200)}”")
+                    (
+                        work.id,
+                        f"possibly withdrawn: arXiv says “{shorten(found.possibly_withdrawn, 200)}”",
+                    )
                 )
             if found and self._accept(work, f"arXiv id {work.arxiv}", found):
                 twin = self.holdings.with_doi(found.published_as)
@@ -138,7 +153,8 @@ class _Asking:
         asked = {work.id for work in self.works}
         try:
             listed = self.holdings.in_openalex(
-                self.client, (one.id for one in self.holdings.record.works() if one.id not in self._mistitled)
+                self.client,
+                (one.id for one in self.holdings.record.works() if one.id not in self._mistitled),
             )
         except ServiceError as error:
             self.news.problems.append(f"could not fetch citation links: {error}")
@@ -146,9 +162,13 @@ class _Asking:
         held = {one.id: name for name, one in listed}
         for name, one in listed:
             if name in asked:
-                self.news.cites.setdefault(name, []).extend(filter(None, map(held.get, one.references)))
+                self.news.cites.setdefault(name, []).extend(
+                    filter(None, map(held.get, one.references))
+                )
                 kinds = [notice["kind"] for notice in self.news.notices.get(name, ())]
-                kinds += [item.kind for _, item in self.holdings.record.work(name).each(NoticeOutline)]
+                kinds += [
+                    item.kind for _, item in self.holdings.record.work(name).each(NoticeOutline)
+                ]
                 if one.is_retracted and "retraction" not in kinds:
                     self.news.reports.append(
                         (name, "OpenAlex lists it as retracted, but no notice was found; check it")
@@ -157,19 +177,29 @@ class _Asking:
     def _accept(self, work: WorkOutline, identifier: str, found: Found) -> bool:
         """Nothing is taken from a reply about another work."""
         title = found.fields.get("title", "")
-        if work.title and title and not title.startswith("[Untitled") and not _is_same_title(work.title, title):
-            self.news.reports.append((work.id, f"the title does not match: {identifier} is “{shorten(title, 200)}”"))
+        if (
+            work.title
+            and title
+            and not title.startswith("[Untitled")
+            and not _is_same_title(work.title, title)
+        ):
+            self.news.reports.append(
+                (work.id, f"the title does not match: {identifier} is “{shorten(title, 200)}”")
+            )
             self._mistitled.add(work.id)
             return False
         known = self.news.fields.get(work.id, {})
         first = {"published": known["published"]} if "published" in known else {}
-        self.news.fields[work.id] = known | found.fields | first | once_published(known, found.fields)
+        self.news.fields[work.id] = (
+            known | found.fields | first | once_published(known, found.fields)
+        )
         if found.published_as and found.published_as.lower() != work.doi.lower():
             twin = self.holdings.with_doi(found.published_as)
             self.news.reports.append(
                 (
                     work.id,
-                    f"this preprint has since been published, as {found.published_as}" + f" ({twin})" * bool(twin),
+                    f"this preprint has since been published, as {found.published_as}"
+                    + f" ({twin})" * bool(twin),
                 )
             )
         return True
@@ -180,5 +210,7 @@ def _is_same_title(held: str, found: str) -> bool:
     one, other = sorted((" ".join(words(title)) for title in (held, found)), key=len)
     mains = [" ".join(words(title.partition(":")[0])) for title in (held, found)]
     return (
-        fuzz.ratio(one, other) >= _SAME_TITLE or mains.count(one) == 2 or (one.count(" ") > 1 and other.startswith(one))
+        fuzz.ratio(one, other) >= _SAME_TITLE
+        or mains.count(one) == 2
+        or (one.count(" ") > 1 and other.startswith(one))
     )

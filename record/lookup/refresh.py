@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from record.analysis.staleness import spread_of
+from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.importing.filing import Filing
 from record.lookup.news import News
 from record.lookup.notices import new_notices
 from record.model.entries import Work
-from record.model.text import count, listing
 from record.operations.transaction import Transaction
-from record.workspace.snapshot import Snapshot
+from record.text.plain import count, listing
 
 
 @dataclass
@@ -30,14 +30,18 @@ class Refreshed:
             "filled": self.filled,
             "reports": [{"id": name, "message": message} for name, message in news.reports],
             "checked": news.checked,
-            "unchecked": [{"id": name, "reason": reason} for name, reason in news.unchecked.items()],
+            "unchecked": [
+                {"id": name, "reason": reason} for name, reason in news.unchecked.items()
+            ],
             "problems": news.problems,
         }
 
     def lines(self, after: Snapshot) -> list[str]:
         lines, by_reason = [], defaultdict(list)
         for notice in self.notices:
-            lines.append(f"{notice['id']}: {notice['kind']}, issued {notice.get('issued', 'at an unknown date')}")
+            lines.append(
+                f"{notice['id']}: {notice['kind']}, issued {notice.get('issued', 'at an unknown date')}"
+            )
             stale = spread_of(after, notice["id"])
             lines += [f"  now stale: {listing(stale)}"] * bool(stale)
         lines += [f"{link['id']} cites {link['cites']}" for link in self.cites]
@@ -45,9 +49,15 @@ class Refreshed:
         lines += [f"{name}: {message}" for name, message in self.news.reports]
         for name, reason in self.news.unchecked.items():
             by_reason[reason].append(name)
-        lines += [f"Could not check {listing(names)} for retraction: {reason}." for reason, names in by_reason.items()]
+        lines += [
+            f"Could not check {listing(names)} for retraction: {reason}."
+            for reason, names in by_reason.items()
+        ]
         totals = f"{count(len(self.news.checked), 'work')} checked, {len(self.news.unchecked):,} not checked"
-        return [*lines, f"{totals}; {count(len(self.notices), 'notice')} and {count(len(self.cites), 'link')} added"]
+        return [
+            *lines,
+            f"{totals}; {count(len(self.notices), 'notice')} and {count(len(self.cites), 'link')} added",
+        ]
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,9 @@ def _apply_news(work: Transaction, news: News) -> Refreshed:
     record, done, filing = work.record, Refreshed(news), Filing(work)
     for name in dict.fromkeys([*news.fields, *news.notices, *news.cites]):
         if name not in record.outlines or record.outlines[name].damaged:
-            news.problems.append(f"{name} has errors or is gone, so what was found for it is not written")
+            news.problems.append(
+                f"{name} has errors or is gone, so what was found for it is not written"
+            )
             continue
         entry = record.get(Work, name)
         if filled := filing.fill(name, news.fields.get(name, {})):
@@ -70,7 +82,12 @@ def _apply_news(work: Transaction, news: News) -> Refreshed:
         for notice in new_notices(entry, news.notices.get(name, []), work.date):
             work.edit(name).insert(["notices"], notice | work.signature)
             done.notices.append(notice | {"id": f"{name}.{notice['id']}"})
-        linked = {name, *record.resolve_all(ref for relation in Work.relations() for ref in getattr(entry, relation))}
+        linked = {
+            name,
+            *record.resolve_all(
+                ref for relation in Work.relations() for ref in getattr(entry, relation)
+            ),
+        }
         # A list that its owner has corrected is the owner's to keep.
         is_open = all(correction.target.lower() != "cites" for correction in entry.corrections)
         for cited in dict.fromkeys(news.cites.get(name, ())) if is_open else ():

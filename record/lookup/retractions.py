@@ -5,14 +5,20 @@ import io
 import re
 from pathlib import Path
 
+from record.engine.snapshot import Snapshot
 from record.lookup.news import News
 from record.lookup.services import notice
 from record.model.errors import RecordError
 from record.model.limits import RETRACTIONS_BYTES
 from record.syntax.decoding import UnreadableError, encoding_of, read_bytes
-from record.workspace.snapshot import Snapshot
 
-_COLUMNS = ("originalpaperdoi", "retractionnature", "retractiondate", "retractiondoi", "originalpaperpubmedid")
+_COLUMNS = (
+    "originalpaperdoi",
+    "retractionnature",
+    "retractiondate",
+    "retractiondoi",
+    "originalpaperpubmedid",
+)
 _MONTH_FIRST = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})\b")
 
 
@@ -36,11 +42,15 @@ def read_retractions(record: Snapshot, names: list[str], path: Path) -> News:
             for name in works:
                 news.notices.setdefault(name, []).append(found)
         else:
-            news.problems.append(f"{path}:{line}: {works[0]} has a notice of an unknown kind, “{nature}”; look at it")
+            news.problems.append(
+                f"{path}:{line}: {works[0]} has a notice of an unknown kind, “{nature}”; look at it"
+            )
     return news
 
 
-def _matching_rows(path: Path, held: dict[str, list[str]]) -> tuple[list[tuple[int, list[str], list[str]]], bool]:
+def _matching_rows(
+    path: Path, held: dict[str, list[str]]
+) -> tuple[list[tuple[int, list[str], list[str]]], bool]:
     """Also whether a spreadsheet has turned the dates day first."""
     try:
         data = read_bytes(path, RETRACTIONS_BYTES)
@@ -49,7 +59,12 @@ def _matching_rows(path: Path, held: dict[str, list[str]]) -> tuple[list[tuple[i
     # The published file is not known to be valid throughout, and only its ASCII columns are read.
     text = io.TextIOWrapper(io.BytesIO(data), encoding_of(data), errors="replace", newline="")
     skipped, header = next(
-        ((at, line) for at, line in enumerate(text) if _COLUMNS[0] in line.lower().replace(" ", "")), (0, "")
+        (
+            (at, line)
+            for at, line in enumerate(text)
+            if _COLUMNS[0] in line.lower().replace(" ", "")
+        ),
+        (0, ""),
     )
     separator = max(",;\t", key=header.count)
     head = [cell.lower().replace(" ", "").strip('"\r\n') for cell in header.split(separator)]

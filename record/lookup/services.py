@@ -13,7 +13,7 @@ from record.formats.citation import Citation, Fields, person_or_organisation, pl
 from record.formats.csl import SOURCES, date_of, from_csl
 from record.lookup.client import BadRequestError, Client, ServiceError
 from record.model import identifiers
-from record.model.text import as_text, collapse, words
+from record.text.plain import as_text, collapse, words
 
 ARXIV_BATCH = OPENALEX_BATCH = 50
 _NOTICE_KINDS = {
@@ -52,8 +52,12 @@ def by_doi(client: Client, doi: str) -> Found | None:
     """Crossref does not know the DOIs of other agencies, which doi.org does."""
     # A DOI may hold /../, which must not be taken for a step up the path.
     path = quote(doi, safe="" if "/." in doi else "/")
-    found = client.get(client.crossref, f"/works/{path}", lambda body: _from_crossref(json.loads(body)["message"]))
-    return found or client.get(client.doi, f"/{path}", lambda body: Found(_work_fields(json.loads(body))))
+    found = client.get(
+        client.crossref, f"/works/{path}", lambda body: _from_crossref(json.loads(body)["message"])
+    )
+    return found or client.get(
+        client.doi, f"/{path}", lambda body: Found(_work_fields(json.loads(body)))
+    )
 
 
 def by_arxiv(client: Client, numbers: list[str]) -> dict[str, Found]:
@@ -66,7 +70,9 @@ def by_arxiv(client: Client, numbers: list[str]) -> dict[str, Found]:
         else "/api/query"
     )
     try:
-        found = client.get(client.arxiv, path, _from_atom, id_list=",".join(numbers), max_results=str(len(numbers)))
+        found = client.get(
+            client.arxiv, path, _from_atom, id_list=",".join(numbers), max_results=str(len(numbers))
+        )
     except BadRequestError:
         # One malformed id makes arXiv refuse them all.
         half = len(numbers) // 2
@@ -76,13 +82,21 @@ def by_arxiv(client: Client, numbers: list[str]) -> dict[str, Found]:
     return found
 
 
-def openalex_works(client: Client, condition: str, *, references: bool, most_cited: bool = False) -> Iterator[Listed]:
+def openalex_works(
+    client: Client, condition: str, *, references: bool, most_cited: bool = False
+) -> Iterator[Listed]:
     """Every page of the works that meet a filter."""
     select = _OPENALEX_FIELDS if references else _OPENALEX_FIELDS.removesuffix(",referenced_works")
     cursor, seen = "*", set[str]()
     while cursor and cursor not in seen:
         seen.add(cursor)
-        query = {"filter": condition, "select": select, "per-page": "200", "cursor": cursor, "include_xpac": "true"}
+        query = {
+            "filter": condition,
+            "select": select,
+            "per-page": "200",
+            "cursor": cursor,
+            "include_xpac": "true",
+        }
         query |= {"sort": "cited_by_count:desc"} if most_cited else {}
         page = client.get(client.openalex, "/works", _from_openalex, **query)
         if page is None:
@@ -95,7 +109,9 @@ def openalex_by_doi(client: Client, dois: list[str]) -> Iterator[Listed]:
     # These signs are the filter's own, and cannot be escaped.
     usable = [doi for doi in dois if not re.search(r"[,|]", doi)]
     for start in range(0, len(usable), OPENALEX_BATCH):
-        yield from openalex_works(client, "doi:" + "|".join(usable[start : start + OPENALEX_BATCH]), references=True)
+        yield from openalex_works(
+            client, "doi:" + "|".join(usable[start : start + OPENALEX_BATCH]), references=True
+        )
 
 
 def notice(kind: str, issued: str, doi: str) -> Fields | None:
@@ -103,7 +119,11 @@ def notice(kind: str, issued: str, doi: str) -> Fields | None:
     citation = Citation("", 0, {"doi": doi})
     citation.set_date(issued)
     fields, word = citation.tidy().fields, "_".join(words(kind))
-    given = {"kind": _NOTICE_KINDS.get(word), "issued": fields.get("published"), "doi": fields.get("doi")}
+    given = {
+        "kind": _NOTICE_KINDS.get(word),
+        "issued": fields.get("published"),
+        "doi": fields.get("doi"),
+    }
     given["text"] = "A partial retraction." if word == "partial_retraction" else ""
     return {key: value for key, value in given.items() if value} if word in _NOTICE_KINDS else None
 
@@ -116,23 +136,30 @@ def _work_fields(item: dict[str, Any]) -> Fields:
     }
     wanted["issued"] = item.get("issued") if date_of(item.get("issued")) else item.get("approved")
     # A chapter's containers are its series and then its book.
-    if isinstance(containers := item.get("container-title"), list) and item.get("type") == "book-chapter":
+    if (
+        isinstance(containers := item.get("container-title"), list)
+        and item.get("type") == "book-chapter"
+    ):
         wanted["container-title"] = containers[-1:]
     citation = from_csl(
-        wanted | {"DOI": item["DOI"], "page": item.get("page") or item.get("article-number")}, Citation("", 0)
+        wanted | {"DOI": item["DOI"], "page": item.get("page") or item.get("article-number")},
+        Citation("", 0),
     )
     fields = citation.fields
     for key in ("title", "venue", "abstract", "publisher"):
         fields[key] = collapse(plain(html.unescape(fields[key])))
     fields["title"] = _MARKED_TITLE.sub("", fields["title"])
     fields["abstract"] = fields["abstract"].removeprefix("Abstract ")
-    return {key: value for key, value in citation.tidy().fields.items() if key not in ("extra", "tags")}
+    return {
+        key: value for key, value in citation.tidy().fields.items() if key not in ("extra", "tags")
+    }
 
 
 def _from_crossref(item: dict[str, Any]) -> Found:
     found, related = Found(_work_fields(item)), item.get("relation") or {}
     updates = (
-        notice(one["type"], date_of(one.get("updated")), one.get("DOI", "")) for one in item.get("updated-by") or ()
+        notice(one["type"], date_of(one.get("updated")), one.get("DOI", ""))
+        for one in item.get("updated-by") or ()
     )
     found.notices = list(filter(None, updates))
     # Some publishers have marked a retraction only so.
@@ -146,7 +173,10 @@ def _from_crossref(item: dict[str, Any]) -> Found:
         )
     found.references = [str(one["DOI"]) for one in item.get("reference") or () if one.get("DOI")]
     found.published_as = next((str(one["id"]) for one in related.get("is-preprint-of", ())), "")
-    if number := next(filter(None, (identifiers.arxiv_in(one["id"]) for one in related.get("has-preprint", ()))), ""):
+    if number := next(
+        filter(None, (identifiers.arxiv_in(one["id"]) for one in related.get("has-preprint", ()))),
+        "",
+    ):
         found.fields["arxiv"] = number
     return found
 
@@ -161,9 +191,20 @@ def _from_atom(body: str) -> dict[str, Found]:
             for name in ("id", "title", "summary", "published", "arxiv:doi", "arxiv:comment")
         }
         number = identifiers.arxiv(text["id"])
-        authors = [person_or_organisation(name.text or "") for name in entry.iterfind("author/name", _ATOM)]
-        fields = {"title": text["title"], "abstract": text["summary"], "authors": authors, "type": "article"}
-        citation = Citation("", 0, fields | {"arxiv": number, "doi": text["arxiv:doi"].partition(" ")[0].rstrip(",;")})
+        authors = [
+            person_or_organisation(name.text or "") for name in entry.iterfind("author/name", _ATOM)
+        ]
+        fields = {
+            "title": text["title"],
+            "abstract": text["summary"],
+            "authors": authors,
+            "type": "article",
+        }
+        citation = Citation(
+            "",
+            0,
+            fields | {"arxiv": number, "doi": text["arxiv:doi"].partition(" ")[0].rstrip(",;")},
+        )
         citation.set_date(text["published"][:10])
         withdrawn = text["arxiv:comment"] if "withdraw" in text["arxiv:comment"].lower() else ""
         fields = {key: value for key, value in citation.tidy().fields.items() if key != "extra"}

@@ -9,23 +9,27 @@ from msgspec.structs import replace
 from record.analysis.challenges import against
 from record.analysis.evidence import cites, depth_read, live_bearings
 from record.analysis.standing import is_evidence, is_live
+from record.engine.snapshot import Snapshot
 from record.manuscript.citations import Spot, citations_in
 from record.manuscript.news import news_since
 from record.manuscript.signs import Sign
 from record.model.findings import Finding, Span, finding_at, in_order
 from record.model.kinds import WORK
-from record.model.text import nearest
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
 from record.rules.allowances import is_reported
 from record.rules.fault import Fault
 from record.rules.judging import located
 from record.rules.stale import stale_in
+from record.text.plain import nearest
 from record.views.work import citation_key
-from record.workspace.snapshot import Snapshot
 
 
 def check_manuscript(
-    record: Snapshot, file: Path, rows: list[str], unsaved: Mapping[str, str] | None = None, since: str = ""
+    record: Snapshot,
+    file: Path,
+    rows: list[str],
+    unsaved: Mapping[str, str] | None = None,
+    since: str = "",
 ) -> tuple[list[Finding], int]:
     """The findings, and how many keys are cited. Each key is reported where it is first cited."""
     keys = {key: work.id for work in record.works() for key in work.keys}
@@ -46,13 +50,24 @@ def check_manuscript(
     for spot in first.values():
         if work := work_called(spot.text) if spot.is_key else None:
             cited.setdefault(work, spot)
-        found += [finding(spot, rule, work, message) for rule, message in _of_citation(record, spot, work, keys)]
+        found += [
+            finding(spot, rule, work, message)
+            for rule, message in _of_citation(record, spot, work, keys)
+        ]
     if not any(spot.is_key for spot in first.values()):
-        found.append(finding(None, "no-citations", None, f"no citation was found in {file.name}, so none was checked"))
+        found.append(
+            finding(
+                None,
+                "no-citations",
+                None,
+                f"no citation was found in {file.name}, so none was checked",
+            )
+        )
     rows = rows or [row.id for row in record.rows() if is_evidence(record, row.id)]
     if since:
         found += [
-            finding(one.spot, "changed-since", one.ref, one.message) for one in news_since(record, since, rows, cited)
+            finding(one.spot, "changed-since", one.ref, one.message)
+            for one in news_since(record, since, rows, cited)
         ]
     faults = []
     for row in rows:
@@ -67,7 +82,9 @@ def check_manuscript(
     )
 
 
-def _of_citation(record: Snapshot, spot: Spot, work: str | None, keys: dict[str, str]) -> Iterator[tuple[str, str]]:
+def _of_citation(
+    record: Snapshot, spot: Spot, work: str | None, keys: dict[str, str]
+) -> Iterator[tuple[str, str]]:
     if spot.sign is Sign.UNFOLLOWED:
         yield "missing-input", f"{spot.text} cannot be followed, so what it cites is not checked"
     elif not spot.is_key:
@@ -77,11 +94,16 @@ def _of_citation(record: Snapshot, spot: Spot, work: str | None, keys: dict[str,
         best = nearest(spot.text, spelled.keys())
         yield (
             "unknown-citation",
-            f"no work has the key {spot.text}; " + (f"did you mean {spelled[best]}?" if best else "file it"),
+            f"no work has the key {spot.text}; "
+            + (f"did you mean {spelled[best]}?" if best else "file it"),
         )
     else:
         for challenge in against(record, work):
-            state = "is retracted" if challenge.kind == "retraction" else "is under an expression of concern"
+            state = (
+                "is retracted"
+                if challenge.kind == "retraction"
+                else "is under an expression of concern"
+            )
             yield "retracted-citation", f"{spot.text} ({work}) {state}; see {challenge.id}"
         if (depth := depth_read(record, work)) not in READ_DEPTHS:
             state = f"was read only at depth {depth}" if depth else "is unread"
@@ -96,5 +118,7 @@ def _uncited(record: Snapshot, row: str, cited: Mapping[str, Spot], file: Path) 
             reasons[bearing.work] = parts[0], f"it {bearing.role} {parts[0]} ({bearing.id})"
     for work, (at, reason) in reasons.items():
         if work not in cited:
-            message = f"{file.name} does not cite {citation_key(record, work)} ({work}), though {reason}"
+            message = (
+                f"{file.name} does not cite {citation_key(record, work)} ({work}), though {reason}"
+            )
             yield Fault("missing-citation", at, message, items=(work,))

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from record.analysis.evidence import live_bearings, works_of
+from record.engine.snapshot import Snapshot
 from record.manuscript.citations import Spot
-from record.model.text import as_text, shorten
 from record.model.vocabulary import PRIOR_ART_ROLES
 from record.search.hits import work_behind
+from record.text.plain import as_text, shorten
 from record.views.changes import history
 from record.views.contract import ChangeView
-from record.workspace.snapshot import Snapshot
 
 
 class News(NamedTuple):
@@ -20,7 +20,9 @@ class News(NamedTuple):
     spot: Spot | None
 
 
-def news_since(record: Snapshot, day: str, rows: list[str], cited: Mapping[str, Spot]) -> list[News]:
+def news_since(
+    record: Snapshot, day: str, rows: list[str], cited: Mapping[str, Spot]
+) -> list[News]:
     found: dict[str, News] = {}
     for change in history(record, since=day):
         if spot := cited.get(work_behind(record, change["target"]) or ""):
@@ -28,7 +30,9 @@ def news_since(record: Snapshot, day: str, rows: list[str], cited: Mapping[str, 
     for row in rows:
         nearest = next((cited[work] for work in works_of(record, row) if work in cited), None)
         for ref, about, message in _of_row(record, row, day):
-            found.setdefault(ref, News(ref, message, cited.get(work_behind(record, about) or "", nearest)))
+            found.setdefault(
+                ref, News(ref, message, cited.get(work_behind(record, about) or "", nearest))
+            )
     return list(found.values())
 
 
@@ -36,7 +40,10 @@ def _of_row(record: Snapshot, row: str, day: str) -> Iterator[tuple[str, str, st
     for change in history(record, row, since=day):
         yield change["id"], change["target"], f"{_told(change)} It bears on {row}."
     for bearing in live_bearings(record, row):
-        if (date := record.date_of(bearing.id)) >= day and bearing.role in (*PRIOR_ART_ROLES, "contradicts"):
+        if (date := record.date_of(bearing.id)) >= day and bearing.role in (
+            *PRIOR_ART_ROLES,
+            "contradicts",
+        ):
             found = f"{record.label(bearing.id)} ({bearing.work}) {bearing.role} {', '.join(bearing.on)}"
             yield bearing.id, bearing.id, f"{date}: new prior art: {found}; see {bearing.id}."
 

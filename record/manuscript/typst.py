@@ -41,7 +41,11 @@ def marks(text: str) -> Iterator[Mark]:
             modes.append("statement")
         elif found["open"] or found["content"]:
             modes.append(
-                "markup" if found["content"] else found["call"] if found["call"] in ("cite", "ref") else "call"
+                "markup"
+                if found["content"]
+                else found["call"]
+                if found["call"] in ("cite", "ref")
+                else "call"
             )
         elif mode == "statement" and (found["close"] or found["end"]):
             modes.pop()

@@ -67,7 +67,14 @@ class Model(BaseModel):
     @classmethod
     def link_field_of(cls, name: str) -> str:
         """The reference field that this field is, or narrows. Nothing for any other."""
-        return next((key for key, link in cls.link_fields().items() if name and name in (key, link.narrowed_by)), "")
+        return next(
+            (
+                key
+                for key, link in cls.link_fields().items()
+                if name and name in (key, link.narrowed_by)
+            ),
+            "",
+        )
 
     @classmethod
     @functools.cache
@@ -83,7 +90,11 @@ class Model(BaseModel):
     @classmethod
     def inner_model(cls, name: str) -> "type[Model] | None":
         """Of the mappings that a field holds, in whatever container."""
-        pending = [cls.model_fields[cls.fields()[name].attribute].annotation] if name in cls.fields() else []
+        pending = (
+            [cls.model_fields[cls.fields()[name].attribute].annotation]
+            if name in cls.fields()
+            else []
+        )
         while pending:
             if isinstance(shape := pending.pop(), type) and issubclass(shape, Model):
                 return shape
@@ -107,14 +118,21 @@ class Model(BaseModel):
 
     def replacing(self, values: Mapping[str, Any]) -> Self:
         """A copy with these values, which are already typed."""
-        return self.model_copy(update={self.fields()[name].attribute: value for name, value in values.items()})
+        return self.model_copy(
+            update={self.fields()[name].attribute: value for name, value in values.items()}
+        )
 
     def references(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         """Each field that names something, with its references as written."""
         for name, link in self.link_fields().items():
             if value := self.value(name):
                 inner = self.value(link.narrowed_by) if link.narrowed_by else ""
-                yield name, value if isinstance(value, tuple) else (f"{value}.{inner}" if inner else value,)
+                yield (
+                    name,
+                    value
+                    if isinstance(value, tuple)
+                    else (f"{value}.{inner}" if inner else value,),
+                )
 
     def prose(self) -> Iterator[tuple[str, str]]:
         """Each field that holds Markdown, with its text."""

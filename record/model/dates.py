@@ -21,14 +21,20 @@ def partial_date(text: str) -> str:
         return _iso(text, *(int(part) for part in match.groups() if part))
     if match := _YEAR_LAST.fullmatch(text):
         year, second = int(match[3]), int(match[2])
-        return _day_and_month(text, year, int(match[1]), second) if match[1] else _iso(text, year, second)
+        return (
+            _day_and_month(text, year, int(match[1]), second)
+            if match[1]
+            else _iso(text, year, second)
+        )
     return _spelled_out(text)
 
 
 def full_date(text: str) -> str:
     date = partial_date(text)
     if len(date) < len("2026-09-29"):
-        raise ValueError(f"“{text}” names no day; write it in full, such as {(date + '-01-01')[:10]}")
+        raise ValueError(
+            f"“{text}” names no day; write it in full, such as {(date + '-01-01')[:10]}"
+        )
     return date
 
 
@@ -58,13 +64,20 @@ def _day_and_month(text: str, year: int, first: int, second: int) -> str:
 def _spelled_out(text: str) -> str:
     from dateutil import parser
 
-    unreadable = ValueError(f"“{text[:60]}” is not a date; write year-month-day, such as 2026-09-29")
-    names = [word for word in re.findall("[A-Za-z]{3,}", text[:60]) if parser.parserinfo().month(word)]
+    unreadable = ValueError(
+        f"“{text[:60]}” is not a date; write year-month-day, such as 2026-09-29"
+    )
+    names = [
+        word for word in re.findall("[A-Za-z]{3,}", text[:60]) if parser.parserinfo().month(word)
+    ]
     if len(text) > 60 or len(names) != 1 or not re.search(r"\d{4}", text):
         raise unreadable
     try:
         # A day that follows the default was not in the text.
-        one, other = (parser.parse(text, default=datetime.datetime(1, 1, day), ignoretz=True) for day in (1, 15))
+        one, other = (
+            parser.parse(text, default=datetime.datetime(1, 1, day), ignoretz=True)
+            for day in (1, 15)
+        )
     except (ValueError, OverflowError):
         raise unreadable from None
     numbers = re.findall(r"\d+", re.sub(r"\d\d?:\d\d.*", "", text))

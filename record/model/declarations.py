@@ -11,16 +11,21 @@ from record.model.base import Model
 from record.model.entries import Entry, Note, OwnEntry, Row, Work
 from record.model.fields import Many, choice
 from record.model.kinds import ENTRY_KINDS, ITEM_KINDS, SECTION
-from record.model.text import did_you_mean, listing
 from record.model.traits import Trait, field
 from record.model.vocabulary import FIELD_TYPES, STATUSES
+from record.text.plain import did_you_mean, listing
 
 _Word = Annotated[str, AfterValidator(lambda text: text.strip().lower())]
 Prefix = Annotated[str, AfterValidator(lambda text: text.strip().upper())]
 # A name with nothing after it takes all the defaults.
 MayBeEmpty = BeforeValidator(lambda given: given or {})
 _BUILT_IN: dict[str, type[Entry]] = {model.KIND.prefix: model for model in (Work, Note, Row)}
-_TAKEN_NAMES = (*(kind.name for kind in ENTRY_KINDS), *(kind.name for kind in ITEM_KINDS), SECTION, "record")
+_TAKEN_NAMES = (
+    *(kind.name for kind in ENTRY_KINDS),
+    *(kind.name for kind in ITEM_KINDS),
+    SECTION,
+    "record",
+)
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,59}")
 
 
@@ -31,15 +36,23 @@ class FieldDeclaration(Model):
     values: Many[_Word] = field("The words that it may hold.", default=())
     retired: Many[_Word] = field("Those values with which an entry is no evidence.", default=())
     many: bool = field("True for a list.", default=False)
-    is_required: bool = field("True if every entry but a draft needs it.", default=False, key="required")
-    challenges: bool = field("True if an error in it makes what rests on the entry stale.", default=False)
+    is_required: bool = field(
+        "True if every entry but a draft needs it.", default=False, key="required"
+    )
+    challenges: bool = field(
+        "True if an error in it makes what rests on the entry stale.", default=False
+    )
 
 
 class LinkDeclaration(Model):
     """A link of your own. It holds a list of references."""
 
-    to: Many[Prefix] = field("The prefixes of the kinds that it may name. With none, any.", default=())
-    is_required: bool = field("True if every entry but a draft needs it.", default=False, key="required")
+    to: Many[Prefix] = field(
+        "The prefixes of the kinds that it may name. With none, any.", default=()
+    )
+    is_required: bool = field(
+        "True if every entry but a draft needs it.", default=False, key="required"
+    )
     depends: bool = field("True if it works as `rests_on` does.", default=False)
     converse: _Word = field("The name of its backlink. Its own name, if it holds both ways.")
 
@@ -47,8 +60,12 @@ class LinkDeclaration(Model):
 class KindDeclaration(Model):
     """A kind of entry of your own, or more fields and links for a built-in one."""
 
-    name: _Word = field("What to call one, such as `account`. Its files go to a folder of that name.")
-    own_fields: dict[str, Annotated[FieldDeclaration, MayBeEmpty]] = field("By name.", default={}, key="fields")
+    name: _Word = field(
+        "What to call one, such as `account`. Its files go to a folder of that name."
+    )
+    own_fields: dict[str, Annotated[FieldDeclaration, MayBeEmpty]] = field(
+        "By name.", default={}, key="fields"
+    )
     links: dict[str, Annotated[LinkDeclaration, MayBeEmpty]] = field("By name.", default={})
 
 
@@ -79,29 +96,46 @@ def faults_in(kinds: Kinds, remotes: Collection[str]) -> Iterator[Fault]:
     for prefix, kind in kinds.items():
         yield from _of_a_kind(prefix, kind, remotes, names)
         for name, declared in kind.own_fields.items():
-            yield from (((prefix, "fields", name, *at), cure) for at, cure in _of_a_field(prefix, name, declared))
+            yield from (
+                ((prefix, "fields", name, *at), cure)
+                for at, cure in _of_a_field(prefix, name, declared)
+            )
         for name, link in kind.links.items():
-            yield from (((prefix, "links", name, *at), cure) for at, cure in _of_a_link(kinds, prefix, name, link))
+            yield from (
+                ((prefix, "links", name, *at), cure)
+                for at, cure in _of_a_link(kinds, prefix, name, link)
+            )
 
 
-def _of_a_kind(prefix: str, kind: KindDeclaration, remotes: Collection[str], names: dict[str, str]) -> Iterator[Fault]:
+def _of_a_kind(
+    prefix: str, kind: KindDeclaration, remotes: Collection[str], names: dict[str, str]
+) -> Iterator[Fault]:
     name = name_of_kind(prefix, kind)
     if prefix in _BUILT_IN:
         if kind.name not in ("", name):
             yield (prefix, "name"), f"{prefix} is built in, and is called {name}; leave `name` out"
     elif not re.fullmatch("[A-Z]{1,20}", prefix):
-        yield (prefix,), f"“{prefix}” cannot start an id; write capital letters alone, such as THEORY"
+        yield (
+            (prefix,),
+            f"“{prefix}” cannot start an id; write capital letters alone, such as THEORY",
+        )
     elif prefix in remotes:
         yield (prefix,), f"{prefix} is also a remote's prefix; rename one of them"
     elif not re.fullmatch("[a-z][a-z0-9-]{0,39}", name):
         yield (prefix, "name"), f"“{name}” cannot name a folder; write letters, digits and hyphens"
     elif not is_free_kind_name(name) or names.setdefault(name, prefix) != prefix:
-        yield (prefix, "name"), f"“{name}” is the name of another kind; give {prefix} a `name` such as own-{name}"
+        yield (
+            (prefix, "name"),
+            f"“{name}” is the name of another kind; give {prefix} a `name` such as own-{name}",
+        )
 
 
 def _of_a_name(prefix: str, name: str) -> Iterator[Fault]:
     if not _KEY.fullmatch(name):
-        yield (), f"“{name}” cannot be a key; write lower-case letters, digits and underscores, such as promote_when"
+        yield (
+            (),
+            f"“{name}” cannot be a key; write lower-case letters, digits and underscores, such as promote_when",
+        )
     elif name in base_model(prefix).fields():
         yield (), f"`{name}` is already a key of every {prefix} entry; choose another name"
 

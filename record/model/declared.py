@@ -20,7 +20,18 @@ from record.model.entries import Entry
 from record.model.fields import Many, PartialDate, Reference, one_of
 from record.model.kinds import ENTRY_KINDS, EntryKind
 from record.model.registry import BUILT_IN, Registry
-from record.model.traits import ATOMIC, GUARDED, JUDGEMENT, PROSE, PUBLIC, REQUIRED, YIELDS, Link, Trait, field
+from record.model.traits import (
+    ATOMIC,
+    GUARDED,
+    JUDGEMENT,
+    PROSE,
+    PUBLIC,
+    REQUIRED,
+    YIELDS,
+    Link,
+    Trait,
+    field,
+)
 from record.model.vocabulary import STATUSES
 
 _OWN = PUBLIC | GUARDED | YIELDS | Trait.DECLARED
@@ -47,15 +58,24 @@ def _model(prefix: str, kind: KindDeclaration, names: dict[str, str]) -> type[En
         is_status = extends_the_status(prefix, name)
         own = {name if is_status else f"own_{name}": _field(name, declared, is_status)} | own
     base = base_model(prefix)
-    model: type[Entry] = create_model(names[prefix].capitalize(), __base__=base, __doc__=base.__doc__, **own)
+    model: type[Entry] = create_model(
+        names[prefix].capitalize(), __base__=base, __doc__=base.__doc__, **own
+    )
     usual = next((one for one in ENTRY_KINDS if one.prefix == prefix), None)
-    model.KIND, model.PREFIXES = usual or EntryKind(names[prefix], prefix, f"notes/{names[prefix]}"), tuple(names)
+    model.KIND, model.PREFIXES = (
+        usual or EntryKind(names[prefix], prefix, f"notes/{names[prefix]}"),
+        tuple(names),
+    )
     return model
 
 
 def _field(name: str, declared: FieldDeclaration, is_status: bool) -> Any:
     values = tuple(dict.fromkeys((*STATUSES, *declared.values) if is_status else declared.values))
-    shapes: dict[str, Any] = {"date": PartialDate, "number": Annotated[str, AfterValidator(_number)], "flag": bool}
+    shapes: dict[str, Any] = {
+        "date": PartialDate,
+        "number": Annotated[str, AfterValidator(_number)],
+        "flag": bool,
+    }
     shape: Any = Annotated[str, one_of(values)] if values else shapes.get(declared.type, str)
     holding = {
         REQUIRED: declared.is_required and not is_status,
@@ -65,9 +85,13 @@ def _field(name: str, declared: FieldDeclaration, is_status: bool) -> Any:
         Trait.NUMBER: declared.type == "number",
         JUDGEMENT: values or declared.type == "flag",
     }
-    traits = functools.reduce(Trait.__or__, (trait for trait, holds in holding.items() if holds), _OWN)
+    traits = functools.reduce(
+        Trait.__or__, (trait for trait, holds in holding.items() if holds), _OWN
+    )
     default = () if declared.many else False if shape is bool else STATUSES[0] * is_status
-    description = f"Your own {declared.type}{', as a list' * declared.many}, declared in record.yaml."
+    description = (
+        f"Your own {declared.type}{', as a list' * declared.many}, declared in record.yaml."
+    )
     info = field(
         description,
         traits & ~YIELDS if is_status else traits,
@@ -87,7 +111,9 @@ def _link(name: str, declared: LinkDeclaration, names: dict[str, str]) -> Any:
         | (REQUIRED if declared.is_required else Trait.NONE)
         | (Trait.CHALLENGES if declared.depends else Trait.NONE)
     )
-    description = f"References to {' or '.join(declared.to) or 'any'} entries, declared in record.yaml."
+    description = (
+        f"References to {' or '.join(declared.to) or 'any'} entries, declared in record.yaml."
+    )
     return Many[Reference], field(description, traits, default=(), link=link, key=name)
 
 
@@ -97,4 +123,6 @@ def _number(text: str) -> str:
             return text.strip()
     except ValueError:
         pass
-    raise ValueError(f"“{text[:60]}” is not a number; write one such as 12 or 0.5, with a point and no unit")
+    raise ValueError(
+        f"“{text[:60]}” is not a number; write one such as 12 or 0.5, with a point and no unit"
+    )

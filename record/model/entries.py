@@ -40,7 +40,6 @@ from record.model.items import (
     unaware_of_field,
 )
 from record.model.kinds import CORRECTION, NOTE, ROW, WORK, EntryKind, item_kind
-from record.model.text import as_list
 from record.model.traits import (
     ATOMIC,
     FACT,
@@ -56,6 +55,7 @@ from record.model.traits import (
     Trait,
     field,
 )
+from record.text.plain import as_list
 
 
 class Entry(Model):
@@ -78,10 +78,16 @@ class Entry(Model):
         default=False,
     )
     summary: str = field("A short account, as Markdown.", PUBLIC | PROSE)
-    sections: dict[str, str] = field("Headings and their Markdown, in order.", PROSE | FIXED, default={})
+    sections: dict[str, str] = field(
+        "Headings and their Markdown, in order.", PROSE | FIXED, default={}
+    )
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines.", PUBLIC)
-    corrections: Many[Correction] = field("What this file said before, and why that changed.", FIXED, default=())
-    reviews: Many[Review] = field("Challenges that were looked at and found to do no harm.", FIXED, default=())
+    corrections: Many[Correction] = field(
+        "What this file said before, and why that changed.", FIXED, default=()
+    )
+    reviews: Many[Review] = field(
+        "Challenges that were looked at and found to do no harm.", FIXED, default=()
+    )
     signoffs: Many[Signoff] = field(
         "What people have checked of what agents wrote.", PUBLIC | FIXED | YIELDS, default=()
     )
@@ -89,8 +95,12 @@ class Entry(Model):
     allow: dict[Allowance, Reason] = field(
         "Accepted warnings: a rule, perhaps with an id, and the reason.", PUBLIC, default={}
     )
-    origin: str = field("Set by `record import`, so that it knows the entry again however it is edited.", PUBLIC)
-    extra: dict[str, Any] = field("Anything else. It is kept and shown, but not read.", PUBLIC, default={})
+    origin: str = field(
+        "Set by `record import`, so that it knows the entry again however it is edited.", PUBLIC
+    )
+    extra: dict[str, Any] = field(
+        "Anything else. It is kept and shown, but not read.", PUBLIC, default={}
+    )
 
     @classmethod
     def read(cls, data: Any) -> Self:
@@ -102,7 +112,11 @@ class Entry(Model):
     def item_models(cls) -> dict[str, type[Item]]:
         """By the key that lists them, with corrections last."""
         lists = sorted(cls.fields().values(), key=lambda spec: spec.name == CORRECTION.key)
-        return {spec.name: spec.element for spec in lists if spec.element and issubclass(spec.element, Item)}
+        return {
+            spec.name: spec.element
+            for spec in lists
+            if spec.element and issubclass(spec.element, Item)
+        }
 
     @classmethod
     def can_hold(cls, item: str) -> bool:
@@ -128,19 +142,32 @@ class Entry(Model):
     def retired_as(self) -> str:
         """The declared value that retires it, if it holds one."""
         specs = self.fields_with(Trait.DECLARED)
-        return next((one for spec in specs for one in as_list(self.value(spec.name)) if one in spec.retired), "")
+        return next(
+            (
+                one
+                for spec in specs
+                for one in as_list(self.value(spec.name))
+                if one in spec.retired
+            ),
+            "",
+        )
 
     def dates(self) -> list[str]:
         """Every date in it."""
         acceptances = [review.accepted.date for review in self.reviews if review.accepted]
-        remarks = [*(review.date for review in self.reviews), *(signoff.date for signoff in self.signoffs)]
+        remarks = [
+            *(review.date for review in self.reviews),
+            *(signoff.date for signoff in self.signoffs),
+        ]
         return [self.date, *(item.date for item in self.items()), *remarks, *acceptances]
 
     def headings(self) -> Mapping[str, str]:
         """The heading of each section, by the section's name."""
         if not self.sections:
             return {}
-        return _by_section_name(type(self), tuple(self.sections), tuple([item.id for item in self.items()]))
+        return _by_section_name(
+            type(self), tuple(self.sections), tuple([item.id for item in self.items()])
+        )
 
     def reserved_names(self) -> set[str]:
         return {*self.names_before_sections(), *(item.id for item in self.items())}
@@ -154,7 +181,9 @@ class Entry(Model):
 
 
 @functools.lru_cache(maxsize=256)
-def _by_section_name(model: type[Entry], headings: tuple[str, ...], items: tuple[str, ...]) -> Mapping[str, str]:
+def _by_section_name(
+    model: type[Entry], headings: tuple[str, ...], items: tuple[str, ...]
+) -> Mapping[str, str]:
     """Most readings of a record have the same headings."""
     taken = {*model.names_before_sections(), *items}
     return {ids.section_name(heading, taken): heading for heading in headings}
@@ -171,7 +200,9 @@ class Work(Entry):
     title: str = field("The title, as published.", PUBLIC | REQUIRED)
     authors: Many[Name] = field("The authors, in order.", PUBLIC, default=())
     editors: Many[Name] = field("The editors, in order.", PUBLIC, default=())
-    published: PartialDate = field("First appearance: a year, month or day.", PUBLIC | ATOMIC | GUARDED | FACT)
+    published: PartialDate = field(
+        "First appearance: a year, month or day.", PUBLIC | ATOMIC | GUARDED | FACT
+    )
     type: str = choice("A CSL type.", words.CSL_TYPES, PUBLIC)
     venue: str = field("The journal, proceedings, book or site.", PUBLIC)
     venue_date: PartialDate = field(
@@ -189,11 +220,18 @@ class Work(Entry):
     pmid: Pmid = field("The PubMed id.", PUBLIC | ATOMIC)
     url: str = field("A web address.", PUBLIC)
     key: CitationKey = field("The citation key. The tool never changes it.", PUBLIC)
-    other_keys: Many[CitationKey] = field("More citation keys that it answers to.", PUBLIC | YIELDS, default=())
-    status: str = choice(
-        "Whether the work is in use, could not be had, or was set aside.", words.STATUSES, PUBLIC, default="active"
+    other_keys: Many[CitationKey] = field(
+        "More citation keys that it answers to.", PUBLIC | YIELDS, default=()
     )
-    file: str = field("A local PDF or text, relative to the record's root. It is never published.", PRIVATE)
+    status: str = choice(
+        "Whether the work is in use, could not be had, or was set aside.",
+        words.STATUSES,
+        PUBLIC,
+        default="active",
+    )
+    file: str = field(
+        "A local PDF or text, relative to the record's root. It is never published.", PRIVATE
+    )
     cites: Many[Reference] = _relation("Works that this one cites.")
     extends: Many[Reference] = _relation("Works that this one builds on.")
     uses: Many[Reference] = _relation("Works whose method this one uses.")
@@ -229,7 +267,9 @@ class Note(Entry):
     )
     depth: str = choice("How much of it was read.", words.DEPTHS, PUBLIC | REQUIRED | GUARDED)
     version: str = field("The text that page numbers refer to.", PUBLIC)
-    claims: Many[Claim] = field("What the work says, and what the reader infers.", FIXED, default=())
+    claims: Many[Claim] = field(
+        "What the work says, and what the reader infers.", FIXED, default=()
+    )
     bearings: Many[Bearing] = field("What this reading means for the map.", FIXED, default=())
     errata: Many[Erratum] = field("Faults found in the work itself.", FIXED, default=())
     supersedes: Many[Reference] = field(
@@ -249,10 +289,15 @@ class Row(Entry):
     location: str = field("Where in the owner's manuscript.", PUBLIC)
     verdict: str = choice(VERDICT, words.VERDICTS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
     cites: Many[Reference] = field(
-        "Works that the owner cites. They count for each part.", PUBLIC | GUARDED, default=(), link=TO_WORKS
+        "Works that the owner cites. They count for each part.",
+        PUBLIC | GUARDED,
+        default=(),
+        link=TO_WORKS,
     )
     rests_on: Many[Reference] = rests_on_field()
-    parts: Many[Part] = field("The idea, split into assertions that can be judged separately.", FIXED, default=())
+    parts: Many[Part] = field(
+        "The idea, split into assertions that can be judged separately.", FIXED, default=()
+    )
 
 
 class OwnEntry(Entry):

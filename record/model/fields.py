@@ -7,9 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
 from record.model import dates, identifiers, ids
 from record.model.kinds import ItemKind
-from record.model.text import as_list, did_you_mean, shorten
 from record.model.traits import Trait, field
 from record.model.vocabulary import ERROR_RULES, WARNING_RULES
+from record.text.plain import as_list, did_you_mean, shorten
 
 T = TypeVar("T")
 
@@ -18,7 +18,9 @@ def one_of(choices: tuple[str, ...]) -> AfterValidator:
     def check(text: str) -> str:
         word = text.strip().lower()
         if word not in choices:
-            raise ValueError(f"“{shorten(text, 60)}” is not allowed here; {did_you_mean(word, choices)}")
+            raise ValueError(
+                f"“{shorten(text, 60)}” is not allowed here; {did_you_mean(word, choices)}"
+            )
         return word
 
     return AfterValidator(check)
@@ -35,8 +37,14 @@ def _spelled(standardise: Callable[[str, ids.Prefixes], str | None], wanted: str
     def check(text: str, info: ValidationInfo) -> str:
         standard = standardise(text, info.context or ids.BUILT_IN)
         if standard is None:
-            cure = "write several as a list, in [brackets] with commas" if "," in text or ";" in text else ""
-            raise ValueError(f"“{shorten(text, 60)}” is not {wanted}" + (f"; {cure}" if cure else ""))
+            cure = (
+                "write several as a list, in [brackets] with commas"
+                if "," in text or ";" in text
+                else ""
+            )
+            raise ValueError(
+                f"“{shorten(text, 60)}” is not {wanted}" + (f"; {cure}" if cure else "")
+            )
         return standard
 
     return AfterValidator(check)
@@ -63,7 +71,9 @@ def warning_rule(name: str) -> str:
     if name in ERROR_RULES:
         raise ValueError(f"{name} is always an error; only a warning can be changed or allowed")
     if name not in WARNING_RULES:
-        raise ValueError(f"“{shorten(name, 60)}” is not a rule; {did_you_mean(name, WARNING_RULES)}")
+        raise ValueError(
+            f"“{shorten(name, 60)}” is not a rule; {did_you_mean(name, WARNING_RULES)}"
+        )
     return name
 
 
@@ -71,7 +81,9 @@ def _allowance(key: str, info: ValidationInfo) -> str:
     rule, _, subject = key.strip().partition(" ")
     ref = ids.reference(subject, info.context or ids.BUILT_IN)
     if subject and not ref:
-        raise ValueError(f"“{shorten(subject, 60)}” is not an id; write the rule alone, or with one id after it")
+        raise ValueError(
+            f"“{shorten(subject, 60)}” is not an id; write the rule alone, or with one id after it"
+        )
     return f"{warning_rule(rule)} {ref or ''}".strip()
 
 
@@ -91,11 +103,17 @@ def _citation_key(text: str) -> str:
 Many = Annotated[tuple[T, ...], BeforeValidator(_filled_list)]
 Date = Annotated[str, AfterValidator(dates.full_date)]
 PartialDate = Annotated[str, AfterValidator(dates.partial_date)]
-EntryId = Annotated[str, _spelled(ids.entry_id, "an id such as LIT-7, NOTE-4, ROW-12 or LIT-vale19")]
-ItemId = Annotated[str, _spelled(lambda text, _: ids.item_id(text), "an item of this file, such as B1")]
+EntryId = Annotated[
+    str, _spelled(ids.entry_id, "an id such as LIT-7, NOTE-4, ROW-12 or LIT-vale19")
+]
+ItemId = Annotated[
+    str, _spelled(lambda text, _: ids.item_id(text), "an item of this file, such as B1")
+]
 RowId = Annotated[str, _spelled(ids.row_id, "a row, such as 12 or ROW-12")]
 Reference = Annotated[str, _spelled(ids.reference, "a reference such as LIT-7, NOTE-4.C1 or C1")]
-OwnName = Annotated[str, _spelled(_own_name, "an item of this file, such as C1, nor the entry's own id")]
+OwnName = Annotated[
+    str, _spelled(_own_name, "an item of this file, such as C1, nor the entry's own id")
+]
 ContributorName = Annotated[str, AfterValidator(str.strip)]
 Doi = Annotated[str, AfterValidator(identifiers.doi)]
 Arxiv = Annotated[str, AfterValidator(identifiers.arxiv)]

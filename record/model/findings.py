@@ -33,13 +33,28 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     command: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        keys = ("rule", "severity", "id", "path", "line", "column", "end_line", "end_column", "message", "cause")
+        keys = (
+            "rule",
+            "severity",
+            "id",
+            "path",
+            "line",
+            "column",
+            "end_line",
+            "end_column",
+            "message",
+            "cause",
+        )
         return {**{key: getattr(self, key) for key in keys}, "items": list(self.items)}
 
 
-def finding_at(span: Span, rule: str, ref: str | None, path: str, message: str, **more: Any) -> Finding:
+def finding_at(
+    span: Span, rule: str, ref: str | None, path: str, message: str, **more: Any
+) -> Finding:
     line, column, end_line, end_column = span
-    return Finding(rule, ref, path, line, column, message, end_line=end_line, end_column=end_column, **more)
+    return Finding(
+        rule, ref, path, line, column, message, end_line=end_line, end_column=end_column, **more
+    )
 
 
 def with_command(message: str, command: str) -> str:

@@ -27,12 +27,16 @@ def doi(text: str) -> str:
 def arxiv(text: str) -> str:
     match = _ARXIV.fullmatch(text.strip())
     if not match:
-        raise ValueError(f"“{text[:80]}” is not an arXiv id; write one such as 1705.07809 or physics/0004057")
+        raise ValueError(
+            f"“{text[:80]}” is not an arXiv id; write one such as 1705.07809 or physics/0004057"
+        )
     return match[1] or f"{match[2].lower()}/{match[3]}"
 
 
 def pmid(text: str) -> str:
-    match = re.fullmatch(r"(?i)(?:pmid:?\s*|\S*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?(\d{1,10})/?", text.strip())
+    match = re.fullmatch(
+        r"(?i)(?:pmid:?\s*|\S*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?(\d{1,10})/?", text.strip()
+    )
     if not match:
         raise ValueError(f"“{text[:80]}” is not a PubMed id; write its digits")
     return match[1]
@@ -52,7 +56,3 @@ def identities(doi: str, arxiv: str) -> list[str]:
 
 def doi_url(doi: str) -> str:
     return "https://doi.org/" + quote(doi, safe="/():;")
-
-
-def is_web_address(url: str) -> bool:
-    return url[:8].lower().startswith(("http://", "https://"))

@@ -42,7 +42,9 @@ def item_id(text: str) -> str | None:
 def row_id(text: str, prefixes: Prefixes = BUILT_IN) -> str | None:
     """A row may be named `12`, `row 12` or `ROW-12`."""
     text = text.strip()
-    return entry_id(text, prefixes, remote=True) or entry_id(f"{ROW.prefix}-" + re.sub(r"(?i)^row\s+", "", text))
+    return entry_id(text, prefixes, remote=True) or entry_id(
+        f"{ROW.prefix}-" + re.sub(r"(?i)^row\s+", "", text)
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -63,7 +65,11 @@ def reference(text: str, prefixes: Prefixes = BUILT_IN) -> str | None:
     entry = entry_id(head, prefixes, remote=True)
     if not rest:
         return entry or item_id(head)
-    if not entry or re.search(rf"[,;.]|(?:{'|'.join(prefixes)})-", rest[0]) or not heading_slug(rest[0]):
+    if (
+        not entry
+        or re.search(rf"[,;.]|(?:{'|'.join(prefixes)})-", rest[0])
+        or not heading_slug(rest[0])
+    ):
         return None
     return f"{entry}.{item_id(rest[0]) or heading_slug(rest[0])}"
 

@@ -21,7 +21,18 @@ from record.model.fields import (
     choice,
     lettered,
 )
-from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, NOTICE, PART, ROW, WORK, ItemKind
+from record.model.kinds import (
+    BEARING,
+    CLAIM,
+    CORRECTION,
+    ERRATUM,
+    NOTE,
+    NOTICE,
+    PART,
+    ROW,
+    WORK,
+    ItemKind,
+)
 from record.model.names import split_name
 from record.model.traits import (
     ATOMIC,
@@ -51,7 +62,10 @@ def rests_on_field() -> Any:
 
 
 def by_field() -> Any:
-    return field("The contributor who wrote it. Without one, an item or review has its entry's.", KEPT | FIXED | YIELDS)
+    return field(
+        "The contributor who wrote it. Without one, an item or review has its entry's.",
+        KEPT | FIXED | YIELDS,
+    )
 
 
 def unaware_of_field() -> Any:
@@ -85,7 +99,9 @@ class Name(Model):
     @model_validator(mode="after")
     def _person_or_organisation(self) -> "Name":
         if bool(self.organization) == bool(self.family or self.given):
-            raise ValueError("a name has either a family name or an organization; give one of the two")
+            raise ValueError(
+                "a name has either a family name or an organization; give one of the two"
+            )
         return self
 
     @property
@@ -93,7 +109,9 @@ class Name(Model):
         return self.organization or f"{self.particle} {self.family}".strip() or self.given
 
     def __str__(self) -> str:
-        return self.organization or " ".join(filter(None, (self.given, self.particle, self.family, self.suffix)))
+        return self.organization or " ".join(
+            filter(None, (self.given, self.particle, self.family, self.suffix))
+        )
 
 
 class Check(Model):
@@ -101,7 +119,8 @@ class Check(Model):
 
     that: str = field("A comparison, such as `12 * dry_mass >= 10`.", REQUIRED)
     where: dict[str, Many[str]] = field(
-        "For each name: a number, a list of alternatives, or an expression in the names before it.", default={}
+        "For each name: a number, a list of alternatives, or an expression in the names before it.",
+        default={},
     )
 
 
@@ -111,7 +130,9 @@ class Item(Model):
     PERMANENT: ClassVar[bool] = True
 
     id: str = field("A letter and a number, unique in the file.", default=...)
-    date: Date = field("The day the item was written. Without one it has the entry's date.", PUBLIC | FIXED)
+    date: Date = field(
+        "The day the item was written. Without one it has the entry's date.", PUBLIC | FIXED
+    )
     by: ContributorName = by_field()
     unaware_of: Many[Reference] = unaware_of_field()
 
@@ -126,11 +147,15 @@ class Claim(Item):
     KIND = CLAIM
     id: Annotated[str, lettered(CLAIM)] = _id_field(CLAIM)
     statement: str = field("The claim, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED)
-    strength: str = choice("How well the work supports it.", words.STRENGTHS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
+    strength: str = choice(
+        "How well the work supports it.", words.STRENGTHS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT
+    )
     basis: str = field("The kind of evidence, and caveats.", PUBLIC | PROSE)
     support: str = field("Where in the work, such as `Table 2, §3.1`.", PUBLIC | PROSE | IN_WORK)
     quote: str = field("The work's own words. They are looked for in the work's `file`.", PUBLIC)
-    own: bool = field("True for the reader's inference, which the work does not state.", PUBLIC, default=False)
+    own: bool = field(
+        "True for the reader's inference, which the work does not state.", PUBLIC, default=False
+    )
     rests_on: Many[Reference] = rests_on_field()
     disputes: Many[Reference] = field(
         "Claims that this one contradicts.",
@@ -152,9 +177,12 @@ class Bearing(Item):
         link=Link(to=(ROW.name, PART.name), local=True, keeps_target=True, narrowed_by="part"),
     )
     part: Annotated[str, lettered(PART)] = field(
-        "The part. Omitted: each part that the row had on that date.", PUBLIC | ATOMIC | GUARDED | JUDGEMENT
+        "The part. Omitted: each part that the row had on that date.",
+        PUBLIC | ATOMIC | GUARDED | JUDGEMENT,
     )
-    role: str = choice("How the work stands to the idea.", words.ROLES, PUBLIC | REQUIRED | GUARDED | JUDGEMENT)
+    role: str = choice(
+        "How the work stands to the idea.", words.ROLES, PUBLIC | REQUIRED | GUARDED | JUDGEMENT
+    )
     text: str = field("The finding, as Markdown.", PUBLIC | PROSE | MAIN | GUARDED)
     rests_on: Many[Reference] = rests_on_field()
 
@@ -176,7 +204,9 @@ class Part(Item):
 
     KIND = PART
     id: Annotated[str, lettered(PART)] = _id_field(PART)
-    statement: str = field("The assertion, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED)
+    statement: str = field(
+        "The assertion, as Markdown.", PUBLIC | REQUIRED | PROSE | MAIN | GUARDED
+    )
     verdict: str = choice(VERDICT, words.VERDICTS, PUBLIC | GUARDED | JUDGEMENT, default="open")
     cites: Many[Reference] = field(
         "Works that the owner cites for this part.", PUBLIC | GUARDED, default=(), link=TO_WORKS
@@ -190,9 +220,13 @@ class Notice(Item):
     KIND = NOTICE
     id: Annotated[str, lettered(NOTICE)] = _id_field(NOTICE)
     kind: str = choice(
-        "A reinstatement lifts earlier retractions.", words.NOTICE_KINDS, PUBLIC | REQUIRED | GUARDED | JUDGEMENT
+        "A reinstatement lifts earlier retractions.",
+        words.NOTICE_KINDS,
+        PUBLIC | REQUIRED | GUARDED | JUDGEMENT,
     )
-    issued: PartialDate = field("The publisher's date: a year, month or day.", PUBLIC | ATOMIC | GUARDED)
+    issued: PartialDate = field(
+        "The publisher's date: a year, month or day.", PUBLIC | ATOMIC | GUARDED
+    )
     doi: Doi = field("The notice's own DOI.", PUBLIC | ATOMIC | GUARDED)
     text: str = field("A remark on the notice, as Markdown.", PUBLIC | PROSE | MAIN | GUARDED)
 
@@ -215,9 +249,13 @@ class Correction(Item):
     )
     source: Reference = field("The entry or item that prompted it.", GUARDED, link=Link())
     was: Any = field(
-        "With `now`, the earlier passage. Alone, the whole earlier value, or null for none.", GUARDED, default=None
+        "With `now`, the earlier passage. Alone, the whole earlier value, or null for none.",
+        GUARDED,
+        default=None,
     )
-    now: str = field("The passage that replaced `was`. It occurs exactly once in the target.", PROSE | GUARDED)
+    now: str = field(
+        "The passage that replaced `was`. It occurs exactly once in the target.", PROSE | GUARDED
+    )
     why: str = field("The reason, as Markdown.", REQUIRED | PROSE)
 
     @property
@@ -245,7 +283,9 @@ class Signoff(Model):
 
     date: Date = field("The day of the check.", REQUIRED)
     by: ContributorName = field("The person.", REQUIRED)
-    of: Many[OwnName] = field("Items of this file. Its own id stands for its fields.", REQUIRED | PLACE, default=())
+    of: Many[OwnName] = field(
+        "Items of this file. Its own id stands for its fields.", REQUIRED | PLACE, default=()
+    )
 
     def names(self) -> tuple[str, ...]:
         """With an empty one for the entry."""

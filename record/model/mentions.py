@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.model import ids
-from record.model.markdown import tokens
 from record.model.registry import Registry
+from record.text.markdown import tokens
 
 _ROW_NUMBER = re.compile(r"ow(?<=\b[Rr]ow)\s\d{1,9}(?!\w|[.,]\d)")
 _TABLE = r"(?:tables?|tab\.|tbl\.?|figures?|fig\.?|matrix|panel|sheet|spreadsheet|exhibit|columns?|col\.)"
@@ -17,9 +17,13 @@ _TABLE_BEFORE = re.compile(
     r"(?:rows? \d+(?:,| and| to| or)\s+)*\Z",
     re.I,
 )
-_TABLE_AFTER = re.compile(rf"\)?(?:,|\s+(?:of|in|from))?\s+\(?(?:(?:the|their|its|this|that)\s+)?{_TABLE}(?!\w)", re.I)
+_TABLE_AFTER = re.compile(
+    rf"\)?(?:,|\s+(?:of|in|from))?\s+\(?(?:(?:the|their|its|this|that)\s+)?{_TABLE}(?!\w)", re.I
+)
 # A link's address ends with its closing bracket, whatever follows.
-_URL = re.compile(r"\]\((?:https?://|www\.)(?:[^\s<>()]|\([^\s<>()]*\))*+\)|(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+")
+_URL = re.compile(
+    r"\]\((?:https?://|www\.)(?:[^\s<>()]|\([^\s<>()]*\))*+\)|(?:https?://|www\.|\b10\.\d{4,9}/)[^\s<>]+"
+)
 
 Span = tuple[int, int]
 
@@ -72,7 +76,9 @@ def spans_in_text(text: str, prefixes: ids.Prefixes) -> list[Span]:
 def spans(text: str, prefixes: ids.Prefixes) -> list[Span]:
     """Mentions in Markdown. Code, maths and URLs hold none."""
     found = spans_in_text(text, prefixes) if "-" in text or "ow" in text else []
-    if found and any(sign[0] in text and sign in text for sign in ("`", "$", "\t", "~~~", "](", "    ")):
+    if found and any(
+        sign[0] in text and sign in text for sign in ("`", "$", "\t", "~~~", "](", "    ")
+    ):
         return _outside(found, list(_closed_spans(text)))
     return found
 
@@ -100,7 +106,9 @@ def readings(mention: str, registry: Registry) -> Iterator[Reading]:
 
 def _is_row_of_a_table(text: str, start: int, end: int) -> bool:
     """“Table 2, row 1” and “row 1 of Table 2” are places in a paper."""
-    return bool(_TABLE_AFTER.match(text, end) or _TABLE_BEFORE.search(text, max(0, start - 60), start))
+    return bool(
+        _TABLE_AFTER.match(text, end) or _TABLE_BEFORE.search(text, max(0, start - 60), start)
+    )
 
 
 def _closed_spans(text: str) -> Iterator[Span]:

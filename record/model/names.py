@@ -33,5 +33,10 @@ def _parts(text: str) -> dict[str, str]:
             start = len(name) - 1
         given, surname = name[:start], name[start:]
     family_at = next((index for index, word in enumerate(surname) if not word[0].islower()), 0)
-    parts = {"family": surname[family_at:], "given": given, "particle": surname[:family_at], "suffix": suffix}
+    parts = {
+        "family": surname[family_at:],
+        "given": given,
+        "particle": surname[:family_at],
+        "suffix": suffix,
+    }
     return {part: " ".join(value) for part, value in parts.items() if value}

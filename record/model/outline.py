@@ -88,7 +88,9 @@ class CorrectionOutline(ItemOutline, tag="K"):
         return self.references.get("source", ("",))[0]
 
 
-AnyItemOutline = ClaimOutline | BearingOutline | ErratumOutline | PartOutline | NoticeOutline | CorrectionOutline
+AnyItemOutline = (
+    ClaimOutline | BearingOutline | ErratumOutline | PartOutline | NoticeOutline | CorrectionOutline
+)
 SomeItem = TypeVar("SomeItem", bound=ItemOutline)
 
 
@@ -148,7 +150,9 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
 
     def unplaced(self) -> "Outline":
         """Without positions, which most edits shift and few things depend on."""
-        items = {name: replace(item, line=0, column=0, end_column=0) for name, item in self.items.items()}
+        items = {
+            name: replace(item, line=0, column=0, end_column=0) for name, item in self.items.items()
+        }
         return replace(self, line=0, end_column=0, items=items)
 
     def has_section(self, name: str) -> bool:
@@ -170,7 +174,11 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
 
     def former_holders(self) -> list[tuple[str, References, str]]:
         """The entry or item, what a corrected field of it named, and until which day. Oldest first."""
-        return [(one.place.name, one.former, one.date) for _, one in self.corrections() if one.place and one.former]
+        return [
+            (one.place.name, one.former, one.date)
+            for _, one in self.corrections()
+            if one.place and one.former
+        ]
 
     def ever_held(self) -> list[tuple[str, References, str]]:
         """The entry or item, what it names or once named, and until which day."""
@@ -179,7 +187,9 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def contributors(self) -> list[tuple[str, str, str]]:
         """Each item or the entry, its field, and the name that stands there."""
         found = [("", "by", self.by), *((name, "by", item.by) for name, item in self.items.items())]
-        found += [("", "reviews", by) for review in self.reviews for by in (review.by, review.accepted_by)]
+        found += [
+            ("", "reviews", by) for review in self.reviews for by in (review.by, review.accepted_by)
+        ]
         found += [("", "signoffs", signoff.by) for signoff in self.signoffs]
         return [one for one in found if one[2]]
 
@@ -188,7 +198,9 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
         own = [("", self.references)] if self.references else []
         if not self.items:
             return own
-        return own + [(name, item.references) for name, item in self.items.items() if item.references]
+        return own + [
+            (name, item.references) for name, item in self.items.items() if item.references
+        ]
 
 
 class WorkOutline(Outline, tag="work"):
@@ -233,7 +245,11 @@ class RowOutline(Outline, tag="row"):
 
 
 AnyOutline = WorkOutline | NoteOutline | RowOutline | Outline
-_SHAPES: dict[str, type[Outline]] = {WORK.prefix: WorkOutline, NOTE.prefix: NoteOutline, ROW.prefix: RowOutline}
+_SHAPES: dict[str, type[Outline]] = {
+    WORK.prefix: WorkOutline,
+    NOTE.prefix: NoteOutline,
+    ROW.prefix: RowOutline,
+}
 
 
 def blank_outline(name: str) -> Outline:

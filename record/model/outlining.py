@@ -24,8 +24,8 @@ from record.model.outline import (
     WorkOutline,
 )
 from record.model.places import Place
-from record.model.text import fold, title_key
 from record.model.undo import Step
+from record.text.plain import fold, title_key
 
 # A correction's place, and what that named before.
 Corrected = tuple[Place | None, References]
@@ -37,13 +37,17 @@ def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Ou
     corrected, items = _corrected(entry, steps), list(entry.items())
     outline, head = _own_facts(entry), spans.get("", _NOWHERE)
     for item in items:
-        outline.items.setdefault(item.id, _item(item, entry, corrected, spans.get(item.id, _NOWHERE)))
+        outline.items.setdefault(
+            item.id, _item(item, entry, corrected, spans.get(item.id, _NOWHERE))
+        )
     outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
     outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
     outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
     outline.latest, outline.by = max(entry.dates()), entry.by
     outline.retired = entry.retired_as()
-    outline.signoffs = tuple(SignoffOutline(one.date, one.by, one.names()) for one in entry.signoffs)
+    outline.signoffs = tuple(
+        SignoffOutline(one.date, one.by, one.names()) for one in entry.signoffs
+    )
     outline.references = _references(entry, entry.id)
     outline.sections = f" {' '.join(entry.headings())} " if entry.sections else ""
     outline.reviews = tuple(review_outline(one, entry.id) for one in entry.reviews if one.of)
@@ -95,21 +99,32 @@ def _is_change(holder: Model) -> bool:
 
 
 def _references(holder: Model, owner: str) -> References:
-    return {field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()}
+    return {
+        field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()
+    }
 
 
 def review_outline(review: Review, owner: str) -> ReviewOutline:
     accepted_by = review.accepted.by if review.accepted else ""
-    return ReviewOutline(review.date, review.target, ids.whole(review.of, owner), review.by, accepted_by)
+    return ReviewOutline(
+        review.date, review.target, ids.whole(review.of, owner), review.by, accepted_by
+    )
 
 
 def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
     """By correction. The steps come newest first, so each holder is rewound as they go."""
-    holders: dict[str, Model] = {"": entry, **{item.id: item for item in entry.items()}} if steps else {}
+    holders: dict[str, Model] = (
+        {"": entry, **{item.id: item for item in entry.items()}} if steps else {}
+    )
     found: dict[str, Corrected] = {}
     for step in steps:
         place, former = step.place, References()
-        if step.changed and place and place.field and (field := holders[place.name].link_field_of(place.field)):
+        if (
+            step.changed
+            and place
+            and place.field
+            and (field := holders[place.name].link_field_of(place.field))
+        ):
             holders[place.name] = holders[place.name].replacing({place.field: step.before})
             former[field] = _references(holders[place.name], entry.id).get(field, ())
         found[step.correction.id] = place, former
@@ -117,7 +132,14 @@ def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
 
 
 def _item(item: Item, entry: Entry, corrected: dict[str, Corrected], span: Span) -> AnyItemOutline:
-    common = item.date or entry.date, span.line, span.column, span.end_column, _references(item, entry.id), item.by
+    common = (
+        item.date or entry.date,
+        span.line,
+        span.column,
+        span.end_column,
+        _references(item, entry.id),
+        item.by,
+    )
     match item:
         case Claim():
             return ClaimOutline(*common, item.strength, bool(item.quote))

@@ -9,8 +9,8 @@ from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.items import Correction
 from record.model.kinds import item_kind
-from record.model.text import as_list, nearest, shorten
 from record.model.traits import FIXED, MAIN, Trait
+from record.text.plain import as_list, nearest, shorten
 
 
 class Place(NamedTuple):
@@ -51,11 +51,19 @@ class Places:
             if field and (field not in fields or fields[field].has(FIXED)):
                 raise self._unknown(target, [f"{item.id}.{name}" for name in fields])
             if field and isinstance(item, Correction):
-                raise ValueError(f"a correction is corrected by a remark on all of it; write target: {item.id}")
+                raise ValueError(
+                    f"a correction is corrected by a remark on all of it; write target: {item.id}"
+                )
             return Place(item.id, field)
-        if not rest and head.lower() not in self.headings and (spec := self.entry.fields().get(head.lower())):
+        if (
+            not rest
+            and head.lower() not in self.headings
+            and (spec := self.entry.fields().get(head.lower()))
+        ):
             if spec.has(FIXED):
-                raise ValueError(f"“{head}” cannot be corrected as a whole; name an item, a section or another field")
+                raise ValueError(
+                    f"“{head}” cannot be corrected as a whole; name an item, a section or another field"
+                )
             return Place("", spec.name)
         if (name := ids.heading_slug(target)) in self.headings:
             return Place(name)
@@ -74,13 +82,19 @@ class Places:
 
     def spec(self, place: Place) -> FieldSpec:
         """Of a place that holds a value."""
-        return self.entry.fields()["sections"] if place.is_section else self.holder(place).fields()[place.field]
+        return (
+            self.entry.fields()["sections"]
+            if place.is_section
+            else self.holder(place).fields()[place.field]
+        )
 
     def main_field(self, place: Place) -> Place | None:
         """The place itself if it holds a value, or else its item's chief text."""
         if place.holds_value:
             return place
-        return next((Place(place.name, spec.name) for spec in self.holder(place).fields_with(MAIN)), None)
+        return next(
+            (Place(place.name, spec.name) for spec in self.holder(place).fields_with(MAIN)), None
+        )
 
     def value(self, place: Place) -> Any:
         if place.is_section:
@@ -94,7 +108,12 @@ class Places:
         """An earlier value need not be among today's declared `values`."""
         spec = self.spec(place)
         words = as_list(raw) if spec.is_list else [raw]
-        if raw and spec.choices and spec.has(Trait.DECLARED) and all(isinstance(word, str) for word in words):
+        if (
+            raw
+            and spec.choices
+            and spec.has(Trait.DECLARED)
+            and all(isinstance(word, str) for word in words)
+        ):
             typed = tuple(word.strip().lower() for word in words)
             return typed if spec.is_list else typed[0]
         return self.typed(place, raw)
@@ -113,5 +132,11 @@ class Places:
     def _unknown(self, target: str, choices: list[str]) -> ValueError:
         spelled = {choice.lower(): choice for choice in choices if choice.lower() != target.lower()}
         best = nearest(target, list(spelled))
-        cure = f"did you mean {spelled[best]}?" if best else "name a field, a section, an item or an item's field"
-        return ValueError(f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}")
+        cure = (
+            f"did you mean {spelled[best]}?"
+            if best
+            else "name a field, a section, an item or an item's field"
+        )
+        return ValueError(
+            f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}"
+        )

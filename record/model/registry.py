@@ -39,7 +39,9 @@ class Registry:
         return self.entry_kind(ref).name
 
     def fits(self, link: Link, ref: str) -> bool:
-        return not link.to or self.kind_name(ids.entry_of(ref) if link.or_within else ref) in link.to
+        return (
+            not link.to or self.kind_name(ids.entry_of(ref) if link.or_within else ref) in link.to
+        )
 
     def spec_of(self, entry: str, place: Place) -> FieldSpec | None:
         """Of a place that is one of the entry's own fields."""

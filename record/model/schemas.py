@@ -23,18 +23,27 @@ def _schema(model: type[Model]) -> dict[str, Any]:
     schema = model.model_json_schema()
     definitions = schema.get("$defs", {})
     for shape in (schema, *definitions.values()):
-        shape["properties"] = {name: _as_typed(field) for name, field in shape["properties"].items()}
+        shape["properties"] = {
+            name: _as_typed(field) for name, field in shape["properties"].items()
+        }
     if "Name" in definitions:
         definitions["Name"]["type"] = ["object", "string"]
     if model.required():
-        schema["if"] = {"required": ["draft"], "properties": {"draft": {"not": {"enum": [False, None]}}}}
+        schema["if"] = {
+            "required": ["draft"],
+            "properties": {"draft": {"not": {"enum": [False, None]}}},
+        }
         schema["else"] = {"required": list(model.required()), "properties": _needs_of_lists(model)}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **schema}
 
 
 def _needs_of_lists(model: type[Model]) -> dict[str, Any]:
     elements = {name: element.required() for name, element in model.nested().items()}
-    return {name: {"items": {"required": list(required)}} for name, required in elements.items() if required}
+    return {
+        name: {"items": {"required": list(required)}}
+        for name, required in elements.items()
+        if required
+    }
 
 
 def _as_typed(field: dict[str, Any]) -> dict[str, Any]:
@@ -43,12 +52,16 @@ def _as_typed(field: dict[str, Any]) -> dict[str, Any]:
     if "anyOf" in field:
         return described | {"anyOf": field["anyOf"]}
     if "enum" in field:
-        any_case = "|".join("".join(f"[{c.upper()}{c}]" if c.isalpha() else c for c in w) for w in field["enum"])
+        any_case = "|".join(
+            "".join(f"[{c.upper()}{c}]" if c.isalpha() else c for c in w) for w in field["enum"]
+        )
         other = {"type": ["string", "null"], "pattern": f"^({any_case})$"}
         return described | {"anyOf": [{"enum": field["enum"]}, other]}
     if kind == "array":
         element = _as_typed(field["items"])
-        return described | {"anyOf": [{"type": "array", "items": element}, element, {"type": "null"}]}
+        return described | {
+            "anyOf": [{"type": "array", "items": element}, element, {"type": "null"}]
+        }
     if kind == "object":
         values = field.get("additionalProperties", True)
         values = _as_typed(values) if isinstance(values, dict) else values

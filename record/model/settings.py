@@ -9,15 +9,20 @@ from record.model import ids
 from record.model.base import Model
 from record.model.declarations import KindDeclaration, MayBeEmpty, Prefix
 from record.model.fields import Many, one_of, warning_rule
-from record.model.identifiers import is_web_address
 from record.model.traits import field
 from record.model.vocabulary import FORMAT, LEVELS
+from record.text.plain import is_web_address
 
 
 def _prefix(text: str) -> str:
     prefix = text.strip().upper()
-    if not (prefix.isascii() and prefix.isalnum() and prefix[0].isalpha()) or prefix in ids.BUILT_IN:
-        raise ValueError("a remote's prefix is letters and digits, such as ANTH, and is not LIT, NOTE or ROW")
+    if (
+        not (prefix.isascii() and prefix.isalnum() and prefix[0].isalpha())
+        or prefix in ids.BUILT_IN
+    ):
+        raise ValueError(
+            "a remote's prefix is letters and digits, such as ANTH, and is not LIT, NOTE or ROW"
+        )
     return prefix
 
 
@@ -38,7 +43,9 @@ class Contributor(Model):
 
     name: str = field("How to show them.")
     email: str = field("Their address in git, by which a command knows who is writing.")
-    agent: bool = field("True for an AI agent, whose work is unchecked until a person signs it off.", default=False)
+    agent: bool = field(
+        "True for an AI agent, whose work is unchecked until a person signs it off.", default=False
+    )
 
 
 def _distinct(contributors: dict[str, Contributor]) -> dict[str, Contributor]:
@@ -54,13 +61,18 @@ _Listed = Annotated[Contributor, MayBeEmpty]
 class Settings(Model):
     """The settings of a record. Their file, record.yaml, marks its root."""
 
-    format: Annotated[int, AfterValidator(_format)] = field("The version of the file format.", default=FORMAT)
-    title: str = field("The record's name.", default="Literature record")
-    remotes: dict[Annotated[str, AfterValidator(_prefix)], Annotated[str, AfterValidator(_address)]] = field(
-        "Other records: an id's prefix, and a web address in which {id} stands for the rest of the id.", default={}
+    format: Annotated[int, AfterValidator(_format)] = field(
+        "The version of the file format.", default=FORMAT
     )
-    rules: dict[Annotated[str, AfterValidator(warning_rule)], Annotated[str, one_of(LEVELS)]] = field(
-        "error, warning or off, for any rule that is a warning by default.", default={}
+    title: str = field("The record's name.", default="Literature record")
+    remotes: dict[
+        Annotated[str, AfterValidator(_prefix)], Annotated[str, AfterValidator(_address)]
+    ] = field(
+        "Other records: an id's prefix, and a web address in which {id} stands for the rest of the id.",
+        default={},
+    )
+    rules: dict[Annotated[str, AfterValidator(warning_rule)], Annotated[str, one_of(LEVELS)]] = (
+        field("error, warning or off, for any rule that is a warning by default.", default={})
     )
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines, for every entry.")
     tags: Many[str] = field("If given, any other tag is a warning.", default=())

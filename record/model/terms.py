@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable
 from record.model import ids
 from record.model.identifiers import identities
 from record.model.kinds import WORK
-from record.model.outline import BearingOutline, ClaimOutline, NoteOutline, Outline, RowOutline, WorkOutline
+from record.model.outline import (
+    BearingOutline,
+    ClaimOutline,
+    NoteOutline,
+    Outline,
+    RowOutline,
+    WorkOutline,
+)
 
 Terms = Callable[[Outline], Iterable[str]]
 # The relations by which one work casts doubt on another.
@@ -30,7 +37,9 @@ def holding(outline: Outline) -> list[str]:
         DAMAGE: outline.damaged,
         DRAFT: outline.draft,
         FINDINGS: outline.findings,
-        QUOTES: [one for one in outline.items.values() if isinstance(one, ClaimOutline) and one.has_quote],
+        QUOTES: [
+            one for one in outline.items.values() if isinstance(one, ClaimOutline) and one.has_quote
+        ],
         RETIREMENT: outline.retired,
     }
     return [term for term, value in has.items() if value]
@@ -38,13 +47,20 @@ def holding(outline: Outline) -> list[str]:
 
 def linked_entries(outline: Outline) -> list[str]:
     holders = (outline, *outline.items.values())
-    return [ref.partition(".")[0] for one in holders for refs in one.references.values() for ref in refs]
+    return [
+        ref.partition(".")[0] for one in holders for refs in one.references.values() for ref in refs
+    ]
 
 
 def formerly_linked_entries(outline: Outline) -> list[str]:
     if not outline.has_changes:
         return []
-    return [ids.entry_of(ref) for _, held, _ in outline.former_holders() for refs in held.values() for ref in refs]
+    return [
+        ids.entry_of(ref)
+        for _, held, _ in outline.former_holders()
+        for refs in held.values()
+        for ref in refs
+    ]
 
 
 def mentioned_entries(outline: Outline) -> list[str]:
@@ -71,7 +87,9 @@ def answered_entries(outline: Outline) -> list[str]:
     if not outline.has_changes and not outline.reviews:
         return []
     sources = (correction.source for _, correction in outline.corrections())
-    return [ids.entry_of(ref) for ref in (*(review.of for review in outline.reviews), *sources) if ref]
+    return [
+        ids.entry_of(ref) for ref in (*(review.of for review in outline.reviews), *sources) if ref
+    ]
 
 
 def opposed_entries(outline: Outline) -> list[str]:
@@ -79,15 +97,29 @@ def opposed_entries(outline: Outline) -> list[str]:
     if not outline.has_changes:
         return []
     fields = ("disputes", "supersedes")
-    return [ids.entry_of(ref) for _, held, _ in outline.ever_held() for one in fields for ref in held.get(one, ())]
+    return [
+        ids.entry_of(ref)
+        for _, held, _ in outline.ever_held()
+        for one in fields
+        for ref in held.get(one, ())
+    ]
 
 
 def contested_works(outline: Outline) -> list[str]:
-    return [ref for relation in CONTESTING for ref in outline.references.get(relation, ()) if WORK.names(outline.id)]
+    return [
+        ref
+        for relation in CONTESTING
+        for ref in outline.references.get(relation, ())
+        if WORK.names(outline.id)
+    ]
 
 
 def judged_rows(outline: Outline) -> list[str]:
-    return [ids.entry_of(one.subject) for one in outline.items.values() if isinstance(one, BearingOutline)]
+    return [
+        ids.entry_of(one.subject)
+        for one in outline.items.values()
+        if isinstance(one, BearingOutline)
+    ]
 
 
 def read_works(outline: Outline) -> tuple[str, ...]:
@@ -110,7 +142,9 @@ def audited_with(outline: Outline) -> list[str]:
 
 
 def days_of_corrections(outline: Outline) -> list[str]:
-    return [correction.date for _, correction in outline.corrections()] if outline.has_changes else []
+    return (
+        [correction.date for _, correction in outline.corrections()] if outline.has_changes else []
+    )
 
 
 def citation_keys(outline: Outline) -> list[str]:

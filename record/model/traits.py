@@ -48,7 +48,13 @@ class Trait(enum.Flag):
     __hash__ = object.__hash__
 
 
-REQUIRED, PROSE, MAIN, GUARDED, FIXED = Trait.REQUIRED, Trait.PROSE, Trait.MAIN, Trait.GUARDED, Trait.FIXED
+REQUIRED, PROSE, MAIN, GUARDED, FIXED = (
+    Trait.REQUIRED,
+    Trait.PROSE,
+    Trait.MAIN,
+    Trait.GUARDED,
+    Trait.FIXED,
+)
 FACT, ATOMIC, JUDGEMENT, PLACE = Trait.FACT, Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE
 IN_WORK, PUBLIC, PRIVATE = Trait.IN_WORK, Trait.PUBLIC, Trait.PRIVATE
 KEPT, YIELDS = Trait.KEPT, Trait.YIELDS
@@ -102,5 +108,7 @@ def field(
     if choices and default != ():
         described["json_schema_extra"] = {"enum": list(choices)}
     info = Field(default_factory=factory, **described) if factory else Field(default, **described)
-    info.metadata.append(Declaration(traits | (ATOMIC if choices or link else Trait.NONE), link, choices, retired))
+    info.metadata.append(
+        Declaration(traits | (ATOMIC if choices or link else Trait.NONE), link, choices, retired)
+    )
     return info

@@ -8,7 +8,7 @@ from record.model.entries import Entry
 from record.model.findings import with_command
 from record.model.items import Correction
 from record.model.places import WHOLE_ENTRY, Place, Places
-from record.model.text import collapse, shorten
+from record.text.plain import collapse, shorten
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
@@ -32,7 +32,12 @@ def occurrences(text: str, passage: str, most: int = 2) -> list[tuple[int, int]]
 
     def original(offset: int) -> int:
         word = flat.count(" ", 0, offset)
-        return len(text) - len(text.split(None, word)[word]) + offset - (flat.rfind(" ", 0, offset) + 1)
+        return (
+            len(text)
+            - len(text.split(None, word)[word])
+            + offset
+            - (flat.rfind(" ", 0, offset) + 1)
+        )
 
     found: list[tuple[int, int]] = []
     at = flat.find(wanted) if wanted else -1
@@ -46,7 +51,11 @@ def replace_passage(text: str, old: str, new: str) -> str:
     """Raises ValueError unless `old` stands there exactly once."""
     found = occurrences(text, old)
     if len(found) != 1:
-        cure = "occurs more than once; add neighbouring words" if found else "is not there; copy it from the text"
+        cure = (
+            "occurs more than once; add neighbouring words"
+            if found
+            else "is not there; copy it from the text"
+        )
         raise ValueError(f"“{shorten(old, 60)}” {cure}")
     return text[: found[0][0]] + new.strip() + text[found[0][1] :]
 
@@ -59,7 +68,9 @@ def trace(entry: Entry, wanted: Callable[[Correction], bool] = lambda _: True) -
     values: dict[Place, Any] = {}
     broken: set[Place | None] = set()
     steps = []
-    for correction in sorted(filter(wanted, entry.corrections), key=lambda one: one.order, reverse=True):
+    for correction in sorted(
+        filter(wanted, entry.corrections), key=lambda one: one.order, reverse=True
+    ):
         step = _step(correction, places, values)
         if step.problem and step.place in broken:
             # It may be sound once the later one is mended.
@@ -81,11 +92,15 @@ def undo(entry: AnyEntry, steps: Iterable[Step]) -> AnyEntry:
     if not changes:
         return entry
     update = changes.get("", {})
-    sections = {heading: changes[name][""] for name, heading in entry.headings().items() if name in changes}
+    sections = {
+        heading: changes[name][""] for name, heading in entry.headings().items() if name in changes
+    }
     update["sections"] = entry.sections | sections
     for key in entry.item_models():
         items = entry.value(key)
-        update[key] = tuple(item.replacing(changes[item.id]) if item.id in changes else item for item in items)
+        update[key] = tuple(
+            item.replacing(changes[item.id]) if item.id in changes else item for item in items
+        )
     return entry.replacing(update)
 
 
@@ -100,20 +115,35 @@ def _step(correction: Correction, places: Places, values: dict[Place, Any]) -> S
         return Step(correction, place)
     after = values[place] if place in values else places.value(place)
     if correction.has_now and not isinstance(after, str):
-        return Step(correction, place, problem=f"{place} is not text; give its whole earlier value as `was` alone")
+        return Step(
+            correction,
+            place,
+            problem=f"{place} is not text; give its whole earlier value as `was` alone",
+        )
     try:
-        raw = replace_passage(after, correction.now, correction.was) if correction.has_now else correction.was
+        raw = (
+            replace_passage(after, correction.now, correction.was)
+            if correction.has_now
+            else correction.was
+        )
     except ValueError as error:
         loose = place.is_section or place.field == "summary"
-        accept = f"record set {places.entry.id}.allow.unplaced-correction 'The passage was rewritten.'"
-        lost = with_command(
-            f"“{shorten(correction.now, 60)}” no longer stands once in {place}; put it back, or to accept that", accept
+        accept = (
+            f"record set {places.entry.id}.allow.unplaced-correction 'The passage was rewritten.'"
         )
-        return Step(correction, place, problem=lost if loose else f"in {place}, {error}", unplaced=loose)
+        lost = with_command(
+            f"“{shorten(correction.now, 60)}” no longer stands once in {place}; put it back, or to accept that",
+            accept,
+        )
+        return Step(
+            correction, place, problem=lost if loose else f"in {place}, {error}", unplaced=loose
+        )
     try:
         return Step(correction, place, places.typed_as_it_was(place, raw), after, changed=True)
     except ValueError as error:
-        return Step(correction, place, problem=f"`was` is not a value that {place} can hold: {error}")
+        return Step(
+            correction, place, problem=f"`was` is not a value that {place} can hold: {error}"
+        )
 
 
 def _misformed(correction: Correction, place: Place, places: Places) -> str:

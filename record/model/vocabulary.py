@@ -20,7 +20,13 @@ ERROR_RULES = (
     "yaml", "schema", "duplicate-id", "unknown-reference", "dependency-cycle", "bad-correction", "silent-edit",
     "failed-check",
 )  # fmt: skip
-AUDIT_RULES = ("unread-source", "uncited-prior-art", "misattribution", "verdict-conflict", "unsupported-verdict")
+AUDIT_RULES = (
+    "unread-source",
+    "uncited-prior-art",
+    "misattribution",
+    "verdict-conflict",
+    "unsupported-verdict",
+)
 WARNING_RULES = (
     "suspicious-text", "unplaced-correction", "duplicate-work", "unknown-remote", "anachronism", "stale",
     "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date", "unchecked-evidence",

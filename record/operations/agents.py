@@ -5,8 +5,8 @@ from typing import NamedTuple
 from record.analysis.challenges import all_challenges
 from record.analysis.staleness import all_stale
 from record.analysis.standing import is_live
+from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
-from record.workspace.snapshot import Snapshot
 
 # The fields that say what has been looked at, and by whom.
 FOR_PEOPLE = ("allow", "by", "signoffs", "unaware_of")
@@ -21,7 +21,9 @@ class Doubts(NamedTuple):
 
 def doubts_in(record: Snapshot) -> Doubts:
     standing = all_challenges(record)
-    stale = {ref: challenge for challenge, refs in all_stale(record).items() for ref in sorted(refs)}
+    stale = {
+        ref: challenge for challenge, refs in all_stale(record).items() for ref in sorted(refs)
+    }
     return Doubts({(one.id, target) for one in standing for target in one.targets}, stale)
 
 
@@ -37,7 +39,9 @@ def refuse_lifting(before: Doubts, record: Snapshot) -> None:
         if (now(name), now(target)) not in after.challenges
     ]
     cleared = (
-        ref for ref in before.stale if now(ref) not in after.stale and record.resolve(ref) and is_live(record, now(ref))
+        ref
+        for ref in before.stale
+        if now(ref) not in after.stale and record.resolve(ref) and is_live(record, now(ref))
     )
     lifted += [f"clear {ref}, which is stale since {before.stale[ref]}" for ref in cleared]
     if lifted:

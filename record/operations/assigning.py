@@ -3,27 +3,31 @@
 from collections.abc import Sequence
 from typing import Any
 
+from record.engine.entryfile import EntryFile
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import UsageError, argument
 from record.model.places import Place, Places
-from record.model.text import as_list, as_text, listing
 from record.operations.values import to_write
 from record.syntax.editor import Editor
-from record.workspace.entryfile import EntryFile
-from record.workspace.snapshot import Snapshot
+from record.text.plain import as_list, as_text, listing
 
 
 def assign(editor: Editor, file: EntryFile, place: Place, value: Any) -> None:
     """None takes the field out."""
     if value is not None or place.is_section:
         editor.set(
-            file.path_to(place), "" if value is None else value, after="id" if place.field in ("date", "by") else ""
+            file.path_to(place),
+            "" if value is None else value,
+            after="id" if place.field in ("date", "by") else "",
         )
     elif file.node(place):
         editor.remove(file.path_to(place))
 
 
-def adjusted_list(record: Snapshot, file: EntryFile, place: Place, add: Sequence[Any], remove: Sequence[Any]) -> Any:
+def adjusted_list(
+    record: Snapshot, file: EntryFile, place: Place, add: Sequence[Any], remove: Sequence[Any]
+) -> Any:
     """The list as typed, with some elements more or fewer. None if it is then empty."""
     places = Places(file.readable_entry())
     spec, model, owner = places.spec(place), type(places.holder(place)), places.entry.id
@@ -42,7 +46,11 @@ def adjusted_list(record: Snapshot, file: EntryFile, place: Place, add: Sequence
     node = file.node(place)
     present = [one for one in as_list(node.data) if one != ""] if node else []
     # What a link names may be gone, and the link must still be removable.
-    gone = [meaning(one) for value in remove for one in ([value] if value in present else elements([value]))]
+    gone = [
+        meaning(one)
+        for value in remove
+        for one in ([value] if value in present else elements([value]))
+    ]
     if absent := [one for one in gone if one not in map(meaning, present)]:
         raise UsageError(
             f"{owner}.{place} does not hold {absent[0]}; it holds {listing(map(as_text, present)) or 'nothing'}"

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from record.engine.arguments import find
+from record.engine.entryfile import read_entry
+from record.engine.respelling import files_naming
 from record.history.merge.renumbering import renumbered
 from record.history.merge.values import same
 from record.model import ids
@@ -11,16 +14,13 @@ from record.model.entries import Work
 from record.model.errors import UsageError
 from record.model.kinds import CORRECTION, WORK
 from record.model.places import WHOLE_ENTRY, Place, Places
-from record.model.text import as_list, as_text
 from record.model.traits import FIXED, PROSE
 from record.model.undo import trace
 from record.operations.recording import Planned, Reason, record_corrections
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in
-from record.workspace.arguments import find
-from record.workspace.entryfile import read_entry
-from record.workspace.respelling import files_naming
+from record.text.plain import as_list, as_text
 
 _KEPT_APART = ("draft", "key", "published", "origin")
 
@@ -46,12 +46,18 @@ class Combine:
         if record.outlines[new].draft and not record.outlines[old].draft:
             raise UsageError(f"{new} is a draft; keep the other, with: record combine {new} {old}")
         moves, taken = {old: new}, list(record.outlines[new].items)
-        for item in sorted(record.entry(old).items(), key=lambda one: ids.sort_key(f"{old}.{one.id}")):
+        for item in sorted(
+            record.entry(old).items(), key=lambda one: ids.sort_key(f"{old}.{one.id}")
+        ):
             taken.append(ids.next_item_id(item.KIND, taken))
             moves[f"{old}.{item.id}"] = f"{new}.{taken[-1]}"
         work.edit(old)
         others = [one for one in record.by_id.values() if one.id != old and not one.outline.damaged]
-        naming = {one.id for name in (old, *record.outlines[old].aliases) for one in files_naming(record, others, name)}
+        naming = {
+            one.id
+            for name in (old, *record.outlines[old].aliases)
+            for one in files_naming(record, others, name)
+        }
         for name in sorted(naming):
             work.edit(name).replace_all(renumbered(record, name, moves)[1])
         joiner = _Joiner(work, work.edit(new), old, renumbered(record, old, moves)[1])
@@ -63,7 +69,12 @@ class Combine:
 class _Joiner:
     def __init__(self, work: Transaction, editor: Editor, old_id: str, old_data: bytes) -> None:
         """The old entry's text already bears the new id, and free numbers for its items."""
-        self.work, self.editor, self.old_id, self.old_text = work, editor, old_id, Editor(old_id, old_data)
+        self.work, self.editor, self.old_id, self.old_text = (
+            work,
+            editor,
+            old_id,
+            Editor(old_id, old_data),
+        )
         self.old, self.new = (
             read_entry(old_data, work.record.registry).readable_entry(),
             work.reread(editor).readable_entry(),
@@ -89,14 +100,20 @@ class _Joiner:
         return self.editor.root.data.get(name, "")
 
     def _put(self, mapping: str, key: str, value: Any) -> None:
-        self.editor.set(*(([mapping, key], value) if self._held(mapping) else ([mapping], {key: value})))
+        self.editor.set(
+            *(([mapping, key], value) if self._held(mapping) else ([mapping], {key: value}))
+        )
 
     def _join(self, name: str, *, is_open: bool) -> None:
         spec, theirs, ours = self.new.fields()[name], self.given[name], self._held(name)
         if self.old.value(name) == self.new.value(name):
             return
         if is_open and (spec.link or name in ("tags", "other_keys")):
-            added = (one for one in self.old.value(name) if one not in (*self.new.value(name), self.new.id))
+            added = (
+                one
+                for one in self.old.value(name)
+                if one not in (*self.new.value(name), self.new.id)
+            )
             self.editor.extend([name], list(added))
         elif is_open and spec.is_mapping:
             for key, value in theirs.items():
@@ -114,15 +131,25 @@ class _Joiner:
         for name, heading in self.old.headings().items():
             held, text = self.new.sections.get(headings.get(name, "")), self.old.sections[heading]
             if not same(held, text):
-                self._put("sections", headings.get(name, heading), f"{held.rstrip()}\n\n{text}" if held else text)
+                self._put(
+                    "sections",
+                    headings.get(name, heading),
+                    f"{held.rstrip()}\n\n{text}" if held else text,
+                )
 
     def _join_names(self) -> None:
         assert isinstance(self.old, Work) and isinstance(self.new, Work)
-        self.editor.set(["aliases"], [*self.new.aliases, self.old_id, *self.old.aliases], after="id")
+        self.editor.set(
+            ["aliases"], [*self.new.aliases, self.old_id, *self.old.aliases], after="id"
+        )
         if self.old.key and not self.new.key:
             self.editor.set(["key"], self.old.key)
         elif self.old.key not in ("", self.new.key):
-            self.editor.set(["other_keys"], [*as_list(self._held("other_keys") or []), self.old.key], after="key")
+            self.editor.set(
+                ["other_keys"],
+                [*as_list(self._held("other_keys") or []), self.old.key],
+                after="key",
+            )
         if self.old.origin and not self.new.origin:
             self.editor.set(["origin"], self.old.origin)
 
@@ -135,17 +162,24 @@ class _Joiner:
             self.editor.set(["date"], self.old.date)
         inherited = {
             key: value
-            for key, value in (("date", self.old.date), ("by", self.old.by or self.work.by * bool(self.new.by)))
+            for key, value in (
+                ("date", self.old.date),
+                ("by", self.old.by or self.work.by * bool(self.new.by)),
+            )
             if value
         }
         remarks = self._corrections_as_remarks()
         for key in (*self.old.item_models(), "reviews"):
             for given in filter(None, as_list(self.given.get(key, ""))):
                 head = {"id": given["id"]} if "id" in given else {}
-                self.editor.insert([key], head | inherited | remarks.get(given.get("id", ""), given))
+                self.editor.insert(
+                    [key], head | inherited | remarks.get(given.get("id", ""), given)
+                )
         for signoff in self.old.signoffs:
             if items := [name for name in signoff.names() if name]:
-                self.editor.insert(["signoffs"], {"date": signoff.date, "by": signoff.by, "of": items})
+                self.editor.insert(
+                    ["signoffs"], {"date": signoff.date, "by": signoff.by, "of": items}
+                )
 
     def _corrections_as_remarks(self) -> dict[str, dict[str, Any]]:
         """Those of the old entry's own fields, and a withdrawal of all of it, no longer fit. Their words are kept."""
@@ -153,13 +187,26 @@ class _Joiner:
         present, old = Places(self.work.reread(self.editor).readable_entry()), Places(self.old)
         for step in trace(self.old):
             place, one = step.place, step.correction
-            is_of_a_text = place and place.is_section and step.changed and present.value(place) != old.value(place)
+            is_of_a_text = (
+                place
+                and place.is_section
+                and step.changed
+                and present.value(place) != old.value(place)
+            )
             if place == WHOLE_ENTRY or (place and not place.name and one.has_was) or is_of_a_text:
                 what = f"said “{as_text(one.was)}” there" if one.has_was else "was withdrawn"
-                kept = {key: value for key, value in given.get(one.id, {}).items() if key not in ("was", "now")}
+                kept = {
+                    key: value
+                    for key, value in given.get(one.id, {}).items()
+                    if key not in ("was", "now")
+                }
                 whole = {"target": "title", "kind": "clarification"} if place == WHOLE_ENTRY else {}
                 now = f", and then “{one.now}”" if one.has_now else ""
-                found[one.id] = kept | whole | {"why": f"{one.why.strip()}\n\nThe entry `{self.old_id}` {what}{now}."}
+                found[one.id] = (
+                    kept
+                    | whole
+                    | {"why": f"{one.why.strip()}\n\nThe entry `{self.old_id}` {what}{now}."}
+                )
         return found
 
     def _earliest_appearance(self) -> Planned:
@@ -177,5 +224,7 @@ class _Joiner:
     def _bring_comments(self) -> None:
         found = (match[0].rstrip() for match in comments_in(self.old_text.text, self.old_text.root))
         if comments := [one for one in found if one not in self.editor.text]:
-            text = "\n".join([*self.editor.text.splitlines(), f"# From {self.old_id}:", *comments, ""])
+            text = "\n".join(
+                [*self.editor.text.splitlines(), f"# From {self.old_id}:", *comments, ""]
+            )
             self.editor.replace_all(self.editor.saved_as_this(text))

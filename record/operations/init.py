@@ -10,10 +10,10 @@ from record.model.kinds import ENTRY_KINDS
 from record.model.registry import BUILT_IN
 from record.model.schemas import schema_files
 from record.model.vocabulary import FORMAT
+from record.store.atomic import write_all
+from record.store.files import SETTINGS
+from record.store.git import Git
 from record.syntax import emit
-from record.workspace.files import SETTINGS
-from record.workspace.git import Git
-from record.workspace.writing import write_all
 
 _SETTINGS = """\
 # yaml-language-server: $schema=schemas/record.schema.json
@@ -105,20 +105,30 @@ def start_record(root: Path, title: str, *, hook: bool, pages: bool, dry_run: bo
 
 
 def _starting_files(root: Path, title: str, *, hook: bool, pages: bool) -> dict[Path, bytes]:
-    schemas = {f"./schemas/{kind.name}.schema.json": f"{kind.folder}/**/*.yaml" for kind in ENTRY_KINDS}
+    schemas = {
+        f"./schemas/{kind.name}.schema.json": f"{kind.folder}/**/*.yaml" for kind in ENTRY_KINDS
+    }
     files = {
         root / SETTINGS: _SETTINGS.format(format=FORMAT, title=emit.flow(title)),
         root / ".gitignore": "/_site/\n",
         root / ".vscode/settings.json": json.dumps({"yaml.schemas": schemas}, indent=2) + "\n",
-        **{root / kind.folder / ".gitkeep": "" for kind in ENTRY_KINDS if not (root / kind.folder).is_dir()},
+        **{
+            root / kind.folder / ".gitkeep": ""
+            for kind in ENTRY_KINDS
+            if not (root / kind.folder).is_dir()
+        },
         **{root / "schemas" / name: text for name, text in schema_files(BUILT_IN).items()},
     }
     # Git and GitHub look for these at the top of the repository.
     folder = Git(root).prefix.rstrip("/") if root.is_dir() else ""
     top = Path(os.path.normpath(root / ("../" * len(Path(folder).parts))))
     if hook:
-        command = shlex.join(["record", *(["-C", folder] if folder else []), "validate", "--staged"])
+        command = shlex.join(
+            ["record", *(["-C", folder] if folder else []), "validate", "--staged"]
+        )
         files[top / ".pre-commit-config.yaml"] = _HOOK.format(command=emit.flow(command))
     if pages:
-        files[top / ".github/workflows/record.yml"] = _WORKFLOW.format(folder=emit.flow(folder or "."))
+        files[top / ".github/workflows/record.yml"] = _WORKFLOW.format(
+            folder=emit.flow(folder or ".")
+        )
     return {path: text.encode() for path, text in files.items()}

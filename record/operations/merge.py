@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from record.analysis.challenges import all_challenges
 from record.analysis.staleness import spread_of
+from record.engine.loader import load
 from record.history.baseline import refuse_unseen_files
 from record.history.merge.files import Conflict, identity
 from record.history.merge.numbering import OURS, THEIRS
@@ -16,14 +17,13 @@ from record.history.merged import faults_of_a_merge
 from record.model import ids
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
-from record.model.text import as_text, listing
 from record.rules.soundness import errors
+from record.store.files import SETTINGS, digest_of
+from record.store.git import Git
+from record.store.gitmerge import MergingGit
+from record.store.lock import lock_on
 from record.syntax.weave import with_markers
-from record.workspace.files import SETTINGS, digest_of
-from record.workspace.git import Git
-from record.workspace.gitmerge import MergingGit
-from record.workspace.loader import load
-from record.workspace.lock import lock_on
+from record.text.plain import as_text, listing
 
 
 class Renumbered(NamedTuple):
@@ -93,9 +93,13 @@ def merge_branch(root: Path, branch: str | None, *, dry_run: bool) -> MergeRepor
 def _commit_to_merge(git: Git, branch: str | None) -> str:
     begun = git.merge_heads()
     if not begun and not branch:
-        raise UsageError("git has begun no merge; name the branch to merge. A rebase or cherry-pick is not mended")
+        raise UsageError(
+            "git has begun no merge; name the branch to merge. A rebase or cherry-pick is not mended"
+        )
     if len(begun) > 1:
-        raise RecordError("git is merging several branches at once; run `git merge --abort`, and merge them one by one")
+        raise RecordError(
+            "git is merging several branches at once; run `git merge --abort`, and merge them one by one"
+        )
     if begun and branch and git.existing_commit(branch) != begun[0]:
         raise RecordError("git has begun another merge; finish it, or run `git merge --abort`")
     return begun[0] if begun else git.existing_commit(branch or "")
@@ -106,19 +110,34 @@ def _describe(merge: Merge, report: MergeReport) -> None:
     for side, name in ((OURS, "HEAD"), (THEIRS, report.branch)):
         moves = merge.numbering.moves(side)
         own = (
-            pair for pair in moves.items() if not ids.name_of(pair[0]) or ids.name_of(pair[0]) != ids.name_of(pair[1])
+            pair
+            for pair in moves.items()
+            if not ids.name_of(pair[0]) or ids.name_of(pair[0]) != ids.name_of(pair[1])
         )
-        report.renumbered += [Renumbered(old, new, name) for old, new in own if record.resolve(old) != new]
+        report.renumbered += [
+            Renumbered(old, new, name) for old, new in own if record.resolve(old) != new
+        ]
         for challenge in all_challenges(sides[side]):
             cause = moved(sides[side], moves, challenge.id)
-            known.update((cause, moved(sides[side], moves, ref)) for ref in spread_of(sides[side], challenge.id))
+            known.update(
+                (cause, moved(sides[side], moves, ref))
+                for ref in spread_of(sides[side], challenge.id)
+            )
     for challenge in all_challenges(record):
-        if stale := [ref for ref in spread_of(record, challenge.id) if (challenge.id, ref) not in known]:
+        if stale := [
+            ref for ref in spread_of(record, challenge.id) if (challenge.id, ref) not in known
+        ]:
             report.stale[challenge.id] = stale
     report.combined, report.kept, report.errors = merge.combined, merge.kept, errors(record)
-    report.conflicts = [_clash(merge, path, one) for path, conflicts in merge.conflicts.items() for one in conflicts]
-    before, after = ({path: one.digest for path, one in side.files.items()} for side in (sides.ours, record))
-    report.files = sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
+    report.conflicts = [
+        _clash(merge, path, one) for path, conflicts in merge.conflicts.items() for one in conflicts
+    ]
+    before, after = (
+        {path: one.digest for path, one in side.files.items()} for side in (sides.ours, record)
+    )
+    report.files = sorted(
+        path for path in before.keys() | after.keys() if before.get(path) != after.get(path)
+    )
 
 
 def _clash(merge: Merge, path: str, conflict: Conflict) -> Clash:
@@ -142,7 +161,7 @@ def _put_in_place(
 ) -> None:
     record = merge.record
     wanted = {path: source.digest for path, source in record.files.items()}
-    wanted |= {SETTINGS: digest_of(record.setting.text)} if record.setting.text else {}
+    wanted |= {SETTINGS: digest_of(record.settings_text)} if record.settings_text else {}
     staged, edited = git.staged(), git.edited_since_the_merge_began() if was_begun else []
     settled = _settled_by_hand(git.root, merge) if edited or was_begun else set()
     due = {
@@ -151,11 +170,18 @@ def _put_in_place(
         if wanted.get(path) != staged.get(path) or path in (*edited, *merge.conflicts)
     }
     due = {path for path in due - settled if not os.path.islink(git.root / path)}
-    contents = {path: _content(merge, path, report.branch) if path in wanted else None for path in sorted(due)}
+    contents = {
+        path: _content(merge, path, report.branch) if path in wanted else None
+        for path in sorted(due)
+    }
     report.saved = [
-        git.save_aside(path) for path in edited if path in due and _would_be_lost(git.root / path, contents[path])
+        git.save_aside(path)
+        for path in edited
+        if path in due and _would_be_lost(git.root / path, contents[path])
     ]
-    git.replace(contents, unresolved=[path for path in merge.conflicts if path in due], parents=parents)
+    git.replace(
+        contents, unresolved=[path for path in merge.conflicts if path in due], parents=parents
+    )
     git.add(sorted(settled.intersection([*edited, *git.unmerged()])))
     report.conflicts = [one for one in report.conflicts if one.path in due]
     if settled:
@@ -168,23 +194,33 @@ def _settled_by_hand(root: Path, merge: Merge) -> set[str]:
         present = load(root, in_memory=True)
     except RecordError:
         return set()
-    faulty = {one.source.path if one.source else one.committed.path for one in faults_of_a_merge(merge, present)}
+    faulty = {
+        one.source.path if one.source else one.committed.path
+        for one in faults_of_a_merge(merge, present)
+    }
     faulty |= {path for path, source in present.files.items() if source.outline.damaged}
-    faulty |= {SETTINGS} if present.setting.problems else set()
+    faulty |= {SETTINGS} if present.settings_findings else set()
     if not faulty and len(present.files) == len(present.by_id):
         return {*present.files, *merge.record.files, SETTINGS}
     return {path for path in merge.conflicts if path not in faulty and (root / path).exists()}
 
 
 def _would_be_lost(path: Path, replacement: bytes | None) -> bool:
-    return path.is_file() and path.read_bytes().replace(b"\r", b"") != (replacement or b"").replace(b"\r", b"")
+    return path.is_file() and path.read_bytes().replace(b"\r", b"") != (replacement or b"").replace(
+        b"\r", b""
+    )
 
 
 def _content(merge: Merge, path: str, branch: str) -> bytes:
     record = merge.record
-    data = record.setting.text if path == SETTINGS else record.read(record.files[path])
+    data = record.settings_text if path == SETTINGS else record.read(record.files[path])
     conflicts = merge.conflicts.get(path)
     if not conflicts:
         return data
-    labels = {one.path: (f"HEAD {one.reasons[0]}".strip(), f"{branch} {one.reasons[1]}".strip()) for one in conflicts}
-    return with_markers(path, data, {one.path: one.value.theirs for one in conflicts}, labels, identity)
+    labels = {
+        one.path: (f"HEAD {one.reasons[0]}".strip(), f"{branch} {one.reasons[1]}".strip())
+        for one in conflicts
+    }
+    return with_markers(
+        path, data, {one.path: one.value.theirs for one in conflicts}, labels, identity
+    )

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
@@ -12,7 +14,6 @@ from record.model.errors import RecordError, UsageError, argument
 from record.model.items import Bearing, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, PART, ROW, WORK
 from record.model.registry import Registry
-from record.model.text import did_you_mean, listing
 from record.model.traits import FIXED
 from record.operations.correct import Correct
 from record.operations.numbers import Numbers
@@ -21,8 +22,7 @@ from record.operations.skeletons import draft_text, schema_line
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
 from record.syntax import emit
-from record.workspace.arguments import find
-from record.workspace.snapshot import Snapshot
+from record.text.plain import did_you_mean, listing
 
 ADDED_BY_COMMAND = (CLAIM, BEARING, PART, ERRATUM)
 _NOT_GIVEN = ("draft", "origin")
@@ -36,11 +36,18 @@ class Created(NamedTuple):
 def models_to_add(registry: Registry) -> dict[str, type[Entry] | type[Item]]:
     """By the name of their kind."""
     items = (one for model in registry.models.values() for one in model.item_models().values())
-    return {**registry.models, **{one.KIND.name: one for one in items if one.KIND in ADDED_BY_COMMAND}}
+    return {
+        **registry.models,
+        **{one.KIND.name: one for one in items if one.KIND in ADDED_BY_COMMAND},
+    }
 
 
 def plain_fields(model: type[Model]) -> dict[str, FieldSpec]:
-    return {name: spec for name, spec in model.fields().items() if not spec.has(FIXED) and name not in _NOT_GIVEN}
+    return {
+        name: spec
+        for name, spec in model.fields().items()
+        if not spec.has(FIXED) and name not in _NOT_GIVEN
+    }
 
 
 @dataclass(frozen=True)
@@ -68,13 +75,19 @@ class New:
         by_prefix = {model.KIND.prefix.lower(): model for model in registry.models.values()}
         if model := (by_prefix | models).get(self.kind.strip().lower()):
             return model
-        raise UsageError(f"“{self.kind}” is not a kind that can be added; {did_you_mean(self.kind, list(models))}")
+        raise UsageError(
+            f"“{self.kind}” is not a kind that can be added; {did_you_mean(self.kind, list(models))}"
+        )
 
     def _entry(self, work: Transaction, model: type[Entry]) -> Created:
         numbers, kind, prefixes = Numbers(work.record), model.KIND, model.PREFIXES
         if self.target:
-            raise UsageError(f"a new {kind.name} goes into no other entry; to choose its id, give {argument('id')}")
-        given = ids.entry_id(self.id, prefixes) or ids.entry_id(f"{kind.prefix}-{self.id}", prefixes)
+            raise UsageError(
+                f"a new {kind.name} goes into no other entry; to choose its id, give {argument('id')}"
+            )
+        given = ids.entry_id(self.id, prefixes) or ids.entry_id(
+            f"{kind.prefix}-{self.id}", prefixes
+        )
         name = given if self.id else numbers.next(kind)
         if not name or not kind.names(name):
             raise UsageError(
@@ -85,15 +98,21 @@ class New:
         head = {"id": name, "date": work.date, **work.signature}
         values = _written(work.record, model, self.values, name, complete=self.ready)
         text = emit.document(head | values) if self.ready else draft_text(model, head, values)
-        return Created(name, work.create(name, (schema_line(work.record.root, kind) + text).encode()))
+        return Created(
+            name, work.create(name, (schema_line(work.record.root, kind) + text).encode())
+        )
 
     def _item(self, work: Transaction, model: type[Item]) -> Created:
         record, kind = work.record, model.KIND
         if self.id or self.ready:
-            raise UsageError(f"{argument('id')} and {argument('ready')} go with an entry, and not with a {kind.name}")
+            raise UsageError(
+                f"{argument('id')} and {argument('ready')} go with an entry, and not with a {kind.name}"
+            )
         owner = _holder(record, self.target, model)
         if work.date < record.date_of(owner):
-            raise UsageError(f"{owner} was filed on {record.date_of(owner)}; give that day or a later one")
+            raise UsageError(
+                f"{owner} was filed on {record.date_of(owner)}; give that day or a later one"
+            )
         values = _written(record, model, _with_part_split_off(self.values), owner, complete=True)
         if "part" in values:
             find(record, f"{find(record, str(values['row']), ROW)}.{values['part']}")
@@ -103,28 +122,45 @@ class New:
             editor.insert([kind.key], {"id": name, "date": work.date, **work.signature, **values})
         if self.cite:
             _cite_its_work(
-                work, f"{owner}.{name}", ids.within(find(record, str(values["row"]), ROW), values.get("part", ""))
+                work,
+                f"{owner}.{name}",
+                ids.within(find(record, str(values["row"]), ROW), values.get("part", "")),
             )
         return Created(f"{owner}.{name}", record.path_of(owner))
 
 
 def _holder(record: Snapshot, target: str, model: type[Item]) -> str:
-    kinds = [name for name, one in record.registry.models.items() if model.KIND.key in one.item_models()]
+    kinds = [
+        name for name, one in record.registry.models.items() if model.KIND.key in one.item_models()
+    ]
     if not target:
         raise UsageError(f"name the {listing(kinds, 'or')} that the {model.KIND.name} goes into")
     usual = record.registry.models[kinds[0]].KIND
     owner = find(record, f"{usual.prefix}-{target}" if target.isdigit() else target)
     if record.kind_name(owner) not in kinds:
-        readings = [note.id for note in readings_of(record, owner)] if WORK.names(owner) and usual is NOTE else None
-        cure = f"; name {listing(readings, 'or')}" if readings else f"; run: record new note --work {owner}"
+        readings = (
+            [note.id for note in readings_of(record, owner)]
+            if WORK.names(owner) and usual is NOTE
+            else None
+        )
+        cure = (
+            f"; name {listing(readings, 'or')}"
+            if readings
+            else f"; run: record new note --work {owner}"
+        )
         wanted = f"a {model.KIND.name} goes into a {listing(kinds, 'or')}"
-        raise UsageError(f"{owner} is a {record.kind_name(owner)}, but {wanted}{cure * (readings is not None)}")
+        raise UsageError(
+            f"{owner} is a {record.kind_name(owner)}, but {wanted}{cure * (readings is not None)}"
+        )
     return owner
 
 
 def _with_part_split_off(values: Mapping[str, Any]) -> Mapping[str, Any]:
     """A part may be named by its whole id, in either field."""
-    whole = next((one for key in ("part", "row") if isinstance(one := values.get(key), str) and "." in one), "")
+    whole = next(
+        (one for key in ("part", "row") if isinstance(one := values.get(key), str) and "." in one),
+        "",
+    )
     if not whole:
         return values
     row, _, part = whole.partition(".")
@@ -138,14 +174,26 @@ def _written(
 ) -> dict[str, Any]:
     fields, kind = plain_fields(model), model.__name__.lower()
     if unknown := next((name for name in given if name not in fields), None):
-        raise UsageError(f"a {kind} has no {argument(unknown)}; it takes {listing(map(argument, fields), most=50)}")
-    values = {name: to_write(record, model, spec, given[name], owner) for name, spec in fields.items() if name in given}
+        raise UsageError(
+            f"a {kind} has no {argument(unknown)}; it takes {listing(map(argument, fields), most=50)}"
+        )
+    values = {
+        name: to_write(record, model, spec, given[name], owner)
+        for name, spec in fields.items()
+        if name in given
+    }
     values = {name: value for name, value in values.items() if value is not None}
     if complete and (
-        missing := [name for name in model.required() if name in fields and not str(values.get(name, "")).strip()]
+        missing := [
+            name
+            for name in model.required()
+            if name in fields and not str(values.get(name, "")).strip()
+        ]
     ):
         choices = [
-            f"{argument(name)} is {listing(fields[name].choices, 'or')}" for name in missing if fields[name].choices
+            f"{argument(name)} is {listing(fields[name].choices, 'or')}"
+            for name in missing
+            if fields[name].choices
         ]
         raise UsageError("; ".join([f"a {kind} needs {listing(map(argument, missing))}", *choices]))
     return dict(sorted(values.items(), key=lambda pair: pair[0] in Entry.fields()))

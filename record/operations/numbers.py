@@ -1,9 +1,9 @@
 """Free numbers for new entries."""
 
+from record.engine.entryfile import glance, id_from_name
+from record.engine.snapshot import Snapshot
 from record.model.kinds import EntryKind
-from record.workspace.entryfile import glance, id_from_name
-from record.workspace.git import Git
-from record.workspace.snapshot import Snapshot
+from record.store.git import Git
 
 
 class Numbers:
@@ -16,9 +16,13 @@ class Numbers:
         elsewhere: dict[str, str] = {}
         worktrees = git.other_worktrees() if git.exists else []
         for commit in (
-            git.branches().union(filter(None, (one.commit("HEAD") for one in worktrees))) if git.exists else ()
+            git.branches().union(filter(None, (one.commit("HEAD") for one in worktrees)))
+            if git.exists
+            else ()
         ):
-            elsewhere |= {blob: path for path, blob in git.tree(commit).items() if blob not in present}
+            elsewhere |= {
+                blob: path for path, blob in git.tree(commit).items() if blob not in present
+            }
         files = [(elsewhere[blob], data) for blob, data in git.blobs(elsewhere).items()]
         for worktree in worktrees:
             paths = (worktree.root / path for path in worktree.uncommitted_entries())

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import ClassVar, NamedTuple
 
+from record.engine.arguments import find
+from record.engine.entryfile import EntryFile, id_from_name, read_entry
+from record.engine.index import Source
+from record.engine.respelling import files_naming, respellings
+from record.engine.snapshot import Snapshot
 from record.history.sameness import Sameness
 from record.model import ids
 from record.model.errors import RecordError, UsageError
@@ -17,11 +22,6 @@ from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import Splice, spliced
 from record.syntax.yamltree import Node
-from record.workspace.arguments import find
-from record.workspace.entryfile import EntryFile, id_from_name, read_entry
-from record.workspace.index import Source
-from record.workspace.respelling import files_naming, respellings
-from record.workspace.snapshot import Snapshot
 
 
 class Renamed(NamedTuple):
@@ -55,27 +55,41 @@ class Rename:
         work.settle()
         for name in former:
             editor.splice(_changes(work, editor, name, new))
-        unattributed = [place for name in sorted(former) for place in _follow(work, others, name, new, name in shared)]
+        unattributed = [
+            place
+            for name in sorted(former)
+            for place in _follow(work, others, name, new, name in shared)
+        ]
         path = PurePosixPath(source.path)
         named_by_id = id_from_name(source.path, record.registry) in former
         if named_by_id and not os.path.lexists(record.root / path.with_stem(new)):
             work.moves[source.path] = str(path.with_stem(new))
-        return Renamed(old, new, work.moves.get(source.path, source.path), list(dict.fromkeys(unattributed)))
+        return Renamed(
+            old, new, work.moves.get(source.path, source.path), list(dict.fromkeys(unattributed))
+        )
 
 
 def _entry_meant(record: Snapshot, given: str) -> tuple[Source, str]:
     """Its file, and the id to give up. After a stopped rename, that is already an alias."""
     is_path, source = given.lower().endswith((".yaml", ".yml")), record.files.get(given)
-    name = id_from_name(given, record.registry) if is_path else ids.entry_id(given, record.registry.prefixes)
+    name = (
+        id_from_name(given, record.registry)
+        if is_path
+        else ids.entry_id(given, record.registry.prefixes)
+    )
     if source and source.id:
         return source, name if name and name in source.outline.aliases else source.id
     entry = find(record, name or given)
     name = name or (entry if WORK.names(entry) else None)
     if not name:
-        raise UsageError(f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed")
+        raise UsageError(
+            f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed"
+        )
     holders = [one for one in record.files.values() if one.id == entry]
     if len(holders) > 1:
-        raise UsageError(f"several files hold {entry}; name one: {' or '.join(one.path for one in holders)}")
+        raise UsageError(
+            f"several files hold {entry}; name one: {' or '.join(one.path for one in holders)}"
+        )
     return holders[0], name
 
 
@@ -93,14 +107,19 @@ def _free_id(record: Snapshot, others: list[Source], old: str, given: str) -> st
 def _set_id(editor: Editor, new: str, former: list[str], prefixes: ids.Prefixes) -> None:
     editor.set(["id"], new)
     listed = editor.root.child("aliases")
-    typed = {node.data: ids.entry_id(node.data, prefixes) for node in (listed.elements() if listed else ())}
+    typed = {
+        node.data: ids.entry_id(node.data, prefixes)
+        for node in (listed.elements() if listed else ())
+    }
     kept = [alias for alias, name in typed.items() if name != new]
     wanted = [*kept, *(name for name in former if name not in typed.values())]
     if wanted != list(typed):
         editor.set(["aliases"], wanted, after="id")
 
 
-def _follow(work: Transaction, sources: list[Source], old: str, new: str, is_shared: bool) -> Iterator[str]:
+def _follow(
+    work: Transaction, sources: list[Source], old: str, new: str, is_shared: bool
+) -> Iterator[str]:
     """Rewrites other files' references, and gives the places that it must leave."""
     for source in files_naming(work.record, sources, old):
         try:
@@ -112,7 +131,9 @@ def _follow(work: Transaction, sources: list[Source], old: str, new: str, is_sha
         if not is_shared:
             editor.splice(changes)
         elif source.id != old:
-            yield from (f"{source.path}:{editor.text.count(chr(10), 0, at) + 1}" for at, _, _ in changes)
+            yield from (
+                f"{source.path}:{editor.text.count(chr(10), 0, at) + 1}" for at, _, _ in changes
+            )
 
 
 def _changes(work: Transaction, editor: Editor, old: str, new: str) -> list[Splice]:
@@ -134,9 +155,18 @@ def _texts_that_must_stay(
         return []
     same = Sameness(record)
     same.renamed |= renamed
-    after = read_entry(spliced(file.document.text, changes).encode(), record.registry).readable_entry()
+    after = read_entry(
+        spliced(file.document.text, changes).encode(), record.registry
+    ).readable_entry()
     steps = list(zip(trace(entry), trace(after), strict=True))
-    broken = {old.place for old, new in steps if old.correction.has_now and not same.of_text(old.before, new.before)}
+    broken = {
+        old.place
+        for old, new in steps
+        if old.correction.has_now and not same.of_text(old.before, new.before)
+    }
     corrections = [old.correction.id for old, _ in steps if old.place in broken]
-    places = [*filter(None, broken), *(Place(name, key) for name in corrections for key in Correction.NEVER_EMPTY)]
+    places = [
+        *filter(None, broken),
+        *(Place(name, key) for name in corrections for key in Correction.NEVER_EMPTY),
+    ]
     return [file.node(place) for place in places]

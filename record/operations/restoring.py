@@ -17,7 +17,12 @@ from record.syntax.yamltree import Path
 class Restorer:
     def __init__(self, work: Transaction, editor: Editor, revision: Revision) -> None:
         assert revision.source
-        self.work, self.editor, self.revision, self.name = work, editor, revision, revision.source.id
+        self.work, self.editor, self.revision, self.name = (
+            work,
+            editor,
+            revision,
+            revision.source.id,
+        )
         self.old_file = revision.committed.file
         self.old_text = Editor(revision.committed.path, revision.committed.data)
 
@@ -25,14 +30,22 @@ class Restorer:
         """Gives a line on each thing put back."""
         removed = [edit.place for edit in self._edits(Breach.REMOVED)]
         self._restore_items([place.name for place in removed if not place.is_section])
-        for heading in (self.revision.old.headings()[place.name] for place in removed if place.is_section):
+        for heading in (
+            self.revision.old.headings()[place.name] for place in removed if place.is_section
+        ):
             self._restore_section(heading)
         yield from (f"restored {self.name}.{place}" for place in removed)
-        fixed = [edit.place for breach in (Breach.REDATED, Breach.CREDIT_ALTERED) for edit in self._edits(breach)]
+        fixed = [
+            edit.place
+            for breach in (Breach.REDATED, Breach.CREDIT_ALTERED)
+            for edit in self._edits(breach)
+        ]
         self._restore_values(fixed)
         yield from (f"restored {self.name}.{place}" for place in fixed)
         altered = [edit.place.name for edit in self._edits(Breach.CORRECTION_ALTERED)]
-        self._restore_values([Place(name, spec.name) for name in altered for spec in Correction.fields_with(GUARDED)])
+        self._restore_values(
+            [Place(name, spec.name) for name in altered for spec in Correction.fields_with(GUARDED)]
+        )
         yield from (f"restored the correction {self.name}.{name}" for name in altered)
         for edit in self._edits(Breach.REVIEW_ALTERED):
             yield self._restore_review(int(edit.which))
@@ -63,7 +76,9 @@ class Restorer:
         for key, (first, *others) in by_list.items():
             self._insert([key, first], first)
             places = {index: index - before for before, index in enumerate(others)}
-            self.editor.at_once([partial(self._insert, [key, index], places[index]) for index in others])
+            self.editor.at_once(
+                [partial(self._insert, [key, index], places[index]) for index in others]
+            )
 
     def _insert(self, old_path: Path, at: int) -> None:
         node = self.old_text.root.at(old_path)
@@ -98,9 +113,14 @@ class Restorer:
         return f"restored the review of {old.of} in {self.name}"
 
     def _restore_signoff(self, index: int) -> str:
-        old, present = self.revision.old.signoffs[index], self.work.reread(self.editor).readable_entry().signoffs
+        old, present = (
+            self.revision.old.signoffs[index],
+            self.work.reread(self.editor).readable_entry().signoffs,
+        )
         altered = (
-            at for at, one in enumerate(present) if one not in self.revision.old.signoffs and one.date == old.date
+            at
+            for at, one in enumerate(present)
+            if one not in self.revision.old.signoffs and one.date == old.date
         )
         if (at := next(altered, None)) is not None:
             self.editor.set(["signoffs", at, "by"], old.by)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from record.analysis.dependencies import contents
 from record.analysis.reviews import cleared
 from record.analysis.staleness import spread_of, stale_since, unreviewed_spread
+from record.engine.arguments import find
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
-from record.model.text import listing
 from record.operations.transaction import Transaction
-from record.workspace.arguments import find
+from record.text.plain import listing
 
 
 class Reviewed(NamedTuple):
@@ -35,19 +35,40 @@ class AddReview:
             raise UsageError(f"say with {argument('why')} why it still holds")
         record = work.record
         ref, challenge = find(record, self.target), find(record, self.of)
-        editor, item, reviewed = work.edit(ids.entry_of(ref)), ids.name_of(ref), cleared(record, challenge)
+        editor, item, reviewed = (
+            work.edit(ids.entry_of(ref)),
+            ids.name_of(ref),
+            cleared(record, challenge),
+        )
         is_new = not reviewed.covers(ref) if item else ref not in reviewed.whole_entries
-        proposals = (one for one in record.outlines[ids.entry_of(ref)].reviews if one.target == item)
+        proposals = (
+            one for one in record.outlines[ids.entry_of(ref)].reviews if one.target == item
+        )
         is_proposed = is_new and work.is_by_an_agent
-        is_new &= not (is_proposed and any(record.resolve(one.of) == challenge for one in proposals))
+        is_new &= not (
+            is_proposed and any(record.resolve(one.of) == challenge for one in proposals)
+        )
         if is_new:
             inside = contents(record, ref)
             if unreviewed_spread(record, challenge).keys().isdisjoint(inside):
-                causes = dict.fromkeys(cause for one in inside for cause in stale_since(record, one))
+                causes = dict.fromkeys(
+                    cause for one in inside for cause in stale_since(record, one)
+                )
                 state = f"it is stale since {listing(causes)}" if causes else "it is not stale"
-                raise RecordError(f"{challenge} does not make {ref} stale, so there is nothing to review; {state}")
+                raise RecordError(
+                    f"{challenge} does not make {ref} stale, so there is nothing to review; {state}"
+                )
             target = {"target": item} if item else {}
             editor.insert(
-                ["reviews"], {"date": work.date, **work.signature, **target, "of": challenge, "why": self.why.strip()}
+                ["reviews"],
+                {
+                    "date": work.date,
+                    **work.signature,
+                    **target,
+                    "of": challenge,
+                    "why": self.why.strip(),
+                },
             )
-        return Reviewed(ref, challenge, is_new, list(spread_of(work.settle(), challenge)), is_proposed)
+        return Reviewed(
+            ref, challenge, is_new, list(spread_of(work.settle(), challenge)), is_proposed
+        )

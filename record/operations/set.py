@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from record.analysis.authorship import author, is_unsigned
+from record.engine.arguments import find_place
+from record.engine.entryfile import EntryFile
 from record.history.baseline import baseline_for
 from record.history.committed import revisions
 from record.history.guard import Breach, Comparison, Edit
@@ -16,16 +18,14 @@ from record.model.errors import RecordError, UsageError, argument
 from record.model.findings import with_command
 from record.model.items import Correction
 from record.model.places import Place, Places
-from record.model.text import as_text, did_you_mean
 from record.model.traits import FIXED, GUARDED
 from record.operations.assigning import adjusted_list, assign
 from record.operations.correct import refuse_what_is_for_people
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
+from record.store.git import Git
 from record.syntax.editor import Editor
-from record.workspace.arguments import find_place
-from record.workspace.entryfile import EntryFile
-from record.workspace.git import Git
+from record.text.plain import as_text, did_you_mean
 
 
 class Changed(NamedTuple):
@@ -44,7 +44,9 @@ class Set:
 
     def apply(self, work: Transaction) -> Changed:
         if (self.value is None) != bool(self.add or self.remove):
-            raise UsageError(f"give either the value, or {argument('add')} or {argument('remove')} for a list")
+            raise UsageError(
+                f"give either the value, or {argument('add')} or {argument('remove')} for a list"
+            )
         name, rest = find_place(work.record, self.target)
         editor = work.edit(name)
         file = work.reread(editor)
@@ -57,20 +59,30 @@ class Set:
             raise RecordError(self._refusal(ids.within(name, str(place)), edits[0]))
         return Changed(ref, place.field)
 
-    def _write(self, work: Transaction, editor: Editor, file: EntryFile, place: Place, key: str) -> None:
+    def _write(
+        self, work: Transaction, editor: Editor, file: EntryFile, place: Place, key: str
+    ) -> None:
         places = Places(file.readable_entry())
         spec, model, owner = places.spec(place), type(places.holder(place)), places.entry.id
         if self.add or self.remove:
-            assign(editor, file, place, adjusted_list(work.record, file, place, self.add, self.remove))
+            assign(
+                editor, file, place, adjusted_list(work.record, file, place, self.add, self.remove)
+            )
         elif key or place.is_section:
             key = key or places.headings[place.name]
-            value = None if self.value == "" else to_write(work.record, model, spec, {key: self.value}, owner)
+            value = (
+                None
+                if self.value == ""
+                else to_write(work.record, model, spec, {key: self.value}, owner)
+            )
             listed = editor.root.child(spec.name)
             if not listed or not listed.data:
                 assign(editor, file, Place("", spec.name), value)
             elif value:
                 editor.set([spec.name, key], value[key])
-            elif typed_key := next((one for one in listed.data if one.casefold() == key.casefold()), None):
+            elif typed_key := next(
+                (one for one in listed.data if one.casefold() == key.casefold()), None
+            ):
                 editor.remove([spec.name, typed_key] if len(listed.data) > 1 else [spec.name])
         else:
             assign(editor, file, place, to_write(work.record, model, spec, self.value, owner))
@@ -79,10 +91,23 @@ class Set:
         if edit.breach not in (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED):
             return f"{target} has a past, and may not change; withdraw it, and write a new one"
         flags = [("--now", as_text(self.value))] if self.value is not None else []
-        flags += [("--add", as_text(one)) for one in self.add] + [("--remove", as_text(one)) for one in self.remove]
+        flags += [("--add", as_text(one)) for one in self.add] + [
+            ("--remove", as_text(one)) for one in self.remove
+        ]
         kind = "error" if edit.breach is Breach.CHANGED else "clarification"
-        call = shlex.join(["record", "correct", target, *(word for flag in flags for word in flag), "--kind", kind])
-        return with_command(f"{target} has a past, so it changes only with a correction", f'{call} --why "…"')
+        call = shlex.join(
+            [
+                "record",
+                "correct",
+                target,
+                *(word for flag in flags for word in flag),
+                "--kind",
+                kind,
+            ]
+        )
+        return with_command(
+            f"{target} has a past, so it changes only with a correction", f'{call} --why "…"'
+        )
 
 
 def _place(places: Places, target: str) -> tuple[Place, str]:
@@ -96,11 +121,18 @@ def _place(places: Places, target: str) -> tuple[Place, str]:
     fields = {
         name: spec
         for name, spec in (item or places.entry).fields().items()
-        if name != "id" and not (spec.element and spec.has(FIXED)) and name not in Correction.NEVER_EMPTY
+        if name != "id"
+        and not (spec.element and spec.has(FIXED))
+        and name not in Correction.NEVER_EMPTY
     }
-    spec, holder = fields.get(head.lower().replace("-", "_")), ids.within(places.entry.id, item.id if item else "")
+    spec, holder = (
+        fields.get(head.lower().replace("-", "_")),
+        ids.within(places.entry.id, item.id if item else ""),
+    )
     if head.lower() == "id" and not item:
-        raise UsageError(with_command("an id changes everywhere at once", f"record rename {holder} NEW"))
+        raise UsageError(
+            with_command("an id changes everywhere at once", f"record rename {holder} NEW")
+        )
     if not spec or (rest and not spec.is_mapping):
         cure = did_you_mean(head, [*fields, *(() if item else places.headings)])
         raise UsageError(
@@ -118,7 +150,11 @@ def _refuse_an_agent(work: Transaction, ref: str, place: Place) -> None:
     refuse_what_is_for_people(work, place)
     if author(record, ref).casefold() != work.by.casefold() or not is_unsigned(record, ref):
         command = f'record correct {ids.within(ids.entry_of(ref), str(place))} --now TEXT --kind error --why "…"'
-        raise RecordError(with_command(f"an agent sets only its own unchecked work, and {ref} is not that", command))
+        raise RecordError(
+            with_command(
+                f"an agent sets only its own unchecked work, and {ref} is not that", command
+            )
+        )
 
 
 def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]:
@@ -138,4 +174,8 @@ def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]
         edits = Comparison(before, record.entry(before.id), Sameness(record), work.date).edits()
     else:
         edits = []
-    return [edit for edit in edits if edit.place in (place, Place(place.name)) and edit.breach is not Breach.UNDATED]
+    return [
+        edit
+        for edit in edits
+        if edit.place in (place, Place(place.name)) and edit.breach is not Breach.UNDATED
+    ]

@@ -7,9 +7,9 @@ from typing import Any
 from record.model.base import FieldSpec
 from record.model.entries import Entry
 from record.model.kinds import EntryKind
-from record.model.text import listing
 from record.model.traits import Trait
 from record.syntax import emit
+from record.text.plain import listing
 
 _SKELETONS = {
     "work": """\
@@ -65,7 +65,9 @@ def draft_text(model: type[Entry], head: dict[str, Any], values: dict[str, Any])
     hints += [_hint(spec) for spec in model.fields_with(Trait.DECLARED)]
     still_open = (hint for hint in hints if hint.removeprefix("# ").partition(":")[0] not in values)
     draft = "draft: true                 # remove this line once the entry is ready\n"
-    return "".join([emit.document(head), draft, emit.document(values) if values else "", *still_open])
+    return "".join(
+        [emit.document(head), draft, emit.document(values) if values else "", *still_open]
+    )
 
 
 def _hint(spec: FieldSpec) -> str:

@@ -9,20 +9,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from record.engine.entryfile import EntryFile, as_entry
+from record.engine.index import Source
+from record.engine.loader import load, with_files, with_settings
+from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
-from record.operations.writer import who_is_writing
+from record.operations.contributor import who_is_writing
 from record.rules.soundness import errors, errors_for_next_time
+from record.store.atomic import write_all
+from record.store.files import SETTINGS
+from record.store.lock import lock_on
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
-from record.workspace.entryfile import EntryFile, as_entry
-from record.workspace.files import SETTINGS
-from record.workspace.index import Source
-from record.workspace.loader import load, with_files, with_settings
-from record.workspace.lock import lock_on
-from record.workspace.snapshot import Snapshot
-from record.workspace.writing import write_all
 
 Result = TypeVar("Result", covariant=True)
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Transaction:
     def __init__(self, record: Snapshot, date: str, by: str = "") -> None:
         """`date` is the day that the changes are recorded under, and `by` the contributor, if the caller knows."""
         self.base, self.date, self.given_by = record, date, by
-        self._first_settings = record.setting.text
+        self._first_settings = record.settings_text
         self._writers: dict[str, str] = {}
         # For an agent: what stood challenged before its present operation.
         self.doubts: Doubts | None = None
@@ -90,7 +90,17 @@ class Transaction:
             if self.doubts:
                 refuse_lifting(self.doubts, self.record)
         except BaseException:
-            (self.record, self.moves, self._created, self._settled, self._before, self._deleted), self._editors = (
+            (
+                (
+                    self.record,
+                    self.moves,
+                    self._created,
+                    self._settled,
+                    self._before,
+                    self._deleted,
+                ),
+                self._editors,
+            ) = (
                 held,
                 editors,
             )
@@ -100,15 +110,21 @@ class Transaction:
     def settle(self) -> Snapshot:
         """Brings `record` up to date with the changes so far."""
         texts = self._texts() | dict.fromkeys(self._deleted)
-        if unsettled := {path: data for path, data in texts.items() if self._settled.get(path, b"") != data}:
+        if unsettled := {
+            path: data for path, data in texts.items() if self._settled.get(path, b"") != data
+        }:
             self.record, self._settled = with_files(self.record, unsettled), texts
         return self.record
 
     def declare(self, settings_file: bytes) -> None:
         """Replaces record.yaml. It comes before any other change, and outlasts `reset`."""
         self.record = with_settings(self.settle(), settings_file)
-        if problem := next((one for one in self.record.setting.problems if one.rule == "schema"), None):
-            raise RecordError(f"nothing was written, since {SETTINGS} would have an error: {problem.message}")
+        if problem := next(
+            (one for one in self.record.settings_findings if one.rule == "schema"), None
+        ):
+            raise RecordError(
+                f"nothing was written, since {SETTINGS} would have an error: {problem.message}"
+            )
         self.base = with_settings(self.base, settings_file)
         self._errors_before = errors(self.base)
 
@@ -119,12 +135,16 @@ class Transaction:
                 f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`"
             )
         if source.outline.damaged:
-            raise RecordError(f"{source.path} has errors, so it is left alone; run `record validate`")
+            raise RecordError(
+                f"{source.path} has errors, so it is left alone; run `record validate`"
+            )
         return self.edit_file(source)
 
     def edit_file(self, source: Source) -> Editor:
         if source.path not in self._editors:
-            data = self._created.get(source.path) or self._before.setdefault(source.path, self.record.read(source))
+            data = self._created.get(source.path) or self._before.setdefault(
+                source.path, self.record.read(source)
+            )
             self._editors[source.path] = Editor(source.path, data)
         return self._editors[source.path]
 
@@ -157,7 +177,7 @@ class Transaction:
 
     def files(self) -> dict[str, bytes]:
         """In the order in which they are written."""
-        texts = {SETTINGS: self.record.setting.text, **self._texts()}
+        texts = {SETTINGS: self.record.settings_text, **self._texts()}
         return {path: data for path, data in texts.items() if data != self._held_before(path)}
 
     def _held_before(self, path: str) -> bytes | None:
@@ -168,20 +188,25 @@ class Transaction:
         if not after:
             return []
         before = self._errors_before
-        gained = Counter((one.rule, one.path) for one in after) - Counter((one.rule, one.path) for one in before)
+        gained = Counter((one.rule, one.path) for one in after) - Counter(
+            (one.rule, one.path) for one in before
+        )
         known = {(one.path, one.message) for one in before}
         suspects = [one for one in after if (one.rule, one.path) in gained]
         return [one for one in suspects if (one.path, one.message) not in known] or suspects
 
     def commit(self, *, dry_run: bool = False) -> None:
         if gained := self.gained_errors():
-            reasons = "".join(f"\n  {one.path}:{one.line}: {one.rule}: {one.message}" for one in gained[:10])
+            reasons = "".join(
+                f"\n  {one.path}:{one.line}: {one.rule}: {one.message}" for one in gained[:10]
+            )
             raise RecordError(f"nothing was written, since the change would add an error:{reasons}")
         if not dry_run:
             root, files = self.record.root, self.files()
             names = {root / name: name for name in files}
             write_all(
-                {path: files[name] for path, name in names.items()}, lambda one: self._check_untouched(names[one])
+                {path: files[name] for path, name in names.items()},
+                lambda one: self._check_untouched(names[one]),
             )
             for old, new in self.moves.items():
                 os.rename(root / old, root / new)
@@ -192,8 +217,13 @@ class Transaction:
     def diff(self) -> str:
         lines: list[str] = []
         for path, data in (self.files() | dict.fromkeys(self._deleted, b"")).items():
-            old, new = (decode(side).splitlines() for side in (self._held_before(path) or b"", data))
-            names = f"a/{path}" if self._held_before(path) else "/dev/null", f"b/{self.moves.get(path, path)}"
+            old, new = (
+                decode(side).splitlines() for side in (self._held_before(path) or b"", data)
+            )
+            names = (
+                f"a/{path}" if self._held_before(path) else "/dev/null",
+                f"b/{self.moves.get(path, path)}",
+            )
             lines += difflib.unified_diff(old, new, *names, lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
@@ -202,12 +232,18 @@ class Transaction:
 
     def _check_untouched(self, name: str) -> None:
         path = f"{self.record.root}/{name}"
-        if (Path(path).read_bytes() if os.path.exists(path) else b"") != (self._held_before(name) or b""):
-            raise RecordError(f"{name} changed on disk while the command ran, and is left as it is; run it again")
+        if (Path(path).read_bytes() if os.path.exists(path) else b"") != (
+            self._held_before(name) or b""
+        ):
+            raise RecordError(
+                f"{name} changed on disk while the command ran, and is left as it is; run it again"
+            )
 
 
 @contextlib.contextmanager
-def transaction(root: Path, date: str, by: str = "", *, dry_run: bool = False) -> Iterator[Transaction]:
+def transaction(
+    root: Path, date: str, by: str = "", *, dry_run: bool = False
+) -> Iterator[Transaction]:
     """Waits for any other writer, and then loads the record afresh. All is written at the end, or nothing."""
     with lock_on(root):
         work = Transaction(load(root), date, by)

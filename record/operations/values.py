@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.errors import UsageError, argument
 from record.model.items import Name
 from record.model.kinds import ROW
-from record.model.text import as_list, listing, shorten
 from record.model.traits import ATOMIC
 from record.syntax.yamltree import read_yaml
-from record.workspace.arguments import find
-from record.workspace.snapshot import Snapshot
+from record.text.plain import as_list, listing, shorten
 
 
 def to_write(record: Snapshot, model: type[Model], spec: FieldSpec, given: Any, owner: str) -> Any:
@@ -48,7 +48,11 @@ def _single(spec: FieldSpec, given: Any) -> Any:
         if len(given) != 1:
             raise UsageError(f"{argument(spec.name)} takes one value")
         given = given[0]
-    return parsed(given) if spec.is_mapping and isinstance(given, str) and given else as_yaml_gives(given)
+    return (
+        parsed(given)
+        if spec.is_mapping and isinstance(given, str) and given
+        else as_yaml_gives(given)
+    )
 
 
 def as_yaml_gives(given: Any) -> Any:
@@ -59,10 +63,14 @@ def as_yaml_gives(given: Any) -> Any:
     if isinstance(given, bool):
         return str(given).lower()
     if not isinstance(given, str | int | float | datetime.date | None):
-        raise UsageError(f"a value is text, a number, a date or a list, and not a {type(given).__name__}")
+        raise UsageError(
+            f"a value is text, a number, a date or a list, and not a {type(given).__name__}"
+        )
     text = "" if given is None else str(given)
     if re.search("[\ud800-\udfff]", text):
-        raise UsageError(f"“{shorten(text, 60)}” is not valid Unicode; check the terminal's encoding")
+        raise UsageError(
+            f"“{shorten(text, 60)}” is not valid Unicode; check the terminal's encoding"
+        )
     return text
 
 
@@ -71,7 +79,11 @@ def _elements(spec: FieldSpec, given: Any) -> list[Any]:
     found: list[Any] = []
     for one in map(as_yaml_gives, as_list(given)):
         is_free_text = not (spec.has(ATOMIC) or spec.element or spec.name in ("tags", "aliases"))
-        if not isinstance(one, str) or is_free_text or (spec.name == "tags" and not isinstance(given, str)):
+        if (
+            not isinstance(one, str)
+            or is_free_text
+            or (spec.name == "tags" and not isinstance(given, str))
+        ):
             found.append(one)
         elif one.lstrip().startswith(("[", "{")):
             found += as_list(parsed(one))
@@ -89,14 +101,22 @@ def _reference(record: Snapshot, spec: FieldSpec, text: str, owner: str) -> str 
     found = find(record, typed, ROW if spec.link.narrowed_by else None)
     if not record.registry.fits(spec.link, found):
         wanted = listing(spec.link.to, "or")
-        raise UsageError(f"{found} is a {record.kind_name(found)}, but {argument(spec.name)} takes a {wanted}")
+        raise UsageError(
+            f"{found} is a {record.kind_name(found)}, but {argument(spec.name)} takes a {wanted}"
+        )
     if spec.link.narrowed_by and (number := found.partition("-")[2]).isdigit():
         return int(number)
-    return ids.name_of(found) if ids.entry_of(found) == owner and ids.item_id(ids.name_of(found)) else found
+    return (
+        ids.name_of(found)
+        if ids.entry_of(found) == owner and ids.item_id(ids.name_of(found))
+        else found
+    )
 
 
 def _typed(record: Snapshot, model: type[Model], spec: FieldSpec, value: Any) -> Any:
     try:
         return model.typed_value(spec.name, as_yaml_gives(value), record.registry.prefixes)
     except ValidationError as error:
-        raise UsageError(f"{argument(spec.name)}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+        raise UsageError(
+            f"{argument(spec.name)}: {error.errors()[0]['msg'].removeprefix('Value error, ')}"
+        ) from None

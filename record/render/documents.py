@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from record.engine.snapshot import Snapshot
 from record.model.places import Place
-from record.model.text import shorten
 from record.render.templates import Templates
 from record.render.writer import Writer
+from record.text.plain import shorten
 from record.views.entry import note_view
 from record.views.row import row_summary, row_view
-from record.workspace.snapshot import Snapshot
 
 
 def render_rows(
@@ -22,7 +22,9 @@ def render_rows(
     views = [row_view(record, row, wording=wording) for row in names]
     anchors = {one["id"] for row in views for one in (row, *row["parts"], *row["bearings"])}
     overview = [row_summary(record, row) for row in names] if rows is None else None
-    return _document(record, "map", form, anchors, standalone, {"rows": views, "overview": overview})
+    return _document(
+        record, "map", form, anchors, standalone, {"rows": views, "overview": overview}
+    )
 
 
 def render_brief(record: Snapshot, rows: list[str] | None) -> str:
@@ -31,9 +33,14 @@ def render_brief(record: Snapshot, rows: list[str] | None) -> str:
     return as_terminal_text(record, "brief", rows=[row_view(record, row) for row in names])
 
 
-def render_note(record: Snapshot, note: str, form: str, *, wording: bool, standalone: str) -> tuple[str, list[str]]:
+def render_note(
+    record: Snapshot, note: str, form: str, *, wording: bool, standalone: str
+) -> tuple[str, list[str]]:
     view = note_view(record, note, wording=wording)
-    anchors = {one["id"] for one in (*view["sections"], *view["claims"], *view["bearings"], *view["errata"])}
+    anchors = {
+        one["id"]
+        for one in (*view["sections"], *view["claims"], *view["bearings"], *view["errata"])
+    }
     return _document(record, "note", form, anchors, standalone, {"note": view})
 
 
@@ -47,7 +54,9 @@ def formula_remarks(writer: Writer) -> list[str]:
     for entry, source, cause in dict.fromkeys(writer.failed_formulas):
         if held := record.by_id.get(entry):
             line = record.file(held).span(Place(), source).line
-            remarks.append(f"{held.path}:{line}: the formula ${shorten(source, 60)}$ is shown as source: {cause}")
+            remarks.append(
+                f"{held.path}:{line}: the formula ${shorten(source, 60)}$ is shown as source: {cause}"
+            )
     return remarks
 
 
@@ -57,7 +66,9 @@ def _document(
     writer = _writer(record, form, anchors)
     templates = Templates(writer)
     data = {"as_of": record.as_of, "title": record.settings.title, **data}
-    text = templates.render(f"{name}.{form if form in ('csv', 'json') else writer.extension}", data=data, **data)
+    text = templates.render(
+        f"{name}.{form if form in ('csv', 'json') else writer.extension}", data=data, **data
+    )
     text = text.replace("<!--more-->", "") if form == "html" else text
     if form == "latex" and standalone:
         from record.render.latex import stand_ins

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 import networkx
 
-from record.model.text import collapse, printable
+from record.text.plain import collapse, printable
 
 _SHAPES = {"work": "box", "note": "note", "row": "hexagon"}
 _CITO = {
     "uses": "usesMethodIn",
-    **{name: name for name in ("cites", "extends", "confirms", "corrects", "disputes", "discusses")},
+    **{
+        name: name for name in ("cites", "extends", "confirms", "corrects", "disputes", "discusses")
+    },
 }
 
 
@@ -27,7 +29,11 @@ def _edges(graph: "networkx.MultiDiGraph[str]") -> list[tuple[str, str, str]]:
 
 def dot(graph: "networkx.MultiDiGraph[str]") -> str:
     def quoted(*lines: str) -> str:
-        return '"' + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines) + '"'
+        return (
+            '"'
+            + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines)
+            + '"'
+        )
 
     lines = ["digraph record {", "  rankdir=RL;"]
     for node in graph:
@@ -37,7 +43,9 @@ def dot(graph: "networkx.MultiDiGraph[str]") -> str:
         )
     for source, target, relation in _edges(graph):
         style = "dotted" if relation in ("mentions", "holds") else "solid"
-        lines.append(f"  {quoted(source)} -> {quoted(target)} [label={quoted(relation)}, style={style}];")
+        lines.append(
+            f"  {quoted(source)} -> {quoted(target)} [label={quoted(relation)}, style={style}];"
+        )
     return "\n".join([*lines, "}\n"])
 
 
@@ -47,7 +55,9 @@ def mermaid(graph: "networkx.MultiDiGraph[str]") -> str:
 
     numbers = {node: f"n{number}" for number, node in enumerate(graph)}
     lines = ["flowchart RL"]
-    lines += [f'  {numbers[node]}["{"<br>".join(map(escaped, _caption(graph, node)))}"]' for node in graph]
+    lines += [
+        f'  {numbers[node]}["{"<br>".join(map(escaped, _caption(graph, node)))}"]' for node in graph
+    ]
     for source, target, relation in _edges(graph):
         arrow = "-.->" if relation in ("mentions", "holds") else "-->"
         lines.append(f"  {numbers[source]} {arrow}|{relation}| {numbers[target]}")
@@ -61,7 +71,10 @@ def graphml(graph: "networkx.MultiDiGraph[str]") -> str:
     # GraphML wants each edge's id to be unique in the file.
     for number, (source, target, relation) in enumerate(_edges(graph)):
         clean.add_edge(source, target, key=f"e{number}", relation=relation)
-    return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *networkx.generate_graphml(clean)]) + "\n"
+    return (
+        "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *networkx.generate_graphml(clean)])
+        + "\n"
+    )
 
 
 def as_json(graph: "networkx.MultiDiGraph[str]") -> str:
@@ -70,7 +83,10 @@ def as_json(graph: "networkx.MultiDiGraph[str]") -> str:
         {"source": source, "target": target, "relation": relation, "cito": _CITO.get(relation)}
         for source, target, relation in _edges(graph)
     ]
-    return json.dumps({"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}, indent=2) + "\n"
+    return (
+        json.dumps({"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}, indent=2)
+        + "\n"
+    )
 
 
 WRITERS: dict[str, Callable[["networkx.MultiDiGraph[str]"], str]] = {

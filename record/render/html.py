@@ -9,13 +9,13 @@ from typing import Any
 from markupsafe import Markup
 from rapidfuzz.distance import LCSseq
 
+from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
-from record.model.markdown import Token, is_plain, losing_nothing, simple_html, tokens
-from record.model.text import as_text, collapse, printable
 from record.render.writer import Writer
+from record.text.markdown import Token, is_plain, losing_nothing, simple_html, tokens
+from record.text.plain import as_text, collapse, printable
 from record.views.contract import ChangeView, Sentence
-from record.workspace.snapshot import Snapshot
 
 _TAGS = {
     "Paragraph": "p", "HtmlBlock": "p", "Emphasis": "em", "Strong": "strong", "BlockQuote": "blockquote",
@@ -57,12 +57,18 @@ class HtmlWriter(Writer):
         for token in tokens(losing_nothing(text)):
             kind, value = token.kind, token.value
             if kind == "text" or kind == "literal":
-                html.append(escape(printable(value)) if sealed else self._text(value, addresses=kind == "text"))
+                html.append(
+                    escape(printable(value))
+                    if sealed
+                    else self._text(value, addresses=kind == "text")
+                )
             elif kind == "open" or kind == "close":
                 step = 1 if kind == "open" else -1
                 sealed += step * (value in ("Link", "Image", "CodeBlock"))
                 in_head ^= value == "TableHead"
-                opening, closing = _element(token, in_head) if kind == "open" else (closers.pop(), None)
+                opening, closing = (
+                    _element(token, in_head) if kind == "open" else (closers.pop(), None)
+                )
                 html.append(opening)
                 closers += [] if closing is None else [closing]
             elif kind == "code":
@@ -73,11 +79,17 @@ class HtmlWriter(Writer):
 
     def inline(self, text: str, owner: str = "") -> Markup:
         html = str(self.prose(text, owner))
-        return Markup(html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html)
+        return Markup(
+            html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html
+        )
 
     def ref(self, ref: str, text: str | None = None) -> Markup:
         is_remote = ids.is_remote(ref)
-        return _link(text or ref, self.record.settings.remote_url(ref) if is_remote else self.href(ref), is_remote)
+        return _link(
+            text or ref,
+            self.record.settings.remote_url(ref) if is_remote else self.href(ref),
+            is_remote,
+        )
 
     def work(self, ref: str | None) -> Markup:
         label = self.record.label(ref) if ref else ""
@@ -88,7 +100,10 @@ class HtmlWriter(Writer):
     def title(self, text: str, owner: str = "") -> Markup:
         pieces = enumerate(_FORMULA_IN_A_TITLE.split(collapse(text)))
         return Markup(
-            "".join(self._maths(one, False, owner) if at % 2 else escape(printable(one)) for at, one in pieces)
+            "".join(
+                self._maths(one, False, owner) if at % 2 else escape(printable(one))
+                for at, one in pieces
+            )
         )
 
     def mark(self, word: str) -> str:
@@ -96,7 +111,9 @@ class HtmlWriter(Writer):
 
     def say(self, sentence: Sentence) -> Markup:
         named = (
-            self.ref(one["ref"], one["text"]) if one["ref"] and not one["work"] else self._phrase(one)
+            self.ref(one["ref"], one["text"])
+            if one["ref"] and not one["work"]
+            else self._phrase(one)
             for one in sentence["phrases"]
         )
         return Markup("".join(named))
@@ -104,21 +121,39 @@ class HtmlWriter(Writer):
     def leading_to(self, html: Markup, ref: str) -> Markup:
         """Text as a link, unless it holds links of its own."""
         address = "" if "<a " in html else self.href(ref)
-        return Markup(f'<a class="title" href="{escape(address)}">{html}</a>') if address and html else html
+        return (
+            Markup(f'<a class="title" href="{escape(address)}">{html}</a>')
+            if address and html
+            else html
+        )
 
     def in_place(self, html: Markup, changes: list[ChangeView]) -> Markup:
         """Marks each corrected passage that stands whole in the text, and leads from it to its earlier form."""
         if not changes:
             return Markup(html)
         pieces = _TAG.split(html)
-        for change in (one for one in changes if one["form"] == "passage" and one["kind"] != "wording"):
-            pattern = re.compile(r"\s+".join(map(re.escape, str(self.plain(change["now"])).split())))
-            found = [(at, match) for at in range(0, len(pieces), 2) for match in pattern.finditer(pieces[at])]
+        for change in (
+            one for one in changes if one["form"] == "passage" and one["kind"] != "wording"
+        ):
+            pattern = re.compile(
+                r"\s+".join(map(re.escape, str(self.plain(change["now"])).split()))
+            )
+            found = [
+                (at, match)
+                for at in range(0, len(pieces), 2)
+                for match in pattern.finditer(pieces[at])
+            ]
             if len(found) == 1 and not _is_within_markup(pieces[: found[0][0]]):
                 at, match = found[0]
                 until = f"Until {change['date']}: {self.plain(change['was'])}"
                 note = f'<a class="corrected" href="#{change["id"]}" title="{until}">'
-                pieces[at : at + 1] = [pieces[at][: match.start()], note, match[0], "</a>", pieces[at][match.end() :]]
+                pieces[at : at + 1] = [
+                    pieces[at][: match.start()],
+                    note,
+                    match[0],
+                    "</a>",
+                    pieces[at][match.end() :],
+                ]
         return Markup("".join(pieces))
 
     def tag(self, tag: str) -> Markup:
@@ -128,7 +163,10 @@ class HtmlWriter(Writer):
         """A message of the tool's own, with its ids as links and its commands as code."""
         pieces = enumerate(message.split("`"))
         return Markup(
-            "".join(f"<code>{escape(printable(one))}</code>" if at % 2 else self._text(one) for at, one in pieces)
+            "".join(
+                f"<code>{escape(printable(one))}</code>" if at % 2 else self._text(one)
+                for at, one in pieces
+            )
         )
 
     def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
@@ -138,8 +176,12 @@ class HtmlWriter(Writer):
         old, new = (re.findall(r"\S+\s*", printable(as_text(side))) for side in (was, now))
         runs = [("replace", 0, len(old), 0, len(new))]
         if len(old) + len(new) < _MOST_WORDS_COMPARED:
-            found = LCSseq.opcodes(*([word.strip().rstrip(",") for word in side] for side in (old, new)))
-            runs = [(one.tag, one.src_start, one.src_end, one.dest_start, one.dest_end) for one in found]
+            found = LCSseq.opcodes(
+                *([word.strip().rstrip(",") for word in side] for side in (old, new))
+            )
+            runs = [
+                (one.tag, one.src_start, one.src_end, one.dest_start, one.dest_end) for one in found
+            ]
 
         def marked(words: list[str], tag: str, same: bool) -> str:
             text = escape("".join(words))
@@ -147,7 +189,9 @@ class HtmlWriter(Writer):
 
         before = "".join(marked(old[a:b], "del", tag == "equal") for tag, a, b, _, _ in runs)
         after = "".join(marked(new[a:b], "ins", tag == "equal") for tag, _, _, a, b in runs)
-        return Markup(before.replace("</del> <del>", " ")), Markup(after.replace("</ins> <ins>", " "))
+        return Markup(before.replace("</del> <del>", " ")), Markup(
+            after.replace("</ins> <ins>", " ")
+        )
 
     def _with_links(self, html: str) -> str:
         """Each line of text in which something may link is written again."""
@@ -173,7 +217,11 @@ class HtmlWriter(Writer):
             address = _trimmed(match[0])
             url = doi_url(address) if address.startswith("10.") else address
             links.append(
-                (match.start(), match.start() + len(address), f'<a href="{escape(url)}">{escape(address)}</a>')
+                (
+                    match.start(),
+                    match.start() + len(address),
+                    f'<a href="{escape(url)}">{escape(address)}</a>',
+                )
             )
         html, at = [], 0
         for start, end, link in sorted(links):
@@ -184,7 +232,11 @@ class HtmlWriter(Writer):
 
     def _maths(self, source: str, display: bool, owner: str) -> str:
         if formula := self.formula(source, display, owner):
-            return f'<span class="display" tabindex="0">{formula.mathml}</span>' if display else formula.mathml
+            return (
+                f'<span class="display" tabindex="0">{formula.mathml}</span>'
+                if display
+                else formula.mathml
+            )
         fence = "$$" if display else "$"
         return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
 
@@ -197,7 +249,9 @@ def plain_html(text: str) -> Markup:
 def _link(text: str, address: str | None, is_remote: bool) -> Markup:
     shown = escape(printable(text))
     return Markup(
-        f'<a class="{"remote" if is_remote else "ref"}" href="{escape(address)}">{shown}</a>' if address else shown
+        f'<a class="{"remote" if is_remote else "ref"}" href="{escape(address)}">{shown}</a>'
+        if address
+        else shown
     )
 
 
@@ -230,5 +284,7 @@ def _element(token: Token, in_head: bool) -> tuple[str, str]:
         return "<thead><tr>", "</tr></thead><tbody>"
     if name == "CodeBlock":
         return '<pre tabindex="0"><code>', "</code></pre>"
-    tag = _TAGS.get(name) or {"Heading": "h3", "TableCell": "th" if in_head else "td"}.get(name, "span")
+    tag = _TAGS.get(name) or {"Heading": "h3", "TableCell": "th" if in_head else "td"}.get(
+        name, "span"
+    )
     return f"<{tag}>", f"</{tag}>"

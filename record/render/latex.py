@@ -7,9 +7,9 @@ from anyascii import anyascii
 
 from record.formats.texchars import tex_maths, tex_text
 from record.model.kinds import WORK
-from record.model.markdown import Token, losing_nothing, tokens
-from record.model.text import collapse, printable
 from record.render.writer import Writer
+from record.text.markdown import Token, losing_nothing, tokens
+from record.text.plain import collapse, printable
 from record.views.work import citation_key
 
 _ELEMENTS = {
@@ -68,7 +68,11 @@ class LatexWriter(Writer):
         return f" \\textsc{{[{word}]}}"
 
     def cite(self, works: list[str]) -> str:
-        keys = [citation_key(self.record, work) for work in works if work in self.record.outlines and WORK.names(work)]
+        keys = [
+            citation_key(self.record, work)
+            for work in works
+            if work in self.record.outlines and WORK.names(work)
+        ]
         # ^^ is how TeX spells any character, a brace included.
         return f"\\cite{{{','.join(keys).replace('^^', '')}}}" if keys else ""
 
@@ -84,7 +88,10 @@ class LatexWriter(Writer):
 def stand_ins(document: str) -> str:
     """Declarations that let pdflatex set, in Latin letters, what it has no font for."""
     signs = sorted({sign for sign in document if not sign.isascii()})
-    return "\n".join(f"\\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{{tex_text(anyascii(sign))}}}" for sign in signs)
+    return "\n".join(
+        f"\\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{{tex_text(anyascii(sign))}}}"
+        for sign in signs
+    )
 
 
 def _element(token: Token, depth: int) -> tuple[str, str]:

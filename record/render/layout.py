@@ -28,7 +28,10 @@ def in_columns(nodes: list[Node]) -> list[tuple[str, list[Node]]]:
     size = -(-len(years) // _MOST_COLUMNS) or 1
     spans = [years[start : start + size] for start in range(0, len(years), size)]
     groups = [
-        ("–".join(dict.fromkeys((span[0], span[-1]))), [one for one in works if one.published[:4] in span])
+        (
+            "–".join(dict.fromkeys((span[0], span[-1]))),
+            [one for one in works if one.published[:4] in span],
+        )
         for span in spans
     ]
     groups += [
@@ -45,8 +48,13 @@ def lay_out(columns: list[list[str]], edges: list[tuple[str, str]]) -> Layout:
     for source, target in edges:
         step = 1 if column[target] > column[source] else -1
         crossed = range(column[source] + step, column[target], step)
-        ways[source, target] = [(source, column[source]), *((target, at) for at in (*crossed, column[target]))]
-    room = {stop: _EDGE_ROOM for way in ways.values() for stop in way} | dict.fromkeys(column.items(), _NODE_ROOM)
+        ways[source, target] = [
+            (source, column[source]),
+            *((target, at) for at in (*crossed, column[target])),
+        ]
+    room = {stop: _EDGE_ROOM for way in ways.values() for stop in way} | dict.fromkeys(
+        column.items(), _NODE_ROOM
+    )
     stacks = _ordered(list(room), list(ways.values()), len(columns))
     heights, point = [sum(room[stop] for stop in stack) for stack in stacks], {}
     for stack, height in zip(stacks, heights, strict=True):
@@ -55,7 +63,11 @@ def lay_out(columns: list[list[str]], edges: list[tuple[str, str]]) -> Layout:
             point[stop] = float(stop[1]), top + room[stop] / 2
             top += room[stop]
     places = {stop[0]: point[stop] for stop in column.items()}
-    return Layout(places, {edge: [point[stop] for stop in way] for edge, way in ways.items()}, max(heights, default=0))
+    return Layout(
+        places,
+        {edge: [point[stop] for stop in way] for edge, way in ways.items()},
+        max(heights, default=0),
+    )
 
 
 def _ordered(stops: list[_Stop], ways: list[list[_Stop]], columns: int) -> list[list[_Stop]]:

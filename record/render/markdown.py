@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from record.model.kinds import WORK
-from record.model.markdown import is_plain, losing_nothing, tokens
-from record.model.text import collapse
 from record.render.writer import Writer
+from record.text.markdown import is_plain, losing_nothing, tokens
+from record.text.plain import collapse
 from record.views.work import citation_key
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
@@ -32,20 +32,28 @@ class MarkdownWriter(Writer):
             if token.value == "CodeBlock" and token.kind in ("open", "close"):
                 in_code = token.kind == "open"
                 # A fence left open would swallow the rest of the document.
-                if token.end > len(source) + 2 and (fence := re.match(rb"`+|~+", source[token.start :])):
+                if token.end > len(source) + 2 and (
+                    fence := re.match(rb"`+|~+", source[token.start :])
+                ):
                     closing = "\n" + fence[0].decode()
             elif (
-                token.kind in ("literal", "text", "math", "display") and not in_code and at <= token.start < len(source)
+                token.kind in ("literal", "text", "math", "display")
+                and not in_code
+                and at <= token.start < len(source)
             ):
                 typed = source[token.start : token.end].decode()
                 written = (
-                    _IN_LITERAL.sub(r"\\\g<0>", typed) if token.kind == "literal" else self._typed(token.kind, typed)
+                    _IN_LITERAL.sub(r"\\\g<0>", typed)
+                    if token.kind == "literal"
+                    else self._typed(token.kind, typed)
                 )
                 pieces += [source[at : token.start].decode(), written]
                 at = token.end
         # A link definition shows nothing, and would lend its address to other entries' text.
         rest = "".join([*pieces, source[at:].decode(), closing])
-        return re.sub(r"(?m)^( {0,3})\[(?=[^\]\n]{1,200}\]: *<?(?!https?://)[A-Za-z]+:)", r"\1\\[", rest)
+        return re.sub(
+            r"(?m)^( {0,3})\[(?=[^\]\n]{1,200}\]: *<?(?!https?://)[A-Za-z]+:)", r"\1\\[", rest
+        )
 
     def inline(self, text: str, owner: str = "") -> str:
         return self.prose(collapse(text))
@@ -77,4 +85,6 @@ class PandocWriter(MarkdownWriter):
         return f"{self.plain(self.record.label(ref) or ref)} [@{cited}]"
 
     def _running_text(self, typed: str) -> str:
-        return _PANDOC_MARKUP.sub(lambda match: f"\\{match[1]}" if match[1] else match[0], super()._running_text(typed))
+        return _PANDOC_MARKUP.sub(
+            lambda match: f"\\{match[1]}" if match[1] else match[0], super()._running_text(typed)
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from html import escape
 
-from record.model.text import as_text, printable, shorten
+from record.text.plain import as_text, printable, shorten
 from record.views.contract import CellView, ChangeView, ChartLineView, RowView
 
 MOST_WORKS, MOST_PARTS, _MOST_CHANGES = 14, 12, 8
@@ -18,7 +18,9 @@ _STYLE = """<style>
 </style>"""
 
 
-def draw_story(row: RowView, label: Callable[[str], str], href: Callable[[str], str] = lambda _: "") -> str:
+def draw_story(
+    row: RowView, label: Callable[[str], str], href: Callable[[str], str] = lambda _: ""
+) -> str:
     """`label` gives a work's name, or any text as it may be shown."""
     parts, works = row["chart"]["parts"][:MOST_PARTS], _chosen(row["chart"]["works"])
     width, bottom = max(_LEFT + _COLUMN * len(works), 460), _TOP + _LANE * len(parts)
@@ -35,10 +37,14 @@ def draw_story(row: RowView, label: Callable[[str], str], href: Callable[[str], 
     for column, work in enumerate(works):
         x = _LEFT + _COLUMN * column + _COLUMN // 2
         shapes.append(_linked(href(work["id"]), _heading(x, work, label(work["id"]))))
-        shapes += (_dot(x, _TOP + _LANE * lane + 12, cell) for lane, cell in enumerate(work["cells"][:MOST_PARTS]))
+        shapes += (
+            _dot(x, _TOP + _LANE * lane + 12, cell)
+            for lane, cell in enumerate(work["cells"][:MOST_PARTS])
+        )
     notes = list(_beneath(row, len(works)))
     shapes += (
-        _text(0, bottom + 18 + _LINE * at, note, "soft" * (not note[:1].isdigit())) for at, note in enumerate(notes)
+        _text(0, bottom + 18 + _LINE * at, note, "soft" * (not note[:1].isdigit()))
+        for at, note in enumerate(notes)
     )
     height, title = (
         bottom + 14 + _LINE * len(notes),
@@ -53,7 +59,9 @@ def _chosen(works: list[ChartLineView]) -> list[ChartLineView]:
     """First owners are kept before other owners, and those before the rest."""
 
     def weight(work: ChartLineView) -> tuple[bool, bool]:
-        return any(cell["first"] for cell in work["cells"]), any("owns" in cell["roles"] for cell in work["cells"])
+        return any(cell["first"] for cell in work["cells"]), any(
+            "owns" in cell["roles"] for cell in work["cells"]
+        )
 
     kept = {work["id"] for work in sorted(works, key=weight, reverse=True)[:MOST_WORKS]}
     return [work for work in works if work["id"] in kept]
@@ -61,8 +69,15 @@ def _chosen(works: list[ChartLineView]) -> list[ChartLineView]:
 
 def _heading(x: int, work: ChartLineView, label: str) -> str:
     name = label.removesuffix(f" {work['published'][:4]}") or work["id"]
-    flag = next((mark for mark in work["marks"] if mark != "unchecked"), "unread" * (work["depth"] == "unread"))
-    lines = [(14, work["published"][:7] or "undated", "strong"), (30, shorten(name, 14), ""), (45, flag, "alarm")]
+    flag = next(
+        (mark for mark in work["marks"] if mark != "unchecked"),
+        "unread" * (work["depth"] == "unread"),
+    )
+    lines = [
+        (14, work["published"][:7] or "undated", "strong"),
+        (30, shorten(name, 14), ""),
+        (45, flag, "alarm"),
+    ]
     return f"<title>{escape(printable(label or name))}</title>" + "".join(
         _text(x, y, text, style, "middle") for y, text, style in lines if text
     )
@@ -73,18 +88,33 @@ def _dot(x: int, y: int, cell: CellView) -> str:
     role = cell["roles"][0] if cell["roles"] else "cited" * cell["cited"]
     if not role:
         return ""
-    style, radius = {"owns": ("owns", 7), "precedes": ("precedes", 6), "contradicts": ("alarm", 6)}.get(
-        role, ("other", 3)
-    )
+    style, radius = {
+        "owns": ("owns", 7),
+        "precedes": ("precedes", 6),
+        "contradicts": ("alarm", 6),
+    }.get(role, ("other", 3))
     ring = f'<circle class="ring" cx="{x}" cy="{y}" r="11"/>' * cell["first"]
     word = ("first" if cell["first"] else role) + ", stale" * ("stale" in cell["marks"])
-    caption = _text(x, y + 22 if cell["first"] else y + 19, word, "strong" if cell["first"] else "soft", "middle")
+    caption = _text(
+        x,
+        y + 22 if cell["first"] else y + 19,
+        word,
+        "strong" if cell["first"] else "soft",
+        "middle",
+    )
     return f'{ring}<circle class="{style}" cx="{x}" cy="{y}" r="{radius}"/>{caption}'
 
 
 def _beneath(row: RowView, shown: int) -> Iterator[str]:
-    left_out = [(len(row["chart"]["works"]) - shown, "works"), (len(row["chart"]["parts"]) - MOST_PARTS, "parts")]
-    yield from (f"Left out: {number:,} more {what}. The chart has them all." for number, what in left_out if number > 0)
+    left_out = [
+        (len(row["chart"]["works"]) - shown, "works"),
+        (len(row["chart"]["parts"]) - MOST_PARTS, "parts"),
+    ]
+    yield from (
+        f"Left out: {number:,} more {what}. The chart has them all."
+        for number, what in left_out
+        if number > 0
+    )
     changes = [one for one in row["history"] if _changes_a_verdict(row, one)]
     yield (
         "How the verdict changed"

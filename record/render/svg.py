@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from record.model.kinds import ROW
-from record.model.text import printable
 from record.render.layout import Point, in_columns, lay_out
+from record.text.plain import printable
 from record.views.picture import Node, Picture
 
 _WIDTH, _HEIGHT, _COLUMN, _TOP, _MARGIN = 164, 38, 208, 26, 12
@@ -28,8 +28,14 @@ _LINES = (
         ("contradicts", "disputes", "corrects", "supersedes"),
         'stroke="#c8473a" stroke-width="1.8" stroke-dasharray="7 3"',
     ),
-    _Line("cites, builds on", ("cites", "extends", "uses", "confirms", "supports"), 'stroke="#8a8a85"'),
-    _Line("discusses, lacks", ("discusses", "related", "absent"), 'stroke="#8a8a85" stroke-dasharray="1.5 4"'),
+    _Line(
+        "cites, builds on", ("cites", "extends", "uses", "confirms", "supports"), 'stroke="#8a8a85"'
+    ),
+    _Line(
+        "discusses, lacks",
+        ("discusses", "related", "absent"),
+        'stroke="#8a8a85" stroke-dasharray="1.5 4"',
+    ),
 )
 _KEY_WIDTH = 150
 _CSS = (
@@ -63,7 +69,8 @@ def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
         title = f"<title>{source} → {target}: {said}</title>"
         parts.append(f'<path {ends} {_line_for(relations).stroke} d="{route}">{title}</path>')
     parts += [
-        _box(node, _on_page(layout.places[node.id]), node.id == picture.focus, href(node.id)) for node in picture.nodes
+        _box(node, _on_page(layout.places[node.id]), node.id == picture.focus, href(node.id))
+        for node in picture.nodes
     ]
     for index, line in enumerate(keys):
         x, y = _MARGIN + _KEY_WIDTH * (index % per_line), legend_top + 18 * (index // per_line)
@@ -82,9 +89,7 @@ def _route(points: list[Point]) -> str:
     (x0, y0), (x1, y1), half = points[0], points[-1], _WIDTH / 2
     if x0 == x1:
         edge = x0 + half
-        return (
-            f"M{edge:.0f} {y0:.0f}C{edge + 30:.0f} {y0:.0f} {edge + 30:.0f} {y1:.0f} {edge:.0f} {y1:.0f}m7 -4l-7 4l7 4"
-        )
+        return f"M{edge:.0f} {y0:.0f}C{edge + 30:.0f} {y0:.0f} {edge + 30:.0f} {y1:.0f} {edge:.0f} {y1:.0f}m7 -4l-7 4l7 4"
     way = 1 if x1 > x0 else -1
     path = f"M{x0 + way * half:.0f} {y0:.0f}"
     for (xa, ya), (xb, yb) in pairwise(points):
@@ -100,10 +105,17 @@ def _line_for(relations: list[str]) -> _Line:
 def _box(node: Node, centre: Point, is_focus: bool, address: str) -> str:
     x, y = centre[0] - _WIDTH / 2, centre[1] - _HEIGHT / 2
     classes = " ".join(
-        ["node", *["focus"] * is_focus, *["is-row"] * ROW.names(node.id), *["marked"] * bool(node.marks)]
+        [
+            "node",
+            *["focus"] * is_focus,
+            *["is-row"] * ROW.names(node.id),
+            *["marked"] * bool(node.marks),
+        ]
     )
     label = node.label or node.id
-    squeeze = f' textLength="{_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"' if len(label) > 23 else ""
+    squeeze = (
+        f' textLength="{_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"' if len(label) > 23 else ""
+    )
     tag, link = ("a", f' href="{escape(address)}"') if address else ("g", "")
     return (
         f'<{tag}{link} class="{classes}" data-id="{node.id}"><title>{escape(printable(node.title or node.id))}</title>'

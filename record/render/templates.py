@@ -16,16 +16,18 @@ from markupsafe import Markup, escape
 
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
-from record.model.text import as_text, count, did_you_mean, listing, printable, shorten
 from record.render.terminal import columns, wrap
 from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
+from record.text.plain import as_text, count, did_you_mean, listing, printable, shorten
 from record.views.credit import said_once
 from record.views.row import evidence_by_part
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package, and a checkout beside it.
-BUILT_IN = next(folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir())
+BUILT_IN = next(
+    folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir()
+)
 # A style sheet of the record's own, which is added after the built-in one.
 CUSTOM_STYLE = "custom.css"
 _BUILT_IN_NAME = "builtin/"
@@ -75,10 +77,14 @@ class _Sandbox(_KeysFirst, SandboxedEnvironment):
 class Templates:
     def __init__(self, writer: Writer) -> None:
         own = writer.record.root / "templates"
-        self.folders = [own, BUILT_IN] if own.is_dir() and own.resolve() != BUILT_IN.resolve() else [BUILT_IN]
+        self.folders = (
+            [own, BUILT_IN] if own.is_dir() and own.resolve() != BUILT_IN.resolve() else [BUILT_IN]
+        )
         # Braces are too common in LaTeX to mark anything else there.
         marks = (
-            ("<%", "%>", "<<", ">>", "<#", "#>") if writer.extension == "tex" else ("{%", "%}", "{{", "}}", "{#", "#}")
+            ("<%", "%>", "<<", ">>", "<#", "#>")
+            if writer.extension == "tex"
+            else ("{%", "%}", "{{", "}}", "{#", "#}")
         )
         self._environment = (_Sandbox if len(self.folders) > 1 else _KeysFirst)(
             *marks,
@@ -126,19 +132,29 @@ class Templates:
         except RecordError:
             raise
         except Exception as error:
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            frames = [
+                frame
+                for frame in traceback.extract_tb(error.__traceback__)
+                if frame.filename.endswith(".j2")
+            ]
             if len(self.folders) == 1 or not frames:
                 raise
-            own = [frame for frame in frames if not frame.filename.startswith(str(BUILT_IN))] or frames
+            own = [
+                frame for frame in frames if not frame.filename.startswith(str(BUILT_IN))
+            ] or frames
             place = f"templates/{own[-1].filename.rpartition('templates/')[2]}:{own[-1].lineno}"
-            raise RecordError(f"{place}: the template failed: {type(error).__name__}: {error}") from None
+            raise RecordError(
+                f"{place}: the template failed: {type(error).__name__}: {error}"
+            ) from None
 
     def find(self, name: str) -> Path | None:
         folders, name = (
             [BUILT_IN] if name.startswith(_BUILT_IN_NAME) else self.folders,
             name.removeprefix(_BUILT_IN_NAME),
         )
-        paths = (folder / name for folder in folders if ".." not in name and not Path(name).is_absolute())
+        paths = (
+            folder / name for folder in folders if ".." not in name and not Path(name).is_absolute()
+        )
         return next((path for path in paths if path.is_file()), None)
 
     def remarks(self) -> list[str]:
@@ -148,12 +164,23 @@ class Templates:
             for path in self.folders[0].rglob("*")
             if self.folders[1:] and path.is_file()
         }
-        own = {name: path for name, path in own.items() if path.name[0] not in ".#_" and not name.endswith("~")}
+        own = {
+            name: path
+            for name, path in own.items()
+            if path.name[0] not in ".#_" and not name.endswith("~")
+        }
         known = (
-            [CUSTOM_STYLE, *(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.rglob("*.*"))] if own else []
+            [
+                CUSTOM_STYLE,
+                *(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.rglob("*.*")),
+            ]
+            if own
+            else []
         )
         texts = b"".join(path.read_bytes() for name, path in own.items() if name.endswith(".j2"))
-        strays = (name for name in sorted(own) if name not in known and os.fsencode(name) not in texts)
+        strays = (
+            name for name in sorted(own) if name not in known and os.fsencode(name) not in texts
+        )
         return [
             f"templates/{name} is not used, since no template has that name; {did_you_mean(name, known)}"
             for name in strays
@@ -175,5 +202,7 @@ def csv_line(cells: list[Any]) -> str:
     """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
     texts = (printable(as_text(cell).strip()) for cell in cells)
     line = io.StringIO()
-    csv.writer(line).writerow("'" + text if text.startswith(("=", "+", "-", "@")) else text for text in texts)
+    csv.writer(line).writerow(
+        "'" + text if text.startswith(("=", "+", "-", "@")) else text for text in texts
+    )
     return line.getvalue().removesuffix("\r\n")

@@ -44,10 +44,14 @@ def columns(rows: list[list[str]], indent: str = "  ") -> str:
     """Rows of cells, lined up for a terminal."""
 
     def width(text: str) -> int:
-        return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+        return sum(
+            0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+            for c in text
+        )
 
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     padded = (
-        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)) for row in rows
+        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
+        for row in rows
     )
     return "\n".join((indent + line).rstrip() for line in padded)

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.text import as_text, collapse, printable
+from record.text.plain import as_text, collapse, printable
 from record.views.contract import Phrase, Sentence
-from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from record.formats.formulas import Formula, Formulas
+    from record.text.formulas import Formula, Formulas
 
 
 class Writer:
@@ -46,7 +46,11 @@ class Writer:
     def work(self, ref: str | None) -> str:
         """A work as readers know it, with its id."""
         label = self.record.label(ref) if ref else ""
-        return f"{self.plain(label)} ({self.ref(ref)})" if ref and label else self.ref(ref or "an unknown work")
+        return (
+            f"{self.plain(label)} ({self.ref(ref)})"
+            if ref and label
+            else self.ref(ref or "an unknown work")
+        )
 
     def title(self, text: str, owner: str = "") -> str:
         """A work's title: plain text, but for formulas."""
@@ -62,10 +66,14 @@ class Writer:
         text = phrase["text"]
         if phrase["work"]:
             return "".join([self.work(phrase["ref"]), *map(self.mark, phrase["marks"])])
-        return " " * text.startswith(" ") + str(self.plain(text)) + " " * bool(text.strip() and text.endswith(" "))
+        return (
+            " " * text.startswith(" ")
+            + str(self.plain(text))
+            + " " * bool(text.strip() and text.endswith(" "))
+        )
 
     def formula(self, source: str, display: bool, owner: str) -> "Formula | None":
-        from record.formats.formulas import Formulas
+        from record.text.formulas import Formulas
 
         entry = ids.entry_of(owner)
         preamble = self.record.entry(entry).macros if entry in self.record.outlines else ""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from record.analysis.standing import is_evidence
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import with_command
 from record.model.outline import Outline
 from record.model.terms import ALLOWANCES, holding
 from record.rules import audit
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot
 
 # An entry, and a key of its `allow`.
 Allowance = tuple[str, str]
@@ -31,8 +31,17 @@ def is_reported(record: Snapshot, fault: Fault) -> bool:
 
 def allowances_for(record: Snapshot, fault: Fault) -> list[Allowance]:
     # Either of two duplicates may accept the warning.
-    holders = [ids.entry_of(fault.id), *(fault.subjects if fault.rule == "duplicate-work" else ())] if fault.id else []
-    return [(one, key) for one in holders for key in record.outlines[one].allow if _covers(record, one, key, fault)]
+    holders = (
+        [ids.entry_of(fault.id), *(fault.subjects if fault.rule == "duplicate-work" else ())]
+        if fault.id
+        else []
+    )
+    return [
+        (one, key)
+        for one in holders
+        for key in record.outlines[one].allow
+        if _covers(record, one, key, fault)
+    ]
 
 
 def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
@@ -40,11 +49,14 @@ def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]
         for key in outline.allow:
             rule = key.partition(" ")[0]
             is_unused = (
-                (outline.id, key) not in used and is_on(record, rule) and rule not in ("unused-allow", "future-date")
+                (outline.id, key) not in used
+                and is_on(record, rule)
+                and rule not in ("unused-allow", "future-date")
             )
             if is_unused and not _may_be_hidden_by_damage(record, outline, rule):
                 message = with_command(
-                    f"“{key}” no longer silences anything", f"record set '{outline.id}.allow.{key}' ''"
+                    f"“{key}” no longer silences anything",
+                    f"record set '{outline.id}.allow.{key}' ''",
                 )
                 yield Fault("unused-allow", outline.id, message, "allow", key)
 

@@ -14,15 +14,15 @@ from record.analysis.evidence import (
     works_of,
 )
 from record.analysis.standing import is_evidence
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.findings import with_command
 from record.model.kinds import ROW
 from record.model.outline import Outline
 from record.model.terms import DAMAGE, audited_with, holding, touched_by_damage
-from record.model.text import listing
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot, derived
+from record.text.plain import listing
 
 _NEW = ("novel", "narrow")
 
@@ -43,7 +43,8 @@ def is_unauditable(record: Snapshot, row: str) -> bool:
 def _is_touched_by_damage(record: Snapshot, entry: str) -> bool:
     names = (entry, *record.outlines[entry].aliases)
     return any(
-        name in _touched_by_repeated_ids(record) or record.files_having(touched_by_damage, name) for name in names
+        name in _touched_by_repeated_ids(record) or record.files_having(touched_by_damage, name)
+        for name in names
     )
 
 
@@ -91,7 +92,11 @@ def _revisit(cause: str, part: str, verdict: str) -> str:
 
 
 def _unread(record: Snapshot, row: str) -> Iterator[Fault]:
-    first_citer = {work: part for part in reversed([row, *live_parts(record, row)]) for work in own_cites(record, part)}
+    first_citer = {
+        work: part
+        for part in reversed([row, *live_parts(record, row)])
+        for work in own_cites(record, part)
+    }
     for work in cites(record, row):
         if (depth := depth_read(record, work)) not in READ_DEPTHS:
             state = f"which was read only at depth {depth}" if depth else "which has no reading"
@@ -99,7 +104,9 @@ def _unread(record: Snapshot, row: str) -> Iterator[Fault]:
                 f"{row} cites {_named(record, work)}, {state}; read it first",
                 f"record new note --work {work} --depth full --ready",
             )
-            yield Fault("unread-source", first_citer[work], message, subjects=(work,), items=(work,))
+            yield Fault(
+                "unread-source", first_citer[work], message, subjects=(work,), items=(work,)
+            )
 
 
 def _citations(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
@@ -108,20 +115,40 @@ def _citations(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iter
         if work not in cited:
             message = with_command(
                 f"{bearing.id} finds that {_named(record, work)} {bearing.role} {part}, which does not cite it",
-                _correction(f"{part}.cites --add {work}", "clarification", f"Cited for {bearing.id}."),
+                _correction(
+                    f"{part}.cites --add {work}", "clarification", f"Cited for {bearing.id}."
+                ),
             )
-            yield Fault("uncited-prior-art", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
+            yield Fault(
+                "uncited-prior-art",
+                part,
+                message,
+                subjects=(work, bearing.id),
+                items=(work, bearing.id),
+            )
     for work, bearing in _works(bearings, "absent").items():
         if work in own:
             message = with_command(
                 f"{part} cites {_named(record, work)}, but {bearing.id} finds the idea absent from it",
-                _correction(f"{part}.cites --remove {work}", "error", f"{bearing.id} finds it absent."),
+                _correction(
+                    f"{part}.cites --remove {work}", "error", f"{bearing.id} finds it absent."
+                ),
             )
-            yield Fault("misattribution", part, message, subjects=(work, bearing.id), items=(work, bearing.id))
+            yield Fault(
+                "misattribution",
+                part,
+                message,
+                subjects=(work, bearing.id),
+                items=(work, bearing.id),
+            )
 
 
 def _part_verdict(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
-    verdict, owners, opponents = verdict_of(record, part), _works(bearings, "owns"), _works(bearings, "contradicts")
+    verdict, owners, opponents = (
+        verdict_of(record, part),
+        _works(bearings, "owns"),
+        _works(bearings, "contradicts"),
+    )
     for works, clashes, finding, fitting in (
         (owners, verdict in _NEW, "already owned by", "known"),
         (opponents, verdict not in ("refuted", "open"), "contradicted by", "refuted"),
@@ -129,18 +156,25 @@ def _part_verdict(record: Snapshot, part: str, bearings: list[BearingLink]) -> I
         if works and clashes:
             who = listing(f"{work} (see {bearing.id})" for work, bearing in works.items())
             message = _revisit(f"{part} is held {verdict}, but is {finding} {who}", part, fitting)
-            yield Fault("verdict-conflict", part, message, subjects=tuple(works), items=tuple(works))
+            yield Fault(
+                "verdict-conflict", part, message, subjects=tuple(works), items=tuple(works)
+            )
     if verdict == "known" and not owners:
         message = _revisit(
-            f"{part} is held known, but no reading finds an owner; file one that does, or reopen it", part, "open"
+            f"{part} is held known, but no reading finds an owner; file one that does, or reopen it",
+            part,
+            "open",
         )
         yield Fault("unsupported-verdict", part, message)
 
 
-def _row_verdict(record: Snapshot, row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
+def _row_verdict(
+    record: Snapshot, row: str, evidence: dict[str, list[BearingLink]]
+) -> Iterator[Fault]:
     verdict = verdict_of(record, row)
     settled = (
-        _works(found, "owns") or verdict_of(record, part) in ("known", "refuted") for part, found in evidence.items()
+        _works(found, "owns") or verdict_of(record, part) in ("known", "refuted")
+        for part, found in evidence.items()
     )
     if verdict in _NEW and all(settled):
         cause = f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted"
@@ -153,5 +187,7 @@ def _row_verdict(record: Snapshot, row: str, evidence: dict[str, list[BearingLin
 def _synthesis(row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
     owners = set.intersection(*(set(_works(bearings, "owns")) for bearings in evidence.values()))
     if whole := tuple(sorted(owners, key=ids.sort_key)):
-        message = _revisit(f"{row} is held a synthesis, but {listing(whole)} alone owns every part", row, "known")
+        message = _revisit(
+            f"{row} is held a synthesis, but {listing(whole)} alone owns every part", row, "known"
+        )
         yield Fault("verdict-conflict", row, message, subjects=whole, items=whole)

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 
 from record.analysis.standing import is_evidence
 from record.analysis.tocheck import unchecked_beneath
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import with_command
 from record.model.outline import Outline
-from record.model.text import count, did_you_mean, listing, shorten
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot
+from record.text.plain import count, did_you_mean, listing, shorten
 
 _LISTED = 6
 
 
 def unknown_contributors(record: Snapshot, outline: Outline) -> Iterator[Fault]:
     settings = record.settings
-    if not settings.contributors or any(problem.rule != "suspicious-text" for problem in record.setting.problems):
+    if not settings.contributors or any(
+        problem.rule != "suspicious-text" for problem in record.settings_findings
+    ):
         return
     for name, field, by in outline.contributors():
         if not settings.contributor_named(by):
@@ -33,5 +35,9 @@ def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
             if len(found) <= _LISTED
             else f"{count(len(found), 'thing')} in {listing(entries, most=_LISTED)}"
         )
-        message = with_command(f"{row} rests on {what}, which no person has checked", "record next --unchecked")
-        yield Fault("unchecked-evidence", row, message, subjects=(*found, *entries), items=tuple(found))
+        message = with_command(
+            f"{row} rests on {what}, which no person has checked", "record next --unchecked"
+        )
+        yield Fault(
+            "unchecked-evidence", row, message, subjects=(*found, *entries), items=tuple(found)
+        )

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from record.analysis.dependencies import contents, grounds_in, rests_on
 from record.analysis.standing import is_live
+from record.engine.snapshot import Snapshot
+from record.engine.tables import EACH_ENTRY, table
 from record.model import ids
 from record.model.kinds import CLAIM
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot
-from record.workspace.tables import EACH_ENTRY, table
 
 # After an entry's id, it stands for all that is in the entry.
 _ALL = "."
@@ -20,7 +20,11 @@ def looking_ahead(record: Snapshot, entry: str) -> dict[str, list[str]]:
     """What rests on something written no earlier. Every circle has such a link, and few records have many."""
     if not (resting := grounds_in(record, entry)):
         return {}
-    found = [ref for ref, grounds in resting.items() if any(_is_no_earlier(record, one, ref) for one in grounds)]
+    found = [
+        ref
+        for ref, grounds in resting.items()
+        if any(_is_no_earlier(record, one, ref) for one in grounds)
+    ]
     return {"": found} if found else {}
 
 
@@ -32,7 +36,10 @@ def _is_no_earlier(record: Snapshot, ground: str, ref: str) -> bool:
             not CLAIM.names(ref),
             ids.sort_key(ref),
         )
-    return (record.outlines[there].date, ids.sort_key(there)) > (record.outlines[here].date, ids.sort_key(here))
+    return (record.outlines[there].date, ids.sort_key(there)) > (
+        record.outlines[here].date,
+        ids.sort_key(here),
+    )
 
 
 def cycles(record: Snapshot) -> Iterator[Fault]:
@@ -52,7 +59,11 @@ def _next_steps(record: Snapshot, ref: str) -> list[str]:
     if ref.endswith(_ALL):
         return [one for one in contents(record, ref.removesuffix(_ALL)) if rests_on(record, one)]
     grounds = rests_on(record, ref)
-    return [one if ids.name_of(one) else one + _ALL for one in grounds] if grounds and is_live(record, ref) else []
+    return (
+        [one if ids.name_of(one) else one + _ALL for one in grounds]
+        if grounds and is_live(record, ref)
+        else []
+    )
 
 
 def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:
@@ -61,10 +72,18 @@ def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:
     network: networkx.DiGraph[str] = networkx.DiGraph()
     network.add_edges_from((ref, ground) for ref in sorted(graph) for ground in graph[ref])
     for component in networkx.strongly_connected_components(network):
-        first = min((ref for ref in component if not ref.endswith(_ALL)), key=ids.sort_key, default="")
+        first = min(
+            (ref for ref in component if not ref.endswith(_ALL)), key=ids.sort_key, default=""
+        )
         if step := next((ground for ground in graph.get(first, ()) if ground in component), None):
             back = networkx.shortest_path(network, step, first)
             circle = [first, *(ref.removesuffix(_ALL) for ref in back)]
-            shown = circle if len(circle) < 12 else [*circle[:5], f"({len(circle) - 10:,} more)", *circle[-5:]]
+            shown = (
+                circle
+                if len(circle) < 12
+                else [*circle[:5], f"({len(circle) - 10:,} more)", *circle[-5:]]
+            )
             message = f"`rests_on` goes in a circle: {' → '.join(shown)}; remove one of these links"
-            yield Fault("dependency-cycle", first, message, "rests_on", items=tuple(dict.fromkeys(circle)))
+            yield Fault(
+                "dependency-cycle", first, message, "rests_on", items=tuple(dict.fromkeys(circle))
+            )

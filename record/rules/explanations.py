@@ -26,17 +26,39 @@ def _work(*lines: str, number: int = 1) -> str:
 
 def _note(*lines: str) -> str:
     return "\n".join(
-        [_work("title: Moss"), "---", "id: NOTE-1", "date: 2026-03-05", "work: LIT-1", "depth: full", *lines]
+        [
+            _work("title: Moss"),
+            "---",
+            "id: NOTE-1",
+            "date: 2026-03-05",
+            "work: LIT-1",
+            "depth: full",
+            *lines,
+        ]
     )
 
 
 def _row(verdict: str, *lines: str) -> str:
-    return "\n".join(["---", "id: ROW-1", "date: 2026-03-01", "title: Roof sponge", f"verdict: {verdict}", *lines])
+    return "\n".join(
+        [
+            "---",
+            "id: ROW-1",
+            "date: 2026-03-01",
+            "title: Roof sponge",
+            f"verdict: {verdict}",
+            *lines,
+        ]
+    )
 
 
 def _claim(*lines: str) -> str:
     return "\n    ".join(
-        ["claims:\n  - id: C1", "statement: Moss holds twelve times its mass.", "strength: weak", *lines]
+        [
+            "claims:\n  - id: C1",
+            "statement: Moss holds twelve times its mass.",
+            "strength: weak",
+            *lines,
+        ]
     )
 
 
@@ -298,7 +320,9 @@ def explanation(rule: Rule) -> str:
         f"## {rule.name}\n\n{rule.default.capitalize()} by default. {rule.summary}\n\n{rule.why}\n\n"
         f"```yaml\n{rule.example}\n```\n\nThe fix:\n\n```diff\n"
         + "".join(
-            f"{sign} {line}\n" for sign, text in (("-", rule.wrong), ("+", rule.right)) for line in text.split("\n")
+            f"{sign} {line}\n"
+            for sign, text in (("-", rule.wrong), ("+", rule.right))
+            for line in text.split("\n")
         )
         + "```\n"
     )

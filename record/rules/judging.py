@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from record.engine.arguments import nearest_id
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.findings import Finding, finding_at
 from record.model.places import Place
 from record.model.vocabulary import ERROR_RULES
 from record.rules.allowances import Allowance, allowances_for, applies
 from record.rules.fault import Fault
-from record.workspace.arguments import nearest_id
-from record.workspace.snapshot import Snapshot, derived
 
 # Finding the nearest id reads every id, so a record with very many broken links gets only the first few.
 _SUGGESTIONS = 200
@@ -35,7 +35,9 @@ def judge(record: Snapshot, faults: Iterable[Fault]) -> Judged:
             if allowances := allowances_for(record, fault):
                 judged.used.extend(allowances)
             else:
-                judged.reported.append((as_a_warning(record, located(record, fault)), fault.missing))
+                judged.reported.append(
+                    (as_a_warning(record, located(record, fault)), fault.missing)
+                )
     return judged
 
 
@@ -54,9 +56,13 @@ def advised(record: Snapshot, reported: list[tuple[Finding, str]]) -> Iterator[F
     """With the nearest id to each that names nothing. No table holds that, since any new entry may change it."""
     yield from (finding for finding, missing in reported if not missing)
     advice: dict[str, str] = {}
-    for finding, missing in sorted((pair for pair in reported if pair[1]), key=lambda pair: pair[0].id or ""):
+    for finding, missing in sorted(
+        (pair for pair in reported if pair[1]), key=lambda pair: pair[0].id or ""
+    ):
         if missing not in advice:
-            advice[missing] = _nearest(record, missing) if len(advice) < _SUGGESTIONS else "check the id"
+            advice[missing] = (
+                _nearest(record, missing) if len(advice) < _SUGGESTIONS else "check the id"
+            )
         yield replace(finding, message=f"{finding.message}; {advice[missing]}")
 
 
@@ -70,4 +76,6 @@ def located(record: Snapshot, fault: Fault) -> Finding:
     else:
         span = record.span_of(ids.within(entry, name))
     path = record.path_of(entry)
-    return finding_at(span, fault.rule, fault.id, path, fault.message, cause=fault.cause, items=fault.items)
+    return finding_at(
+        span, fault.rule, fault.id, path, fault.message, cause=fault.cause, items=fault.items
+    )

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from record.analysis.dependencies import impact
+from record.engine.snapshot import Snapshot, derived
+from record.engine.tables import table
 from record.model import ids
 from record.model.findings import with_command
 from record.model.outline import Outline
 from record.model.terms import RETIREMENT, holding
-from record.model.text import fold, listing, nearest, shorten
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot, derived
-from record.workspace.tables import table
+from record.text.plain import fold, listing, nearest, shorten
 
 
 def retired_sources_of(record: Snapshot, entry: str) -> list[Fault]:
@@ -39,9 +39,17 @@ def resting_on_retired(record: Snapshot, name: str) -> Iterator[Fault]:
         items = [ref for ref in refs if ref != entry] or refs
         cause = f"{listing(items)} depend{'s' * (len(items) == 1)} on {name}, which is {retired.retired}"
         message = with_command(
-            f"{cause}. Correct the link, or to accept it", f"record set '{entry}.allow.retired-source {name}' \"…\""
+            f"{cause}. Correct the link, or to accept it",
+            f"record set '{entry}.allow.retired-source {name}' \"…\"",
         )
-        yield Fault("retired-source", entry, message, subjects=(name,), items=tuple(items), at=ids.name_of(refs[0]))
+        yield Fault(
+            "retired-source",
+            entry,
+            message,
+            subjects=(name,),
+            items=tuple(items),
+            at=ids.name_of(refs[0]),
+        )
 
 
 @table(Fault, among=(holding, RETIREMENT))

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from record.engine.snapshot import Snapshot
+from record.engine.tables import table
 from record.model.entries import Note
 from record.model.findings import with_command
 from record.model.outline import WorkOutline
 from record.model.terms import QUOTES, holding
-from record.model.text import listing, shorten
 from record.rules.fault import Fault
+from record.store.files import signature
 from record.syntax.decoding import UnreadableError
-from record.workspace.files import signature
-from record.workspace.snapshot import Snapshot
-from record.workspace.tables import table
+from record.text.plain import listing, shorten
 
 if TYPE_CHECKING:
-    from record.model.quotation import Paper
+    from record.papers.quotation import Paper
 
 # Each claim, what is wrong, and whether the paper could be searched.
 Misses = list[tuple[str, str, bool]]
@@ -39,8 +39,17 @@ def quotes(record: Snapshot) -> Iterator[Fault]:
             if mark:
                 kept[key] = misses
             for claim, message, was_searched in misses:
-                cure = f"record set {note}.{claim}.quote TEXT" if was_searched else f"record set {work}.file PATH"
-                yield Fault("quote-not-found", f"{note}.{claim}", with_command(message, cure), subjects=(work,))
+                cure = (
+                    f"record set {note}.{claim}.quote TEXT"
+                    if was_searched
+                    else f"record set {work}.file PATH"
+                )
+                yield Fault(
+                    "quote-not-found",
+                    f"{note}.{claim}",
+                    with_command(message, cure),
+                    subjects=(work,),
+                )
     if kept != known and not record.as_of:
         record.cache.write("quotes", kept)
 
@@ -62,13 +71,17 @@ def path_of_paper(record: Snapshot, file: str) -> Path:
 
 def open_paper(record: Snapshot, file: str) -> "Paper | str":
     """The paper, or why it cannot be searched."""
-    from record.workspace.papers import paper_in
+    from record.papers.pages import paper_in
 
     try:
         paper = paper_in(path_of_paper(record, file), record.cache)
     except (UnreadableError, OSError) as error:
         return str(error) if isinstance(error, UnreadableError) else "the file cannot be opened"
-    return paper if len(paper.blank_pages) < len(paper.pages) else "it holds no text, and may be a scan"
+    return (
+        paper
+        if len(paper.blank_pages) < len(paper.pages)
+        else "it holds no text, and may be a scan"
+    )
 
 
 def _misses(note: Note, work: WorkOutline, paper: "Paper | str") -> Iterator[tuple[str, str, bool]]:
@@ -78,6 +91,12 @@ def _misses(note: Note, work: WorkOutline, paper: "Paper | str") -> Iterator[tup
         elif claim.quote and not isinstance(paper, str) and not paper.holds(claim.quote):
             passage, page = paper.closest(claim.quote)
             blank = paper.blank_pages if work.file.lower().endswith(".pdf") else []
-            unread = f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
+            unread = (
+                f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
+            )
             closest = f"the closest passage, on page {page}, is “{shorten(passage, 320)}”"
-            yield claim.id, f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}", True
+            yield (
+                claim.id,
+                f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}",
+                True,
+            )

@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterator
 
+from record.engine.settingsfile import span_in_settings
+from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline, baseline_for
 from record.history.committed import additions, revisions
 from record.history.credit import unattributed
@@ -13,10 +15,8 @@ from record.model import ids
 from record.model.findings import Finding, Span, finding_at, with_command
 from record.model.kinds import CORRECTION
 from record.model.places import Place
-from record.workspace.files import SETTINGS
-from record.workspace.git import Git
-from record.workspace.settingsfile import span_in_settings
-from record.workspace.snapshot import Snapshot
+from record.store.files import SETTINGS
+from record.store.git import Git
 
 _MESSAGES = {
     Breach.CHANGED: "{} was changed, and no correction says what it was",
@@ -32,13 +32,22 @@ _MESSAGES = {
     Breach.SIGNOFF_ALTERED: "a committed sign-off in {} was removed or altered",
 }
 _IN_A_MERGE = "the merge loses, alters or repoints what one side wrote in {}"
-_NOT_UNAWARE = "{} was written without sight of the other side's changes, and its `unaware_of` does not say so"
-_ABOUT_THE_ENTRY = (Breach.FINISHED, Breach.REVIEW_ALTERED, Breach.SIGNOFF_ALTERED, Breach.ALIAS_DROPPED)
+_NOT_UNAWARE = (
+    "{} was written without sight of the other side's changes, and its `unaware_of` does not say so"
+)
+_ABOUT_THE_ENTRY = (
+    Breach.FINISHED,
+    Breach.REVIEW_ALTERED,
+    Breach.SIGNOFF_ALTERED,
+    Breach.ALIAS_DROPPED,
+)
 
 
 def silent_edits(record: Snapshot, git: Git, since: str | None) -> list[Finding]:
     baseline = baseline_for(record, git, since)
-    found = [(revision, edit) for revision in revisions(record, baseline) for edit in revision.edits]
+    found = [
+        (revision, edit) for revision in revisions(record, baseline) for edit in revision.edits
+    ]
     in_a_merge = any(revision.in_a_merge for revision, _ in found)
     command = "record merge" if in_a_merge else _mending_command([edit for _, edit in found], since)
     unsigned = _unattributed(record, baseline, command) if record.settings.contributors else ()
@@ -57,19 +66,30 @@ def _unattributed(record: Snapshot, baseline: Baseline, command: str) -> Iterato
             ref = ids.within(added.entry.id, place.name)
             message = f"{'a review in ' * bool(place.field)}{ref} is new, and has no `by` to say who wrote it"
             span = record.file(record.files[added.path]).span(place)
-            yield finding_at(span, "silent-edit", ref, added.path, with_command(message, command), command=command)
+            yield finding_at(
+                span,
+                "silent-edit",
+                ref,
+                added.path,
+                with_command(message, command),
+                command=command,
+            )
 
 
 def _changed_settings(record: Snapshot, baseline: Baseline) -> Iterator[Finding]:
     for path, fault in settings_edits(record, baseline):
         message = f"{fault}, since past days depend on that; put it back"
-        yield finding_at(span_in_settings(record.root, path), "silent-edit", None, SETTINGS, message)
+        yield finding_at(
+            span_in_settings(record.root, path), "silent-edit", None, SETTINGS, message
+        )
 
 
 def _mending_command(edits: list[Edit], since: str | None) -> str:
     """One command mends them all."""
     is_changed = any(edit.breach is Breach.CHANGED for edit in edits)
-    is_removed = any(edit.breach is Breach.REMOVED and edit.place.name[:1] != CORRECTION.letter for edit in edits)
+    is_removed = any(
+        edit.breach is Breach.REMOVED and edit.place.name[:1] != CORRECTION.letter for edit in edits
+    )
     flags = [
         since and f"--since {shlex.quote(since)}",
         is_changed and "--kind error",
@@ -82,7 +102,11 @@ def _finding(record: Snapshot, git: Git, revision: Revision, edit: Edit, command
     source, place = revision.source, edit.place
     entry = source.id if source else revision.old.id
     subject = entry if edit.breach in _ABOUT_THE_ENTRY else ids.within(entry, str(place))
-    span = record.file(source).span(Place() if edit.breach is Breach.REMOVED else place) if source else Span()
+    span = (
+        record.file(source).span(Place() if edit.breach is Breach.REMOVED else place)
+        if source
+        else Span()
+    )
     path = source.path if source else revision.committed.path
     if not revision.in_a_merge:
         message = _MESSAGES[edit.breach].format(subject)
@@ -93,4 +117,6 @@ def _finding(record: Snapshot, git: Git, revision: Revision, edit: Edit, command
     if revision.in_a_merge and not git.merge_heads():
         message += ". Merge again on the branch, with the other branch's name after this command"
     message = with_command(message, command)
-    return finding_at(span, "silent-edit", ids.within(entry, place.name), path, message, command=command)
+    return finding_at(
+        span, "silent-edit", ids.within(entry, place.name), path, message, command=command
+    )

@@ -7,6 +7,9 @@ from msgspec.structs import replace
 from record.analysis.challenges import standing_challenges
 from record.analysis.staleness import stale_things
 from record.analysis.standing import is_live
+from record.engine.kept import keep
+from record.engine.snapshot import Snapshot
+from record.engine.tables import EACH_ENTRY, THE_RECORD, table
 from record.model.findings import Finding, in_order
 from record.model.outline import WorkOutline
 from record.model.terms import FINDINGS, holding
@@ -14,9 +17,6 @@ from record.model.vocabulary import ERROR_RULES
 from record.rules import anachronisms, contributors, cycles, duplicates, ownkinds, references
 from record.rules.fault import Fault
 from record.rules.judging import Judged, advised, as_cell
-from record.workspace.kept import keep
-from record.workspace.snapshot import Snapshot
-from record.workspace.tables import EACH_ENTRY, THE_RECORD, table
 
 
 def errors(record: Snapshot) -> list[Finding]:
@@ -44,7 +44,7 @@ def keep_for_next_time(record: Snapshot) -> None:
 
 def file_findings(record: Snapshot) -> Iterator[Finding]:
     """Those that need no other file, errors or not."""
-    yield from record.setting.problems
+    yield from record.settings_findings
     for path, outline in record.files_having(holding, FINDINGS):
         for finding in outline.findings:
             name = finding.id or outline.id or None
@@ -64,7 +64,10 @@ def of_entries(record: Snapshot, entry: str) -> dict[str, Judged]:
         *ownkinds.unknown_tags(record, outline),
     ]
     if isinstance(outline, WorkOutline):
-        faults += [*duplicates.duplicate_keys(record, outline), *duplicates.duplicate_works(record, outline)]
+        faults += [
+            *duplicates.duplicate_keys(record, outline),
+            *duplicates.duplicate_works(record, outline),
+        ]
     return as_cell(record, faults)
 
 

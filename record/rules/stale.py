@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from record.analysis.challenges import Challenge, challenges_in
 from record.analysis.staleness import challenges_reaching, path_to, stale_by_entry
+from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.text import listing
 from record.rules.fault import Fault
-from record.workspace.snapshot import Snapshot
+from record.text.plain import listing
 
 _DESCRIPTIONS = {
     "error": "was found wrong",
@@ -32,7 +32,9 @@ def what_happened(challenge: Challenge) -> str:
 def stale_from(record: Snapshot, raiser: str) -> Iterator[Fault]:
     """From the challenges that are written in one entry."""
     challenges = challenges_in(record, raiser)
-    return (_fault(record, name, entry) for name in challenges for entry in stale_by_entry(record, name))
+    return (
+        _fault(record, name, entry) for name in challenges for entry in stale_by_entry(record, name)
+    )
 
 
 def stale_in(record: Snapshot, entry: str) -> Iterator[Fault]:
@@ -40,7 +42,10 @@ def stale_in(record: Snapshot, entry: str) -> Iterator[Fault]:
 
 
 def _fault(record: Snapshot, name: str, entry: str) -> Fault:
-    challenge, refs = challenges_in(record, ids.entry_of(name))[name], stale_by_entry(record, name)[entry]
+    challenge, refs = (
+        challenges_in(record, ids.entry_of(name))[name],
+        stale_by_entry(record, name)[entry],
+    )
     items = sorted([ref for ref in refs if ref != entry] or refs, key=ids.sort_key)
     message = (
         f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(challenge)}: "
@@ -49,4 +54,12 @@ def _fault(record: Snapshot, name: str, entry: str) -> Fault:
     )
     rule = "retracted-source" if challenge.kind == "retraction" else "stale"
     subjects = (name, ids.entry_of(name), *challenge.targets)
-    return Fault(rule, entry, message, subjects=subjects, cause=name, items=tuple(items), at=ids.name_of(refs[0]))
+    return Fault(
+        rule,
+        entry,
+        message,
+        subjects=subjects,
+        cause=name,
+        items=tuple(items),
+        at=ids.name_of(refs[0]),
+    )

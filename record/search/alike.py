@@ -7,16 +7,16 @@ from typing import NamedTuple
 from record.analysis.dependencies import contents, rests_on
 from record.analysis.evidence import live_bearings, live_parts
 from record.analysis.standing import is_evidence
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row
 from record.model.errors import UsageError, argument
 from record.model.items import Claim
 from record.model.kinds import CLAIM, ROW
 from record.model.outline import ClaimOutline
-from record.model.text import collapse
 from record.search.hits import hit, work_behind
 from record.search.meaning import Match, Ranker
-from record.workspace.snapshot import Snapshot
+from record.text.plain import collapse
 
 CLAIMS_A_PART = 3
 
@@ -53,12 +53,20 @@ def claims_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeClaim]:
 def claims_like_claim(ranker: Ranker, claim: str, limit: int) -> list[AlikeClaim]:
     record = ranker.record
     if not CLAIM.names(claim):
-        raise UsageError(f"{claim} is a {record.kind_name(claim)}, and {argument('claim')} needs one such as NOTE-4.C1")
+        raise UsageError(
+            f"{claim} is a {record.kind_name(claim)}, and {argument('claim')} needs one such as NOTE-4.C1"
+        )
 
     def source(ref: str) -> str:
         return record.work_of(ref) or ids.entry_of(ref)
 
-    return _claims(ranker, _claim(record, claim).statement, lambda ref: source(ref) != source(claim), limit, None)
+    return _claims(
+        ranker,
+        _claim(record, claim).statement,
+        lambda ref: source(ref) != source(claim),
+        limit,
+        None,
+    )
 
 
 def claims_for_row(ranker: Ranker, row: str, limit: int) -> list[AlikeClaim]:
@@ -69,12 +77,21 @@ def claims_for_row(ranker: Ranker, row: str, limit: int) -> list[AlikeClaim]:
     }
 
     def unused_by(part: str) -> Callable[[str], bool]:
-        grounds = (ref for one in live_bearings(record, row) if part in one.on for ref in rests_on(record, one.id))
+        grounds = (
+            ref
+            for one in live_bearings(record, row)
+            if part in one.on
+            for ref in rests_on(record, one.id)
+        )
         used = {inner for ground in grounds for inner in contents(record, ground)}
         return lambda ref: ref not in used and is_evidence(record, ref)
 
     parts = live_parts(record, row)
-    return [one for part in parts for one in _claims(ranker, statements[part], unused_by(part), limit, part)]
+    return [
+        one
+        for part in parts
+        for one in _claims(ranker, statements[part], unused_by(part), limit, part)
+    ]
 
 
 def works_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeWork]:
@@ -85,7 +102,16 @@ def works_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeWork]:
         name = match.hit.work or ""
         work, place = hit(record, name, ()), f"in {match.hit.id}: " * (match.hit.id != name)
         reason = place + match.reason
-        return AlikeWork(name, work.title, name, record.label(name), work.published, work.marks, match.score, reason)
+        return AlikeWork(
+            name,
+            work.title,
+            name,
+            record.label(name),
+            work.published,
+            work.marks,
+            match.score,
+            reason,
+        )
 
     def work_of(ref: str) -> str | None:
         return work_behind(record, ref)
@@ -93,7 +119,9 @@ def works_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeWork]:
     return list(map(alike, ranker.rank(idea, lambda ref: bool(work_of(ref)), limit, work_of)))
 
 
-def _claims(ranker: Ranker, text: str, admit: Callable[[str], bool], limit: int, part: str | None) -> list[AlikeClaim]:
+def _claims(
+    ranker: Ranker, text: str, admit: Callable[[str], bool], limit: int, part: str | None
+) -> list[AlikeClaim]:
     record = ranker.record
 
     def alike(match: Match) -> AlikeClaim:
@@ -111,7 +139,9 @@ def _claims(ranker: Ranker, text: str, admit: Callable[[str], bool], limit: int,
             command=_filing(found.id, part) if is_evidence(record, found.id) else None,
         )
 
-    matches = ranker.rank(text, lambda ref: isinstance(record.item(ref), ClaimOutline) and admit(ref), limit)
+    matches = ranker.rank(
+        text, lambda ref: isinstance(record.item(ref), ClaimOutline) and admit(ref), limit
+    )
     return list(map(alike, matches))
 
 
@@ -125,4 +155,6 @@ def _filing(claim: str, part: str | None) -> str:
     subject = ["--row", ids.entry_of(part) if part else "N"]
     subject += ["--part", ids.name_of(part)] if part and not ROW.names(part) else []
     grounds = ["--rests-on", ids.name_of(claim)]
-    return shlex.join(["record", "new", "bearing", ids.entry_of(claim), *subject, "--role", "related", *grounds])
+    return shlex.join(
+        ["record", "new", "bearing", ids.entry_of(claim), *subject, "--role", "related", *grounds]
+    )

@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeVar
 
 from record.analysis.marks import marks
 from record.analysis.standing import is_live
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import WORK
-from record.model.text import collapse, words
 from record.search.passages import passage_at
-from record.workspace.snapshot import Snapshot
+from record.text.plain import collapse, words
 
 T = TypeVar("T")
 _SNIPPET_WORDS = 28
@@ -33,11 +33,17 @@ def work_behind(record: Snapshot, ref: str) -> str | None:
 def marks_shown(record: Snapshot, ref: str) -> list[str]:
     """Where something is shown away from its work."""
     work = work_behind(record, ref)
-    passed_on = [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON] if work else []
+    passed_on = (
+        [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON]
+        if work
+        else []
+    )
     return list(dict.fromkeys([*marks(record, ref), *passed_on]))
 
 
-def live_first(record: Snapshot, ranked: Iterable[T], limit: int, ref: Callable[[T], str]) -> list[T]:
+def live_first(
+    record: Snapshot, ranked: Iterable[T], limit: int, ref: Callable[[T], str]
+) -> list[T]:
     """What is withdrawn or superseded comes after all that is still held."""
     live, ended = list[T](), list[T]()
     for one in ranked:
@@ -50,8 +56,14 @@ def live_first(record: Snapshot, ranked: Iterable[T], limit: int, ref: Callable[
 def hit(record: Snapshot, ref: str, terms: tuple[str, ...]) -> Hit:
     passage = passage_at(record, ref)
     text = passage.body.split()
-    starts = [at for at, word in enumerate(text) if any(one.startswith(terms) for one in words(word))][:200]
-    in_a_row = (at for at in starts if " ".join(terms) in " ".join(words(" ".join(text[at : at + len(terms) + 1]))))
+    starts = [
+        at for at, word in enumerate(text) if any(one.startswith(terms) for one in words(word))
+    ][:200]
+    in_a_row = (
+        at
+        for at in starts
+        if " ".join(terms) in " ".join(words(" ".join(text[at : at + len(terms) + 1])))
+    )
     first = next(in_a_row, starts[0] if starts else 0)
     start = max(0, min(first - _SNIPPET_WORDS // 3, len(text) - _SNIPPET_WORDS))
     end = start + _SNIPPET_WORDS

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from record.analysis.links import MENTIONS, links_from, links_to
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.search.hits import Hit, hit, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
 from record.search.stems import Stems, terms_of
-from record.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from record.search.vectors import Nearness, Vectors
@@ -48,16 +48,24 @@ class Ranker:
     ) -> None:
         self.record = record
         name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
-        self.vectors = None if name.lower() == "none" else _vectors(record, name, say, progress, may_download)
+        self.vectors = (
+            None if name.lower() == "none" else _vectors(record, name, say, progress, may_download)
+        )
         self.model = name if self.vectors else None
 
     def rank(
-        self, text: str, admit: Callable[[str], bool], limit: int, group: Callable[[str], object] = str
+        self,
+        text: str,
+        admit: Callable[[str], bool],
+        limit: int,
+        group: Callable[[str], object] = str,
     ) -> list[Match]:
         """Only the best passage of each group is given."""
         near = self.vectors.near(text) if self.vectors else None
         question = _Question(terms_of(text), near, admit, max(_CANDIDATES, 5 * limit), limit, group)
-        return with_index(self.record, STEMS, lambda database: _answer(self.record, Stems(database), question))
+        return with_index(
+            self.record, STEMS, lambda database: _answer(self.record, Stems(database), question)
+        )
 
 
 class _Question(NamedTuple):
@@ -70,18 +78,28 @@ class _Question(NamedTuple):
 
 
 def _vectors(
-    record: Snapshot, name: str, say: Callable[[str], None], progress: Callable[[int, int], None], may_download: bool
+    record: Snapshot,
+    name: str,
+    say: Callable[[str], None],
+    progress: Callable[[int, int], None],
+    may_download: bool,
 ) -> "Vectors | None":
     try:
         from record.search.model import ModelUnavailable, load_model
         from record.search.vectors import Vectors
     except ImportError:
-        say("Ranked by words alone. To find other wordings too, install the extra: pip install 'litrecord[meaning]'")
+        say(
+            "Ranked by words alone. To find other wordings too, install the extra: pip install 'litrecord[meaning]'"
+        )
         return None
     try:
-        return Vectors(record, load_model(name, record.cache, say if may_download else None), progress)
+        return Vectors(
+            record, load_model(name, record.cache, say if may_download else None), progress
+        )
     except ModelUnavailable as error:
-        say(f"Ranked by words alone: {error}. Try again online, or set RECORD_MODEL to a folder that holds a model.")
+        say(
+            f"Ranked by words alone: {error}. Try again online, or set RECORD_MODEL to a folder that holds a model."
+        )
         return None
 
 
@@ -97,8 +115,16 @@ def _answer(record: Snapshot, stems: Stems, question: _Question) -> list[Match]:
     by_guides = _scaled(stems.scores(stems.telling_terms(texts), admit, most))
     by_both = _scaled({ref: by_words.get(ref, 0) + by_guides.get(ref, 0) for ref in candidates})
     scores = _blended(candidates, by_both, near and near.moved_toward(guides))
-    linked = {ref: guide for guide in reversed(guides) for ref in _linked_with(record, guide) if ref in scores}
-    lifted = {ref: min(scores[ref] * _LIFT_OF_A_LINK, scores[guide] - 1e-9) for ref, guide in linked.items()}
+    linked = {
+        ref: guide
+        for guide in reversed(guides)
+        for ref in _linked_with(record, guide)
+        if ref in scores
+    }
+    lifted = {
+        ref: min(scores[ref] * _LIFT_OF_A_LINK, scores[guide] - 1e-9)
+        for ref, guide in linked.items()
+    }
     scores = _best_first(scores | {ref: max(score, scores[ref]) for ref, score in lifted.items()})
 
     def match(ref: str) -> Match:
@@ -122,7 +148,9 @@ def _blended(candidates: list[str], by_words: Scores, near: "Nearness | None") -
         for ref, by_model in _scaled(nearness).items():
             # A word shared with a passage on quite another matter is mostly chance.
             credit = min(1, max(nearness[ref], 0.05) / _LEAST_NEARNESS)
-            scores[ref] = _SHARE_OF_THE_MODEL * by_model + (1 - _SHARE_OF_THE_MODEL) * credit * scores[ref]
+            scores[ref] = (
+                _SHARE_OF_THE_MODEL * by_model + (1 - _SHARE_OF_THE_MODEL) * credit * scores[ref]
+            )
     return _best_first(scores)
 
 
@@ -132,8 +160,13 @@ def _best_first(scores: Scores) -> Scores:
 
 def _linked_with(record: Snapshot, ref: str) -> set[str]:
     """Either way, by a citation, `rests_on`, `disputes` or the like. A mention says too little."""
-    edges = [*(one for one in links_from(record, ids.entry_of(ref)) if one.source == ref), *links_to(record, ref)]
-    return {end for one in edges if one.relation != MENTIONS for end in (one.source, one.target)} - {ref}
+    edges = [
+        *(one for one in links_from(record, ids.entry_of(ref)) if one.source == ref),
+        *links_to(record, ref),
+    ]
+    return {
+        end for one in edges if one.relation != MENTIONS for end in (one.source, one.target)
+    } - {ref}
 
 
 def _scaled(scores: Scores) -> Scores:

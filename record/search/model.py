@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from record.model.errors import RecordError
-from record.model.text import printable
-from record.workspace.cache import Cache
+from record.store.cache import Cache
+from record.text.plain import printable
 
 Matrix = NDArray[numpy.float32]
 # What tells the user of a download. With none, there is no download.
@@ -39,7 +39,9 @@ class Model:
         with ThreadPoolExecutor(1) as beside:
             loading = beside.submit(_read_tokenizer, tokenizer)
             self._weights = weights.read_bytes()
-            self.identity = f"{zlib.crc32(self._weights):08x}{zlib.crc32(tokenizer.read_bytes()):08x}"
+            self.identity = (
+                f"{zlib.crc32(self._weights):08x}{zlib.crc32(tokenizer.read_bytes()):08x}"
+            )
             self._quick_to_start = _start(self._weights, optimised=False)
             self._tokenizer = loading.result()
         self.width = len(self.embed_question(""))
@@ -53,7 +55,9 @@ class Model:
 
     def embed_question(self, text: str) -> Matrix:
         """One unit vector. Optimising the model nearly triples the time to start it, and saves little on one text."""
-        vector: Matrix = unit(self._pieces(self._quick_to_start, text).mean(axis=0, keepdims=True))[0]
+        vector: Matrix = unit(self._pieces(self._quick_to_start, text).mean(axis=0, keepdims=True))[
+            0
+        ]
         return vector
 
     @cached_property
@@ -63,7 +67,11 @@ class Model:
     def _pieces(self, session: onnxruntime.InferenceSession, text: str) -> Matrix:
         opening, *tokens, closing = self._tokenizer.encode(printable(text)).ids
         starts = range(0, max(len(tokens) - _OVERLAP, 1), _PIECE - _OVERLAP)
-        return unit(numpy.stack([_average(session, [opening, *tokens[at : at + _PIECE], closing]) for at in starts]))
+        return unit(
+            numpy.stack(
+                [_average(session, [opening, *tokens[at : at + _PIECE], closing]) for at in starts]
+            )
+        )
 
 
 def _read_tokenizer(path: Path) -> CompiledTokenizer:
@@ -85,8 +93,14 @@ def _start(weights: bytes, *, optimised: bool) -> onnxruntime.InferenceSession:
 
 def _average(session: onnxruntime.InferenceSession, tokens: list[int]) -> Matrix:
     ids = numpy.array([tokens], dtype=numpy.int64)
-    given = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
-    average: Matrix = session.run(None, {one.name: given[one.name] for one in session.get_inputs()})[0][0].mean(axis=0)
+    given = {
+        "input_ids": ids,
+        "attention_mask": numpy.ones_like(ids),
+        "token_type_ids": numpy.zeros_like(ids),
+    }
+    average: Matrix = session.run(
+        None, {one.name: given[one.name] for one in session.get_inputs()}
+    )[0][0].mean(axis=0)
     return average
 
 
@@ -126,7 +140,11 @@ def _fetched(name: str, say: Announce) -> list[Path]:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    held = [path for file in (_TOKENIZER, *_WEIGHTS) if isinstance(path := try_to_load_from_cache(name, file), str)]
+    held = [
+        path
+        for file in (_TOKENIZER, *_WEIGHTS)
+        if isinstance(path := try_to_load_from_cache(name, file), str)
+    ]
     if held[1:] and held[0].endswith(_TOKENIZER):
         return list(map(Path, held[:2]))
     if not say:

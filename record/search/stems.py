@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import islice
 
-from record.model.text import words
+from record.text.plain import words
 
 _MOST_TERMS, _WEIGHED_TERMS, _TELLING_TERMS = 64, 40, 15
 _FUNCTION_WORDS = frozenset(
@@ -18,7 +18,11 @@ _FUNCTION_WORDS = frozenset(
 
 
 def terms_of(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _FUNCTION_WORDS and (word[1:] or not word.isascii())]
+    return [
+        word
+        for word in words(text)
+        if word not in _FUNCTION_WORDS and (word[1:] or not word.isascii())
+    ]
 
 
 class Stems:
@@ -42,10 +46,13 @@ class Stems:
         """Those that are frequent in these texts, and rare in the record."""
         shares = Counter[str]()
         for terms in map(terms_of, texts):
-            shares.update({term: round(1e6 * times / len(terms)) for term, times in Counter(terms).items()})
+            shares.update(
+                {term: round(1e6 * times / len(terms)) for term, times in Counter(terms).items()}
+            )
         (total,) = self._database.execute("select count(*) from places").fetchone()
         weights = {
-            term: share * math.log(total / self._holding(term)) for term, share in shares.most_common(_WEIGHED_TERMS)
+            term: share * math.log(total / self._holding(term))
+            for term, share in shares.most_common(_WEIGHED_TERMS)
         }
         return sorted(weights, key=weights.__getitem__, reverse=True)[:_TELLING_TERMS]
 
@@ -56,14 +63,22 @@ class Stems:
             "from texts where texts match ? and rowid = ?",
             [_any_of(terms), self._numbers[ref]],
         )
-        return list(dict.fromkeys(word for (text,) in marked for word in re.findall("\x01([^\x01\x02]+)\x02", text)))
+        return list(
+            dict.fromkeys(
+                word for (text,) in marked for word in re.findall("\x01([^\x01\x02]+)\x02", text)
+            )
+        )
 
     def _holding(self, term: str) -> int:
-        found = self._database.execute("select count(*) from texts where texts match ?", [_any_of([term])])
+        found = self._database.execute(
+            "select count(*) from texts where texts match ?", [_any_of([term])]
+        )
         return max(int(found.fetchone()[0]), 1)
 
     def _ref(self, number: int) -> str:
-        ref: str = self._database.execute("select id from places where number = ?", [number]).fetchone()[0]
+        ref: str = self._database.execute(
+            "select id from places where number = ?", [number]
+        ).fetchone()[0]
         self._numbers[ref] = number
         return ref
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from record.analysis.evidence import live_bearings, readings_of, works_of
 from record.analysis.links import links_from
 from record.analysis.standing import is_evidence
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row, Work
 from record.model.kinds import WORK
-from record.model.text import listing, words
 from record.search.passages import passages
-from record.workspace.snapshot import Snapshot
+from record.text.plain import listing, words
 
 _SPECIFIC_RELATION, _CITATION, _MENTION, _TEXT = 2.0, 1.0, 0.75, 3.0
 _COMMON = frozenset(
@@ -38,10 +38,17 @@ def suggest(record: Snapshot, row: str) -> list[Suggestion]:
     for name in (outline.id for outline in record.all_entries()):
         for _, relation, target in links_from(record, name):
             other = ids.entry_of(target)
-            if WORK.names(name) and WORK.names(other) and relation in Work.relations() and {name, other} & held:
+            if (
+                WORK.names(name)
+                and WORK.names(other)
+                and relation in Work.relations()
+                and {name, other} & held
+            ):
                 candidate = other if name in held else name
                 scores[candidate] += _CITATION if relation == "cites" else _SPECIFIC_RELATION
-                reasons[candidate].append(f"{name} {relation} it" if name in held else f"it {relation} {other}")
+                reasons[candidate].append(
+                    f"{name} {relation} it" if name in held else f"it {relation} {other}"
+                )
             elif name in notes or name == row:
                 mentioned[record.work_of(other) or other].add(name)
     for work, sources in mentioned.items():
@@ -51,7 +58,13 @@ def suggest(record: Snapshot, row: str) -> list[Suggestion]:
         scores[work] += _TEXT * similarity
         reasons[work].append(f"shares the row's terms: {', '.join(terms)}")
     found = [
-        Suggestion(work.id, work.title, round(scores[work.id], 2), "; ".join(reasons[work.id][:6]), work.doi or None)
+        Suggestion(
+            work.id,
+            work.title,
+            round(scores[work.id], 2),
+            "; ".join(reasons[work.id][:6]),
+            work.doi or None,
+        )
         for work in record.works()
         if work.id in scores and work.id not in held and work.status != "rejected"
         if is_evidence(record, work.id)
@@ -60,17 +73,25 @@ def suggest(record: Snapshot, row: str) -> list[Suggestion]:
 
 
 def _stems(text: str) -> dict[str, str]:
-    return {word[:6]: word for word in dict.fromkeys(words(text)) if len(word) > 3 and word not in _COMMON}
+    return {
+        word[:6]: word
+        for word in dict.fromkeys(words(text))
+        if len(word) > 3 and word not in _COMMON
+    }
 
 
 def _similar(record: Snapshot, row: str) -> dict[str, tuple[float, list[str]]]:
     """For each work, the share of the row's rarer terms that it and its readings hold."""
     entry = record.get(Row, row)
-    wanted = _stems(" ".join([entry.title, entry.statement, *(part.statement for part in entry.parts)]))
+    wanted = _stems(
+        " ".join([entry.title, entry.statement, *(part.statement for part in entry.parts)])
+    )
     shared = {}
     for work in record.works():
         names = [work.id, *(note.id for note in readings_of(record, work.id))]
-        text = " ".join(f"{one.title} {one.body}" for name in names for one in passages(record.entry(name)))
+        text = " ".join(
+            f"{one.title} {one.body}" for name in names for one in passages(record.entry(name))
+        )
         shared[work.id] = wanted.keys() & _stems(text).keys()
     frequency = Counter(stem for stems in shared.values() for stem in stems)
     rarity = {stem: math.log(1 + len(shared) / number) for stem, number in frequency.items()}

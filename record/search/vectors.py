@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy
 
+from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.text import collapse
 from record.search.index import with_database
 from record.search.model import Matrix, Model, unit
 from record.search.passages import passages
-from record.workspace.snapshot import Snapshot
+from record.text.plain import collapse
 
 Progress = Callable[[int, int], None]
 # `entries` repeats what is in `texts`, entry by entry, so that a query reads no file.
@@ -29,7 +29,9 @@ class Vectors:
     def __init__(self, record: Snapshot, model: Model, progress: Progress) -> None:
         self._model = model
         name = f"vectors-{model.identity}.sqlite"
-        held = with_database(record, name, lambda database: _in_step(database, record, model, progress), patience=30)
+        held = with_database(
+            record, name, lambda database: _in_step(database, record, model, progress), patience=30
+        )
         # For each entry: the passage of each row, and the rows. A long passage has several.
         self._held = held
 
@@ -44,8 +46,13 @@ class Vectors:
         """A little at a time, since all the rows as numbers would take half a gigabyte at 20,000 files."""
         held, cosines = list(self._held.values()), [numpy.zeros(0, numpy.float32)]
         for start in range(0, len(held), _ENTRIES_AT_ONCE):
-            rows = self._as_numbers(b"".join(packed for _, packed in held[start : start + _ENTRIES_AT_ONCE]))
-            cosines.append(numpy.einsum("ij,j->i", rows, point) / numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows)))
+            rows = self._as_numbers(
+                b"".join(packed for _, packed in held[start : start + _ENTRIES_AT_ONCE])
+            )
+            cosines.append(
+                numpy.einsum("ij,j->i", rows, point)
+                / numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows))
+            )
         every = numpy.concatenate(cosines)
         starts = [0, *itertools.accumulate(len(packed) // self._model.width for _, packed in held)]
         near = numpy.flatnonzero(every >= least)
@@ -57,7 +64,11 @@ class Vectors:
         return unit(self._as_numbers(packed))
 
     def _as_numbers(self, packed: bytes) -> Matrix:
-        return numpy.frombuffer(packed, dtype=numpy.int8).reshape(-1, self._model.width).astype(numpy.float32)
+        return (
+            numpy.frombuffer(packed, dtype=numpy.int8)
+            .reshape(-1, self._model.width)
+            .astype(numpy.float32)
+        )
 
 
 class Nearness:
@@ -74,10 +85,16 @@ class Nearness:
 
     def moved_toward(self, refs: list[str]) -> "Nearness":
         """Halfway to the middle of these passages."""
-        rows = [own[numpy.argmax(own @ self._point)] for own in map(self._vectors.rows_of, refs) if len(own)]
+        rows = [
+            own[numpy.argmax(own @ self._point)]
+            for own in map(self._vectors.rows_of, refs)
+            if len(own)
+        ]
         if not rows:
             return self
-        return Nearness(self._vectors, unit(self._point + numpy.stack(rows).mean(axis=0, keepdims=True))[0])
+        return Nearness(
+            self._vectors, unit(self._point + numpy.stack(rows).mean(axis=0, keepdims=True))[0]
+        )
 
 
 def _in_step(
@@ -86,14 +103,22 @@ def _in_step(
     database.executescript(_TABLES)
     digests = {name: record.cache.stamp + source.digest for name, source in record.by_id.items()}
     stored = database.execute("select id, digest, refs, vectors from entries")
-    held = {name: (refs, vectors) for name, digest, refs, vectors in stored if digests.get(name) == digest}
+    held = {
+        name: (refs, vectors)
+        for name, digest, refs, vectors in stored
+        if digests.get(name) == digest
+    }
     due = sorted(digests.keys() - held.keys())
     for done in range(0, len(due), _ENTRIES_A_COMMIT):
         progress(done, len(due))
         texts = {name: _texts(record, name) for name in due[done : done + _ENTRIES_A_COMMIT]}
-        packed = _embedded(database, model, {text for own in texts.values() for text in own.values()})
+        packed = _embedded(
+            database, model, {text for own in texts.values() for text in own.values()}
+        )
         for name, own in texts.items():
-            refs = (ref for ref, text in own.items() for _ in range(len(packed[text]) // model.width))
+            refs = (
+                ref for ref, text in own.items() for _ in range(len(packed[text]) // model.width)
+            )
             held[name] = (" ".join(refs), b"".join(packed[text] for text in own.values()))
         rows = [(name, digests[name], *held[name]) for name in texts]
         _store(database, "insert or replace into entries values (?, ?, ?, ?)", rows)
@@ -107,7 +132,10 @@ def _texts(record: Snapshot, name: str) -> dict[str, str]:
 
 
 def _embedded(database: sqlite3.Connection, model: Model, texts: set[str]) -> dict[str, bytes]:
-    hashes = {text: hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest() for text in texts}
+    hashes = {
+        text: hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+        for text in texts
+    }
     packed = {
         text: vectors
         for text, key in hashes.items()
@@ -115,16 +143,26 @@ def _embedded(database: sqlite3.Connection, model: Model, texts: set[str]) -> di
     }
     new = sorted(texts - packed.keys())
     packed.update(zip(new, map(_packed, model.embed(new)), strict=True))
-    _store(database, "insert or replace into texts values (?, ?)", [(hashes[text], packed[text]) for text in new])
+    _store(
+        database,
+        "insert or replace into texts values (?, ?)",
+        [(hashes[text], packed[text]) for text in new],
+    )
     return packed
 
 
 def _packed(rows: Matrix) -> bytes:
     """A byte for each number keeps the direction, which is all that counts."""
-    return bytes(numpy.rint(rows * 127 / numpy.abs(rows).max(axis=1, keepdims=True)).astype(numpy.int8).tobytes())
+    return bytes(
+        numpy.rint(rows * 127 / numpy.abs(rows).max(axis=1, keepdims=True))
+        .astype(numpy.int8)
+        .tobytes()
+    )
 
 
-def _store(database: sqlite3.Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+def _store(
+    database: sqlite3.Connection, statement: str, rows: Sequence[tuple[object, ...]]
+) -> None:
     with database:
         database.execute("begin immediate")
         database.executemany(statement, rows)

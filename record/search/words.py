@@ -6,20 +6,24 @@ import sqlite3
 from itertools import islice
 
 from record.analysis.dependencies import contents
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError
 from record.model.outline import Outline, WorkOutline
-from record.model.text import words
 from record.search.hits import Hit, hit, live_first
 from record.search.index import WORDS, with_index
 from record.search.passages import Filters
-from record.workspace.arguments import find
-from record.workspace.snapshot import Snapshot
+from record.text.plain import words
 
 
 def names_of_an_entry(record: Snapshot, entry: str) -> list[str]:
     """What a reader may type to mean just this entry."""
     outline = record.outlines[entry]
-    of_a_work = [*outline.keys, outline.doi, outline.arxiv, outline.label] if isinstance(outline, WorkOutline) else []
+    of_a_work = (
+        [*outline.keys, outline.doi, outline.arxiv, outline.label]
+        if isinstance(outline, WorkOutline)
+        else []
+    )
     return [one for one in (entry, *outline.aliases, *of_a_work) if one]
 
 
@@ -40,7 +44,9 @@ def listed(record: Snapshot, filters: Filters, limit: int) -> list[Hit]:
 
     def wanted(outline: Outline) -> list[str]:
         inner = contents(record, outline.id)[1:]
-        by_kind = [ref for ref in inner if record.kind_name(ref) in filters.kinds or filters.strengths]
+        by_kind = [
+            ref for ref in inner if record.kind_name(ref) in filters.kinds or filters.strengths
+        ]
         return [ref for ref in (outline.id, *by_kind) if filters.admit(record, ref)]
 
     refs = (ref for outline in record.all_entries() for ref in wanted(outline))
@@ -59,8 +65,13 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
             "where texts match ? order by round(bm25(texts, 4, 1), 9), id",
             [" ".join(f'"{" ".join(terms)}"*' for terms in phrases)],
         )
-        return live_first(record, (ref for (ref,) in rows if filters.admit(record, ref)), limit, str)
+        return live_first(
+            record, (ref for (ref,) in rows if filters.admit(record, ref)), limit, str
+        )
 
     wanted = tuple(term for phrase in phrases for term in phrase)
     named = [ref for ref in _meant_by_name(record, query) if filters.admit(record, ref)]
-    return [hit(record, ref, wanted) for ref in list(dict.fromkeys([*named, *with_index(record, WORDS, ask)]))[:limit]]
+    return [
+        hit(record, ref, wanted)
+        for ref in list(dict.fromkeys([*named, *with_index(record, WORDS, ask)]))[:limit]
+    ]

@@ -11,4 +11,8 @@ def address_units(pages: Pages) -> Iterator[Unit]:
     yield Unit("404", lambda: pages.page("404", "missing", "No such page"))
     for outline in pages.record.having(holding, ALIASES):
         for alias in outline.aliases:
-            yield Unit(alias, partial(pages.page, alias, "moved", alias, old=alias, new=outline.id), outline.id)
+            yield Unit(
+                alias,
+                partial(pages.page, alias, "moved", alias, old=alias, new=outline.id),
+                outline.id,
+            )

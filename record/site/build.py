@@ -5,6 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from record.engine.kept import as_kept, keep
+from record.engine.loader import load
+from record.engine.sets import Pile
+from record.engine.shelf import temporary_shelf
+from record.engine.snapshot import LARGE, Snapshot
 from record.model.limits import ENTRY_BYTES
 from record.render.documents import formula_remarks
 from record.render.templates import BUILT_IN, CUSTOM_STYLE
@@ -16,20 +21,17 @@ from record.site.ledger import Ledger, Made
 from record.site.pages import Files, Pages, Unit, digest
 from record.site.publication import Publication, publish
 from record.site.search import Shards
+from record.store.cache import Cache, code_stamp
+from record.store.lock import lock_on
+from record.store.parallel import apart, in_parallel
 from record.syntax.decoding import read_text
-from record.workspace.cache import Cache, code_stamp
-from record.workspace.kept import as_kept, keep
-from record.workspace.loader import load
-from record.workspace.lock import lock_on
-from record.workspace.parallel import apart, in_parallel
-from record.workspace.sets import Pile
-from record.workspace.shelf import temporary_shelf
-from record.workspace.snapshot import LARGE, Snapshot
 
 Progress = Callable[[int, int], None]
 _ASSETS = {
     "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
-    "site.js": tuple(f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")),
+    "site.js": tuple(
+        f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")
+    ),
 }
 
 
@@ -54,7 +56,9 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
 
     def published() -> Publication:
         present = load(root, keeping="later", shelf=shelf)
-        publication = publish(present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None)
+        publication = publish(
+            present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None
+        )
         # No save will follow, so the memory of what was judged can go.
         return publication._replace(judged=publication.shown)
 
@@ -68,7 +72,9 @@ def _is_large_and_new(root: Path, name: str) -> bool:
     """Preparing 20,000 files leaves a process at 310 MB, and each helper too. Starting from the cache takes 120 MB."""
     cache = Cache(root)
     return (
-        not cache.holds(name) and sum(len(files) for _, _, files in os.walk(root / "notes")) > LARGE and cache.prepare()
+        not cache.holds(name)
+        and sum(len(files) for _, _, files in os.walk(root / "notes")) > LARGE
+        and cache.prepare()
     )
 
 
@@ -96,7 +102,9 @@ class Site:
         self._publication, self._folder = publication, folder
         self._record = record = _with_its_tables(publication.shown)
         self._pages, self._ledger = Pages(record), Ledger(record)
-        self._stamp = code_stamp("views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates")
+        self._stamp = code_stamp(
+            "views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates"
+        )
 
     def build(self, progress: Progress) -> Built:
         """No file changes until all have been made."""
@@ -117,14 +125,20 @@ class Site:
         )
         # The longest units are lists, and should not be left for last.
         yield [*self._lists(), *entries]
-        yield [shards.filters(self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()])]
+        yield [
+            shards.filters(
+                self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()]
+            )
+        ]
 
     def unit_of(self, file: str) -> Unit | None:
         """The one that would make a page. Not the search's filters, which need every shard."""
         stem = file.removesuffix(".html").partition("~")[0]
         if (entry := stem.partition("-on.")[0]) in self._record.outlines:
             return entry_unit(self._pages, entry)
-        if file.startswith("search/") and (shard := Shards(self._record).unit_called(file.removesuffix(".js"))):
+        if file.startswith("search/") and (
+            shard := Shards(self._record).unit_called(file.removesuffix(".js"))
+        ):
             return shard
         name = "assets" if file in _ASSETS else stem
         return next((unit for unit in self._lists() if unit.name == name), None)
@@ -146,8 +160,17 @@ class Site:
         """Removes the files of all units but these."""
         made = self._ledger.keep_only(names)
         wanted = {name for one in made for name in one.marks}
-        remarks = [*sorted({remark for one in made for remark in one.remarks}), *self._pages.templates.remarks()]
-        return Built(len(wanted), written, self._folder.prune(wanted), remarks, self._publication.drafts_left_out)
+        remarks = [
+            *sorted({remark for one in made for remark in one.remarks}),
+            *self._pages.templates.remarks(),
+        ]
+        return Built(
+            len(wanted),
+            written,
+            self._folder.prune(wanted),
+            remarks,
+            self._publication.drafts_left_out,
+        )
 
     def _lists(self) -> Iterator[Unit]:
         yield Unit("assets", self._assets)
@@ -163,14 +186,16 @@ class Site:
         def make_run(run: Sequence[Unit]) -> list[_Batch]:
             progress(places[run[0].name], len(units))
             batch = _Batch({}, {}, [])
-            for unit in self._record.sparingly(run):
+            for unit in self._record.with_eviction(run):
                 self._make_one(unit, batch)
             batch.reads.extend(memo.hand_over())
             return [batch]
 
         states, earlier_reads = dict[str, str](), memo.hand_over()
         try:
-            for batch in in_parallel(make_run, units, list[_Batch], run=min(max(len(units) // 64, 4), 64)):
+            for batch in in_parallel(
+                make_run, units, list[_Batch], run=min(max(len(units) // 64, 4), 64)
+            ):
                 self._ledger.enter(batch.made, batch.reads)
                 states |= batch.states
         except BaseException:
@@ -187,7 +212,9 @@ class Site:
         files = self._ledger.watch(unit.name, unit.make)
         batch.states.update({name: self._folder.stage(name, text) for name, text in files.items()})
         seal = digest(unit.seal(files)) if unit.seal else ""
-        batch.made[unit.name] = Made(self._given(unit), dict.fromkeys(files, ""), formula_remarks(writer), seal)
+        batch.made[unit.name] = Made(
+            self._given(unit), dict.fromkeys(files, ""), formula_remarks(writer), seal
+        )
 
     def _install(self, states: dict[str, str]) -> int:
         written = self._folder.install(states)
@@ -195,5 +222,11 @@ class Site:
         return written
 
     def _assets(self) -> Files:
-        paths = {name: filter(None, map(self._pages.templates.find, sources)) for name, sources in _ASSETS.items()}
-        return {name: "\n".join(read_text(path, ENTRY_BYTES) for path in found) for name, found in paths.items()}
+        paths = {
+            name: filter(None, map(self._pages.templates.find, sources))
+            for name, sources in _ASSETS.items()
+        }
+        return {
+            name: "\n".join(read_text(path, ENTRY_BYTES) for path in found)
+            for name, found in paths.items()
+        }

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from record.analysis.evidence import cites, readings_of
 from record.analysis.links import links_to
 from record.analysis.rowhistory import change_date, row_changes
+from record.engine.snapshot import Snapshot
 from record.formats.versions import as_cited
 from record.model.entries import Work
 from record.model.kinds import BEARING, NOTE, ROW, WORK
@@ -19,13 +20,20 @@ from record.views.entry import backlink_views, entry_view, note_view
 from record.views.picture import picture
 from record.views.row import row_view
 from record.views.work import work_view
-from record.workspace.snapshot import Snapshot
 
 MOST_DATES = 60
 
 
 def entry_unit(pages: Pages, name: str) -> Unit:
-    make = _note if NOTE.names(name) else _work if WORK.names(name) else _row if ROW.names(name) else _own
+    make = (
+        _note
+        if NOTE.names(name)
+        else _work
+        if WORK.names(name)
+        else _row
+        if ROW.names(name)
+        else _own
+    )
     return Unit(name, partial(make, pages, name))
 
 
@@ -34,10 +42,14 @@ def picture_view(pages: Pages, focus: str) -> dict[str, object]:
 
     shown = picture(pages.record, focus)
     shown = shown._replace(
-        nodes=[one._replace(label=public(one.label), title=public(one.title)) for one in shown.nodes]
+        nodes=[
+            one._replace(label=public(one.label), title=public(one.title)) for one in shown.nodes
+        ]
     )
     return {
-        "svg": Markup(draw(shown, pages.href)) if shown.edges or (shown.nodes and not focus) else "",
+        "svg": Markup(draw(shown, pages.href))
+        if shown.edges or (shown.nodes and not focus)
+        else "",
         "left_out": shown.left_out,
     }
 
@@ -55,16 +67,26 @@ def _note(pages: Pages, name: str) -> Files:
 
 def _own(pages: Pages, name: str) -> Files:
     record = pages.record
-    view, backlinks = public_entry(record, entry_view(record, name, wording=True)), links_to(record, name)
-    return pages.page(name, "own", f"{name} {view['label']}", it=view, backlinks=backlink_views(record, backlinks))
+    view, backlinks = (
+        public_entry(record, entry_view(record, name, wording=True)),
+        links_to(record, name),
+    )
+    return pages.page(
+        name, "own", f"{name} {view['label']}", it=view, backlinks=backlink_views(record, backlinks)
+    )
 
 
 def _work(pages: Pages, name: str) -> Files:
     from record.formats.tobibtex import as_bibtex
 
     record = pages.record
-    view, incoming = public_entry(record, work_view(record, name, wording=True)), links_to(record, name)
-    citing = [link for link in incoming if link.relation in Work.relations() and WORK.names(link.source)]
+    view, incoming = (
+        public_entry(record, work_view(record, name, wording=True)),
+        links_to(record, name),
+    )
+    citing = [
+        link for link in incoming if link.relation in Work.relations() and WORK.names(link.source)
+    ]
     return pages.page(
         name,
         "work",
@@ -77,7 +99,12 @@ def _work(pages: Pages, name: str) -> Files:
         ],
         cited_by=backlink_views(pages.record, citing),
         backlinks=backlink_views(
-            pages.record, [link for link in incoming if link not in citing and link.relation not in ("reads", "cites")]
+            pages.record,
+            [
+                link
+                for link in incoming
+                if link not in citing and link.relation not in ("reads", "cites")
+            ],
         ),
         picture=picture_view(pages, name),
         bibtex=as_bibtex(as_cited(public_work(record.get(Work, name))), biblatex=False),
@@ -89,9 +116,13 @@ def _row(pages: Pages, name: str) -> Files:
     view = public_entry(record, row_view(record, name))
     days = _dates(record, name, view)
     dates = [(day, f"{name}.html" if day == days[-1] else f"{name}-on.{day}.html") for day in days]
-    minor = [one for one in entry_view(record, name, wording=True)["history"] if one["kind"] == "wording"]
+    minor = [
+        one for one in entry_view(record, name, wording=True)["history"] if one["kind"] == "wording"
+    ]
     mentions = [
-        link for link in links_to(record, name) if not BEARING.names(link.source) or link.relation == "rests_on"
+        link
+        for link in links_to(record, name)
+        if not BEARING.names(link.source) or link.relation == "rests_on"
     ]
     title = f"{name} {view['title']}"
     files = pages.page(
@@ -137,6 +168,11 @@ def _dates(record: Snapshot, row: str, view: RowView) -> list[str]:
     readings = (note.id for work in cites(record, row) for note in readings_of(record, work))
     days = {one["date"] for one in shown} | set(map(record.date_of, readings))
     days |= {change_date(record, ref) for ref in shown_changes(record, row_changes(record, row))}
-    days |= {check["date"] for one in view["bearings"] for line in (one, *one["claims"]) for check in line["checked"]}
+    days |= {
+        check["date"]
+        for one in view["bearings"]
+        for line in (one, *one["claims"])
+        for check in line["checked"]
+    }
     later = sorted(day for day in days if day > view["date"] and day <= (record.as_of or day))
     return [view["date"]] * bool(view["date"]) + later[1 - MOST_DATES :]

@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from record.model.errors import RecordError
-from record.model.text import listing
+from record.text.plain import listing
 
 _STAGING = ".record-staging"
 _SEAL = re.compile(rb"(?:<!--|/\*) record [0-9a-f]{8} (?:-->|\*/)\n\Z")
@@ -31,7 +31,10 @@ class Folder:
 
     def stage(self, name: str, text: str) -> str:
         """Returns `same`, `staged`, or `foreign` where another's file is in the way."""
-        data, present = _sealed(name, text.encode(errors="replace")), self._read(name) if name in self.marks else None
+        data, present = (
+            _sealed(name, text.encode(errors="replace")),
+            self._read(name) if name in self.marks else None,
+        )
         if present == data:
             return "same"
         with open(f"{self.path}/{_STAGING}/{name}", "wb") as file:

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import msgspec
 
-from record.workspace.memo import CELL, Cells
-from record.workspace.sets import Pile
-from record.workspace.snapshot import Snapshot
+from record.engine.memo import CELL, Cells
+from record.engine.sets import Pile
+from record.engine.snapshot import Snapshot
 
 T = TypeVar("T")
 _NAME = "pages"
@@ -28,7 +28,9 @@ class Ledger:
         self._memo = record.memo
         self._cells = cells = record.memo.tables.setdefault(_NAME, Cells(set()))
         if cells.by_subject is None:
-            cells.by_subject = msgspec.msgpack.decode(cells.packed, type=dict[str, Made]) if cells.packed else {}
+            cells.by_subject = (
+                msgspec.msgpack.decode(cells.packed, type=dict[str, Made]) if cells.packed else {}
+            )
         cells.packed = b""
         self.made: dict[str, Made] = cells.by_subject
         self._unmarked: list[Made] = []

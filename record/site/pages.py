@@ -11,13 +11,13 @@ from urllib.parse import quote
 from anyascii import anyascii
 from markupsafe import Markup
 
+from record.engine.snapshot import Snapshot
 from record.model.kinds import ENTRY_KINDS, EntryKind
-from record.model.text import as_text, collapse, fold
 from record.render.html import HtmlWriter, plain_html
 from record.render.templates import Templates
 from record.site.pasts import Pasts
 from record.site.privacy import public
-from record.workspace.snapshot import Snapshot
+from record.text.plain import as_text, collapse, fold
 
 Files = dict[str, str]
 _PART_BYTES, _MAY_SPLIT = 200_000, "<!--more-->"
@@ -104,7 +104,9 @@ class Pages:
     def href(self, ref: str) -> str:
         found = self.record.resolve(ref) or ""
         entry, dot, _ = found.partition(".")
-        return found and f"{entry}.html" + (f"#{found if found.isascii() else quote(found)}" if dot else "")
+        return found and f"{entry}.html" + (
+            f"#{found if found.isascii() else quote(found)}" if dot else ""
+        )
 
     def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
         body = self.templates.render(f"site/{template}.html", title=title, **values)

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Iterator
 
 from record.analysis.rowcontext import is_deep, row_context
+from record.engine.reads import EVERYTHING
+from record.engine.snapshot import Snapshot
 from record.history.past import as_of
 from record.model.kinds import ROW
-from record.workspace.readings import EVERYTHING
-from record.workspace.snapshot import Snapshot
 
 _DAYS_AT_HAND = 64
 

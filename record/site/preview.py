@@ -6,12 +6,12 @@ import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from record.engine.loader import load, with_paths_read_again
+from record.engine.snapshot import Snapshot
 from record.rules.quotes import path_of_paper, quoting
 from record.site.build import Built, Site
 from record.site.folder import Folder
 from record.site.publication import Publication, publish
-from record.workspace.loader import load, with_paths_read_again
-from record.workspace.snapshot import Snapshot
 
 
 class Preview:
@@ -30,7 +30,9 @@ class Preview:
         with self._my_turn():
             self._site, before, self._present = None, self._present, None
             present = self._present = self._read(before, changed)
-            judged, shown = self._publication[:2] if self._publication else (present.afresh(), present.afresh())
+            judged, shown = (
+                self._publication[:2] if self._publication else (present.afresh(), present.afresh())
+            )
             papers = (path_of_paper(present, file) for file in quoting.whole(present))
             self.also_read = {*self._linked, *map(os.path.realpath, papers)}
             self._publication = publish(

@@ -3,18 +3,17 @@
 import re
 from typing import TypeVar, cast
 
+from record.engine.index import Source
+from record.engine.loader import sources_from
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Work
-from record.model.identifiers import is_web_address
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.terms import DRAFT, holding, linked_entries
-from record.model.text import as_text
 from record.model.traits import PRIVATE
 from record.syntax import emit
+from record.text.plain import as_text, is_web_address
 from record.views.contract import ChangeView, EntryView
-from record.workspace.index import Source
-from record.workspace.loader import sources_from
-from record.workspace.snapshot import Snapshot, derived
 
 AnyView = TypeVar("AnyView", bound=EntryView)
 _LOCAL = re.compile(
@@ -27,8 +26,12 @@ _LOCAL = re.compile(
 )
 _COMMENT = re.compile(r"(`[^`\n]*`)|<!--(?:(?!<!--|-->).)*+-->", re.S)
 # Far quicker to look for, since it starts with a literal.
-_SIGN = re.compile(r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)")
-_FILE_KEY = re.compile(r"(?i)(?:^|[\W_])(?:files?|pdfs?|paths?|attachments?|local|l[124])(?:$|[\W_])")
+_SIGN = re.compile(
+    r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)"
+)
+_FILE_KEY = re.compile(
+    r"(?i)(?:^|[\W_])(?:files?|pdfs?|paths?|attachments?|local|l[124])(?:$|[\W_])"
+)
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)\b")
 
 
@@ -47,7 +50,9 @@ def stubs_of_drafts(record: Snapshot) -> dict[str, Source]:
 @derived
 def _stub(record: Snapshot, name: str) -> Source:
     outline = record.outlines[name]
-    data = emit.document({"id": name, "date": outline.date, "aliases": outline.aliases, "draft": True}).encode()
+    data = emit.document(
+        {"id": name, "date": outline.date, "aliases": outline.aliases, "draft": True}
+    ).encode()
     return sources_from({record.path_of(name): data}, record.registry)[0]
 
 
@@ -59,7 +64,9 @@ def hidden_drafts(record: Snapshot) -> list[str]:
             ROW.names(one.id) or NOTE.names(one.id) for one in record.naming(linked_entries, name)
         )
 
-    return [record.path_of(name) for name in record.ids_having(holding, DRAFT) if not is_needed(name)]
+    return [
+        record.path_of(name) for name in record.ids_having(holding, DRAFT) if not is_needed(name)
+    ]
 
 
 def public_entry(record: Snapshot, view: AnyView) -> AnyView:
@@ -68,24 +75,34 @@ def public_entry(record: Snapshot, view: AnyView) -> AnyView:
         public_change(record, change)
     private = {spec.name: "" for spec in record.registry.model_of(view["id"]).fields_with(PRIVATE)}
     extra = {
-        key: value for key, value in view["extra"].items() if not _is_local(key, as_text(value)) and key != "comments"
+        key: value
+        for key, value in view["extra"].items()
+        if not _is_local(key, as_text(value)) and key != "comments"
     }
     return cast(AnyView, {**view, **private, "extra": extra})
 
 
 def public_change(record: Snapshot, change: ChangeView) -> ChangeView:
     field = ids.name_of(change["target"])
-    private = [spec.name for spec in record.registry.model_of(change["target"]).fields_with(PRIVATE)]
-    if field in (*private, "extra") or (field == "url" and not is_web_address(as_text(change["was"]))):
+    private = [
+        spec.name for spec in record.registry.model_of(change["target"]).fields_with(PRIVATE)
+    ]
+    if field in (*private, "extra") or (
+        field == "url" and not is_web_address(as_text(change["was"]))
+    ):
         change.update({"was": None, "now": None, "form": "remark"})
     return change
 
 
 def public_work(work: Work) -> Work:
     extra = {
-        key: value for key, value in work.extra.items() if not _is_local(key, as_text(value)) and key != "comments"
+        key: value
+        for key, value in work.extra.items()
+        if not _is_local(key, as_text(value)) and key != "comments"
     }
-    texts = {name: public(value) for name in work.fields() if isinstance(value := work.value(name), str)}
+    texts = {
+        name: public(value) for name in work.fields() if isinstance(value := work.value(name), str)
+    }
     return work.replacing(
         texts
         | {
@@ -99,5 +116,8 @@ def public_work(work: Work) -> Work:
 
 def _is_local(key: str, text: str) -> bool:
     return not is_web_address(text) and bool(
-        _FILE_KEY.search(key) or _DOCUMENT.search(text) or re.match(r"/\w+/", text) or public(text) != text
+        _FILE_KEY.search(key)
+        or _DOCUMENT.search(text)
+        or re.match(r"/\w+/", text)
+        or public(text) != text
     )

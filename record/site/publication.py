@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from record.engine.index import Source
+from record.engine.kept import keep
+from record.engine.snapshot import Snapshot
 from record.history.past import as_of
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.model.terms import DRAFT, holding
-from record.model.text import count
 from record.rules.run import findings
 from record.site.privacy import hidden_drafts, stubs_of_drafts
-from record.workspace.index import Source
-from record.workspace.kept import keep
-from record.workspace.snapshot import Snapshot
+from record.text.plain import count
 
 
 class Publication(NamedTuple):
@@ -36,9 +36,12 @@ def publish(
     keep(present)
     if errors := [one for one in found if one.severity == "error"]:
         lines = "".join(
-            f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}" for one in errors[:50]
+            f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}"
+            for one in errors[:50]
         )
-        raise RecordError(f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}")
+        raise RecordError(
+            f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}"
+        )
     left_out = [] if drafts else [one.id for one in present.having(holding, DRAFT) if one.date]
     stubs = {} if drafts else stubs_of_drafts(present)
     judged = _following(judged_before, present, stubs) if stubs else present
@@ -48,9 +51,11 @@ def publish(
     return Publication(judged, shown, [one for one in found if one.severity == "warning"], left_out)
 
 
-def _following(before: Snapshot | None, record: Snapshot, changes: Mapping[str, Source | None]) -> Snapshot:
+def _following(
+    before: Snapshot | None, record: Snapshot, changes: Mapping[str, Source | None]
+) -> Snapshot:
     if not before:
         return record.changed(changes)
-    if before.setting.text != record.setting.text:
+    if before.settings_text != record.settings_text:
         return record.afresh().changed(changes)
     return before.caught_up_with(record, changes)

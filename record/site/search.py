@@ -12,12 +12,12 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from record.analysis.marks import marks
-from record.model.text import words
+from record.engine.snapshot import Snapshot
 from record.search.passages import passages
 from record.search.words import names_of_an_entry
 from record.site.pages import Files, Unit
 from record.site.privacy import public
-from record.workspace.snapshot import Snapshot
+from record.text.plain import words
 
 _ENTRIES_A_SHARD = 16
 _FILTER_BITS = 6144 * 8
@@ -42,7 +42,12 @@ class Shards:
         return [f"search/{number}" for number in range(len(self.members))]
 
     def unit(self, number: int) -> Unit:
-        return Unit(f"search/{number}", partial(self._shard, number), (self.slices, self.members[number]), _filter_in)
+        return Unit(
+            f"search/{number}",
+            partial(self._shard, number),
+            (self.slices, self.members[number]),
+            _filter_in,
+        )
 
     def unit_called(self, name: str) -> Unit | None:
         return self.unit(self.names().index(name)) if name in self.names() else None
@@ -52,9 +57,15 @@ class Shards:
             whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.members))]
             # Each slice of a filter is a whole number of base64 groups, so the text can be cut as it is.
             width = len(whole[0]) // self.slices
-            cuts = {f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole] for at in range(self.slices)}
+            cuts = {
+                f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole]
+                for at in range(self.slices)
+            }
             index = {"shards": len(whole), "slices": self.slices, "lengths": _LENGTHS}
-            return {f"search/{name}.js": script(name, value) for name, value in {**cuts, "index": index}.items()}
+            return {
+                f"search/{name}.js": script(name, value)
+                for name, value in {**cuts, "index": index}.items()
+            }
 
         return Unit("search/filters", make, seals)
 
@@ -92,7 +103,9 @@ class Shards:
         for start in (word[:length] for length in _LENGTHS if len(word) >= length):
             code = zlib.crc32(start.encode())
             at, first, step = code % self.slices * size, code >> 7, code >> 19
-            bits.extend((at + first % size, at + (first + step) % size, at + (first + 2 * step) % size))
+            bits.extend(
+                (at + first % size, at + (first + step) % size, at + (first + 2 * step) % size)
+            )
         return bits.tobytes()
 
 

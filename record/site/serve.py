@@ -15,16 +15,16 @@ from urllib.parse import urlsplit
 
 import watchfiles
 
+from record.engine.index import Index
+from record.engine.loader import setting_of
+from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
-from record.model.text import listing
 from record.render.html import HtmlWriter
 from record.render.templates import Templates
 from record.site.build import Built
 from record.site.preview import Preview
 from record.site.search import is_cut_from_the_shards
-from record.workspace.index import Index
-from record.workspace.loader import setting_of
-from record.workspace.snapshot import Snapshot
+from record.text.plain import listing
 
 # The reader's place is kept across a reload, and across a page of errors.
 _RELOAD = """<script>{
@@ -43,9 +43,7 @@ _RELOAD = """<script>{
 }</script>"""
 # Swap files, backups, and the file with which Vim tries a folder.
 _EDITORS_OWN = re.compile(r"^[.#]|~$|^4913$")
-_BUILDING = (
-    '<!doctype html><html lang="en"><title>Building</title><p>The site is being built. This page will follow.</p>'
-)
+_BUILDING = '<!doctype html><html lang="en"><title>Building</title><p>The site is being built. This page will follow.</p>'
 
 
 # Seconds without a save or a request, after which the pages that nobody has asked for are made.
@@ -55,8 +53,14 @@ _QUIET = 0.3
 class _State:
     """The number of changes so far, and the page of errors if the site cannot be made."""
 
-    def __init__(self, root: Path, folder: Path, drafts: bool, report: Callable[[str], None]) -> None:
-        self.folder, self.report, self.preview = folder, report, Preview(root, folder, drafts=drafts)
+    def __init__(
+        self, root: Path, folder: Path, drafts: bool, report: Callable[[str], None]
+    ) -> None:
+        self.folder, self.report, self.preview = (
+            folder,
+            report,
+            Preview(root, folder, drafts=drafts),
+        )
         self.version, self.broken = 0, _BUILDING
         self.is_complete = threading.Event()
         self._last_asked = 0.0
@@ -69,7 +73,11 @@ class _State:
         """For a thread of its own."""
         rest: Iterator[Built | None] = iter(())
         while True:
-            pause = None if self.is_complete.is_set() else max(0, self._last_asked + _QUIET - time.monotonic())
+            pause = (
+                None
+                if self.is_complete.is_set()
+                else max(0, self._last_asked + _QUIET - time.monotonic())
+            )
             with self._showing_failure():
                 try:
                     paths = self._saves.get(timeout=pause)
@@ -95,7 +103,13 @@ class _State:
     def _tell_of(self, built: Built) -> None:
         drafts = f"Drafts are left out: {listing(built.drafts_left_out)}. Serve with --drafts to see them."
         self.report(
-            "\n".join([*built.remarks, *[drafts] * bool(built.drafts_left_out), f"Built {built.files:,} files."])
+            "\n".join(
+                [
+                    *built.remarks,
+                    *[drafts] * bool(built.drafts_left_out),
+                    f"Built {built.files:,} files.",
+                ]
+            )
         )
         self.is_complete.set()
 
@@ -106,7 +120,9 @@ class _State:
         except (RecordError, OSError) as error:
             # An empty record with the built-in templates, since the fault may be in the record's own.
             nothing = Snapshot(setting_of(self.folder, b"", lambda *_: b""), Index.of([]))
-            page = Templates(HtmlWriter(nothing)).render("site/broken.html", lines=str(error).split("\n"), as_of=None)
+            page = Templates(HtmlWriter(nothing)).render(
+                "site/broken.html", lines=str(error).split("\n"), as_of=None
+            )
             if page != self.broken:
                 self.report(str(error))
                 self.broken, self.version = page, self.version + 1
@@ -119,7 +135,9 @@ def serve(root: Path, port: int, *, drafts: bool, report: Callable[[str], None])
         try:
             server = http.server.ThreadingHTTPServer(("127.0.0.1", port), _handler(state))
         except OSError as error:
-            raise RecordError(f"port {port} cannot be used ({error.strerror}); choose another with --port") from None
+            raise RecordError(
+                f"port {port} cannot be used ({error.strerror}); choose another with --port"
+            ) from None
         threading.Thread(target=server.serve_forever, daemon=True).start()
         worker = threading.Thread(target=state.work, daemon=True)
         worker.start()
@@ -139,18 +157,33 @@ def _saves(root: Path, preview: Preview) -> Iterator[list[str]]:
 
     def matters(_: object, path: str) -> bool:
         parts = Path(path).relative_to(root).parts if Path(path).is_relative_to(root) else ()
-        if os.path.realpath(path) in preview.also_read or (not parts and path.endswith((".yaml", ".yml"))):
+        if os.path.realpath(path) in preview.also_read or (
+            not parts and path.endswith((".yaml", ".yml"))
+        ):
             return True
-        return parts[:1] in (("notes",), ("templates",), ("record.yaml",)) and not _EDITORS_OWN.search(parts[-1])
+        return parts[:1] in (
+            ("notes",),
+            ("templates",),
+            ("record.yaml",),
+        ) and not _EDITORS_OWN.search(parts[-1])
 
     while True:
         also_read = preview.also_read
         watched = _folders_outside(root, also_read)
         for changes in watchfiles.watch(
-            root, *watched, watch_filter=matters, debounce=400, step=20, rust_timeout=200, yield_on_timeout=True
+            root,
+            *watched,
+            watch_filter=matters,
+            debounce=400,
+            step=20,
+            rust_timeout=200,
+            yield_on_timeout=True,
         ):
             yield [Path(os.path.relpath(path, root)).as_posix() for _, path in changes]
-            if preview.also_read != also_read and _folders_outside(root, also_read := preview.also_read) != watched:
+            if (
+                preview.also_read != also_read
+                and _folders_outside(root, also_read := preview.also_read) != watched
+            ):
                 break
 
 
@@ -186,8 +219,13 @@ def _handler(state: _State) -> type[http.server.BaseHTTPRequestHandler]:
                 found = not state.broken and state.has(name)
                 if not found and not state.broken:
                     state.has("404.html")
-                page = state.broken or ((file if found else state.folder / "404.html").read_text(encoding="utf-8"))
-                self._send(page + _RELOAD % (version, not state.broken), 200 if found or state.broken else 404)
+                page = state.broken or (
+                    (file if found else state.folder / "404.html").read_text(encoding="utf-8")
+                )
+                self._send(
+                    page + _RELOAD % (version, not state.broken),
+                    200 if found or state.broken else 404,
+                )
             else:
                 state.has(name)
                 super().do_GET()

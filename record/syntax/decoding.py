@@ -23,7 +23,9 @@ def decode(data: bytes) -> str:
         return data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise UnreadableError("the file is not UTF-8 text; open it in an editor and save it as UTF-8", line) from None
+        raise UnreadableError(
+            "the file is not UTF-8 text; open it in an editor and save it as UTF-8", line
+        ) from None
 
 
 def read_bytes(path: Path | str, limit: int) -> bytes:

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Postfix, Prefix
 
 from record.model.errors import RecordError
-from record.model.text import as_list
 from record.syntax import emit
 from record.syntax.decoding import decode, encoding_of
 from record.syntax.offsets import Splice, in_source, keeping_comments, line_end, line_start, spliced
 from record.syntax.yamltree import Document, Node, Path, read_yaml
+from record.text.plain import as_list
 
 _MARKED = {
     codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF8: "utf-8",
@@ -43,7 +43,9 @@ class Editor:
         self._newline = next(iter(re.findall("\r\n|\n|\r", self.text[:100_000])), "\n")
         document = read_yaml(self.text)
         if not document.root or any(problem.rule == "yaml" for problem in document.problems):
-            raise RecordError(f"{path} cannot be edited until it reads as YAML; run `record validate`")
+            raise RecordError(
+                f"{path} cannot be edited until it reads as YAML; run `record validate`"
+            )
         self.root: Node = document.root
         self._queued: list[_Attempt] | None = None
         self._exact = False
@@ -74,13 +76,26 @@ class Editor:
         """Give a key a value. A new key goes after the key `after`, or last."""
         holder, key = self._node(path[:-1]), str(path[-1])
         node = holder.child(key)
-        if node and node.data != "" and isinstance(value, list) and isinstance(node.data, list | str):
+        if (
+            node
+            and node.data != ""
+            and isinstance(value, list)
+            and isinstance(node.data, list | str)
+        ):
             self._adjust_list(path, value)
             holder = self._node(path[:-1])
             node = holder.child(key)
-        if node and _meaning(node.data, self._exact) == _meaning(value, self._exact) and node.data != "":
+        if (
+            node
+            and _meaning(node.data, self._exact) == _meaning(value, self._exact)
+            and node.data != ""
+        ):
             return
-        ways = self._replacing(holder, node, value) if node else self._adding(holder, key, value, after)
+        ways = (
+            self._replacing(holder, node, value)
+            if node
+            else self._adding(holder, key, value, after)
+        )
         self._try(ways, path[:-1], lambda data: data.__setitem__(key, value))
 
     def remove(self, path: Path) -> None:
@@ -88,7 +103,9 @@ class Editor:
         holder, node = self._node(path[:-1]), self._node(path)
         if holder is node:
             return self.remove(path[:-1])
-        siblings = list(holder.children.values()) if isinstance(holder.children, dict) else holder.children
+        siblings = (
+            list(holder.children.values()) if isinstance(holder.children, dict) else holder.children
+        )
         index = siblings.index(node)
         self._try(
             self._removing(holder, siblings, index),
@@ -110,7 +127,9 @@ class Editor:
             self._try(self._as_list(holder, node), (), lambda _: None)
             node = self._node(path)
         at = len(node.children) if index is None else min(index, len(node.children))
-        self._try(self._inserting(node, value, at, source), path, lambda data: data.insert(at, value))
+        self._try(
+            self._inserting(node, value, at, source), path, lambda data: data.insert(at, value)
+        )
 
     def extend(self, path: Path, values: list[Any]) -> None:
         if values:
@@ -156,7 +175,9 @@ class Editor:
             self._queued = None
         return attempts if len(attempts) == len(changes) else []
 
-    def _try(self, ways: Iterable[list[Splice]], path: Path, change: Callable[[Any], object]) -> None:
+    def _try(
+        self, ways: Iterable[list[Splice]], path: Path, change: Callable[[Any], object]
+    ) -> None:
         attempt = _Attempt(ways, path, change)
         if self._queued is not None:
             self._queued.append(attempt)
@@ -171,11 +192,20 @@ class Editor:
             change(_inside(intended, path))
         candidates = (kept for one in ways for kept in keeping_comments(self.text, self.root, one))
         passes = [True, False] if self._exact else [False]
-        for exact, way in ((one, way) for one, again in zip(passes, tee(candidates), strict=False) for way in again):
-            text = spliced(self.text, [(start, end, new.replace("\n", self._newline)) for start, end, new in way])
+        for exact, way in (
+            (one, way) for one, again in zip(passes, tee(candidates), strict=False) for way in again
+        ):
+            text = spliced(
+                self.text,
+                [(start, end, new.replace("\n", self._newline)) for start, end, new in way],
+            )
             document = read_yaml(text)
             sound = all(problem.rule != "yaml" for problem in document.problems)
-            if sound and document.root and _meaning(document.root.data, exact) == _meaning(intended, exact):
+            if (
+                sound
+                and document.root
+                and _meaning(document.root.data, exact) == _meaning(intended, exact)
+            ):
                 self.text, self.root = text, document.root
                 return True
         return False
@@ -201,21 +231,48 @@ class Editor:
     def _replacing(self, holder: Node, node: Node, value: Any) -> Iterator[list[Splice]]:
         text, end, indent = self.text, self._end(node), node.key.position[1] - 1 if node.key else 0
         style = getattr(node.event, "style", "")
-        if isinstance(value, str) and isinstance(node.data, str) and node.data.strip() and value.strip():
+        if (
+            isinstance(value, str)
+            and isinstance(node.data, str)
+            and node.data.strip()
+            and value.strip()
+        ):
             start, stop, new = in_source(text, node, [_least_change(node.data, value)])[0]
             line = text[line_start(text, start) : start]
-            new = emit.escaped(new) if style == '"' else new.replace("'", "''") if style == "'" else new
+            new = (
+                emit.escaped(new)
+                if style == '"'
+                else new.replace("'", "''")
+                if style == "'"
+                else new
+            )
             if style or not emit.is_mistakable(value):
-                yield [(start, stop, re.sub("\n(?!\n)", "\n" + " " * (len(line) - len(line.lstrip())), new))]
+                yield [
+                    (
+                        start,
+                        stop,
+                        re.sub("\n(?!\n)", "\n" + " " * (len(line) - len(line.lstrip())), new),
+                    )
+                ]
         colon = text.index(":", node.key.end) + 1 if node.key else node.start
-        if holder.is_flow or (node.data != "" and style not in ("|", ">") and (node.is_flow or node.children is None)):
+        if holder.is_flow or (
+            node.data != "" and style not in ("|", ">") and (node.is_flow or node.children is None)
+        ):
             written = emit.flow(value, nested=holder.is_flow)
-            yield [(node.start, end, written) if node.start < end else (colon, colon, f" {written}")]
+            yield [
+                (node.start, end, written) if node.start < end else (colon, colon, f" {written}")
+            ]
         # The comment on the key's line stays there, ahead of any lines that follow.
         comment = re.search(r"\s+#.*", text[colon : line_end(text, colon)])
         for written in (emit.after_colon(value, indent), f" {emit.flow(value)}"):
             first, newline, rest = written.partition("\n")
-            yield [(colon, max(end, line_end(text, colon)), first + (comment[0] if comment else "") + newline + rest)]
+            yield [
+                (
+                    colon,
+                    max(end, line_end(text, colon)),
+                    first + (comment[0] if comment else "") + newline + rest,
+                )
+            ]
 
     def _adding(self, holder: Node, key: str, value: Any, after: str) -> Iterator[list[Splice]]:
         values = list(holder.children.values())
@@ -234,14 +291,20 @@ class Editor:
         end = self._end(node)
         if node.children is not None and not node.is_flow:
             lines = re.compile("(?:\r\n?|\n)(?=[^\r\n])").finditer(self.text, node.start, end)
-            yield [(node.start, node.start, "- "), *((line.end(), line.end(), "  ") for line in lines)]
+            yield [
+                (node.start, node.start, "- "),
+                *((line.end(), line.end(), "  ") for line in lines),
+            ]
         yield [(node.start, node.start, "["), (end, end, "]")]
         yield from self._replacing(holder, node, [node.data])
 
     def _inserting(self, node: Node, value: Any, at: int, source: str) -> Iterator[list[Splice]]:
         elements: list[Node] = node.children
         if node.is_flow:
-            written, place = emit.flow(value, nested=True), self._end(elements[at - 1]) if at else node.start + 1
+            written, place = (
+                emit.flow(value, nested=True),
+                self._end(elements[at - 1]) if at else node.start + 1,
+            )
             yield [(place, place, f", {written}" if at else written + ", " * bool(elements))]
             return
         dash = self.text.index("-", node.start)
@@ -277,7 +340,11 @@ def says_the_same(first: Any, second: Any) -> bool:
 
 def _inside(data: Any, path: Path) -> Any:
     for step in path:
-        data = data[step] if isinstance(step, str) else [one for one in as_list(data) if one != ""][step]
+        data = (
+            data[step]
+            if isinstance(step, str)
+            else [one for one in as_list(data) if one != ""][step]
+        )
     return data
 
 
@@ -295,7 +362,9 @@ def _least_change(old: str, new: str) -> Splice:
 def _meaning(data: Any, exact: bool) -> Any:
     """What a value says, however it is spelled."""
     if isinstance(data, dict):
-        return {key: meant for key, value in data.items() if (meant := _meaning(value, exact)) != ""}
+        return {
+            key: meant for key, value in data.items() if (meant := _meaning(value, exact)) != ""
+        }
     if isinstance(data, list | tuple):
         meant = [_meaning(value, exact) for value in data if value != ""]
         return meant[0] if len(meant) == 1 else meant or ""

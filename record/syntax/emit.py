@@ -21,7 +21,9 @@ _WIDEST_FLOW, _SHORT = 90, 40
 
 def escaped(text: str) -> str:
     """As it stands within double quotes. Numbered escapes cannot be mistaken for LaTeX commands."""
-    return _ESCAPED.sub(lambda match: f"\\{match[0]}" if match[0] in '"\\' else f"\\u{ord(match[0]):04X}", text)
+    return _ESCAPED.sub(
+        lambda match: f"\\{match[0]}" if match[0] in '"\\' else f"\\u{ord(match[0]):04X}", text
+    )
 
 
 def is_mistakable(text: str) -> bool:
@@ -33,7 +35,11 @@ def flow(value: Any, *, nested: bool = False) -> str:
     """On one line. `nested` is for a value within [ ] or { }."""
     if isinstance(value, dict):
         return (
-            "{" + ", ".join(f"{flow(key, nested=True)}: {flow(one, nested=True)}" for key, one in value.items()) + "}"
+            "{"
+            + ", ".join(
+                f"{flow(key, nested=True)}: {flow(one, nested=True)}" for key, one in value.items()
+            )
+            + "}"
         )
     if isinstance(value, list | tuple):
         return "[" + ", ".join(flow(one, nested=True) for one in value) + "]"
@@ -62,9 +68,16 @@ def after_colon(value: Any, indent: int) -> str:
     if isinstance(value, dict) and value:
         return f"\n{pad}{mapping(value, indent + 2)}"
     if isinstance(value, list | tuple) and value:
-        if len(flow(value)) > _WIDEST_FLOW or any(isinstance(one, dict) and len(one) > 1 for one in value):
+        if len(flow(value)) > _WIDEST_FLOW or any(
+            isinstance(one, dict) and len(one) > 1 for one in value
+        ):
             return "".join(f"\n{pad}{element(one, indent + 2)}" for one in value)
-    elif isinstance(value, str) and "\n" in value and value[0].strip() and not _NEEDS_ESCAPES.search(value):
+    elif (
+        isinstance(value, str)
+        and "\n" in value
+        and value[0].strip()
+        and not _NEEDS_ESCAPES.search(value)
+    ):
         lines = value.rstrip("\n").split("\n")
         if lines[-1].strip() and not value.endswith("\n\n"):
             return f" |{'' if value.endswith(chr(10)) else '-'}" + "".join(
@@ -75,12 +88,23 @@ def after_colon(value: Any, indent: int) -> str:
 
 def mapping(values: dict[str, Any], indent: int) -> str:
     """The first line has no indentation of its own."""
-    return f"\n{' ' * indent}".join(f"{flow(key)}:{after_colon(value, indent)}" for key, value in values.items())
+    return f"\n{' ' * indent}".join(
+        f"{flow(key)}:{after_colon(value, indent)}" for key, value in values.items()
+    )
 
 
 def element(value: Any, indent: int) -> str:
-    return f"- {mapping(value, indent + 2)}" if isinstance(value, dict) and value else f"-{after_colon(value, indent)}"
+    return (
+        f"- {mapping(value, indent + 2)}"
+        if isinstance(value, dict) and value
+        else f"-{after_colon(value, indent)}"
+    )
 
 
 def document(values: dict[str, Any]) -> str:
-    return mapping({key: value for key, value in values.items() if value not in ("", [], (), {}, None)}, 0) + "\n"
+    return (
+        mapping(
+            {key: value for key, value in values.items() if value not in ("", [], (), {}, None)}, 0
+        )
+        + "\n"
+    )

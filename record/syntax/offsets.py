@@ -24,9 +24,16 @@ def in_source(text: str, node: Node, changes: list[Splice]) -> list[Splice]:
     elif style:
         start = line_end(text, start)
     pieces = _PIECES.get(style, _ANY).finditer(text, start, end)
-    spans = [one.span() for one in pieces if style != '"' or len(one[0]) == 1 or yaml.safe_load(f'"{one[0]}"').strip()]
+    spans = [
+        one.span()
+        for one in pieces
+        if style != '"' or len(one[0]) == 1 or yaml.safe_load(f'"{one[0]}"').strip()
+    ]
     solid = [one.start() for one in _ANY.finditer(node.data)]
-    return [(spans[bisect_left(solid, a)][0], spans[bisect_left(solid, b) - 1][1], new) for a, b, new in changes]
+    return [
+        (spans[bisect_left(solid, a)][0], spans[bisect_left(solid, b) - 1][1], new)
+        for a, b, new in changes
+    ]
 
 
 def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[list[Splice]]:
@@ -46,7 +53,10 @@ def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[l
         return
     for at in (line_start(text, spans[0][0]), 0):
         indent = re.compile(" *").match(text, at)
-        yield [(at, at, "".join(f"{indent[0] if indent else ''}{comment}\n" for comment in lost)), *changes]
+        yield [
+            (at, at, "".join(f"{indent[0] if indent else ''}{comment}\n" for comment in lost)),
+            *changes,
+        ]
 
 
 def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
@@ -55,7 +65,12 @@ def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
         node = pending.pop()
         pending += [node.key] if node.key else []
         if node.children is None:
-            scalars.append((line_end(text, node.start) if node.event.style in ("|", ">") else node.start, node.end))
+            scalars.append(
+                (
+                    line_end(text, node.start) if node.event.style in ("|", ">") else node.start,
+                    node.end,
+                )
+            )
         else:
             pending += node.children.values() if isinstance(node.children, dict) else node.children
     at = 0

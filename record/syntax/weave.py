@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from record.model.errors import RecordError
-from record.model.text import as_list
 from record.syntax import emit
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor, says_the_same
 from record.syntax.offsets import comments_in, line_end, line_start
 from record.syntax.yamltree import Node, Path, read_yaml
+from record.text.plain import as_list
 
 # Keys, with an element of a list known by its identity, and not by its position.
 IdPath = tuple[str, ...]
@@ -52,7 +52,9 @@ def woven(versions: Versions, identity: Identity) -> str:
     return _body(base, ours, theirs, 0, identity) if ours and theirs else ""
 
 
-def reconciled(path: str, draft: str, intended: dict[str, Any], versions: Versions, identity: Identity) -> bytes:
+def reconciled(
+    path: str, draft: str, intended: dict[str, Any], versions: Versions, identity: Identity
+) -> bytes:
     """The draft, edited until it says what is intended, and saved as our version was."""
 
     def starting_points() -> Iterator[str]:
@@ -67,11 +69,17 @@ def reconciled(path: str, draft: str, intended: dict[str, Any], versions: Versio
             break
         except RecordError:
             continue
-    return Editor(path, versions[1]).saved_as_this(_with_the_comments_of_both(editor, versions, identity))
+    return Editor(path, versions[1]).saved_as_this(
+        _with_the_comments_of_both(editor, versions, identity)
+    )
 
 
 def with_markers(
-    path: str, data: bytes, theirs: dict[IdPath, Any], labels: dict[IdPath, tuple[str, str]], identity: Identity
+    path: str,
+    data: bytes,
+    theirs: dict[IdPath, Any],
+    labels: dict[IdPath, tuple[str, str]],
+    identity: Identity,
 ) -> bytes:
     """Git's markers around each value in conflict, and around nothing else."""
     ours, other = Editor(path, _normal(data).encode()), Editor(path, _normal(data).encode())
@@ -83,8 +91,16 @@ def with_markers(
         if tag == "equal":
             written += mine[a:b]
         else:
-            first, second = labels[min(lines, key=lambda place: (lines[place] > b, abs(lines[place] - a - 1)))]
-            written += [f"<<<<<<< {first}\n", *mine[a:b], "=======\n", *others[c:d], f">>>>>>> {second}\n"]
+            first, second = labels[
+                min(lines, key=lambda place: (lines[place] > b, abs(lines[place] - a - 1)))
+            ]
+            written += [
+                f"<<<<<<< {first}\n",
+                *mine[a:b],
+                "=======\n",
+                *others[c:d],
+                f">>>>>>> {second}\n",
+            ]
     return Editor(path, data).saved_as_this("".join(written))
 
 
@@ -104,7 +120,11 @@ def _body(base: _Piece | None, ours: _Piece, theirs: _Piece, shift: int, identit
         return ours.body
     if base and ours.body == base.body:
         return _shifted(theirs.body, shift)
-    before, mine, others = _split(base, identity) if base else None, _split(ours, identity), _split(theirs, identity)
+    before, mine, others = (
+        _split(base, identity) if base else None,
+        _split(ours, identity),
+        _split(theirs, identity),
+    )
     if not mine or not others or not _start_alike(mine, others):
         takes_theirs = (
             base
@@ -116,7 +136,10 @@ def _body(base: _Piece | None, ours: _Piece, theirs: _Piece, shift: int, identit
     for name in _in_order(list(mine.pieces), list(others.pieces)):
         was, left, right = old.get(name), mine.pieces.get(name), others.pieces.get(name)
         if left and right:
-            written.append(_lines(was and was.lead, left.lead, right.lead) + _body(was, left, right, inner, identity))
+            written.append(
+                _lines(was and was.lead, left.lead, right.lead)
+                + _body(was, left, right, inner, identity)
+            )
         elif (only := left or right) and not (was and says_the_same(was.node.data, only.node.data)):
             written.append(_shifted(only.lead + only.body, 0 if left else inner))
     head = _shifted(others.head, shift) if before and mine.head == before.head else mine.head
@@ -128,15 +151,24 @@ def _split(piece: _Piece, identity: Identity) -> _Split | None:
     if not node.children or node.is_flow:
         return None
     is_list = isinstance(node.children, list)
-    named = [(identity(one.data), one) for one in node.children] if is_list else list(node.children.items())
+    named = (
+        [(identity(one.data), one) for one in node.children]
+        if is_list
+        else list(node.children.items())
+    )
     pieces, at, head = dict[str, _Piece](), piece.start, ""
     for name, child in named:
         start = line_start(text, child.key.start if child.key else text.rindex("-", 0, child.start))
         if not pieces:
             comments_above = re.search(r"(?m)(?:^ *(?:#.*)?\n)*\Z", text[at:start])
-            head = text[at : at + comments_above.start()] if comments_above and at else text[at:start]
+            head = (
+                text[at : at + comments_above.start()] if comments_above and at else text[at:start]
+            )
             at += len(head)
-        last = max(child.start + len(text[child.start : child.end].rstrip()), child.key.end if child.key else 0)
+        last = max(
+            child.start + len(text[child.start : child.end].rstrip()),
+            child.key.end if child.key else 0,
+        )
         end = line_end(text, _end_of_content(text, child, last)) + 1
         pieces[name], at = _Piece(text, at, start, end, child), end
     column = text.index("-", node.start) if is_list else named[0][1].key.start
@@ -150,14 +182,23 @@ def _split(piece: _Piece, identity: Identity) -> _Split | None:
 def _end_of_content(text: str, node: Node, otherwise: int) -> int:
     """A block collection ends with its last value, and not with the comments that follow it."""
     while node.children and not node.is_flow:
-        node = node.children[-1] if isinstance(node.children, list) else list(node.children.values())[-1]
-        otherwise = max(node.start + len(text[node.start : node.end].rstrip()), node.key.end if node.key else 0)
+        node = (
+            node.children[-1]
+            if isinstance(node.children, list)
+            else list(node.children.values())[-1]
+        )
+        otherwise = max(
+            node.start + len(text[node.start : node.end].rstrip()), node.key.end if node.key else 0
+        )
     return otherwise
 
 
 def _start_alike(mine: _Split, others: _Split) -> bool:
     """The first key of an element carries its dash."""
-    (first, left), (second, right) = next(iter(mine.pieces.items())), next(iter(others.pieces.items()))
+    (first, left), (second, right) = (
+        next(iter(mine.pieces.items())),
+        next(iter(others.pieces.items())),
+    )
     has_dash = any(one.node.key and one.body.lstrip().startswith("- ") for one in (left, right))
     return (first == second and mine.column == others.column) or not has_dash
 
@@ -166,12 +207,17 @@ def _in_order(ours: list[str], theirs: list[str]) -> list[str]:
     def number(name: str) -> int:
         return int(name[1:])
 
-    if all(map(_NUMBERED.fullmatch, ours + theirs)) and all(one == sorted(one, key=number) for one in (ours, theirs)):
+    if all(map(_NUMBERED.fullmatch, ours + theirs)) and all(
+        one == sorted(one, key=number) for one in (ours, theirs)
+    ):
         return sorted({*ours, *theirs}, key=number)
     names = list(ours)
     for index, name in enumerate(theirs):
         if name not in ours:
-            names.insert(next((names.index(one) for one in theirs[index + 1 :] if one in ours), len(names)), name)
+            names.insert(
+                next((names.index(one) for one in theirs[index + 1 :] if one in ours), len(names)),
+                name,
+            )
     return names
 
 
@@ -183,7 +229,11 @@ def _lines(base: str | None, ours: str, theirs: str) -> str:
 
 
 def _shifted(text: str, shift: int) -> str:
-    return re.sub(r"(?m)^(?=.)", " " * shift, text) if shift >= 0 else re.sub(rf"(?m)^ {{1,{-shift}}}", "", text)
+    return (
+        re.sub(r"(?m)^(?=.)", " " * shift, text)
+        if shift >= 0
+        else re.sub(rf"(?m)^ {{1,{-shift}}}", "", text)
+    )
 
 
 def _reconcile(editor: Editor, path: list[str | int], wanted: Any, identity: Identity) -> None:
@@ -212,7 +262,9 @@ def _reconcile(editor: Editor, path: list[str | int], wanted: Any, identity: Ide
         editor.set(path, wanted)
 
 
-def _reconcile_elements(editor: Editor, path: list[str | int], wanted: list[Any], identity: Identity) -> None:
+def _reconcile_elements(
+    editor: Editor, path: list[str | int], wanted: list[Any], identity: Identity
+) -> None:
     def present() -> list[str]:
         node = editor.root.at(path)
         return [identity(one.data) for one in node.elements()] if node else []
@@ -229,7 +281,9 @@ def _reconcile_elements(editor: Editor, path: list[str | int], wanted: list[Any]
 def _put(editor: Editor, path: Path, value: Any) -> None:
     if value not in ("", [], {}):
         holder = editor.root.at(path[:-1])
-        editor.set(*((path, value) if holder and holder.data else (path[:-1], {str(path[-1]): value})))
+        editor.set(
+            *((path, value) if holder and holder.data else (path[:-1], {str(path[-1]): value}))
+        )
     elif editor.root.at(path):
         editor.remove(path)
 
@@ -239,7 +293,9 @@ def _located(root: Node, place: IdPath, identity: Identity) -> list[str | int]:
     for step in place:
         node = root.at(path)
         names = [identity(one) for one in as_list(node.data) if one != ""] if node and path else []
-        is_element = node and step in names and not (isinstance(node.data, dict) and step in node.data)
+        is_element = (
+            node and step in names and not (isinstance(node.data, dict) and step in node.data)
+        )
         path.append(names.index(step) if is_element else step)
     return path
 
@@ -254,9 +310,12 @@ def _with_the_comments_of_both(editor: Editor, versions: Versions, identity: Ide
     if all(b"#" not in data for data in versions if data):
         return editor.text
     base, ours, theirs = (
-        list(_comments(piece, identity)) if data and (piece := _whole(data)) else [] for data in versions
+        list(_comments(piece, identity)) if data and (piece := _whole(data)) else []
+        for data in versions
     )
-    before, mine, others = (Counter(comment for comment, _ in side) for side in (base, ours, theirs))
+    before, mine, others = (
+        Counter(comment for comment, _ in side) for side in (base, ours, theirs)
+    )
     missing = ((mine | others) - before) + (before & mine & others)
     text = editor.text
     for match in reversed(list(comments_in(text, editor.root))):
@@ -282,7 +341,12 @@ def _comments(piece: _Piece, identity: Identity) -> Iterator[tuple[str, IdPath]]
                 else ((identity(one.data), one) for one in node.children)
             )
             following = next(
-                ((name, one) for name, one in named if _end_of_content(piece.text, one, one.end) > start), None
+                (
+                    (name, one)
+                    for name, one in named
+                    if _end_of_content(piece.text, one, one.end) > start
+                ),
+                None,
             )
             if not following:
                 break

@@ -19,14 +19,16 @@ from yaml.events import (
 
 from record.model.findings import Span
 from record.model.limits import NESTING
-from record.model.text import shorten
 from record.syntax.yamlhints import TOO_DEEP, explain
+from record.text.plain import shorten
 
 Path = Sequence[str | int]
 LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _SHORT = 30_000
 _NULLS = ("null", "Null", "NULL", "~")
-_ESCAPED_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*(\\(?:[abefvNLP_0]|[tr](?=[a-z])|n(?=[a-z])))[A-Za-z]*")
+_ESCAPED_COMMAND = re.compile(
+    r"(?<!\\)(?:\\\\)*(\\(?:[abefvNLP_0]|[tr](?=[a-z])|n(?=[a-z])))[A-Za-z]*"
+)
 _CUT = re.compile(r"[ \t]+#[^\s#]")
 
 
@@ -66,7 +68,11 @@ class Node:
 
     def elements(self) -> list["Node"]:
         """The node as a list. A single value stands for a list of one, and an empty value is absent."""
-        return [node for node in (self.children if isinstance(self.children, list) else [self]) if node.data != ""]
+        return [
+            node
+            for node in (self.children if isinstance(self.children, list) else [self])
+            if node.data != ""
+        ]
 
     def child(self, step: str | int) -> "Node | None":
         if isinstance(step, int):
@@ -137,14 +143,21 @@ def _read(text: str) -> Document:
         document.root = None
         lines = LINE_BREAK.split(text)
         line, column, message = explain(error, lines)
-        document.problems = [Problem("yaml", Span(line, column, line, max(column, len(lines[line - 1]) + 1)), message)]
+        document.problems = [
+            Problem(
+                "yaml", Span(line, column, line, max(column, len(lines[line - 1]) + 1)), message
+            )
+        ]
     except _StopError:
         document.root = None
     return document
 
 
 # An edit, and above all a merge, reads one text several times. Nodes are never changed, so they can be shared.
-_read_short, _read_long = functools.lru_cache(maxsize=320)(_read), functools.lru_cache(maxsize=12)(_read)
+_read_short, _read_long = (
+    functools.lru_cache(maxsize=320)(_read),
+    functools.lru_cache(maxsize=12)(_read),
+)
 
 
 def _build(document: Document) -> None:
@@ -170,7 +183,9 @@ def _build(document: Document) -> None:
             node = Node(event, "")
         elif kind is DocumentStartEvent and document.root:
             if getattr(next_event(), "value", None) != "":
-                document.report(Node(event, ""), "a second document starts here; put each entry in its own file")
+                document.report(
+                    Node(event, ""), "a second document starts here; put each entry in its own file"
+                )
                 return
             continue
         else:
@@ -188,7 +203,9 @@ def _build(document: Document) -> None:
         elif node.children is None:
             key = node
         else:
-            document.report(node, "a key must be text; put quotes around a value that starts with { or [")
+            document.report(
+                node, "a key must be text; put quotes around a value that starts with { or ["
+            )
             raise _StopError
         if node.children is not None:
             stack.append(node)
@@ -209,7 +226,11 @@ def _pair(document: Document, mapping: Node, key: Node, value: Node) -> None:
         message = f"“{shorten(name, 60)}” is given twice, on lines {first} and {key.position[0]}; merge the two"
         document.report(key, message)
         return
-    if value.data == "" and mapping.is_flow and not document.text[key.end : value.end + 1].lstrip().startswith(":"):
+    if (
+        value.data == ""
+        and mapping.is_flow
+        and not document.text[key.end : value.end + 1].lstrip().startswith(":")
+    ):
         cause = "inside { }, a comma ends the value before it; put quotes around the whole value"
         document.report(key, f"“{shorten(name, 60)}” was read as a key: {cause}")
         return
@@ -223,7 +244,10 @@ def _pair(document: Document, mapping: Node, key: Node, value: Node) -> None:
 def _refuse_marker(document: Document, node: Node) -> None:
     event = node.event
     what = "an *alias" if type(event) is AliasEvent else "an &anchor" if event.anchor else "a !tag"
-    document.report(node, f"YAML reads this as {what}, which a record may not use; write the value out, in quotes")
+    document.report(
+        node,
+        f"YAML reads this as {what}, which a record may not use; write the value out, in quotes",
+    )
 
 
 def _suspect(document: Document, node: Node) -> None:
@@ -245,4 +269,8 @@ def _suspect(document: Document, node: Node) -> None:
 
 def split_lines(text: str) -> list[str]:
     """As YAML counts them."""
-    return LINE_BREAK.split(text) if any(sign in text for sign in "\r\x85\u2028\u2029") else text.split("\n")
+    return (
+        LINE_BREAK.split(text)
+        if any(sign in text for sign in "\r\x85\u2028\u2029")
+        else text.split("\n")
+    )

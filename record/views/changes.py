@@ -8,6 +8,7 @@ from record.analysis.challenges import challenge_named, challenges_ever_in
 from record.analysis.proposals import is_proposed
 from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.analysis.standing import is_withdrawn
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.items import Claim, Notice
 from record.model.kinds import CLAIM, CORRECTION, NOTICE
@@ -17,14 +18,17 @@ from record.model.undo import Step, trace
 from record.views.contract import ChangeView
 from record.views.credit import credit_view
 from record.views.fields import present_id
-from record.workspace.snapshot import Snapshot, derived
 
 
-def history(record: Snapshot, row: str | None = None, *, wording: bool = False, since: str = "") -> list[ChangeView]:
+def history(
+    record: Snapshot, row: str | None = None, *, wording: bool = False, since: str = ""
+) -> list[ChangeView]:
     """One row's dated changes, or all of them, oldest first."""
     refs = row_changes(record, row) if row else all_changes(record)
     return [
-        change_view(record, ref) for ref in shown_changes(record, refs, wording) if change_date(record, ref) >= since
+        change_view(record, ref)
+        for ref in shown_changes(record, refs, wording)
+        if change_date(record, ref) >= since
     ]
 
 
@@ -38,7 +42,10 @@ def shown_changes(record: Snapshot, refs: Iterable[str], wording: bool = False) 
 
 def remark_view(record: Snapshot, ref: str) -> ChangeView:
     """A line about an entry or item, which says nothing yet."""
-    entry, flags = ids.entry_of(ref), {"unchecked": is_unsigned(record, ref), "proposed": is_proposed(record, ref)}
+    entry, flags = (
+        ids.entry_of(ref),
+        {"unchecked": is_unsigned(record, ref), "proposed": is_proposed(record, ref)},
+    )
     return ChangeView(
         **credit_view(record, ref),
         marks=[word for word, holds in flags.items() if holds],
@@ -66,10 +73,20 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         issued = f"Issued by the publisher{f' {notice.issued}' if notice.issued else ''}."
         why = " ".join(filter(None, (issued, notice.text, notice.doi and f"Notice: {notice.doi}")))
         return view | {"kind": notice.kind, "why": why}
-    challenge, stands = challenges_ever_in(record, entry)[ref], challenge_named(record, ref) is not None
+    challenge, stands = (
+        challenges_ever_in(record, entry)[ref],
+        challenge_named(record, ref) is not None,
+    )
     replaces, target = f"{entry} replaces {', '.join(challenge.targets)}.", challenge.targets[0]
     why = record.full_item(Claim, ref).statement if CLAIM.names(ref) else replaces
-    return view | {"kind": challenge.kind, "target": target, "place": target, "source": ref, "why": why, "live": stands}
+    return view | {
+        "kind": challenge.kind,
+        "target": target,
+        "place": target,
+        "source": ref,
+        "why": why,
+        "live": stands,
+    }
 
 
 @derived
@@ -90,7 +107,9 @@ def _correction(record: Snapshot, view: ChangeView, step: Step) -> ChangeView:
         form = "passage" if step.changed else "unplaced"
         return {**view, "was": correction.was, "now": correction.now, "form": form}
     if step.changed and step.place:
-        was, now = (_whole_value(record, entry, step.place, value) for value in (step.before, step.after))
+        was, now = (
+            _whole_value(record, entry, step.place, value) for value in (step.before, step.after)
+        )
         return {**view, "was": None if correction.was is None else was, "now": now, "form": "value"}
     return view
 

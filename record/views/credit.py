@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from record.analysis.authorship import author, is_by_an_agent, signoffs_of, unsigned_corrections
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.text import listing
+from record.text.plain import listing
 from record.views.contract import CheckView, CreditView
-from record.workspace.snapshot import Snapshot, derived
 
 
 def credit_view(record: Snapshot, ref: str) -> CreditView:
@@ -17,13 +17,21 @@ def credit_view(record: Snapshot, ref: str) -> CreditView:
     checks = [CheckView(by=one.by, date=one.date) for one in signoffs_of(record, ref)]
     correctors = dict.fromkeys(author(record, one) for one in unsigned_corrections(record, ref))
     # A person's item needs no credit of its own under that person's entry.
-    is_telling = ref == ids.entry_of(ref) or is_by_an_agent(record, ref) or by != author(record, ids.entry_of(ref))
+    is_telling = (
+        ref == ids.entry_of(ref)
+        or is_by_an_agent(record, ref)
+        or by != author(record, ids.entry_of(ref))
+    )
     phrases = [
         by and is_telling and f"written by {by}",
         checks and f"checked by {listing(dict.fromkeys(check['by'] for check in checks))}",
-        correctors and (checks or list(correctors) != [by]) and f"corrected since by {listing(correctors)}",
+        correctors
+        and (checks or list(correctors) != [by])
+        and f"corrected since by {listing(correctors)}",
     ]
-    return CreditView(by=by or None, checked=checks, credit=", ".join(str(one) for one in phrases if one))
+    return CreditView(
+        by=by or None, checked=checks, credit=", ".join(str(one) for one in phrases if one)
+    )
 
 
 @derived
@@ -43,7 +51,9 @@ def said_once(view: Mapping[str, Any]) -> dict[str, Any]:
     subject = "the evidence for this row" if view["kind"] == "row" else f"this {view['kind']}"
     sentence = f"All of {subject} was {shared[0]}{', and is unchecked by any person' * shared[1]}."
     hushed: dict[str, Any] = _without(view, shared)
-    findings = [one for one in hushed["findings"] if not (shared[1] and one["rule"] == "unchecked-evidence")]
+    findings = [
+        one for one in hushed["findings"] if not (shared[1] and one["rule"] == "unchecked-evidence")
+    ]
     return hushed | {"shared_credit": sentence, "findings": findings}
 
 
@@ -56,7 +66,10 @@ def _without(value: Any, shared: tuple[str, bool]) -> Any:
         return [_without(one, shared) for one in value]
     if not isinstance(value, dict):
         return value
-    inner = {key: one if key in ("extra", "was", "now") else _without(one, shared) for key, one in value.items()}
+    inner = {
+        key: one if key in ("extra", "was", "now") else _without(one, shared)
+        for key, one in value.items()
+    }
     if "credit" in value and "marks" in value and _credit_of(value) == shared:
         inner |= {"credit": "", "marks": [mark for mark in value["marks"] if mark != "unchecked"]}
     return inner

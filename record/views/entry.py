@@ -10,6 +10,7 @@ from record.analysis.marks import is_unchallenged, marks
 from record.analysis.rowhistory import chronological, corrections_and_notices
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live, superseded_by
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
@@ -36,7 +37,6 @@ from record.views.contract import (
 from record.views.credit import credit_view, names_anyone
 from record.views.declared import converse_of, declared_views
 from record.views.fields import item_fields, present_id, shown_fields
-from record.workspace.snapshot import Snapshot, derived
 
 # A change to one of these is shown beside it, as one to a section is.
 _SHOWN_WITH_CHANGES = (CLAIM, BEARING, ERRATUM)
@@ -52,14 +52,22 @@ def entry_view(record: Snapshot, name: str, *, wording: bool = False) -> EntryVi
         beside.setdefault(change["place"], []).append(change)
 
     def placed(ref: str) -> PlacedView:
-        return {"id": ref, "name": ids.name_of(ref), **standing_view(record, ref), "changes": beside.get(ref, [])}
+        return {
+            "id": ref,
+            "name": ids.name_of(ref),
+            **standing_view(record, ref),
+            "changes": beside.get(ref, []),
+        }
 
     sections: list[SectionView] = [
         {**placed(f"{name}.{section}"), "heading": heading, "text": entry.sections[heading]}
         for section, heading in entry.headings().items()
     ]
     items = {
-        key: [{**item_fields(record, item, name), **placed(f"{name}.{item.id}")} for item in entry.value(key)]
+        key: [
+            {**item_fields(record, item, name), **placed(f"{name}.{item.id}")}
+            for item in entry.value(key)
+        ]
         for key in entry.item_models()
         if key != CORRECTION.key
     }
@@ -123,7 +131,10 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
         live=is_live(record, ref),
         marks=marks(record, ref),
         stale_since=stale_since(record, ref),
-        challenged_by=[*(challenge.id for challenge in against(record, ref)), *filter(None, [replacement])],
+        challenged_by=[
+            *(challenge.id for challenge in against(record, ref)),
+            *filter(None, [replacement]),
+        ],
     )
 
 
@@ -135,7 +146,9 @@ def _is_unremarkable(record: Snapshot, entry: str) -> bool:
 
 def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:
     return [
-        BacklinkView(id=link.source, relation=converse_of(record, link) or link.relation, target=link.target)
+        BacklinkView(
+            id=link.source, relation=converse_of(record, link) or link.relation, target=link.target
+        )
         for link in links
     ]
 

@@ -3,17 +3,19 @@
 import functools
 from typing import Any
 
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.items import Item
 from record.model.traits import PRIVATE, PUBLIC, Trait
-from record.workspace.snapshot import Snapshot
 
 
 def shown_fields(record: Snapshot, holder: Model, owner: str) -> dict[str, Any]:
     held, specs = holder.__dict__, _shown(type(holder))
     return {
-        spec.name: held[spec.attribute] if is_text else shown_value(record, spec, held[spec.attribute], owner)
+        spec.name: held[spec.attribute]
+        if is_text
+        else shown_value(record, spec, held[spec.attribute], owner)
         for spec, is_text in specs
     }
 
@@ -22,7 +24,10 @@ def shown_fields(record: Snapshot, holder: Model, owner: str) -> dict[str, Any]:
 def _shown(model: type[Model]) -> list[tuple[FieldSpec, bool]]:
     """Each field, and whether it is shown as it is held."""
     specs = model.fields_with(PUBLIC | PRIVATE)
-    return [(one, not (one.link or one.element or one.is_list or one.has(Trait.NUMBER))) for one in specs]
+    return [
+        (one, not (one.link or one.element or one.is_list or one.has(Trait.NUMBER)))
+        for one in specs
+    ]
 
 
 def item_fields(record: Snapshot, item: Item, owner: str) -> dict[str, Any]:
@@ -32,7 +37,11 @@ def item_fields(record: Snapshot, item: Item, owner: str) -> dict[str, Any]:
 
 def shown_value(record: Snapshot, spec: FieldSpec, value: Any, owner: str) -> Any:
     if spec.link and value:
-        return [present_id(record, one, owner) for one in value] if spec.is_list else present_id(record, value, owner)
+        return (
+            [present_id(record, one, owner) for one in value]
+            if spec.is_list
+            else present_id(record, value, owner)
+        )
     if spec.element:
         return [one.model_dump(mode="json", exclude_defaults=True) for one in value]
     if spec.has(Trait.NUMBER):

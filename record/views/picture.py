@@ -5,13 +5,13 @@ from typing import NamedTuple
 from record.analysis.evidence import cites, live_bearings, works_of
 from record.analysis.marks import marks
 from record.analysis.queue import citing_works, works_beneath_rows
+from record.engine.snapshot import Snapshot
+from record.engine.tables import table
 from record.model import ids
 from record.model.entries import Work
 from record.model.kinds import ROW, WORK
 from record.model.terms import prefix
-from record.model.text import shorten
-from record.workspace.snapshot import Snapshot
-from record.workspace.tables import table
+from record.text.plain import shorten
 
 MOST_NODES = 40
 _MOST_AROUND_A_WORK = 16
@@ -39,24 +39,40 @@ def picture(record: Snapshot, focus: str = "") -> Picture:
     """Around a work. With none, the whole record, or else its rows' and its most cited works."""
 
     def weight(work: str) -> tuple[object, ...]:
-        return -len(works_beneath_rows.at(record, work)), -len(citing_works(record, work)), ids.sort_key(work)
+        return (
+            -len(works_beneath_rows.at(record, work)),
+            -len(citing_works(record, work)),
+            ids.sort_key(work),
+        )
 
     def neighbours(work: str) -> set[str]:
         return {*(target for _, target in relations(record, work)), *citing_works(record, work)}
 
     if not focus:
         rows = record.ids_of(ROW)
-        works = [work for _, work in sorted((weight(one), one) for one in record.sparingly(record.ids_of(WORK)))]
+        works = [
+            work
+            for _, work in sorted(
+                (weight(one), one) for one in record.with_eviction(record.ids_of(WORK))
+            )
+        ]
         wanted = (
             [*rows, *works]
             if len(rows) + len(works) <= MOST_NODES
             else [*rows[:_MOST_ROWS], *works, *rows[_MOST_ROWS:]]
         )
     else:
-        wanted = [focus, *list(works_in_rows.at(record, focus))[:4], *sorted(neighbours(focus) - {focus}, key=weight)]
+        wanted = [
+            focus,
+            *list(works_in_rows.at(record, focus))[:4],
+            *sorted(neighbours(focus) - {focus}, key=weight),
+        ]
     shown = dict.fromkeys(wanted[: _MOST_AROUND_A_WORK if WORK.names(focus) else MOST_NODES])
     edges = [
-        (name, relation, target) for name in shown for relation, target in relations(record, name) if target in shown
+        (name, relation, target)
+        for name in shown
+        for relation, target in relations(record, name)
+        if target in shown
     ]
     return Picture(focus, [_node(record, name) for name in shown], edges, len(wanted) - len(shown))
 
@@ -74,8 +90,15 @@ def relations(record: Snapshot, name: str) -> list[tuple[str, str]]:
             for relation, refs in record.outlines[name].references.items()
             if relation in Work.relations()
         )
-        return [(relation, one) for relation, targets in pairs for one in targets if one != name and WORK.names(one)]
-    roles = dict.fromkeys((bearing.role, bearing.work) for bearing in live_bearings(record, name) if bearing.work)
+        return [
+            (relation, one)
+            for relation, targets in pairs
+            for one in targets
+            if one != name and WORK.names(one)
+        ]
+    roles = dict.fromkeys(
+        (bearing.role, bearing.work) for bearing in live_bearings(record, name) if bearing.work
+    )
     read = {work for _, work in roles}
     return [*roles, *(("cites", work) for work in cites(record, name) if work not in read)]
 

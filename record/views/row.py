@@ -4,12 +4,21 @@ from typing import Any, cast
 
 from record.analysis.challenges import challenges_in
 from record.analysis.dependencies import contents, rests_on
-from record.analysis.evidence import BearingLink, bearings_on, cites, depth_read, live_bearings, live_parts, verdict_of
+from record.analysis.evidence import (
+    BearingLink,
+    bearings_on,
+    cites,
+    depth_read,
+    live_bearings,
+    live_parts,
+    verdict_of,
+)
 from record.analysis.marks import marks
 from record.analysis.rowhistory import change_date, row_changes
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_evidence
 from record.analysis.tocheck import unchecked_beneath
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.items import Item
@@ -34,7 +43,6 @@ from record.views.contract import (
 from record.views.credit import credit_view
 from record.views.entry import entry_view, open_findings, review_views, standing_view
 from record.views.fields import item_fields
-from record.workspace.snapshot import Snapshot
 
 
 def row_view(record: Snapshot, row: str, *, wording: bool = False) -> RowView:
@@ -51,7 +59,9 @@ def row_view(record: Snapshot, row: str, *, wording: bool = False) -> RowView:
         "answer": answer_view(record, row, chart),
         "chart": chart,
         "bearings": bearings,
-        "reviews": sorted([*view["reviews"], *_reviews_of(record, bearings)], key=lambda review: review["date"]),
+        "reviews": sorted(
+            [*view["reviews"], *_reviews_of(record, bearings)], key=lambda review: review["date"]
+        ),
         "history": history(record, row, wording=wording),
     }
 
@@ -59,9 +69,15 @@ def row_view(record: Snapshot, row: str, *, wording: bool = False) -> RowView:
 def evidence_by_part(row: RowView) -> list[tuple[str, list[RowBearingView]]]:
     """Under a name for each part, with those that state it first. A bearing on several parts is given once."""
     groups: dict[str, list[RowBearingView]] = {part["id"]: [] for part in row["parts"]}
-    for bearing in sorted(row["bearings"], key=lambda one: (not one["live"], one["role"] != "owns")):
+    for bearing in sorted(
+        row["bearings"], key=lambda one: (not one["live"], one["role"] != "owns")
+    ):
         groups.setdefault(bearing["under"], []).append(bearing)
-    return [(ids.name_of(part) or "the whole row", bearings) for part, bearings in groups.items() if bearings]
+    return [
+        (ids.name_of(part) or "the whole row", bearings)
+        for part, bearings in groups.items()
+        if bearings
+    ]
 
 
 def row_summary(record: Snapshot, row: str) -> RowSummary:
@@ -79,7 +95,11 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
         first=_earliest(record, [work for part in chart["parts"] for work in part["first"]]),
         cites=cites(record, row),
         readings=len({ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}),
-        unread=[work["id"] for work in chart["works"] if work["cited"] and work["depth"] not in READ_DEPTHS],
+        unread=[
+            work["id"]
+            for work in chart["works"]
+            if work["cited"] and work["depth"] not in READ_DEPTHS
+        ],
         findings=len(open_findings(record, row)),
         unchecked=len(unchecked_beneath(record, row)),
         last_change=change_date(record, changes[-1]) if changes else None,
@@ -88,25 +108,39 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
 
 def chart_view(record: Snapshot, row: str) -> ChartView:
     """Works in order of appearance, each with a cell for each live part."""
-    evidence, cited = live_bearings(record, row), {part: cites(record, part) for part in live_parts(record, row)}
+    evidence, cited = (
+        live_bearings(record, row),
+        {part: cites(record, part) for part in live_parts(record, row)},
+    )
     roles = {(bearing.work, part, bearing.role) for bearing in evidence for part in bearing.on}
     in_cell: dict[tuple[str | None, str], list[str]] = {}
     for bearing in evidence:
         for judged in bearing.on:
             in_cell.setdefault((bearing.work, judged), []).append(bearing.id)
-    works = _in_time(record, [*cites(record, row), *(bearing.work for bearing in evidence if bearing.work)])
+    works = _in_time(
+        record, [*cites(record, row), *(bearing.work for bearing in evidence if bearing.work)]
+    )
 
     def column(part: str) -> ColumnView:
-        owners, name = [work for work in works if (work, part, "owns") in roles], ids.name_of(part) or row
+        owners, name = (
+            [work for work in works if (work, part, "owns") in roles],
+            ids.name_of(part) or row,
+        )
         verdict = verdict_of(record, part)
-        return ColumnView(id=part, name=name, verdict=verdict, owners=owners, first=_earliest(record, owners))
+        return ColumnView(
+            id=part, name=name, verdict=verdict, owners=owners, first=_earliest(record, owners)
+        )
 
     def cell(work: str, column: ColumnView) -> CellView:
         held = [role for role in ROLES if (work, column["id"], role) in roles]
         bearings = in_cell.get((work, column["id"]), [])
         stale = ["stale"] * any(stale_since(record, bearing) for bearing in bearings)
         return CellView(
-            bearings=bearings, marks=stale, roles=held, first=work in column["first"], cited=work in cited[column["id"]]
+            bearings=bearings,
+            marks=stale,
+            roles=held,
+            first=work in column["first"],
+            cited=work in cited[column["id"]],
         )
 
     def line(work: str) -> ChartLineView:
@@ -138,25 +172,44 @@ def _contesting(record: Snapshot, work: str) -> list[BacklinkView]:
 
 
 def _in_time(record: Snapshot, works: list[str]) -> list[str]:
-    return sorted(set(works), key=lambda work: (record.work(work).published or "~", ids.sort_key(work)))
+    return sorted(
+        set(works), key=lambda work: (record.work(work).published or "~", ids.sort_key(work))
+    )
 
 
 def _earliest(record: Snapshot, works: list[str]) -> list[str]:
     """Those that no other is known to precede: several where dates are too coarse, or missing, to tell."""
     dates = {work: record.work(work).published for work in _in_time(record, works)}
     distinct = set(dates.values())
-    return [work for work, date in dates.items() if not any(wholly_later(date, other) for other in distinct)]
+    return [
+        work
+        for work, date in dates.items()
+        if not any(wholly_later(date, other) for other in distinct)
+    ]
 
 
 def _reviews_of(record: Snapshot, bearings: list[RowBearingView]) -> list[ReviewView]:
-    shown = {ref for bearing in bearings for ref in (bearing["id"], bearing["note"], *bearing["rests_on"])}
-    notes = dict.fromkeys(bearing["note"] for bearing in bearings if record.outlines[bearing["note"]].reviews)
-    return [one for note in notes for one in review_views(record, record.entry(note)) if one["target"] in shown]
+    shown = {
+        ref
+        for bearing in bearings
+        for ref in (bearing["id"], bearing["note"], *bearing["rests_on"])
+    }
+    notes = dict.fromkeys(
+        bearing["note"] for bearing in bearings if record.outlines[bearing["note"]].reviews
+    )
+    return [
+        one
+        for note in notes
+        for one in review_views(record, record.entry(note))
+        if one["target"] in shown
+    ]
 
 
 def _bearing(record: Snapshot, row: str, link: BearingLink) -> RowBearingView:
     ref = link.id
-    grounds = dict.fromkeys(inner for ground in rests_on(record, ref) for inner in contents(record, ground))
+    grounds = dict.fromkeys(
+        inner for ground in rests_on(record, ref) for inner in contents(record, ground)
+    )
     view = cast(RowBearingView, _evidence(record, ref))
     return {
         **view,
@@ -169,7 +222,9 @@ def _bearing(record: Snapshot, row: str, link: BearingLink) -> RowBearingView:
 
 def _ground(record: Snapshot, claim: str) -> GroundView:
     standing = challenges_in(record, ids.entry_of(claim)).values()
-    days = (one.date for one in standing if one.kind in ("error", "update") and claim in one.targets)
+    days = (
+        one.date for one in standing if one.kind in ("error", "update") and claim in one.targets
+    )
     return cast(GroundView, _evidence(record, claim) | {"corrected": max(days, default="")})
 
 

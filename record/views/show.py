@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from record.analysis.links import links_to
+from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTICE, ROW, WORK, item_kind
 from record.views.checking import quotation_view, rows_resting_on
@@ -11,7 +12,6 @@ from record.views.contract import EntryView
 from record.views.entry import backlink_views, entry_view
 from record.views.row import row_view
 from record.views.work import work_view
-from record.workspace.snapshot import Snapshot
 
 _OWN_VIEWS: dict[str, Callable[..., EntryView]] = {WORK.name: work_view, ROW.name: row_view}
 
@@ -19,7 +19,11 @@ _OWN_VIEWS: dict[str, Callable[..., EntryView]] = {WORK.name: work_view, ROW.nam
 def show_view(record: Snapshot, ref: str, *, wording: bool = False) -> dict[str, Any]:
     view_of: Callable[..., EntryView] = _OWN_VIEWS.get(record.kind_name(ref), entry_view)
     view = _place_view(record, ref) if ids.name_of(ref) else view_of(record, ref, wording=wording)
-    return {**view, "path": record.path_of(ref), "backlinks": backlink_views(record, links_to(record, ref))}
+    return {
+        **view,
+        "path": record.path_of(ref),
+        "backlinks": backlink_views(record, links_to(record, ref)),
+    }
 
 
 def _place_view(record: Snapshot, ref: str) -> dict[str, Any]:

@@ -5,17 +5,21 @@ from typing import cast
 from record.analysis.evidence import readings_of
 from record.analysis.marks import marks
 from record.analysis.queue import rows_depending_on
+from record.engine.snapshot import Snapshot
 from record.model.entries import Work
-from record.model.identifiers import doi_url, is_web_address
+from record.model.identifiers import doi_url
+from record.text.plain import is_web_address
 from record.views.contract import AddressView, ReadingView, WorkContext, WorkView
 from record.views.credit import credit_view
 from record.views.entry import entry_view
 from record.views.fields import present_id
-from record.workspace.snapshot import Snapshot
 
 
 def work_view(record: Snapshot, name: str, *, wording: bool = False) -> WorkView:
-    return cast(WorkView, {**entry_view(record, name, wording=wording), **_context(record, record.get(Work, name))})
+    return cast(
+        WorkView,
+        {**entry_view(record, name, wording=wording), **_context(record, record.get(Work, name))},
+    )
 
 
 def citation_key(record: Snapshot, work: str) -> str:
@@ -33,7 +37,8 @@ def _context(record: Snapshot, work: Work) -> WorkContext:
     volume = work.volume + (f"({work.issue})" if work.issue else "")
     source = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, _dates(work)]
     return WorkContext(
-        people=", ".join(map(str, work.authors or work.editors)) + " (ed.)" * bool(work.editors and not work.authors),
+        people=", ".join(map(str, work.authors or work.editors))
+        + " (ed.)" * bool(work.editors and not work.authors),
         source=", ".join(filter(None, [*source, work.isbn and f"ISBN {work.isbn}"])),
         addresses=[AddressView(text=text, url=url) for text, url in addresses.items() if url],
         relations={

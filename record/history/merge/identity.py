@@ -3,16 +3,16 @@
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 
+from record.engine.snapshot import Snapshot, derived
 from record.model import ids, mentions
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.items import Correction
 from record.model.kinds import CORRECTION
 from record.model.places import Places
-from record.model.text import as_text, collapse
 from record.model.traits import FIXED, GUARDED, MAIN, PLACE
 from record.model.undo import trace, undo
-from record.workspace.snapshot import Snapshot, derived
+from record.text.plain import as_text, collapse
 
 Features = frozenset[Hashable]
 # The share of its features that a thing must keep, to be known under another number.
@@ -39,12 +39,24 @@ def successors(old: Snapshot, new: Snapshot, *, renumbered: bool) -> dict[str, s
     """What each changed entry, and each item in one, has become. What is gone is left out."""
     before, after = changed_entries(old, new), changed_entries(new, old)
     # An alias of an entry that was there already marks a combination, and no renaming.
-    usual = {name: now for name in before if (now := new.resolve(name)) and (now == name or now not in old.by_id)}
+    usual = {
+        name: now
+        for name in before
+        if (now := new.resolve(name)) and (now == name or now not in old.by_id)
+    }
     entries = _assigned(old, new, before, after, usual) if renumbered else usual
     found = dict(entries)
     for name, successor in entries.items():
-        items = {ref: now for ref in items_of(old, name) if (now := new.resolve(f"{successor}.{ids.name_of(ref)}"))}
-        found |= _assigned(old, new, items_of(old, name), items_of(new, successor), items) if renumbered else items
+        items = {
+            ref: now
+            for ref in items_of(old, name)
+            if (now := new.resolve(f"{successor}.{ids.name_of(ref)}"))
+        }
+        found |= (
+            _assigned(old, new, items_of(old, name), items_of(new, successor), items)
+            if renumbered
+            else items
+        )
     return found
 
 
@@ -58,7 +70,9 @@ def are_one_thing(first: Snapshot, second: Snapshot, ref: str) -> bool:
     holder = _at_birth(first, ids.entry_of(ref)).items.get(ids.name_of(ref))
     if holder:
         return any(holder.value(spec.name) for spec in holder.fields_with(MAIN))
-    shared = {_core(first, one) for one in items_of(first, ref)} & {_core(second, one) for one in items_of(second, ref)}
+    shared = {_core(first, one) for one in items_of(first, ref)} & {
+        _core(second, one) for one in items_of(second, ref)
+    }
     return bool(shared or first.outlines[ref].title)
 
 
@@ -83,7 +97,9 @@ def features(record: Snapshot, ref: str) -> Features:
         texts |= holder.sections
     if isinstance(holder, Correction) and (place := places.found(holder.target)):
         found.add((place.field, _core(record, ids.within(entry, place.name))))
-    return frozenset(found.union(*(_of_text(record, name, text) for name, text in texts.items() if text)))
+    return frozenset(
+        found.union(*(_of_text(record, name, text) for name, text in texts.items() if text))
+    )
 
 
 def _assigned(
@@ -99,7 +115,9 @@ def _assigned(
     taken, pairs = set(found.values()), []
     for ref in (one for one in before if one not in found):
         least = kept(ref, usual[ref])[0] if ref in usual else 0
-        for other in (one for one in after if one not in taken and new.kind_name(one) == old.kind_name(ref)):
+        for other in (
+            one for one in after if one not in taken and new.kind_name(one) == old.kind_name(ref)
+        ):
             score = kept(ref, other)
             if other == usual.get(ref) or (score[0] > least and score[0] >= ALIKE):
                 pairs.append((score, ref, other))
@@ -126,15 +144,25 @@ def _core(record: Snapshot, ref: str) -> Hashable:
         return name
     if isinstance(holder, Correction):
         return holder.date, holder.kind, _without_ids(record, holder.why)
-    fields = (spec for spec in _own_fields(holder) if spec.has(GUARDED | MAIN) or spec.name == "title")
+    fields = (
+        spec for spec in _own_fields(holder) if spec.has(GUARDED | MAIN) or spec.name == "title"
+    )
     values = tuple(_without_ids(record, as_text(holder.value(spec.name))) for spec in fields)
     work = record.work_of(entry) if not name else None
-    return record.kind_name(ref), record.date_of(ref), holder.by, values, work and _core(record, work)
+    return (
+        record.kind_name(ref),
+        record.date_of(ref),
+        holder.by,
+        values,
+        work and _core(record, work),
+    )
 
 
 def _own_fields(holder: Model) -> Iterable[FieldSpec]:
     return (
-        one for one in holder.fields().values() if not one.has(FIXED | PLACE) and not holder.link_field_of(one.name)
+        one
+        for one in holder.fields().values()
+        if not one.has(FIXED | PLACE) and not holder.link_field_of(one.name)
     )
 
 

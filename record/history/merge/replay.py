@@ -43,13 +43,20 @@ def pasts_in(entry: Entry | None) -> Callable[[Place], Past | None]:
     return past
 
 
-def replay(base: Past | None, ours: Past, theirs: Past, merge: Callable[[Any, Any, Any], Merged]) -> Replayed:
+def replay(
+    base: Past | None, ours: Past, theirs: Past, merge: Callable[[Any, Any, Any], Merged]
+) -> Replayed:
     """In a conflict the last correction gives only `was`, and so records whatever value is settled on."""
     base = base or Past(ours.first, [], ours.first)
     dropped = {step.correction.id for step in base.steps} - _ids(ours).intersection(_ids(theirs))
     by_id = {step.correction.id: step for past in (theirs, ours, base) for step in past.steps}
-    written = {step.correction.id: step.correction for past in (theirs, ours) for step in past.steps}
-    steps = sorted((one for name, one in by_id.items() if name not in dropped), key=lambda one: one.correction.order)
+    written = {
+        step.correction.id: step.correction for past in (theirs, ours) for step in past.steps
+    }
+    steps = sorted(
+        (one for name, one in by_id.items() if name not in dropped),
+        key=lambda one: one.correction.order,
+    )
     start = merge(base.first, ours.first, theirs.first)
     values, is_smooth = [start.ours], not start.is_conflict
     for step in steps:

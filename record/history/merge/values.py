@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from record.model.text import as_list, collapse
+from record.text.plain import as_list, collapse
 
 _ENDS_A_SENTENCE = re.compile(r"""[.!?。]["'”’)\]*_]*\s*$|\n\s*$""")
 
@@ -42,13 +42,20 @@ def meaning(value: Any) -> Any:
     return re.sub(r"\s*\n\s*\n\s*|\s+", _gap, value.strip()) if isinstance(value, str) else value
 
 
-def merged_value(base: Any, ours: Any, theirs: Any, *, is_list: bool = False, is_text: bool = False) -> Merged:
+def merged_value(
+    base: Any, ours: Any, theirs: Any, *, is_list: bool = False, is_text: bool = False
+) -> Merged:
     if same(base, theirs) or same(ours, theirs):
         return Merged(ours, ours)
     if same(base, ours):
         return Merged(theirs, theirs)
     if is_list:
-        both = _merged_list(*([one for one in as_list(side) if one not in ("", None)] for side in (base, ours, theirs)))
+        both = _merged_list(
+            *(
+                [one for one in as_list(side) if one not in ("", None)]
+                for side in (base, ours, theirs)
+            )
+        )
         return Merged(both, both)
     if is_text and all(isinstance(side, str) and side.strip() for side in (base, ours, theirs)):
         return _merged_text(base, ours, theirs)
@@ -74,7 +81,8 @@ def _merged_text(base: str, ours: str, theirs: str) -> Merged:
     """Word by word. Each word carries the space before it."""
     words = _words(base)
     hunks = sorted(
-        [*_hunks(words, _words(ours), 0), *_hunks(words, _words(theirs), 1)], key=lambda one: (one.start, one.end)
+        [*_hunks(words, _words(ours), 0), *_hunks(words, _words(theirs), 1)],
+        key=lambda one: (one.start, one.end),
     )
     groups: list[list[_Hunk]] = []
     for hunk in hunks:
@@ -86,7 +94,10 @@ def _merged_text(base: str, ours: str, theirs: str) -> Merged:
     at = 0
     for group in groups:
         start, end = group[0].start, max(one.end for one in group)
-        readings = [_applied(words, start, end, [one for one in group if one.side == side]) for side in (0, 1)]
+        readings = [
+            _applied(words, start, end, [one for one in group if one.side == side])
+            for side in (0, 1)
+        ]
         if len(group) == 1 or same(*map("".join, readings)):
             readings = [readings[group[0].side]] * 2
         elif start == end and _are_whole_sentences(words[:start], readings):
@@ -109,8 +120,19 @@ def _hunks(base: list[str], side: list[str], which: int) -> list[_Hunk]:
     found: list[_Hunk] = []
     for run in LCSseq.opcodes(compared(base), compared(side)):
         if run.tag != "equal":
-            joined = found.pop() if found and found[-1].end == run.src_start else _Hunk(run.src_start, 0, [], which)
-            found.append(_Hunk(joined.start, run.src_end, joined.words + side[run.dest_start : run.dest_end], which))
+            joined = (
+                found.pop()
+                if found and found[-1].end == run.src_start
+                else _Hunk(run.src_start, 0, [], which)
+            )
+            found.append(
+                _Hunk(
+                    joined.start,
+                    run.src_end,
+                    joined.words + side[run.dest_start : run.dest_end],
+                    which,
+                )
+            )
     return found
 
 
@@ -132,4 +154,6 @@ def _applied(words: list[str], start: int, end: int, hunks: list[_Hunk]) -> list
 def _are_whole_sentences(before: list[str], additions: list[list[str]]) -> bool:
     """Sentences or lines that both sides added at one point can both stand."""
     follows_one = not before or bool(_ENDS_A_SENTENCE.search(before[-1]))
-    return all("\n" in one[0] or (follows_one and _ENDS_A_SENTENCE.search(one[-1])) for one in additions)
+    return all(
+        "\n" in one[0] or (follows_one and _ENDS_A_SENTENCE.search(one[-1])) for one in additions
+    )

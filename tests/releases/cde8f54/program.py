@@ -8,7 +8,9 @@ import record
 
 
 def command(*arguments):
-    done = subprocess.run([sys.executable, "-m", "record", *arguments, "--format", "json"], capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "record", *arguments, "--format", "json"], capture_output=True
+    )
     return {"exit": done.returncode, "result": json.loads(done.stdout)}
 
 
@@ -17,7 +19,8 @@ graph = notes.graph()
 why = "--why", "So.", "--date", "2026-05-01", "--dry-run"
 learned = {
     "findings": [
-        [one.rule, one.severity, one.id, one.path, one.line, one.column, one.cause] for one in notes.findings()
+        [one.rule, one.severity, one.id, one.path, one.line, one.column, one.cause]
+        for one in notes.findings()
     ],
     "past": notes.as_of("2026-03-06").row(1),
     "nodes": dict(graph.nodes(data=True)),
@@ -29,7 +32,9 @@ learned = {
     "impact": command("impact", "NOTE-1.C1"),
     "next": command("next"),
     "search": command("search", "cushions"),
-    "correct": command("correct", "NOTE-4.C1", "--was", "twelve", "--now", "ten", "--kind", "error", *why),
+    "correct": command(
+        "correct", "NOTE-4.C1", "--was", "twelve", "--now", "ten", "--kind", "error", *why
+    ),
     "review": command("review", "ROW-12", "--of", "NOTE-4.K1", *why),
     "rename": command("rename", "LIT-7", "LIT-vale", "--dry-run"),
 }

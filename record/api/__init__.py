@@ -1,8 +1,0 @@
-"""The public Python API."""
-
-from record.api.reading import Record, load
-from record.api.writing import transaction
-from record.model.errors import RecordError
-from record.model.findings import Finding
-
-__all__ = ["Finding", "Record", "RecordError", "load", "transaction"]

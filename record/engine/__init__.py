@@ -1,0 +1,1 @@
+"""Snapshots of a record, the link index, and what each derived value read."""

@@ -1,0 +1,1 @@
+"""The ways in. Each turns its calls into requests to the service, and decides nothing."""

@@ -1,0 +1,1 @@
+"""A paper's text, layout, highlights and quotations."""

@@ -1,0 +1,1 @@
+"""A live record, with every query and command as a typed request and result."""

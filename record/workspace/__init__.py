@@ -1,1 +1,0 @@
-"""A snapshot of a record's files, from disk, git or unsaved text; its indexes; the cache."""

@@ -1,0 +1,139 @@
+"""Small inputs that the tests of several packages share."""
+
+import csv
+import html
+import io
+import re
+
+import openpyxl
+from support import SHARED
+
+HOSTILE = '=1+1 <script>alert(1)</script> [x](javascript:alert(1)) {{ 7*7 }} a|b "]; \x1b[31m \\input{/etc/passwd} 100%'
+
+
+def text_of(markup):
+    return html.unescape(re.sub(r"<[^>]+>", "", markup))
+
+
+BIB = r"""% A comment, with = signs
+@string{je = "Journal of " # {Examples}}
+@Article{vale2019,
+  Author = {{Office for Rivers and Lakes} and van der Beek, Ada and Bo de la Torre and M{\"u}ller, Jr., J\"{o}rg},
+  % note = {left out},
+  title = "{Water} in {\em Sphagnum}: $\beta$ \& 5\% --- \'etude",
+  journal = je, year = 2019, month = may, pages = {1--9},
+  doi = {10.5555/0001-0002(99)00123-X}, eprint = {2101.00010v2}, archivePrefix = {arXiv}, shelf = {B 4}
+}
+"""
+
+RIS = """Exported from somewhere
+TY  - JOUR
+AU  - Vale, Ines
+AU  - Office for Rivers and Lakes
+TI  - Water in
+  Sphagnum, étude
+T2  - Journal of Examples
+PY  - 2019
+DA  - 2019/05//
+SP  - 1
+EP  - 9
+DO  - 10.5555/moss.7
+ER  -
+
+TY  - BOOK
+TI  - Ferns
+PY  - 2001
+ER  -
+"""
+
+MEDLINE = (
+    "PMID- 123\nDP  - 2019 May 3\nTI  - Water in \n      Sphagnum.\nFAU - Valé, Ines\nAU  - Vale I\n"
+    "CN  - The Moss Group\nAID - 10.5555/moss.7 [doi]\n"
+)
+
+CSL = (
+    '[{"id": "vale", "type": "book", "title": "<i>Mösses</i>", "author": [{"family": "van der Beek", '
+    '"given": "Ada"}], "issued": {"date-parts": [["2019", 5]]}}]'
+)
+
+MAP = (
+    "Number,Idea,Verdict,Citations\n1,Moss as a spongé,known,Vale & de la Torre 2019\n"
+    '2,"Ferns, too",NOVEL-NARROW,vale2019water; 10.5555/MOSS.7\n'
+)
+
+READING = """Contribution
+Moss holds water, as LIT-3 had guessed.
+Correction (2026-04-02, from NOTE-9): It was LIT-5 that guessed.
+Claims
+| id | claim | strength | support |
+|---|---|---|---|
+| C1 | The kernel P_{W|S} is \\|small\\| | proof (sketch) | §2 |
+| 2 | It scales | weak–moderate | Table 1 |
+Bearing on the record
+Row 12 (“sponge”). The rôle holds; see NOTE-9 C4.
+"""
+
+
+def as_workbook(text):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in [["My map"], [], *csv.reader(io.StringIO(text))]:
+        book.active.append([None, *(float(cell) if cell.isdigit() else cell for cell in row)])
+    book.save(data)
+    return data.getvalue()
+
+
+def real_bibliographies():
+    rows = (
+        csv.reader((SHARED / "data/SOURCES.tsv").read_text().splitlines(), delimiter="\t")
+        if SHARED.is_dir()
+        else []
+    )
+    return [(row[0], int(row[4])) for row in rows if row[0].startswith("bibliographies/")]
+
+
+OWN_KINDS = """\
+tags: [moss, drainage]
+kinds:
+  THEORY:
+    name: account
+    fields:
+      status: {values: [proposed, active, rejected], required: true, retired: [rejected]}
+      promote_when: {type: prose, challenges: true}
+      weight: {type: number}
+      settled: {type: flag}
+      items: {many: true}
+    links:
+      source: {to: [LIT, NOTE], required: true, depends: true, converse: accounts}
+      rivals: {to: THEORY, converse: rivals}
+  LIT:
+    fields:
+      status: {values: [deferred], retired: [rejected]}
+    links:
+      compared_against: {to: LIT}
+"""
+
+AWKWARD = [
+    "no",
+    "1705.07800",
+    "- a dash",
+    "--date",
+    "-h",
+    "a: b # c",
+    "[x]",
+    "{y}",
+    "'",
+    '"\\n"',
+    "  padded  ",
+    "two\nlines\n",
+    "\n\nblank first",
+    "tab\there",
+    "trailing\n\n",
+    "null",
+    "*star",
+    "a\r\nb",
+    "é 𝒲 \u2028 \x1b[0m",
+    "%",
+    "? x",
+    "|",
+    "---",
+]

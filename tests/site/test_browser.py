@@ -1,0 +1,266 @@
+"""The site in headless Chromium, opened from a file and under a sub-path of a host."""
+
+import contextlib
+import functools
+import http.server
+import re
+import shutil
+import signal
+import subprocess
+import threading
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+from support import COMMAND, PROJECT, Folder, program
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PAGES = [
+    "index",
+    "ROW-12",
+    "ROW-12-on.2026-09-29",
+    "NOTE-306",
+    "NOTE-901",
+    "LIT-347",
+    "works",
+    "claims",
+    "tags",
+    "corrections",
+    "queue",
+    "findings",
+    "graph",
+    "search",
+    "404",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("site") / "a record")
+    shutil.copytree(PROJECT / "notes", folder.root / "notes")
+    shutil.copy(PROJECT / "record.yaml", folder.root)
+    folder.append(
+        "notes/works/LIT-347.yaml", "notices: [{id: N1, date: 2026-11-01, kind: concern}]\n"
+    )
+    folder.add(
+        {
+            "id": "ROW-14",
+            "date": "2026-11-02",
+            "title": "<img src=x onerror=alert(1)> Größe 苔类植物",
+            "verdict": "open",
+        }
+    )
+    folder.ok("site", "-o", "public/sub/path")
+    return folder
+
+
+class Quiet(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module", params=["file", "http"])
+def base(request, folder):
+    if request.param == "file":
+        yield folder.path("public/sub/path").as_uri() + "/"
+        return
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Quiet, directory=folder.path("public"))
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/sub/path/"
+        server.shutdown()
+
+
+@contextlib.contextmanager
+def watched(browser, base, **options):
+    """A page that must raise no error, and ask for nothing outside the site."""
+    page, faults = browser.new_page(base_url=base, **options), []
+    page.asked = []
+    page.on("request", lambda request: page.asked.append(request.url))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    yield page
+    page.close()
+    assert faults == [] and [url for url in page.asked if not url.startswith(base)] == []
+
+
+@pytest.fixture
+def page(browser, base):
+    with watched(browser, base) as page:
+        yield page
+
+
+def test_search_leads_to_a_single_claim_and_loads_only_when_used(page):
+    page.goto("index.html")
+    page.get_by_role("link", name="Search").click()
+    assert not [url for url in page.asked if "/search/" in url]
+    for words, found in (
+        ("simsekli", "LIT-236"),
+        ("grosse", "ROW-14"),
+        ("植物", "ROW-14"),
+        ("logically irrev step thermo", "NOTE-310.C1"),
+    ):
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator("#results a")).to_have_text([found])
+    expect(page.locator("#results mark").first).to_have_text("step")
+    page.locator("#results a").click()
+    expect(page.locator(":target")).to_contain_text("only if it is logically irreversible")
+
+
+def test_the_map_filters_and_sorts(page):
+    page.goto("index.html")
+    rows = page.locator(".map tbody tr:visible td.id")
+    for label, value, shown in (
+        ("Verdict", "known", ["ROW-12"]),
+        ("Tag", "thermodynamics", ["ROW-13"]),
+        ("Staleness", "sound", ["ROW-14"]),
+    ):
+        page.get_by_label(label).select_option(value)
+        expect(rows).to_have_text(shown)
+        page.get_by_label(label).select_option("")
+    page.get_by_role("button", name="Row").click(click_count=2)
+    expect(rows).to_have_text(["ROW-14", "ROW-13", "ROW-12"])
+
+
+def test_a_filter_of_the_map_is_in_the_address_and_survives_going_back(page):
+    page.goto("index.html?tag=THERMODYNAMICS")
+    rows = page.locator(".map tbody tr:visible td.id")
+    expect(rows).to_have_text(["ROW-13"])
+    page.get_by_label("Tag").select_option("")
+    page.get_by_label("Verdict").select_option("known")
+    rows.get_by_role("link").click()
+    page.go_back()
+    expect(rows).to_have_text(["ROW-12"])
+    assert page.url.endswith("?verdict=known")
+
+
+def test_a_reader_goes_by_keyboard_from_a_cell_to_its_bearing_and_on_to_the_paper(page):
+    page.goto("ROW-12.html")
+    page.locator(".chart a.role.first").first.press("Enter")
+    expect(page.locator(".bearing:target")).to_be_visible()
+    page.locator(".story a").first.press("Enter")
+    expect(page).to_have_url(re.compile(r"LIT-\d+\.html$"))
+
+
+def test_a_printed_row_keeps_its_answer_and_story_within_the_page(page):
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.goto("ROW-12.html")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("First among the works read").first).to_be_visible()
+    assert page.locator("svg.story").bounding_box()["width"] <= 700
+
+
+def test_an_old_address_leads_to_the_renamed_entry(browser, moss):
+    moss.ok("rename", "NOTE-4", "NOTE-vale")
+    moss.ok("site")
+    base = moss.path("_site").as_uri() + "/"
+    with watched(browser, base) as page:
+        page.goto("NOTE-4.html#NOTE-4.C1")
+        expect(page.locator(":target")).to_contain_text("twenty times")
+    with watched(browser, base, java_script_enabled=False) as page:
+        page.goto("NOTE-4.html")
+        expect(page).to_have_url(re.compile("NOTE-vale.html"))
+
+
+def test_without_javascript_a_row_steps_through_its_dates_and_claims_filter(browser, base):
+    with watched(browser, base, java_script_enabled=False) as page:
+        page.goto("ROW-12.html")
+        expect(page.locator(".ruling .stale")).to_be_visible()
+        page.get_by_role("link", name="← earlier").click()
+        expect(page.locator(".ruling .stale")).to_have_count(0)
+        expect(page.locator("main")).to_contain_text("NOTE-780")
+        page.get_by_role("link", name="← earlier").click()
+        expect(page.locator(".bearing", has_text="try to estimate it")).to_be_visible()
+        expect(page.locator("main")).not_to_contain_text("NOTE-780")
+        page.goto("claims.html")
+        page.get_by_role("link", name="weak", exact=True).click()
+        expect(page.locator(".claim .strength")).to_have_text(["weak"])
+
+
+def test_the_graph_zooms_pans_filters_and_links(page):
+    page.goto("graph.html")
+    node = page.locator('a[data-id="LIT-347"]')
+    before = node.bounding_box()
+    page.get_by_role("button", name="Zoom in").click()
+    assert node.bounding_box()["width"] > before["width"]
+    page.reload()
+    assert node.bounding_box()["width"] > before["width"]
+    page.get_by_role("button", name="Reset").click()
+    page.mouse.move(before["x"] + 9, before["y"] + 9)
+    page.mouse.down()
+    page.mouse.move(before["x"] + 69, before["y"] + 9, steps=3)
+    page.mouse.up()
+    assert node.bounding_box()["x"] > before["x"] + 30
+    node.hover()
+    expect(page.locator('[data-from="LIT-245"]').first).to_have_class("faded")
+    page.get_by_label("Relation").select_option("uses")
+    expect(page.locator("[data-relation]:not(.off)")).to_have_count(1)
+    node.click()
+    expect(page.locator("h1")).to_contain_text("Information-theoretic analysis")
+
+
+def test_a_reference_shows_a_preview_on_hover_and_on_focus(page):
+    page.goto("ROW-12.html")
+    page.get_by_role("link", name="NOTE-308.C2").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("series of adaptive steps")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_be_hidden()
+    page.get_by_role("link", name="NOTE-308.C3").focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("Gaussian noise")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
+def test_every_kind_of_page_is_accessible_and_fits(browser, folder, scheme, width):
+    base = folder.path("public/sub/path").as_uri() + "/"
+    with watched(
+        browser, base, color_scheme=scheme, viewport={"width": width, "height": 800}
+    ) as page:
+        for name in PAGES:
+            page.goto(f"{name}.html")
+            serious = [
+                one
+                for one in Axe().run(page, options={"preload": False}).response["violations"]
+                if one["impact"] in ("serious", "critical")
+            ]
+            assert [(name, one["id"], one["nodes"][0]["html"]) for one in serious] == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+
+
+def test_serve_rebuilds_reloads_and_shows_findings(browser, moss):
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0"], cwd=moss.root, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = next(
+                found[0]
+                for line in server.stderr
+                if (found := re.search(r"http://127.0.0.1:\d+/", line))
+            )
+            page = browser.new_page()
+            page.goto(address + "NOTE-4.html")
+            for old, new, shown in (
+                ("shoots.", "LIT-77.", "did you mean LIT-7?"),
+                ("LIT-77.", "stems.", "between stems."),
+            ):
+                moss.replace("NOTE-4", old, new)
+                expect(page.locator("main")).to_contain_text(shown, timeout=30_000)
+            page.close()
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()

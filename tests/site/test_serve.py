@@ -1,0 +1,62 @@
+"""`record serve`, through its own address."""
+
+import re
+import signal
+import subprocess
+import time
+
+import httpx
+import pytest
+from support import COMMAND, WHY
+
+
+@pytest.fixture
+def site(moss):
+    command = [*COMMAND, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=moss.root, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(
+                found[0]
+                for line in server.stderr
+                if (found := re.search(r"http://127.0.0.1:\d+/", line))
+            )
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                yield client
+        finally:
+            server.send_signal(signal.SIGTERM)
+        assert "Traceback" not in server.stderr.read()
+
+
+def wait_for(site, page, text="", status=200):
+    deadline = time.monotonic() + 60
+    while (reply := site.get(page)).status_code != status or text not in reply.text:
+        assert time.monotonic() < deadline, reply.text
+        time.sleep(0.05)
+
+
+def test_after_any_saves_it_gives_what_a_fresh_build_does(moss, site):
+    wait_for(site, "NOTE-4.html", "between shoots")
+    moss.ok("correct", "NOTE-4.C1", "--now", "Cushions are sponges.", *WHY)
+    wait_for(site, "claims.html", "Cushions are sponges.")
+    moss.add({"id": "LIT-8", "date": "2026-03-02", "title": "Ferns", "tags": ["fern"]})
+    wait_for(site, "LIT-8.html", "Ferns")
+    moss.append("LIT-8", "draft: true\n")
+    wait_for(site, "LIT-8.html", status=404)
+    moss.write("record.yaml", "format: 1\ntitle: Mosses\n")
+    wait_for(site, "index.html", "Mosses")
+    moss.write("templates/site/search.html.j2", "{{ nothing.at.all }}")
+    wait_for(site, "index.html", "templates/site/search.html.j2:1")
+    moss.write("templates/site/search.html.j2", "Look.")
+    wait_for(site, "search.html", "Look.")
+    moss.ok("rename", "LIT-7", "LIT-vale")
+    wait_for(site, "ROW-12.html", "LIT-vale.html")
+    moss.ok("site")
+    for name, data in moss.files("_site").items():
+        wait_for(site, name, data.decode())
+
+
+def test_a_folder_that_is_moved_is_followed(moss, site):
+    moss.write("notes/more/LIT-8.yaml", "id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\n")
+    wait_for(site, "LIT-8.html", "Ferns")
+    moss.path("notes/more").rename(moss.path("elsewhere"))
+    wait_for(site, "LIT-8.html", status=404)
