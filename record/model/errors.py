@@ -3,19 +3,31 @@
 import re
 from collections.abc import Callable
 
-# Unicode sets these two aside for a program's own use.
+from record.model.fixes import Fix
+
+# The name of an argument, between two characters that Unicode sets aside for a program's own use.
 _ARGUMENT = re.compile("\ufdd0(\\w+)\ufdd1")
 
 
 def argument(name: str) -> str:
-    """Stands in a message for an argument of the call, which each front end spells in its own way."""
+    """Stands in a message for an argument of the call, which each front end spells its own way."""
     return f"\ufdd0{name}\ufdd1"
 
 
 class RecordError(Exception):
-    """The job could not be finished. The message says why, and what to do."""
+    """The job could not be finished. The message says why, and what to do.
+
+    `field` names the field of the request that is at fault, if one is. `fix` is an operation that
+    would do the job instead, or clear the way for it.
+    """
+
+    def __init__(self, *message: object, field: str = "", fix: Fix | None = None) -> None:
+        super().__init__(*message)
+        self.field = field
+        self.fix = fix
 
     def worded(self, spell: Callable[[str], str]) -> str:
+        """The message, with each argument's name as `spell` writes it."""
         return _ARGUMENT.sub(lambda match: spell(match[1]), super().__str__())
 
     def __str__(self) -> str:

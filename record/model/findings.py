@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from record.model.fixes import Fix
+
 
 class Span(NamedTuple):
     """Lines and columns count from 1. The end lies just past the last character."""
@@ -31,6 +33,10 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     end_column: int = 0
     # What mends it along with others of its kind. The message ends with it too.
     command: str = ""
+    # The field of the entry or item that is at fault, if one is.
+    field: str = ""
+    # Operations that would each cure it.
+    fixes: tuple[Fix, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         keys = (
