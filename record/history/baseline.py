@@ -7,7 +7,7 @@ from pathlib import Path
 
 from record.engine.settingsfile import read_settings
 from record.engine.snapshot import Snapshot
-from record.model.dates import today
+from record.model import dates
 from record.model.errors import RecordError
 from record.model.registry import Registry
 from record.model.settings import Settings
@@ -22,6 +22,7 @@ class Baseline:
     commit: str | None
     tree: Tree
     # The day on which the changes began. The days before it are the past.
+    began: str
     today: str
     # The revision that was asked for, if it is not the last commit.
     since: str | None
@@ -30,7 +31,8 @@ class Baseline:
     registry: Registry
 
 
-def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
+def baseline_for(record: Snapshot, git: Git, since: str | None, *, today: str = "") -> Baseline:
+    today = today or dates.today()
     refuse_unseen_files(record, git)
     commit = _fork_point(git, since) if since else git.commit("HEAD")
     tree = git.tree(commit)
@@ -39,8 +41,8 @@ def baseline_for(record: Snapshot, git: Git, since: str | None) -> Baseline:
     settings, registry, blob = record.settings, record.registry, tree.get(SETTINGS)
     if blob != digest_of(record.settings_text):
         settings, registry, _ = read_settings(git.blobs([blob])[blob] if blob else b"")
-    day = (since and commit and git.first_day_after(commit)) or today()
-    return Baseline(git, commit, tree, day, since, settings, registry)
+    day = (since and commit and git.first_day_after(commit)) or today
+    return Baseline(git, commit, tree, day, today, since, settings, registry)
 
 
 def _fork_point(git: Git, revision: str) -> str:

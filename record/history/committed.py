@@ -26,7 +26,7 @@ def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
     # Most commits are no merge, and need not wait for this to load.
     from record.history.merged import faults_of_merges, pairs_across_merges
 
-    found = faults_of_merges(record, git, merges)
+    found = faults_of_merges(record, git, merges, baseline.today)
     if since:
         reported, pairs = (
             {one.old.id for one in found},
@@ -66,11 +66,11 @@ def _against(
     follow_what_moved(pairs, same)
     for pair in pairs:
         committed = pair.committed
-        if compared(pair, committed.entry, same, baseline.today, merging=merging).edits:
+        if compared(pair, committed.entry, same, baseline.began, merging=merging).edits:
             old = keeper.with_a_past(committed.entry, committed.path)
             if (
                 old
-                and (revision := compared(pair, old, same, baseline.today, merging=merging)).edits
+                and (revision := compared(pair, old, same, baseline.began, merging=merging)).edits
             ):
                 found.append(revision)
     return found
@@ -164,7 +164,7 @@ class _Pairing:
                 or getattr(new, "title", "") != getattr(old, "title", "")
             ):
                 return False
-            return not Comparison(old, new, self.same, self.baseline.today).edits()
+            return not Comparison(old, new, self.same, self.baseline.began).edits()
 
         # Only a second file with that id could have stayed behind.
         others = (one for one in self.changed if one.entry.id == old.id and one.entry is not old)

@@ -17,7 +17,6 @@ from record.history.merge.renumbering import moved, renumbered
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
 from record.model import ids
-from record.model.dates import today
 from record.model.errors import RecordError
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED
@@ -74,7 +73,9 @@ def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], di
     return pairs, moves
 
 
-def faults_of_merges(record: Snapshot, git: Git, committed: list[list[str]]) -> list[Revision]:
+def faults_of_merges(
+    record: Snapshot, git: Git, committed: list[list[str]], today: str
+) -> list[Revision]:
     """Of the merge that git has begun, and of these commits, each of which is followed by its parents."""
     if len(committed) > _MERGES_CHECKED:
         raise RecordError(
@@ -82,12 +83,14 @@ def faults_of_merges(record: Snapshot, git: Git, committed: list[list[str]]) -> 
         )
     begun = git.merge_heads()
     found = (
-        faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record)
+        faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record, today)
         if begun
         else []
     )
     for commit, *parents in committed:
-        found += _lasting_faults(_merge_of(git, *parents), load_tree(git, git.tree(commit)), record)
+        found += _lasting_faults(
+            _merge_of(git, *parents), load_tree(git, git.tree(commit)), record, today
+        )
     return found
 
 
@@ -99,21 +102,23 @@ def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
     return merge_commits(git, ours, theirs)
 
 
-def _lasting_faults(merge: Merge, as_committed: Snapshot, record: Snapshot) -> list[Revision]:
+def _lasting_faults(
+    merge: Merge, as_committed: Snapshot, record: Snapshot, today: str
+) -> list[Revision]:
     """Those that the merge made, and that no later commit has mended."""
     made = {
         (one.old.id, edit.breach)
-        for one in faults_of_a_merge(merge, as_committed)
+        for one in faults_of_a_merge(merge, as_committed, today)
         for edit in one.edits
     }
-    found = faults_of_a_merge(merge, record, later_merges=True) if made else []
+    found = faults_of_a_merge(merge, record, today, later_merges=True) if made else []
     for revision in found:
         revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
     return [revision for revision in found if revision.edits]
 
 
 def faults_of_a_merge(
-    merge: Merge, record: Snapshot, *, later_merges: bool = False
+    merge: Merge, record: Snapshot, today: str, *, later_merges: bool = False
 ) -> list[Revision]:
     """With `later_merges`, the record has gone on since."""
     pairs, moves = pairs_across_merges(merge.record, record)
@@ -126,7 +131,7 @@ def faults_of_a_merge(
             _place_of(one, Places(old), name, moves)
             for one in merge.conflicts.get(merge.record.path_of(name), ())
         }
-        revision = compared(pair, old, same, today(), merging=later_merges)
+        revision = compared(pair, old, same, today, merging=later_merges)
         edits = [*revision.edits, *_lost(pair, versions, same)]
         edits = [
             one

@@ -22,7 +22,7 @@ class PastKeeper:
 
     def with_a_past(self, old: Entry, path: str) -> Entry | None:
         """The committed entry without what may be edited freely. None if that is all of it."""
-        today, dates = self._baseline.today, old.dates()
+        today, dates = self._baseline.began, old.dates()
         if max(dates) < today:
             return old
         pushed, named = self._pushed(old, path), self._named_from_outside(old)
@@ -61,7 +61,7 @@ class PastKeeper:
 
     def _has_a_past(self, date: str, is_shared: bool) -> bool:
         """A mistyped year has none, whoever has seen it."""
-        return date < self._baseline.today or (date == self._baseline.today and is_shared)
+        return date < self._baseline.began or (date == self._baseline.began and is_shared)
 
     def _named_from_outside(self, old: Entry) -> set[str]:
         """The items that other committed entries name, with an empty name for the entry."""

@@ -1,6 +1,6 @@
 """Recording the corrections for edits already made by hand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -51,14 +51,22 @@ class RecordEdits:
     source: str = ""
     # The commit to compare with, in place of the last.
     since: str | None = None
-    chosen: Callable[[str], bool] = lambda _: True
+    chosen: Callable[[str], bool] | None = None
+    paths: Sequence[str] = ()
+
+    def covers(self, file: str) -> bool:
+        if self.chosen:
+            return self.chosen(file)
+        return not self.paths or any(
+            path in (".", file) or file.startswith(f"{path}/") for path in self.paths
+        )
 
     def apply(self, work: Transaction) -> Corrected:
         done, git = Corrected([], []), Git(work.record.root).require(argument("from_diff"))
         reason = Reason(
             work.date, self.kind, self.why.strip(), source_named(work.record, self.source), work.by
         )
-        baseline = baseline_for(work.record, git, self.since)
+        baseline = baseline_for(work.record, git, self.since, today=work.today)
         found = revisions(work.record, baseline)
         if any(_is_beyond_correction(one) for one in found):
             raise RecordError(
@@ -72,14 +80,14 @@ class RecordEdits:
             for revision in (
                 one
                 for one in found
-                if self.chosen(one.source.path if one.source else one.committed.path)
+                if self.covers(one.source.path if one.source else one.committed.path)
             ):
                 if revision.source:
                     _Mender(work, revision, reason, done).run()
                 else:
                     _restore_entry(work, revision, reason, done)
             found = revisions(work.settle(), baseline) if found else []
-        added = [one for one in additions(work.settle(), baseline) if self.chosen(one.path)]
+        added = [one for one in additions(work.settle(), baseline) if self.covers(one.path)]
         done.mended.extend(line for one in added if work.by for line in _attribute(work, one))
         review_what_was_seen(work, {ref: None for one in added for ref in one.refs()})
         return done

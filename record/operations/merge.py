@@ -14,7 +14,7 @@ from record.history.merge.numbering import OURS, THEIRS
 from record.history.merge.records import Merge, merge_commits
 from record.history.merge.renumbering import moved
 from record.history.merged import faults_of_a_merge
-from record.model import ids
+from record.model import dates, ids
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
 from record.rules.soundness import errors
@@ -64,7 +64,7 @@ class MergeReport:
         return bool(self.conflicts or self.errors or self.left_to_git)
 
 
-def merge_branch(root: Path, branch: str | None, *, dry_run: bool) -> MergeReport:
+def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str = "") -> MergeReport:
     """With no branch, mends the merge that git has begun. All is worked out before git is touched."""
     with lock_on(root):
         git = MergingGit(root)
@@ -85,7 +85,7 @@ def merge_branch(root: Path, branch: str | None, *, dry_run: bool) -> MergeRepor
         if not dry_run:
             if not is_begun:
                 git.start(report.branch)
-            _put_in_place(git, merge, report, (head, theirs), is_begun)
+            _put_in_place(git, merge, report, (head, theirs), is_begun, today or dates.today())
             report.left_to_git = [path for path in git.unmerged() if path not in merge.conflicts]
         return report
 
@@ -157,13 +157,18 @@ def _clash(merge: Merge, path: str, conflict: Conflict) -> Clash:
 
 
 def _put_in_place(
-    git: MergingGit, merge: Merge, report: MergeReport, parents: tuple[str, str], was_begun: bool
+    git: MergingGit,
+    merge: Merge,
+    report: MergeReport,
+    parents: tuple[str, str],
+    was_begun: bool,
+    today: str,
 ) -> None:
     record = merge.record
     wanted = {path: source.digest for path, source in record.files.items()}
     wanted |= {SETTINGS: digest_of(record.settings_text)} if record.settings_text else {}
     staged, edited = git.staged(), git.edited_since_the_merge_began() if was_begun else []
-    settled = _settled_by_hand(git.root, merge) if edited or was_begun else set()
+    settled = _settled_by_hand(git.root, merge, today) if edited or was_begun else set()
     due = {
         path
         for path in (*wanted, *staged, *edited, *merge.conflicts)
@@ -188,7 +193,7 @@ def _put_in_place(
         report.errors = [] if report.conflicts else errors(load(git.root))
 
 
-def _settled_by_hand(root: Path, merge: Merge) -> set[str]:
+def _settled_by_hand(root: Path, merge: Merge, today: str) -> set[str]:
     """All the files, if they already are a sound merge. Otherwise those whose conflicts have been settled soundly."""
     try:
         present = load(root, in_memory=True)
@@ -196,7 +201,7 @@ def _settled_by_hand(root: Path, merge: Merge) -> set[str]:
         return set()
     faulty = {
         one.source.path if one.source else one.committed.path
-        for one in faults_of_a_merge(merge, present)
+        for one in faults_of_a_merge(merge, present, today)
     }
     faulty |= {path for path, source in present.files.items() if source.outline.damaged}
     faulty |= {SETTINGS} if present.settings_findings else set()

@@ -166,7 +166,7 @@ def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]
     if git.exists:
         found = [
             one
-            for one in revisions(record, baseline_for(record, git, None))
+            for one in revisions(record, baseline_for(record, git, None, today=work.today))
             if one.source and one.source.id == before.id
         ]
         edits = [edit for revision in found for edit in revision.edits]

@@ -5,7 +5,8 @@ import copy
 import difflib
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -13,6 +14,7 @@ from record.engine.entryfile import EntryFile, as_entry
 from record.engine.index import Source
 from record.engine.loader import load, with_files, with_settings
 from record.engine.snapshot import Snapshot
+from record.model import dates
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
@@ -27,113 +29,155 @@ from record.syntax.editor import Editor
 Result = TypeVar("Result", covariant=True)
 T = TypeVar("T")
 
+# A refusal lists no more than this many of the errors that the change would add.
+_MOST_ERRORS_LISTED = 10
+
 
 class Operation(Protocol[Result]):
-    """A request for one change. Every front end makes these, and nothing else writes entries."""
+    """A request for one change, as plain data. Nothing else writes entries."""
 
-    def apply(self, work: "Transaction") -> Result: ...
+    def apply(self, transaction: "Transaction", /) -> Result: ...
+
+
+def changes_meaning(operation: Operation[object]) -> bool:
+    """Whether it can alter what the record says. One that cannot needs no contributor."""
+    return not getattr(operation, "CHANGES_NO_MEANING", False)
+
+
+@dataclass
+class _Pending:
+    """All that a transaction has changed in memory. Files are known by their paths."""
+
+    # The record with the changes that have been settled.
+    record: Snapshot
+    editors: dict[str, Editor] = field(default_factory=dict)
+    created: dict[str, bytes] = field(default_factory=dict)
+    deleted: list[str] = field(default_factory=list)
+    # The new path of each file that moves.
+    moves: dict[str, str] = field(default_factory=dict)
+    # What each file held before the transaction touched it.
+    originals: dict[str, bytes] = field(default_factory=dict)
+    # What `record` has for each changed file. None means that it is deleted.
+    settled: dict[str, bytes | None] = field(default_factory=dict)
+
+    def copy(self) -> "_Pending":
+        return replace(
+            self,
+            editors={path: copy.copy(editor) for path, editor in self.editors.items()},
+            created=dict(self.created),
+            deleted=list(self.deleted),
+            moves=dict(self.moves),
+            originals=dict(self.originals),
+            settled=dict(self.settled),
+        )
+
+    def contents(self) -> dict[str, bytes]:
+        """The present bytes of each file that was created or opened for editing."""
+        edited = {path: bytes(editor) for path, editor in self.editors.items()}
+        return self.created | edited
 
 
 class Transaction:
-    def __init__(self, record: Snapshot, date: str, by: str = "") -> None:
-        """`date` is the day that the changes are recorded under, and `by` the contributor, if the caller knows."""
-        self.base, self.date, self.given_by = record, date, by
-        self._first_settings = record.settings_text
-        self._writers: dict[str, str] = {}
-        # For an agent: what stood challenged before its present operation.
+    """Operations edit files in memory through this, and `commit` writes them."""
+
+    def __init__(self, record: Snapshot, date: str, by: str = "", *, today: str = "") -> None:
+        # The record before any change.
+        self.base = record
+        # The day that the changes are recorded under, which the writer may choose.
+        self.date = date
+        # The real day, which decides what already has a past.
+        self.today = today or dates.today()
+        # The contributor as the caller named them, if the caller knows.
+        self.given_by = by
+        # When an agent is writing: what stood challenged before its present operation.
         self.doubts: Doubts | None = None
-        # Asked now, since the first change takes away what the snapshot remembers.
+        self._original_settings = record.settings_text
+        self._contributors: dict[str, str] = {}
+        # Ask at once, because the first change takes over what this snapshot remembers.
         self._errors_before = errors_for_next_time(record)
-        self.reset()
+        self._pending = _Pending(record)
+
+    @property
+    def record(self) -> Snapshot:
+        """The record as it was when the changes were last settled."""
+        return self._pending.record
+
+    @property
+    def moves(self) -> dict[str, str]:
+        """The new path of each file that is to move, by its present path."""
+        return self._pending.moves
 
     @property
     def by(self) -> str:
-        """Asked for only by operations that write something new."""
-        if self.given_by not in self._writers:
-            self._writers[self.given_by] = who_is_writing(self.base, self.given_by)
-        return self._writers[self.given_by]
+        """The contributor who is writing. Only operations that need one ask, since it can fail."""
+        if self.given_by not in self._contributors:
+            self._contributors[self.given_by] = who_is_writing(self.base, self.given_by)
+        return self._contributors[self.given_by]
 
     @property
     def signature(self) -> dict[str, str]:
-        return {"by": self.by} if self.by else {}
+        """The `by` field for something new. It is empty in a record with no contributors."""
+        if not self.by:
+            return {}
+        return {"by": self.by}
 
     @property
     def is_by_an_agent(self) -> bool:
-        return self.base.settings.has_agents and self.base.settings.is_agent(self.by)
+        settings = self.base.settings
+        return settings.has_agents and settings.is_agent(self.by)
 
     def reset(self) -> None:
-        # As it was when the changes were last settled.
-        self.record = self.base
-        self.moves: dict[str, str] = {}
-        self._editors: dict[str, Editor] = {}
-        self._created: dict[str, bytes] = {}
-        self._settled: dict[str, bytes | None] = {}
-        self._deleted: tuple[str, ...] = ()
-        self._before: dict[str, bytes] = {}
+        """Drop every change to entries. Settings given to `declare` stay."""
+        self._pending = _Pending(self.base)
 
     def run(self, operation: Operation[T]) -> T:
-        """If it fails, the transaction is as it was before."""
-        held = (
-            self.record,
-            dict(self.moves),
-            dict(self._created),
-            dict(self._settled),
-            dict(self._before),
-            self._deleted,
-        )
-        editors = {path: copy.copy(editor) for path, editor in self._editors.items()}
+        """Apply an operation. If it fails, the transaction is as it was before."""
+        savepoint = self._pending.copy()
         try:
-            is_watched = not getattr(operation, "CHANGES_NO_MEANING", False) and self.is_by_an_agent
-            self.doubts = doubts_in(self.record) if is_watched else None
+            self.doubts = None
+            if changes_meaning(operation) and self.is_by_an_agent:
+                self.doubts = doubts_in(self.record)
             result = operation.apply(self)
             self.settle()
             if self.doubts:
                 refuse_lifting(self.doubts, self.record)
         except BaseException:
-            (
-                (
-                    self.record,
-                    self.moves,
-                    self._created,
-                    self._settled,
-                    self._before,
-                    self._deleted,
-                ),
-                self._editors,
-            ) = (
-                held,
-                editors,
-            )
+            self._pending = savepoint
             raise
         return result
 
     def settle(self) -> Snapshot:
-        """Brings `record` up to date with the changes so far."""
-        texts = self._texts() | dict.fromkeys(self._deleted)
-        if unsettled := {
-            path: data for path, data in texts.items() if self._settled.get(path, b"") != data
-        }:
-            self.record, self._settled = with_files(self.record, unsettled), texts
-        return self.record
+        """Bring `record` up to date with the changes so far, and return it."""
+        pending = self._pending
+        contents = pending.contents() | dict.fromkeys(pending.deleted)
+        unsettled = {
+            path: data for path, data in contents.items() if pending.settled.get(path, b"") != data
+        }
+        if unsettled:
+            pending.record = with_files(pending.record, unsettled)
+            pending.settled = contents
+        return pending.record
 
     def declare(self, settings_file: bytes) -> None:
-        """Replaces record.yaml. It comes before any other change, and outlasts `reset`."""
-        self.record = with_settings(self.settle(), settings_file)
-        if problem := next(
-            (one for one in self.record.settings_findings if one.rule == "schema"), None
-        ):
-            raise RecordError(
-                f"nothing was written, since {SETTINGS} would have an error: {problem.message}"
-            )
+        """Replace record.yaml. Call this before making any other change."""
+        self._pending.record = with_settings(self.settle(), settings_file)
+        for finding in self.record.settings_findings:
+            if finding.rule == "schema":
+                raise RecordError(
+                    f"nothing was written, since {SETTINGS} would have an error: {finding.message}"
+                )
         self.base = with_settings(self.base, settings_file)
         self._errors_before = errors(self.base)
 
     def edit(self, entry: str) -> Editor:
+        """The editor of an entry's file, which must be sound and the only one with that id."""
         source = self.record.by_id[entry]
-        if twin := next((one for one in self.record.shadowed() if one.id == entry), None):
-            raise RecordError(
-                f"{entry} is the id of both {source.path} and {twin.path}; mend that with `record rename`"
-            )
+        for twin in self.record.shadowed():
+            if twin.id == entry:
+                raise RecordError(
+                    f"{entry} is the id of both {source.path} and {twin.path}; "
+                    "mend that with `record rename`"
+                )
         if source.outline.damaged:
             raise RecordError(
                 f"{source.path} has errors, so it is left alone; run `record validate`"
@@ -141,111 +185,145 @@ class Transaction:
         return self.edit_file(source)
 
     def edit_file(self, source: Source) -> Editor:
-        if source.path not in self._editors:
-            data = self._created.get(source.path) or self._before.setdefault(
-                source.path, self.record.read(source)
-            )
-            self._editors[source.path] = Editor(source.path, data)
-        return self._editors[source.path]
+        """The editor of a file, without the checks of `edit`."""
+        pending = self._pending
+        if source.path not in pending.editors:
+            data = pending.created.get(source.path) or self._remember_original(source)
+            pending.editors[source.path] = Editor(source.path, data)
+        return pending.editors[source.path]
 
     def reread(self, editor: Editor) -> EntryFile:
+        """Parse what an editor holds at present."""
         return as_entry(editor.document(), self.record.registry)
 
     def create(self, entry: str, data: bytes, path: str = "") -> str:
-        """Returns the path, which is numbered if another file has the usual name."""
-        usual = path = path or self.record.registry.default_path(entry)
+        """Add a file and return its path, which is numbered if the usual one is taken."""
+        usual_path = path or self.record.registry.default_path(entry)
+        stem = usual_path.rpartition(".")[0]
+        path = usual_path
         number = 1
-        while path in self._created or os.path.lexists(self.record.root / path):
+        while path in self._pending.created or os.path.lexists(self.record.root / path):
             number += 1
-            path = f"{usual.rpartition('.')[0]}_{number}.yaml"
-        self._created[path] = data
+            path = f"{stem}_{number}.yaml"
+        self._pending.created[path] = data
         return path
 
     def replace(self, source: Source, data: bytes) -> str:
-        """For a placeholder, which holds nothing to keep."""
-        self._before[source.path], self._created[source.path] = self.record.read(source), data
+        """Overwrite a placeholder, which holds nothing to keep. Return its path."""
+        self._pending.originals[source.path] = self.record.read(source)
+        self._pending.created[source.path] = data
         return source.path
 
     def delete(self, source: Source) -> None:
-        """For an entry whose words have all gone into another. Its file goes last."""
-        self._before.setdefault(source.path, self.record.read(source))
-        self._editors.pop(source.path, None)
-        self._deleted += (source.path,)
+        """Remove an entry whose words have all gone into another."""
+        self._remember_original(source)
+        self._pending.editors.pop(source.path, None)
+        self._pending.deleted.append(source.path)
 
     def changed_paths(self) -> list[str]:
-        return [*(self.moves.get(path, path) for path in self.files()), *self._deleted]
+        written = [self.moves.get(path, path) for path in self.files()]
+        return written + self._pending.deleted
 
     def files(self) -> dict[str, bytes]:
-        """In the order in which they are written."""
-        texts = {SETTINGS: self.record.settings_text, **self._texts()}
-        return {path: data for path, data in texts.items() if data != self._held_before(path)}
-
-    def _held_before(self, path: str) -> bytes | None:
-        return self._first_settings if path == SETTINGS else self._before.get(path)
+        """The new bytes of each changed file, in the order in which they are written."""
+        contents = {SETTINGS: self.record.settings_text, **self._pending.contents()}
+        return {path: data for path, data in contents.items() if data != self._original(path)}
 
     def gained_errors(self) -> list[Finding]:
-        after = errors(self.settle())
-        if not after:
+        """The errors that the changes add. Those that the record had already do not count."""
+        errors_after = errors(self.settle())
+        if not errors_after:
             return []
-        before = self._errors_before
-        gained = Counter((one.rule, one.path) for one in after) - Counter(
-            (one.rule, one.path) for one in before
-        )
-        known = {(one.path, one.message) for one in before}
-        suspects = [one for one in after if (one.rule, one.path) in gained]
-        return [one for one in suspects if (one.path, one.message) not in known] or suspects
+        gained = _count_by_rule_and_path(errors_after)
+        gained -= _count_by_rule_and_path(self._errors_before)
+        suspects = [error for error in errors_after if (error.rule, error.path) in gained]
+        # Where a file breaks one rule several times, the message tells which error is new.
+        known = {(error.path, error.message) for error in self._errors_before}
+        unknown = [error for error in suspects if (error.path, error.message) not in known]
+        return unknown or suspects
 
     def commit(self, *, dry_run: bool = False) -> None:
-        if gained := self.gained_errors():
-            reasons = "".join(
-                f"\n  {one.path}:{one.line}: {one.rule}: {one.message}" for one in gained[:10]
-            )
-            raise RecordError(f"nothing was written, since the change would add an error:{reasons}")
-        if not dry_run:
-            root, files = self.record.root, self.files()
-            names = {root / name: name for name in files}
-            write_all(
-                {path: files[name] for path, name in names.items()},
-                lambda one: self._check_untouched(names[one]),
-            )
-            for old, new in self.moves.items():
-                os.rename(root / old, root / new)
-            for path in self._deleted:
-                self._check_untouched(path)
-                os.unlink(root / path)
+        """Write the changes, unless they would add an error."""
+        gained = self.gained_errors()
+        if gained:
+            raise _refusal_to_add(gained)
+        if dry_run:
+            return
+        root = self.record.root
+        contents = self.files()
+        names = {root / name: name for name in contents}
+        write_all(
+            {path: contents[name] for path, name in names.items()},
+            lambda path: self._refuse_if_changed_on_disk(names[path]),
+        )
+        for old_path, new_path in self.moves.items():
+            os.rename(root / old_path, root / new_path)
+        # Delete last, so that an interruption cannot lose words that were moving to another file.
+        for name in self._pending.deleted:
+            self._refuse_if_changed_on_disk(name)
+            os.unlink(root / name)
 
     def diff(self) -> str:
+        """The changes as a unified diff."""
+        contents = self.files() | dict.fromkeys(self._pending.deleted, b"")
         lines: list[str] = []
-        for path, data in (self.files() | dict.fromkeys(self._deleted, b"")).items():
-            old, new = (
-                decode(side).splitlines() for side in (self._held_before(path) or b"", data)
+        for path, data in contents.items():
+            original = self._original(path) or b""
+            lines += difflib.unified_diff(
+                decode(original).splitlines(),
+                decode(data).splitlines(),
+                fromfile=f"a/{path}" if original else "/dev/null",
+                tofile=f"b/{self.moves.get(path, path)}",
+                lineterm="",
             )
-            names = (
-                f"a/{path}" if self._held_before(path) else "/dev/null",
-                f"b/{self.moves.get(path, path)}",
-            )
-            lines += difflib.unified_diff(old, new, *names, lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
-    def _texts(self) -> dict[str, bytes]:
-        return self._created | {path: bytes(editor) for path, editor in self._editors.items()}
+    def _remember_original(self, source: Source) -> bytes:
+        return self._pending.originals.setdefault(source.path, self.record.read(source))
 
-    def _check_untouched(self, name: str) -> None:
-        path = f"{self.record.root}/{name}"
-        if (Path(path).read_bytes() if os.path.exists(path) else b"") != (
-            self._held_before(name) or b""
-        ):
+    def _original(self, path: str) -> bytes | None:
+        if path == SETTINGS:
+            return self._original_settings
+        return self._pending.originals.get(path)
+
+    def _refuse_if_changed_on_disk(self, name: str) -> None:
+        """The lock holds back other commands, but not a person's text editor."""
+        path = self.record.root / name
+        on_disk = path.read_bytes() if os.path.exists(path) else b""
+        if on_disk != (self._original(name) or b""):
             raise RecordError(
                 f"{name} changed on disk while the command ran, and is left as it is; run it again"
             )
 
 
+def _count_by_rule_and_path(findings: list[Finding]) -> Counter[tuple[str, str]]:
+    return Counter((finding.rule, finding.path) for finding in findings)
+
+
+def _refusal_to_add(gained: list[Finding]) -> RecordError:
+    message = "nothing was written, since the change would add an error:"
+    for error in gained[:_MOST_ERRORS_LISTED]:
+        message += f"\n  {error.path}:{error.line}: {error.rule}: {error.message}"
+    return RecordError(message)
+
+
 @contextlib.contextmanager
 def transaction(
-    root: Path, date: str, by: str = "", *, dry_run: bool = False
+    root: Path,
+    date: str,
+    by: str = "",
+    *,
+    today: str = "",
+    dry_run: bool = False,
+    snapshot: Callable[[], Snapshot] | None = None,
 ) -> Iterator[Transaction]:
-    """Waits for any other writer, and then loads the record afresh. All is written at the end, or nothing."""
+    """Wait for any other writer, and open a transaction. All is written at the end, or nothing.
+
+    `snapshot` is called once the lock is held, and must give the record as its files then stand.
+    Without it, the record is loaded afresh.
+    """
     with lock_on(root):
-        work = Transaction(load(root), date, by)
-        yield work
-        work.commit(dry_run=dry_run)
+        record = snapshot() if snapshot else load(root)
+        opened = Transaction(record, date, by, today=today)
+        yield opened
+        opened.commit(dry_run=dry_run)
