@@ -1,232 +1,295 @@
-"""What has been challenged, and by what."""
+"""What has been challenged, and by what: a correction, a notice, or a challenging link."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from record.analysis.authorship import is_unsigned
-from record.analysis.standing import challenged_ref, is_live, is_withdrawn, replaced_notes
+from record.analysis.standing import challenged_ref, is_withdrawn, standing_targets
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import table
 from record.model import ids
-from record.model.kinds import CLAIM, ROW, WORK
-from record.model.outline import ClaimOutline, NoticeOutline, Outline
+from record.model.challenges import RAISED_BY_CORRECTION, RAISED_BY_NOTICE, WITHDRAWAL
+from record.model.kinds import CORRECTION, ROW, WORK
+from record.model.outline import NoticeOutline, Outline
 from record.model.places import DRAFT, Place
-from record.model.terms import CHANGES, days_of_corrections, holding, opposed_entries
-from record.model.traits import Trait
-from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
-
-DISPUTE, SUPERSESSION = "dispute", "supersession"
-OPPOSING_FIELDS = {"disputes": DISPUTE, "supersedes": SUPERSESSION}
+from record.model.terms import CHANGES, challenged_entries, days_of_corrections, holding
+from record.model.traits import ChallengeKind, Trait
+from record.text.plain import listing
 
 
-@dataclass(frozen=True)
-class Challenge:
-    id: str
-    # A correction's or a notice's kind, dispute, or supersession.
-    kind: str
-    date: str
+class Charge(NamedTuple):
+    """What a challenge says against some of its targets."""
+
+    kind: ChallengeKind
     targets: tuple[str, ...]
-    # The entry that raised it.
+
+
+class Challenge(NamedTuple):
+    # The id of the correction, the notice, or the holder of the link.
+    id: str
+    date: str
+    # There are several only where one holder fills in several challenging links.
+    charges: tuple[Charge, ...]
+    # The entry that raised it: the link's own entry, or that of the correction's source.
     raiser: str = ""
     # It changed the statement of a row or part.
     restates: bool = False
 
+    @property
+    def kind(self) -> str:
+        """Its name in a history, such as "error" or "dispute"."""
+        return self.charges[0].kind.name
+
+    @property
+    def outcome(self) -> str:
+        """What has happened to its target, such as "was found wrong"."""
+        return self.charges[0].kind.outcome
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        targets: list[str] = []
+        for charge in self.charges:
+            targets += charge.targets
+        return tuple(dict.fromkeys(targets))
+
+    @property
+    def rewrites(self) -> bool:
+        """Whether it changed its target's text, as an error or an update does."""
+        return self.charges[0].kind.rewrites
+
+    @property
+    def ends(self) -> bool:
+        """Whether it takes its targets out of the evidence, by withdrawing or replacing them."""
+        return all(kind == WITHDRAWAL or kind.replaces for kind, _ in self.charges)
+
+    def describe(self) -> str:
+        """What has happened to its targets, such as `NOTE-4.C1 was found wrong`."""
+        clauses = [f"{listing(targets)} {kind.outcome}" for kind, targets in self.charges]
+        return " and ".join(clauses)
+
+    def sentence(self) -> str:
+        """What a link's holder does to its targets, such as `NOTE-2 replaces NOTE-1.`"""
+        clauses = [f"{kind.verb} {', '.join(targets)}" for kind, targets in self.charges]
+        return f"{self.id} {' and '.join(clauses)}."
+
 
 def challenge_named(record: Snapshot, name: str) -> Challenge | None:
+    """The challenge that is known by this id, if there is one and it still stands."""
     return challenges_in(record, ids.entry_of(name)).get(name)
 
 
 def entries_with_changes(record: Snapshot) -> list[Outline]:
+    """The entries that hold a correction, a notice or a challenging link, but for mere drafts."""
     return [outline for outline in record.having(holding, CHANGES) if outline.has_been_ready]
 
 
 def entries_changed_on(record: Snapshot, day: str) -> list[Outline]:
+    """The entries that have a correction of this date."""
     return record.having(days_of_corrections, day)
 
 
 def all_challenges(record: Snapshot) -> list[Challenge]:
-    """In order of id."""
-    return [one for challenges in standing_challenges.at(record).values() for one in challenges]
+    """Every challenge that stands, in order of id."""
+    challenges = []
+    for of_one_entry in standing_challenges.at(record).values():
+        challenges += of_one_entry
+    return challenges
 
 
 @table(list[Challenge], among=(holding, CHANGES))
 def standing_challenges(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
-    found = list(challenges_in(record, entry).values())
-    return {"": found} if found else {}
+    challenges = list(challenges_in(record, entry).values())
+    if not challenges:
+        return {}
+    return {"": challenges}
 
 
 @derived
 def challenges_in(record: Snapshot, entry: str) -> dict[str, Challenge]:
-    """Those that are written in an entry and still stand, in order of id."""
+    """The challenges that are written in an entry and still stand, in order of id."""
     outline = record.outlines[entry]
     if not outline.has_changes:
         return {}
+    corrections = _raised_by_corrections(record, outline)
     if outline.draft:
-        return {
-            one.id: one
-            for one in _corrections(record, outline)
-            if one.targets == (f"{entry}.{DRAFT}",)
-        }
-    corrections = (one for one in _corrections(record, outline) if not is_withdrawn(record, one.id))
-    found = [*corrections, *_standing_notices(record, outline), *_disputes(record, outline)]
-    found += _supersession(record, outline)
-    return {one.id: one for one in sorted(found, key=lambda one: ids.sort_key(one.id))}
+        # Nothing in a draft counts, except the correction that made it a draft again.
+        its_draft_flag = (f"{entry}.{DRAFT}",)
+        return _by_id(change for change in corrections if change.targets == its_draft_flag)
+
+    challenges = [change for change in corrections if not is_withdrawn(record, change.id)]
+    for notice in _raised_by_notices(outline):
+        if _notice_stands(record, notice.id):
+            challenges.append(notice)
+    challenges += _raised_by_links(record, outline, only_standing=True)
+    challenges.sort(key=lambda challenge: ids.sort_key(challenge.id))
+    return _by_id(challenges)
 
 
 @derived
 def challenges_ever_in(record: Snapshot, entry: str) -> dict[str, Challenge]:
-    """With those that have been lifted, and with every target that each has had."""
+    """The challenges written in an entry, lifted or not, with every target that each has had."""
     outline = record.outlines[entry]
     if not outline.has_changes or not outline.has_been_ready:
         return {}
-    found = (
-        *_corrections(record, outline),
-        *_notices(outline),
-        *_oppositions_ever(record, outline),
-    )
-    return {one.id: one for one in found}
+    challenges = list(_raised_by_corrections(record, outline))
+    challenges += _raised_by_notices(outline)
+    challenges += _raised_by_links(record, outline, only_standing=False)
+    return _by_id(challenges)
 
 
 def against(record: Snapshot, ref: str) -> list[Challenge]:
-    """The disputes of a claim, or the retractions and concerns of a work."""
+    """The notices and links that stand against it, such as a retraction or a dispute."""
     return opposition(record, ids.entry_of(ref)).get(ref, [])
 
 
 @derived
 def opposition(record: Snapshot, entry: str) -> dict[str, list[Challenge]]:
-    """What stands against each thing in an entry."""
-    opponents = sorted(
-        (one.id for one in record.naming(opposed_entries, entry)), key=record.path_of, reverse=True
-    )
-    disputes = [
-        one
-        for name in opponents
-        for one in challenges_in(record, name).values()
-        if one.kind == DISPUTE
-    ]
-    notices = [
-        one for one in challenges_in(record, entry).values() if one.kind in CHALLENGING_NOTICES
-    ]
-    found: dict[str, list[Challenge]] = {}
-    for challenge in (*notices, *disputes):
-        for target in (one for one in challenge.targets if ids.entry_of(one) == entry):
-            found.setdefault(target, []).append(challenge)
-    return found
+    """The notices and links that stand against each thing in an entry.
+
+    Corrections and replacements are left out, since readers are told of those in other ways.
+    """
+    own = challenges_in(record, entry).values()
+    challenges = [challenge for challenge in own if challenge.kind in RAISED_BY_NOTICE]
+    challengers = [outline.id for outline in record.naming(challenged_entries, entry)]
+    for challenger in sorted(challengers, key=record.path_of, reverse=True):
+        for challenge in challenges_in(record, challenger).values():
+            if not CORRECTION.names(challenge.id) and challenge not in challenges:
+                challenges.append(challenge)
+
+    by_target: dict[str, list[Challenge]] = {}
+    for challenge in challenges:
+        for target in _opposed_by(challenge):
+            if ids.entry_of(target) == entry:
+                by_target.setdefault(target, []).append(challenge)
+    return by_target
 
 
-def _corrections(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
+def _opposed_by(challenge: Challenge) -> list[str]:
+    opposed: list[str] = []
+    for kind, targets in challenge.charges:
+        if not kind.replaces:
+            opposed += targets
+    return list(dict.fromkeys(opposed))
+
+
+def _by_id(challenges: Iterable[Challenge]) -> dict[str, Challenge]:
+    return {challenge.id: challenge for challenge in challenges}
+
+
+def _raised_by_corrections(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
     for name, correction in outline.corrections():
-        ref, place = f"{outline.id}.{name}", correction.place
-        if place is None or correction.kind not in CHALLENGING_KINDS:
+        kind = RAISED_BY_CORRECTION.get(correction.kind)
+        place = correction.place
+        if kind is None or place is None or not _can_be_challenged(record, outline.id, place):
             continue
-        if _can_be_challenged(record, outline.id, place):
-            raiser = ids.entry_of(record.resolve(correction.source) or "")
-            restates = (
-                ROW.names(outline.id)
-                and place.field == "statement"
-                and correction.kind != "withdrawal"
-            )
-            target = challenged_ref(outline.id, place)
-            yield Challenge(ref, correction.kind, correction.date, (target,), raiser, restates)
+        source = record.resolve(correction.source) or ""
+        is_of_an_idea = ROW.names(outline.id) and place.field == "statement"
+        target = challenged_ref(outline.id, place)
+        yield Challenge(
+            id=f"{outline.id}.{name}",
+            date=correction.date,
+            charges=(Charge(kind, (target,)),),
+            raiser=ids.entry_of(source),
+            restates=is_of_an_idea and kind != WITHDRAWAL,
+        )
 
 
 def _can_be_challenged(record: Snapshot, entry: str, place: Place) -> bool:
     spec = record.registry.spec_of(entry, place)
-    return (
-        spec.has(Trait.CHALLENGES)
-        if spec and spec.has(Trait.DECLARED)
-        else not _is_fact_of_a_work(entry, place)
-    )
+    if spec and spec.has(Trait.DECLARED):
+        return spec.has(Trait.CHALLENGES)
+    return not _is_detail_of_a_work(entry, place)
 
 
-def _is_fact_of_a_work(entry: str, place: Place) -> bool:
+def _is_detail_of_a_work(entry: str, place: Place) -> bool:
     """A mended title or page range changes nothing that the work says."""
     return WORK.names(entry) and bool(place.field) and not place.name
 
 
-def _notices(outline: Outline) -> Iterator[Challenge]:
+def _raised_by_notices(outline: Outline) -> Iterator[Challenge]:
     for name, notice in outline.each(NoticeOutline):
-        if notice.kind in CHALLENGING_NOTICES:
-            yield Challenge(f"{outline.id}.{name}", notice.kind, notice.date, (outline.id,))
+        kind = RAISED_BY_NOTICE.get(notice.kind)
+        if kind:
+            charge = Charge(kind, (outline.id,))
+            yield Challenge(f"{outline.id}.{name}", notice.date, (charge,))
 
 
-def _standing_notices(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
-    held = {
-        name: one
-        for name, one in outline.each(NoticeOutline)
-        if not is_withdrawn(record, f"{outline.id}.{name}")
-    }
-    reinstatements = [pair for pair in held.items() if pair[1].kind == "reinstatement"]
-    reinstatements = [
-        pair for pair in reinstatements if not is_unsigned(record, f"{outline.id}.{pair[0]}")
-    ]
-
-    def is_reinstated(name: str) -> bool:
-        return held[name].kind == "retraction" and any(
-            _follows(later, (name, held[name])) for later in reinstatements
-        )
-
-    return (
-        one
-        for one in _notices(outline)
-        if (name := ids.name_of(one.id)) in held and not is_reinstated(name)
-    )
+def _notice_stands(record: Snapshot, ref: str) -> bool:
+    """A notice is lifted by its withdrawal, and a retraction also by a later reinstatement."""
+    if is_withdrawn(record, ref):
+        return False
+    work, _, name = ref.partition(".")
+    notices = dict(record.outlines[work].each(NoticeOutline))
+    if notices[name].kind != "retraction":
+        return True
+    for other_name, other in notices.items():
+        other_ref = f"{work}.{other_name}"
+        if other.kind != "reinstatement" or not _follows(notices, other_name, name):
+            continue
+        if not is_withdrawn(record, other_ref) and not is_unsigned(record, other_ref):
+            return False
+    return True
 
 
-def _follows(later: tuple[str, NoticeOutline], earlier: tuple[str, NoticeOutline]) -> bool:
-    """By the publisher's dates, as far as both are known, and then in the order of filing."""
-    precision = min(len(notice.issued or notice.date) for _, notice in (later, earlier))
+def _follows(notices: dict[str, NoticeOutline], later: str, earlier: str) -> bool:
+    """Compare by the publisher's dates, as far as both are known, and then by order of filing."""
+    issued = {name: notices[name].issued or notices[name].date for name in (later, earlier)}
+    precision = min(map(len, issued.values()))
 
-    def order(name: str, notice: NoticeOutline) -> tuple[str, str, int]:
-        return (notice.issued or notice.date)[:precision], notice.date, ids.item_number(name)
+    def order(name: str) -> tuple[str, str, int]:
+        return issued[name][:precision], notices[name].date, ids.item_number(name)
 
-    return order(*later) > order(*earlier)
-
-
-def _disputes(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
-    for name, claim in outline.each(ClaimOutline):
-        ref = f"{outline.id}.{name}"
-        disputed = tuple(
-            one for one in record.resolve_all(claim.disputes) if CLAIM.names(one) and one != ref
-        )
-        if disputed and is_live(record, ref):
-            yield Challenge(
-                ref, DISPUTE, _opposing_since(outline, name, "disputes"), disputed, outline.id
-            )
+    return order(later) > order(earlier)
 
 
-def _supersession(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
-    if replaced := replaced_notes(record, outline.id):
-        yield Challenge(
-            outline.id,
-            SUPERSESSION,
-            _opposing_since(outline, "", "supersedes"),
-            replaced,
-            outline.id,
-        )
+def _raised_by_links(
+    record: Snapshot, outline: Outline, *, only_standing: bool
+) -> Iterator[Challenge]:
+    """One challenge for each holder of challenging links, be it the entry or an item."""
+    for item, named in _ever_named_by_challenging_links(record, outline).items():
+        holder = ids.within(outline.id, item)
+        charges = []
+        days = []
+        for (field, kind), refs in named.items():
+            if only_standing:
+                targets = standing_targets(record, holder, field)
+            else:
+                targets = record.resolve_all(refs)
+            if targets:
+                charges.append(Charge(kind, tuple(targets)))
+                days.append(_challenging_since(outline, Place(item, field)))
+        if charges:
+            yield Challenge(holder, min(days), tuple(charges), raiser=outline.id)
 
 
-def _oppositions_ever(record: Snapshot, outline: Outline) -> Iterator[Challenge]:
-    named: dict[tuple[str, str], list[str]] = {}
-    for name, held, _ in outline.ever_held():
-        links = record.registry.links_of(outline.id, name)
-        for field in (one for one in held if links[one].opposes):
-            named.setdefault((name, field), []).extend(held[field])
-    for (name, field), refs in named.items():
-        if targets := tuple(record.resolve_all(refs)):
-            day = _opposing_since(outline, name, field)
-            yield Challenge(
-                ids.within(outline.id, name), OPPOSING_FIELDS[field], day, targets, outline.id
-            )
+def _ever_named_by_challenging_links(
+    record: Snapshot, outline: Outline
+) -> dict[str, dict[tuple[str, ChallengeKind], list[str]]]:
+    """By item, and then by field and the kind that it raises."""
+    named: dict[str, dict[tuple[str, ChallengeKind], list[str]]] = {}
+    if not outline.challenged_entries:
+        return named
+    for item, references, _ in outline.ever_held():
+        links = record.registry.links_of(outline.id, item)
+        for field, refs in references.items():
+            kind = links[field].challenge
+            if kind:
+                by_field = named.setdefault(item, {})
+                by_field.setdefault((field, kind), []).extend(refs)
+    return named
 
 
-def _opposing_since(outline: Outline, name: str, field: str) -> str:
-    """The day of writing, or the later one on which the link was first added or the draft finished."""
-    days = [outline.items[name].date if name else outline.date]
-    corrections = [one for _, one in outline.corrections()]
-    first = next(
-        (one for one in corrections if one.place == Place(name, field) and one.former), None
-    )
-    days += [first.date] if first and not first.former[field] else []
-    days += [one.date for one in corrections if one.place == DRAFT][:1]
+def _challenging_since(outline: Outline, link: Place) -> str:
+    """The day its holder was written, or a later one when it was filled in or the draft ended."""
+    holder = outline.items.get(link.name) or outline
+    days = [holder.date]
+    corrections = [correction for _, correction in outline.corrections()]
+
+    of_the_link = [change for change in corrections if change.place == link and change.former]
+    if of_the_link and not of_the_link[0].former[link.field]:
+        days.append(of_the_link[0].date)
+
+    of_the_draft_flag = [change for change in corrections if change.place == DRAFT]
+    if of_the_draft_flag:
+        days.append(of_the_draft_flag[0].date)
     return max(days)

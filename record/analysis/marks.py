@@ -1,39 +1,59 @@
 """The words that flag an entry, item or section wherever it is shown."""
 
 from record.analysis.authorship import is_unchecked
-from record.analysis.challenges import DISPUTE, against, opposition
+from record.analysis.challenges import against, opposition
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_evidence, is_withdrawn, superseded_by
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
+from record.model.challenges import RAISED_BY_NOTICE
 
 
 def marks(record: Snapshot, ref: str) -> list[str]:
-    if is_unchallenged(record, ids.entry_of(ref)):
-        return ["stale"] * bool(stale_since(record, ref)) + ["unchecked"] * is_unchecked(
-            record, ref
-        )
-    entry, kinds = ids.entry_of(ref), {challenge.kind for challenge in against(record, ref)}
-    is_out = not is_evidence(record, ref)
-    flags = {
-        "draft": is_out and ref == entry and record.outlines[entry].draft,
-        "withdrawn": is_out and (is_withdrawn(record, ref) or is_withdrawn(record, entry)),
-        "superseded": is_out and superseded_by(record, entry),
-        "retired": is_out and record.outlines[entry].retired,
-        "retracted": "retraction" in kinds,
-        "concern": "concern" in kinds,
-        "disputed": DISPUTE in kinds,
-        "stale": stale_since(record, ref),
-        "unchecked": is_unchecked(record, ref),
-    }
-    return [word for word, holds in flags.items() if holds]
+    """Its marks, the gravest first."""
+    words = []
+    if not is_unchallenged(record, ids.entry_of(ref)):
+        words += _reasons_it_is_no_evidence(record, ref)
+        words += _marks_of_challenges(record, ref)
+    if stale_since(record, ref):
+        words.append("stale")
+    if is_unchecked(record, ref):
+        words.append("unchecked")
+    return words
 
 
 @derived
 def is_unchallenged(record: Snapshot, entry: str) -> bool:
-    """So that nothing in it can have any mark but the last two. Most entries are."""
-    return (
-        not record.outlines[entry].has_changes
-        and is_evidence(record, entry)
-        and not opposition(record, entry)
-    )
+    """Whether nothing in an entry can have a mark but "stale" or "unchecked", as is usual."""
+    if record.outlines[entry].has_changes:
+        return False
+    return is_evidence(record, entry) and not opposition(record, entry)
+
+
+def _reasons_it_is_no_evidence(record: Snapshot, ref: str) -> list[str]:
+    if is_evidence(record, ref):
+        return []
+    entry = ids.entry_of(ref)
+    outline = record.outlines[entry]
+    words = []
+    if ref == entry and outline.draft:
+        words.append("draft")
+    if is_withdrawn(record, ref) or is_withdrawn(record, entry):
+        words.append("withdrawn")
+    if superseded_by(record, entry):
+        words.append("superseded")
+    if outline.retired:
+        words.append("retired")
+    return words
+
+
+def _marks_of_challenges(record: Snapshot, ref: str) -> list[str]:
+    """The marks of the publisher's notices come first, and then those of links."""
+    words = set()
+    for challenge in against(record, ref):
+        for kind, targets in challenge.charges:
+            if kind.mark and ref in targets:
+                words.add(kind.mark)
+    of_notices = [kind.mark for kind in RAISED_BY_NOTICE.values() if kind.mark in words]
+    of_links = sorted(words.difference(of_notices))
+    return of_notices + of_links

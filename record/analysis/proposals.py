@@ -1,71 +1,85 @@
-"""An agent lifts no challenge: what would do so is only proposed, until a person signs it off."""
+"""An agent cannot lift a challenge. An act that would is only proposed, until it is signed off."""
 
 from record.analysis.authorship import is_unsigned
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.kinds import NOTE
-from record.model.outline import (
-    ClaimOutline,
-    CorrectionOutline,
-    NoteOutline,
-    NoticeOutline,
-    Outline,
-)
+from record.model.challenges import RAISED_BY_CORRECTION, RAISED_BY_NOTICE
+from record.model.outline import CorrectionOutline, NoticeOutline
 from record.model.places import WHOLE_ENTRY
-from record.model.vocabulary import CHALLENGING_KINDS, CHALLENGING_NOTICES
 
 
 def is_proposed(record: Snapshot, ref: str) -> bool:
-    """Of a correction, a notice, or a note as regards what it supersedes."""
+    """Whether a correction, a notice, or an entry's replacing of another waits for a sign-off."""
     if not is_unsigned(record, ref):
         return False
-    holder = record.holder(ref)
-    if isinstance(holder, NoteOutline) and NOTE.names(ref):
-        return any(
-            is_proposed_supersession(record, ref, old)
-            for old in record.resolve_all(holder.supersedes)
-        )
-    if isinstance(holder, CorrectionOutline):
-        return is_proposed_withdrawal(record, ref) or _serves_as_a_review(record, holder)
-    return isinstance(holder, NoticeOutline) and holder.kind == "reinstatement"
+    if not ids.name_of(ref):
+        return _proposes_a_replacement(record, ref)
+    item = record.item(ref)
+    if isinstance(item, CorrectionOutline):
+        return is_proposed_withdrawal(record, ref) or _serves_as_a_review(record, item)
+    return isinstance(item, NoticeOutline) and item.kind == "reinstatement"
 
 
 def is_proposed_withdrawal(record: Snapshot, ref: str) -> bool:
+    """Whether this is an agent's unsigned withdrawal of something that raises a challenge."""
     correction = record.item(ref)
-    if (
-        not isinstance(correction, CorrectionOutline)
-        or correction.kind != "withdrawal"
-        or correction.place is None
-    ):
+    if not isinstance(correction, CorrectionOutline) or correction.kind != "withdrawal":
         return False
-    withdraws = bool(correction.place.name) or correction.place == WHOLE_ENTRY
-    target = ids.within(ids.entry_of(ref), correction.place.name)
-    return withdraws and is_unsigned(record, ref) and raises_a_challenge(record, target)
-
-
-def is_proposed_supersession(record: Snapshot, note: str, replaced: str) -> bool:
-    """The link is an agent's if it wrote the note, or added the link by a correction."""
-    if not record.settings.has_agents or not raises_a_challenge(record, replaced):
+    place = correction.place
+    if place is None:
         return False
-    added = [
-        f"{note}.{name}"
-        for name, correction in record.outlines[note].corrections()
-        if "supersedes" in correction.former
-        and replaced not in record.resolve_all(correction.former["supersedes"])
-    ]
-    return is_unsigned(record, added[-1] if added else note)
+    is_of_an_entrys_field = not place.name and place != WHOLE_ENTRY
+    if is_of_an_entrys_field or not is_unsigned(record, ref):
+        return False
+    withdrawn = ids.within(ids.entry_of(ref), place.name)
+    return _raises_a_challenge(record, withdrawn)
 
 
-def raises_a_challenge(record: Snapshot, ref: str) -> bool:
-    holder = record.holder(ref)
-    if isinstance(holder, Outline) and not ids.name_of(ref):
-        supersedes = isinstance(holder, NoteOutline) and bool(holder.supersedes)
-        return supersedes or any(claim.disputes for _, claim in holder.each(ClaimOutline))
-    if isinstance(holder, CorrectionOutline | NoticeOutline):
-        return holder.kind in (*CHALLENGING_KINDS, *CHALLENGING_NOTICES)
-    return isinstance(holder, ClaimOutline) and bool(holder.disputes)
+def is_proposed_replacement(record: Snapshot, entry: str, field: str, replaced: str) -> bool:
+    """Whether an agent's unsigned link, in this field of an entry, would end some challenge."""
+    if not record.settings.has_agents or not _raises_a_challenge(record, replaced):
+        return False
+    # The link was made by the last correction that added it, or failing that with the entry.
+    made_by = entry
+    for name, correction in record.outlines[entry].corrections():
+        former = correction.former.get(field)
+        if former is not None and replaced not in record.resolve_all(former):
+            made_by = f"{entry}.{name}"
+    return is_unsigned(record, made_by)
+
+
+def _proposes_a_replacement(record: Snapshot, entry: str) -> bool:
+    references = record.outlines[entry].references
+    for field, kind in record.registry.model_of(entry).challenging_links().items():
+        if not kind.replaces:
+            continue
+        for replaced in record.resolve_all(references.get(field, ())):
+            if is_proposed_replacement(record, entry, field, replaced):
+                return True
+    return False
 
 
 def _serves_as_a_review(record: Snapshot, correction: CorrectionOutline) -> bool:
     source = record.resolve(correction.source)
-    return bool(source and raises_a_challenge(record, source))
+    return source is not None and _raises_a_challenge(record, source)
+
+
+def _raises_a_challenge(record: Snapshot, ref: str) -> bool:
+    """Whether it is written as a challenge, or is an entry with a challenging link anywhere in it.
+
+    It makes no difference whether the challenge still stands.
+    """
+    item = record.item(ref)
+    if isinstance(item, CorrectionOutline):
+        return item.kind in RAISED_BY_CORRECTION
+    if isinstance(item, NoticeOutline):
+        return item.kind in RAISED_BY_NOTICE
+
+    entry, _, name = ref.partition(".")
+    for holder, references in record.outlines[entry].holders():
+        if name and holder != name:
+            continue
+        links = record.registry.links_of(entry, holder)
+        if any(links[field].challenge for field in references):
+            return True
+    return False

@@ -10,37 +10,58 @@ from record.model.terms import answered_entries
 
 
 class Cleared(NamedTuple):
-    # Items and sections, and entries as regards their own fields.
+    """What has been reviewed against one challenge."""
+
+    # Items and sections. An entry's id here stands for its own fields only.
     places: frozenset[str] = frozenset()
+    # Entries that are reviewed with all that is in them.
     whole_entries: frozenset[str] = frozenset()
 
     def covers(self, ref: str) -> bool:
         return ref in self.places or ids.entry_of(ref) in self.whole_entries
 
 
+class _Answer(NamedTuple):
+    """A review, or a correction that serves as one."""
+
+    target: str
+    is_of_the_whole_entry: bool
+
+
 @derived
 def cleared(record: Snapshot, challenge: str) -> Cleared:
-    places, whole_entries = set[str](), set[str]()
+    """What the whole record has reviewed against this challenge."""
+    places = set()
+    whole_entries = set()
     for outline in record.naming(answered_entries, ids.entry_of(challenge)):
-        for target, is_whole in _answers(record, outline.id).get(challenge, ()):
-            (whole_entries if is_whole else places).add(target)
+        for answer in _answers_by_challenge(record, outline.id).get(challenge, ()):
+            if answer.is_of_the_whole_entry:
+                whole_entries.add(answer.target)
+            else:
+                places.add(answer.target)
     return Cleared(frozenset(places), frozenset(whole_entries))
 
 
 @derived
-def _answers(record: Snapshot, entry: str) -> dict[str | None, list[tuple[str, bool]]]:
-    """By challenge: what is reviewed, and whether with all that is in it."""
-    outline, found = record.outlines[entry], dict[str | None, list[tuple[str, bool]]]()
-    for review in (one for one in outline.reviews if not is_proposed_review(record, entry, one)):
-        found.setdefault(record.resolve(review.of), []).append(
-            (ids.within(entry, review.target), not review.target)
-        )
+def _answers_by_challenge(record: Snapshot, entry: str) -> dict[str, list[_Answer]]:
+    outline = record.outlines[entry]
+    answers: dict[str, list[_Answer]] = {}
+
+    for review in outline.reviews:
+        challenge = record.resolve(review.of)
+        if challenge and not is_proposed_review(record, entry, review):
+            target = ids.within(entry, review.target)
+            answer = _Answer(target, is_of_the_whole_entry=not review.target)
+            answers.setdefault(challenge, []).append(answer)
+
     # A correction whose source is the challenge serves as a review of the item that it targets.
     for name, correction in outline.corrections():
-        counts = not is_withdrawn(record, f"{entry}.{name}") and not is_unsigned(
-            record, f"{entry}.{name}"
-        )
-        if correction.source and correction.place is not None and counts:
+        if not correction.source or correction.place is None:
+            continue
+        ref = f"{entry}.{name}"
+        challenge = record.resolve(correction.source)
+        if challenge and not is_withdrawn(record, ref) and not is_unsigned(record, ref):
             target = ids.within(entry, correction.place.name)
-            found.setdefault(record.resolve(correction.source), []).append((target, False))
-    return found
+            answer = _Answer(target, is_of_the_whole_entry=False)
+            answers.setdefault(challenge, []).append(answer)
+    return answers

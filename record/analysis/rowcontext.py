@@ -12,7 +12,7 @@ from record.model.terms import (
     contested_works,
     formerly_linked_entries,
     linked_entries,
-    opposed_entries,
+    challenged_entries,
 )
 
 # A row with more rows than this beneath it is deep.
@@ -76,7 +76,9 @@ def _with_opponents(record: Snapshot, entries: set[str]) -> set[str]:
         sources = record.resolve_all(
             correction.source for _, correction in record.outlines[name].corrections()
         )
-        opponents = (one.id for one in record.naming(opposed_entries, name) if not WORK.names(name))
+        opponents = (
+            one.id for one in record.naming(challenged_entries, name) if not WORK.names(name)
+        )
         near = {*opponents, *map(ids.entry_of, sources), record.work_of(name) or name}
         pending += near - found
         found |= near

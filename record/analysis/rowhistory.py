@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from record.analysis.challenges import (
-    OPPOSING_FIELDS,
     Challenge,
     challenges_ever_in,
     entries_with_changes,
@@ -27,7 +26,7 @@ from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTE, NOTICE, PART
 from record.model.outline import FOR_GOOD, CorrectionOutline, NoticeOutline, Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place
-from record.model.terms import opposed_entries
+from record.model.terms import challenged_entries
 
 
 def change_date(record: Snapshot, ref: str) -> str:
@@ -184,7 +183,7 @@ def _with_their_corrections(record: Snapshot, changes: set[str]) -> set[str]:
         opposes = any(NOTE.names(ref) or CLAIM.names(ref) for ref in inside)
         # Oldest first, so that a correction is found before those that correct it.
         for ref, place in _corrections(record, entry):
-            if place.name or place.field in OPPOSING_FIELDS:
+            if place.name or place.field in ("disputes", "supersedes"):
                 found.update([ref] if ids.within(entry, place.name) in found else [])
             elif opposes and place in (WHOLE_ENTRY, DRAFT):
                 found.add(ref)
@@ -194,7 +193,7 @@ def _with_their_corrections(record: Snapshot, changes: set[str]) -> set[str]:
 @derived
 def _ever_against(record: Snapshot, entry: str) -> list[Challenge]:
     """The challenges, standing or lifted, that have had a target in an entry."""
-    holders = dict.fromkeys([entry, *(one.id for one in record.naming(opposed_entries, entry))])
+    holders = dict.fromkeys([entry, *(one.id for one in record.naming(challenged_entries, entry))])
     found = (one for holder in holders for one in challenges_ever_in(record, holder).values())
     return [one for one in found if any(ids.entry_of(target) == entry for target in one.targets)]
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from record.analysis.authorship import is_unsigned, unaware_of
 from record.analysis.challenges import (
-    SUPERSESSION,
     Challenge,
     all_challenges,
     challenge_named,
@@ -262,11 +261,7 @@ def _may_have_missed(record: Snapshot, challenge: Challenge, ref: str) -> bool:
 
 
 def _ends_a_bearing_on(challenge: Challenge, ground: str, dependent: Dependent) -> bool:
-    return (
-        challenge.kind in ("withdrawal", SUPERSESSION)
-        and BEARING.names(ground)
-        and not dependent.rests
-    )
+    return challenge.ends and BEARING.names(ground) and not dependent.rests
 
 
 def _is_rows_own_change(challenge: Challenge, dependent: Dependent) -> bool:

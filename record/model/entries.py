@@ -1,4 +1,7 @@
-"""Works, notes and rows."""
+"""The models of entries: works, notes, rows, and the base of the kinds that record.yaml declares.
+
+The docstrings of these classes and the descriptions of their fields are published in `schemas/`.
+"""
 
 import functools
 from collections.abc import Iterator, Mapping
@@ -7,6 +10,7 @@ from typing import Any, ClassVar, Self
 from record.model import ids
 from record.model import vocabulary as words
 from record.model.base import Model
+from record.model.challenges import SUPERSESSION
 from record.model.fields import (
     Allowance,
     Arxiv,
@@ -60,6 +64,7 @@ from record.text.plain import as_list
 
 class Entry(Model):
     KIND: ClassVar[EntryKind]
+    # The prefixes of all kinds in the same record, by which references are recognised.
     PREFIXES: ClassVar[ids.Prefixes] = ids.BUILT_IN
 
     id: EntryId = field(
@@ -71,7 +76,7 @@ class Entry(Model):
     by: ContributorName = by_field()
     tags: Many[str] = field("Free labels.", PUBLIC, default=())
     aliases: Many[EntryId] = field("Former ids, which still resolve.", PUBLIC | FIXED, default=())
-    # Guarded, since turning an entry back into a draft would free every later edit of it.
+    # It is guarded, since turning an entry back into a draft would hide every later edit.
     draft: bool = field(
         "A draft needs only its id. It is no evidence and raises no warnings.",
         PUBLIC | ATOMIC | GUARDED | JUDGEMENT,
@@ -104,23 +109,25 @@ class Entry(Model):
 
     @classmethod
     def read(cls, data: Any) -> Self:
-        """From values as YAML gives them. Raises pydantic's ValidationError."""
+        """Make an entry from values as YAML gives them. Raises pydantic's ValidationError."""
         return cls.model_validate(data, context=cls.PREFIXES)
 
     @classmethod
     @functools.cache
     def item_models(cls) -> dict[str, type[Item]]:
-        """By the key that lists them, with corrections last."""
-        lists = sorted(cls.fields().values(), key=lambda spec: spec.name == CORRECTION.key)
-        return {
-            spec.name: spec.element
-            for spec in lists
-            if spec.element and issubclass(spec.element, Item)
-        }
+        """The model of each kind of item, by the key that lists them. Corrections come last."""
+        models: dict[str, type[Item]] = {}
+        for key, model in cls.nested().items():
+            if issubclass(model, Item):
+                models[key] = model
+        models[CORRECTION.key] = models.pop(CORRECTION.key)
+        return models
 
     @classmethod
     def can_hold(cls, item: str) -> bool:
-        return any(model.KIND is item_kind(item) for model in cls.item_models().values())
+        """Whether an entry of this kind can have an item with an id such as C1."""
+        kind = item_kind(item)
+        return any(model.KIND is kind for model in cls.item_models().values())
 
     @classmethod
     def any_id(cls) -> str:
@@ -129,10 +136,12 @@ class Entry(Model):
     @classmethod
     @functools.cache
     def names_before_sections(cls) -> frozenset[str]:
+        """The field names that a section cannot take as its own name."""
         return frozenset(name for name, spec in cls.fields().items() if not spec.has(YIELDS))
 
     @property
     def is_placeholder(self) -> bool:
+        """Whether it is a draft that holds nothing but its id."""
         return self.draft and self.model_fields_set <= {"id", "draft"}
 
     def items(self) -> Iterator[Item]:
@@ -140,56 +149,59 @@ class Entry(Model):
             yield from getattr(self, key)
 
     def retired_as(self) -> str:
-        """The declared value that retires it, if it holds one."""
-        specs = self.fields_with(Trait.DECLARED)
-        return next(
-            (
-                one
-                for spec in specs
-                for one in as_list(self.value(spec.name))
-                if one in spec.retired
-            ),
-            "",
-        )
+        """The value of a declared field that retires the entry. Empty if it is not retired."""
+        for spec in self.fields_with(Trait.DECLARED):
+            for value in as_list(self.value(spec.name)):
+                if value in spec.retired:
+                    return str(value)
+        return ""
 
     def dates(self) -> list[str]:
-        """Every date in it."""
-        acceptances = [review.accepted.date for review in self.reviews if review.accepted]
-        remarks = [
-            *(review.date for review in self.reviews),
-            *(signoff.date for signoff in self.signoffs),
-        ]
-        return [self.date, *(item.date for item in self.items()), *remarks, *acceptances]
+        """The date of the entry, and of each item, review, sign-off and acceptance in it."""
+        dates = [self.date]
+        dates += [item.date for item in self.items()]
+        dates += [review.date for review in self.reviews]
+        dates += [signoff.date for signoff in self.signoffs]
+        dates += [review.accepted.date for review in self.reviews if review.accepted]
+        return dates
 
     def headings(self) -> Mapping[str, str]:
         """The heading of each section, by the section's name."""
         if not self.sections:
             return {}
-        return _by_section_name(
-            type(self), tuple(self.sections), tuple([item.id for item in self.items()])
-        )
+        item_ids = tuple(item.id for item in self.items())
+        return _headings_by_name(type(self), tuple(self.sections), item_ids)
 
     def reserved_names(self) -> set[str]:
-        return {*self.names_before_sections(), *(item.id for item in self.items())}
+        """The names that a section of this entry cannot take."""
+        item_ids = {item.id for item in self.items()}
+        return item_ids | self.names_before_sections()
 
     def passages(self) -> Iterator[tuple[str, str]]:
-        """All the Markdown, each piece with the item or section that holds it."""
-        yield from (("", text) for _, text in self.prose())
-        yield from ((name, self.sections[heading]) for name, heading in self.headings().items())
-        yield from ((item.id, text) for item in self.items() for _, text in item.prose())
-        yield from (("", text) for review in self.reviews for _, text in review.prose())
+        """Each piece of Markdown, after the name of the item or section that holds it, if any."""
+        for _, text in self.prose():
+            yield "", text
+        for name, heading in self.headings().items():
+            yield name, self.sections[heading]
+        for item in self.items():
+            for _, text in item.prose():
+                yield item.id, text
+        for review in self.reviews:
+            for _, text in review.prose():
+                yield "", text
 
 
+# Most notes in a record have the same headings, so the answer is worth caching.
 @functools.lru_cache(maxsize=256)
-def _by_section_name(
-    model: type[Entry], headings: tuple[str, ...], items: tuple[str, ...]
+def _headings_by_name(
+    model: type[Entry], headings: tuple[str, ...], item_ids: tuple[str, ...]
 ) -> Mapping[str, str]:
-    """Most readings of a record have the same headings."""
-    taken = {*model.names_before_sections(), *items}
-    return {ids.section_name(heading, taken): heading for heading in headings}
+    reserved = {*model.names_before_sections(), *item_ids}
+    return {ids.section_name(heading, reserved): heading for heading in headings}
 
 
 def _relation(description: str) -> Any:
+    """Declare a link from one work to others, which makes nothing stale."""
     return field(description, PUBLIC, default=(), link=TO_WORKS)
 
 
@@ -250,10 +262,16 @@ class Work(Entry):
 
     @property
     def label(self) -> str:
-        """Such as `Xu & Raginsky 2017`; nothing where no one is named."""
-        names = [name.surname for name in (self.authors or self.editors)[:3]]
-        who = f"{names[0]} et al." if len(names) > 2 else " & ".join(names)
-        return f"{who} {self.published[:4]}".strip() if who else ""
+        """A short citation, such as `Xu & Raginsky 2017`. Empty if the work names nobody."""
+        people = self.authors or self.editors
+        if len(people) > 2:
+            names = f"{people[0].surname} et al."
+        else:
+            names = " & ".join(person.surname for person in people)
+        if not names:
+            return ""
+        year = self.published[:4]
+        return f"{names} {year}".strip()
 
 
 class Note(Entry):
@@ -276,7 +294,7 @@ class Note(Entry):
         "Earlier readings that this one replaces.",
         PUBLIC | GUARDED,
         default=(),
-        link=Link(to=(NOTE.name,), opposes=True),
+        link=Link(to=(NOTE.name,), challenge=SUPERSESSION),
     )
 
 

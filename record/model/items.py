@@ -1,4 +1,7 @@
-"""The things that an entry's lists hold."""
+"""The models of what an entry's lists hold: items, reviews, sign-offs, names and checks.
+
+The docstrings of these classes and the descriptions of their fields are published in `schemas/`.
+"""
 
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
@@ -8,6 +11,7 @@ from pydantic import model_validator
 from record.model import ids
 from record.model import vocabulary as words
 from record.model.base import Model
+from record.model.challenges import DISPUTE
 from record.model.fields import (
     ContributorName,
     Date,
@@ -51,14 +55,24 @@ from record.model.traits import (
     field,
 )
 
+# The description of a row's verdict and of a part's.
 VERDICT = "The owner's verdict on whether the idea is new."
+# A link that names works, and does nothing more.
 TO_WORKS = Link(to=(WORK.name,))
-TO_CHALLENGES = Link(to=(CORRECTION.name, NOTICE.name, CLAIM.name, NOTE.name), local=True)
+# A link that names challenges, each by the id of whatever raises it.
+TO_CHALLENGES = Link(
+    to=(CORRECTION.name, NOTICE.name, CLAIM.name, NOTE.name), or_challengers=True, local=True
+)
 
 
 def rests_on_field() -> Any:
-    description = "What this depends on: items, sections or whole entries. It goes stale when they are challenged."
-    return field(description, PUBLIC | GUARDED, default=(), link=Link(depends=True))
+    return field(
+        "What this depends on: items, sections or whole entries. "
+        "It goes stale when they are challenged.",
+        PUBLIC | GUARDED,
+        default=(),
+        link=Link(depends=True),
+    )
 
 
 def by_field() -> Any:
@@ -69,9 +83,9 @@ def by_field() -> Any:
 
 
 def unaware_of_field() -> Any:
-    description = "Challenges, or for a bearing parts, that its writer had not seen. `record merge` writes this."
     return field(
-        description,
+        "Challenges, or for a bearing parts, that its writer had not seen. "
+        "`record merge` writes this.",
         PUBLIC | KEPT | FIXED | YIELDS,
         default=(),
         link=replace(TO_CHALLENGES, to=(*TO_CHALLENGES.to, PART.name)),
@@ -94,11 +108,15 @@ class Name(Model):
     @model_validator(mode="before")
     @classmethod
     def _from_one_line(cls, data: Any) -> Any:
-        return split_name(data) if isinstance(data, str) else data
+        if isinstance(data, str):
+            return split_name(data)
+        return data
 
     @model_validator(mode="after")
     def _person_or_organisation(self) -> "Name":
-        if bool(self.organization) == bool(self.family or self.given):
+        is_person = bool(self.family or self.given)
+        is_organisation = bool(self.organization)
+        if is_person == is_organisation:
             raise ValueError(
                 "a name has either a family name or an organization; give one of the two"
             )
@@ -106,12 +124,17 @@ class Name(Model):
 
     @property
     def surname(self) -> str:
-        return self.organization or f"{self.particle} {self.family}".strip() or self.given
+        """The part of the name by which a work is cited."""
+        if self.organization:
+            return self.organization
+        family_name = f"{self.particle} {self.family}".strip()
+        return family_name or self.given
 
     def __str__(self) -> str:
-        return self.organization or " ".join(
-            filter(None, (self.given, self.particle, self.family, self.suffix))
-        )
+        if self.organization:
+            return self.organization
+        parts = (self.given, self.particle, self.family, self.suffix)
+        return " ".join(part for part in parts if part)
 
 
 class Check(Model):
@@ -126,7 +149,7 @@ class Check(Model):
 
 class Item(Model):
     KIND: ClassVar[ItemKind]
-    # Once committed, it can be withdrawn but not removed.
+    # Once committed, an item of this kind can be withdrawn but not removed.
     PERMANENT: ClassVar[bool] = True
 
     id: str = field("A letter and a number, unique in the file.", default=...)
@@ -161,7 +184,7 @@ class Claim(Item):
         "Claims that this one contradicts.",
         PUBLIC | GUARDED,
         default=(),
-        link=Link(to=(CLAIM.name,), opposes=True),
+        link=Link(to=(CLAIM.name,), challenge=DISPUTE),
     )
     checks: Many[Check] = field("Arithmetic that validation repeats.", PUBLIC, default=())
 
@@ -239,7 +262,8 @@ class Correction(Item):
     id: Annotated[str, lettered(CORRECTION)] = _id_field(CORRECTION)
     date: Date = field("The day of the change.", REQUIRED | FIXED | GUARDED)
     target: str = field(
-        "A field, section, item or item's field in this file. Only a withdrawal of the whole entry leaves it out.",
+        "A field, section, item or item's field in this file. "
+        "Only a withdrawal of the whole entry leaves it out.",
         PLACE | GUARDED,
     )
     kind: str = choice(
@@ -260,6 +284,7 @@ class Correction(Item):
 
     @property
     def has_was(self) -> bool:
+        """Whether `was` is given. A null counts, and says that there was no earlier value."""
         return "was" in self.model_fields_set
 
     @property
@@ -268,6 +293,7 @@ class Correction(Item):
 
     @property
     def order(self) -> tuple[str, int]:
+        """A sort key that puts corrections in the order in which they were made."""
         return self.date, ids.item_number(self.id)
 
 
@@ -288,8 +314,12 @@ class Signoff(Model):
     )
 
     def names(self) -> tuple[str, ...]:
-        """With an empty one for the entry."""
-        return tuple("" if "-" in name else name for name in self.of)
+        """The items signed off. An empty name stands for the entry's own fields."""
+        names = []
+        for name in self.of:
+            is_entry_id = "-" in name
+            names.append("" if is_entry_id else name)
+        return tuple(names)
 
 
 class Review(Model):

@@ -28,7 +28,7 @@ _URL = re.compile(
 Span = tuple[int, int]
 
 
-class Reading(NamedTuple):
+class Candidate(NamedTuple):
     """What a mention may name."""
 
     ref: str
@@ -83,24 +83,24 @@ def spans(text: str, prefixes: ids.Prefixes) -> list[Span]:
     return found
 
 
-def readings(mention: str, registry: Registry) -> Iterator[Reading]:
+def candidates(mention: str, registry: Registry) -> Iterator[Candidate]:
     """Best first."""
     match = _patterns(registry.prefixes).pieces.fullmatch(mention)
     if not match:
-        yield Reading(ids.row_id(mention) or "", len(mention), False)
+        yield Candidate(ids.row_id(mention) or "", len(mention), False)
         return
     head, joint, name = match.groups()
     entry = ids.entry_id(head, registry.prefixes, remote=True)
     if entry and name:
         item = ids.item_id(name) if name[0].isupper() else None
         if not item:
-            yield Reading(f"{entry}.{name}", len(mention), False)
+            yield Candidate(f"{entry}.{name}", len(mention), False)
         elif joint == "." or registry.model_of(entry).can_hold(item):
-            yield Reading(f"{entry}.{item}", len(mention), True)
+            yield Candidate(f"{entry}.{item}", len(mention), True)
     # In "LIT-7-style", the id ends before the last hyphen.
     while head.count("-") and not head.endswith(registry.prefixes):
         if entry := ids.entry_id(head, registry.prefixes, remote=True):
-            yield Reading(entry, len(head), bool(re.search(r"[A-Z]-\d+$", entry)))
+            yield Candidate(entry, len(head), bool(re.search(r"[A-Z]-\d+$", entry)))
         head = head.rpartition("-")[0]
 
 
@@ -133,3 +133,7 @@ def _outside(found: list[Span], closed: list[Span]) -> list[Span]:
         return not before or closed[before - 1][1] <= start
 
     return [span for span in found if is_open(span[0])]
+
+
+Reading = Candidate
+readings = candidates

@@ -1,9 +1,10 @@
-"""An entry without its prose: all that rules across files need, small enough to cache and load at once.
+"""Outlines: an entry without its prose.
 
-Each outline's `references` holds its reference fields by name, as whole ids whose aliases are not yet resolved.
+An outline has all that rules and analyses across files need, and is small enough for the outlines
+of a whole record to be cached and loaded at once.
 """
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -13,9 +14,34 @@ from record.model.findings import Finding, Span
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.places import DRAFT, Place
 
+# What link fields name, by field. These are whole ids, whose aliases are not yet resolved.
 References = dict[str, tuple[str, ...]]
-# It sorts after every date.
+# The last day of a link that has never ended. It sorts after every date.
 FOR_GOOD = "~"
+
+
+class DatedReferences(NamedTuple):
+    """What an entry or item names, or named until a correction changed that."""
+
+    # The item's id. Empty for the entry itself.
+    item: str
+    references: References
+    # The day of the correction, or FOR_GOOD.
+    until: str
+
+
+class Credit(NamedTuple):
+    """One place where a contributor is named."""
+
+    # The item's id. Empty for the entry itself.
+    item: str
+    field: str
+    by: str
+
+
+def _only_reference(references: References, field: str) -> str:
+    """What a field that takes one reference names. Empty if it is not filled in."""
+    return references.get(field, ("",))[0]
 
 
 class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
@@ -23,12 +49,12 @@ class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
     GRADE: ClassVar[str] = ""
 
     date: str
-    # Of its first line.
+    # The position of its first line.
     line: int
     column: int
     end_column: int
     references: References
-    # Only where it gives its own.
+    # Empty unless the item names a contributor of its own.
     by: str
 
     @property
@@ -41,10 +67,6 @@ class ClaimOutline(ItemOutline, tag="C"):
     strength: str
     has_quote: bool
 
-    @property
-    def disputes(self) -> tuple[str, ...]:
-        return self.references.get("disputes", ())
-
 
 class BearingOutline(ItemOutline, tag="B"):
     GRADE = "role"
@@ -52,8 +74,8 @@ class BearingOutline(ItemOutline, tag="B"):
 
     @property
     def subject(self) -> str:
-        """The row, or the part."""
-        return self.references.get("row", ("",))[0]
+        """The whole id of the row or part that the bearing names."""
+        return _only_reference(self.references, "row")
 
 
 class ErratumOutline(ItemOutline, tag="E"):
@@ -78,14 +100,14 @@ class NoticeOutline(ItemOutline, tag="N"):
 class CorrectionOutline(ItemOutline, tag="K"):
     GRADE = "kind"
     kind: str
-    # Its target, where that could be placed.
+    # Its target. None if the entry has no such place.
     place: Place | None
-    # Where it changed a reference field, what that named before.
+    # If it changed a link field, what that field named before.
     former: References
 
     @property
     def source(self) -> str:
-        return self.references.get("source", ("",))[0]
+        return _only_reference(self.references, "source")
 
 
 AnyItemOutline = (
@@ -105,15 +127,16 @@ class ReviewOutline(msgspec.Struct, array_like=True, gc=False):
 class SignoffOutline(msgspec.Struct, array_like=True, gc=False):
     date: str
     by: str
-    # Items, and an empty name for the entry's fields.
+    # The items signed off. An empty name stands for the entry's own fields.
     of: tuple[str, ...]
 
 
 class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag="entry"):
+    # The field that the citation graph gives as its grade.
     GRADE: ClassVar[str] = ""
 
     id: str = ""
-    # Of the line that gives the id.
+    # The position of the line that gives the id.
     line: int = 1
     end_column: int = 1
     date: str = ""
@@ -131,76 +154,92 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     title: str = ""
     references: References = {}
     items: dict[str, AnyItemOutline] = {}
-    # Their names, with a space on each side of each.
+    # The names of the sections, with a space on each side of each. One string loads faster.
     sections: str = ""
     reviews: tuple[ReviewOutline, ...] = ()
     by: str = ""
     # The declared value that retires it.
     retired: str = ""
     signoffs: tuple[SignoffOutline, ...] = ()
-    # Mentions as typed, and beside each the item or section that holds it.
+    # Each mention as typed, and at the same index the item or section that holds it.
     mentions: tuple[str, ...] = ()
     mention_places: tuple[str, ...] = ()
-    # It holds a correction, a notice, a dispute or a supersession.
+    # It holds a correction, a notice or a challenging link.
     has_changes: bool = False
+    # The entries in which its challenging links name something, or once did.
+    challenged_entries: tuple[str, ...] = ()
 
     @property
     def span(self) -> Span:
         return Span(self.line, 1, self.line, self.end_column)
 
     def unplaced(self) -> "Outline":
-        """Without positions, which most edits shift and few things depend on."""
-        items = {
-            name: replace(item, line=0, column=0, end_column=0) for name, item in self.items.items()
-        }
+        """A copy without positions, which most edits shift and few results depend on."""
+        items = {}
+        for name, item in self.items.items():
+            items[name] = replace(item, line=0, column=0, end_column=0)
         return replace(self, line=0, end_column=0, items=items)
 
     def has_section(self, name: str) -> bool:
         return f" {name} " in self.sections
 
-    def each(self, shape: type[SomeItem]) -> list[tuple[str, SomeItem]]:
-        """The items of one kind, with their names."""
-        return [(name, item) for name, item in self.items.items() if isinstance(item, shape)]
+    def each(self, item_type: type[SomeItem]) -> list[tuple[str, SomeItem]]:
+        """The items of one kind, each after its id."""
+        return [(name, item) for name, item in self.items.items() if isinstance(item, item_type)]
 
     def corrections(self) -> list[tuple[str, CorrectionOutline]]:
-        """Oldest first."""
-        found = self.each(CorrectionOutline) if self.has_changes else []
-        return sorted(found, key=lambda pair: (pair[1].date, ids.item_number(pair[0])))
+        """The corrections, each after its id, oldest first."""
+        if not self.has_changes:
+            return []
+        return sorted(self.each(CorrectionOutline), key=_in_order_made)
 
     @property
     def has_been_ready(self) -> bool:
-        """It is no draft, or became one by a correction."""
-        return not self.draft or any(one.place == DRAFT for _, one in self.corrections())
-
-    def former_holders(self) -> list[tuple[str, References, str]]:
-        """The entry or item, what a corrected field of it named, and until which day. Oldest first."""
-        return [
-            (one.place.name, one.former, one.date)
-            for _, one in self.corrections()
-            if one.place and one.former
-        ]
-
-    def ever_held(self) -> list[tuple[str, References, str]]:
-        """The entry or item, what it names or once named, and until which day."""
-        return [*((name, held, FOR_GOOD) for name, held in self.holders()), *self.former_holders()]
-
-    def contributors(self) -> list[tuple[str, str, str]]:
-        """Each item or the entry, its field, and the name that stands there."""
-        found = [("", "by", self.by), *((name, "by", item.by) for name, item in self.items.items())]
-        found += [
-            ("", "reviews", by) for review in self.reviews for by in (review.by, review.accepted_by)
-        ]
-        found += [("", "signoffs", signoff.by) for signoff in self.signoffs]
-        return [one for one in found if one[2]]
+        """Whether it is no draft, or became one only by a correction."""
+        if not self.draft:
+            return True
+        return any(correction.place == DRAFT for _, correction in self.corrections())
 
     def holders(self) -> list[tuple[str, References]]:
-        """The entry, whose name is empty, and its items, where they hold references."""
-        own = [("", self.references)] if self.references else []
-        if not self.items:
-            return own
-        return own + [
-            (name, item.references) for name, item in self.items.items() if item.references
-        ]
+        """The entry and the items that name anything, with what they name. The entry's id is ""."""
+        holders = []
+        if self.references:
+            holders.append(("", self.references))
+        for name, item in self.items.items():
+            if item.references:
+                holders.append((name, item.references))
+        return holders
+
+    def former_holders(self) -> list[DatedReferences]:
+        """What each corrected link field named before its correction, oldest first."""
+        former = []
+        for _, correction in self.corrections():
+            if correction.place and correction.former:
+                item = correction.place.name
+                former.append(DatedReferences(item, correction.former, until=correction.date))
+        return former
+
+    def ever_held(self) -> list[DatedReferences]:
+        """What the entry and its items name today, and then what they once named."""
+        present = [DatedReferences(item, named, FOR_GOOD) for item, named in self.holders()]
+        return present + self.former_holders()
+
+    def contributors(self) -> list[Credit]:
+        """Every place in the entry where a contributor is named."""
+        credits = [Credit("", "by", self.by)]
+        for name, item in self.items.items():
+            credits.append(Credit(name, "by", item.by))
+        for review in self.reviews:
+            credits.append(Credit("", "reviews", review.by))
+            credits.append(Credit("", "reviews", review.accepted_by))
+        for signoff in self.signoffs:
+            credits.append(Credit("", "signoffs", signoff.by))
+        return [credit for credit in credits if credit.by]
+
+
+def _in_order_made(named: tuple[str, CorrectionOutline]) -> tuple[str, int]:
+    name, correction = named
+    return correction.date, ids.item_number(name)
 
 
 class WorkOutline(Outline, tag="work"):
@@ -219,7 +258,10 @@ class WorkOutline(Outline, tag="work"):
 
     @property
     def keys(self) -> tuple[str, ...]:
-        return (self.key, *self.other_keys) if self.key else self.other_keys
+        """All the citation keys that the work answers to."""
+        if not self.key:
+            return self.other_keys
+        return (self.key, *self.other_keys)
 
 
 class NoteOutline(Outline, tag="note"):
@@ -228,11 +270,7 @@ class NoteOutline(Outline, tag="note"):
 
     @property
     def work(self) -> str:
-        return self.references.get("work", ("",))[0]
-
-    @property
-    def supersedes(self) -> tuple[str, ...]:
-        return self.references.get("supersedes", ())
+        return _only_reference(self.references, "work")
 
 
 class RowOutline(Outline, tag="row"):
@@ -245,7 +283,7 @@ class RowOutline(Outline, tag="row"):
 
 
 AnyOutline = WorkOutline | NoteOutline | RowOutline | Outline
-_SHAPES: dict[str, type[Outline]] = {
+_TYPE_BY_PREFIX: dict[str, type[Outline]] = {
     WORK.prefix: WorkOutline,
     NOTE.prefix: NoteOutline,
     ROW.prefix: RowOutline,
@@ -253,9 +291,10 @@ _SHAPES: dict[str, type[Outline]] = {
 
 
 def blank_outline(name: str) -> Outline:
-    """Of the right type for this id."""
-    return _SHAPES.get(ids.prefix_of(name), Outline)(id=name)
+    """An outline that holds only this id, and is of the right type for it."""
+    return _TYPE_BY_PREFIX.get(ids.prefix_of(name), Outline)(id=name)
 
 
 def grade_of(outline: Outline | ItemOutline) -> str:
+    """Its status, depth, verdict, strength, role or kind, whichever it has."""
     return str(getattr(outline, outline.GRADE, ""))

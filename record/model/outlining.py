@@ -1,12 +1,14 @@
-"""Making an entry's outline."""
+"""Making an entry's outline. It runs for every file that has changed, so it is kept lean."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from record.model import ids, mentions
 from record.model.base import Model
 from record.model.entries import Entry, Note, OwnEntry, Row, Work
 from record.model.findings import Span
 from record.model.items import Bearing, Claim, Correction, Item, Notice, Part, Review
+from record.model.kinds import CORRECTION, NOTICE
 from record.model.outline import (
     AnyItemOutline,
     BearingOutline,
@@ -27,48 +29,51 @@ from record.model.places import Place
 from record.model.undo import Step
 from record.text.plain import fold, title_key
 
-# A correction's place, and what that named before.
-Corrected = tuple[Place | None, References]
-_NOWHERE = Span()
+# The position of something whose line is not known.
+_START_OF_FILE = Span()
+
+
+class _Target(NamedTuple):
+    """The place that a correction changed, and what that named before if it is a link field."""
+
+    place: Place | None
+    former: References
 
 
 def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Outline:
-    """`spans` gives the first line of each item, and under an empty name the line of the entry's id."""
-    corrected, items = _corrected(entry, steps), list(entry.items())
-    outline, head = _own_facts(entry), spans.get("", _NOWHERE)
+    """`steps` is the trace of the entry's corrections.
+
+    `spans` gives the first line of each item, and under an empty name the line of the entry's id.
+    """
+    outline = _facts_of_its_kind(entry)
+    _add_common_facts(outline, entry, spans.get("", _START_OF_FILE))
+
+    items = list(entry.items())
+    targets = _targets_of_corrections(entry, steps)
     for item in items:
-        outline.items.setdefault(
-            item.id, _item(item, entry, corrected, spans.get(item.id, _NOWHERE))
-        )
-    outline.id, outline.line, outline.end_column = entry.id, head.line, head.end_column
-    outline.date, outline.draft, outline.origin = entry.date, entry.draft, entry.origin
-    outline.aliases, outline.tags, outline.allow = entry.aliases, entry.tags, tuple(entry.allow)
-    outline.latest, outline.by = max(entry.dates()), entry.by
-    outline.retired = entry.retired_as()
-    outline.signoffs = tuple(
-        SignoffOutline(one.date, one.by, one.names()) for one in entry.signoffs
-    )
-    outline.references = _references(entry, entry.id)
-    outline.sections = f" {' '.join(entry.headings())} " if entry.sections else ""
-    outline.reviews = tuple(review_outline(one, entry.id) for one in entry.reviews if one.of)
-    mentioned = dict.fromkeys(
-        (text[start:end], name)
-        for name, text in entry.passages()
-        if text
-        for start, end in mentions.spans(text, entry.PREFIXES)
-    )
-    outline.mentions = tuple(mention for mention, _ in mentioned)
-    outline.mention_places = tuple(name for _, name in mentioned)
-    outline.has_changes = any(map(_is_change, (entry, *items)))
+        # Of two items with one id, the first counts. The second is reported as a duplicate.
+        if item.id not in outline.items:
+            span = spans.get(item.id, _START_OF_FILE)
+            outline.items[item.id] = _item_outline(item, entry, targets, span)
+
+    _add_mentions(outline, entry)
+    outline.has_changes = entry.raises_a_challenge() or any(map(_is_a_change, items))
+    if outline.has_changes:
+        outline.challenged_entries = _challenged_entries(outline, entry, items)
     return outline
 
 
 def work_facts(work: Work) -> WorkOutline:
+    """The part of a work's outline that identifies it as a publication."""
+    first_author = ""
+    if work.authors:
+        name = work.authors[0]
+        first_author = fold(name.family or name.surname)
     return WorkOutline(
         title=work.title,
         status=work.status,
         label=work.label,
-        first_author="".join(fold(name.family or name.surname) for name in work.authors[:1]),
+        first_author=first_author,
         title_key=title_key(work.title),
         published=work.published,
         key=work.key,
@@ -80,7 +85,18 @@ def work_facts(work: Work) -> WorkOutline:
     )
 
 
-def _own_facts(entry: Entry) -> Outline:
+def review_outline(review: Review, owner: str) -> ReviewOutline:
+    """`owner` is the id of the entry that holds the review."""
+    return ReviewOutline(
+        date=review.date,
+        target=review.target,
+        of=ids.whole(review.of, owner),
+        by=review.by,
+        accepted_by=review.accepted.by if review.accepted else "",
+    )
+
+
+def _facts_of_its_kind(entry: Entry) -> Outline:
     match entry:
         case Work():
             return work_facts(entry)
@@ -88,67 +104,110 @@ def _own_facts(entry: Entry) -> Outline:
             return NoteOutline(depth=entry.depth)
         case Row():
             return RowOutline(title=entry.title, verdict=entry.verdict)
-    return Outline(title=entry.title if isinstance(entry, OwnEntry) else "")
+        case OwnEntry():
+            return Outline(title=entry.title)
+    return Outline()
 
 
-def _is_change(holder: Model) -> bool:
-    # Not isinstance, which is slow on pydantic's classes.
-    if type(holder) in (Correction, Notice):
-        return True
-    return any(link.opposes and holder.value(name) for name, link in holder.link_fields().items())
-
-
-def _references(holder: Model, owner: str) -> References:
-    return {
-        field: tuple([ids.whole(ref, owner) for ref in refs]) for field, refs in holder.references()
-    }
-
-
-def review_outline(review: Review, owner: str) -> ReviewOutline:
-    accepted_by = review.accepted.by if review.accepted else ""
-    return ReviewOutline(
-        review.date, review.target, ids.whole(review.of, owner), review.by, accepted_by
+def _add_common_facts(outline: Outline, entry: Entry, id_span: Span) -> None:
+    outline.id = entry.id
+    outline.line = id_span.line
+    outline.end_column = id_span.end_column
+    outline.date = entry.date
+    outline.latest = max(entry.dates())
+    outline.draft = entry.draft
+    outline.origin = entry.origin
+    outline.aliases = entry.aliases
+    outline.tags = entry.tags
+    outline.allow = tuple(entry.allow)
+    outline.by = entry.by
+    outline.retired = entry.retired_as()
+    outline.references = _whole_references(entry, entry.id)
+    if entry.sections:
+        names = " ".join(entry.headings())
+        outline.sections = f" {names} "
+    outline.reviews = tuple(
+        review_outline(review, entry.id) for review in entry.reviews if review.of
+    )
+    outline.signoffs = tuple(
+        SignoffOutline(signoff.date, signoff.by, signoff.names()) for signoff in entry.signoffs
     )
 
 
-def _corrected(entry: Entry, steps: list[Step]) -> dict[str, Corrected]:
-    """By correction. The steps come newest first, so each holder is rewound as they go."""
-    holders: dict[str, Model] = (
-        {"": entry, **{item.id: item for item in entry.items()}} if steps else {}
-    )
-    found: dict[str, Corrected] = {}
+def _add_mentions(outline: Outline, entry: Entry) -> None:
+    # A dict drops a mention that is repeated in one place, and keeps the order of the rest.
+    mentioned: dict[tuple[str, str], None] = {}
+    for place, text in entry.passages():
+        if not text:
+            continue
+        for start, end in mentions.spans(text, entry.PREFIXES):
+            mentioned[text[start:end], place] = None
+    outline.mentions = tuple(mention for mention, _ in mentioned)
+    outline.mention_places = tuple(place for _, place in mentioned)
+
+
+def _is_a_change(item: Item) -> bool:
+    # Comparing kinds avoids isinstance, which is slow on pydantic's classes.
+    return item.KIND is CORRECTION or item.KIND is NOTICE or item.raises_a_challenge()
+
+
+def _challenged_entries(outline: Outline, entry: Entry, items: list[Item]) -> tuple[str, ...]:
+    holders: dict[str, Model] = {item.id: item for item in items}
+    holders[""] = entry
+    refs: list[str] = []
+    for item, references, _ in outline.ever_held():
+        for field in holders[item].challenging_links():
+            refs += references.get(field, ())
+    return tuple(dict.fromkeys(map(ids.entry_of, refs)))
+
+
+def _whole_references(holder: Model, owner: str) -> References:
+    references = {}
+    for field, refs in holder.references():
+        references[field] = tuple([ids.whole(ref, owner) for ref in refs])
+    return references
+
+
+def _targets_of_corrections(entry: Entry, steps: list[Step]) -> dict[str, _Target]:
+    """The target of each correction, by the correction's id."""
+    if not steps:
+        return {}
+    holders: dict[str, Model] = {item.id: item for item in entry.items()}
+    holders[""] = entry
+
+    # The steps come newest first, so each holder can be rewound one step at a time. It has to be,
+    # since a bearing's link is made of two fields that may have been corrected on different days.
+    targets = {}
     for step in steps:
-        place, former = step.place, References()
-        if (
-            step.changed
-            and place
-            and place.field
-            and (field := holders[place.name].link_field_of(place.field))
-        ):
-            holders[place.name] = holders[place.name].replacing({place.field: step.before})
-            former[field] = _references(holders[place.name], entry.id).get(field, ())
-        found[step.correction.id] = place, former
-    return found
+        place = step.place
+        former: References = {}
+        if step.changed and place and place.field:
+            holder = holders[place.name]
+            link_field = holder.link_field_of(place.field)
+            if link_field:
+                rewound = holder.replacing({place.field: step.before})
+                holders[place.name] = rewound
+                former[link_field] = _whole_references(rewound, entry.id).get(link_field, ())
+        targets[step.correction.id] = _Target(place, former)
+    return targets
 
 
-def _item(item: Item, entry: Entry, corrected: dict[str, Corrected], span: Span) -> AnyItemOutline:
-    common = (
-        item.date or entry.date,
-        span.line,
-        span.column,
-        span.end_column,
-        _references(item, entry.id),
-        item.by,
-    )
+def _item_outline(
+    item: Item, entry: Entry, targets: dict[str, _Target], span: Span
+) -> AnyItemOutline:
+    date = item.date or entry.date
+    references = _whole_references(item, entry.id)
+    common = (date, span.line, span.column, span.end_column, references, item.by)
     match item:
         case Claim():
-            return ClaimOutline(*common, item.strength, bool(item.quote))
+            return ClaimOutline(*common, strength=item.strength, has_quote=bool(item.quote))
         case Bearing():
-            return BearingOutline(*common, item.role)
+            return BearingOutline(*common, role=item.role)
         case Part():
-            return PartOutline(*common, item.verdict)
+            return PartOutline(*common, verdict=item.verdict)
         case Notice():
-            return NoticeOutline(*common, item.kind, item.issued)
+            return NoticeOutline(*common, kind=item.kind, issued=item.issued)
         case Correction():
-            return CorrectionOutline(*common, item.kind, *corrected.get(item.id, (None, {})))
+            place, former = targets.get(item.id, _Target(None, {}))
+            return CorrectionOutline(*common, kind=item.kind, place=place, former=former)
     return ErratumOutline(*common)

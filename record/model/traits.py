@@ -1,91 +1,129 @@
-"""What a field says of itself. Links, undoing, past dates, the guard, renaming, views and privacy follow from it."""
+"""The words in which a field is declared.
+
+Validation, backlinks, staleness, undoing, past days, the guard, renaming and views all read these
+declarations, so a new field needs no code but its own line in `entries.py` or `items.py`.
+"""
 
 import enum
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
 
 class Trait(enum.Flag):
     NONE = 0
-    # An entry that is no draft must have it.
+    # Every entry but a draft must have the field.
     REQUIRED = enum.auto()
-    # It is Markdown, and is searched for mentions.
+    # It holds Markdown, which is searched for mentions.
     PROSE = enum.auto()
-    # A correction of its item that names no field means this one.
+    # It is its item's chief text. A correction of the item that names no field means this one.
     MAIN = enum.auto()
     # Once committed, it changes only with a correction.
     GUARDED = enum.auto()
-    # A fact that was always so: giving it for the first time needs no correction.
+    # It states a fact that was always so, and filling it in for the first time needs no correction.
     FACT = enum.auto()
     # No correction may target it.
     FIXED = enum.auto()
-    # A word, date or identifier: it is replaced whole, and never by the passage.
+    # It holds a word, date or identifier, which a correction replaces whole and never in part.
     ATOMIC = enum.auto()
     # A change to it is never mere wording.
     JUDGEMENT = enum.auto()
     # It names a place in its own file.
     PLACE = enum.auto()
-    # It names a place in a paper, so “row 3” in it is no row of the map.
+    # It names a place in a paper, so “row 3” in it is not a row of the map.
     IN_WORK = enum.auto()
     # Once committed, it never changes.
     KEPT = enum.auto()
-    # It came after the first release, so a section of the same name keeps that name.
+    # The first release had no such field, so a section of the same name takes precedence over it.
     YIELDS = enum.auto()
-    # record.yaml declares it. A correction of it then challenges nothing, unless it has CHALLENGES too.
+    # record.yaml declares it. A correction of it challenges nothing, unless it also has CHALLENGES.
     DECLARED = enum.auto()
+    # A correction of this declared field is a challenge.
     CHALLENGES = enum.auto()
-    # It is kept as typed, and given to readers as a number.
+    # It is stored as it was typed, and given to readers as a number.
     NUMBER = enum.auto()
     # It is shown to every reader. With neither this nor PRIVATE, no view holds the field.
     PUBLIC = enum.auto()
-    # It is shown by commands, and is kept off the site.
+    # Commands show it, but the site does not.
     PRIVATE = enum.auto()
 
-    # Each value is one object. The usual hash is written in Python, and traits key the hottest caches.
+    # Traits are keys of the hottest caches, and Enum's own hash is written in Python. Each value is
+    # a single object, so its identity serves as well.
     __hash__ = object.__hash__
 
 
-REQUIRED, PROSE, MAIN, GUARDED, FIXED = (
-    Trait.REQUIRED,
-    Trait.PROSE,
-    Trait.MAIN,
-    Trait.GUARDED,
-    Trait.FIXED,
-)
-FACT, ATOMIC, JUDGEMENT, PLACE = Trait.FACT, Trait.ATOMIC, Trait.JUDGEMENT, Trait.PLACE
-IN_WORK, PUBLIC, PRIVATE = Trait.IN_WORK, Trait.PUBLIC, Trait.PRIVATE
-KEPT, YIELDS = Trait.KEPT, Trait.YIELDS
+# Short names, so that a declaration fits on a line.
+REQUIRED = Trait.REQUIRED
+PROSE = Trait.PROSE
+MAIN = Trait.MAIN
+GUARDED = Trait.GUARDED
+FACT = Trait.FACT
+FIXED = Trait.FIXED
+ATOMIC = Trait.ATOMIC
+JUDGEMENT = Trait.JUDGEMENT
+PLACE = Trait.PLACE
+IN_WORK = Trait.IN_WORK
+KEPT = Trait.KEPT
+YIELDS = Trait.YIELDS
+PUBLIC = Trait.PUBLIC
+PRIVATE = Trait.PRIVATE
+
+
+class ChallengeKind(NamedTuple):
+    """A kind of reason to doubt something, with the words in which readers are told of it."""
+
+    # Its name in a history, such as "dispute".
+    name: str
+    # What has happened to the target, such as "is disputed".
+    outcome: str
+    # The word shown beside the target, such as "disputed". With none, the target is not marked.
+    mark: str = ""
+    # What the holder of a link does to the target, such as "disputes".
+    verb: str = "challenges"
+    # The target is superseded, and so is evidence no longer. Only an entry replaces an entry.
+    replaces: bool = False
+    # The target's text was changed, so whoever builds on it afterwards has seen the new text.
+    rewrites: bool = False
 
 
 @dataclass(frozen=True)
 class Link:
-    """Makes a field a reference, or a list of them."""
+    """Makes a field a reference, or a list of references."""
 
-    # The names of the kinds that it may name. With none, any.
+    # The names of the kinds that it may name. With none, it may name anything.
     to: tuple[str, ...] = ()
-    # It may also name something in an entry of those kinds.
+    # It may also name an item or section within an entry of those kinds.
     or_within: bool = False
+    # It may also name any kind of entry or item that is declared with a challenging link.
+    or_challengers: bool = False
+    # What readers see before its references, where the field's name will not do.
+    label: str = ""
     # The name of its backlink.
     converse: str = ""
     # Its holder goes stale when what it names is challenged.
     depends: bool = False
-    # It challenges what it names, and so may not name its own holder.
-    opposes: bool = False
+    # The challenge that it raises against what it names. The challenge is known by the id of the
+    # holder, which therefore cannot be a correction or a notice, and may not name itself.
+    challenge: ChallengeKind | None = None
     # It cannot name something in another record.
     local: bool = False
-    # What it names is kept on a past date, though filed later.
+    # What it names is still shown on a past day, even if that was filed later.
     keeps_target: bool = False
-    # Its name in the citation graph, where that is not the field's.
+    # Its name in the citation graph, where that is not the field's name.
     relation: str = ""
-    # The field that narrows it to an item of the entry named.
+    # The field that narrows it to one item of the entry named, as `part` narrows `row`.
     narrowed_by: str = ""
+
+    @property
+    def opposes(self) -> bool:
+        return self.challenge is not None
 
 
 @dataclass(frozen=True)
 class Declaration:
+    """What `field` attaches to a pydantic field, for `Model.fields` to read back."""
+
     traits: Trait
     link: Link | None
     choices: tuple[str, ...]
@@ -102,13 +140,22 @@ def field(
     retired: tuple[str, ...] = (),
     key: str | None = None,
 ) -> Any:
-    """With `default=...` even a draft needs it. `key` is its name in a file, where that is not the attribute's."""
-    factory: Callable[[], Any] | None = dict if default == {} else None
-    described: dict[str, Any] = {"description": description, "alias": key}
-    if choices and default != ():
-        described["json_schema_extra"] = {"enum": list(choices)}
-    info = Field(default_factory=factory, **described) if factory else Field(default, **described)
-    info.metadata.append(
-        Declaration(traits | (ATOMIC if choices or link else Trait.NONE), link, choices, retired)
-    )
+    """Declare a field of a model.
+
+    With `default=...` even a draft needs the field. `key` is its name in a file, where that is not
+    the name of the attribute.
+    """
+    options: dict[str, Any] = {"description": description, "alias": key}
+    is_list = default == ()
+    if choices and not is_list:
+        options["json_schema_extra"] = {"enum": list(choices)}
+    if default == {}:
+        options["default_factory"] = dict
+    else:
+        options["default"] = default
+    if choices or link:
+        traits |= ATOMIC
+
+    info = Field(**options)
+    info.metadata.append(Declaration(traits, link, choices, retired))
     return info
