@@ -81,6 +81,11 @@ class Snapshot:
         self.resolve_mention = resolver.resolve_mention
 
     @property
+    def will_be_saved(self) -> bool:
+        """Whether tables that are worked out on this snapshot can serve the next run."""
+        return bool(self.kept_as) and self.cache.enabled and self.memo.is_tracking
+
+    @property
     def files(self) -> Mapping[str, Source]:
         """In order of path, and with those that repeat an id or have none."""
         self.memo.read(EVERYTHING)
