@@ -1,1 +1,1 @@
-"""YAML with positions, and the splicing editor. It knows nothing of the record."""
+"""YAML with positions, and editing it in place. Nothing here knows what a record is."""

@@ -1,6 +1,7 @@
-"""Changing values in a YAML file and no other byte.
+"""Changing values in a YAML file, and no other byte.
 
-Each change is tried in the least intrusive way first, and is kept only if the file then reads back as intended.
+Each change is tried in the least intrusive way first. It is accepted only if the whole file then
+reads back as intended, so that a layout which nobody foresaw is refused and never damaged.
 """
 
 import codecs
@@ -9,63 +10,91 @@ import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import tee
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from record.model.errors import RecordError
-from record.syntax import emit
+from record.syntax import emit, proposals
 from record.syntax.decoding import decode, encoding_of
-from record.syntax.offsets import Splice, in_source, keeping_comments, line_end, line_start, spliced
+from record.syntax.offsets import Splice, line_start, spliced
+from record.syntax.proposals import Proposal
 from record.syntax.yamltree import Document, Node, Path, read_yaml
 from record.text.plain import as_list
 
-_MARKED = {
-    codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be",
-}  # fmt: skip
+# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_NEWLINE = re.compile("\r\n|\n|\r")
+# A file's kind of line end is sought in this many of its first characters.
+_NEWLINE_SAMPLE = 100_000
 
 
-class _Attempt(NamedTuple):
-    """Ways to write a change, and the change itself to the data at a path."""
+def _leave_as_it_is(data: Any) -> None:
+    """The effect of an edit that changes only the layout."""
 
-    ways: Iterable[list[Splice]]
-    path: Path
-    change: Callable[[Any], object]
+
+class _Edit(NamedTuple):
+    """The ways to write one change, and what that change does to the plain data at `path`."""
+
+    proposals: Iterable[Proposal]
+    path: Path = ()
+    effect: Callable[[Any], object] = _leave_as_it_is
 
 
 class Editor:
+    """A file being edited. `bytes(editor)` gives it with its own encoding and line ends."""
+
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self.text = path, decode(data)
-        self._mark = next((mark for mark in _MARKED if data.startswith(mark)), b"")
-        self._encoding = _MARKED.get(self._mark) or encoding_of(data)
-        self._newline = next(iter(re.findall("\r\n|\n|\r", self.text[:100_000])), "\n")
-        document = read_yaml(self.text)
-        if not document.root or any(problem.rule == "yaml" for problem in document.problems):
+        self.path = path
+        self.text = decode(data)
+        self._byte_order_mark, self._encoding = _byte_order_mark_and_encoding(data)
+        first_newline = _NEWLINE.search(self.text, 0, _NEWLINE_SAMPLE)
+        self._newline = first_newline[0] if first_newline else "\n"
+        root = _valid_root(self.text)
+        if not root:
             raise RecordError(
                 f"{path} cannot be edited until it reads as YAML; run `record validate`"
             )
-        self.root: Node = document.root
-        self._queued: list[_Attempt] | None = None
+        self.root: Node = root
+        # While `at_once` plans a batch, edits are collected here and not made.
+        self._batch: list[_Edit] | None = None
         self._exact = False
 
     def __bytes__(self) -> bytes:
-        return self._mark + self.text.encode(self._encoding)
+        return self._byte_order_mark + self.text.encode(self._encoding)
 
     def saved_as_this(self, text: str) -> bytes:
         """Another text, with this file's encoding and line ends."""
-        return self._mark + text.replace("\n", self._newline).encode(self._encoding)
-
-    def replace_all(self, data: bytes) -> None:
-        self.splice([(0, len(self.text), decode(data))])
+        text = text.replace("\n", self._newline)
+        return self._byte_order_mark + text.encode(self._encoding)
 
     def document(self) -> Document:
         return Document(self.text, self.root)
 
+    def source_of(self, path: Path) -> str:
+        """An element of a block list as it is typed, with its comments, moved to the left margin.
+
+        It is empty for anything that does not start on a line of its own after a dash.
+        """
+        node = self._node(path)
+        start = line_start(self.text, node.start)
+        before = self.text[start : node.start]
+        if before.strip() != "-":
+            return ""
+        indent = before[: before.index("-")]
+        source = self.text[start : proposals.end_of_last_line(self.text, node)]
+        return "\n".join(line.removeprefix(indent) for line in source.splitlines())
+
     @contextlib.contextmanager
     def exactly(self) -> Iterator[None]:
-        """Otherwise a text keeps its style, and so may gain or lose a final line break."""
+        """Within this, a text is written with exactly its own final line breaks where it can be.
+
+        Otherwise it keeps the style of the text that it replaces, and so may gain or lose one.
+        """
         self._exact = True
         try:
             yield
@@ -73,299 +102,210 @@ class Editor:
             self._exact = False
 
     def set(self, path: Path, value: Any, after: str = "") -> None:
-        """Give a key a value. A new key goes after the key `after`, or last."""
-        holder, key = self._node(path[:-1]), str(path[-1])
-        node = holder.child(key)
-        if (
-            node
-            and node.data != ""
-            and isinstance(value, list)
-            and isinstance(node.data, list | str)
-        ):
+        """Gives a key a value. A new key follows the key `after`, or else goes last."""
+        parent_path = path[:-1]
+        key = str(path[-1])
+        node = self._node(parent_path).child(key)
+        if isinstance(value, list) and node and _can_be_read_as_a_list(node):
             self._adjust_list(path, value)
-            holder = self._node(path[:-1])
-            node = holder.child(key)
-        if (
-            node
-            and _meaning(node.data, self._exact) == _meaning(value, self._exact)
-            and node.data != ""
-        ):
+
+        parent = self._node(parent_path)
+        node = parent.child(key)
+        if not node:
+            ways = proposals.adding_key(self.text, parent, key, value, after)
+        elif node.data != "" and says_the_same(node.data, value, exact=self._exact):
             return
-        ways = (
-            self._replacing(holder, node, value)
-            if node
-            else self._adding(holder, key, value, after)
-        )
-        self._try(ways, path[:-1], lambda data: data.__setitem__(key, value))
+        else:
+            ways = proposals.replacing(self.text, parent, node, value)
+        self._apply(_Edit(ways, parent_path, lambda mapping: mapping.__setitem__(key, value)))
 
     def remove(self, path: Path) -> None:
-        """Take out a key, or an element of a list. Its comment stays."""
-        holder, node = self._node(path[:-1]), self._node(path)
-        if holder is node:
-            return self.remove(path[:-1])
-        siblings = (
-            list(holder.children.values()) if isinstance(holder.children, dict) else holder.children
-        )
-        index = siblings.index(node)
-        self._try(
-            self._removing(holder, siblings, index),
-            path[:-1],
-            lambda data: data.pop(node.key.data if node.key else index),
-        )
+        """Takes out a key, or an element of a list. Its comment stays."""
+        parent_path = path[:-1]
+        parent = self._node(parent_path)
+        node = self._node(path)
+        if parent is node:
+            # A single value stood for a list of one, so its key goes with it.
+            self.remove(parent_path)
+            return
+        index = parent.child_nodes().index(node)
+        step = node.key.data if node.key else index
+        ways = proposals.removing(self.text, parent, index, self._newline)
+        self._apply(_Edit(ways, parent_path, lambda collection: collection.pop(step)))
 
     def insert(self, path: Path, value: Any, index: int | None = None, source: str = "") -> None:
-        """Add to a list, by default at its end. `source` is a block element as once typed, from its dash on."""
-        holder, node = self._node(path[:-1]), self.root.at(path)
-        if not node or (not node.elements() and not node.is_flow):
-            self.set(path, [value])
-            if source and self.source_of([*path, 0]):
-                node, pad = self._node(path), " " * (self._node(path).position[1] - 1)
-                retyped = (node.start, self._end(node), re.sub("\n(?!\n)", f"\n{pad}", source))
-                self._try([[retyped], []], (), lambda _: None)
-            return None
+        """Adds to a list, by default at its end.
+
+        `source` is the element as `source_of` once gave it, and is used if it reads as `value`.
+        """
+        parent = self._node(path[:-1])
+        node = self.root.at(path)
+        if not node or not (node.elements() or node.is_flow):
+            self._start_list(path, value, source)
+            return
         if not isinstance(node.children, list):
-            self._try(self._as_list(holder, node), (), lambda _: None)
+            self._apply(_Edit(proposals.making_a_list(self.text, parent, node)))
             node = self._node(path)
-        at = len(node.children) if index is None else min(index, len(node.children))
-        self._try(
-            self._inserting(node, value, at, source), path, lambda data: data.insert(at, value)
-        )
+        position = len(node.children)
+        if index is not None:
+            position = min(index, position)
+        ways = proposals.inserting(self.text, node, value, position, source)
+        self._apply(_Edit(ways, path, lambda elements: elements.insert(position, value)))
 
     def extend(self, path: Path, values: list[Any]) -> None:
-        if values:
-            self.insert(path, values[0])
-        self.at_once([partial(self.insert, path, value) for value in values[1:]])
+        if not values:
+            return
+        first, *rest = values
+        # The first may have to start the list, which cannot be done in a batch.
+        self.insert(path, first)
+        self.at_once([partial(self.insert, path, value) for value in rest])
 
     def at_once(self, changes: list[Callable[[], None]]) -> None:
-        """Makes independent changes, reading the file back once and not once for each, where that works."""
-        attempts = self._planned(changes) if len(changes) > 1 else []
-        first_ways = [splice for attempt in attempts for splice in next(iter(attempt.ways), [])]
-        # Last first, so that no insertion shifts the place of another.
-        if not attempts or not self._made([first_ways], attempts[::-1]):
-            for change in changes:
-                change()
-
-    def source_of(self, path: Path) -> str:
-        """A block element as typed, with its comments, and without the indentation of its dash."""
-        node = self._node(path)
-        head = self.text[line_start(self.text, node.start) : node.start]
-        if head.strip() != "-":
-            return ""
-        lines = self.text[node.start - len(head) : self._last_line_end(node)].splitlines()
-        return "\n".join(line.removeprefix(head[: head.index("-")]) for line in lines)
+        """Makes independent changes, reading the file back only once where that works."""
+        if len(changes) > 1 and self._try_as_a_batch(changes):
+            return
+        for change in changes:
+            change()
 
     def splice(self, changes: list[Splice]) -> None:
-        """For changes that cannot alter the file's structure."""
+        """Changes the text unchecked, so it is only for changes that cannot break the YAML."""
         self.text = spliced(self.text, changes)
         self.root = read_yaml(self.text).root or self.root
+
+    def replace_all(self, data: bytes) -> None:
+        self.splice([(0, len(self.text), decode(data))])
 
     def _node(self, path: Path) -> Node:
         node = self.root.at(path)
         assert node
         return node
 
-    def _planned(self, changes: list[Callable[[], None]]) -> list[_Attempt]:
-        """Nothing, if any of them takes more than one step."""
-        attempts = list[_Attempt]()
-        self._queued = attempts
+    def _start_list(self, path: Path, value: Any, source: str) -> None:
+        self.set(path, [value])
+        if source and self.source_of([*path, 0]):
+            self._apply(_Edit(proposals.retyping(self.text, self._node(path), source)))
+
+    def _adjust_list(self, path: Path, wanted: list[Any]) -> None:
+        """Adds and removes elements one by one, so that those that stay keep their comments."""
+        node = self._node(path)
+        present = [element.data for element in node.elements()]
+        if node.is_flow and not any(value in wanted for value in present):
+            return
+        for index, value in enumerate(wanted):
+            if value not in present:
+                self.insert(path, value, index)
+        elements = self._node(path).elements()
+        for index in reversed(range(len(elements))):
+            is_still_a_list = isinstance(self._node(path).children, list)
+            if is_still_a_list and elements[index].data not in wanted:
+                self.remove([*path, index])
+
+    def _apply(self, edit: _Edit) -> None:
+        if self._batch is not None:
+            self._batch.append(edit)
+        elif not self._accept_first(edit.proposals, self._data_after([edit])):
+            raise RecordError(
+                f"{self.path} is laid out in a way that cannot be edited safely; "
+                "make this change by hand"
+            )
+
+    def _try_as_a_batch(self, changes: list[Callable[[], None]]) -> bool:
+        """Makes the first proposal of every change together. Returns whether that worked."""
+        edits: list[_Edit] = []
+        self._batch = edits
         try:
             for change in changes:
                 change()
         finally:
-            self._queued = None
-        return attempts if len(attempts) == len(changes) else []
+            self._batch = None
+        if len(edits) != len(changes):
+            # Some change takes several steps, each of which must see the one before.
+            return False
+        combined: Proposal = []
+        for edit in edits:
+            combined += next(iter(edit.proposals), [])
+        # The last edit takes effect first, so that no insertion shifts the index of another.
+        return self._accept_first([combined], self._data_after(edits[::-1]))
 
-    def _try(
-        self, ways: Iterable[list[Splice]], path: Path, change: Callable[[Any], object]
-    ) -> None:
-        attempt = _Attempt(ways, path, change)
-        if self._queued is not None:
-            self._queued.append(attempt)
-        elif not self._made(ways, [attempt]):
-            raise RecordError(
-                f"{self.path} is laid out in a way that cannot be edited safely; make this change by hand"
-            )
+    def _data_after(self, edits: list[_Edit]) -> Any:
+        data = copy.deepcopy(self.root.data)
+        for edit in edits:
+            edit.effect(_value_at(data, edit.path))
+        return data
 
-    def _made(self, ways: Iterable[list[Splice]], attempts: list[_Attempt]) -> bool:
-        intended = copy.deepcopy(self.root.data)
-        for _, path, change in attempts:
-            change(_inside(intended, path))
-        candidates = (kept for one in ways for kept in keeping_comments(self.text, self.root, one))
-        passes = [True, False] if self._exact else [False]
-        for exact, way in (
-            (one, way) for one, again in zip(passes, tee(candidates), strict=False) for way in again
-        ):
-            text = spliced(
-                self.text,
-                [(start, end, new.replace("\n", self._newline)) for start, end, new in way],
-            )
-            document = read_yaml(text)
-            sound = all(problem.rule != "yaml" for problem in document.problems)
-            if (
-                sound
-                and document.root
-                and _meaning(document.root.data, exact) == _meaning(intended, exact)
-            ):
-                self.text, self.root = text, document.root
-                return True
-        return False
+    def _accept_first(self, ways: Iterable[Proposal], intended: Any) -> bool:
+        """Takes the first proposal that reads back as intended. Returns whether there was one."""
+        chosen = None
+        for text in self._candidate_texts(ways):
+            root = _valid_root(text)
+            if not root:
+                continue
+            if says_the_same(root.data, intended, exact=self._exact):
+                chosen = (text, root)
+                break
+            # If none is exact, the first that differs only in final line breaks has to do.
+            if self._exact and not chosen and says_the_same(root.data, intended):
+                chosen = (text, root)
+        if not chosen:
+            return False
+        self.text, self.root = chosen
+        return True
 
-    def _end(self, node: Node) -> int:
-        """A block's end mark lies past its last line break."""
-        return node.start + len(self.text[node.start : node.end].rstrip(" \t\r\n"))
-
-    def _last_line_end(self, node: Node) -> int:
-        return line_end(self.text, self._end(node))
-
-    def _adjust_list(self, path: Path, wanted: list[Any]) -> None:
-        """Element by element, so that those that stay keep their comments."""
-        present = [node.data for node in self._node(path).elements()]
-        if any(one in wanted for one in present) or not self._node(path).is_flow:
-            for index, value in enumerate(wanted):
-                if value not in present:
-                    self.insert(path, value, index)
-            for index, node in reversed(list(enumerate(self._node(path).elements()))):
-                if node.data not in wanted and isinstance(self._node(path).children, list):
-                    self.remove([*path, index])
-
-    def _replacing(self, holder: Node, node: Node, value: Any) -> Iterator[list[Splice]]:
-        text, end, indent = self.text, self._end(node), node.key.position[1] - 1 if node.key else 0
-        style = getattr(node.event, "style", "")
-        if (
-            isinstance(value, str)
-            and isinstance(node.data, str)
-            and node.data.strip()
-            and value.strip()
-        ):
-            start, stop, new = in_source(text, node, [_least_change(node.data, value)])[0]
-            line = text[line_start(text, start) : start]
-            new = (
-                emit.escaped(new)
-                if style == '"'
-                else new.replace("'", "''")
-                if style == "'"
-                else new
-            )
-            if style or not emit.is_mistakable(value):
-                yield [
-                    (
-                        start,
-                        stop,
-                        re.sub("\n(?!\n)", "\n" + " " * (len(line) - len(line.lstrip())), new),
-                    )
+    def _candidate_texts(self, ways: Iterable[Proposal]) -> Iterator[str]:
+        for way in ways:
+            for proposal in proposals.keeping_comments(self.text, self.root, way):
+                splices = [
+                    (start, end, replacement.replace("\n", self._newline))
+                    for start, end, replacement in proposal
                 ]
-        colon = text.index(":", node.key.end) + 1 if node.key else node.start
-        if holder.is_flow or (
-            node.data != "" and style not in ("|", ">") and (node.is_flow or node.children is None)
-        ):
-            written = emit.flow(value, nested=holder.is_flow)
-            yield [
-                (node.start, end, written) if node.start < end else (colon, colon, f" {written}")
-            ]
-        # The comment on the key's line stays there, ahead of any lines that follow.
-        comment = re.search(r"\s+#.*", text[colon : line_end(text, colon)])
-        for written in (emit.after_colon(value, indent), f" {emit.flow(value)}"):
-            first, newline, rest = written.partition("\n")
-            yield [
-                (
-                    colon,
-                    max(end, line_end(text, colon)),
-                    first + (comment[0] if comment else "") + newline + rest,
-                )
-            ]
-
-    def _adding(self, holder: Node, key: str, value: Any, after: str) -> Iterator[list[Splice]]:
-        values = list(holder.children.values())
-        if holder.is_flow:
-            at = self._end(holder.children.get(after, values[-1])) if values else holder.start + 1
-            yield [(at, at, ", " * bool(values) + emit.flow({key: value})[1:-1])]
-            return
-        indent = holder.position[1] - 1
-        at = self._last_line_end(holder.children.get(after, values[-1]))
-        for written in (emit.mapping({key: value}, indent), emit.flow({key: value})[1:-1]):
-            yield [(at, at, f"\n{' ' * indent}{written}")]
-            yield [(values[-1].key.start, values[-1].key.start, f"{written}\n{' ' * indent}")]
-
-    def _as_list(self, holder: Node, node: Node) -> Iterator[list[Splice]]:
-        """A single value that stood for a list of one."""
-        end = self._end(node)
-        if node.children is not None and not node.is_flow:
-            lines = re.compile("(?:\r\n?|\n)(?=[^\r\n])").finditer(self.text, node.start, end)
-            yield [
-                (node.start, node.start, "- "),
-                *((line.end(), line.end(), "  ") for line in lines),
-            ]
-        yield [(node.start, node.start, "["), (end, end, "]")]
-        yield from self._replacing(holder, node, [node.data])
-
-    def _inserting(self, node: Node, value: Any, at: int, source: str) -> Iterator[list[Splice]]:
-        elements: list[Node] = node.children
-        if node.is_flow:
-            written, place = (
-                emit.flow(value, nested=True),
-                self._end(elements[at - 1]) if at else node.start + 1,
-            )
-            yield [(place, place, f", {written}" if at else written + ", " * bool(elements))]
-            return
-        dash = self.text.index("-", node.start)
-        indent = dash - line_start(self.text, dash)
-        pad, inline = " " * indent, f"- {emit.flow(value)}"
-        usual = inline if elements[at - 1].is_flow else emit.element(value, indent)
-        for written in filter(None, (re.sub("\n(?!\n)", f"\n{pad}", source), usual, inline)):
-            place = self._last_line_end(elements[at - 1]) if at else dash
-            yield [(place, place, f"\n{pad}{written}" if at else f"{written}\n{pad}")]
-
-    def _removing(self, holder: Node, siblings: list[Node], index: int) -> Iterator[list[Splice]]:
-        text, node = self.text, siblings[index]
-        start, end = (node.key or node).start, self._end(node)
-        if holder.is_flow:
-            if comma := re.compile(r"\s*, ?").match(text, end):
-                yield [(start, comma.end(), "")]
-            if index and "#" not in text[self._end(siblings[index - 1]) : start]:
-                yield [(self._end(siblings[index - 1]), end, "")]
-            yield [(start, end, "")]
-            return
-        start = start if node.key else text.rindex("-", 0, start)
-        first, rest = line_start(text, start), text[end : line_end(text, end)]
-        if not text[first:start].strip():
-            after = end + len(rest) + len(self._newline)
-            yield [(start, end + rest.index("#"), "")] if "#" in rest else [(first, after, "")]
-        if index + 1 < len(siblings):
-            yield [(start, (siblings[index + 1].key or siblings[index + 1]).start, "")]
+                yield spliced(self.text, splices)
 
 
-def says_the_same(first: Any, second: Any) -> bool:
-    return bool(_meaning(first, False) == _meaning(second, False))
-
-
-def _inside(data: Any, path: Path) -> Any:
-    for step in path:
-        data = (
-            data[step]
-            if isinstance(step, str)
-            else [one for one in as_list(data) if one != ""][step]
-        )
-    return data
-
-
-def _least_change(old: str, new: str) -> Splice:
-    """The one stretch that differs, widened to start and end at characters that are no space."""
-    lead, old, new = len(old) - len(old.lstrip()), old.strip(), new.strip()
-    same = min(Prefix.similarity(old, new), len(old) - 1, len(new) - 1)
-    start = len(old[:same].rstrip()) - 1 if old[same].isspace() or new[same].isspace() else same
-    tail = Postfix.similarity(old[start + 1 :], new[start + 1 :])
-    while tail and old[len(old) - tail - 1].isspace():
-        tail -= 1
-    return lead + start, lead + len(old) - tail, new[start : len(new) - tail]
+def says_the_same(first: Any, second: Any, *, exact: bool = False) -> bool:
+    """Whether two values differ only in spelling. With `exact`, final line breaks count."""
+    return bool(_meaning(first, exact) == _meaning(second, exact))
 
 
 def _meaning(data: Any, exact: bool) -> Any:
-    """What a value says, however it is spelled."""
+    """A value in one spelling: scalars are text, empty values go, and a list of one is that one."""
+    if isinstance(data, str):
+        return data if exact else data.rstrip("\n")
     if isinstance(data, dict):
-        return {
-            key: meant for key, value in data.items() if (meant := _meaning(value, exact)) != ""
-        }
+        meanings = {key: _meaning(value, exact) for key, value in data.items()}
+        return {key: meaning for key, meaning in meanings.items() if meaning != ""}
     if isinstance(data, list | tuple):
-        meant = [_meaning(value, exact) for value in data if value != ""]
-        return meant[0] if len(meant) == 1 else meant or ""
-    return data.rstrip("" if exact else "\n") if isinstance(data, str) else emit.flow(data)
+        elements = [_meaning(value, exact) for value in data if value != ""]
+        if len(elements) == 1:
+            return elements[0]
+        return elements or ""
+    return emit.flow(data)
+
+
+def _byte_order_mark_and_encoding(data: bytes) -> tuple[bytes, str]:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return mark, encoding
+    return b"", encoding_of(data)
+
+
+def _valid_root(text: str) -> Node | None:
+    """The text's tree, unless it is empty or has an error of YAML."""
+    document = read_yaml(text)
+    if any(problem.rule == "yaml" for problem in document.problems):
+        return None
+    return document.root
+
+
+def _can_be_read_as_a_list(node: Node) -> bool:
+    return node.data != "" and isinstance(node.data, list | str)
+
+
+def _value_at(data: Any, path: Path) -> Any:
+    """Follows a path through plain data, counting elements as `Node.elements` does."""
+    for step in path:
+        if isinstance(step, str):
+            data = data[step]
+        else:
+            elements = [element for element in as_list(data) if element != ""]
+            data = elements[step]
+    return data

@@ -1,110 +1,149 @@
-"""Values as YAML in the record's own style. Text is quoted wherever any YAML reader could mistake it."""
+"""Writing values as YAML. Text is quoted wherever any YAML reader could mistake it."""
 
 import functools
 import re
 from typing import Any
 
+# Characters that YAML can hold only as escapes within double quotes.
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
-_NEEDS_ESCAPES = re.compile(f"[{_UNPRINTABLE}]")
-_ESCAPED = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
-_NOT_A_PLAIN_START, _NOT_PLAIN = (
-    re.compile(r"""[\s!-'*,>?@\[\]`{|}:-]|\.\.\."""),
-    re.compile(r"[:#](?:(?<=:)(?:\s|$)|(?<=\s#))"),
+_UNPRINTABLE_CHARACTER = re.compile(f"[{_UNPRINTABLE}]")
+_ESCAPED_IN_DOUBLE_QUOTES = re.compile(f'[{_UNPRINTABLE}\t\n"\\\\]')
+# At the start of a value without quotes, YAML gives each of these a meaning.
+_SPECIAL_START = re.compile(r"""[\s!-'*,>?@\[\]`{|}:-]|\.\.\.""")
+# A colon before a space starts a key, and a # after a space starts a comment.
+_ENDS_A_PLAIN_VALUE = re.compile(r"[:#](?:(?<=:)(?:\s|$)|(?<=\s#))")
+_SPECIAL_WITHIN_BRACKETS = re.compile(r"[,\[\]{}?:]")
+# What some YAML reader takes for a number, a truth value, null, an operator or a time.
+_TYPED_VALUE = re.compile(
+    r"(?i)[-+.]?\d[\d_.:a-fox+-]*"
+    r"|[-+]?\.(?:inf|nan)"
+    r"|y|n|yes|no|on|off|true|false|null|~|=|<<"
+    r"|\d{4}-\d.*"
 )
-_NOT_PLAIN_IF_NESTED = re.compile(r"[,\[\]{}?:]")
-_TYPED = re.compile(
-    r"(?i)[-+.]?\d[\d_.:a-fox+-]*|[-+]?\.(?:inf|nan)|y|n|yes|no|on|off|true|false|null|~|=|<<|\d{4}-\d.*"
-)
-_DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
-_WIDEST_FLOW, _SHORT = 90, 40
+_FULL_DATE = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
+# A list that would take more characters than this gets a line for each element.
+_WIDEST_FLOW_LIST = 90
+# The spelling of a text shorter than this is cached.
+_SHORT_TEXT = 40
 
 
-def escaped(text: str) -> str:
-    """As it stands within double quotes. Numbered escapes cannot be mistaken for LaTeX commands."""
-    return _ESCAPED.sub(
-        lambda match: f"\\{match[0]}" if match[0] in '"\\' else f"\\u{ord(match[0]):04X}", text
-    )
+def document(values: dict[str, Any]) -> str:
+    """A whole file. Keys with empty values are left out."""
+    filled = {key: value for key, value in values.items() if value not in ("", [], (), {}, None)}
+    return mapping(filled, indent=0) + "\n"
 
 
-def is_mistakable(text: str) -> bool:
-    """Whether, without quotes, some YAML reader would take it for a number or the like, or refuse it."""
-    return "\t" in text or bool(_TYPED.fullmatch(text) and not _DAY.fullmatch(text))
+def mapping(values: dict[str, Any], indent: int) -> str:
+    """A line for each key. The caller indents the first line."""
+    pairs = [f"{flow(key)}:{after_colon(value, indent)}" for key, value in values.items()]
+    separator = "\n" + " " * indent
+    return separator.join(pairs)
+
+
+def element(value: Any, indent: int) -> str:
+    """An element of a block list, from its dash on."""
+    if isinstance(value, dict) and value:
+        return f"- {mapping(value, indent + 2)}"
+    return f"-{after_colon(value, indent)}"
+
+
+def after_colon(value: Any, indent: int) -> str:
+    """The text that follows a `key:` or a `-` that stands at this indentation."""
+    inner = indent + 2
+    new_line = "\n" + " " * inner
+    if isinstance(value, dict) and value:
+        return new_line + mapping(value, inner)
+    if isinstance(value, list | tuple) and _needs_a_block_list(value):
+        return "".join(new_line + element(member, inner) for member in value)
+    if isinstance(value, str) and _fits_a_literal_block(value):
+        return _literal_block(value, inner)
+    return f" {flow(value)}"
 
 
 def flow(value: Any, *, nested: bool = False) -> str:
-    """On one line. `nested` is for a value within [ ] or { }."""
+    """The value on one line. Pass `nested` for a value that stands within [ ] or { }."""
+    if isinstance(value, str):
+        if len(value) < _SHORT_TEXT:
+            return _cached_scalar(value, nested)
+        return _scalar(value, nested)
     if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(
-                f"{flow(key, nested=True)}: {flow(one, nested=True)}" for key, one in value.items()
-            )
-            + "}"
-        )
+        pairs = [flow_pair(key, member) for key, member in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(flow(one, nested=True) for one in value) + "]"
-    if not isinstance(value, str):
-        return "null" if value is None else str(value).lower()
-    return (_short_scalar if len(value) < _SHORT else _scalar)(value, nested)
+        members = [flow(member, nested=True) for member in value]
+        return "[" + ", ".join(members) + "]"
+    if value is None:
+        return "null"
+    return str(value).lower()
+
+
+def flow_pair(key: str, value: Any) -> str:
+    """A key and its value, as they stand within { }."""
+    return f"{flow(key, nested=True)}: {flow(value, nested=True)}"
+
+
+def escaped(text: str) -> str:
+    """The text as it stands within double quotes."""
+    return _ESCAPED_IN_DOUBLE_QUOTES.sub(_escape, text)
+
+
+def is_mistakable(text: str) -> bool:
+    """Whether, without quotes, some YAML reader would refuse it, or read it as other than text.
+
+    A full date is written without quotes all the same, as people write it.
+    """
+    if "\t" in text:
+        return True
+    return bool(_TYPED_VALUE.fullmatch(text)) and not _FULL_DATE.fullmatch(text)
+
+
+def _escape(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in '"\\':
+        return f"\\{character}"
+    # Unlike \t and \n, a numbered escape cannot be mistaken for the start of a LaTeX command.
+    return f"\\u{ord(character):04X}"
 
 
 def _scalar(text: str, nested: bool) -> str:
-    if not text.isprintable() and ("\n" in text or _NEEDS_ESCAPES.search(text)):
+    if not text.isprintable() and ("\n" in text or _UNPRINTABLE_CHARACTER.search(text)):
         return f'"{escaped(text)}"'
-    is_cut_short = (":" in text or "#" in text) and _NOT_PLAIN.search(text)
-    unsafe = not text or _NOT_A_PLAIN_START.match(text) or text[-1].isspace() or is_cut_short
-    if unsafe or (nested and _NOT_PLAIN_IF_NESTED.search(text)) or is_mistakable(text):
+    if _needs_quotes(text, nested):
         return "'" + text.replace("'", "''") + "'"
     return text
 
 
 # Keys, dates and names recur from entry to entry.
-_short_scalar = functools.lru_cache(maxsize=256)(_scalar)
+_cached_scalar = functools.lru_cache(maxsize=256)(_scalar)
 
 
-def after_colon(value: Any, indent: int) -> str:
-    """What follows `key:` or `-`, where that stands at this indentation."""
-    pad = " " * (indent + 2)
-    if isinstance(value, dict) and value:
-        return f"\n{pad}{mapping(value, indent + 2)}"
-    if isinstance(value, list | tuple) and value:
-        if len(flow(value)) > _WIDEST_FLOW or any(
-            isinstance(one, dict) and len(one) > 1 for one in value
-        ):
-            return "".join(f"\n{pad}{element(one, indent + 2)}" for one in value)
-    elif (
-        isinstance(value, str)
-        and "\n" in value
-        and value[0].strip()
-        and not _NEEDS_ESCAPES.search(value)
-    ):
-        lines = value.rstrip("\n").split("\n")
-        if lines[-1].strip() and not value.endswith("\n\n"):
-            return f" |{'' if value.endswith(chr(10)) else '-'}" + "".join(
-                f"\n{pad}{one}" if one else "\n" for one in lines
-            )
-    return f" {flow(value)}"
+def _needs_quotes(text: str, nested: bool) -> bool:
+    if not text or _SPECIAL_START.match(text) or text[-1].isspace():
+        return True
+    if (":" in text or "#" in text) and _ENDS_A_PLAIN_VALUE.search(text):
+        return True
+    if nested and _SPECIAL_WITHIN_BRACKETS.search(text):
+        return True
+    return is_mistakable(text)
 
 
-def mapping(values: dict[str, Any], indent: int) -> str:
-    """The first line has no indentation of its own."""
-    return f"\n{' ' * indent}".join(
-        f"{flow(key)}:{after_colon(value, indent)}" for key, value in values.items()
-    )
+def _needs_a_block_list(values: list[Any] | tuple[Any, ...]) -> bool:
+    if any(isinstance(value, dict) and len(value) > 1 for value in values):
+        return True
+    return len(flow(values)) > _WIDEST_FLOW_LIST
 
 
-def element(value: Any, indent: int) -> str:
-    return (
-        f"- {mapping(value, indent + 2)}"
-        if isinstance(value, dict) and value
-        else f"-{after_colon(value, indent)}"
-    )
+def _fits_a_literal_block(text: str) -> bool:
+    """Whether the text has several lines, and would read back the same from a block after a |."""
+    if "\n" not in text or text[0].isspace() or _UNPRINTABLE_CHARACTER.search(text):
+        return False
+    last_line = text.rstrip("\n").rpartition("\n")[2]
+    return bool(last_line.strip()) and not text.endswith("\n\n")
 
 
-def document(values: dict[str, Any]) -> str:
-    return (
-        mapping(
-            {key: value for key, value in values.items() if value not in ("", [], (), {}, None)}, 0
-        )
-        + "\n"
-    )
+def _literal_block(text: str, indent: int) -> str:
+    header = " |" if text.endswith("\n") else " |-"
+    lines = [header]
+    for line in text.rstrip("\n").split("\n"):
+        lines.append(" " * indent + line if line else "")
+    return "\n".join(lines)

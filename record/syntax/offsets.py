@@ -1,4 +1,4 @@
-"""Where values and comments stand in a YAML file's text."""
+"""Where values and comments stand in the text of a YAML file, and replacing parts of that text."""
 
 import re
 from bisect import bisect_left
@@ -8,89 +8,100 @@ import yaml
 
 from record.syntax.yamltree import Node
 
+# A change to a text: the offsets of its start and its end, and the text that goes between them.
 Splice = tuple[int, int, str]
-_PIECES = {
+
+_NON_SPACE = re.compile(r"\S")
+# For each kind of quotes, the source text that stands for one character of the value.
+_QUOTED_CHARACTER = {
     "'": re.compile(r"''|\S"),
     '"': re.compile(r"\\(?:x..|u....|U........|\r\n|.)|\S", re.S),
 }
-_ANY = re.compile(r"\S")
-
-
-def in_source(text: str, node: Node, changes: list[Splice]) -> list[Splice]:
-    """Changes to a scalar's value as changes to the file. Each starts and ends at a character that is no space."""
-    style, start, end = node.event.style or "", node.start, node.end
-    if style in _PIECES:
-        start, end = start + 1, end - 1
-    elif style:
-        start = line_end(text, start)
-    pieces = _PIECES.get(style, _ANY).finditer(text, start, end)
-    spans = [
-        one.span()
-        for one in pieces
-        if style != '"' or len(one[0]) == 1 or yaml.safe_load(f'"{one[0]}"').strip()
-    ]
-    solid = [one.start() for one in _ANY.finditer(node.data)]
-    return [
-        (spans[bisect_left(solid, a)][0], spans[bisect_left(solid, b) - 1][1], new)
-        for a, b, new in changes
-    ]
-
-
-def keeping_comments(text: str, root: Node, changes: list[Splice]) -> Iterator[list[Splice]]:
-    """The changes, with any comment that they would delete moved to the line above, or else to the top."""
-    spans = [(start, end, new) for start, end, new in changes if "#" in text[start:end]]
-    lost = (
-        [
-            one[0]
-            for one in comments_in(text, root)
-            if any(a <= one.start() < b and one[0] not in new for a, b, new in spans)
-        ]
-        if spans
-        else []
-    )
-    if not lost:
-        yield changes
-        return
-    for at in (line_start(text, spans[0][0]), 0):
-        indent = re.compile(" *").match(text, at)
-        yield [
-            (at, at, "".join(f"{indent[0] if indent else ''}{comment}\n" for comment in lost)),
-            *changes,
-        ]
-
-
-def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
-    scalars, pending = [], [root]
-    while pending:
-        node = pending.pop()
-        pending += [node.key] if node.key else []
-        if node.children is None:
-            scalars.append(
-                (
-                    line_end(text, node.start) if node.event.style in ("|", ">") else node.start,
-                    node.end,
-                )
-            )
-        else:
-            pending += node.children.values() if isinstance(node.children, dict) else node.children
-    at = 0
-    for start, end in [*sorted(scalars), (len(text), len(text))]:
-        yield from re.compile("#[^\r\n]*").finditer(text, at, start)
-        at = end
+_COMMENT = re.compile("#[^\r\n]*")
+_LINE_END = re.compile("[\r\n]")
 
 
 def spliced(text: str, changes: list[Splice]) -> str:
-    pieces, at = [], 0
-    for start, end, new in sorted(changes, key=lambda change: change[:2]):
-        pieces += [text[at:start], new]
-        at = end
-    return "".join([*pieces, text[at:]])
+    """The text with the changes made. Insertions at one offset keep the order that they are in."""
+    pieces = []
+    position = 0
+    for start, end, replacement in sorted(changes, key=lambda change: change[:2]):
+        pieces.append(text[position:start])
+        pieces.append(replacement)
+        position = end
+    pieces.append(text[position:])
+    return "".join(pieces)
 
 
-def line_end(text: str, at: int) -> int:
-    found = re.compile("[\r\n]").search(text, at)
-    return found.start() if found else len(text)
+def in_source(text: str, node: Node, changes: list[Splice]) -> list[Splice]:
+    """Turns changes to a scalar's value into changes to the file.
+
+    Wrapping and indentation alter only spaces, so the nth other character of the value is the nth
+    in the source. Each change must therefore start and end at a character that is not a space.
+    """
+    source_spans = _non_space_spans(text, node)
+    value_offsets = [match.start() for match in _NON_SPACE.finditer(node.data)]
+    splices = []
+    for start, end, replacement in changes:
+        source_start, _ = source_spans[bisect_left(value_offsets, start)]
+        _, source_end = source_spans[bisect_left(value_offsets, end) - 1]
+        splices.append((source_start, source_end, replacement))
+    return splices
 
 
-def line_start(text: str, at: int) -> int:
-    return max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1
+def _non_space_spans(text: str, node: Node) -> list[tuple[int, int]]:
+    """Where each character of a scalar's value stands in the source, leaving out spaces."""
+    if node.style in _QUOTED_CHARACTER:
+        matches = _QUOTED_CHARACTER[node.style].finditer(text, node.start + 1, node.end - 1)
+    else:
+        matches = _NON_SPACE.finditer(text, _start_of_value(text, node), node.end)
+    if node.style == '"':
+        return [match.span() for match in matches if not _is_escaped_space(match[0])]
+    return [match.span() for match in matches]
+
+
+def _is_escaped_space(source: str) -> bool:
+    return len(source) > 1 and not yaml.safe_load(f'"{source}"').strip()
+
+
+def _start_of_value(text: str, scalar: Node) -> int:
+    """A block's value starts after the line with its | or >, which may hold a comment."""
+    if scalar.is_block_text:
+        return line_end(text, scalar.start)
+    return scalar.start
+
+
+def comments_in(text: str, root: Node) -> Iterator[re.Match[str]]:
+    """Each comment in order. A # within a key or a value is not one."""
+    position = 0
+    for start, end in sorted(_scalar_spans(text, root)):
+        yield from _COMMENT.finditer(text, position, start)
+        position = end
+    yield from _COMMENT.finditer(text, position)
+
+
+def _scalar_spans(text: str, root: Node) -> Iterator[tuple[int, int]]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.key:
+            pending.append(node.key)
+        if node.children is None:
+            yield _start_of_value(text, node), node.end
+        else:
+            pending.extend(node.child_nodes())
+
+
+def line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+
+def line_end(text: str, offset: int) -> int:
+    """The offset of the next line break, or of the end of the text."""
+    match = _LINE_END.search(text, offset)
+    return match.start() if match else len(text)
+
+
+def column_of(text: str, offset: int) -> int:
+    """How many characters come before the offset on its line."""
+    return offset - line_start(text, offset)

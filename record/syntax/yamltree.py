@@ -1,4 +1,7 @@
-"""YAML as a tree of text with positions, built from the C parser's events."""
+"""YAML as a tree of text with positions, built from the events of the C parser.
+
+Every scalar stays text, so that `no` and `1705.07800` are read as they were typed.
+"""
 
 import functools
 import re
@@ -22,28 +25,41 @@ from record.model.limits import NESTING
 from record.syntax.yamlhints import TOO_DEEP, explain
 from record.text.plain import shorten
 
+# The keys and list indexes that lead from the root to a node.
 Path = Sequence[str | int]
+
 LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
-_SHORT = 30_000
+# Fewer trees are cached for texts of at least this many characters.
+_LONG_TEXT = 30_000
 _NULLS = ("null", "Null", "NULL", "~")
+# A LaTeX command such as \beta, whose start YAML reads as an escape within double quotes.
 _ESCAPED_COMMAND = re.compile(
     r"(?<!\\)(?:\\\\)*(\\(?:[abefvNLP_0]|[tr](?=[a-z])|n(?=[a-z])))[A-Za-z]*"
 )
-_CUT = re.compile(r"[ \t]+#[^\s#]")
+# A # with no space after it, as in "sample #3", was probably meant as part of the value.
+_ACCIDENTAL_COMMENT = re.compile(r"[ \t]+#[^\s#]")
 
 
 class Problem(NamedTuple):
+    """Something wrong at a place in one file."""
+
     rule: str
     span: Span
     message: str
-    # The item that it lies in.
+    # The id of the item that the problem lies in.
     item: str = ""
-    # It reports a key as absent.
+    # Whether the problem is that a key is missing.
     is_absence: bool = False
+    # The key that the problem is about.
+    field: str = ""
 
 
 class Node:
-    """`data` is the plain value: text, or lists and dicts of text. `children` has the same shape, with nodes."""
+    """A value, and where it stands in the text.
+
+    `data` is the plain value: text, or lists and dicts of text. `children` has the same shape but
+    holds nodes, and is None for a scalar. A value in a mapping has the node of its key as `key`.
+    """
 
     __slots__ = ("children", "data", "end", "event", "key")
 
@@ -59,33 +75,62 @@ class Node:
         return int(self.event.start_mark.index)
 
     @property
+    def start_with_key(self) -> int:
+        """The offset of its key, or its own if it has no key."""
+        return (self.key or self).start
+
+    @property
     def position(self) -> tuple[int, int]:
-        return self.event.start_mark.line + 1, self.event.start_mark.column + 1
+        """Its line and column, counted from 1."""
+        mark = self.event.start_mark
+        return mark.line + 1, mark.column + 1
+
+    @property
+    def style(self) -> str:
+        """A scalar's quotation mark, | or >. It is empty for a plain scalar and a collection."""
+        return getattr(self.event, "style", None) or ""
+
+    @property
+    def is_block_text(self) -> bool:
+        """Whether it is a scalar that is written on the lines after a | or >."""
+        return self.style in ("|", ">")
 
     @property
     def is_flow(self) -> bool:
+        """Whether it is a collection that is written within [ ] or { }."""
         return self.children is not None and bool(self.event.flow_style)
 
+    def child_nodes(self) -> list["Node"]:
+        """The values of a mapping, or all the members of a list. A scalar has none."""
+        if isinstance(self.children, dict):
+            return list(self.children.values())
+        return self.children or []
+
     def elements(self) -> list["Node"]:
-        """The node as a list. A single value stands for a list of one, and an empty value is absent."""
-        return [
-            node
-            for node in (self.children if isinstance(self.children, list) else [self])
-            if node.data != ""
-        ]
+        """The node as a list, without empty values. A single value stands for a list of one."""
+        nodes = self.children if isinstance(self.children, list) else [self]
+        return [node for node in nodes if node.data != ""]
 
     def child(self, step: str | int) -> "Node | None":
+        """The value of a key, or one of `elements`."""
         if isinstance(step, int):
-            return next(iter(self.elements()[step:]), None)
-        return self.children.get(step) if isinstance(self.children, dict) else None
+            rest = self.elements()[step:]
+            return rest[0] if rest else None
+        if isinstance(self.children, dict):
+            return self.children.get(step)
+        return None
 
     def at(self, path: Path) -> "Node | None":
-        node: Node | None = self
+        node = self
         for step in path:
-            node = node.child(step) if node else None
+            child = node.child(step)
+            if child is None:
+                return None
+            node = child
         return node
 
     def nearest(self, path: Path) -> "Node":
+        """Follows the path, passing over each step that leads nowhere."""
         node = self
         for step in path:
             node = node.child(step) or node
@@ -94,183 +139,224 @@ class Node:
 
 @dataclass
 class Document:
+    """A parsed text. It has no root if it is empty or cannot be parsed."""
+
     text: str
     root: Node | None = None
     problems: list[Problem] = field(default_factory=list)
 
-    def report(self, node: Node, message: str, rule: str = "yaml") -> None:
-        self.problems.append(Problem(rule, self.span(node), message))
+    def report(self, node: Node, message: str, rule: str = "yaml", *, field: str = "") -> None:
+        self.problems.append(Problem(rule, self.span(node), message, field=field))
 
     def span(self, node: Node, needle: str = "") -> Span:
-        """Of some text within a node; failing that, of a single value, or of a collection's first line."""
-        start, end = node.start, node.end
+        """The span of the words `needle` within a node, however they are wrapped.
+
+        Failing that, it is the span of a whole scalar, or of the first line of a collection.
+        """
+        start = node.start
         if needle:
-            pattern = r"\s+".join(map(re.escape, needle.split())) + r"(?![^\W_])"
-            if match := re.compile(pattern).search(self.text, start, end):
-                return self.span_of(node, *match.span())
+            words = map(re.escape, needle.split())
+            pattern = re.compile(r"\s+".join(words) + r"(?![^\W_])")
+            if match := pattern.search(self.text, start, node.end):
+                return self.span_of(node, match.start(), match.end())
         if node.children is None:
-            return self.span_of(node, start, start + len(self.text[start:end].rstrip()))
+            source = self.text[start : node.end].rstrip()
+            return self.span_of(node, start, start + len(source))
         line, column = node.position
-        stop = LINE_BREAK.search(self.text, start, end)
-        return Span(line, column, line, column + (stop.start() if stop else end) - start)
+        line_break = LINE_BREAK.search(self.text, start, node.end)
+        end = line_break.start() if line_break else node.end
+        return Span(line, column, line, column + end - start)
 
     def span_of(self, node: Node, start: int, end: int) -> Span:
-        """Of offsets within a node."""
-        first = _advanced(node.position, self.text[node.start : start])
-        return Span(*first, *_advanced(first, self.text[start:end]))
-
-
-def _advanced(position: tuple[int, int], text: str) -> tuple[int, int]:
-    lines = split_lines(text)
-    return position[0] + len(lines) - 1, len(lines[-1]) + (1 if len(lines) > 1 else position[1])
-
-
-class _StopError(Exception):
-    pass
+        """The span between two offsets of the text, both of which lie within the node."""
+        first = _position_after(node.position, self.text[node.start : start])
+        last = _position_after(first, self.text[start:end])
+        return Span(*first, *last)
 
 
 def read_yaml(text: str, *, once: bool = False) -> Document:
-    """With `once`, it is one of a great many, and not worth remembering."""
-    known = (_read if once else _read_short if len(text) < _SHORT else _read_long)(text)
-    return Document(text, known.root, list(known.problems))
+    """Parses a text. With `once`, it is one of a great many, and its tree is not cached."""
+    if once:
+        return _parse(text)
+    parse = _parse_short if len(text) < _LONG_TEXT else _parse_long
+    cached = parse(text)
+    # Callers add problems of their own, which must not reach the cache.
+    return Document(text, cached.root, list(cached.problems))
 
 
-def _read(text: str) -> Document:
+def split_lines(text: str) -> list[str]:
+    """The lines as YAML counts them."""
+    if any(line_break in text for line_break in "\r\x85\u2028\u2029"):
+        return LINE_BREAK.split(text)
+    return text.split("\n")
+
+
+def _position_after(position: tuple[int, int], text: str) -> tuple[int, int]:
+    """The line and column at the end of a text that starts at this position."""
+    line, column = position
+    lines = split_lines(text)
+    if len(lines) == 1:
+        return line, column + len(text)
+    return line + len(lines) - 1, len(lines[-1]) + 1
+
+
+class _AbandonedError(Exception):
+    """No tree can be built, for a reason that is already among the document's problems."""
+
+
+def _parse(text: str) -> Document:
     document = Document(text)
     try:
-        _build(document)
+        _build_tree(document)
     except yaml.YAMLError as error:
-        document.root = None
-        lines = LINE_BREAK.split(text)
-        line, column, message = explain(error, lines)
-        document.problems = [
-            Problem(
-                "yaml", Span(line, column, line, max(column, len(lines[line - 1]) + 1)), message
-            )
-        ]
-    except _StopError:
+        return Document(text, problems=[_syntax_problem(error, text)])
+    except _AbandonedError:
         document.root = None
     return document
 
 
-# An edit, and above all a merge, reads one text several times. Nodes are never changed, so they can be shared.
-_read_short, _read_long = (
-    functools.lru_cache(maxsize=320)(_read),
-    functools.lru_cache(maxsize=12)(_read),
-)
+# An edit, and above all a merge, reads one text several times. Nodes never change once they are
+# built, so the readers can share them.
+_parse_short = functools.lru_cache(maxsize=320)(_parse)
+_parse_long = functools.lru_cache(maxsize=12)(_parse)
 
 
-def _build(document: Document) -> None:
+def _syntax_problem(error: yaml.YAMLError, text: str) -> Problem:
+    lines = LINE_BREAK.split(text)
+    line, column, message = explain(error, lines)
+    end_column = max(column, len(lines[line - 1]) + 1)
+    return Problem("yaml", Span(line, column, line, end_column), message)
+
+
+def _build_tree(document: Document) -> None:
+    """Makes a node of each event, and puts it in the collection that is open.
+
+    This loop runs for every value of every file, so its usual cases are written out in place.
+    """
     next_event = yaml.CBaseLoader(document.text).get_event
-    stack: list[Node] = []
+    may_have_comments = "#" in document.text
+    open_collections: list[Node] = []
+    # A key whose value is yet to come.
     key: Node | None = None
-    has_hash = "#" in document.text
     event: Any
     for event in iter(next_event, None):
         kind = type(event)
         if kind is ScalarEvent:
             node = Node(event, event.value)
-            if has_hash or event.style == '"':
-                _suspect(document, node)
+            if event.style == '"':
+                _report_escaped_command(document, node)
+            elif may_have_comments and not event.style:
+                _report_accidental_comment(document, node)
         elif kind is MappingStartEvent:
             node = Node(event, {}, {})
         elif kind is SequenceStartEvent:
             node = Node(event, [], [])
         elif kind is MappingEndEvent or kind is SequenceEndEvent:
-            _close(stack.pop(), event)
+            _set_end(open_collections.pop(), event)
             continue
         elif kind is AliasEvent:
             node = Node(event, "")
-        elif kind is DocumentStartEvent and document.root:
-            if getattr(next_event(), "value", None) != "":
-                document.report(
-                    Node(event, ""), "a second document starts here; put each entry in its own file"
-                )
+        else:
+            # A stray --- with nothing after it is harmless.
+            is_second_document = kind is DocumentStartEvent and document.root
+            if is_second_document and getattr(next_event(), "value", None) != "":
+                message = "a second document starts here; put each entry in its own file"
+                document.report(Node(event, ""), message)
                 return
             continue
-        else:
-            continue
+
         if event.anchor or event.tag:
-            _refuse_marker(document, node)
+            _report_anchor_or_tag(document, node)
+
         if key is not None:
-            _pair(document, stack[-1], key, node)
+            _add_pair(document, open_collections[-1], key, node)
             key = None
-        elif not stack:
+        elif not open_collections:
             document.root = node
-        elif type(stack[-1].data) is list:
-            stack[-1].data.append(node.data)
-            stack[-1].children.append(node)
+        elif type(open_collections[-1].data) is list:
+            open_collections[-1].data.append(node.data)
+            open_collections[-1].children.append(node)
         elif node.children is None:
             key = node
         else:
-            document.report(
-                node, "a key must be text; put quotes around a value that starts with { or ["
-            )
-            raise _StopError
+            message = "a key must be text; put quotes around a value that starts with { or ["
+            document.report(node, message)
+            raise _AbandonedError
+
         if node.children is not None:
-            stack.append(node)
-            if len(stack) > NESTING:
+            open_collections.append(node)
+            if len(open_collections) > NESTING:
                 document.report(node, TOO_DEEP)
-                raise _StopError
+                raise _AbandonedError
 
 
-def _close(node: Node, event: Any) -> None:
-    children = node.children.values() if isinstance(node.children, dict) else node.children
-    node.end = event.end_mark.index if node.is_flow else next(reversed(children), node).end
+def _set_end(collection: Node, end_event: Any) -> None:
+    """A block collection ends with its last value. Its end event lies past any comments below."""
+    if collection.is_flow:
+        collection.end = end_event.end_mark.index
+    elif collection.children:
+        collection.end = collection.child_nodes()[-1].end
 
 
-def _pair(document: Document, mapping: Node, key: Node, value: Node) -> None:
+def _add_pair(document: Document, mapping: Node, key: Node, value: Node) -> None:
     name = key.data
     if name in mapping.data:
-        first = mapping.children[name].key.position[0]
-        message = f"“{shorten(name, 60)}” is given twice, on lines {first} and {key.position[0]}; merge the two"
-        document.report(key, message)
+        _report_repeated_key(document, mapping.children[name].key, key)
         return
-    if (
-        value.data == ""
-        and mapping.is_flow
-        and not document.text[key.end : value.end + 1].lstrip().startswith(":")
-    ):
+    if value.data == "" and mapping.is_flow and not _has_colon(document.text, key, value):
         cause = "inside { }, a comma ends the value before it; put quotes around the whole value"
         document.report(key, f"“{shorten(name, 60)}” was read as a key: {cause}")
         return
-    if name == "was" and value.data in _NULLS and not value.event.style:
+    # Only in a correction's `was` does null differ from text: it says that there was no value.
+    if name == "was" and value.data in _NULLS and not value.style:
         value.data = None
     value.key = key
     mapping.data[name] = value.data
     mapping.children[name] = value
 
 
-def _refuse_marker(document: Document, node: Node) -> None:
-    event = node.event
-    what = "an *alias" if type(event) is AliasEvent else "an &anchor" if event.anchor else "a !tag"
-    document.report(
-        node,
-        f"YAML reads this as {what}, which a record may not use; write the value out, in quotes",
-    )
+def _has_colon(text: str, key: Node, value: Node) -> bool:
+    return text[key.end : value.end + 1].lstrip().startswith(":")
 
 
-def _suspect(document: Document, node: Node) -> None:
-    text, style = document.text, node.event.style
-    if not style and _CUT.match(text, node.end):
-        typed = LINE_BREAK.split(text[node.start : node.end + 200])[0].strip().replace("'", "''")
-        message = f"YAML reads the # and what follows as a comment; write '{typed}', or put a space after the #"
+def _report_repeated_key(document: Document, first: Node, second: Node) -> None:
+    lines = f"lines {first.position[0]} and {second.position[0]}"
+    name = shorten(second.data, 60)
+    document.report(second, f"“{name}” is given twice, on {lines}; merge the two")
+
+
+def _report_anchor_or_tag(document: Document, node: Node) -> None:
+    if type(node.event) is AliasEvent:
+        feature = "an *alias"
+    elif node.event.anchor:
+        feature = "an &anchor"
+    else:
+        feature = "a !tag"
+    cure = "write the value out, in quotes"
+    document.report(node, f"YAML reads this as {feature}, which a record may not use; {cure}")
+
+
+def _report_accidental_comment(document: Document, node: Node) -> None:
+    """Reports a plain scalar that a # cuts short, if this is one."""
+    if not _ACCIDENTAL_COMMENT.match(document.text, node.end):
+        return
+    first_line = LINE_BREAK.split(document.text[node.start : node.end + 200])[0]
+    meant = first_line.strip().replace("'", "''")
+    cure = f"write '{meant}', or put a space after the #"
+    message = f"YAML reads the # and what follows as a comment; {cure}"
+    document.report(node, message, "suspicious-text")
+
+
+def _report_escaped_command(document: Document, node: Node) -> None:
+    """Reports the first LaTeX command in a double-quoted scalar that was read as an escape."""
+    source = document.text[node.start + 1 : node.end - 1]
+    for match in _ESCAPED_COMMAND.finditer(source):
+        escape = match[1]
+        is_in_maths = source.count("$", 0, match.start()) % 2 == 1
+        # Outside maths, \n is nearly always meant as a line break.
+        if escape == "\\n" and not is_in_maths:
+            continue
+        meant = shorten(source, 80).replace("'", "''")
+        message = f"in double quotes, {escape} is an escape and not a backslash; write '{meant}'"
         document.report(node, message, "suspicious-text")
-    elif style == '"':
-        source = text[node.start + 1 : node.end - 1]
-        for match in _ESCAPED_COMMAND.finditer(source):
-            # \n is nearly always meant as a line break, unless it stands in maths.
-            if match[1] != "\\n" or source.count("$", 0, match.start()) % 2:
-                typed = shorten(source, 80).replace("'", "''")
-                message = f"in double quotes, {match[1]} is an escape and not a backslash; write '{typed}'"
-                document.report(node, message, "suspicious-text")
-                break
-
-
-def split_lines(text: str) -> list[str]:
-    """As YAML counts them."""
-    return (
-        LINE_BREAK.split(text)
-        if any(sign in text for sign in "\r\x85\u2028\u2029")
-        else text.split("\n")
-    )
+        return
