@@ -47,6 +47,8 @@ class Challenge(NamedTuple):
 
     @property
     def targets(self) -> tuple[str, ...]:
+        if len(self.charges) == 1:
+            return self.charges[0].targets
         targets: list[str] = []
         for charge in self.charges:
             targets += charge.targets

@@ -1,4 +1,7 @@
-"""A row's parts, the works that they cite, and the readings that bear on them. Drafts are no evidence."""
+"""A row's parts, the works that they cite, and the readings that bear on them.
+
+A draft is no evidence, so its bearings are left out.
+"""
 
 from typing import NamedTuple
 
@@ -6,22 +9,18 @@ from record.analysis.authorship import unaware_of
 from record.analysis.standing import is_live, is_withdrawn
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.kinds import NOTE, ROW, WORK
-from record.model.outline import (
-    BearingOutline,
-    CorrectionOutline,
-    NoteOutline,
-    PartOutline,
-    RowOutline,
-)
-from record.model.terms import judged_rows, named_by_rows, read_works
+from record.model.kinds import ROW, WORK
+from record.model.outline import BearingOutline, NoteOutline, PartOutline, RowOutline
+from record.model.terms import judged_rows, read_works
 from record.model.vocabulary import DEPTHS
 
-# The fields of a note on which all that it found stands.
+# The fields of a note on which all its claims and bearings stand.
 FOOTING_OF_A_NOTE = ("work", "depth", "draft")
 
 
 class BearingLink(NamedTuple):
+    """A bearing, with what it links: the work that was read and the parts that it judges."""
+
     id: str
     role: str
     work: str | None
@@ -29,42 +28,40 @@ class BearingLink(NamedTuple):
     on: tuple[str, ...]
 
 
-def names_its_works(entry: str, field: str) -> bool:
-    """A declared link may have either name, on another kind."""
-    return (NOTE.names(entry) and field == "work") or (ROW.names(entry) and field == "cites")
-
-
 def live_parts(record: Snapshot, row: str) -> list[str]:
-    """A row without any stands as its own."""
-    parts = (f"{row}.{name}" for name, _ in record.outlines[row].each(PartOutline))
-    return [part for part in parts if not is_withdrawn(record, part)] or [row]
+    """The parts that are not withdrawn. A row without any stands as its own only part."""
+    parts = [f"{row}.{name}" for name, _ in record.outlines[row].each(PartOutline)]
+    live = [part for part in parts if not is_withdrawn(record, part)]
+    return live or [row]
 
 
 def verdict_of(record: Snapshot, part: str) -> str:
+    """The verdict of a part, or of a row that stands as its own part."""
     holder = record.holder(part)
     assert isinstance(holder, PartOutline | RowOutline)
     return holder.verdict
 
 
-def own_cites(record: Snapshot, part: str) -> list[str]:
-    return [
-        ref
-        for ref in record.resolve_all(record.holder(part).references.get("cites", ()))
-        if WORK.names(ref)
-    ]
+def own_cites(record: Snapshot, ref: str) -> list[str]:
+    """The works in the `cites` of this row or part itself."""
+    written = record.holder(ref).references.get("cites", ())
+    return [work for work in record.resolve_all(written) if WORK.names(work)]
 
 
 def cites(record: Snapshot, ref: str) -> list[str]:
-    """A part cites what its row does, and a row what its parts do."""
+    """The works that a row or part cites. A part cites what its row does, and the reverse."""
     row = ids.entry_of(ref)
-    holders = [row, *(live_parts(record, row) if ref == row else [ref])]
-    return list(dict.fromkeys(work for holder in holders for work in own_cites(record, holder)))
+    parts = live_parts(record, row) if ref == row else [ref]
+    works = own_cites(record, row)
+    for part in parts:
+        works += own_cites(record, part)
+    return list(dict.fromkeys(works))
 
 
 def works_of(record: Snapshot, row: str) -> list[str]:
-    """The works that a row cites, or whose reading bears on it."""
-    read = (bearing.work for bearing in bearings_on(record, row) if bearing.work)
-    return list(dict.fromkeys([*cites(record, row), *read]))
+    """The works that a row cites, and then those whose reading bears on it."""
+    read = [bearing.work for bearing in bearings_on(record, row) if bearing.work]
+    return list(dict.fromkeys(cites(record, row) + read))
 
 
 def live_bearings(record: Snapshot, row: str) -> list[BearingLink]:
@@ -73,78 +70,66 @@ def live_bearings(record: Snapshot, row: str) -> list[BearingLink]:
 
 @derived
 def bearings_on(record: Snapshot, row: str) -> list[BearingLink]:
-    return [
-        one
-        for note in record.naming(judged_rows, row)
-        for one in bearings_in(record, note.id).get(row, ())
-    ]
+    """The bearings on a row or its parts, live or not, in order of note."""
+    bearings: list[BearingLink] = []
+    for note in record.naming(judged_rows, row):
+        bearings += bearings_in(record, note.id).get(row, ())
+    return bearings
 
 
 @derived
 def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
-    """By row."""
-    outline, found = record.outlines[entry], dict[str, list[BearingLink]]()
-    for name, bearing in outline.each(BearingOutline) if not outline.draft else ():
-        if (subject := record.resolve(bearing.subject)) and ROW.holds(subject):
-            link = BearingLink(
-                f"{entry}.{name}",
-                bearing.role,
-                record.work_of(entry),
-                judged_parts(record, subject, f"{entry}.{name}"),
-            )
-            found.setdefault(ids.entry_of(subject), []).append(link)
-    return found
-
-
-def former_parts(record: Snapshot, correction: str) -> tuple[str, ...]:
-    """What a bearing judged before this correction moved it."""
-    moved = record.item(correction)
-    if not isinstance(moved, CorrectionOutline) or not moved.place or not moved.place.name:
-        return ()
-    bearing = ids.within(ids.entry_of(correction), moved.place.name)
-    subjects = filter(ROW.holds, record.resolve_all(moved.former.get("row", ())))
-    return tuple(part for subject in subjects for part in judged_parts(record, subject, bearing))
+    """The bearings that an entry holds, by row."""
+    outline = record.outlines[entry]
+    if outline.draft:
+        return {}
+    by_row: dict[str, list[BearingLink]] = {}
+    for name, bearing in outline.each(BearingOutline):
+        subject = record.resolve(bearing.subject)
+        if not subject or not ROW.holds(subject):
+            continue
+        ref = f"{entry}.{name}"
+        parts = judged_parts(record, subject, ref)
+        link = BearingLink(ref, bearing.role, work=record.work_of(entry), on=parts)
+        by_row.setdefault(ids.entry_of(subject), []).append(link)
+    return by_row
 
 
 def judged_parts(record: Snapshot, subject: str, bearing: str) -> tuple[str, ...]:
-    """A bearing that names no part judges each part that its row had on that day, as far as its writer knew."""
+    """The parts that a bearing judges by naming `subject`, which should be a row or a part.
+
+    One that names a whole row judges each part that the row had on that day, as far as its writer
+    knew. If the row had none, it judges the row itself.
+    """
+    if not ROW.holds(subject):
+        return ()
     if ids.name_of(subject):
         return (subject,)
-    row, day, unseen = (
-        record.outlines[subject],
-        record.date_of(bearing),
-        unaware_of(record, bearing),
-    )
-    had = (
-        f"{subject}.{name}"
-        for name, part in row.each(PartOutline)
-        if part.date <= max(day, row.date)
-    )
-    return tuple(part for part in had if part not in unseen) or (subject,)
+
+    row = record.outlines[subject]
+    day = max(record.date_of(bearing), row.date)
+    unseen = unaware_of(record, bearing)
+    parts = []
+    for name, part in row.each(PartOutline):
+        ref = f"{subject}.{name}"
+        if part.date <= day and ref not in unseen:
+            parts.append(ref)
+    return tuple(parts) or (subject,)
 
 
 def readings_of(record: Snapshot, work: str) -> list[NoteOutline]:
-    notes = (one for one in record.naming(read_works, work) if isinstance(one, NoteOutline))
-    return [note for note in notes if not note.draft and record.work_of(note.id) == work]
+    """The notes on a work that are not drafts, live or not."""
+    readings = []
+    for note in record.naming(read_works, work):
+        if isinstance(note, NoteOutline) and not note.draft and record.work_of(note.id) == work:
+            readings.append(note)
+    return readings
 
 
 def depth_read(record: Snapshot, work: str) -> str:
-    """The deepest reading that still counts, or nothing."""
-    depths = (
-        note.depth for note in readings_of(record, work) if note.depth and is_live(record, note.id)
-    )
+    """The depth of the deepest reading that is still live. Empty if there is none."""
+    depths = []
+    for note in readings_of(record, work):
+        if note.depth and is_live(record, note.id):
+            depths.append(note.depth)
     return max(depths, key=DEPTHS.index, default="")
-
-
-def citing_parts(record: Snapshot, work: str) -> list[str]:
-    rows = (row for row in record.naming(named_by_rows, work) if not row.draft)
-    return [part for row in rows for part in _parts_by_work(record, row.id).get(work, ())]
-
-
-@derived
-def _parts_by_work(record: Snapshot, row: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for part in live_parts(record, row):
-        for work in cites(record, part):
-            found.setdefault(work, []).append(part)
-    return found

@@ -1,4 +1,4 @@
-"""The record as a networkx graph."""
+"""The citation graph: the record's entries, items and links, as a networkx graph for export."""
 
 from typing import TYPE_CHECKING
 
@@ -10,68 +10,102 @@ from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Item
 from record.model.kinds import CORRECTION, WORK
-from record.model.outline import BearingOutline, ClaimOutline, PartOutline, grade_of
+from record.model.outline import BearingOutline, ClaimOutline, Outline, PartOutline, grade_of
 from record.text.plain import shorten
 
 if TYPE_CHECKING:
     import networkx
 
-# Other items are nodes only where something links to or from them.
-_SHOWN = (ClaimOutline, BearingOutline, PartOutline)
+# The items that are always nodes. Any other is one only if something links to it or from it.
+_ALWAYS_SHOWN = (ClaimOutline, BearingOutline, PartOutline)
+# An item is labelled by the first of these fields that it has filled in.
+_LABEL_FIELDS = ("statement", "text", "why")
+# The most characters in an item's label.
+_LABEL_LENGTH = 60
 
 
 def citation_graph(record: Snapshot, row: str | None = None) -> "networkx.MultiDiGraph[str]":
-    """Nodes are whole ids. With a row: the row, its bearings, what they rest on, and the works of all these."""
+    """The nodes are whole ids.
+
+    With a row, the graph holds only the row, its bearings, what those rest on, and their works.
+    """
     import networkx
 
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    kept = _around(record, row) if row else None
+    around_the_row = _around(record, row) if row else None
 
-    def add(ref: str) -> None:
-        entry = ids.entry_of(ref)
-        outline = record.outlines[entry]
-        own = record.item(ref) or (outline if ref == entry else None)
-        graph.add_node(
-            ref,
-            kind=record.kind_name(ref),
-            label=record.label(ref) if ref == entry else _wording(record, ref),
-            title=outline.title if ref == entry else "",
-            date=record.date_of(ref),
-            published=record.work(ref).published if WORK.names(ref) else "",
-            grade=grade_of(own) if own else "",
-            marks=" ".join(marks(record, ref)),
-        )
-        if ref != entry:
-            graph.add_edge(entry, ref, key="holds", relation="holds")
+    def is_wanted(ref: str) -> bool:
+        return around_the_row is None or ref in around_the_row
 
     entries = record.all_entries()
     for outline in entries:
-        always_shown = (
-            f"{outline.id}.{name}"
-            for name, item in outline.items.items()
-            if isinstance(item, _SHOWN)
-        )
-        for ref in (outline.id, *always_shown):
-            if kept is None or ref in kept:
-                add(ref)
-    for link in (link for outline in entries for link in links_from(record, outline.id)):
-        if kept is None or {link.source, link.target} <= kept:
-            for end in (link.source, link.target):
+        for ref in _always_shown(outline):
+            if is_wanted(ref):
+                _add_node(graph, record, ref)
+
+    for outline in entries:
+        for source, relation, target in links_from(record, outline.id):
+            if not is_wanted(source) or not is_wanted(target):
+                continue
+            for end in (source, target):
                 if end not in graph:
-                    add(end)
-            graph.add_edge(link.source, link.target, key=link.relation, relation=link.relation)
+                    _add_node(graph, record, end)
+            graph.add_edge(source, target, key=relation, relation=relation)
     return graph
 
 
-def _wording(record: Snapshot, ref: str) -> str:
-    item = record.full_item(Item, ref) if record.item(ref) else None
-    return shorten(
-        getattr(item, "statement", "") or getattr(item, "text", "") or getattr(item, "why", ""), 60
-    )
+def _always_shown(outline: Outline) -> list[str]:
+    refs = [outline.id]
+    for name, item in outline.items.items():
+        if isinstance(item, _ALWAYS_SHOWN):
+            refs.append(f"{outline.id}.{name}")
+    return refs
+
+
+def _add_node(graph: "networkx.MultiDiGraph[str]", record: Snapshot, ref: str) -> None:
+    """Add a node, and for an item or section also the edge from the entry that holds it."""
+    entry = ids.entry_of(ref)
+    attributes = {
+        "kind": record.kind_name(ref),
+        "label": "",
+        "title": "",
+        "date": record.date_of(ref),
+        "published": "",
+        "grade": "",
+        "marks": " ".join(marks(record, ref)),
+    }
+    item = record.item(ref)
+    if ref == entry:
+        outline = record.outlines[entry]
+        attributes.update(label=record.label(ref), title=outline.title, grade=grade_of(outline))
+    elif item:
+        attributes.update(label=_label_of_item(record, ref), grade=grade_of(item))
+    if WORK.names(ref):
+        attributes.update(published=record.work(ref).published)
+
+    graph.add_node(ref, **attributes)
+    if ref != entry:
+        graph.add_edge(entry, ref, key="holds", relation="holds")
+
+
+def _label_of_item(record: Snapshot, ref: str) -> str:
+    item = record.full_item(Item, ref)
+    for field in _LABEL_FIELDS:
+        text = getattr(item, field, "")
+        if text:
+            return shorten(text, _LABEL_LENGTH)
+    return ""
 
 
 def _around(record: Snapshot, row: str) -> set[str]:
-    grounds = all_grounds(record, [row, *(bearing.id for bearing in bearings_on(record, row))])
-    works = filter(None, map(record.work_of, grounds))
-    shown = {ref for ref in grounds if not CORRECTION.names(ref)}
-    return {*shown, *map(ids.entry_of, grounds), *works, *works_of(record, row)}
+    """The nodes of one row's graph."""
+    bearings = [bearing.id for bearing in bearings_on(record, row)]
+    nodes = set(works_of(record, row))
+    for ground in all_grounds(record, [row, *bearings]):
+        nodes.add(ids.entry_of(ground))
+        if not CORRECTION.names(ground):
+            nodes.add(ground)
+        work = record.work_of(ground)
+        if work:
+            nodes.add(work)
+    return nodes

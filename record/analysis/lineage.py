@@ -1,166 +1,185 @@
-"""All that a row depends on or once depended on, each with the last day on which it did."""
+"""All that a row depends on or once depended on, each with the last day on which it did.
 
-from collections.abc import Iterable
+These are walks down the edges of `Period.EVER`. A path holds until the first of its edges ends,
+and a thing is depended on until the last of its paths ends. So a node of these walks is an id
+together with the last day of the path that led to it.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from record.analysis.authorship import is_by_an_agent, unaware_of
-from record.analysis.dependencies import contents
-from record.analysis.evidence import judged_parts, names_its_works
+from record.analysis.edges import (
+    Dependency,
+    Period,
+    Reason,
+    dependencies_in,
+    dependencies_of,
+    edges_written_about,
+    inside,
+)
+from record.analysis.walker import reachable
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK
-from record.model.outline import FOR_GOOD, Outline
-from record.model.terms import formerly_linked_entries, linked_entries
+from record.model.kinds import ROW, WORK
+from record.model.outline import FOR_GOOD
 
-# By whole id, the last day of a link, or FOR_GOOD.
+# The last day on which each thing was depended on, or FOR_GOOD, by whole id.
 Until = dict[str, str]
+# A whole id, and the last day of one path to it.
+_Node = tuple[str, str]
 
-
-class Links(NamedTuple):
-    """What the things in an entry name or once named, by the whole id of each holder."""
-
-    grounds: dict[str, Until]
-    # A note's work, and a row's or part's citations.
-    works: dict[str, Until]
-    # A bearing's parts.
-    judged: dict[str, Until]
+# It sorts before every date.
+_ALWAYS = ""
+# The edges that end at a work. A history takes in the work, but does not go on through it.
+_TO_A_WORK = (Reason.FOUND_IN, Reason.CITES)
+# The edges along which a row's history goes on. Its parts are reached as things inside it.
+_TO_EVIDENCE = (Reason.RESTS_ON, Reason.JUDGED_BY)
 
 
 class Lineage(NamedTuple):
     reached: Until
-    # For each, the earliest day on which something that directly depends on it was written.
+    # For each thing reached, the first day on which something that directly depends on it was
+    # written. Whatever was corrected before that day was only ever relied on as corrected.
     relied_on_since: dict[str, str]
-    # Rows and parts that are reached for good, and beneath which the search has not gone.
+    # The works of the claims and bearings reached, and those that the rows reached cite.
+    works: Until
+    # Things in other rows that are depended on for good, and beneath which the walk has not gone.
     unopened: set[str]
 
 
-def extend(found: Until, more: Until, at_most: str = FOR_GOOD) -> None:
-    for ref, until in more.items():
-        found[ref] = max(found.get(ref, ""), min(until, at_most))
+def latest_days(nodes: Iterable[_Node]) -> Until:
+    """For each id, the latest of the days that it comes with."""
+    latest: Until = {}
+    for ref, until in nodes:
+        if ref not in latest or until > latest[ref]:
+            latest[ref] = until
+    return latest
 
 
-@derived
-def links_ever(record: Snapshot, entry: str) -> Links:
-    outline, found = record.outlines[entry], Links({}, {}, {})
-    for name, held, until in (
-        outline.ever_held() if outline.has_been_ready or ROW.names(entry) else ()
-    ):
-        holder, links = ids.within(entry, name), record.registry.links_of(entry, name)
-        for field, written in held.items():
-            refs = record.resolve_all(written)
-            if links[field].depends:
-                extend(found.grounds.setdefault(holder, {}), dict.fromkeys(refs, until))
-            elif links[field].narrowed_by:
-                parts = (
-                    part
-                    for ref in refs
-                    if ROW.holds(ref)
-                    for part in judged_parts(record, ref, holder)
-                )
-                extend(found.judged.setdefault(holder, {}), dict.fromkeys(parts, until))
-            elif names_its_works(entry, field):
-                extend(
-                    found.works.setdefault(holder, {}),
-                    dict.fromkeys(filter(WORK.names, refs), until),
-                )
-    return found
+def bearings_ever(record: Snapshot, row: str) -> Until:
+    """The bearings that judge a row or its parts, or once did."""
+    edges = edges_written_about(record, row, Reason.JUDGED_BY, Period.EVER)
+    return latest_days((edge.ground, edge.until) for edge in edges)
 
 
-@derived
-def bearings_ever(record: Snapshot, row: str) -> dict[str, Until]:
-    """By the part that they judged."""
-    found: dict[str, Until] = {}
-    for note in _ever_naming(record, row):
-        for bearing, parts in links_ever(record, note.id).judged.items():
-            for part in (one for one in parts if ids.entry_of(one) == row):
-                found.setdefault(part, {})[bearing] = parts[part]
-    return found
+def works_beneath(record: Snapshot, refs: Until) -> Until:
+    """The works that these claims and bearings were found in, and that these parts cite."""
+    works = []
+    for ref, until in refs.items():
+        for edge in dependencies_of(record, ref, Period.EVER):
+            if edge.reason in _TO_A_WORK:
+                works.append((edge.ground, min(until, edge.until)))
+    return latest_days(works)
 
 
-def readings_ever(record: Snapshot, work: str) -> Until:
-    notes = (note.id for note in _ever_naming(record, work) if NOTE.names(note.id))
-    return {
-        note: until
-        for note in notes
-        if (until := links_ever(record, note).works.get(note, {}).get(work))
-    }
+def grounds_ever(record: Snapshot, starts: Until) -> Until:
+    """These, and all that they rest on or once rested on, however indirectly."""
+
+    def rested_on(node: _Node) -> Iterator[_Node]:
+        ref, until = node
+        for inner in inside(record, ref):
+            yield inner, until
+        for edge in dependencies_of(record, ref, Period.EVER):
+            if edge.reason is Reason.RESTS_ON:
+                yield edge.ground, min(until, edge.until)
+
+    return latest_days(reachable(starts.items(), rested_on))
 
 
-def works_beneath(record: Snapshot, ref: str) -> Until:
-    """The work of a claim or bearing, or what a part or row cites."""
-    entry, found = ids.entry_of(ref), Until()
-    if ROW.holds(ref) or CLAIM.names(ref) or BEARING.names(ref):
-        for holder in (entry, ref):
-            extend(found, links_ever(record, entry).works.get(holder, {}))
-    return found
+def lineage_of_row(record: Snapshot, row: str) -> Lineage:
+    """The row and all beneath it, as far as other rows."""
+    search = _SearchUpToOtherRows(record, home=row)
+    search.rely_on(row, since=_ALWAYS)
+    return search.run([(row, FOR_GOOD)])
 
 
-def lineage(
-    record: Snapshot,
-    starts: Until,
-    *,
-    through_rows: bool,
-    home: str = "",
-    since: Until | None = None,
-) -> Lineage:
-    """These and all that they rest on. With `through_rows`, the bearings on each part that is met as well.
+def lineage_beneath(record: Snapshot, ref: str) -> Lineage:
+    """All beneath something that another lineage left unopened, as far as other rows."""
+    search = _SearchUpToOtherRows(record, home=ids.entry_of(ref))
+    starts = []
+    for edge in dependencies_of(record, ref, Period.EVER):
+        if edge.reason in _TO_EVIDENCE:
+            starts.append(search.follow(edge, until=FOR_GOOD))
+    return search.run(starts)
 
-    With a `home`, it stops at what any other row has for good, since all beneath that is the same for whoever asks.
-    `since` gives the day from which a start was relied on.
+
+class _SearchUpToOtherRows:
+    """A walk that stops where it depends for good on something in a row other than `home`.
+
+    All that lies beneath such a thing is the same for whoever asks, so the caller works that out
+    once. This keeps the cost of a chain of rows linear.
     """
-    reached, since, pending = dict(starts), dict.fromkeys(starts, "") | (since or {}), list(starts)
-    entry, steps, unopened = "", dict[str, list[_Step]](), set[str]()
-    while pending:
-        ref = pending.pop()
-        if (holder := ref.partition(".")[0]) != entry:
-            entry, steps = holder, _steps_in(record, holder, through_rows)
-        stops_here = home and entry != home and reached[ref] == FOR_GOOD and ROW.holds(entry)
-        for ground, until, written in steps.get(ref, ()):
-            if stops_here and written is not None:
-                unopened.add(ref)
+
+    def __init__(self, record: Snapshot, home: str) -> None:
+        self._record = record
+        self._home = home
+        self._since: dict[str, str] = {}
+        self._works: list[_Node] = []
+        self._unopened: set[str] = set()
+        work_links = record.registry.models[WORK.name].link_fields().values()
+        self._works_can_rest = any(link.depends for link in work_links)
+
+    def run(self, starts: list[_Node]) -> Lineage:
+        reached = latest_days(reachable(starts, self._steps_down))
+        # To rely on a whole entry is to rely on each thing in it from the same day.
+        for ref in reached:
+            entry = ids.entry_of(ref)
+            if entry in reached:
+                self.rely_on(ref, since=self._since[entry])
+        return Lineage(reached, self._since, latest_days(self._works), self._unopened)
+
+    def rely_on(self, ref: str, since: str) -> None:
+        if since < self._since.get(ref, FOR_GOOD):
+            self._since[ref] = since
+
+    def follow(self, edge: Dependency, until: str) -> _Node:
+        """The node at the end of an edge, for a path that holds until a given day."""
+        written = _days_written(self._record, ids.entry_of(edge.dependent))
+        self.rely_on(edge.ground, since=written[edge.dependent])
+        return edge.ground, min(until, edge.until)
+
+    def _steps_down(self, node: _Node) -> Iterator[_Node]:
+        ref, until = node
+        for inner in inside(self._record, ref):
+            yield inner, until
+
+        stops_here = until == FOR_GOOD and self._is_in_another_row(ref)
+        for edge in dependencies_of(self._record, ref, Period.EVER):
+            if edge.reason in _TO_A_WORK:
+                yield from self._take_in_work(edge.ground, min(until, edge.until))
+            elif edge.reason not in _TO_EVIDENCE:
                 continue
-            until, written = min(until, reached[ref]), since[ref] if written is None else written
-            if ground not in reached or until > reached[ground] or written < since[ground]:
-                reached[ground] = max(until, reached.get(ground, ""))
-                since[ground] = min(written, since.get(ground, FOR_GOOD))
-                pending.append(ground)
-    return Lineage(reached, since, unopened)
+            elif stops_here:
+                self._unopened.add(ref)
+            else:
+                yield self.follow(edge, until)
 
+    def _is_in_another_row(self, ref: str) -> bool:
+        return ROW.holds(ref) and ids.entry_of(ref) != self._home
 
-def grounds_ever(record: Snapshot, ref: str) -> list[tuple[str, str, str]]:
-    """Each thing that a row or part directly depends on, until when, and since when."""
-    steps = _steps_in(record, ids.entry_of(ref), True).get(ref, ())
-    return [(ground, until, written) for ground, until, written in steps if written is not None]
-
-
-class _Step(NamedTuple):
-    ground: str
-    until: str
-    # The day on which the dependent was written. None from an entry to what it holds.
-    written: str | None
+    def _take_in_work(self, work: str, until: str) -> list[_Node]:
+        """Note a work, and give what it rests on in turn, which takes a declared link."""
+        self._works.append((work, until))
+        grounds = []
+        if self._works_can_rest:
+            for edge in dependencies_of(self._record, work, Period.EVER):
+                # The day on which a work was filed says nothing of what its authors had seen.
+                self.rely_on(edge.ground, since=_ALWAYS)
+                grounds.append((edge.ground, min(until, edge.until)))
+        return grounds
 
 
 @derived
-def _steps_in(record: Snapshot, entry: str, through_rows: bool) -> dict[str, list[_Step]]:
-    found = {entry: [_Step(inner, FOR_GOOD, None) for inner in contents(record, entry)[1:]]}
-    judging = bearings_ever(record, entry) if through_rows and ROW.names(entry) else {}
-    for links in (links_ever(record, entry).grounds, judging):
-        for ref, grounds in links.items():
-            found.setdefault(ref, []).extend(
-                _Step(*pair, _written_on(record, ref)) for pair in grounds.items()
-            )
-    return found
+def _days_written(record: Snapshot, entry: str) -> dict[str, str]:
+    """The day from which each dependent in an entry has relied on its grounds.
 
-
-def _written_on(record: Snapshot, ref: str) -> str:
-    """No day, where its date does not show what its writer had seen."""
-    is_unsure = is_by_an_agent(record, ref) or unaware_of(record, ref)
-    return "" if is_unsure else record.date_of(ref)
-
-
-def _ever_naming(record: Snapshot, entry: str) -> Iterable[Outline]:
-    return {
-        one.id: one
-        for terms in (linked_entries, formerly_linked_entries)
-        for one in record.naming(terms, entry)
-    }.values()
+    A date does not show what an agent or a writer on another branch had seen, so theirs is always.
+    """
+    days = {}
+    for ref in dependencies_in(record, entry, Period.EVER):
+        if is_by_an_agent(record, ref) or unaware_of(record, ref):
+            days[ref] = _ALWAYS
+        else:
+            days[ref] = record.date_of(ref)
+    return days

@@ -1,4 +1,4 @@
-"""Every link that the entries hold, and so every backlink."""
+"""Every link that the entries hold, whether or not it is a dependency, and so every backlink."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,27 +10,43 @@ from record.model.outline import BearingOutline, Outline
 from record.model.terms import linked_entries, mentioned_entries, possible_names, reviewed_entries
 from record.model.traits import Link
 
+# The relation of an id that stands in prose.
 MENTIONS = "mentions"
+# The key that lists an entry's reviews, which stands as the field of their links.
 REVIEWS = "reviews"
 
 
 class Edge(NamedTuple):
+    """A link that resolves, between two whole ids."""
+
     source: str
     relation: str
     target: str
 
 
 class WrittenLink(NamedTuple):
-    # The item that holds it, if any.
+    """One reference in a link field."""
+
+    # The item that holds it. Empty for the entry itself.
     item: str
     field: str
     link: Link
-    # As written, but whole.
+    # A whole id, but otherwise as it is written: it may be an alias, or name nothing.
     ref: str
 
 
+class _Mention(NamedTuple):
+    # As it is typed.
+    text: str
+    # The item or section that holds it. Empty for the entry's own fields.
+    place: str
+
+
+_Unresolved = WrittenLink | _Mention
+
+
 def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
-    """Mentions aside."""
+    """The references in an entry's link fields and reviews. Mentions are not among them."""
     for item, references in outline.holders():
         links = record.registry.links_of(outline.id, item)
         for field, refs in references.items():
@@ -42,80 +58,95 @@ def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
 
 @derived
 def links_from(record: Snapshot, entry: str) -> list[Edge]:
-    """The links that resolve within this record."""
+    """An entry's links and mentions that resolve within this record."""
     outline = record.outlines[entry]
-    return _resolved(record, outline, _unresolved(record, outline))
-
-
-# A link, or a mention with the item or section that holds it.
-_Unresolved = WrittenLink | tuple[str, str]
-
-
-def _unresolved(record: Snapshot, outline: Outline) -> list[_Unresolved]:
-    return [
-        *written_links(record, outline),
-        *zip(outline.mentions, outline.mention_places, strict=True),
-    ]
-
-
-def _resolved(record: Snapshot, outline: Outline, links: Iterable[_Unresolved]) -> list[Edge]:
-    entry, found = outline.id, []
-    for link in links:
-        if isinstance(link, WrittenLink):
-            if target := record.resolve(link.ref):
-                found.append(Edge(ids.within(entry, link.item), _relation(outline, link), target))
-        elif (
-            (named := record.resolve_mention(link[0]))
-            and not ids.is_remote(named[0])
-            and named[0] != entry
-        ):
-            found.append(Edge(ids.within(entry, link[1]), MENTIONS, named[0]))
-    return list(dict.fromkeys(found))
-
-
-def _relation(outline: Outline, written: WrittenLink) -> str:
-    """A bearing's link to its row is named by its role."""
-    item = outline.items.get(written.item)
-    if isinstance(item, BearingOutline) and written.link.narrowed_by:
-        return item.role or "related"
-    return written.link.relation or written.field
-
-
-@derived
-def backlinks(record: Snapshot, entry: str) -> list[Edge]:
-    """The links to an entry or to anything in it, its own among them."""
-    indexes = (linked_entries, reviewed_entries, mentioned_entries)
-    sources = {outline.id for terms in indexes for outline in record.naming(terms, entry)}
-    return [
-        edge
-        for source in sorted(sources, key=ids.sort_key)
-        for edge in _between(record, source, entry)
-    ]
-
-
-def _between(record: Snapshot, source: str, entry: str) -> list[Edge]:
-    """The source's other links are not resolved, so nothing comes to depend on what those name."""
-    by_name, names = _by_name(record, source), (entry, *record.outlines[entry].aliases)
-    links = {position: link for name in names for position, link in by_name.get(name, ())}
-    edges = _resolved(record, record.outlines[source], map(links.__getitem__, sorted(links)))
-    return [edge for edge in edges if ids.entry_of(edge.target) == entry]
-
-
-@derived
-def _by_name(record: Snapshot, entry: str) -> dict[str, list[tuple[int, _Unresolved]]]:
-    """Its links with their positions, under each entry that they may name."""
-    found: dict[str, list[tuple[int, _Unresolved]]] = {}
-    for position, link in enumerate(_unresolved(record, record.outlines[entry])):
-        for name in (
-            [ids.entry_of(link.ref)] if isinstance(link, WrittenLink) else possible_names(link[0])
-        ):
-            found.setdefault(name, []).append((position, link))
-    return found
+    return _resolve_all(record, outline, _unresolved(record, outline))
 
 
 def links_to(record: Snapshot, ref: str) -> list[Edge]:
-    """The links to one item or section; for an entry, those from outside to it or to anything in it."""
+    """The links to an item or section. For an entry, those from outside to anything in it."""
     edges = backlinks(record, ids.entry_of(ref))
     if ids.name_of(ref):
         return [edge for edge in edges if edge.target == ref]
     return [edge for edge in edges if ids.entry_of(edge.source) != ref]
+
+
+@derived
+def backlinks(record: Snapshot, entry: str) -> list[Edge]:
+    """The links to an entry or to anything in it, including those from the entry itself."""
+    sources = set()
+    for index in (linked_entries, reviewed_entries, mentioned_entries):
+        for outline in record.naming(index, entry):
+            sources.add(outline.id)
+    edges = []
+    for source in sorted(sources, key=ids.sort_key):
+        edges += _links_between(record, source, entry)
+    return edges
+
+
+def _links_between(record: Snapshot, source: str, target: str) -> list[Edge]:
+    """The source's other links are left unresolved, so the answer does not depend on them."""
+    by_name = _unresolved_by_name(record, source)
+    by_position: dict[int, _Unresolved] = {}
+    for name in (target, *record.outlines[target].aliases):
+        by_position.update(by_name.get(name, {}))
+    in_order = [by_position[position] for position in sorted(by_position)]
+    edges = _resolve_all(record, record.outlines[source], in_order)
+    return [edge for edge in edges if ids.entry_of(edge.target) == target]
+
+
+@derived
+def _unresolved_by_name(record: Snapshot, entry: str) -> dict[str, dict[int, _Unresolved]]:
+    """An entry's links by each entry that they may name, and then by their position among all."""
+    by_name: dict[str, dict[int, _Unresolved]] = {}
+    for position, link in enumerate(_unresolved(record, record.outlines[entry])):
+        if isinstance(link, WrittenLink):
+            names = [ids.entry_of(link.ref)]
+        else:
+            names = possible_names(link.text)
+        for name in names:
+            by_name.setdefault(name, {})[position] = link
+    return by_name
+
+
+def _unresolved(record: Snapshot, outline: Outline) -> list[_Unresolved]:
+    mentions = map(_Mention, outline.mentions, outline.mention_places)
+    return [*written_links(record, outline), *mentions]
+
+
+def _resolve_all(record: Snapshot, outline: Outline, links: Iterable[_Unresolved]) -> list[Edge]:
+    edges = []
+    for link in links:
+        if isinstance(link, WrittenLink):
+            edge = _resolve_link(record, outline, link)
+        else:
+            edge = _resolve_mention(record, outline.id, link)
+        if edge:
+            edges.append(edge)
+    return list(dict.fromkeys(edges))
+
+
+def _resolve_link(record: Snapshot, outline: Outline, written: WrittenLink) -> Edge | None:
+    target = record.resolve(written.ref)
+    if not target:
+        return None
+    return Edge(ids.within(outline.id, written.item), _relation(outline, written), target)
+
+
+def _resolve_mention(record: Snapshot, entry: str, mention: _Mention) -> Edge | None:
+    """An entry that mentions its own id makes no link."""
+    resolved = record.resolve_mention(mention.text)
+    if not resolved:
+        return None
+    target, _ = resolved
+    if target == entry or ids.is_remote(target):
+        return None
+    return Edge(ids.within(entry, mention.place), MENTIONS, target)
+
+
+def _relation(outline: Outline, written: WrittenLink) -> str:
+    """The name of a link in the citation graph. A bearing's link to its row takes its role."""
+    item = outline.items.get(written.item)
+    if isinstance(item, BearingOutline) and written.link.narrowed_by:
+        return item.role or "related"
+    return written.link.relation or written.field

@@ -10,11 +10,10 @@ from record.analysis.authorship import (
     is_unsigned,
     unsigned_corrections,
 )
-from record.analysis.dependencies import just_beneath
+from record.analysis.dependencies import gather_beneath
 from record.analysis.proposals import is_proposed
 from record.analysis.staleness import stale_by_entry
 from record.analysis.standing import is_evidence
-from record.engine.closure import Nearby, closure
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import CORRECTION, ROW
@@ -24,7 +23,9 @@ from record.text.plain import listing
 
 class ToCheck(NamedTuple):
     id: str
+    # The agent.
     by: str
+    # The rows that rest on it.
     rows: list[str]
     reason: str
 
@@ -32,72 +33,86 @@ class ToCheck(NamedTuple):
 @derived
 def unchecked_beneath(record: Snapshot, row: str) -> list[str]:
     """What a row's verdict rests on, at any depth, that no person has checked."""
-    return (
-        sorted(_unchecked_beneath(record, [row]) - {row}, key=ids.sort_key)
-        if record.settings.has_agents
-        else []
-    )
+    if not record.settings.has_agents:
+        return []
+    unchecked = _unchecked_evidence_beneath(record, [row]) - {row}
+    return sorted(unchecked, key=ids.sort_key)
 
 
-@closure
-def _unchecked_beneath(record: Snapshot, ref: str) -> Nearby:
-    found, onward = just_beneath(record, ref)
-    return Nearby(
-        frozenset(one for one in found if is_unchecked(record, one) and is_evidence(record, one)),
-        onward,
-    )
+@gather_beneath
+def _unchecked_evidence_beneath(record: Snapshot, ref: str) -> bool:
+    return is_unchecked(record, ref) and is_evidence(record, ref)
 
 
 def checking_queue(record: Snapshot) -> list[ToCheck]:
-    """Ranked by the rows that rest on each."""
+    """All that waits for a person, ranked by how many rows rest on it."""
+    if not record.settings.has_agents:
+        return []
+    waiting_rows = _rows_waiting_on_each(record)
+    queue: list[ToCheck] = []
+    for outline in record.all_entries():
+        if not outline.draft:
+            queue += _unchecked_in(record, outline, waiting_rows)
+            queue += _proposed_reviews_in(record, outline)
+    return sorted(queue, key=lambda to_check: (-len(to_check.rows), ids.sort_key(to_check.id)))
+
+
+def _rows_waiting_on_each(record: Snapshot) -> dict[str, list[str]]:
+    """A row waits on itself, and on each unchecked thing beneath it."""
     rows: dict[str, list[str]] = {}
-    for row in (one.id for one in record.rows() if is_evidence(record, one.id)):
-        for ref in (row, *unchecked_beneath(record, row)):
-            rows.setdefault(ref, []).append(row)
-    entries = (
-        outline
-        for outline in record.all_entries()
-        if not outline.draft and record.settings.has_agents
-    )
-    found = [
-        one
-        for outline in entries
-        for one in (*_unchecked(record, outline, rows), *_reviews(record, outline))
-    ]
-    return sorted(found, key=lambda one: (-len(one.rows), ids.sort_key(one.id)))
+    for row in record.ids_of(ROW):
+        if is_evidence(record, row):
+            for ref in (row, *unchecked_beneath(record, row)):
+                rows.setdefault(ref, []).append(row)
+    return rows
 
 
-def _unchecked(record: Snapshot, outline: Outline, rows: dict[str, list[str]]) -> Iterator[ToCheck]:
-    for ref in (outline.id, *(f"{outline.id}.{name}" for name in outline.items)):
-        if is_unchecked(record, ref) and (is_evidence(record, ref) or CORRECTION.names(ref)):
-            item, unsigned = (
-                record.item(ref),
-                ref if is_unsigned(record, ref) else unsigned_corrections(record, ref)[0],
-            )
-            subject = (
-                ids.within(outline.id, item.place.name)
-                if isinstance(item, CorrectionOutline) and item.place
-                else ref
-            )
-            done = (
-                "proposed"
-                if is_proposed(record, ref)
-                else "written"
-                if unsigned == ref
-                else "corrected"
-            )
-            yield _to_check(ref, author(record, unsigned), done, rows.get(subject, []))
+def _unchecked_in(
+    record: Snapshot, outline: Outline, waiting_rows: dict[str, list[str]]
+) -> Iterator[ToCheck]:
+    items = [f"{outline.id}.{name}" for name in outline.items]
+    for ref in (outline.id, *items):
+        if not is_unchecked(record, ref):
+            continue
+        # A correction needs checking even in an entry that it took out of the evidence.
+        if not is_evidence(record, ref) and not CORRECTION.names(ref):
+            continue
+
+        if is_unsigned(record, ref):
+            agent = author(record, ref)
+            act = "proposed" if is_proposed(record, ref) else "written"
+        else:
+            agent = author(record, unsigned_corrections(record, ref)[0])
+            act = "corrected"
+        rows = waiting_rows.get(_subject_of(record, ref), [])
+        yield _to_check(ref, agent, act, rows)
 
 
-def _reviews(record: Snapshot, outline: Outline) -> Iterator[ToCheck]:
-    for review in (one for one in outline.reviews if is_proposed_review(record, outline.id, one)):
-        waiting = filter(ROW.names, stale_by_entry(record, record.resolve(review.of) or outline.id))
-        by, done = review.by or outline.by, f"a review against {review.of}, proposed"
+def _subject_of(record: Snapshot, ref: str) -> str:
+    """What a correction is about. Anything else is its own subject."""
+    item = record.item(ref)
+    if isinstance(item, CorrectionOutline) and item.place:
+        return ids.within(ids.entry_of(ref), item.place.name)
+    return ref
+
+
+def _proposed_reviews_in(record: Snapshot, outline: Outline) -> Iterator[ToCheck]:
+    for review in outline.reviews:
+        if not is_proposed_review(record, outline.id, review):
+            continue
+        challenge = record.resolve(review.of) or outline.id
+        rows = [entry for entry in stale_by_entry(record, challenge) if ROW.names(entry)]
         yield _to_check(
-            ids.within(outline.id, review.target), by, done, sorted(waiting, key=ids.sort_key)
+            ids.within(outline.id, review.target),
+            agent=review.by or outline.by,
+            act=f"a review against {review.of}, proposed",
+            rows=sorted(rows, key=ids.sort_key),
         )
 
 
-def _to_check(ref: str, by: str, done: str, rows: list[str]) -> ToCheck:
-    resting = f"; {listing(rows)} rest{'s' * (len(rows) == 1)} on it" if rows else ""
-    return ToCheck(ref, by, rows, f"{done} by {by}{resting}")
+def _to_check(ref: str, agent: str, act: str, rows: list[str]) -> ToCheck:
+    reason = f"{act} by {agent}"
+    if rows:
+        verb = "rests" if len(rows) == 1 else "rest"
+        reason += f"; {listing(rows)} {verb} on it"
+    return ToCheck(ref, agent, rows, reason)
