@@ -46,12 +46,17 @@ class LiveRecord:
                 self._snapshot = self._load()
             return self._snapshot
 
-    def follow_disk(self) -> Snapshot:
-        """The record as it is now. Only the files that have changed are read again."""
+    def follow_disk(self, *, for_a_check: bool = False) -> Snapshot:
+        """The record as it is now. Only the files that have changed are read again.
+
+        `for_a_check` says that no edit will follow, which makes a first load cheaper.
+        """
         with self.lock:
-            if self._snapshot is not None:
+            if self._snapshot is None:
+                self._snapshot = self._load(for_a_check=for_a_check)
+            else:
                 self._snapshot = self._caught_up(self._snapshot)
-            return self.snapshot
+            return self._snapshot
 
     @property
     def unsaved(self) -> Mapping[str, str]:
@@ -95,8 +100,8 @@ class LiveRecord:
         resolved = os.path.join(os.path.realpath(folder), name)
         return Path(os.path.relpath(resolved, self.root)).as_posix()
 
-    def _load(self) -> Snapshot:
-        record = loader.load(self.root)
+    def _load(self, *, for_a_check: bool = False) -> Snapshot:
+        record = loader.load(self.root, keeping="for a check" if for_a_check else "now")
         self._unreadable = {path for path, source in record.files.items() if not source.digest}
         if SETTINGS in self._unsaved:
             record = loader.with_settings(record, self._settings_bytes())

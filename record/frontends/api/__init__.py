@@ -1,7 +1,7 @@
 """The public Python API."""
 
-from record.frontends.api.reading import Record, load
-from record.frontends.api.writing import transaction
+from record.frontends.api.edit import transaction
+from record.frontends.api.loaded import Record, load
 from record.model.errors import RecordError
 from record.model.findings import Finding
 

@@ -1,36 +1,35 @@
-"""init, schema, rename, correct and review."""
+"""The commands init, schema, rename, correct and review."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from record.frontends.cli import FAILED
 from record.frontends.cli.app import (
+    AddToList,
     By,
     Date,
     DryRun,
     Format,
+    RemoveFromList,
     app,
-    changing,
-    relative,
-    root,
-    within,
+    complete_id,
+    open_service,
     word_option,
 )
-from record.frontends.cli.completion import complete_id
-from record.frontends.cli.output import remark, show, show_change
+from record.frontends.cli.output import print_change, print_result, remark
 from record.model import ids
-from record.model.errors import UsageError
 from record.model.vocabulary import CORRECTION_KINDS
-from record.text.plain import count, listing
+from record.service.transactions import WriteOptions
+from record.text.plain import as_text, count, listing, shorten
 
 if TYPE_CHECKING:
-    from record.engine.snapshot import Snapshot
+    from record.service.editing import Correction, Corrections
 
 
-@app.command()
+@app.command("init")
 def init(
     folder: Annotated[Path, typer.Argument(help="Where to start it.")] = Path(),
     title: Annotated[str | None, typer.Option(help="The record's name.")] = None,
@@ -42,21 +41,18 @@ def init(
     form: Format = "text",
 ) -> None:
     """Start a record. Files that are already there are left alone."""
-    from record.operations.init import start_record
+    from record.service import setup
 
-    top = folder.resolve()
-    started = start_record(
-        top, title or "Literature record", hook=hook, pages=pages, dry_run=dry_run
-    )
-    created, kept = ([relative(path, top) for path in group] for group in started)
-    lines = [f"{'would create' if dry_run else 'created'} {name}" for name in created] + [
-        f"kept {name}" for name in kept
-    ]
-    show(form, {"files": created, "kept": kept}, lambda: "\n".join(lines))
+    request = setup.Init(folder=folder, title=title, hook=hook, pages=pages, dry_run=dry_run)
+    started = setup.init(request)
+    verb = "would create" if dry_run else "created"
+    lines = [f"{verb} {path}" for path in started.created]
+    lines += [f"kept {path}" for path in started.kept]
+    print_result(form, {"files": started.created, "kept": started.kept}, lines)
     remark("Next: `record new row`, `record import library.bib` or `record add DOI`.")
 
 
-@app.command()
+@app.command("schema")
 def schema(
     folder: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default, schemas/.")
@@ -64,20 +60,13 @@ def schema(
     form: Format = "text",
 ) -> None:
     """Write the JSON Schemas, which give editors completion."""
-    from record.frontends.cli.fieldflags import registry_here
-    from record.model.schemas import schema_files
-    from record.store.atomic import write_all
+    from record.service import setup
 
-    files = {
-        (folder or root() / "schemas") / name: text.encode()
-        for name, text in schema_files(registry_here()).items()
-    }
-    write_all(files)
-    names = [os.path.relpath(path) for path in files]
-    show(form, {"files": names}, lambda: "\n".join(names))
+    paths = [os.path.relpath(path) for path in setup.write_schemas(Path(), folder)]
+    print_result(form, {"files": paths}, paths)
 
 
-@app.command()
+@app.command("rename")
 def rename(
     old: Annotated[
         str, typer.Argument(help="An entry's id, or its file.", autocompletion=complete_id)
@@ -87,24 +76,22 @@ def rename(
     form: Format = "text",
 ) -> None:
     """Change an id everywhere, leaving an alias."""
-    from record.operations.rename import Rename
+    from record.service import restructuring
 
-    with changing(None, dry_run) as work:
-        path = relative(Path(old), work.record.root)
-        done = work.run(Rename(path if path in work.record.files else old, new))
-    lines = [
-        f"{done.old} is now {done.new}, in {done.path}; {count(len(work.files()), 'file')} changed."
-    ]
-    if done.unattributed:
+    request = restructuring.Rename(old, new)
+    written = restructuring.rename(open_service(), request, WriteOptions(dry_run=dry_run))
+    renamed = written.outcome
+    files = count(len(written.receipt.files), "file")
+    lines = [f"{renamed.old} is now {renamed.new}, in {renamed.path}; {files} changed."]
+    if renamed.unattributed:
         lines.append(
-            f"These references to {done.old} could not be attributed, and are left as they were:"
+            f"These references to {renamed.old} could not be attributed, and are left as they were:"
         )
-    show_change(
-        work, form, dry_run, done._asdict(), lines + [f"  {place}" for place in done.unattributed]
-    )
+        lines += [f"  {place}" for place in renamed.unattributed]
+    print_change(form, written.receipt, renamed._asdict(), lines)
 
 
-@app.command()
+@app.command("correct")
 def correct(
     targets: Annotated[
         list[str] | None,
@@ -123,15 +110,11 @@ def correct(
     source: Annotated[
         str | None, typer.Option(metavar="ID", help="What prompted it.", autocompletion=complete_id)
     ] = None,
-    add: Annotated[
-        list[str] | None, typer.Option(metavar="VALUE", help="Add this to a list.")
-    ] = None,
-    remove: Annotated[
-        list[str] | None, typer.Option(metavar="VALUE", help="Take this out of a list.")
-    ] = None,
+    add: AddToList = None,
+    remove: RemoveFromList = None,
     date: Date = None,
     by: By = "",
-    by_hand: Annotated[
+    from_diff: Annotated[
         bool, typer.Option("--from-diff", help="Record the edits already made by hand.")
     ] = False,
     since: Annotated[
@@ -141,51 +124,75 @@ def correct(
     form: Format = "text",
 ) -> None:
     """Change a text and record the correction, then show what has gone stale."""
-    from record.operations.correct import Correct
+    from record.service import editing
 
-    if by_hand and (was is not None or now is not None or add or remove):
-        raise UsageError(
-            "--from-diff finds the changes itself; leave out --was, --now, --add and --remove"
-        )
-    if not by_hand and (len(targets or ()) != 1 or not kind or not why.strip() or since):
-        raise UsageError(
-            'write `record correct ID.PLACE --kind KIND --why "…"`, or use --from-diff'
-        )
-    with changing(date, dry_run, by) as work:
-        if by_hand:
-            from record.operations.fromdiff import RecordEdits
-
-            chosen = _chosen_files(work.record.root, targets or [], since)
-            made, mended = work.run(RecordEdits(kind or "", why, source or "", since, chosen))
-        else:
-            made, mended = work.run(
-                Correct(
-                    (targets or [""])[0],
-                    kind or "",
-                    why,
-                    was,
-                    now,
-                    source or "",
-                    add or (),
-                    remove or (),
-                )
-            )
-    record = work.record
-    stale, lines = _gone_stale(record, made)
-    lines = [*mended, *lines] or ["No edit needs a correction."]
-    show_change(work, form, dry_run, {"corrections": made, "mended": mended, "stale": stale}, lines)
-    if unread := by_hand and [
-        one.path for one in record.files.values() if one.outline.damaged and chosen(one.path)
-    ]:
+    request = editing.MakeCorrections(
+        targets=targets or (),
+        kind=kind or "",
+        why=why,
+        source=source or "",
+        was=was,
+        now=now,
+        add=add or (),
+        remove=remove or (),
+        from_diff=from_diff,
+        since=since,
+    )
+    options = WriteOptions(date=date, by=by, dry_run=dry_run)
+    written = editing.correct(open_service(), request, options)
+    corrections = written.outcome
+    data = _corrections_json(corrections)
+    print_change(form, written.receipt, data, _corrections_lines(corrections))
+    if corrections.unread:
         remark(
-            f"record: edits in {listing(unread)} were not looked at, because of errors; run `record validate`"
+            f"record: edits in {listing(corrections.unread)} were not looked at, "
+            "because of errors; run `record validate`"
         )
-        raise typer.Exit(1)
+        raise typer.Exit(FAILED)
 
 
-@app.command()
+def _corrections_json(corrections: "Corrections") -> dict[str, Any]:
+    stale = []
+    for correction in corrections.made:
+        for dependent in correction.stale:
+            stale.append({"id": dependent.id, "cause": correction.id, "via": dependent.via})
+    return {
+        "corrections": [correction.id for correction in corrections.made],
+        "mended": corrections.mended,
+        "stale": stale,
+    }
+
+
+def _corrections_lines(corrections: "Corrections") -> list[str]:
+    lines = list(corrections.mended)
+    for correction in corrections.made:
+        lines += _correction_lines(correction)
+    if corrections.made and not any(correction.stale for correction in corrections.made):
+        lines.append("Nothing has gone stale.")
+    return lines or ["No edit needs a correction."]
+
+
+def _correction_lines(correction: "Correction") -> list[str]:
+    change = correction.change
+    heading = f"Recorded {correction.id} ({change['kind']}) on {change['target']}"
+    if change["form"] != "remark":
+        was = shorten(as_text(change["was"]), 50)
+        now = shorten(as_text(change["now"]), 50)
+        heading += f": “{was}” → “{now}”"
+    lines = [heading]
+    if "proposed" in change["marks"]:
+        lines.append(f"  It is only proposed, until a person runs: record signoff {correction.id}")
+    if correction.stale:
+        lines += [f"  stale: {dependent.path}" for dependent in correction.stale]
+        first_entry = ids.entry_of(correction.stale[0].id)
+        command = f'record review {first_entry} --of {correction.id} --why "…"'
+        lines.append(f"  Correct what no longer holds, or run: {command}")
+    return lines
+
+
+@app.command("review")
 def review(
-    name: Annotated[
+    target: Annotated[
         str,
         typer.Argument(metavar="ID", help="The stale entry or item.", autocompletion=complete_id),
     ],
@@ -204,60 +211,28 @@ def review(
     form: Format = "text",
 ) -> None:
     """Record that something stale still holds."""
-    from record.operations.review import AddReview
+    from record.service import editing
 
-    with changing(date, dry_run, by) as work:
-        ref, challenge, added, left, proposed = work.run(AddReview(name, of, why))
-    lines = [f"{ref} {'is now' if added else 'was already'} reviewed against {challenge}."]
-    if proposed:
-        lines = [
-            f"A review of {ref} against {challenge} is proposed. A person accepts it with: record signoff {ref}"
-        ]
-    lines.append(
-        f"Still stale from it: {listing(left)}." if left else "Nothing else is stale from it."
-    )
-    show_change(
-        work,
-        form,
-        dry_run,
-        {"id": ref, "of": challenge, "stale": left, "proposed": proposed},
-        lines,
-    )
-
-
-def _chosen_files(top: Path, paths: list[str], since: str | None) -> Callable[[str], bool]:
-    from record.store.git import Git
-
-    def was_committed(path: str) -> bool:
-        git = Git(top)
-        return path in git.tree(git.commit(since or "HEAD"))
-
-    return within([Path(one) for one in paths], top, known=was_committed)
-
-
-def _gone_stale(
-    record: "Snapshot", corrections: list[str]
-) -> tuple[list[dict[str, str]], list[str]]:
-    from record.analysis.staleness import path_to, spread_of
-    from record.text.plain import as_text, shorten
-    from record.views.changes import change_view
-
-    stale, lines = [], []
-    for name in corrections:
-        change, spread = change_view(record, name), spread_of(record, name)
-        was, now = (shorten(as_text(side), 50) for side in (change["was"], change["now"]))
-        lines.append(
-            f"Recorded {name} ({change['kind']}) on {change['target']}"
-            + f": “{was}” → “{now}”" * (change["form"] != "remark")
+    options = WriteOptions(date=date, by=by, dry_run=dry_run)
+    written = editing.review(open_service(), editing.AddReview(target, of, why), options)
+    reviewed = written.outcome
+    if reviewed.is_proposed:
+        outcome = (
+            f"A review of {reviewed.id} against {reviewed.of} is proposed. "
+            f"A person accepts it with: record signoff {reviewed.id}"
         )
-        lines += [f"  It is only proposed, until a person runs: record signoff {name}"] * (
-            "proposed" in change["marks"]
-        )
-        stale += [{"id": ref, "cause": name, "via": via} for ref, via in spread.items()]
-        lines += [f"  stale: {path_to(record, name, ref)}" for ref in spread]
-        if spread:
-            first = ids.entry_of(next(iter(spread)))
-            lines.append(
-                f'  Correct what no longer holds, or run: record review {first} --of {name} --why "…"'
-            )
-    return stale, [*lines, *(["Nothing has gone stale."] if corrections and not stale else [])]
+    elif reviewed.is_new:
+        outcome = f"{reviewed.id} is now reviewed against {reviewed.of}."
+    else:
+        outcome = f"{reviewed.id} was already reviewed against {reviewed.of}."
+    if reviewed.stale:
+        remainder = f"Still stale from it: {listing(reviewed.stale)}."
+    else:
+        remainder = "Nothing else is stale from it."
+    data = {
+        "id": reviewed.id,
+        "of": reviewed.of,
+        "stale": reviewed.stale,
+        "proposed": reviewed.is_proposed,
+    }
+    print_change(form, written.receipt, data, [outcome, remainder])

@@ -1,27 +1,19 @@
-"""import, export, add and refresh."""
+"""The commands import, export, add and refresh."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from record.frontends.cli.app import (
-    By,
-    DryRun,
-    Format,
-    Output,
-    app,
-    changing,
-    named,
-    opened,
-    word_option,
-)
-from record.frontends.cli.output import deliver, fail_if_unsound, progress, remark, show_change
-from record.model.errors import UsageError
-from record.model.kinds import ROW, WORK
+from record.frontends.cli import FAILED, INTERRUPTED
+from record.frontends.cli.app import By, DryRun, Format, Output, app, open_service, word_option
+from record.frontends.cli.output import deliver, fail_if_unsound, print_change, remark
+from record.service.formats import EXPORT_FORMATS
 from record.text.plain import count
 
-_BIBLIOGRAPHIES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
+if TYPE_CHECKING:
+    from record.service.intake import Intake
+    from record.service.transactions import Written
 
 
 @app.command("import")
@@ -30,7 +22,7 @@ def import_files(
         list[Path],
         typer.Argument(help="Bibliographies, notes, folders of notes, a map, or highlighted PDFs."),
     ],
-    read: Annotated[
+    work: Annotated[
         str | None,
         typer.Option("--work", metavar="ID", help="The work that a note or PDF is a reading of."),
     ] = None,
@@ -41,56 +33,36 @@ def import_files(
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
-    """Bring in bibliographies, Markdown or text notes, a map from a spreadsheet, or a PDF's highlights."""
-    from record.importing.importer import Import
+    """Bring in bibliographies, Markdown or text notes, a map from a spreadsheet, or a PDF's
+    highlights."""
+    from record.service import intake, transactions
 
-    if missing := next((path for path in paths if not path.exists()), None):
-        raise UsageError(f"there is no file or folder {missing}")
-    with changing(None, dry_run, by) as work:
-        report = work.run(Import(paths, read, progress("Importing"), update))
-    show_change(work, form, dry_run, report.as_json(), report.lines())
-    if report.skipped or report.left:
-        raise typer.Exit(1)
+    request = intake.ImportFiles(paths=paths, work=work, update=update)
+    options = transactions.WriteOptions(by=by, dry_run=dry_run)
+    _print_intake(form, intake.import_files(open_service(), request, options))
 
 
-@app.command()
+@app.command("export")
 def export(
-    form: Annotated[
-        str | None,
-        word_option(
-            "--format", ("bibtex", "biblatex", "ris", "csl-json", "json", "markdown"), "The output"
-        ),
-    ] = None,
+    form: Annotated[str | None, word_option("--format", EXPORT_FORMATS, "The output")] = None,
     rows: Annotated[
         list[str] | None, typer.Option("--row", metavar="N", help="Only this row's works.")
     ] = None,
     output: Output = None,
 ) -> None:
     """Write a bibliography, or as markdown the whole record, to a folder that Obsidian opens."""
-    from record.formats.export import write_bibliography
-    from record.views.bibliography import under_every_key, works_to_export
+    from record.service import documents
 
-    record, _ = opened()
-    if form == "markdown":
-        from record.importing.vault import export_vault
-
-        if rows or not output:
-            raise UsageError(
-                "a vault holds the whole record; write `record export --format markdown -o FOLDER`"
-            )
-        remark(
-            f"{count(export_vault(record, output, progress('Exporting')), 'entry')} written to {output}."
-        )
-        return fail_if_unsound(record)
-    form = form or _BIBLIOGRAPHIES.get(output.suffix.lower() if output else "", "bibtex")
-    works = works_to_export(record, [named(record, row, ROW) for row in rows or ()])
-    deliver(
-        write_bibliography(works if form == "ris" else under_every_key(works), form), output, record
-    )
-    fail_if_unsound(record)
+    request = documents.Export(format=form, rows=rows or (), output=output)
+    exported = documents.export(open_service(), request)
+    if isinstance(exported, documents.Vault):
+        remark(f"{count(exported.entries, 'entry')} written to {exported.folder}.")
+    else:
+        deliver(exported, output)
+    fail_if_unsound(exported.unsound_because())
 
 
-@app.command()
+@app.command("add")
 def add(
     identifiers: Annotated[
         list[str], typer.Argument(metavar="DOI|ARXIV|URL…", help="The works to file.")
@@ -100,19 +72,15 @@ def add(
     form: Format = "text",
 ) -> None:
     """File works from their DOIs or arXiv ids."""
-    from record.lookup.add import FileWorks, fetch_works
+    from record.service import intake, transactions
 
-    record, _ = opened()
-    fetched = fetch_works(record, identifiers, progress("Looking up"))
-    with changing(None, dry_run, by) as work:
-        report = work.run(FileWorks(fetched))
-    show_change(work, form, dry_run, report.as_json(), report.lines())
-    _finish(report.problems, fetched.interrupted)
+    options = transactions.WriteOptions(by=by, dry_run=dry_run)
+    _print_intake(form, intake.add_works(open_service(), intake.AddWorks(identifiers), options))
 
 
-@app.command()
+@app.command("refresh")
 def refresh(
-    names: Annotated[
+    works: Annotated[
         list[str] | None, typer.Argument(metavar="[ID…]", help="Only these works.")
     ] = None,
     retractions: Annotated[
@@ -123,31 +91,20 @@ def refresh(
     form: Format = "text",
 ) -> None:
     """Fetch notices, citation links and missing fields."""
-    from record.lookup.news import fetch_news
-    from record.lookup.refresh import ApplyNews
-    from record.lookup.retractions import read_retractions
+    from record.service import intake, transactions
 
-    record, _ = opened()
-    works = [named(record, name, WORK) for name in names or ()] or [
-        work.id for work in record.works()
-    ]
-    if retractions and not retractions.exists():
-        raise UsageError(f"there is no file {retractions}")
-    news = (
-        read_retractions(record, works, retractions)
-        if retractions
-        else fetch_news(record, works, progress("Asking"))
-    )
-    with changing(None, dry_run, by) as work:
-        report = work.run(ApplyNews(news))
-    show_change(work, form, dry_run, report.as_json(), report.lines(work.record))
-    _finish(news.problems, news.interrupted)
+    request = intake.Refresh(works=works or (), retractions=retractions)
+    options = transactions.WriteOptions(by=by, dry_run=dry_run)
+    _print_intake(form, intake.refresh(open_service(), request, options))
 
 
-def _finish(problems: list[str], interrupted: bool) -> None:
-    for problem in problems:
+def _print_intake(form: str, written: "Written[Intake]") -> None:
+    intake = written.outcome
+    print_change(form, written.receipt, intake.data, intake.lines)
+    for problem in intake.problems:
         remark(f"record: {problem}")
-    if interrupted:
+    if intake.interrupted:
         remark("record: interrupted; what was finished is kept")
-    if problems or interrupted:
-        raise typer.Exit(130 if interrupted else 1)
+        raise typer.Exit(INTERRUPTED)
+    if not intake.is_complete:
+        raise typer.Exit(FAILED)

@@ -1,108 +1,120 @@
-"""Reading the arguments of `new` and `set`, whose flags follow from the schema and whose values are any text."""
+"""Reading the arguments of `new` and `set`, which typer cannot do alone.
 
-import contextlib
+The flags of `new` follow from the record's schema, and the value of `set` may be any text.
+"""
+
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
+import typer
 from typer.core import TyperCommand
 
-from record.frontends.cli.app import root
-from record.model.errors import RecordError, UsageError
+from record.frontends.cli import flag_for
+from record.model.errors import UsageError
+from record.service.setup import kinds_to_add
 
-if TYPE_CHECKING:
-    from record.model.registry import Registry
-
-# Where a command finds, in its context's `meta`, the values of each field that was given as a flag.
-FIELDS = "fields"
-_LIST_CHANGES = ("--add", "--remove")
+# The key in a context's `meta` under which the values of each field's flag are gathered.
+_FIELDS = "fields"
+# The options of `set` that change a list.
+_LIST_OPTIONS = ("--add", "--remove")
 
 
-def registry_here() -> "Registry":
-    from record.engine.settingsfile import read_settings, settings_bytes
-    from record.model.registry import BUILT_IN
-
-    with contextlib.suppress(RecordError):
-        return read_settings(settings_bytes(root()))[1]
-    return BUILT_IN
+def field_values(context: typer.Context) -> dict[str, str | list[str]]:
+    """What was given for each field of `new`. A flag that was repeated gives a list."""
+    gathered: dict[str, list[str]] = context.meta[_FIELDS]
+    return {field: values if len(values) > 1 else values[0] for field, values in gathered.items()}
 
 
 class _OwnParsing(TyperCommand):
-    def _takes_a_value(self, context: Any) -> dict[str, bool]:
-        """By each option that the command declares."""
-        options = (one for one in self.get_params(context) if one.param_type_name == "option")
-        return {name: not getattr(one, "is_flag", False) for one in options for name in one.opts}
+    def _declared_options(self, context: Any) -> dict[str, bool]:
+        """For each option that the command declares, whether it takes a value."""
+        takes_a_value = {}
+        for parameter in self.get_params(context):
+            if parameter.param_type_name == "option":
+                for flag in parameter.opts:
+                    takes_a_value[flag] = not getattr(parameter, "is_flag", False)
+        return takes_a_value
 
 
 class WithFieldFlags(_OwnParsing):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        from record.operations.new import models_to_add
+    """Any flag that the command does not declare gives the value of a field."""
 
-        specs = (
-            spec
-            for model in models_to_add(registry_here()).values()
-            for spec in model.fields().values()
-        )
-        switches, declared = {spec.name for spec in specs if spec.is_flag}, self._takes_a_value(ctx)
-        rest, words = list[str](), iter(args)
-        given: dict[str, list[str]] = ctx.meta.setdefault(FIELDS, {})
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        declared = self._declared_options(ctx)
+        switches: set[str] = set()
+        for kind in kinds_to_add(Path()):
+            switches |= kind.switches
+
+        gathered: dict[str, list[str]] = ctx.meta.setdefault(_FIELDS, {})
+        for_typer = []
+        words = iter(args)
         for word in words:
-            flag, has_value, value = word.partition("=")
-            name = flag[2:].replace("-", "_")
-            if flag in declared or not flag.startswith("--") or not name:
-                rest += [word, *_next_word(words)] if declared.get(word) else [word]
-            elif has_value or name in switches:
-                given.setdefault(name, []).append(value if has_value else "true")
-            elif (following := _next_word(words)) or ctx.resilient_parsing:
-                given.setdefault(name, []).extend(following)
+            flag, equals_sign, value = word.partition("=")
+            field = flag[2:].replace("-", "_")
+            if flag in declared or not flag.startswith("--") or not field:
+                for_typer += _with_its_value(word, words, declared)
+                continue
+            if equals_sign:
+                values = [value]
+            elif field in switches:
+                values = ["true"]
             else:
-                raise UsageError(f"{flag} needs a value")
-        return super().parse_args(ctx, rest)
+                values = _next_word(words)
+            # While a shell completes a command, its last flag may have no value yet.
+            if not values and not ctx.resilient_parsing:
+                raise UsageError(f"{flag} needs a value", field=field)
+            gathered.setdefault(field, []).extend(values)
+        return super().parse_args(ctx, for_typer)
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        from record.operations.new import models_to_add, plain_fields
-
-        for kind, model in models_to_add(registry_here()).items():
-            with formatter.section(f"Fields of a {kind}, with * on those it needs"):
-                formatter.write_dl(
-                    [
-                        (
-                            f"--{name.replace('_', '-')}{'*' * (name in model.required())}",
-                            spec.description,
-                        )
-                        for name, spec in plain_fields(model).items()
-                    ]
-                )
+        for kind in kinds_to_add(Path()):
+            definitions = []
+            for field, spec in kind.fields.items():
+                star = "*" if field in kind.required else ""
+                definitions.append((flag_for(field) + star, spec.description))
+            with formatter.section(f"Fields of a {kind.name}, with * on those it needs"):
+                formatter.write_dl(definitions)
 
 
 class WithAnyValue(_OwnParsing):
     """A value may start with a dash, and may stand before or after --add and --remove."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        declared, options, values, words, change = (
-            self._takes_a_value(ctx),
-            list[str](),
-            list[str](),
-            iter(args),
-            "",
-        )
+        declared = self._declared_options(ctx)
+        options = []
+        # The target, and then any values that no --add or --remove has claimed.
+        positional: list[str] = []
+        list_option = ""
+        words = iter(args)
         for word in words:
+            flag, _, _ = word.partition("=")
             if word == "--":
-                values += words
-            elif word in _LIST_CHANGES:
-                change, options = (
-                    word,
-                    options + [one for value in values[1:] for one in (word, value)],
-                )
-                del values[1:]
-            elif word.partition("=")[0] in declared:
-                options += [word, *_next_word(words)] if declared.get(word) else [word]
-            elif change and values:
-                options += [change, word]
+                positional += words
+            elif word in _LIST_OPTIONS:
+                list_option = word
+                for value in positional[1:]:
+                    options += [list_option, value]
+                del positional[1:]
+            elif flag in declared:
+                options += _with_its_value(word, words, declared)
+            elif list_option and positional:
+                options += [list_option, word]
             else:
-                values.append(word)
-        return super().parse_args(ctx, [*options, "--", *values] if values else options)
+                positional.append(word)
+        if not positional:
+            return super().parse_args(ctx, options)
+        return super().parse_args(ctx, [*options, "--", *positional])
+
+
+def _with_its_value(word: str, following: Iterator[str], declared: dict[str, bool]) -> list[str]:
+    """The word, and the next one too if the word is an option that takes a value."""
+    if declared.get(word):
+        return [word, *_next_word(following)]
+    return [word]
 
 
 def _next_word(words: Iterator[str]) -> list[str]:
+    """A list of the next word, which is empty at the end."""
     return list(islice(words, 1))

@@ -1,20 +1,19 @@
-"""merge and combine."""
+"""The commands merge and combine."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from record.frontends.cli.app import By, Date, DryRun, Format, app, changing, root
-from record.frontends.cli.completion import complete_id
-from record.frontends.cli.output import remark, show, show_change
+from record.frontends.cli import FAILED
+from record.frontends.cli.app import By, Date, DryRun, Format, app, complete_id, open_service
+from record.frontends.cli.output import DRY_RUN_REMARK, print_change, print_result, remark
+from record.service import restructuring
+from record.service.restructuring import MergeReport
+from record.service.transactions import WriteOptions
 from record.text.plain import count, listing, shorten
 
-if TYPE_CHECKING:
-    from record.operations.merge import MergeReport
 
-
-@app.command()
+@app.command("merge")
 def merge(
     branch: Annotated[
         str | None, typer.Argument(help="Without one, mend the merge that git has begun.")
@@ -24,18 +23,88 @@ def merge(
     ] = False,
     form: Format = "text",
 ) -> None:
-    """Merge a branch, so that no id collides and no correction is lost. It stages the result, and commits nothing."""
-    from record.operations.merge import merge_branch
-
-    report = merge_branch(root(), branch, dry_run=dry_run)
-    show(form, _as_json(report), lambda: "\n".join(_lines(report, dry_run)))
+    """Merge a branch, so that no id collides and no correction is lost. It stages the result, and
+    commits nothing."""
+    request = restructuring.Merge(branch=branch, dry_run=dry_run)
+    report = restructuring.merge(open_service(), request)
+    print_result(form, _merge_json(report), _merge_lines(report, dry_run=dry_run))
     if dry_run:
-        remark("Dry run: nothing was written.")
+        remark(DRY_RUN_REMARK)
     if report.needs_a_person:
-        raise typer.Exit(1)
+        raise typer.Exit(FAILED)
 
 
-@app.command()
+def _merge_json(report: MergeReport) -> dict[str, Any]:
+    stale = []
+    for cause, refs in report.stale.items():
+        stale += [{"id": ref, "cause": cause} for ref in refs]
+    return {
+        "renumbered": [move._asdict() for move in report.renumbered],
+        "combined": report.combined,
+        "kept": report.kept,
+        "stale": stale,
+        "conflicts": [conflict._asdict() for conflict in report.conflicts],
+        "findings": [error.as_json() for error in report.errors],
+        "left_to_git": report.left_to_git,
+        "saved": report.saved,
+        "files": report.files,
+    }
+
+
+def _merge_lines(report: MergeReport, *, dry_run: bool) -> list[str]:
+    if report.up_to_date:
+        return [f"Already up to date with {report.branch}."]
+    files = count(len(report.files), "file")
+    if dry_run:
+        ending = f"{files} would change."
+    elif report.needs_a_person:
+        ending = (
+            "Settle these, `git add` the files, and run `git commit`. "
+            "To give up, run `git merge --abort`."
+        )
+    else:
+        ending = f"{files} staged. To finish, run `git commit`."
+    return [*_what_was_done(report), *_what_is_left(report), ending]
+
+
+def _what_was_done(report: MergeReport) -> list[str]:
+    moves_by_side: dict[str, list[str]] = {}
+    for move in report.renumbered:
+        moves_by_side.setdefault(move.side, []).append(f"{move.old} → {move.new}")
+    lines = [f"Renumbered on {side}: {listing(moves)}." for side, moves in moves_by_side.items()]
+    if report.combined:
+        lines.append(f"Combined both sides' changes to {listing(report.combined)}.")
+    if report.kept:
+        lines.append(f"Kept {listing(report.kept)}, which one side removed and the other changed.")
+    for cause, refs in report.stale.items():
+        lines.append(f"Now stale since {cause}: {listing(refs)}.")
+    if report.saved:
+        lines.append(
+            "Files that you had edited were merged afresh. "
+            f"Your versions are in {listing(report.saved)}."
+        )
+    return lines
+
+
+def _what_is_left(report: MergeReport) -> list[str]:
+    lines = []
+    for conflict in report.conflicts:
+        lines.append(f"Conflict in {conflict.path}, at {conflict.id}:")
+        lines.append(_side_of_conflict("HEAD", conflict.ours, conflict.ours_why))
+        lines.append(_side_of_conflict(report.branch, conflict.theirs, conflict.theirs_why))
+    for error in report.errors:
+        lines.append(f"{error.path}:{error.line}: error[{error.rule}]: {error.message}")
+    if report.left_to_git:
+        lines.append(f"Outside the record, git could not merge {listing(report.left_to_git)}.")
+    return lines
+
+
+def _side_of_conflict(side: str, text: str, why: str | None) -> str:
+    line = f"  {side}: “{shorten(text, 300)}”"
+    return f"{line} ({why})" if why else line
+
+
+@app.command("combine")
 def combine(
     old: Annotated[str, typer.Argument(help="The entry that goes.", autocompletion=complete_id)],
     new: Annotated[str, typer.Argument(help="The entry that stays.", autocompletion=complete_id)],
@@ -45,63 +114,12 @@ def combine(
     form: Format = "text",
 ) -> None:
     """Make two entries for one work into one. The old id and citation key keep working."""
-    from record.operations.combine import Combine
-
-    with changing(date, dry_run, by) as work:
-        done = work.run(Combine(old, new))
-    lines = [
-        f"{done.old} is now part of {done.new}, in {done.path}; {count(len(work.changed_paths()), 'file')} changed."
-    ]
-    lines += [
-        f"They differed in {listing(done.differing)}. The old values are under `extra`."
-    ] * bool(done.differing)
-    show_change(work, form, dry_run, done._asdict(), lines)
-
-
-def _as_json(report: "MergeReport") -> dict[str, Any]:
-    return {
-        "renumbered": [one._asdict() for one in report.renumbered],
-        "combined": report.combined,
-        "kept": report.kept,
-        "stale": [
-            {"id": ref, "cause": cause} for cause, refs in report.stale.items() for ref in refs
-        ],
-        "conflicts": [one._asdict() for one in report.conflicts],
-        "findings": [one.as_json() for one in report.errors],
-        "left_to_git": report.left_to_git,
-        "saved": report.saved,
-        "files": report.files,
-    }
-
-
-def _lines(report: "MergeReport", dry_run: bool) -> Iterator[str]:
-    if report.up_to_date:
-        yield f"Already up to date with {report.branch}."
-        return
-    for side in dict.fromkeys(one.side for one in report.renumbered):
-        moves = (f"{one.old} → {one.new}" for one in report.renumbered if one.side == side)
-        yield f"Renumbered on {side}: {listing(moves)}."
-    if report.combined:
-        yield f"Combined both sides' changes to {listing(report.combined)}."
-    if report.kept:
-        yield f"Kept {listing(report.kept)}, which one side removed and the other changed."
-    yield from (
-        f"Now stale since {cause}: {listing(refs)}." for cause, refs in report.stale.items()
-    )
-    if report.saved:
-        yield f"Files that you had edited were merged afresh. Your versions are in {listing(report.saved)}."
-    for one in report.conflicts:
-        yield f"Conflict in {one.path}, at {one.id}:"
-        for side, said, why in (
-            ("HEAD", one.ours, one.ours_why),
-            (report.branch, one.theirs, one.theirs_why),
-        ):
-            yield f"  {side}: “{shorten(said, 300)}”{f' ({why})' if why else ''}"
-    yield from (f"{one.path}:{one.line}: error[{one.rule}]: {one.message}" for one in report.errors)
-    if report.left_to_git:
-        yield f"Outside the record, git could not merge {listing(report.left_to_git)}."
-    if not dry_run and report.needs_a_person:
-        yield "Settle these, `git add` the files, and run `git commit`. To give up, run `git merge --abort`."
-    else:
-        outcome = "would change" if dry_run else "staged. To finish, run `git commit`"
-        yield f"{count(len(report.files), 'file')} {outcome}."
+    options = WriteOptions(date=date, by=by, dry_run=dry_run)
+    written = restructuring.combine(open_service(), restructuring.Combine(old, new), options)
+    combined = written.outcome
+    files = count(len(written.receipt.files), "file")
+    lines = [f"{combined.old} is now part of {combined.new}, in {combined.path}; {files} changed."]
+    if combined.differing:
+        fields = listing(combined.differing)
+        lines.append(f"They differed in {fields}. The old values are under `extra`.")
+    print_change(form, written.receipt, combined._asdict(), lines)

@@ -1,113 +1,131 @@
-"""Results to standard output or a file; remarks and progress to standard error."""
+"""Results go to standard output or a file. Remarks and progress go to standard error."""
 
 import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from record.model.dates import today
-from record.model.errors import UsageError
+from record.frontends.cli import FAILED
 from record.text.plain import count, printable
 
 if TYPE_CHECKING:
-    from record.engine.snapshot import Snapshot
-    from record.operations.transaction import Transaction
+    from record.model.findings import Finding
+    from record.service.core import Job, Progress
+    from record.service.documents import Document
+    from record.service.transactions import Receipt
 
-
-def say(text: str) -> None:
-    sys.stdout.write(printable(text) + "\n")
+DRY_RUN_REMARK = "Dry run: nothing was written."
+# Moves a terminal's cursor to the start of its line, and clears the line.
+_CLEAR_LINE = "\r\x1b[K"
+# The seconds between two reports of progress: on a terminal, and in a log.
+_PAUSE_ON_TERMINAL = 0.1
+_PAUSE_IN_LOG = 3
+_JOB_LABELS: "dict[Job, str]" = {
+    "embed": "Indexing entries by meaning (Ctrl-C keeps what is done)",
+    "neighbours": "Asking OpenAlex",
+    "build": "Building",
+    "import": "Importing",
+    "export": "Exporting",
+    "look up": "Looking up",
+    "refresh": "Asking",
+}
 
 
 def remark(text: str) -> None:
-    sys.stderr.write(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text) + "\n")
+    # A counter may be showing on the line.
+    lead = _CLEAR_LINE if sys.stderr.isatty() else ""
+    sys.stderr.write(f"{lead}{printable(text)}\n")
 
 
-def show(form: str, data: Any, text: Callable[[], str]) -> None:
+def print_json(data: Any) -> None:
+    sys.stdout.write(json.dumps(data, indent=2) + "\n")
+
+
+def print_text(text: str) -> None:
+    """Prints it with one newline at the end, unless it is empty."""
+    text = text.rstrip("\n")
+    if text:
+        sys.stdout.write(printable(text) + "\n")
+
+
+def print_result(form: str, data: Any, lines: Sequence[str]) -> None:
     if form == "json":
-        sys.stdout.write(json.dumps(data, indent=2) + "\n")
-    elif written := text().rstrip("\n"):
-        say(written)
-
-
-def deliver(text: str, path: Path | None, record: "Snapshot") -> None:
-    if path is None or str(path) == "-":
-        sys.stdout.write(text)
-        return
-    from record.store.atomic import write_all
-
-    if path.resolve() in {
-        (record.root / one).resolve() for one in ("record.yaml", *_same_name(record, path))
-    }:
-        raise UsageError(f"{path} is part of the record; write to another file")
-    if path.exists() and not path.is_file():
-        path.write_bytes(text.encode())
+        print_json(data)
     else:
-        write_all({path: text.encode()})
+        print_text("\n".join(lines))
 
 
-def _same_name(record: "Snapshot", path: Path) -> list[str]:
-    return [
-        source.path for source in record.files.values() if source.path.endswith(path.resolve().name)
-    ]
-
-
-def show_change(
-    work: "Transaction", form: str, dry_run: bool, data: dict[str, Any], lines: list[str]
-) -> None:
-    """What a command wrote, or with a dry run the diff of what it would write."""
-    diff = work.diff() if dry_run else ""
-    files = work.changed_paths()
-    show(
-        form,
-        {**data, "files": files, **({"diff": diff} if dry_run else {})},
-        lambda: diff + "\n".join(lines),
-    )
-    if work.date > today():
+def print_change(form: str, receipt: "Receipt", data: dict[str, Any], lines: list[str]) -> None:
+    """Prints what a command wrote, or for a dry run the diff of what it would write."""
+    data = {**data, "files": receipt.files}
+    if receipt.diff is not None:
+        data["diff"] = receipt.diff
+    if form == "json":
+        print_json(data)
+    else:
+        print_text((receipt.diff or "") + "\n".join(lines))
+    if receipt.is_dated_in_future:
         remark(
-            f"record: {work.date} is in the future. If that is a slip, mend it with `record set ID.date DATE`."
+            f"record: {receipt.date} is in the future. "
+            "If that is a slip, mend it with `record set ID.date DATE`."
         )
-    if dry_run:
-        remark("Dry run: nothing was written.")
+    if receipt.diff is not None:
+        remark(DRY_RUN_REMARK)
+
+
+def deliver(document: "Document", path: Path | None) -> None:
+    if path is None or str(path) == "-":
+        sys.stdout.write(document.text)
+    else:
+        document.save(path)
 
 
 def use_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def progress(what: str) -> Callable[[int, int], None]:
-    """A counter on a terminal; elsewhere a line every few seconds."""
-    shown = time.monotonic()
+def fail_if_unsound(errors: "list[Finding]") -> None:
+    """Follows a result from a record with errors, which may be missing something."""
+    if not errors:
+        return
+    first = errors[0]
+    remark(f"{first.path}:{first.line}:{first.column}: error[{first.rule}]: {first.message}")
+    remark(
+        f"record: the record has {count(len(errors), 'error')}, "
+        "so this may be incomplete; run `record validate`"
+    )
+    raise typer.Exit(FAILED)
 
-    def report(done: int, total: int) -> None:
-        nonlocal shown
+
+class TerminalListener:
+    """Tells the user what happens while the service is busy."""
+
+    def notice(self, text: str) -> None:
+        remark(text)
+
+    def progress(self, job: "Job") -> "Progress":
+        return _Counter(_JOB_LABELS[job]).report
+
+
+class _Counter:
+    """On a terminal it counts in place. Elsewhere it writes a line every few seconds."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._last_shown = time.monotonic()
+
+    def report(self, done: int, total: int) -> None:
         on_terminal = sys.stderr.isatty()
+        pause = _PAUSE_ON_TERMINAL if on_terminal else _PAUSE_IN_LOG
         if on_terminal and done >= total:
-            sys.stderr.write("\r\x1b[K")
-        elif time.monotonic() - shown > (0.1 if on_terminal else 3):
-            shown = time.monotonic()
-            sys.stderr.write(
-                f"\r\x1b[K{what} {done:,}/{total:,}"
-                if on_terminal
-                else f"{what} {done:,}/{total:,}\n"
-            )
+            sys.stderr.write(_CLEAR_LINE)
+        elif time.monotonic() - self._last_shown > pause:
+            self._last_shown = time.monotonic()
+            counter = f"{self._label} {done:,}/{total:,}"
+            sys.stderr.write(_CLEAR_LINE + counter if on_terminal else counter + "\n")
         sys.stderr.flush()
-
-    return report
-
-
-def fail_if_unsound(record: "Snapshot") -> None:
-    """A result from a record with errors may be missing something, and must not pass for a whole one."""
-    from record.rules.soundness import errors_for_next_time
-
-    if found := errors_for_next_time(record):
-        first = found[0]
-        remark(f"{first.path}:{first.line}:{first.column}: error[{first.rule}]: {first.message}")
-        remark(
-            f"record: the record has {count(len(found), 'error')}, so this may be incomplete; run `record validate`"
-        )
-        raise typer.Exit(1)

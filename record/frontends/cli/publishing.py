@@ -1,50 +1,33 @@
-"""render, graph, site and serve."""
+"""The commands render, graph, site and serve."""
 
+import gc
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from record.frontends.cli.app import (
-    AsOf,
-    Format,
-    Output,
-    Row,
-    Wording,
-    app,
-    named,
-    opened,
-    root,
-    word_option,
-)
-from record.frontends.cli.output import deliver, fail_if_unsound, progress, remark, show
-from record.model.errors import UsageError
-from record.model.kinds import NOTE, ROW, WORK
+from record.frontends.cli.app import Format, Output, app, date_option, open_service, word_option
+from record.frontends.cli.output import deliver, fail_if_unsound, print_result, remark
+from record.service import documents
+from record.service.formats import DOCUMENT_FORMATS, GRAPH_FORMATS
 from record.text.plain import count
 
-_DOCUMENTS = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".html": "html",
-    ".tex": "latex",
-    ".csv": "csv",
-    ".json": "json",
-}
-_GRAPHS = {".dot": "dot", ".graphml": "graphml", ".mmd": "mermaid", ".json": "json", ".svg": "svg"}
+AsOf = Annotated[
+    str | None, date_option("--as-of", "Show the record as it stood at the end of that day.")
+]
 Drafts = Annotated[bool, typer.Option("--drafts", help="Include drafts.")]
 
 
-@app.command()
+@app.command("render")
 def render(
     rows: Annotated[
         list[str] | None, typer.Option("--row", metavar="N", help="A row. May be repeated.")
     ] = None,
     note: Annotated[str | None, typer.Option(metavar="ID", help="A note.")] = None,
     as_of: AsOf = None,
-    form: Annotated[
-        str | None, word_option("--format", (*_DOCUMENTS.values(), "pandoc"), "The output")
-    ] = None,
+    form: Annotated[str | None, word_option("--format", DOCUMENT_FORMATS, "The output")] = None,
     output: Output = None,
     standalone: Annotated[
         bool, typer.Option("--standalone", help="A whole LaTeX document.")
@@ -52,92 +35,61 @@ def render(
     bibliography: Annotated[
         str | None, typer.Option(metavar="NAME", help="The .bib file that it names.")
     ] = None,
-    wording: Wording = False,
+    wording: Annotated[
+        bool, typer.Option("--wording", help="Also show corrections of kind wording.")
+    ] = False,
     brief: Annotated[
         bool, typer.Option("--brief", help="Only the answer and the latest changes, as text.")
     ] = False,
 ) -> None:
     """Show one row, several, a note, or the whole map."""
-    from record.render.documents import render_brief, render_note, render_rows
-
-    if brief and (note or form not in (None, "text")):
-        raise UsageError("--brief shows rows, as text; leave out --note and --format")
-    usual = "text" if sys.stdout.isatty() and not output else "markdown"
-    form = form or _DOCUMENTS.get(output.suffix.lower() if output else "", usual)
-    if rows and note:
-        raise UsageError("give --row or --note, not both")
-    if standalone and form not in ("latex", "html"):
-        raise UsageError("--standalone goes with --format latex")
-    present, record = opened(as_of)
-    bib = (bibliography or "references").removesuffix(".bib") if standalone else ""
-    if note:
-        name = named(record, f"NOTE-{note}" if note.isdigit() else note, NOTE)
-        text, remarks = render_note(record, name, form, wording=wording, standalone=bib)
-    else:
-        names = (
-            list(dict.fromkeys(named(record, one, ROW) for row in rows for one in row.split(",")))
-            if rows
-            else None
-        )
-        text, remarks = (
-            (render_brief(record, names), [])
-            if brief
-            else render_rows(record, names, form, wording=wording, standalone=bib)
-        )
-    deliver(text, output, record)
-    for line in remarks:
+    is_for_a_terminal = sys.stdout.isatty() and not output
+    request = documents.Render(
+        rows=rows or (),
+        note=note,
+        as_of=as_of,
+        format=form,
+        output=output,
+        default_format="text" if is_for_a_terminal else "markdown",
+        standalone=standalone,
+        bibliography=bibliography,
+        wording=wording,
+        brief=brief,
+    )
+    document = documents.render(open_service(), request)
+    deliver(document, output)
+    for line in document.remarks:
         remark(line)
-    if bib and form == "latex":
-        remark(
-            f"The document cites {bib}.bib; write that with `record export --format bibtex -o {bib}.bib`."
-        )
-    fail_if_unsound(present)
+    if document.cited_bibliography:
+        file = f"{document.cited_bibliography}.bib"
+        command = f"record export --format bibtex -o {file}"
+        remark(f"The document cites {file}; write that with `{command}`.")
+    fail_if_unsound(document.unsound_because())
 
 
-@app.command()
+@app.command("graph")
 def graph(
-    row: Row = None,
-    around: Annotated[
+    row: Annotated[str | None, typer.Option("--row", metavar="N", help="Only this row.")] = None,
+    work: Annotated[
         str | None, typer.Option("--work", metavar="ID", help="With svg: around this work.")
     ] = None,
     as_of: AsOf = None,
-    form: Annotated[
-        str | None, word_option("--format", tuple(_GRAPHS.values()), "The output")
-    ] = None,
+    form: Annotated[str | None, word_option("--format", GRAPH_FORMATS, "The output")] = None,
     output: Output = None,
 ) -> None:
     """Write the citation graph."""
-    form = form or _GRAPHS.get(output.suffix.lower() if output else "", "dot")
-    if around and (row or form != "svg"):
-        raise UsageError("--work goes with --format svg, and without --row")
-    present, record = opened(as_of)
-    focus = named(record, row, ROW) if row else named(record, around, WORK) if around else ""
-    if form == "svg" and row:
-        from record.render.story import draw_story
-        from record.views.row import row_view
-
-        deliver(draw_story(row_view(record, focus), record.label), output, record)
-    elif form == "svg":
-        from record.render.svg import draw
-        from record.views.picture import picture
-
-        shown = picture(
-            record if focus and record.outlines[focus].draft else record.without_drafts(), focus
+    request = documents.Graph(row=row, work=work, as_of=as_of, format=form, output=output)
+    document = documents.graph(open_service(), request)
+    deliver(document, output)
+    if document.left_out:
+        remark(
+            f"{count(document.left_out, 'entry')} left out, to keep it readable; "
+            "see others with --row or --work."
         )
-        deliver(draw(shown), output, record)
-        if shown.left_out:
-            remark(
-                f"{count(shown.left_out, 'entry')} left out, to keep it readable; see others with --row or --work."
-            )
-    else:
-        from record.analysis.graph import citation_graph
-        from record.render.graphs import WRITERS
-
-        deliver(WRITERS[form](citation_graph(record, focus)), output, record)
-    fail_if_unsound(present)
+    fail_if_unsound(document.unsound_because())
 
 
-@app.command()
+@app.command("site")
 def site(
     folder: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default, _site.")
@@ -147,29 +99,26 @@ def site(
     form: Format = "text",
 ) -> None:
     """Build the static site."""
-    from record.site.build import build
-
-    top = root()
-    target = folder or top / "_site"
-    built = build(top, target, day=as_of, drafts=drafts, progress=progress("Building"))
+    request = documents.BuildSite(folder=folder, as_of=as_of, drafts=drafts)
+    result = documents.build_site(open_service(), request)
+    built = result.built
     for line in built.remarks:
         remark(line)
-    summary = f"{target / 'index.html'}: {count(built.files, 'file')}, {built.written:,} written, {built.removed:,} removed"
-    show(form, {"folder": str(target), **built._asdict()}, lambda: summary)
+    summary = (
+        f"{result.folder / 'index.html'}: {count(built.files, 'file')}, "
+        f"{built.written:,} written, {built.removed:,} removed"
+    )
+    print_result(form, {"folder": str(result.folder), **built._asdict()}, [summary])
 
 
-@app.command()
+@app.command("serve")
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     drafts: Drafts = False,
 ) -> None:
     """Serve the site on this machine only, rebuilding on each save."""
-    import gc
-    import signal
-
-    from record.site.serve import serve as run
-
+    # The collector is off for the sake of short commands, but a server needs it.
     gc.enable()
-    # So that its temporary folder is removed.
+    # Stop as for Ctrl-C, so that the site's temporary folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run(root(), port, drafts=drafts, report=remark)
+    documents.serve_site(open_service(), port, drafts=drafts)

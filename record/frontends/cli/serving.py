@@ -1,29 +1,30 @@
-"""The servers for editors and for agents. They speak on standard input and output, and open no port."""
+"""The commands lsp and mcp. Each speaks on standard input and output, and opens no port."""
 
 import gc
 import os
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from record.frontends.cli.app import app, opened
-from record.model.errors import RecordError, UsageError
-from record.text.plain import listing
+from record.frontends.cli.app import app
+from record.model.errors import RecordError
 
 
-@app.command()
+@app.command("lsp")
 def lsp(stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True) -> None:
     """Serve an editor: findings as you type, completion, and quick fixes."""
-    _prepare("pygls", extra="editor")
+    _prepare_to_serve("pygls", extra="editor")
     from record.frontends.lsp.features import server
 
-    # A copy, since the server closes what it is given.
-    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    # The server closes the stream that it is given, so it gets a copy.
+    stdout = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    server.start_io(stdout=stdout)
 
 
-@app.command()
+@app.command("mcp")
 def mcp(
     by: Annotated[
         str, typer.Option("--by", metavar="AGENT", help="The contributor who writes.")
@@ -33,23 +34,14 @@ def mcp(
     ] = False,
 ) -> None:
     """Serve an AI agent: tools that read the record, and write to it."""
-    _prepare("mcp", extra="agent")
-    from record.frontends.mcp.server import serve
+    _prepare_to_serve("mcp", extra="agent")
+    from record.frontends.mcp.server import open_server
 
-    record, _ = opened()
-    settings = record.settings
-    if not read_only and not settings.is_agent(by):
-        agents = (
-            listing(filter(settings.is_agent, settings.contributors), "or") or "there is none yet"
-        )
-        raise UsageError(
-            f"--by must name a contributor with `agent: true` in record.yaml ({agents}); or give --read-only"
-        )
-    serve(record.root, None if read_only else settings.contributor_named(by))
+    open_server(Path(), by, read_only=read_only).run("stdio")
 
 
-def _prepare(package: str, extra: str) -> None:
+def _prepare_to_serve(package: str, extra: str) -> None:
     if not find_spec(package):
         raise RecordError(f"this needs an extra; run: pip install 'litrecord[{extra}]'")
-    # Other commands end too soon to need it.
+    # The collector is off for the sake of short commands, but a server needs it.
     gc.enable()

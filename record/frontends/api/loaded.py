@@ -1,0 +1,130 @@
+"""Reading a record from a program."""
+
+import copy
+import datetime
+import json
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from record.model.findings import Finding
+from record.service.arguments import read_day
+from record.service.core import Job, Progress, Service, ignore_progress
+from record.service.fixed import FixedRecord
+from record.service.query import query_named
+
+if TYPE_CHECKING:
+    import networkx
+
+Day = datetime.date | str
+
+
+class _LoggingListener:
+    """What the command would remark on as it ran is logged as a warning."""
+
+    def notice(self, text: str) -> None:
+        logging.getLogger("record").warning(text)
+
+    def progress(self, job: Job) -> Progress:
+        return ignore_progress
+
+
+class Record:
+    """A record as it was when it was loaded. Get one from `load`.
+
+    A method with a command's name takes that command's flags as keywords, and returns what its JSON
+    holds. Whatever a method returns is the caller's own, to change at will.
+    """
+
+    def __init__(self, record: FixedRecord) -> None:
+        self._record = record
+        self._service = Service(record, _LoggingListener())
+
+    def findings(self) -> list[Finding]:
+        """What `record validate` reports, in the same order."""
+        return copy.deepcopy(self._record.findings())
+
+    def graph(self) -> "networkx.MultiDiGraph[str]":
+        """The citation graph. Nodes are whole ids, and each edge has a `relation`."""
+        return self._record.graph()
+
+    def row(self, row: int | str) -> dict[str, Any]:
+        """One row, as in `record render --format json`."""
+        return copy.deepcopy(dict(self._record.row(str(row))))
+
+    def as_of(self, date: Day) -> "Record":
+        """The record at the end of that day."""
+        return Record(self._record.as_of(read_day(date, "date")))
+
+    def show(self, id: str, *, as_of: Day | None = None, wording: bool = False) -> dict[str, Any]:
+        """One entry, item or section, with what points at it."""
+        return self._ask("show", id=id, as_of=as_of, wording=wording)
+
+    def search(
+        self,
+        query: str | None = None,
+        *,
+        meaning: bool = False,
+        kind: str | Sequence[str] = (),
+        tag: str | Sequence[str] = (),
+        strength: str | Sequence[str] = (),
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """The passages that hold every word of the query, or with `meaning` that say the like."""
+        return self._ask(
+            "search",
+            query=query,
+            meaning=meaning,
+            kind=kind,
+            tag=tag,
+            strength=strength,
+            limit=limit,
+        )
+
+    def suggest(
+        self,
+        *,
+        row: int | str | None = None,
+        idea: str | None = None,
+        claim: str | None = None,
+        online: bool = False,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Prior art for one of a row, an idea in words, and a claim."""
+        return self._ask("suggest", row=row, idea=idea, claim=claim, online=online, limit=limit)
+
+    def impact(self, id: str) -> dict[str, Any]:
+        """All that rests on something, and by which path."""
+        return self._ask("impact", id=id)
+
+    def log(
+        self,
+        *,
+        row: int | str | None = None,
+        since: Day | None = None,
+        wording: bool = False,
+        new: bool = False,
+        by: str | None = None,
+    ) -> dict[str, Any]:
+        """Corrections, notices, disputes, supersessions and sign-offs, by date."""
+        return self._ask("log", row=row, since=since, wording=wording, new=new, by=by)
+
+    def next(self, *, limit: int | None = None, unchecked: bool = False) -> dict[str, Any]:
+        """What to read next, or with `unchecked` what to check."""
+        return self._ask("next", limit=limit, unchecked=unchecked)
+
+    def _ask(self, name: str, **given: Any) -> dict[str, Any]:
+        query = query_named(name)
+        request = query.request_from(given)
+        with self._service.lock:
+            data = query.ask(self._service, request).json()
+        # Passing through JSON gives just what the command prints, and shares nothing with the cache.
+        plain: dict[str, Any] = json.loads(json.dumps(data))
+        return plain
+
+
+def load(path: str | os.PathLike[str] = ".") -> Record:
+    """The record in this folder, or in one above it. Broken files give findings, not exceptions."""
+    return Record(FixedRecord.open(Path(path)))

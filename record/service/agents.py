@@ -1,0 +1,101 @@
+"""What an AI agent may write, and what it is told of each write."""
+
+import msgspec
+
+from record.analysis.staleness import spread_of
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
+from record.model import ids
+from record.model.errors import RecordError, UsageError, argument
+from record.model.kinds import CLAIM, CORRECTION, WORK
+from record.operations.new import Created
+from record.operations.review import Reviewed
+from record.operations.set import Changed
+from record.operations.transaction import Operation, Transaction
+from record.search.hits import marks_shown
+from record.service.core import Service
+from record.service.editing import AddReview, Correct, New, Set
+from record.service.transactions import WriteOptions, open_transaction
+from record.text.plain import listing
+from record.views.checking import quotation_view
+from record.views.contract import QuotationView
+
+# An agent never signs off, and never changes an id.
+AgentRequest = New | Set | Correct | AddReview
+# The names by which a `Fix` refers to those operations.
+AGENT_OPERATIONS = ("New", "Set", "Correct", "AddReview")
+# An agent that could choose a work's file could read any file on the machine, through
+# `read_source` or through the check of a quotation.
+FIELD_FOR_PEOPLE_ONLY = "file"
+
+
+class AgentWrote(msgspec.Struct, frozen=True):
+    # What was made, or for `Set` and `AddReview` their target.
+    id: str
+    marks: list[str]
+    # For a claim, whether and where its quotation is in the paper.
+    quotation: QuotationView | None
+    # For a correction, what it has made stale.
+    stale: list[str]
+
+
+def agent_named(service: Service, name: str) -> str:
+    """The agent's name as record.yaml spells it. No server may write in a person's name."""
+    settings = service.current().settings
+    if settings.is_agent(name):
+        return settings.contributor_named(name)
+    agents = [
+        contributor for contributor in settings.contributors if settings.is_agent(contributor)
+    ]
+    choices = listing(agents, "or") or "there is none yet"
+    raise UsageError(
+        f"{argument('by')} must name a contributor with `agent: true` in record.yaml ({choices}); "
+        f"or give {argument('read_only')}",
+        field="by",
+    )
+
+
+def work_to_read(service: Service, name: str) -> str:
+    """The id of the work of which an agent is asked to file a reading."""
+    return find(service.current(), name, WORK)
+
+
+def write_as_agent(service: Service, request: AgentRequest, options: WriteOptions) -> AgentWrote:
+    """One transaction, by the agent that `options` names."""
+    with open_transaction(service, options) as opened:
+        if not opened.is_by_an_agent:
+            raise RecordError(
+                f"{options.by} is no longer an agent in record.yaml, so nothing is written",
+                field="by",
+            )
+        ref = _run(opened, request)
+        if _papers(opened.record) != _papers(opened.base):
+            raise RecordError(
+                "only a person may change a work's `file`; send the same without it",
+                field=FIELD_FOR_PEOPLE_ONLY,
+            )
+    record = opened.record
+    stale = list(spread_of(record, ref)) if CORRECTION.names(ref) else []
+    return AgentWrote(ref, marks_shown(record, ref), _quotation_touched(record, ref), stale)
+
+
+def _run(opened: Transaction, request: AgentRequest) -> str:
+    """Returns the id of what was written."""
+    if isinstance(request, Correct):
+        return opened.run(request).corrections[0]
+    operation: Operation[Created | Changed | Reviewed] = request
+    return opened.run(operation).id
+
+
+def _papers(record: Snapshot) -> dict[str, str]:
+    return {work.id: work.file for work in record.works() if work.file}
+
+
+def _quotation_touched(record: Snapshot, ref: str) -> QuotationView | None:
+    """The quotation of the claim that was written, or that was corrected."""
+    corrected = getattr(record.item(ref), "place", None) if CORRECTION.names(ref) else None
+    if corrected:
+        ref = ids.within(ids.entry_of(ref), corrected.name)
+    if not CLAIM.names(ref):
+        return None
+    return quotation_view(record, ref)

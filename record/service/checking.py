@@ -1,0 +1,184 @@
+"""Checking the record or a manuscript, and explaining the rules.
+
+The hook runs `validate`, and loading modules is most of its time. So whatever only some requests
+need is imported where it is used.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from record.engine.arguments import find
+from record.engine.lines import lines_at
+from record.engine.loader import load_tree
+from record.engine.snapshot import Snapshot
+from record.model.errors import UsageError, argument
+from record.model.findings import Finding, in_order
+from record.model.kinds import ROW
+from record.rules.run import findings
+from record.rules.soundness import keep_for_next_time
+from record.service.core import Service, unsound_because
+from record.service.paths import chosen_paths, is_under
+from record.store.git import Git
+from record.text.plain import did_you_mean
+
+
+class Validate(msgspec.Struct, frozen=True, kw_only=True):
+    # Report only on these files and folders. The whole record is checked all the same.
+    paths: Sequence[Path] = ()
+    # Fail on warnings too.
+    strict: bool = False
+    # Judge git's index in place of the files on disk, and look for silent edits.
+    staged: bool = False
+    # Look for silent edits since this commit.
+    since: str | None = None
+
+    @property
+    def judges_a_commit(self) -> bool:
+        return self.staged or bool(self.since)
+
+    @property
+    def folder(self) -> Path:
+        """Where to look for the record. A path that is given may lie in another one."""
+        if not self.paths or not self.paths[0].exists():
+            return Path()
+        first = self.paths[0]
+        folder = first if first.is_dir() else first.parent
+        return Path(os.path.abspath(folder))
+
+
+class CheckManuscript(msgspec.Struct, frozen=True, kw_only=True):
+    file: Path
+    # Only these rows.
+    rows: Sequence[str] = ()
+    # Also report what has changed from this day on.
+    since: str | None = None
+    strict: bool = False
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    """What a check found."""
+
+    findings: list[Finding]
+    # How many entries, or how many of a manuscript's citations, were checked.
+    checked: int
+    failed: bool
+    # Errors stop a commit. The user then needs to see those alone, and how to mend them.
+    refuses_commit: bool = False
+    record: Snapshot
+
+    def source_lines(self) -> Callable[[Finding], str]:
+        """Gives the line of text at which each finding stands."""
+        return lines_at(self.record, self.findings)
+
+    def causes(self) -> dict[str, str]:
+        """A few words on each challenge that a finding may name as its cause."""
+        from record.analysis.challenges import all_challenges
+        from record.rules.stale import describe
+
+        if not self.findings:
+            return {}
+        return {challenge.id: describe(challenge) for challenge in all_challenges(self.record)}
+
+    def repository_prefix(self) -> str:
+        """The path from the top of git's repository to where the findings' paths start."""
+        return Git(self.record.root).prefix
+
+    def unsound_because(self) -> list[Finding]:
+        return unsound_because(self.record)
+
+
+def validate(service: Service, request: Validate) -> Report:
+    if request.judges_a_commit:
+        record, reported = _check_commit(service, request)
+    else:
+        record = service.current(for_a_check=True)
+        reported = findings(record)
+    keep_for_next_time(record)
+
+    checked = len(record.files)
+    if request.paths:
+        known = {*record.files, *(finding.path for finding in reported)}
+        chosen = chosen_paths(request.paths, service.root, is_known=known.__contains__)
+        checked = sum(is_under(path, chosen) for path in record.files)
+        reported = [finding for finding in reported if is_under(finding.path, chosen)]
+
+    failed = _fails(reported, strict=request.strict)
+    return Report(
+        findings=reported,
+        checked=checked,
+        failed=failed,
+        refuses_commit=failed and request.judges_a_commit and not request.strict,
+        record=record,
+    )
+
+
+def _check_commit(service: Service, request: Validate) -> tuple[Snapshot, list[Finding]]:
+    """The record that would be committed, and its findings with the silent edits among them."""
+    from record.rules.silent import silent_edits
+
+    git = Git(service.root).require(argument("staged" if request.staged else "since"))
+    if request.staged:
+        record = load_tree(git, git.index(), is_staged=True)
+    else:
+        record = service.current(for_a_check=True)
+    today = service.today()
+    from_rules = findings(record, today=today)
+    from_guard = silent_edits(record, git, request.since, today=today)
+    return record, in_order([*from_rules, *from_guard])
+
+
+def check_manuscript(service: Service, request: CheckManuscript) -> Report:
+    from record.manuscript import check
+
+    record = service.current()
+    if not request.file.is_file():
+        raise UsageError(f"there is no file {request.file}", field="file")
+    rows = [find(record, row, ROW) for row in request.rows]
+    reported, cited = check.check_manuscript(record, request.file, rows, since=request.since or "")
+    failed = _fails(reported, strict=request.strict)
+    return Report(findings=reported, checked=cited, failed=failed, record=record)
+
+
+def _fails(reported: list[Finding], *, strict: bool) -> bool:
+    return any(strict or finding.severity == "error" for finding in reported)
+
+
+class ExplainedRule(msgspec.Struct, frozen=True):
+    name: str
+    # Its severity, unless record.yaml says otherwise.
+    default: str
+    summary: str
+    why: str
+    # All that `record explain --format json` says of it.
+    data: dict[str, Any]
+    # In Markdown, with an example and its fix.
+    explanation: str
+
+
+def explain(name: str | None = None) -> list[ExplainedRule]:
+    """The rule of that name, or all of them. It needs no record."""
+    from record.rules.explanations import MANUSCRIPT_RULES, RULES, explanation
+
+    rules = RULES | MANUSCRIPT_RULES
+    if not name:
+        chosen = list(rules.values())
+    elif name.lower() in rules:
+        chosen = [rules[name.lower()]]
+    else:
+        advice = did_you_mean(name, list(rules))
+        raise UsageError(f"“{name}” is not a rule; {advice}", field="rule")
+    return [
+        ExplainedRule(
+            name=rule.name,
+            default=rule.default,
+            summary=rule.summary,
+            why=rule.why,
+            data={**rule._asdict(), "default": rule.default},
+            explanation=explanation(rule),
+        )
+        for rule in chosen
+    ]

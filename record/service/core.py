@@ -1,0 +1,89 @@
+"""What every request is served from: an open record, a clock, and a way to report to the caller."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, Protocol
+
+from record.engine.snapshot import Snapshot
+from record.model.findings import Finding
+from record.rules.soundness import errors_for_next_time
+from record.service.live import Clock
+
+# The jobs that can take long enough to report their progress.
+Job = Literal["embed", "neighbours", "build", "import", "export", "look up", "refresh"]
+# Is told how many steps of a job are done, and how many there are.
+Progress = Callable[[int, int], None]
+
+
+class OpenRecord(Protocol):
+    """A `LiveRecord` or a `FixedRecord`."""
+
+    root: Path
+    today: Clock
+    lock: "threading.RLock"
+
+    def follow_disk(self, *, for_a_check: bool = False) -> Snapshot: ...
+
+
+class Listener(Protocol):
+    """Hears what happens while a request is served."""
+
+    def notice(self, text: str) -> None:
+        """Something that the user should know at once, such as that a download has begun."""
+
+    def progress(self, job: Job) -> Progress: ...
+
+
+def ignore_progress(done: int, total: int) -> None:
+    pass
+
+
+class _NoListener:
+    def notice(self, text: str) -> None:
+        pass
+
+    def progress(self, job: Job) -> Progress:
+        return ignore_progress
+
+
+class Service:
+    """The first argument of every function that serves a request.
+
+    A front end with several threads holds `lock` from each request until it has presented the
+    result, since presenting may read the record too.
+    """
+
+    def __init__(
+        self, record: OpenRecord, listener: Listener | None = None, *, may_download: bool = True
+    ) -> None:
+        self._record = record
+        self.root = record.root
+        self.today = record.today
+        self.lock = record.lock
+        self.listener = listener or _NoListener()
+        # Whether a search by meaning may fetch the sentence model.
+        self.may_download = may_download
+
+    def current(self, *, for_a_check: bool = False) -> Snapshot:
+        """The record as it stands. See `LiveRecord.follow_disk`."""
+        return self._record.follow_disk(for_a_check=for_a_check)
+
+
+def on_day(record: Snapshot, day: str | None) -> Snapshot:
+    """The record at the end of that day, if one is given. A past record never moves forward."""
+    if not day:
+        return record
+    # The hook has no use for this module, and loading modules is most of its time.
+    from record.history.past import as_of
+
+    return as_of(record, min(day, record.as_of or day))
+
+
+def unsound_because(record: Snapshot) -> list[Finding]:
+    """The record's errors.
+
+    A result from a record with errors may be missing something, so it must not pass for a whole
+    one: every front end tells its user when this list is not empty.
+    """
+    return errors_for_next_time(record)

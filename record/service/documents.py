@@ -1,0 +1,270 @@
+"""Documents made from the record: rows and notes, the graph, a bibliography, a vault, the site.
+
+Each of these needs libraries that are slow to load, so each imports its own.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
+from record.model.errors import UsageError, argument
+from record.model.findings import Finding
+from record.model.kinds import NOTE, ROW, WORK
+from record.service.core import Service, on_day, unsound_because
+from record.service.formats import BIBLIOGRAPHY_SUFFIXES, DOCUMENT_SUFFIXES, GRAPH_SUFFIXES
+from record.service.paths import format_for
+from record.store.atomic import write_all
+from record.store.files import SETTINGS
+
+if TYPE_CHECKING:
+    from record.site.build import Built
+
+
+class Document(msgspec.Struct, frozen=True, kw_only=True):
+    text: str
+    # The record today, even if the document shows a past day.
+    record: Snapshot
+    # Such as a formula that could not be typeset.
+    remarks: Sequence[str] = ()
+    # The .bib file that a whole LaTeX document cites, without its suffix.
+    cited_bibliography: str = ""
+    # How many entries a picture leaves out, to stay readable.
+    left_out: int = 0
+
+    def save(self, path: Path) -> None:
+        """Writes the document, but never over a file of the record."""
+        if _is_part_of(self.record, path):
+            raise UsageError(f"{path} is part of the record; write to another file", field="output")
+        if path.exists() and not path.is_file():
+            # A pipe or a device cannot be replaced, only written to.
+            path.write_bytes(self.text.encode())
+        else:
+            write_all({path: self.text.encode()})
+
+    def unsound_because(self) -> list[Finding]:
+        return unsound_because(self.record)
+
+
+def _is_part_of(record: Snapshot, path: Path) -> bool:
+    target = path.resolve()
+    # Resolving every entry's path would be slow in a large record.
+    namesakes = [file for file in record.files if file.endswith(target.name)]
+    return any((record.root / file).resolve() == target for file in (SETTINGS, *namesakes))
+
+
+class Render(msgspec.Struct, frozen=True, kw_only=True):
+    """With neither rows nor a note, the whole map."""
+
+    # Each is a row's number or id, or several with commas between.
+    rows: Sequence[str] = ()
+    note: str | None = None
+    as_of: str | None = None
+    format: str | None = None
+    # Where no format is given, the name of the file that the document is for chooses one.
+    output: Path | None = None
+    default_format: str = "markdown"
+    # A whole LaTeX document, which cites `bibliography`.
+    standalone: bool = False
+    bibliography: str | None = None
+    wording: bool = False
+    # Only each row's answer and latest changes.
+    brief: bool = False
+
+    def __post_init__(self) -> None:
+        if self.brief and (self.note or self.format not in (None, "text")):
+            raise UsageError(
+                f"{argument('brief')} shows rows, as text; "
+                f"leave out {argument('note')} and {argument('format')}",
+                field="brief",
+            )
+        if self.rows and self.note:
+            raise UsageError(
+                f"give {argument('row')} or {argument('note')}, not both", field="note"
+            )
+        if self.standalone and self.chosen_format not in ("latex", "html"):
+            raise UsageError(
+                f"{argument('standalone')} goes with {argument('format')} latex", field="standalone"
+            )
+
+    @property
+    def chosen_format(self) -> str:
+        return self.format or format_for(self.output, DOCUMENT_SUFFIXES, self.default_format)
+
+    @property
+    def bibliography_name(self) -> str:
+        """It is empty unless the document stands alone."""
+        if not self.standalone:
+            return ""
+        return (self.bibliography or "references").removesuffix(".bib")
+
+
+def render(service: Service, request: Render) -> Document:
+    present = service.current()
+    text, remarks = render_document(on_day(present, request.as_of), request)
+    cited = request.bibliography_name if request.chosen_format == "latex" else ""
+    return Document(text=text, record=present, remarks=remarks, cited_bibliography=cited)
+
+
+def render_document(record: Snapshot, request: Render) -> tuple[str, list[str]]:
+    """The document's text, and any remarks on it."""
+    from record.render.documents import render_brief, render_note, render_rows
+
+    form = request.chosen_format
+    bibliography = request.bibliography_name
+    if request.note:
+        typed = f"NOTE-{request.note}" if request.note.isdigit() else request.note
+        note = find(record, typed, NOTE)
+        return render_note(record, note, form, wording=request.wording, standalone=bibliography)
+    rows = _rows_named(record, request.rows) or None
+    if request.brief:
+        return render_brief(record, rows), []
+    return render_rows(record, rows, form, wording=request.wording, standalone=bibliography)
+
+
+def _rows_named(record: Snapshot, typed: Sequence[str]) -> list[str]:
+    rows = []
+    for group in typed:
+        rows += [find(record, name, ROW) for name in group.split(",")]
+    return list(dict.fromkeys(rows))
+
+
+class Graph(msgspec.Struct, frozen=True, kw_only=True):
+    row: str | None = None
+    # Draw only what is around this work.
+    work: str | None = None
+    as_of: str | None = None
+    format: str | None = None
+    # Where no format is given, the name of the file that the graph is for chooses one.
+    output: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.work and (self.row or self.chosen_format != "svg"):
+            raise UsageError(
+                f"{argument('work')} goes with {argument('format')} svg, "
+                f"and without {argument('row')}",
+                field="work",
+            )
+
+    @property
+    def chosen_format(self) -> str:
+        return self.format or format_for(self.output, GRAPH_SUFFIXES, "dot")
+
+
+def graph(service: Service, request: Graph) -> Document:
+    present = service.current()
+    record = on_day(present, request.as_of)
+    row = find(record, request.row, ROW) if request.row else ""
+    if request.chosen_format != "svg":
+        return Document(text=_graph_file(record, row, request.chosen_format), record=present)
+    if row:
+        return Document(text=_story_of_row(record, row), record=present)
+    work = find(record, request.work, WORK) if request.work else ""
+    text, left_out = _picture_around(record, work)
+    return Document(text=text, record=present, left_out=left_out)
+
+
+def _graph_file(record: Snapshot, row: str, form: str) -> str:
+    from record.analysis.graph import citation_graph
+    from record.render.graphs import WRITERS
+
+    return WRITERS[form](citation_graph(record, row))
+
+
+def _story_of_row(record: Snapshot, row: str) -> str:
+    from record.render.story import draw_story
+    from record.views.row import row_view
+
+    return draw_story(row_view(record, row), record.label)
+
+
+def _picture_around(record: Snapshot, work: str) -> tuple[str, int]:
+    """The picture, and how many entries it leaves out. Drafts are drawn only around a draft."""
+    from record.render.svg import draw
+    from record.views.picture import picture
+
+    is_around_a_draft = bool(work) and record.outlines[work].draft
+    if not is_around_a_draft:
+        record = record.without_drafts()
+    shown = picture(record, work)
+    return draw(shown), shown.left_out
+
+
+class Export(msgspec.Struct, frozen=True, kw_only=True):
+    """A bibliography, or in the format `markdown` a vault of the whole record."""
+
+    format: str | None = None
+    # Only the works of these rows.
+    rows: Sequence[str] = ()
+    # The file that a bibliography is for, or the folder of a vault.
+    output: Path | None = None
+
+
+class Vault(msgspec.Struct, frozen=True, kw_only=True):
+    """A vault that has been written."""
+
+    folder: Path
+    entries: int
+    record: Snapshot
+
+    def unsound_because(self) -> list[Finding]:
+        return unsound_because(self.record)
+
+
+def export(service: Service, request: Export) -> Document | Vault:
+    from record.formats.export import write_bibliography
+    from record.views.bibliography import under_every_key, works_to_export
+
+    record = service.current()
+    if request.format == "markdown":
+        return _export_vault(service, record, request)
+    form = request.format or format_for(request.output, BIBLIOGRAPHY_SUFFIXES, "bibtex")
+    rows = [find(record, row, ROW) for row in request.rows]
+    works = works_to_export(record, rows)
+    # A manuscript may cite a work by a key that it once had. Nothing cites by the keys of RIS.
+    if form != "ris":
+        works = under_every_key(works)
+    return Document(text=write_bibliography(works, form), record=record)
+
+
+def _export_vault(service: Service, record: Snapshot, request: Export) -> Vault:
+    from record.importing.vault import export_vault
+
+    if request.rows or not request.output:
+        raise UsageError(
+            "a vault holds the whole record; write `record export --format markdown -o FOLDER`",
+            field="rows" if request.rows else "output",
+        )
+    entries = export_vault(record, request.output, service.listener.progress("export"))
+    return Vault(folder=request.output, entries=entries, record=record)
+
+
+class BuildSite(msgspec.Struct, frozen=True, kw_only=True):
+    # By default, _site in the record.
+    folder: Path | None = None
+    as_of: str | None = None
+    drafts: bool = False
+
+
+class Site(msgspec.Struct, frozen=True):
+    folder: Path
+    built: "Built"
+
+
+def build_site(service: Service, request: BuildSite) -> Site:
+    from record.site.build import build
+
+    folder = request.folder or service.root / "_site"
+    progress = service.listener.progress("build")
+    built = build(service.root, folder, day=request.as_of, drafts=request.drafts, progress=progress)
+    return Site(folder, built)
+
+
+def serve_site(service: Service, port: int, *, drafts: bool) -> None:
+    """Serves the site on this machine until it is interrupted."""
+    from record.site.serve import serve
+
+    serve(service.root, port, drafts=drafts, report=service.listener.notice)

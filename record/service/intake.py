@@ -1,0 +1,114 @@
+"""The writes that bring things in from outside: import, add and refresh.
+
+The importers and the HTTP client are slow to load, so each write imports its own. What is looked up
+online is fetched before the transaction opens, so that no other writer waits on the network.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from record.engine.arguments import find
+from record.model.errors import UsageError
+from record.model.kinds import WORK
+from record.service.core import Service
+from record.service.transactions import WriteOptions, Written, write
+
+
+class ImportFiles(msgspec.Struct, frozen=True, kw_only=True):
+    paths: Sequence[Path]
+    # The work that a note or a PDF is a reading of, where it does not say.
+    work: str | None = None
+    # Take what has changed in notes that were imported before.
+    update: bool = False
+
+    def __post_init__(self) -> None:
+        for path in self.paths:
+            if not path.exists():
+                raise UsageError(f"there is no file or folder {path}", field="paths")
+
+
+class AddWorks(msgspec.Struct, frozen=True):
+    # DOIs, arXiv ids, or addresses that hold one.
+    identifiers: Sequence[str]
+
+
+class Refresh(msgspec.Struct, frozen=True, kw_only=True):
+    # By default, all of them.
+    works: Sequence[str] = ()
+    # Retraction Watch's table, which is then the only source.
+    retractions: Path | None = None
+
+
+class Intake(msgspec.Struct, frozen=True, kw_only=True):
+    """What was brought in. All that could be is written, even if the rest could not."""
+
+    # The report for a program, and for a person.
+    data: dict[str, Any]
+    lines: list[str]
+    is_complete: bool
+    # What went wrong in looking things up.
+    problems: Sequence[str] = ()
+    # The user stopped the look-ups part of the way through.
+    interrupted: bool = False
+
+
+def import_files(service: Service, request: ImportFiles, options: WriteOptions) -> Written[Intake]:
+    from record.importing.importer import Import
+
+    progress = service.listener.progress("import")
+    operation = Import(list(request.paths), request.work, progress, request.update)
+    written, _ = write(service, operation, options)
+    report = written.outcome
+    is_complete = not report.skipped and not report.left
+    intake = Intake(data=report.as_json(), lines=report.lines(), is_complete=is_complete)
+    return Written(intake, written.receipt)
+
+
+def add_works(service: Service, request: AddWorks, options: WriteOptions) -> Written[Intake]:
+    from record.lookup.add import FileWorks, fetch_works
+
+    progress = service.listener.progress("look up")
+    fetched = fetch_works(service.current(), list(request.identifiers), progress)
+    written, _ = write(service, FileWorks(fetched), options)
+    report = written.outcome
+    intake = Intake(
+        data=report.as_json(),
+        lines=report.lines(),
+        is_complete=not report.problems and not fetched.interrupted,
+        problems=report.problems,
+        interrupted=fetched.interrupted,
+    )
+    return Written(intake, written.receipt)
+
+
+def refresh(service: Service, request: Refresh, options: WriteOptions) -> Written[Intake]:
+    from record.lookup.news import fetch_news
+    from record.lookup.refresh import ApplyNews
+    from record.lookup.retractions import read_retractions
+
+    record = service.current()
+    if request.works:
+        works = [find(record, name, WORK) for name in request.works]
+    else:
+        works = [work.id for work in record.works()]
+
+    if request.retractions is None:
+        news = fetch_news(record, works, service.listener.progress("refresh"))
+    elif request.retractions.exists():
+        news = read_retractions(record, works, request.retractions)
+    else:
+        raise UsageError(f"there is no file {request.retractions}", field="retractions")
+
+    written, refreshed = write(service, ApplyNews(news), options)
+    report = written.outcome
+    intake = Intake(
+        data=report.as_json(),
+        lines=report.lines(refreshed),
+        is_complete=not news.problems and not news.interrupted,
+        problems=news.problems,
+        interrupted=news.interrupted,
+    )
+    return Written(intake, written.receipt)

@@ -1,0 +1,188 @@
+"""Prior art for a row, an idea or a claim."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import msgspec
+
+from record.engine.arguments import find
+from record.engine.snapshot import Snapshot
+from record.model.errors import UsageError, argument
+from record.model.kinds import ROW
+from record.search import alike
+from record.search.alike import AlikeClaim, AlikeWork
+from record.search.hits import marks_shown
+from record.search.suggest import Suggestion, suggest
+from record.service.arguments import NOT_ON_TOOL, Argument, OnTool
+from record.service.core import Service
+from record.service.query import Listed, Query, Tool
+from record.service.ranking import ranker_for, require_words, source_text
+from record.text.plain import bracketed, shorten
+
+
+class Suggest(msgspec.Struct, frozen=True):
+    row: Annotated[
+        str | None, Argument("A row: what it may have missed.", metavar="N"), OnTool(str | int)
+    ] = None
+    idea: Annotated[
+        str | None, Argument("An idea that is not filed yet.", metavar="TEXT"), OnTool(str)
+    ] = None
+    claim: Annotated[
+        str | None, Argument("A claim: its like in other works.", metavar="ID"), OnTool(str)
+    ] = None
+    online: Annotated[bool, Argument("For a row: also ask OpenAlex."), NOT_ON_TOOL] = False
+    limit: Annotated[int, Argument("The most works, or claims, to show.", minimum=1)] = 15
+
+    def __post_init__(self) -> None:
+        subjects = [subject for subject in (self.row, self.idea, self.claim) if subject is not None]
+        if len(subjects) != 1:
+            raise UsageError(
+                f"give one of {argument('row')}, {argument('idea')} and {argument('claim')}",
+                field="row",
+            )
+        if self.online and self.row is None:
+            raise UsageError(
+                f"{argument('online')} follows the citations of a row's works, "
+                f"so it needs {argument('row')}",
+                field="online",
+            )
+
+
+# In each result, the fields are the keys of the JSON, and `model` is the sentence model, if any.
+
+
+class ForRow(msgspec.Struct, frozen=True):
+    row: str
+    suggestions: list[Suggestion]
+    # What went wrong in asking online.
+    problems: list[str]
+    claims: list[AlikeClaim]
+    model: str | None
+
+
+class ForIdea(msgspec.Struct, frozen=True):
+    idea: str
+    claims: list[AlikeClaim]
+    works: list[AlikeWork]
+    model: str | None
+
+
+class ForClaim(msgspec.Struct, frozen=True):
+    claim: str
+    claims: list[AlikeClaim]
+    model: str | None
+
+
+PriorArt = ForRow | ForIdea | ForClaim
+
+
+def _suggest(service: Service, record: Snapshot, request: Suggest) -> PriorArt:
+    if request.row is not None:
+        return _for_row(service, record, find(record, request.row, ROW), request)
+    if request.claim is not None:
+        claim = find(record, request.claim)
+        ranker = ranker_for(service, record)
+        return ForClaim(claim, alike.claims_like_claim(ranker, claim, request.limit), ranker.model)
+    idea = require_words(request.idea, "idea")
+    ranker = ranker_for(service, record)
+    claims = alike.claims_like_idea(ranker, idea, request.limit)
+    works = alike.works_like_idea(ranker, idea, request.limit)
+    return ForIdea(idea, claims, works, ranker.model)
+
+
+def _for_row(service: Service, record: Snapshot, row: str, request: Suggest) -> ForRow:
+    suggestions = suggest(record, row)
+    problems: list[str] = []
+    if request.online:
+        # The HTTP client is slow to load.
+        from record.lookup.neighbours import suggest_online
+
+        progress = service.listener.progress("neighbours")
+        suggestions, problems = suggest_online(record, row, suggestions, progress)
+    ranker = ranker_for(service, record)
+    claims = alike.claims_for_row(ranker, row, min(request.limit, alike.CLAIMS_A_PART))
+    return ForRow(row, suggestions[: request.limit], problems, claims, ranker.model)
+
+
+def _problems(result: PriorArt) -> list[str]:
+    return result.problems if isinstance(result, ForRow) else []
+
+
+def _json(result: PriorArt) -> dict[str, Any]:
+    data = msgspec.structs.asdict(result)
+    for key in data.keys() & {"suggestions", "claims", "works"}:
+        data[key] = [suggested._asdict() for suggested in data[key]]
+    return data
+
+
+def _text(record: Snapshot, result: PriorArt) -> str:
+    if isinstance(result, ForRow):
+        lines = _row_lines(result)
+        nothing = f"Nothing to suggest for {result.row}."
+    elif isinstance(result, ForIdea):
+        lines = _section("Claims like it", result.claims) + _section("Works like it", result.works)
+        nothing = "Nothing like it was found in this record. That does not show that it is new."
+    else:
+        heading = f"Claims in other works that are like {result.claim}"
+        lines = _section(f"{heading}. They may agree with it or not", result.claims)
+        nothing = f"No claim like {result.claim} was found in another work."
+    return "\n".join(lines).strip() or nothing
+
+
+def _row_lines(result: ForRow) -> list[str]:
+    lines = []
+    for rank, suggestion in enumerate(result.suggestions, start=1):
+        name = suggestion.id or suggestion.doi or "(not held)"
+        lines.append(f"{rank}. {name}  {shorten(suggestion.title, 90)}")
+        lines.append(f"    {suggestion.reason}")
+    claims_by_part: dict[str | None, list[AlikeClaim]] = {}
+    for claim in result.claims:
+        claims_by_part.setdefault(claim.part, []).append(claim)
+    for part, claims in claims_by_part.items():
+        lines += _section(f"Claims like {part} that it does not use", claims)
+    return lines
+
+
+def _section(heading: str, matches: Sequence[AlikeClaim | AlikeWork]) -> list[str]:
+    if not matches:
+        return []
+    lines = ["", f"{heading}:"]
+    for rank, match in enumerate(matches, start=1):
+        source = source_text(match.work, match.published)
+        lines.append(f"{rank}. {match.id}{bracketed(match.marks)}  {match.label}{source}")
+        if isinstance(match, AlikeClaim):
+            details = [shorten(match.statement, 300), f"Why: {match.reason}", match.command]
+        else:
+            details = [shorten(match.title, 300), f"Why: {match.reason}"]
+        lines += [f"    {detail}" for detail in details if detail]
+    return lines
+
+
+def _listing(record: Snapshot, result: PriorArt) -> list[Listed]:
+    """Claims and works in one list, each with its marks."""
+    listed = [claim._asdict() for claim in result.claims]
+    if isinstance(result, ForIdea):
+        listed += [work._asdict() for work in result.works]
+        listed.sort(key=lambda suggested: -suggested["score"])
+    elif isinstance(result, ForRow):
+        listed += [suggestion._asdict() for suggestion in result.suggestions]
+    return [{**suggested, "marks": marks_shown(record, suggested["id"])} for suggested in listed]
+
+
+QUERY = Query(
+    name="suggest",
+    help="Find prior art for a row, an idea or a claim.",
+    request=Suggest,
+    run=_suggest,
+    text=_text,
+    json=_json,
+    remarks=_problems,
+    is_incomplete=lambda result: bool(_problems(result)),
+    tool=Tool(
+        description=(
+            "Prior art for one of: an `idea` in words, a `claim` by id, or a `row`. "
+            "What is alike need not agree."
+        ),
+        listing=_listing,
+    ),
+)

@@ -1,0 +1,28 @@
+"""What the queries that rank by meaning have in common."""
+
+from record.engine.snapshot import Snapshot
+from record.model.errors import UsageError, argument
+from record.search.meaning import Ranker
+from record.service.core import Service
+from record.text.plain import words
+
+
+def ranker_for(service: Service, record: Snapshot) -> Ranker:
+    listener = service.listener
+    return Ranker(
+        record, listener.notice, listener.progress("embed"), may_download=service.may_download
+    )
+
+
+def require_words(text: str | None, field: str) -> str:
+    """The text, unless it has nothing to rank by."""
+    if not text or not words(text):
+        raise UsageError(f"{argument(field)} needs some words", field=field)
+    return text
+
+
+def source_text(work: str | None, published: str) -> str:
+    """What follows a passage's title in text: ` (LIT-7, 2019)`."""
+    if not work:
+        return ""
+    return f" ({work}, {published or 'undated'})"

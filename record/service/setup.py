@@ -1,0 +1,83 @@
+"""What needs no loaded record: starting one, and the schema of the one in a folder."""
+
+from pathlib import Path
+
+import msgspec
+
+from record.engine.settingsfile import read_settings, settings_bytes
+from record.model.base import FieldSpec
+from record.model.errors import RecordError
+from record.model.registry import BUILT_IN, Registry
+from record.model.schemas import schema_files
+from record.operations.init import start_record
+from record.operations.new import models_to_add, plain_fields
+from record.service.paths import path_in_record
+from record.store.atomic import write_all
+from record.store.files import find_root
+
+
+class Init(msgspec.Struct, frozen=True, kw_only=True):
+    folder: Path
+    title: str | None = None
+    # Add a pre-commit configuration.
+    hook: bool = False
+    # Add a workflow for pull requests and GitHub Pages.
+    pages: bool = False
+    dry_run: bool = False
+
+
+class Started(msgspec.Struct, frozen=True):
+    """Paths are from the new record's root."""
+
+    created: list[str]
+    # The files that were there already, and are left alone.
+    kept: list[str]
+
+
+def init(request: Init) -> Started:
+    root = request.folder.resolve()
+    title = request.title or "Literature record"
+    started = start_record(
+        root, title, hook=request.hook, pages=request.pages, dry_run=request.dry_run
+    )
+    created = [path_in_record(path, root) for path in started.created]
+    kept = [path_in_record(path, root) for path in started.kept]
+    return Started(created, kept)
+
+
+def write_schemas(inside: Path, output: Path | None) -> list[Path]:
+    """Writes the JSON Schemas of the record around `inside`, by default to its schemas folder."""
+    folder = output or find_root(inside) / "schemas"
+    schemas = schema_files(_registry_around(inside))
+    files = {folder / name: text.encode() for name, text in schemas.items()}
+    write_all(files)
+    return list(files)
+
+
+class KindToAdd(msgspec.Struct, frozen=True):
+    """A kind of entry or item that `new` can make."""
+
+    name: str
+    # By name, the fields that a caller can give as plain values.
+    fields: dict[str, FieldSpec]
+    required: frozenset[str]
+    # Every field that is only true or false, plain or not.
+    switches: frozenset[str]
+
+
+def kinds_to_add(inside: Path) -> list[KindToAdd]:
+    """Those of the record around this folder, with any that it declares itself."""
+    kinds = []
+    for name, model in models_to_add(_registry_around(inside)).items():
+        switches = frozenset(spec.name for spec in model.fields().values() if spec.is_flag)
+        kinds.append(KindToAdd(name, plain_fields(model), frozenset(model.required()), switches))
+    return kinds
+
+
+def _registry_around(folder: Path) -> Registry:
+    """Outside a record, or in one that cannot be opened, only the built-in kinds are known."""
+    try:
+        _, registry, _ = read_settings(settings_bytes(find_root(folder)))
+    except RecordError:
+        return BUILT_IN
+    return registry
