@@ -77,11 +77,10 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     def causes(self) -> dict[str, str]:
         """A few words on each challenge that a finding may name as its cause."""
         from record.analysis.challenges import all_challenges
-        from record.rules.stale import describe
 
         if not self.findings:
             return {}
-        return {challenge.id: describe(challenge) for challenge in all_challenges(self.record)}
+        return {challenge.id: challenge.describe() for challenge in all_challenges(self.record)}
 
     def repository_prefix(self) -> str:
         """The path from the top of git's repository to where the findings' paths start."""
@@ -125,9 +124,8 @@ def _check_commit(service: Service, request: Validate) -> tuple[Snapshot, list[F
         record = load_tree(git, git.index(), is_staged=True)
     else:
         record = service.current(for_a_check=True)
-    today = service.today()
-    from_rules = findings(record, today=today)
-    from_guard = silent_edits(record, git, request.since, today=today)
+    from_rules = findings(record, committing=True)
+    from_guard = silent_edits(record, git, request.since)
     return record, in_order([*from_rules, *from_guard])
 
 

@@ -120,7 +120,7 @@ class Record:
         request = query.request_from(given)
         with self._service.lock:
             data = query.ask(self._service, request).json()
-        # Passing through JSON gives just what the command prints, and shares nothing with the cache.
+        # Passing through JSON gives what the command prints, and shares nothing with the cache.
         plain: dict[str, Any] = json.loads(json.dumps(data))
         return plain
 
