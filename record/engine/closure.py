@@ -1,4 +1,4 @@
-"""What lies beneath something, at any depth, in time that grows only in step with a chain's length."""
+"""All that lies beneath something at any depth, in time that is linear in a chain's length."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -7,53 +7,78 @@ from record.engine.snapshot import Snapshot, derived
 
 
 class Nearby(NamedTuple):
+    """What one step from a node gives."""
+
     found: frozenset[str]
-    # Where the search goes on.
+    # The nodes from which the search goes on.
     onward: frozenset[str]
 
 
 def closure(
     look: Callable[[Snapshot, str], Nearby],
 ) -> Callable[[Snapshot, Iterable[str]], frozenset[str]]:
-    """All that `look` finds from some places, and from wherever it says to go on. Each place's total is remembered."""
-    nearby, name = derived(look), f"beyond.{look.__name__} "
+    """Makes a function that gathers all that `look` finds from some nodes and those onward.
 
-    def total(record: Snapshot, places: Iterable[str]) -> frozenset[str]:
-        keys = [name + place for place in places]
-        for key in keys:
-            record.memo.read(key)
-        totals: list[frozenset[str]] = [record.memo.values[key] for key in keys]
-        return totals[0] if len(totals) == 1 else frozenset[str]().union(*totals)
+    Each node's total is remembered, so the nodes of a chain share their work.
+    """
+    return _Closure(look).gather
 
-    def add_up(record: Snapshot, place: str) -> frozenset[str]:
-        found, onward = nearby(record, place)
-        beyond = total(record, onward)
-        return beyond if found <= beyond else beyond | found
 
-    def gather(record: Snapshot, places: Iterable[str]) -> frozenset[str]:
-        memo, starts, waiting = record.memo, list(places), set[str]()
-        # Deepest first, and with no recursion, which a long chain would overflow.
-        stack = [(place, False) for place in starts]
+class _Closure:
+    def __init__(self, look: Callable[[Snapshot, str], Nearby]) -> None:
+        self._nearby = derived(look)
+        module = look.__module__.removeprefix("record.")
+        # Before a node, the key of its total in the memo.
+        self._key_start = f"{module}.{look.__name__}* "
+
+    def gather(self, record: Snapshot, nodes: Iterable[str]) -> frozenset[str]:
+        """Works out the deepest totals first, without recursion, which a long chain overflows."""
+        memo = record._memo
+        starts = list(nodes)
+        # The nodes whose totals wait for those onward of them.
+        waiting: set[str] = set()
+        stack = [(node, False) for node in starts]
         while stack:
-            place, is_ready = stack.pop()
+            node, is_ready = stack.pop()
+            key = self._key_start + node
             if is_ready:
-                memo.values[name + place] = memo.watch(name + place, add_up, record, place)
-                waiting.remove(place)
-            elif place in waiting:
-                return _around_a_circle(lambda one: nearby(record, one), starts)
-            elif name + place not in memo.values:
-                waiting.add(place)
-                stack += [(place, True), *((one, False) for one in nearby(record, place).onward)]
-        return total(record, starts)
+                memo.values[key] = memo.watch(key, self._total_of, record, node)
+                waiting.remove(node)
+            elif node in waiting:
+                return self._gather_around_a_cycle(record, starts)
+            elif key not in memo.values:
+                waiting.add(node)
+                stack.append((node, True))
+                for onward in self._nearby(record, node).onward:
+                    stack.append((onward, False))
+        return self._union_of_totals(record, starts)
 
-    return gather
+    def _total_of(self, record: Snapshot, node: str) -> frozenset[str]:
+        nearby = self._nearby(record, node)
+        beyond = self._union_of_totals(record, nearby.onward)
+        if nearby.found <= beyond:
+            # One set then serves a whole chain.
+            return beyond
+        return beyond | nearby.found
 
+    def _union_of_totals(self, record: Snapshot, nodes: Iterable[str]) -> frozenset[str]:
+        totals: list[frozenset[str]] = []
+        for node in nodes:
+            key = self._key_start + node
+            record._memo.read(key)
+            totals.append(record._memo.values[key])
+        if len(totals) == 1:
+            return totals[0]
+        return frozenset[str]().union(*totals)
 
-def _around_a_circle(nearby: Callable[[str], Nearby], starts: list[str]) -> frozenset[str]:
-    found, seen, pending = set[str](), set(starts), list(starts)
-    while pending:
-        here = nearby(pending.pop())
-        found |= here.found
-        pending += here.onward - seen
-        seen |= here.onward
-    return frozenset(found)
+    def _gather_around_a_cycle(self, record: Snapshot, starts: list[str]) -> frozenset[str]:
+        """A plain search, since on a cycle no total can be worked out before the others."""
+        gathered: set[str] = set()
+        visited = set(starts)
+        pending = list(starts)
+        while pending:
+            nearby = self._nearby(record, pending.pop())
+            gathered |= nearby.found
+            pending += nearby.onward - visited
+            visited |= nearby.onward
+        return frozenset(gathered)

@@ -1,53 +1,60 @@
-"""A record's files, by path, by id, and by what they hold."""
+"""A record's files by path, by id and by what they hold, and how an edit changes each of those."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
 
-from record.engine.reads import MEANING, PLACES, SHADOWED, TEXT, listed, members
-from record.engine.sets import Packed, Sets
+from record.engine.postings import Postings
+from record.engine.reads import MEANING, POSITIONS, SHADOWED, TEXT, listed, members
 from record.model import ids
 from record.model.outline import AnyOutline, Outline
 from record.model.terms import ALL, Terms
 
-_OUTLINE = msgspec.msgpack.Decoder(AnyOutline)
+_OUTLINE_DECODER = msgspec.msgpack.Decoder(AnyOutline)
 
 
 class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=False):
-    """A file. Its outline is decoded when it is first asked for, since most commands need few."""
+    """A file. Its outline is decoded when it is first asked for, since most commands need few.
+
+    A snapshot gives one out only after noting that all of the file was read.
+    """
 
     path: str
     digest: str
-    # These three are the outline's.
+    # These three repeat the outline's, so that they can be had without decoding it.
     id: str
     aliases: tuple[str, ...]
     latest: str
-    # A view of the cache's own bytes, so that loading copies none.
-    packed: memoryview | None = None
-    unpacked: AnyOutline | None = None
-    # The bytes, where they are held here and may not be on disk.
+    # The outline, as a view of the cache's own bytes, so that loading copies nothing.
+    encoded: memoryview | None = None
+    decoded: AnyOutline | None = None
+    # The file's bytes, where they are held in memory and may not be on disk.
     data: bytes | None = None
 
     @classmethod
     def of(cls, path: str, digest: str, outline: Outline, data: bytes | None = None) -> "Source":
-        return cls(path, digest, outline.id, outline.aliases, outline.latest, None, outline, data)
+        return cls(
+            path, digest, outline.id, outline.aliases, outline.latest, decoded=outline, data=data
+        )
 
     @property
     def outline(self) -> Outline:
-        if self.unpacked is None:
-            self.unpacked = _OUTLINE.decode(self.packed or b"")
-        return self.unpacked
+        if self.decoded is None:
+            self.decoded = _OUTLINE_DECODER.decode(self.encoded or b"")
+        return self.decoded
 
-    def to_keep(self) -> "Source":
-        self.packed = self.packed or memoryview(msgspec.msgpack.encode(self.unpacked))
-        return Source(self.path, self.digest, self.id, self.aliases, self.latest, self.packed)
+    def for_the_cache(self) -> "Source":
+        if not self.encoded:
+            self.encoded = memoryview(msgspec.msgpack.encode(self.decoded))
+        return Source(self.path, self.digest, self.id, self.aliases, self.latest, self.encoded)
 
 
 class Difference(NamedTuple):
-    # All that can be read of an index and is now otherwise.
-    readings: set[str]
-    # Those that have come or gone, or have another outline.
+    # The key of everything that can be read of an index and has changed.
+    keys: set[str]
+    # The entries that have come or gone, or whose outline says something else.
     entries: set[str]
 
 
@@ -55,152 +62,169 @@ class Index:
     def __init__(
         self, files: dict[str, Source], by_id: dict[str, Source], names: dict[str, Source]
     ) -> None:
-        # In order of path.
+        # By path, in order.
         self.files = files
-        # Of two files with one id, the first.
+        # Of two files with one id, this holds the first.
         self.by_id = by_id
         # By every name that an entry answers to.
         self.names = names
-        # Paths by term. Those of each index are listed when it is first asked.
-        self._postings, self._built = Sets(), frozenset[Terms]()
-        self._in_order: dict[str, list[Source]] = {}
+        # Each is built when it is first asked.
+        self._postings: dict[Terms, Postings] = {}
+        self._sorted_listings: dict[str, list[Source]] = {}
 
     @classmethod
-    def of(cls, sources: Iterable[Source], postings: Packed | None = None) -> "Index":
-        """`postings` are those that `pack_postings` gave for the same files."""
-        files = {source.path: source for source in sorted(sources, key=lambda source: source.path)}
+    def of(cls, sources: Iterable[Source], postings: Mapping[str, bytes] | None = None) -> "Index":
+        """`postings` are what `encoded_postings` gave for the same files."""
+        files = {source.path: source for source in sorted(sources, key=attrgetter("path"))}
         by_id = {source.id: source for source in reversed(files.values()) if source.id}
-        aliases = {
-            alias: source for source in by_id.values() if source.aliases for alias in source.aliases
-        }
-        index = cls(files, by_id, aliases | by_id if aliases else by_id)
-        if postings is not None:
-            index._postings, index._built = Sets(postings), frozenset(ALL)
+        by_alias = {}
+        for source in by_id.values():
+            for alias in source.aliases:
+                by_alias[alias] = source
+        index = cls(files, by_id, names=by_alias | by_id)
+        if postings:
+            index._postings = {terms: Postings(encoded=postings[terms.__name__]) for terms in ALL}
         return index
 
     def having(self, terms: Terms, term: str) -> list[Source]:
-        """In order of id, and with files that repeat an id or have none."""
+        """The files listed under a term, in order of id, even if they repeat an id or have none."""
         key = listed(terms, term)
-        if key not in self._in_order:
-            if not (paths := self.paths_having(terms, term)):
+        if key not in self._sorted_listings:
+            sources = [self.files[path] for path in self.paths_having(terms, term)]
+            if not sources:
                 return []
-            self._in_order[key] = sorted(map(self.files.__getitem__, paths), key=_id_order)
-        return self._in_order[key]
+            self._sorted_listings[key] = sorted(sources, key=_id_order)
+        return self._sorted_listings[key]
 
-    def paths_having(self, terms: Terms, term: str) -> Set[str]:
-        if terms not in self._built:
-            self._build(terms)
-        return self._postings[listed(terms, term)]
+    def paths_having(self, terms: Terms, term: str) -> list[str]:
+        return self._postings_of(terms).paths(term)
 
     def shadowed(self) -> list[Source]:
         """The files whose id an earlier file has too."""
         if len(self.files) == len(self.by_id):
             return []
-        return [one for one in self.files.values() if self.by_id.get(one.id, one) is not one]
+        identified = [source for source in self.files.values() if source.id]
+        return [source for source in identified if self.by_id[source.id] is not source]
 
-    def digests(self) -> dict[str, str]:
-        return {path: source.digest for path, source in self.files.items()}
+    def encoded_postings(self) -> dict[str, bytes]:
+        """All of them, so that no later command has to decode every outline to build one."""
+        return {terms.__name__: self._postings_of(terms).encoded() for terms in ALL}
 
-    def pack_postings(self) -> Packed:
-        for terms in set(ALL) - self._built:
-            self._build(terms)
-        return self._postings.pack()
-
-    def release(self) -> None:
+    def evict(self) -> None:
         """Frees what can be decoded again."""
-        self._in_order = {}
-        self._postings.release()
+        self._sorted_listings = {}
         for source in self.files.values():
-            if source.packed:
-                source.unpacked = None
+            if source.encoded:
+                source.decoded = None
 
     def changed(self, changes: Mapping[str, Source | None]) -> tuple["Index", Difference]:
-        """The index with these files put in or taken out."""
-        gone = [self.files[path] for path in changes if path in self.files]
-        come = [source for source in changes.values() if source]
-        keeps_its_names = _names_by_path(gone) == _names_by_path(come)
-        after = (
-            self._with_same_names(come) if keeps_its_names else self._with_other_names(gone, come)
-        )
-        entries = {source.id for source in (*gone, *come)} - {""}
-        readings = {TEXT + name for name in entries}
-        before = {source.path: source.outline for source in gone}
-        has_moved = not keeps_its_names or any(before[one.path] != one.outline for one in come)
-        readings |= {PLACES + name for name in entries if has_moved}
-        alike = {
-            one.path
-            for one in come
-            if keeps_its_names and before[one.path].unplaced() == one.outline.unplaced()
-        }
-        gone, come = ([one for one in side if one.path not in alike] for side in (gone, come))
-        entries = {source.id for source in (*gone, *come)} - {""}
-        holders = {
-            index.by_id[name] for name in entries for index in (self, after) if name in index.by_id
-        }
-        names = {name for source in holders for name in (source.id, *source.aliases)}
-        readings |= names | {
-            MEANING + name for name in names if self._meaning(name) != after._meaning(name)
-        }
-        after._postings, after._built = self._postings.copy(), self._built
-        for terms in self._built:
-            readings |= after._relist(terms, gone, come)
-            others = {term for one in holders.difference(gone, come) for term in terms(one.outline)}
-            readings |= {reading(terms, term) for term in others for reading in (listed, members)}
-        if entries and (self.shadowed() or after.shadowed()):
-            readings.add(SHADOWED)
-        return after, Difference(readings, entries)
+        """The index with these files put in, or for None taken out, and how it differs."""
+        removed = [self.files[path] for path in changes if path in self.files]
+        added = [source for source in changes.values() if source]
+        touched = _ids_of(removed + added)
+        keys = {TEXT + name for name in touched}
+        if _names_by_path(removed) == _names_by_path(added):
+            after = self._with_same_names(added)
+            has_moved = any(self.files[new.path].outline != new.outline for new in added)
+            # An edit of prose alone leaves the outline as it was, except for its positions.
+            added = [new for new in added if _says_otherwise(self.files[new.path], new)]
+            removed = [self.files[new.path] for new in added]
+        else:
+            unchanged = [source for path, source in self.files.items() if path not in changes]
+            after = Index.of(unchanged + added)
+            has_moved = True
+        if has_moved:
+            keys.update(POSITIONS + name for name in touched)
+        keys |= self._carry_over_to(after, removed, added)
+        return after, Difference(keys, _ids_of(removed + added))
 
-    def _meaning(self, name: str) -> str | None:
-        return self.names[name].id if name in self.names else None
-
-    def _with_same_names(self, come: list[Source]) -> "Index":
-        """As after most edits. Unlike `of`, it neither sorts nor walks the files."""
-        after = Index(
-            self.files | {one.path: one for one in come}, dict(self.by_id), dict(self.names)
-        )
-        for source in come:
-            old = self.files[source.path]
-            for held in (after.by_id, after.names):
-                held.update(
-                    {name: source for name in (source.id, *source.aliases) if held.get(name) is old}
-                )
+    def _with_same_names(self, added: list[Source]) -> "Index":
+        """A short cut for most edits, which neither sorts the files nor walks them."""
+        after = Index(dict(self.files), dict(self.by_id), dict(self.names))
+        for new in added:
+            old = self.files[new.path]
+            after.files[new.path] = new
+            if after.by_id.get(new.id) is old:
+                after.by_id[new.id] = new
+            for name in (new.id, *new.aliases):
+                if after.names.get(name) is old:
+                    after.names[name] = new
         return after
 
-    def _with_other_names(self, gone: list[Source], come: list[Source]) -> "Index":
-        files = dict(self.files)
-        for source in gone:
-            del files[source.path]
-        return Index.of([*files.values(), *come])
+    def _carry_over_to(
+        self, after: "Index", removed: list[Source], added: list[Source]
+    ) -> set[str]:
+        """Gives `after` its postings, and returns the keys that the changed outlines touch."""
+        entries = _ids_of(removed + added)
+        # The files that stood for those entries before, and those that do afterwards.
+        holders: set[Source] = set()
+        for index in (self, after):
+            holders.update(index.by_id[name] for name in entries if name in index.by_id)
+        keys = set()
+        for source in holders:
+            for name in (source.id, *source.aliases):
+                keys.add(name)
+                if self._id_called(name) != after._id_called(name):
+                    keys.add(MEANING + name)
+        # These did not change, but another file with their id has hidden or uncovered them.
+        bystanders = holders.difference(removed, added)
+        for terms, postings in self._postings.items():
+            after._postings[terms], relisted = _relisted(postings, terms, removed, added)
+            keys |= relisted
+            for term in _ids_by_term(terms, bystanders):
+                keys.add(listed(terms, term))
+                keys.add(members(terms, term))
+        if entries and (self.shadowed() or after.shadowed()):
+            keys.add(SHADOWED)
+        return keys
 
-    def _build(self, terms: Terms) -> None:
-        assert terms in ALL
-        found: dict[str, set[str]] = {}
-        for path, source in self.files.items():
-            for term in terms(source.unpacked or source.outline):
-                found.setdefault(term, set()).add(path)
-        self._postings.changed.update({listed(terms, term): paths for term, paths in found.items()})
-        self._built |= {terms}
+    def _id_called(self, name: str) -> str | None:
+        source = self.names.get(name)
+        return source.id if source else None
 
-    def _relist(self, terms: Terms, gone: list[Source], come: list[Source]) -> set[str]:
-        """Returns the readings that this changes."""
-        left, joined = (_by_term(terms, side) for side in (gone, come))
-        readings = set()
-        for term in left.keys() | joined.keys():
-            key, old, new = listed(terms, term), left.get(term, {}), joined.get(term, {})
-            readings.add(key)
-            if old != new:
-                readings.add(members(terms, term))
-                self._postings[key] = set(self._postings[key]).difference(old).union(new)
-        return readings
+    def _postings_of(self, terms: Terms) -> Postings:
+        if terms not in self._postings:
+            assert terms in ALL
+            listings = _ids_by_term(terms, self.files.values())
+            self._postings[terms] = Postings({}).replacing(listings)
+        return self._postings[terms]
 
 
-def _by_term(terms: Terms, sources: list[Source]) -> dict[str, dict[str, str]]:
-    """Under each term, ids by path."""
-    found: dict[str, dict[str, str]] = {}
+def _relisted(
+    postings: Postings, terms: Terms, removed: list[Source], added: list[Source]
+) -> tuple[Postings, set[str]]:
+    """The postings after a change, and the keys of the listings that it touches."""
+    leaving = _ids_by_term(terms, removed)
+    joining = _ids_by_term(terms, added)
+    keys = set()
+    new_paths = {}
+    for term in leaving.keys() | joining.keys():
+        keys.add(listed(terms, term))
+        old = leaving.get(term, {})
+        new = joining.get(term, {})
+        if old != new:
+            keys.add(members(terms, term))
+            new_paths[term] = set(postings.paths(term)).difference(old).union(new)
+    if new_paths:
+        postings = postings.replacing(new_paths)
+    return postings, keys
+
+
+def _ids_by_term(terms: Terms, sources: Iterable[Source]) -> dict[str, dict[str, str]]:
+    """Under each term, the ids of the files that it lists, by path."""
+    listings: dict[str, dict[str, str]] = {}
     for source in sources:
-        for term in terms(source.outline):
-            found.setdefault(term, {})[source.path] = source.id
-    return found
+        for term in terms(source.decoded or source.outline):
+            listings.setdefault(term, {})[source.path] = source.id
+    return listings
+
+
+def _says_otherwise(old: Source, new: Source) -> bool:
+    return old.outline.unplaced() != new.outline.unplaced()
+
+
+def _ids_of(sources: list[Source]) -> set[str]:
+    return {source.id for source in sources if source.id}
 
 
 def _id_order(source: Source) -> tuple[object, ...]:

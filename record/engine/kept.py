@@ -1,112 +1,133 @@
-"""A snapshot's index and tables, kept between runs. The next run starts from them, and from the files that differ."""
+"""Saving a snapshot in the cache, so that the next run works out only what its changes touch.
 
+The outlines, the link index and the tables are one value, which is read whole and so is always of
+one moment. The log of reads is a table of its own, which that value names.
+"""
+
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
 from record.engine.index import Index, Source
-from record.engine.memo import Cells, Memo, TrackingMemo
-from record.engine.sets import Packed
-from record.engine.snapshot import Setting, Snapshot
+from record.engine.memo import Cells, Memo
+from record.engine.readlog import ReadLog
+from record.engine.snapshot import Context, Snapshot
 from record.store.cache import Cache
+from record.store.readers import ReadersTable
 
-# The working tree and git's index are kept apart, since under autocrlf they share no file's bytes.
-ON_DISK, STAGED = "disk", "staged"
-# Rough weights: reading a file counts as 30 values, and keeping is worth it after one value to 8 files.
-_VALUES_A_FILE, _FILES_A_VALUE = 30, 8
+# The working tree and git's index are saved separately, since under autocrlf their files differ.
+ON_DISK = "disk"
+STAGED = "staged"
 # Past this share of the files, starting afresh is quicker than following what changed.
-_MOST_CHANGED = 0.25
+_MOST_CHANGED_SHARE = 0.25
+# So many changed files are followed however small the record.
+_ALWAYS_FOLLOWED = 10
+# Saving rewrites the whole snapshot, so up to this many files and cells are left to be done again.
+_MOST_UNSAVED = 40
 
 
-class _Kept(msgspec.Struct, array_like=True):
-    settings: bytes
+class _SavedTable(msgspec.Struct, array_like=True):
+    due: set[str]
+    cells: bytes
+
+
+class _Saved(msgspec.Struct, array_like=True):
+    settings_text: bytes
     sources: list[Source]
-    # None after a run that may have been the only one.
-    postings: Packed | None
-    readers: Packed
-    # The subjects that are due, and the cells.
-    tables: dict[str, tuple[set[str], bytes]]
+    # The rest is empty if only the outlines were saved.
+    postings: dict[str, bytes] = {}
+    tables: dict[str, _SavedTable] = {}
+    readers_table: str = ""
 
 
-def resumed(
-    setting: Setting,
-    names: Sequence[str],
+def resume(
+    context: Context,
+    cache_names: Sequence[str],
     digests: Mapping[str, str],
-    read: Callable[[dict[str, str]], list[Source]],
+    parse: Callable[[dict[str, str]], list[Source]],
     *,
     may_be_the_only_run: bool = False,
 ) -> Snapshot:
-    """The record of these files. It starts from the first of `names` that is near enough.
+    """The record of these files, starting from the first saved snapshot that is near enough.
 
-    `read` is given the digests, by path, of the files that no kept snapshot has. With `may_be_the_only_run`, as for a
-    check in CI, a start from nothing keeps only the outlines, since only a later run could use the rest.
+    `parse` is given the digests, by path, of the files that no saved snapshot has. With
+    `may_be_the_only_run`, as for a check in CI, a start from nothing logs no reads, since only a
+    later run could use them.
     """
-    known: dict[str, Source] = {}
-    for kept in filter(None, (setting.cache.read(name, _Kept) for name in names)):
-        held = {source.path: source.digest for source in kept.sources}
-        differing = {path for path, digest in digests.items() if held.get(path) != digest} | (
-            held.keys() - digests.keys()
-        )
-        if len(differing) <= max(_MOST_CHANGED * len(digests), 10):
-            changes: dict[str, Source | None] = dict.fromkeys(differing)
-            changes |= {
-                one.path: one
-                for one in read({path: digests[path] for path in differing if path in digests})
-            }
-            record = _restored(setting, kept).changed(changes)
-            record.memo.effort = _VALUES_A_FILE * len(changes)
+    reusable: dict[str, Source] = {}
+    for name in cache_names:
+        saved = context.cache.read(name, _Saved)
+        if not saved:
+            continue
+        saved_digests = {source.path: source.digest for source in saved.sources}
+        new = {
+            path: digest for path, digest in digests.items() if saved_digests.get(path) != digest
+        }
+        deleted = saved_digests.keys() - digests.keys()
+        if len(new) + len(deleted) <= max(_MOST_CHANGED_SHARE * len(digests), _ALWAYS_FOLLOWED):
+            changes: dict[str, Source | None] = dict.fromkeys(deleted)
+            changes.update({source.path: source for source in parse(new)})
+            record = _restore(context, saved).changed(changes)
+            record._memo.unsaved = len(changes)
             return record
-        known |= {
-            source.path: source
-            for source in kept.sources
-            if digests.get(source.path) == source.digest
-        }
-    sources = [
-        *known.values(),
-        *read({path: digest for path, digest in digests.items() if path not in known}),
-    ]
-    record = Snapshot(setting, Index.of(sources), Memo() if may_be_the_only_run else TrackingMemo())
-    record.memo.effort = _VALUES_A_FILE * len(sources)
-    return record
+        for source in saved.sources:
+            if digests.get(source.path) == source.digest:
+                reusable[source.path] = source
+    new = {path: digest for path, digest in digests.items() if path not in reusable}
+    sources = [*reusable.values(), *parse(new)]
+    memo = Memo() if may_be_the_only_run else Memo.tracking()
+    memo.unsaved = len(sources)
+    return Snapshot(context, Index.of(sources), memo)
 
 
-def is_anything_kept(cache: Cache) -> bool:
-    return any(map(cache.holds, (ON_DISK, STAGED)))
+def is_anything_saved(cache: Cache) -> bool:
+    return cache.holds(ON_DISK) or cache.holds(STAGED)
 
 
-def as_kept(record: Snapshot, name: str) -> Snapshot | None:
-    """Another snapshot of this record, as it was kept."""
-    kept = record.cache.read(name, _Kept)
-    return _restored(record.setting, kept) if kept else None
+def saved_snapshot(record: Snapshot, cache_name: str) -> Snapshot | None:
+    """Another snapshot of the same record, as it was saved."""
+    saved = record.cache.read(cache_name, _Saved)
+    if not saved:
+        return None
+    return _restore(record._context, saved)
 
 
-def keep(record: Snapshot, name: str | None = None) -> None:
-    """Only when that saves the next run more than it costs."""
-    memo, name = record.memo, record.kept_as if name is None else name
-    is_worth_it = memo.effort * _FILES_A_VALUE > len(record.index.files)
-    if name and is_worth_it and record.cache.prepare():
-        record.cache.write(name, lambda: _packed(record, memo))
-        memo.effort = 0
+def keep(record: Snapshot, cache_name: str | None = None) -> None:
+    """Saves a snapshot, unless little of it is new. By default it goes where it was loaded from."""
+    if cache_name is None:
+        cache_name = record._cache_name
+    memo = record._memo
+    # A small record is quick to save, so less is left undone.
+    most_unsaved = min(_MOST_UNSAVED, len(record._index.files) // 20)
+    if not cache_name or memo.unsaved <= most_unsaved or not record.cache.prepare():
+        return
+    # A file name or a text that is not valid Unicode cannot be encoded.
+    with contextlib.suppress(UnicodeError):
+        record.cache.write(cache_name, _to_save(record, cache_name))
+    memo.unsaved = 0
 
 
-def _restored(setting: Setting, kept: _Kept) -> Snapshot:
+def _to_save(record: Snapshot, cache_name: str) -> _Saved:
+    """Tables are of no use without the log of what they read, so that is saved first."""
+    memo = record._memo
+    sources = [source.for_the_cache() for source in record._index.files.values()]
+    saved = _Saved(record.settings_text, sources)
+    if memo.save_log(record.cache, cache_name):
+        assert memo.log and memo.log.saved
+        saved.readers_table = memo.log.saved.name
+        saved.postings = record._index.encoded_postings()
+        for name, cells in memo.tables.items():
+            encoded = cells.encoded or msgspec.msgpack.encode(cells.by_subject or {})
+            saved.tables[name] = _SavedTable(cells.due, encoded)
+    return saved
+
+
+def _restore(context: Context, saved: _Saved) -> Snapshot:
     """What was worked out under other settings is dropped."""
-    memo = TrackingMemo()
-    if kept.settings == setting.text:
-        memo = TrackingMemo(kept.readers)
-        memo.tables = {
-            name: Cells(due, packed, may_have_been_read=True)
-            for name, (due, packed) in kept.tables.items()
-        }
-    return Snapshot(setting, Index.of(kept.sources, kept.postings), memo)
-
-
-def _packed(record: Snapshot, memo: Memo) -> _Kept:
-    tables = {
-        name: (cells.due, cells.packed or msgspec.msgpack.encode(cells.by_subject or {}))
-        for name, cells in memo.tables.items()
-        if memo.is_tracking
-    }
-    sources = [source.to_keep() for source in record.index.files.values()]
-    postings = record.index.pack_postings() if memo.is_tracking else None
-    return _Kept(record.setting.text, sources, postings, memo.pack_readers(), tables)
+    memo = Memo.tracking()
+    if saved.tables and saved.settings_text == context.settings_text:
+        memo = Memo(ReadLog(ReadersTable(context.cache, saved.readers_table)))
+        for name, table in saved.tables.items():
+            memo.tables[name] = Cells(table.due, table.cells, has_readers=True)
+    return Snapshot(context, Index.of(saved.sources, saved.postings), memo)

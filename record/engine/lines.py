@@ -1,4 +1,7 @@
-"""The line at which each finding stands. They are kept, since a large record's warnings lie in thousands of files."""
+"""The text of the line at which each finding stands.
+
+The lines are cached, since a large record's warnings lie in thousands of files.
+"""
 
 import functools
 from collections.abc import Callable
@@ -12,30 +15,40 @@ from record.syntax.yamltree import split_lines
 
 
 def lines_at(record: Snapshot, findings: list[Finding]) -> Callable[[Finding], str]:
+    """A function that gives the line of any of these findings, or nothing if it has none."""
     sources = record.files
-
-    @functools.lru_cache(maxsize=4)
-    def lines(path: str) -> list[str]:
-        try:
-            data = (
-                record.read(sources[path])
-                if path in sources
-                else read_bytes(record.root / path, ENTRY_BYTES)
-            )
-        except RecordError:
-            return []
-        return split_lines(data.decode(encoding_of(data), "replace"))
-
-    known, kept, found = (
-        (record.cache.read("lines", dict[str, str]) if findings else None) or {},
-        {},
-        {},
-    )
-    for path, number in ((one.path, one.line) for one in findings):
-        key = f"{source.digest} {number}" if (source := sources.get(path)) and source.digest else ""
-        found[path, number] = line = known.get(key) or "".join(lines(path)[number - 1 : number])
+    lines_of = functools.lru_cache(maxsize=4)(functools.partial(_lines_of, record))
+    cached: dict[str, str] = {}
+    if findings:
+        cached = record.cache.read("lines", dict[str, str]) or {}
+    to_cache = {}
+    lines = {}
+    for finding in findings:
+        source = sources.get(finding.path)
+        key = ""
+        if source and source.digest:
+            key = f"{source.digest} {finding.line}"
+        line = cached.get(key) or _line_numbered(finding.line, lines_of(finding.path))
+        lines[finding.path, finding.line] = line
         if key and line:
-            kept[key] = line
-    if not kept.keys() <= known.keys():
-        record.cache.write("lines", kept)
-    return lambda finding: found[finding.path, finding.line]
+            to_cache[key] = line
+    if to_cache.keys() - cached.keys():
+        record.cache.write("lines", to_cache)
+    return lambda finding: lines[finding.path, finding.line]
+
+
+def _line_numbered(number: int, lines: list[str]) -> str:
+    if 1 <= number <= len(lines):
+        return lines[number - 1]
+    return ""
+
+
+def _lines_of(record: Snapshot, path: str) -> list[str]:
+    try:
+        if path in record.files:
+            data = record.read(record.files[path])
+        else:
+            data = read_bytes(record.root / path, ENTRY_BYTES)
+    except RecordError:
+        return []
+    return split_lines(data.decode(encoding_of(data), "replace"))

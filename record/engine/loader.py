@@ -1,17 +1,19 @@
 """Loading a record from the working tree or from git, and changing files in a snapshot."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from record.engine.entries import EntryStore
 from record.engine.index import Index, Source
-from record.engine.kept import ON_DISK, STAGED, is_anything_kept, keep, resumed
-from record.engine.memo import TrackingMemo
-from record.engine.outlines import read_sources, read_unhashed, source_of
+from record.engine.kept import ON_DISK, STAGED, is_anything_saved, keep, resume
+from record.engine.memo import Memo
+from record.engine.outlines import read_sources, source_of
+from record.engine.outlines import sources_from as sources_from
 from record.engine.settingsfile import read_settings, settings_bytes
-from record.engine.shelf import Shelf
-from record.engine.snapshot import Setting, Snapshot
+from record.engine.snapshot import Context, Snapshot
 from record.model.errors import RecordError
 from record.model.findings import Span, finding_at
 from record.model.limits import ENTRY_BYTES
@@ -22,136 +24,119 @@ from record.store.files import SETTINGS, digest_of, is_entry_path, scan
 from record.store.git import Git, Tree
 from record.syntax.decoding import UnreadableError, read_bytes
 
-_BLOBS_AT_ONCE = 1000
-# Unless it is now, the caller will `keep` the snapshot when it knows more. No edit follows a check, and perhaps no run.
+# When a loaded snapshot is saved in the cache. Unless that is now, the caller calls `keep` once it
+# has worked out more. No edit follows a check, and perhaps no other run.
 Keeping = Literal["now", "later", "for a check"]
+# Given a path and a digest, it gives the bytes with that digest which the path held.
+_Read = Callable[[str, str], bytes]
 
 
 def load(
-    root: Path, *, in_memory: bool = False, keeping: Keeping = "now", shelf: Shelf | None = None
+    root: Path, *, in_memory: bool = False, keeping: Keeping = "now", cache_entries: bool = False
 ) -> Snapshot:
-    """With `in_memory`, every file is read now, and later changes on disk do not matter.
+    """The record in the working tree.
 
-    Entries that are read go on the `shelf`.
+    With `in_memory`, every file is read now, and later changes on disk do not matter.
+    `cache_entries` is for a job that reads every entry in full, and so should parse each once.
     """
-    held: dict[str, bytes] = {}
-    ahead: dict[str, Source] = {}
+    preloaded: dict[str, bytes] = {}
 
     def read(path: str, digest: str) -> bytes:
-        data = held[digest] if digest in held else _on_disk(root, path, digest)
+        if digest in preloaded:
+            return preloaded[digest]
+        data = _read_if_unchanged(root, path, digest)
         if data is None:
             raise RecordError(
                 f"{path} changed on disk while the command ran, and is left as it is; run it again"
             )
         return data
 
-    def read_ahead(paths: list[str]) -> dict[str, str]:
-        if not is_anything_kept(setting.cache):
-            ahead.update(
-                {one.path: one for one in read_unhashed(root, paths, setting.registry, shelf)}
-            )
-        return {path: source.digest for path, source in ahead.items()}
-
-    def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-        return ((digest, read(path, digest)) for digest, path in wanted.items())
-
-    def sources(new: dict[str, str]) -> list[Source]:
-        unread = {path: digest for path, digest in new.items() if path not in ahead}
-        return [
-            *(ahead.pop(path) for path in new if path in ahead),
-            *read_sources(unread, fetch, setting.registry, shelf),
-        ]
-
-    setting = setting_of(root, settings_bytes(root), read)
-    digests, unreadable = scan(root, setting.cache, read_ahead)
-    held |= {digest: read(path, digest) for path, digest in digests.items()} if in_memory else {}
-    record = resumed(
-        setting, (ON_DISK, STAGED), digests, sources, may_be_the_only_run=keeping == "for a check"
+    context = _context_of(root, settings_bytes(root), read, cache_entries=cache_entries)
+    digests, unreadable = scan(root, context.cache)
+    if in_memory:
+        for path, digest in digests.items():
+            preloaded[digest] = read(path, digest)
+    parse = partial(
+        read_sources,
+        fetch=partial(_fetch_each, read),
+        registry=context.registry,
+        entry_cache=context.cache if cache_entries else None,
     )
-    setting.store.shelf = shelf
+    is_a_check = keeping == "for a check"
+    record = resume(context, (ON_DISK, STAGED), digests, parse, may_be_the_only_run=is_a_check)
     if keeping == "now":
         keep(record, ON_DISK)
-    record = record.changed(
-        {path: _unreadable(path, reason, setting) for path, reason in unreadable.items()}
-    )
-    record.kept_as = ON_DISK
+    stand_ins = {}
+    for path, reason in unreadable.items():
+        stand_ins[path] = _unreadable_source(path, reason, context.registry)
+    record = record.changed(stand_ins)
+    record._cache_name = ON_DISK
     return record
-
-
-def _unreadable(path: str, reason: str, setting: Setting) -> Source:
-    outline = Outline(damaged=True, findings=(finding_at(Span(), "yaml", None, "", reason),))
-    return source_of(path, "", outline, setting.registry, b"")
 
 
 def load_tree(git: Git, tree: Tree, *, is_staged: bool = False) -> Snapshot:
     """The record that git's index or a commit holds."""
-    root = git.root
-    # Git holds only where a link points, so a linked file is judged as it is on disk.
-    linked = {
-        path: read_bytes(root / path, ENTRY_BYTES)
-        for path in git.symlinks
-        if (root / path).is_file()
-    }
-    held = {digest_of(data): data for data in linked.values()}
     tree = dict(tree)
+    # Git holds only where a link points, so a linked file is judged as it is on disk.
+    linked: dict[str, bytes] = {}
     for path in git.symlinks:
         tree.pop(path, None)
-    tree |= {path: digest_of(data) for path, data in linked.items()}
+        if (git.root / path).is_file():
+            data = read_bytes(git.root / path, ENTRY_BYTES)
+            tree[path] = digest_of(data)
+            linked[tree[path]] = data
 
     def read(path: str, blob: str) -> bytes:
-        data = held[blob] if blob in held else _on_disk(root, path, blob)
-        return git.blobs([blob])[blob] if data is None else data
+        if blob in linked:
+            return linked[blob]
+        # The working tree is quicker to ask than git.
+        data = _read_if_unchanged(git.root, path, blob)
+        if data is None:
+            return git.blobs([blob])[blob]
+        return data
 
-    def fetch(wanted: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-        yield from ((blob, held[blob]) for blob in wanted if blob in held)
-        blobs = [blob for blob in wanted if blob not in held]
-        for start in range(0, len(blobs), _BLOBS_AT_ONCE):
-            yield from git.blobs(blobs[start : start + _BLOBS_AT_ONCE]).items()
+    def fetch(paths: dict[str, str]) -> Iterable[tuple[str, bytes]]:
+        contents = git.blobs(paths.keys() - linked.keys())
+        for blob in paths.keys() & linked.keys():
+            contents[blob] = linked[blob]
+        return contents.items()
 
-    setting = setting_of(
-        root, read(SETTINGS, tree.pop(SETTINGS)) if SETTINGS in tree else b"", read
-    )
-    record = resumed(
-        setting, (STAGED, ON_DISK), tree, lambda new: read_sources(new, fetch, setting.registry)
-    )
-    # A commit's files are kept only in want of any others.
+    settings_text = b""
+    if SETTINGS in tree:
+        settings_text = read(SETTINGS, tree.pop(SETTINGS))
+    context = _context_of(git.root, settings_text, read)
+    parse = partial(read_sources, fetch=fetch, registry=context.registry)
+    record = resume(context, (STAGED, ON_DISK), tree, parse)
     if is_staged:
-        record.kept_as = STAGED
-    elif not is_anything_kept(setting.cache):
+        record._cache_name = STAGED
+    elif not is_anything_saved(context.cache):
+        # A commit's files are worth caching only if there is no cache yet.
         keep(record, STAGED)
     return record
 
 
+def empty_record(root: Path) -> Snapshot:
+    """A record with no entries and the default settings, whatever the folder holds."""
+    context = _context_of(root, b"", lambda path, digest: b"")
+    return Snapshot(context, Index.of([]), Memo())
+
+
 def hold_bytes(git: Git, sources: Iterable[Source]) -> None:
-    """Asks git for these files in one call, and not in one each."""
-    wanted = [
-        source for source in sources if source.data is None and source.path not in git.symlinks
-    ]
-    blobs = git.blobs(source.digest for source in wanted)
-    for source in wanted:
+    """Asks git for these files in one call, so that reading them later takes no call each."""
+    unread = [source for source in sources if source.data is None]
+    in_git = [source for source in unread if source.path not in git.symlinks]
+    blobs = git.blobs(source.digest for source in in_git)
+    for source in in_git:
         source.data = blobs[source.digest]
 
 
 def with_files(record: Snapshot, files: Mapping[str, bytes | None]) -> Snapshot:
     """The record as it would be with these entry files written, or for None deleted."""
-    sources = sources_from(
-        {path: data for path, data in files.items() if data is not None}, record.registry
-    )
-    return record.changed(dict.fromkeys(files) | {source.path: source for source in sources})
-
-
-def sources_from(files: Mapping[str, bytes], registry: Registry) -> list[Source]:
-    """Each holds its bytes. An import is at its largest here, so a helper would cost more memory than it saves time."""
-    digests = {path: digest_of(data) for path, data in files.items()}
-    sources = read_sources(
-        digests,
-        lambda new: ((digest, files[path]) for digest, path in new.items()),
-        registry,
-        alone=True,
-    )
-    for source in sources:
-        source.data = files[source.path]
-    return sources
+    written = {path: data for path, data in files.items() if data is not None}
+    changes: dict[str, Source | None] = dict.fromkeys(files)
+    for source in sources_from(written, record.registry):
+        changes[source.path] = source
+    return record.changed(changes)
 
 
 def with_paths_read_again(record: Snapshot, paths: Iterable[str]) -> Snapshot | None:
@@ -170,34 +155,49 @@ def with_paths_read_again(record: Snapshot, paths: Iterable[str]) -> Snapshot | 
 
 def with_settings(record: Snapshot, settings_file: bytes) -> Snapshot:
     """The same files under another record.yaml."""
-    if settings_file == record.setting.text:
+    if settings_file == record.settings_text:
         return record
-    setting = setting_of(
-        record.root, settings_file, lambda path, _: record.read(record.files[path])
-    )
+
+    def read(path: str, digest: str) -> bytes:
+        return record.read(record.files[path])
+
+    context = _context_of(record.root, settings_file, read)
     sources = list(record.files.values())
-    if setting.registry is not record.registry:
+    if context.registry is not record.registry:
+        # Other kinds are declared, so each file may mean something else.
         readable = {source.path: source.digest for source in sources if source.digest}
-        sources = [source for source in sources if not source.digest] + read_sources(
-            readable,
-            lambda new: ((digest, record.read(record.files[path])) for digest, path in new.items()),
-            setting.registry,
-        )
-    return Snapshot(setting, Index.of(sources), TrackingMemo())
+        sources = [source for source in sources if not source.digest]
+        sources += read_sources(readable, partial(_fetch_each, read), context.registry)
+    return Snapshot(context, Index.of(sources), Memo.tracking())
 
 
-def setting_of(root: Path, settings_file: bytes, read: Callable[[str, str], bytes]) -> Setting:
-    """`read` gives the bytes that a path held, which have that digest."""
-    settings, registry, problems = read_settings(settings_file)
-    store = EntryStore(lambda source: read(source.path, source.digest), registry)
-    return Setting(
-        root, settings_file, settings, registry, problems, Cache(root, registry.declarations), store
-    )
+def _context_of(
+    root: Path, settings_text: bytes, read: _Read, *, cache_entries: bool = False
+) -> Context:
+    settings, registry, findings = read_settings(settings_text)
+    cache = Cache(root, registry.declarations)
+    entry_cache = cache if cache_entries and cache.prepare() else None
+    store = EntryStore(read, registry, entry_cache)
+    lock = threading.Lock()
+    return Context(root, settings_text, settings, findings, registry, cache, store, lock)
 
 
-def _on_disk(root: Path, path: str, digest: str) -> bytes | None:
+def _fetch_each(read: _Read, paths: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+    for digest, path in paths.items():
+        yield digest, read(path, digest)
+
+
+def _unreadable_source(path: str, reason: str, registry: Registry) -> Source:
+    finding = finding_at(Span(), "yaml", None, "", reason)
+    outline = Outline(damaged=True, findings=(finding,))
+    return source_of(path, digest="", outline=outline, registry=registry, data=b"")
+
+
+def _read_if_unchanged(root: Path, path: str, digest: str) -> bytes | None:
     try:
         data = read_bytes(f"{root}/{path}", ENTRY_BYTES)
     except UnreadableError:
         return None
-    return data if digest_of(data) == digest else None
+    if digest_of(data) != digest:
+        return None
+    return data

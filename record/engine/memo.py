@@ -1,176 +1,159 @@
 """Remembering what is worked out from a snapshot, and forgetting only what a change touches."""
 
-from collections import defaultdict, deque
+import contextlib
+from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, TypeVar
 
 from record.engine.index import Difference
-from record.engine.reads import EVERYTHING
-from record.engine.sets import Packed, Pile, Sets, pile_of
+from record.engine.readlog import ReadLog
+from record.engine.reads import CELL, EVERYTHING
+from record.store.cache import Cache, CacheUnavailableError
 
 T = TypeVar("T")
-# Before the name of a table and one of its subjects.
-CELL = "@"
-_UNHEEDED: Callable[[str], None] = deque[str](maxlen=0).append
-_VALUES_A_PILE = 10_000
-# For new values, before the large ones are dropped.
-_LEAST_ROOM = 4000
+
+# The quickest function that ignores its argument.
+_IGNORE: Callable[[str], None] = deque[str](maxlen=0).append
 
 
-@dataclass
 class Cells:
-    """What a memo holds of a table."""
+    """What a memo holds of one table."""
 
-    # The subjects whose cells must be worked out again.
-    due: set[str]
-    # The cells as they were kept, unless they have changed since.
-    packed: bytes = b""
-    by_subject: dict[str, Any] | None = None
-    by_key: dict[str, dict[str, Any]] = field(default_factory=dict)
-    is_current: bool = False
-    may_have_been_read: bool = False
+    def __init__(self, due: set[str], encoded: bytes = b"", *, has_readers: bool = False) -> None:
+        # The subjects whose cells must be worked out again.
+        self.due = due
+        # The cells as the cache holds them. Empty once they have changed.
+        self.encoded = encoded
+        # None until they are decoded.
+        self.by_subject: dict[str, Any] | None = None
+        self.by_key: dict[str, dict[str, Any]] = {}
+        self.is_current = False
+        # False for a new table, of which nothing can have been read.
+        self.has_readers = has_readers
 
 
 class Memo:
-    """For a snapshot that is asked once and dropped. It keeps no account of what was read."""
+    """The values and tables of a snapshot.
 
-    is_tracking = False
+    With a log of what each of them read, the next snapshot or the next run can keep all that a
+    change leaves true. Without one, a memo serves its own snapshot alone.
+    """
 
-    def __init__(self) -> None:
+    def __init__(self, log: ReadLog | None = None) -> None:
+        self.log = log
         self.values: dict[str, Any] = {}
         self.tables: dict[str, Cells] = {}
-        # Notes that what is being worked out depends on this. It is the hottest call of all, and so no method.
-        self.read = _UNHEEDED
-        # The key of what is being worked out.
+        # Notes that the value being worked out depends on a key. No call is more frequent, so it
+        # is a set's own `add` and not a method.
+        self.read = _IGNORE
+        # The key of the value being worked out.
         self.working_on = ""
-        # How many values would have to be worked out again, if this were not kept.
-        self.effort = 0
-        self._spared, self._room = 0, _LEAST_ROOM
+        # How many files have been parsed, and cells worked out, that the cache does not hold.
+        self.unsaved = 0
+        # How many values the last eviction left.
+        self._survivors = 0
+        self._hands_on_a_log = log is not None
+
+    @classmethod
+    def tracking(cls) -> "Memo":
+        return cls(ReadLog())
 
     def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
-        """Calls `make`, and notes under the key what it read."""
-        return make(*arguments)
-
-    @property
-    def new_values(self) -> int:
-        """How many have been worked out since it was last thinned out."""
-        return len(self.values) - self._spared
-
-    def thin_out(self, added_by_last_step: int) -> bool:
-        """Once there are many values, drops all but those that say yes, no or nothing, which are the most asked for.
-
-        What depends on what stays known. There is always room for three of the largest step, since each row of a long
-        chain needs the whole chain, and would otherwise work it out again.
-        """
-        self._room = max(self._room, 3 * added_by_last_step)
-        if self.new_values <= self._room:
-            return False
-        self.values = {
-            key: value for key, value in self.values.items() if value is True or not value
-        }
-        self._spared, self._room = len(self.values), _LEAST_ROOM
-        self.take_over(self.hand_over())
-        return True
-
-    def forget(self, readings: Iterable[str]) -> None:
-        """All that depended on these."""
-
-    def hand_over(self) -> list[Pile]:
-        """The reads that are not yet filed, for `take_over` in this process or the one that it was forked from."""
-        return []
-
-    def take_over(self, reads: list[Pile]) -> None:
-        pass
-
-    def pack_readers(self) -> Packed:
-        return {}
-
-    def successor(self, difference: Difference) -> "Memo":
-        return Memo()
-
-
-class TrackingMemo(Memo):
-    """Knows what each value read, so that the next snapshot, or the next run, keeps what a change leaves true."""
-
-    is_tracking = True
-
-    def __init__(self, readers: Packed | None = None) -> None:
-        super().__init__()
-        self._readers = Sets(readers)
-        # Joined, since a set of strings for each value takes far more memory.
-        self._reads: dict[str, str] = {}
-        # Those that are not yet among `_readers`. Most runs never need them there.
-        self._unfiled: dict[str, str] = {}
-        self._piles: list[Pile] = []
-
-    def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
-        outer, reads = (self.read, self.working_on), set[str]()
-        self.read, self.working_on = reads.add, key
+        """Calls `make`, and logs under the key what it read."""
+        if self.log is None:
+            return make(*arguments)
+        outer_read = self.read
+        outer_key = self.working_on
+        keys_read: set[str] = set()
+        self.read = keys_read.add
+        self.working_on = key
         try:
             return make(*arguments)
         finally:
-            self.read, self.working_on = outer
-            joined = "\0".join(reads)
-            can_be_told_apart = EVERYTHING not in reads and joined.count("\0") <= max(
-                len(reads) - 1, 0
-            )
-            self._unfiled[key] = joined if can_be_told_apart else EVERYTHING
-            self.effort += 1
+            self.read = outer_read
+            self.working_on = outer_key
+            self.log.note(key, keys_read)
 
-    def forget(self, readings: Iterable[str]) -> None:
-        self._file()
-        pending, readers = list(readings), self._readers
-        while pending:
-            key = pending.pop()
-            self.values.pop(key, None)
-            table, _, subject = key[1:].partition(" ")
-            if key.startswith(CELL) and table in self.tables:
-                self.tables[table].due.add(subject)
-            for reading in self._reads.pop(key).split("\0") if key in self._reads else ():
-                if key in readers[reading]:
-                    others = readers.to_change(reading)
-                    others.remove(key)
-                    readers[reading] = others
-            if found := readers[key]:
-                pending += found
-                readers[key] = set()
+    def forget(self, changed: Iterable[str]) -> None:
+        """Drops the values that depend on these keys at any depth, and marks such cells due."""
+        if self.log is None:
+            self._forget_outdated_tables()
+            return
+        saved = self.log.saved
+        keys = set(changed)
+        try:
+            with saved.cache.held_open() if saved else contextlib.nullcontext():
+                while keys:
+                    keys = self.log.take_readers(keys)
+                    for key in keys:
+                        self._forget_value(key)
+        except CacheUnavailableError:
+            self.abandon_log()
+            self._forget_outdated_tables()
 
-    def successor(self, difference: Difference) -> Memo:
-        """The values move, and are not copied. This memo stays usable, and starts again from nothing."""
-        heir, blank = TrackingMemo(), TrackingMemo()
-        heir.__dict__, self.__dict__ = self.__dict__, blank.__dict__
+    def abandon_log(self) -> None:
+        """For a log with a gap. What is current stays true, but nothing can be passed on."""
+        self.log = None
+
+    def save_log(self, cache: Cache, owner: str) -> bool:
+        """Moves the log into the cache. False if the cache does not hold all of it."""
+        if self.log is None:
+            return False
+        try:
+            self.log.save(cache, owner)
+        except CacheUnavailableError:
+            return False
+        return True
+
+    def successor(self, difference: Difference) -> "Memo":
+        """The next snapshot's memo. What is still true moves there, and this one is emptied."""
+        if not self._hands_on_a_log:
+            return Memo()
+        if self.log is None:
+            return Memo.tracking()
+        heir = self._move_out()
         for cells in heir.tables.values():
             cells.due |= difference.entries
             cells.is_current = False
-        heir.forget([EVERYTHING, *difference.readings])
+        heir.forget([EVERYTHING, *difference.keys])
+        if heir.log is None:
+            return Memo.tracking()
         return heir
 
-    def pack_readers(self) -> Packed:
-        self._reads = {}
-        return self._readers.pack(self.hand_over())
+    def count_new_values(self) -> int:
+        """How many have been worked out since the last eviction."""
+        return len(self.values) - self._survivors
 
-    def hand_over(self) -> list[Pile]:
-        unfiled, piles = iter(self._unfiled.items()), self._piles
-        self._unfiled, self._piles = {}, []
-        while some := list(islice(unfiled, _VALUES_A_PILE)):
-            readers = defaultdict[str, list[str]](list)
-            for key, reads in some:
-                for reading in reads.split("\0") if reads else ():
-                    readers[reading].append(key)
-            piles.append(pile_of(readers))
-        return piles
+    def evict(self) -> None:
+        """Drops all values but those that say yes, no or nothing, which are small and much used.
 
-    def take_over(self, reads: list[Pile]) -> None:
-        self._piles += reads
+        The log is not touched, so it is still known what depends on them.
+        """
+        self.values = {
+            key: value for key, value in self.values.items() if value is True or not value
+        }
+        self._survivors = len(self.values)
 
-    def _file(self) -> None:
-        while self._piles:
-            self._readers.add(self._piles.pop())
-        changed, to_change = self._readers.changed, self._readers.to_change
-        for key, reads in self._unfiled.items():
-            for reading in reads.split("\0") if reads else ():
-                (changed.get(reading) or to_change(reading)).add(key)
-        self._reads |= self._unfiled
-        self._unfiled = {}
+    def _move_out(self) -> "Memo":
+        heir = Memo(self.log)
+        heir.values = self.values
+        heir.tables = self.tables
+        heir.unsaved = self.unsaved
+        heir._survivors = self._survivors
+        self.log = ReadLog()
+        self.values = {}
+        self.tables = {}
+        self.unsaved = 0
+        self._survivors = 0
+        return heir
+
+    def _forget_value(self, key: str) -> None:
+        self.values.pop(key, None)
+        if key.startswith(CELL):
+            table, _, subject = key.removeprefix(CELL).partition(" ")
+            if table in self.tables:
+                self.tables[table].due.add(subject)
+
+    def _forget_outdated_tables(self) -> None:
+        """Without a log it cannot be told which of their cells are due."""
+        self.tables = {name: cells for name, cells in self.tables.items() if cells.is_current}

@@ -1,13 +1,23 @@
-"""Names for what can be read of a snapshot, and so be found changed. An entry's outline goes by the entry's name."""
+"""The keys by which a memo notes what was read of a snapshot.
+
+A change to the files is described by the same keys. The key of an entry's outline is the entry's
+name, and that of a derived value is the function's name with its arguments.
+"""
 
 from record.model.terms import Terms
 
-# What is read by whatever looks at all the files.
+# Read by whatever looks at all the files. Every change touches it.
 EVERYTHING = "*"
-# Before a name: the id that it stands for. Before an id: the file's bytes, or the lines at which its items stand.
-MEANING, TEXT, PLACES = "=", "'", "^"
 # Which files repeat an id.
 SHADOWED = "*shadowed"
+# Before a name: the id that the name stands for.
+MEANING = "="
+# Before an id: the bytes of the entry's file.
+TEXT = "'"
+# Before an id: the lines at which the entry and its items stand.
+POSITIONS = "^"
+# Before the name of a table and one of its subjects.
+CELL = "@"
 
 
 def listed(terms: Terms, term: str) -> str:
@@ -16,5 +26,19 @@ def listed(terms: Terms, term: str) -> str:
 
 
 def members(terms: Terms, term: str) -> str:
-    """Only which entries those are."""
+    """Which entries are listed under a term, whatever their outlines hold."""
     return f"={terms.__name__} {term}"
+
+
+def cell(table: str, subject: str) -> str:
+    """One subject's cell in a table."""
+    return f"{CELL}{table} {subject}"
+
+
+def whole_table(table: str) -> str:
+    return f"#{table}"
+
+
+def filed_under(table: str, key: str) -> str:
+    """What the cells of a table have filed under one key."""
+    return f"#{table} {key}"

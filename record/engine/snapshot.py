@@ -1,19 +1,22 @@
-"""A record at one moment. It never changes: an edit gives a new snapshot."""
+"""A record at one moment. It never changes: an edit gives a new snapshot.
+
+Every public method notes what it reads, so that a remembered value is dropped when that changes.
+The index, the memo and the context would let a caller read around those notes, so only the engine
+may touch them.
+"""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
-from typing import TypeVar, TypeVarTuple, cast
+from typing import NamedTuple, TypeVar, TypeVarTuple, cast
 
 from record.engine.entries import Entries, EntryStore
 from record.engine.entryfile import EntryFile
 from record.engine.index import Index, Source
-from record.engine.memo import Memo, TrackingMemo
-from record.engine.reads import EVERYTHING, PLACES, SHADOWED, listed, members
-from record.engine.resolver import Resolver
-from record.engine.watched import Outlines, Sources
+from record.engine.lookups import Outlines, Resolver, Sources
+from record.engine.memo import Memo
+from record.engine.reads import EVERYTHING, POSITIONS, SHADOWED, TEXT, listed, members
 from record.model import ids
 from record.model.entries import Entry
 from record.model.findings import Finding, Span
@@ -30,120 +33,145 @@ T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 AnyItem = TypeVar("AnyItem", bound=Item)
-# Of a record with more files, not all that is worked out can be held at once.
+
+# Of a record with more files than this, not all that is worked out can be held at once.
 LARGE = 5000
-# A step may decode outlines and yet work nothing out.
+# In such a record, values are evicted when this many have been added.
+_MOST_NEW_VALUES = 20_000
+# Outlines are also evicted after this many steps, since a step may decode some and add no value.
 _MOST_STEPS = 500
 
 
-@dataclass(frozen=True)
-class Setting:
+class Context(NamedTuple):
     """What all the snapshots of a record share, until record.yaml changes."""
 
     root: Path
-    # The bytes of record.yaml.
-    text: bytes
+    settings_text: bytes
     settings: Settings
+    settings_findings: tuple[Finding, ...]
     registry: Registry
-    # The findings of record.yaml.
-    problems: tuple[Finding, ...]
     cache: Cache
     store: EntryStore
-    # Snapshots serve one thread at a time. Whoever may have several holds this.
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    lock: threading.Lock
 
 
 class Snapshot:
     def __init__(
         self,
-        setting: Setting,
+        context: Context,
         index: Index,
-        memo: Memo | None = None,
+        memo: Memo,
         *,
         as_of: str | None = None,
         entries: Entries | None = None,
+        origin: "Snapshot | None" = None,
     ) -> None:
-        """`entries` stands in for the files, as on a past date."""
-        self.setting, self.index, self.memo, self.as_of = setting, index, memo or Memo(), as_of
-        self.root, self.settings, self.registry = setting.root, setting.settings, setting.registry
-        self.settings_text = setting.text
-        self.settings_findings = setting.problems
-        self.lock = setting.lock
-        self.cache, self.entries = setting.cache, entries or setting.store
-        self.outlines = Outlines(index.by_id, self.memo)
-        # By every name that an entry answers to.
-        self.names = Outlines(index.names, self.memo)
-        self.by_id = Sources(index.by_id, self.memo)
-        # The name under which it is kept between runs, if it is.
-        self.kept_as = ""
+        self._context = context
+        self._index = index
+        self._memo = memo
+        self._entries = entries or context.store
+        # The snapshot of which this is a part or a past day.
+        self._origin = origin
+        # The name under which the cache holds it between runs. Empty if it is not to be saved.
+        self._cache_name = ""
+
+        # For rules/soundness.py, until it asks `will_be_saved`.
+        self.kept_as = self.memo = self
+        self.as_of = as_of
+        self.root = context.root
+        self.settings = context.settings
+        # The bytes of record.yaml, and what is wrong with them.
+        self.settings_text = context.settings_text
+        self.settings_findings = context.settings_findings
+        self.registry = context.registry
+        self.cache = context.cache
+        # Snapshots serve one thread at a time. A caller that may have several holds this.
+        self.lock = context.lock
+
+        self.outlines = Outlines(index.by_id, memo)
+        # Outlines by every name that an entry answers to.
+        self.names = Outlines(index.names, memo)
+        self.by_id = Sources(index.by_id, memo)
         resolver = Resolver(self.names, self.settings, self.registry)
-        self.resolve, self.resolve_all = resolver.resolve, resolver.resolve_all
+        self.resolve = resolver.resolve
+        self.resolve_all = resolver.resolve_all
         self.resolve_mention = resolver.resolve_mention
 
-    @property
-    def will_be_saved(self) -> bool:
-        """Whether tables that are worked out on this snapshot can serve the next run."""
-        return bool(self.kept_as) and self.cache.enabled and self.memo.is_tracking
+    # Finding files and entries.
 
     @property
     def files(self) -> Mapping[str, Source]:
-        """In order of path, and with those that repeat an id or have none."""
-        self.memo.read(EVERYTHING)
-        return self.index.files
+        """All files by path, in order, even those that repeat an id or have none."""
+        self._memo.read(EVERYTHING)
+        return self._index.files
+
+    def depend_on_everything(self) -> None:
+        """Has the value that is being worked out dropped at any change, whatever else it reads."""
+        self._memo.read(EVERYTHING)
 
     def shadowed(self) -> list[Source]:
         """The files whose id an earlier file has too."""
-        self.memo.read(SHADOWED)
-        return self.index.shadowed()
+        self._memo.read(SHADOWED)
+        sources = self._index.shadowed()
+        for source in sources:
+            self._note_text_read(source)
+        return sources
 
     def files_having(self, terms: Terms, term: str) -> list[tuple[str, Outline]]:
         """The path and outline of every file that is listed under a term."""
-        self.memo.read(listed(terms, term))
-        return [(source.path, source.outline) for source in self.index.having(terms, term)]
+        self._memo.read(listed(terms, term))
+        return [(source.path, source.outline) for source in self._index.having(terms, term)]
 
     def having(self, terms: Terms, term: str) -> list[Outline]:
         """The entries that are listed under a term, in order of id."""
-        self.memo.read(listed(terms, term))
-        by_id = self.index.by_id
-        return [one.outline for one in self.index.having(terms, term) if by_id.get(one.id) is one]
+        self._memo.read(listed(terms, term))
+        by_id = self._index.by_id
+        sources = self._index.having(terms, term)
+        return [source.outline for source in sources if by_id.get(source.id) is source]
 
     def ids_having(self, terms: Terms, term: str) -> list[str]:
         """As `having`, but it neither decodes their outlines nor depends on them."""
-        self.memo.read(members(terms, term))
-        by_id = self.index.by_id
-        return [one.id for one in self.index.having(terms, term) if by_id.get(one.id) is one]
+        self._memo.read(members(terms, term))
+        by_id = self._index.by_id
+        sources = self._index.having(terms, term)
+        return [source.id for source in sources if by_id.get(source.id) is source]
 
     def is_shared(self, terms: Terms, term: str) -> bool:
-        """More than one file is listed under the term."""
-        self.memo.read(members(terms, term))
-        return len(self.index.paths_having(terms, term)) > 1
+        """Whether more than one file is listed under a term."""
+        self._memo.read(members(terms, term))
+        return len(self._index.paths_having(terms, term)) > 1
 
     def naming(self, terms: Terms, entry: str) -> list[Outline]:
         """The entries that are listed under an entry's id or any of its aliases, in order of id."""
         aliases = self.outlines[entry].aliases
         if not aliases:
             return self.having(terms, entry)
-        found = {one.id: one for name in (entry, *aliases) for one in self.having(terms, name)}
-        return [found[name] for name in sorted(found, key=ids.sort_key)]
+        by_id = {}
+        for name in (entry, *aliases):
+            for outline in self.having(terms, name):
+                by_id[outline.id] = outline
+        return [by_id[name] for name in sorted(by_id, key=ids.sort_key)]
 
     def dated_after(self, day: str) -> list[Outline]:
         """The entries in which anything has a later date than this."""
-        self.memo.read(EVERYTHING)
-        return [source.outline for source in self.index.by_id.values() if source.latest > day]
+        self._memo.read(EVERYTHING)
+        return [source.outline for source in self._index.by_id.values() if source.latest > day]
 
     def of_kind(self, kind: EntryKind) -> list[Outline]:
         return self.having(prefix, kind.prefix)
 
     def ids_of(self, *kinds: EntryKind) -> list[str]:
-        """With no kind, of all entries."""
-        return [
-            name
-            for kind in kinds or self.registry.kinds
-            for name in self.ids_having(prefix, kind.prefix)
-        ]
+        """With no kind given, the ids of all entries."""
+        names = []
+        for kind in kinds or self.registry.kinds:
+            names += self.ids_having(prefix, kind.prefix)
+        return names
 
     def all_entries(self) -> list[Outline]:
-        return [outline for kind in self.registry.kinds for outline in self.of_kind(kind)]
+        outlines = []
+        for kind in self.registry.kinds:
+            outlines += self.of_kind(kind)
+        return outlines
 
     def works(self) -> list[WorkOutline]:
         return cast("list[WorkOutline]", self.of_kind(WORK))
@@ -153,6 +181,8 @@ class Snapshot:
 
     def rows(self) -> list[RowOutline]:
         return cast("list[RowOutline]", self.of_kind(ROW))
+
+    # What the outlines say of one thing.
 
     def work(self, name: str) -> WorkOutline:
         outline = self.outlines[name]
@@ -164,22 +194,27 @@ class Snapshot:
         return self.outlines[entry].items.get(name)
 
     def holder(self, ref: str) -> ItemOutline | Outline:
-        """The item; for a section or an entry, the entry."""
+        """The item that a reference names. For a section or an entry, it is the entry."""
         entry, _, name = ref.partition(".")
         outline = self.outlines[entry]
         return outline.items.get(name) or outline
 
     def span_of(self, ref: str) -> Span:
-        """Of the first line of its holder. No value may take a position from an outline in any other way."""
-        self.memo.read(PLACES + ids.entry_of(ref))
+        """The first line of its holder.
+
+        A remembered value must take positions from here, since an outline whose lines have only
+        moved does not count as changed.
+        """
+        self._memo.read(POSITIONS + ids.entry_of(ref))
         return self.holder(ref).span
 
     def date_of(self, ref: str) -> str:
         return self.holder(ref).date
 
     def path_of(self, ref: str) -> str:
-        self.memo.read(ids.entry_of(ref))
-        return self.index.by_id[ids.entry_of(ref)].path
+        entry = ids.entry_of(ref)
+        self._memo.read(entry)
+        return self._index.by_id[entry].path
 
     def kind_name(self, ref: str) -> str:
         return self.registry.kind_name(ref)
@@ -187,26 +222,37 @@ class Snapshot:
     def work_of(self, ref: str) -> str | None:
         """The work that a note, or an item in it, is about."""
         note = self.outlines[ids.entry_of(ref)]
-        found = self.resolve(note.work) if isinstance(note, NoteOutline) else None
-        return found if found and WORK.names(found) else None
+        if not isinstance(note, NoteOutline):
+            return None
+        work = self.resolve(note.work)
+        if work and WORK.names(work):
+            return work
+        return None
 
     def label(self, ref: str) -> str:
-        """A few words that say which entry this is."""
+        """A few words that say which entry this is. A note goes by its work."""
         outline = self.names.get(ids.entry_of(ref))
-        if outline and (work := self.work_of(outline.id)):
+        if not outline:
+            return ""
+        work = self.work_of(outline.id)
+        if work:
             outline = self.outlines[work]
         if isinstance(outline, WorkOutline) and outline.label:
             return outline.label
-        return shorten(outline.title, 60) if outline else ""
+        return shorten(outline.title, 60)
+
+    # Files and entries in full.
 
     def read(self, source: Source) -> bytes:
-        return self.setting.store.read(source)
+        self._note_text_read(source)
+        return self._context.store.read(source)
 
     def file(self, source: Source) -> EntryFile:
-        return self.setting.store.file(source)
+        self._note_text_read(source)
+        return self._context.store.file(source)
 
     def entry(self, name: str) -> Entry:
-        return self.entries.entry(self.by_id[name])
+        return self._entries.entry(self.by_id[name])
 
     def get(self, model: type[AnyEntry], name: str) -> AnyEntry:
         entry = self.entry(name)
@@ -214,59 +260,105 @@ class Snapshot:
         return entry
 
     def full_item(self, model: type[AnyItem], ref: str) -> AnyItem:
-        item = self.entries.items(self.by_id[ids.entry_of(ref)])[ids.name_of(ref)]
+        source = self.by_id[ids.entry_of(ref)]
+        item = self._entries.items(source)[ids.name_of(ref)]
         assert isinstance(item, model)
         return item
 
+    def _note_text_read(self, source: Source) -> None:
+        self._memo.read(TEXT + source.id if source.id else EVERYTHING)
+        if self._origin:
+            self._origin._note_text_read(source)
+
+    # Other snapshots.
+
     def changed(self, changes: Mapping[str, Source | None]) -> "Snapshot":
-        """With these files put in or taken out. What is remembered and still true moves to the new snapshot."""
+        """With these files put in, or for None taken out.
+
+        What is remembered and still true moves to the new snapshot.
+        """
         if not changes:
             return self
-        for replaced in filter(None, map(self.index.files.get, changes)):
-            self.setting.store.forget(replaced)
-        index, difference = self.index.changed(changes)
+        for path in changes:
+            if path in self._index.files:
+                self._context.store.forget(self._index.files[path])
+        index, difference = self._index.changed(changes)
         return Snapshot(
-            self.setting,
+            self._context,
             index,
-            self.memo.successor(difference),
+            self._memo.successor(difference),
             as_of=self.as_of,
-            entries=self.entries,
+            entries=self._entries,
+            origin=self._origin,
         )
 
     def caught_up_with(self, other: "Snapshot", changes: Mapping[str, Source | None]) -> "Snapshot":
-        """Holds what `other.changed(changes)` would, but remembers what this one does."""
-        mine, theirs = self.index.files, {**other.index.files, **changes}
-        gone = dict.fromkeys(mine.keys() - theirs.keys())
-        return self.changed(
-            gone | {path: one for path, one in theirs.items() if _differ(mine.get(path), one)}
-        )
+        """Holds the files that `other.changed(changes)` would, but remembers what this one does."""
+        own_files = self._index.files
+        wanted = {**other.files, **changes}
+        differing: dict[str, Source | None] = dict.fromkeys(own_files.keys() - wanted.keys())
+        for path, source in wanted.items():
+            own = own_files.get(path)
+            if own and source and own.digest == source.digest:
+                # The cache does not save bytes that are held only in memory.
+                if own.data is None:
+                    own.data = source.data
+            elif own or source:
+                differing[path] = source
+        return self.changed(differing)
 
     def afresh(self) -> "Snapshot":
         """The same files, with nothing remembered."""
-        return Snapshot(self.setting, self.index, TrackingMemo())
-
-    def with_eviction(self, steps: Iterable[T]) -> Iterator[T]:
-        """For a job that goes through all of a record. In a large one, memory is freed between its steps."""
-        memo, is_large = self.memo, len(self.index.files) > LARGE
-        for done, step in enumerate(steps, 1):
-            # Not all values: a step may itself go sparingly, and what it spared needs no room.
-            held = memo.new_values
-            yield step
-            if is_large and (memo.thin_out(memo.new_values - held) or done % _MOST_STEPS == 0):
-                self.index.release()
+        return Snapshot(self._context, self._index, Memo.tracking())
 
     def only(self, names: Iterable[str]) -> "Snapshot":
         """A record of just these entries."""
-        index = Index.of(self.index.by_id[self.outlines[name].id] for name in names)
-        return Snapshot(self.setting, index, as_of=self.as_of, entries=_ReadThrough(self))
+        sources = [self._index.by_id[self.outlines[name].id] for name in names]
+        return self.derive(sources, _EntriesOfTheWhole(self), as_of=self.as_of)
 
     def without_drafts(self) -> "Snapshot":
         drafts = set(self.ids_having(holding, DRAFT))
-        return self.only(name for name in self.outlines if name not in drafts) if drafts else self
+        if not drafts:
+            return self
+        return self.only(name for name in self.outlines if name not in drafts)
+
+    def derive(
+        self, sources: Iterable[Source], entries: Entries | None, *, as_of: str | None
+    ) -> "Snapshot":
+        """A record of files that the caller made from this one's, such as those of a past day.
+
+        `entries` gives their full entries in place of the files.
+        """
+        index = Index.of(sources)
+        return Snapshot(self._context, index, Memo(), as_of=as_of, entries=entries, origin=self)
+
+    # Memory and the cache.
+
+    @property
+    def is_tracking(self) -> bool:
+        return self.will_be_saved
+
+    @property
+    def will_be_saved(self) -> bool:
+        """Whether tables that are worked out on this snapshot can serve the next run."""
+        return bool(self._cache_name) and self.cache.enabled and self._memo.log is not None
+
+    def with_eviction(self, steps: Iterable[T]) -> Iterator[T]:
+        """For a job that goes through all of a record. A large one frees memory between steps."""
+        if len(self._index.files) <= LARGE:
+            yield from steps
+            return
+        for done, step in enumerate(steps, 1):
+            yield step
+            if self._memo.count_new_values() > _MOST_NEW_VALUES:
+                self._memo.evict()
+                self._index.evict()
+            elif done % _MOST_STEPS == 0:
+                self._index.evict()
 
 
-class _ReadThrough:
-    """A part of a record depends on the text of only those entries that are read in full."""
+class _EntriesOfTheWhole:
+    """Lets a part of a record depend on the text of only those entries that it reads in full."""
 
     def __init__(self, whole: Snapshot) -> None:
         self._whole = whole
@@ -275,28 +367,22 @@ class _ReadThrough:
         return self._whole.entry(source.id)
 
     def items(self, source: Source) -> dict[str, Item]:
-        return self._whole.entries.items(self._whole.by_id[source.id])
-
-
-def _differ(mine: Source | None, theirs: Source | None) -> bool:
-    if mine is theirs or not mine or not theirs:
-        return mine is not theirs
-    # Bytes that are held only in memory are not kept between runs.
-    mine.data = theirs.data if mine.digest == theirs.digest and mine.data is None else mine.data
-    return mine.digest != theirs.digest
+        return self._whole._entries.items(self._whole.by_id[source.id])
 
 
 def derived(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
-    """Work a value out once. It may outlive its snapshot, so it must neither hold that nor ever be changed.
+    """Remembers a function's value for as long as all that it read of the snapshot stays the same.
 
-    Only the last argument may hold a space.
+    The value may outlive its snapshot, so it must not hold that, and nobody may change it. The
+    arguments are joined by spaces into a key, so only the last may hold a space.
     """
-
-    name = f"{make.__module__.rpartition('.')[2]}.{make.__name__} "
+    module = make.__module__.removeprefix("record.")
+    key_start = f"{module}.{make.__name__} "
 
     @wraps(make)
     def remembered(record: Snapshot, *arguments: *Keys) -> T:
-        memo, key = record.memo, name + " ".join(map(str, arguments))
+        memo = record._memo
+        key = key_start + " ".join(map(str, arguments))
         memo.read(key)
         if key not in memo.values:
             memo.values[key] = memo.watch(key, make, record, *arguments)

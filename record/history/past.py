@@ -1,13 +1,11 @@
-"""The record at the end of a past day."""
+"""The record as it stood at the end of a past day."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from record.analysis.links import written_links
-from record.engine.index import Index, Source
-from record.engine.memo import Memo
-from record.engine.resolver import Resolver
+from record.engine.index import Source
 from record.engine.snapshot import Snapshot, derived
-from record.engine.watched import Outlines
 from record.model import ids
 from record.model.base import Model
 from record.model.entries import Entry
@@ -22,112 +20,120 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
     sources: dict[str, Source] = {}
     rewound: dict[str, Entry] = {}
 
-    def keep(name: str, named_items: set[str]) -> None:
+    def include(name: str, named_items: set[str]) -> None:
         source = record.by_id[name]
         if source.latest > day:
-            last_day = max((one for one in record.entry(name).dates() if one <= day), default="")
-            source, rewound[name] = _as_it_was(
-                record, name, last_day, " ".join(sorted(named_items))
-            )
+            # Days on which an entry did not change share one remembered value.
+            earlier_days = [date for date in record.entry(name).dates() if date <= day]
+            last_day = max(earlier_days, default="")
+            item_names = " ".join(sorted(named_items))
+            source, rewound[name] = _as_it_was(record, name, last_day, item_names)
         sources[name] = source
 
     for name, outline in record.outlines.items():
         if outline.date <= day:
-            keep(name, set())
+            include(name, named_items=set())
     for name, items in _named_though_later(record, list(sources.values()), day).items():
-        keep(name, items)
-    index = Index.of(sources.values())
-    return Snapshot(record.setting, index, as_of=day, entries=_PastEntries(record, rewound, index))
+        include(name, named_items=items)
+    entries = _PastEntries(record, rewound)
+    past = record.derive(sources.values(), entries, as_of=day)
+    entries.resolve = past.resolve
+    return past
 
 
 @derived
 def _as_it_was(record: Snapshot, name: str, day: str, named_items: str) -> tuple[Source, Entry]:
-    source, entry = record.by_id[name], _rewound(record.entry(name), day, set(named_items.split()))
-    spans = {name: item.span for name, item in source.outline.items.items()} | {
-        "": source.outline.span
-    }
-    return Source.of(
-        source.path, source.digest, outline_of(entry, trace(entry), spans), source.data
-    ), entry
+    source = record.by_id[name]
+    entry = _rewind(record.entry(name), day, set(named_items.split()))
+    # Findings still point into the file as it is today.
+    spans = {item_name: item.span for item_name, item in source.outline.items.items()}
+    spans[""] = source.outline.span
+    outline = outline_of(entry, trace(entry), spans)
+    return Source.of(source.path, source.digest, outline, source.data), entry
 
 
 def _named_though_later(record: Snapshot, remaining: list[Source], day: str) -> dict[str, set[str]]:
-    """A work, row or part that a remaining note names is kept, so that the note is about something.
+    """The later works, rows and parts that a remaining note names, as item names by entry.
 
-    Not for a draft, which may be edited freely and so must not decide what a past day holds.
+    They stay, so that the note is about something. A draft may be edited freely, and so has no say
+    in what a past day holds.
     """
     named: dict[str, set[str]] = {}
-    for source in (one for one in remaining if not one.outline.draft):
+    for source in remaining:
+        if source.outline.draft:
+            continue
         for written in written_links(record, source.outline):
-            if (
-                written.link.keeps_target
-                and (ref := record.resolve(written.ref))
-                and record.date_of(ref) > day
-            ):
+            if not written.link.keeps_target:
+                continue
+            ref = record.resolve(written.ref)
+            if ref and record.date_of(ref) > day:
                 named.setdefault(ids.entry_of(ref), set()).add(ids.name_of(ref))
     return named
 
 
-def _rewound(entry: Entry, day: str, named_items: set[str]) -> Entry:
+def _rewind(entry: Entry, day: str, named_items: set[str]) -> Entry:
+    """The entry with later corrections undone, and without what was added later."""
     entry = undo(entry, trace(entry, lambda correction: correction.date > day))
-    update: dict[str, Any] = {
-        "reviews": tuple(_as_then(review, day) for review in entry.reviews if review.date <= day),
-        "signoffs": tuple(signoff for signoff in entry.signoffs if signoff.date <= day),
-    }
 
-    def is_there(item: Item) -> bool:
+    def was_there(item: Item) -> bool:
         came_with_its_entry = item.date == entry.date and not isinstance(item, Correction)
         return item.date <= day or item.id in named_items or came_with_its_entry
 
+    reviews = [review for review in entry.reviews if review.date <= day]
+    update: dict[str, Any] = {
+        "reviews": tuple(_without_later_acceptance(review, day) for review in reviews),
+        "signoffs": tuple(signoff for signoff in entry.signoffs if signoff.date <= day),
+    }
     for key in entry.item_models():
-        update[key] = tuple(item for item in entry.value(key) if is_there(item))
+        update[key] = tuple(filter(was_there, entry.value(key)))
     return entry.replacing(update)
 
 
-def _as_then(review: Review, day: str) -> Review:
-    return (
-        review.replacing({"accepted": None})
-        if review.accepted and review.accepted.date > day
-        else review
-    )
+def _without_later_acceptance(review: Review, day: str) -> Review:
+    if review.accepted and review.accepted.date > day:
+        return review.replacing({"accepted": None})
+    return review
 
 
 class _PastEntries:
     """Each entry as it was, without its references to what did not yet exist."""
 
-    def __init__(self, present: Snapshot, rewound: dict[str, Entry], index: Index) -> None:
-        self._present, self._rewound = present, rewound
-        self._resolver = Resolver(Outlines(index.names, Memo()), present.settings, present.registry)
-        self._last: Entry | None = None
+    # Resolves a reference on the past day. It is set once that day's snapshot has been made.
+    resolve: Callable[[str], str | None]
+
+    def __init__(self, present: Snapshot, rewound: dict[str, Entry]) -> None:
+        self._present = present
+        self._rewound = rewound
+        self._last_entry: Entry | None = None
         self._items: dict[str, dict[str, Item]] = {}
 
     def entry(self, source: Source) -> Entry:
-        name = source.id
-        if not self._last or self._last.id != name:
-            self._last = self._without_absent(
-                self._rewound.get(name) or self._present.entry(name), name
-            )
-        return self._last
+        if not self._last_entry or self._last_entry.id != source.id:
+            entry = self._rewound.get(source.id) or self._present.entry(source.id)
+            self._last_entry = self._without_absent_targets(entry, source.id)
+        return self._last_entry
 
     def items(self, source: Source) -> dict[str, Item]:
         if source.id not in self._items:
             self._items[source.id] = {item.id: item for item in self.entry(source).items()}
         return self._items[source.id]
 
-    def _exists(self, ref: str, owner: str) -> bool:
+    def _existed(self, ref: str, owner: str) -> bool:
         whole = ids.whole(ref, owner)
-        return ids.is_remote(whole) or self._resolver.resolve(whole) is not None
+        return ids.is_remote(whole) or self.resolve(whole) is not None
 
-    def _without_absent(self, holder: AnyModel, owner: str) -> AnyModel:
+    def _without_absent_targets(self, holder: AnyModel, owner: str) -> AnyModel:
         update: dict[str, Any] = {}
         for field, refs in holder.references():
-            present = tuple(ref for ref in refs if self._exists(ref, owner))
-            if present != refs and not holder.link_fields()[field].keeps_target:
-                update[field] = present if holder.fields()[field].is_list else ""
+            existing = tuple(ref for ref in refs if self._existed(ref, owner))
+            if existing != refs and not holder.link_fields()[field].keeps_target:
+                update[field] = existing if holder.fields()[field].is_list else ""
         if isinstance(holder, Entry):
-            update["reviews"] = tuple(
-                review for review in holder.reviews if self._exists(review.of, owner)
-            )
+            reviews = [review for review in holder.reviews if self._existed(review.of, owner)]
+            update["reviews"] = tuple(reviews)
             for key in holder.item_models():
-                update[key] = tuple(self._without_absent(item, owner) for item in holder.value(key))
-        return holder.replacing(update) if update else holder
+                items = [self._without_absent_targets(item, owner) for item in holder.value(key)]
+                update[key] = tuple(items)
+        if not update:
+            return holder
+        return holder.replacing(update)

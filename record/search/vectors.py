@@ -1,10 +1,15 @@
-"""Every passage's vectors. They are cached by model and text, so that nothing is embedded twice."""
+"""Every passage's vectors. They are cached by model and text, so that nothing is embedded twice.
+
+They have a database of their own beside the cache's, which is thrown away at each upgrade, because
+embedding a large record takes hours.
+"""
 
 import hashlib
 import itertools
 import sqlite3
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy
 
@@ -16,151 +21,174 @@ from record.search.passages import passages
 from record.text.plain import collapse
 
 Progress = Callable[[int, int], None]
+
 # `entries` repeats what is in `texts`, entry by entry, so that a query reads no file.
 _TABLES = """
 pragma synchronous = off;
 create table if not exists texts (hash blob primary key, vectors blob);
 create table if not exists entries (id text primary key, digest text, refs text, vectors blob);
 """
-_ENTRIES_A_COMMIT, _ENTRIES_AT_ONCE = 8, 20
+# An interrupted run loses the work on at most this many entries.
+_ENTRIES_A_COMMIT = 8
+# All the vectors of 20,000 files would take half a gigabyte as floats, so few are so at a time.
+_ENTRIES_AS_FLOATS = 20
+
+
+class _EntryVectors(NamedTuple):
+    # The passage of each vector, joined by spaces. A long passage has several vectors.
+    refs: str
+    # The vectors, with one byte for each number.
+    quantised: bytes
 
 
 class Vectors:
     def __init__(self, record: Snapshot, model: Model, progress: Progress) -> None:
+        """Embeds whatever has not been embedded before."""
         self._model = model
-        name = f"vectors-{model.identity}.sqlite"
-        held = with_database(
-            record, name, lambda database: _in_step(database, record, model, progress), patience=30
+        self._by_entry = with_database(
+            record.cache,
+            f"vectors-{model.identity}.sqlite",
+            lambda database: _vectors_by_entry(database, record, model, progress),
+            busy_seconds=30,
         )
-        # For each entry: the passage of each row, and the rows. A long passage has several.
-        self._held = held
 
     def near(self, text: str) -> "Nearness":
         return Nearness(self, self._model.embed_question(collapse(text)))
 
     def rows_of(self, ref: str) -> Matrix:
-        refs, packed = self._held.get(ids.entry_of(ref), ("", b""))
-        return self._unpacked(packed)[[at for at, one in enumerate(refs.split()) if one == ref]]
+        """A passage's vectors, each of unit length."""
+        entry = self._by_entry.get(ids.entry_of(ref), _EntryVectors("", b""))
+        own_rows = [row for row, passage in enumerate(entry.refs.split()) if passage == ref]
+        return unit(self._as_floats(entry.quantised))[own_rows]
 
     def nearest_to(self, point: Matrix, least: float) -> Iterator[str]:
-        """A little at a time, since all the rows as numbers would take half a gigabyte at 20,000 files."""
-        held, cosines = list(self._held.values()), [numpy.zeros(0, numpy.float32)]
-        for start in range(0, len(held), _ENTRIES_AT_ONCE):
-            rows = self._as_numbers(
-                b"".join(packed for _, packed in held[start : start + _ENTRIES_AT_ONCE])
-            )
-            cosines.append(
-                numpy.einsum("ij,j->i", rows, point)
-                / numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows))
-            )
-        every = numpy.concatenate(cosines)
-        starts = [0, *itertools.accumulate(len(packed) // self._model.width for _, packed in held)]
-        near = numpy.flatnonzero(every >= least)
-        for row in near[numpy.argsort(-every[near], kind="stable")]:
-            entry = bisect_right(starts, row) - 1
-            yield held[entry][0].split()[row - starts[entry]]
+        """The passage of each vector whose cosine with the point is at least so, nearest first."""
+        entries = list(self._by_entry.values())
+        cosines = self._cosines(entries, point)
+        row_counts = [len(entry.quantised) // self._model.width for entry in entries]
+        first_rows = list(itertools.accumulate(row_counts, initial=0))
+        near_rows = numpy.flatnonzero(cosines >= least)
+        for row in near_rows[numpy.argsort(-cosines[near_rows], kind="stable")]:
+            position = bisect_right(first_rows, row) - 1
+            refs = entries[position].refs.split()
+            yield refs[row - first_rows[position]]
 
-    def _unpacked(self, packed: bytes) -> Matrix:
-        return unit(self._as_numbers(packed))
+    def _cosines(self, entries: list[_EntryVectors], point: Matrix) -> Matrix:
+        cosines = [numpy.zeros(0, numpy.float32)]
+        for start in range(0, len(entries), _ENTRIES_AS_FLOATS):
+            some = entries[start : start + _ENTRIES_AS_FLOATS]
+            rows = self._as_floats(b"".join(entry.quantised for entry in some))
+            lengths = numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows))
+            cosines.append(numpy.einsum("ij,j->i", rows, point) / lengths)
+        return numpy.concatenate(cosines)
 
-    def _as_numbers(self, packed: bytes) -> Matrix:
-        return (
-            numpy.frombuffer(packed, dtype=numpy.int8)
-            .reshape(-1, self._model.width)
-            .astype(numpy.float32)
-        )
+    def _as_floats(self, quantised: bytes) -> Matrix:
+        numbers = numpy.frombuffer(quantised, dtype=numpy.int8)
+        return numbers.reshape(-1, self._model.width).astype(numpy.float32)
 
 
 class Nearness:
-    """How near each passage is to one point: the cosine of its nearest piece."""
+    """How near each passage is to one point: the cosine of its nearest vector."""
 
     def __init__(self, vectors: Vectors, point: Matrix) -> None:
-        self._vectors, self._point = vectors, point
+        self._vectors = vectors
+        self._point = point
 
     def of(self, ref: str) -> float:
-        return float(max(self._vectors.rows_of(ref) @ self._point, default=0))
+        cosines = self._vectors.rows_of(ref) @ self._point
+        return float(max(cosines, default=0))
 
     def nearest(self, least: float) -> Iterator[str]:
         return self._vectors.nearest_to(self._point, least)
 
     def moved_toward(self, refs: list[str]) -> "Nearness":
-        """Halfway to the middle of these passages."""
-        rows = [
-            own[numpy.argmax(own @ self._point)]
-            for own in map(self._vectors.rows_of, refs)
-            if len(own)
-        ]
-        if not rows:
+        """Nearness to the point that lies halfway to the middle of these passages."""
+        nearest_rows = []
+        for ref in refs:
+            rows = self._vectors.rows_of(ref)
+            if len(rows):
+                nearest_rows.append(rows[numpy.argmax(rows @ self._point)])
+        if not nearest_rows:
             return self
-        return Nearness(
-            self._vectors, unit(self._point + numpy.stack(rows).mean(axis=0, keepdims=True))[0]
-        )
+        middle = numpy.stack(nearest_rows).mean(axis=0, keepdims=True)
+        return Nearness(self._vectors, unit(self._point + middle)[0])
 
 
-def _in_step(
+def _vectors_by_entry(
     database: sqlite3.Connection, record: Snapshot, model: Model, progress: Progress
-) -> dict[str, tuple[str, bytes]]:
+) -> dict[str, _EntryVectors]:
     database.executescript(_TABLES)
+    # Which passages a file has depends on the code too.
     digests = {name: record.cache.stamp + source.digest for name, source in record.by_id.items()}
-    stored = database.execute("select id, digest, refs, vectors from entries")
-    held = {
-        name: (refs, vectors)
-        for name, digest, refs, vectors in stored
-        if digests.get(name) == digest
-    }
-    due = sorted(digests.keys() - held.keys())
+    # A past day has today's digests with other words, so only its texts may use the cache.
+    is_today = not record.as_of
+    by_entry = {}
+    if is_today:
+        for name, digest, refs, quantised in database.execute("select * from entries"):
+            if digests.get(name) == digest:
+                by_entry[name] = _EntryVectors(refs, quantised)
+    due = sorted(digests.keys() - by_entry.keys())
     for done in range(0, len(due), _ENTRIES_A_COMMIT):
         progress(done, len(due))
-        texts = {name: _texts(record, name) for name in due[done : done + _ENTRIES_A_COMMIT]}
-        packed = _embedded(
-            database, model, {text for own in texts.values() for text in own.values()}
-        )
-        for name, own in texts.items():
-            refs = (
-                ref for ref, text in own.items() for _ in range(len(packed[text]) // model.width)
-            )
-            held[name] = (" ".join(refs), b"".join(packed[text] for text in own.values()))
-        rows = [(name, digests[name], *held[name]) for name in texts]
-        _store(database, "insert or replace into entries values (?, ?, ?, ?)", rows)
+        embedded = _embed_entries(database, record, model, due[done : done + _ENTRIES_A_COMMIT])
+        by_entry.update(embedded)
+        if is_today:
+            rows = [(name, digests[name], *vectors) for name, vectors in embedded.items()]
+            _commit_rows(database, "insert or replace into entries values (?, ?, ?, ?)", rows)
     progress(len(due), len(due))
-    return {name: held[name] for name in sorted(held)}
+    return dict(sorted(by_entry.items()))
 
 
-def _texts(record: Snapshot, name: str) -> dict[str, str]:
-    said = {one.id: one.said(record) for one in passages(record.entry(name))}
-    return {ref: text for ref, text in said.items() if text}
+def _embed_entries(
+    database: sqlite3.Connection, record: Snapshot, model: Model, names: list[str]
+) -> dict[str, _EntryVectors]:
+    texts_by_entry = {name: _texts_of(record, name) for name in names}
+    all_texts: set[str] = set()
+    for texts in texts_by_entry.values():
+        all_texts.update(texts.values())
+    by_text = _embed_texts(database, model, all_texts)
+    by_entry = {}
+    for name, texts in texts_by_entry.items():
+        refs = []
+        for ref, text in texts.items():
+            vector_count = len(by_text[text]) // model.width
+            refs += [ref] * vector_count
+        quantised = b"".join(by_text[text] for text in texts.values())
+        by_entry[name] = _EntryVectors(" ".join(refs), quantised)
+    return by_entry
 
 
-def _embedded(database: sqlite3.Connection, model: Model, texts: set[str]) -> dict[str, bytes]:
-    hashes = {
-        text: hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
-        for text in texts
-    }
-    packed = {
-        text: vectors
-        for text, key in hashes.items()
-        for (vectors,) in database.execute("select vectors from texts where hash = ?", [key])
-    }
-    new = sorted(texts - packed.keys())
-    packed.update(zip(new, map(_packed, model.embed(new)), strict=True))
-    _store(
-        database,
-        "insert or replace into texts values (?, ?)",
-        [(hashes[text], packed[text]) for text in new],
-    )
-    return packed
+def _texts_of(record: Snapshot, name: str) -> dict[str, str]:
+    """The text of each of an entry's passages that has any."""
+    texts = {passage.id: passage.said(record) for passage in passages(record.entry(name))}
+    return {ref: text for ref, text in texts.items() if text}
 
 
-def _packed(rows: Matrix) -> bytes:
-    """A byte for each number keeps the direction, which is all that counts."""
-    return bytes(
-        numpy.rint(rows * 127 / numpy.abs(rows).max(axis=1, keepdims=True))
-        .astype(numpy.int8)
-        .tobytes()
-    )
+def _embed_texts(database: sqlite3.Connection, model: Model, texts: set[str]) -> dict[str, bytes]:
+    by_text = {}
+    for text in texts:
+        row = database.execute("select vectors from texts where hash = ?", [_hash(text)]).fetchone()
+        if row:
+            by_text[text] = row[0]
+    new_texts = sorted(texts - by_text.keys())
+    for text, vectors in zip(new_texts, model.embed(new_texts), strict=True):
+        by_text[text] = _quantise(vectors)
+    rows = [(_hash(text), by_text[text]) for text in new_texts]
+    _commit_rows(database, "insert or replace into texts values (?, ?)", rows)
+    return by_text
 
 
-def _store(
+def _hash(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+
+
+def _quantise(vectors: Matrix) -> bytes:
+    """One byte for each number keeps the direction, which is all that counts."""
+    scaled = vectors * 127 / numpy.abs(vectors).max(axis=1, keepdims=True)
+    return bytes(numpy.rint(scaled).astype(numpy.int8).tobytes())
+
+
+def _commit_rows(
     database: sqlite3.Connection, statement: str, rows: Sequence[tuple[object, ...]]
 ) -> None:
     with database:

@@ -1,37 +1,38 @@
 """Building the site, making again only the pages that read something which has changed."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from record.engine.kept import as_kept, keep
+import msgspec
+
+from record.engine.entries import prune_cached_entries
+from record.engine.jobs import JobResults
+from record.engine.kept import keep, saved_snapshot
 from record.engine.loader import load
-from record.engine.sets import Pile
-from record.engine.shelf import temporary_shelf
-from record.engine.snapshot import LARGE, Snapshot
 from record.model.limits import ENTRY_BYTES
 from record.render.documents import formula_remarks
-from record.render.templates import BUILT_IN, CUSTOM_STYLE
+from record.render.templates import CUSTOM_STYLE
 from record.site.addresses import address_units
 from record.site.entries import entry_unit
-from record.site.folder import Folder
+from record.site.folder import Folder, Staging
 from record.site.indexes import index_units, tables_read
-from record.site.ledger import Ledger, Made
 from record.site.pages import Files, Pages, Unit, digest
 from record.site.publication import Publication, publish
 from record.site.search import Shards
-from record.store.cache import Cache, code_stamp
 from record.store.lock import lock_on
-from record.store.parallel import apart, in_parallel
+from record.store.parallel import in_parallel
+from record.store.stamps import folder_stamp
 from record.syntax.decoding import read_text
 
+# It is told how many steps are done, and of how many.
 Progress = Callable[[int, int], None]
+
+_SCRIPTS = ("dom", "shards", "tables", "graph", "preview", "search")
+# Each asset, with the files among the templates that are joined to make it.
 _ASSETS = {
-    "style.css": ("style.css", "site/site.css", CUSTOM_STYLE),
-    "site.js": tuple(
-        f"site/{name}.js" for name in ("dom", "shards", "tables", "graph", "preview", "search")
-    ),
+    "style.css": ["style.css", "site/site.css", CUSTOM_STYLE],
+    "site.js": [f"site/{name}.js" for name in _SCRIPTS],
 }
 
 
@@ -43,190 +44,202 @@ class Built(NamedTuple):
     drafts_left_out: Sequence[str] = ()
 
 
+class _Output(msgspec.Struct, array_like=True, gc=False):
+    """What a unit last made."""
+
+    # A digest of what the unit was given, and of the record's own templates.
+    inputs: str
+    # Its files, each with the signature that it had once it was in place.
+    signatures: dict[str, str]
+    remarks: list[str]
+    # A digest of what other units take from its files.
+    shared: str
+
+
 class _Batch(NamedTuple):
-    made: dict[str, Made]
-    # Of each file, as `Folder.stage` gave it.
-    states: dict[str, str]
-    reads: list[Pile]
+    """What one process made of some units."""
+
+    outputs: dict[str, _Output]
+    staged: dict[str, Staging]
+    # What the units read did not reach the cache, so it cannot be told when they fall due.
+    has_lost_reads: bool
 
 
 def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: Progress) -> Built:
-    # A past day's entries are not what their files say, so nothing of such a site is kept.
-    name = "" if day else f"site-{digest(target.resolve())}"
-
-    def published() -> Publication:
-        present = load(root, keeping="later", shelf=shelf)
-        publication = publish(
-            present, day=day, drafts=drafts, shown_before=as_kept(present, name) if name else None
-        )
-        # No save will follow, so the memory of what was judged can go.
-        return publication._replace(judged=publication.shown)
-
-    with temporary_shelf() as shelf:
-        if name and _is_large_and_new(root, name):
-            apart(lambda: keep(_with_its_tables(published().shown), name))
-        return _build(published(), target, name, progress)
-
-
-def _is_large_and_new(root: Path, name: str) -> bool:
-    """Preparing 20,000 files leaves a process at 310 MB, and each helper too. Starting from the cache takes 120 MB."""
-    cache = Cache(root)
-    return (
-        not cache.holds(name)
-        and sum(len(files) for _, _, files in os.walk(root / "notes")) > LARGE
-        and cache.prepare()
-    )
-
-
-def _with_its_tables(record: Snapshot) -> Snapshot:
-    """They must be up to date before it is known which pages are."""
-    for table in tables_read():
-        table.up_to_date(record)
-    return record
-
-
-def _build(publication: Publication, target: Path, name: str, progress: Progress) -> Built:
+    # A past day's entries are not what their files say, so such a site is not cached.
+    cache_name = "" if day else f"site-{digest(target.resolve())}"
+    publication = _publish_for_one_build(root, cache_name, day=day, drafts=drafts)
     target.mkdir(parents=True, exist_ok=True)
     with lock_on(target):
         folder = Folder(target)
         try:
-            built = Site(publication, folder).build(progress)
+            built = Site(publication, folder, cache_name).build(progress)
         finally:
             folder.discard()
-        keep(publication.shown, name)
+        keep(publication.shown, cache_name)
     return built
 
 
+def _publish_for_one_build(
+    root: Path, cache_name: str, *, day: str | None, drafts: bool
+) -> Publication:
+    present = load(root, keeping="later", cache_entries=True)
+    prune_cached_entries(present.cache, [source.digest for source in present.files.values()])
+    shown_before = saved_snapshot(present, cache_name) if cache_name else None
+    publication = publish(present, day=day, drafts=drafts, shown_before=shown_before)
+    # No edit will follow, so the memory of the judged snapshot can be freed.
+    return publication._replace(judged=publication.shown)
+
+
 class Site:
-    def __init__(self, publication: Publication, folder: Folder) -> None:
-        self._publication, self._folder = publication, folder
-        self._record = record = _with_its_tables(publication.shown)
-        self._pages, self._ledger = Pages(record), Ledger(record)
-        self._stamp = code_stamp(
-            "views", "render", "site", "history", "formats", BUILT_IN, record.root / "templates"
-        )
+    def __init__(self, publication: Publication, folder: Folder, cache_name: str = "") -> None:
+        """`cache_name` is that under which the snapshot will be saved, if it will be."""
+        self._publication = publication
+        self._folder = folder
+        self._cache_name = cache_name
+        self._record = publication.shown
+        # Until the tables are up to date, it is not known which pages are.
+        for table in tables_read():
+            table.up_to_date(self._record)
+        self._pages = Pages(self._record)
+        self._outputs = JobResults(self._record, "pages", _Output)
+        # The cache as a whole is stamped by the code and the built-in templates.
+        self._own_templates = folder_stamp(self._record.root / "templates")
 
     def build(self, progress: Progress) -> Built:
-        """No file changes until all have been made."""
-        names, states = set[str](), dict[str, str]()
+        """Makes all that is due. No file changes until all have been made."""
+        # Helpers must find the cache ready for their reads.
+        if not self._save_reads():
+            self._outputs.stop_tracking()
+        unit_names: set[str] = set()
+        batches = []
         for units in self.stages():
-            names.update(unit.name for unit in units)
-            states |= self._make(list(filter(self.is_due, units)), progress)
+            unit_names.update(unit.name for unit in units)
+            due = list(filter(self.is_due, units))
+            for batch in self._make_in_parallel(due, progress):
+                self._outputs.update(batch.outputs)
+                batches.append(batch)
+        if any(batch.has_lost_reads for batch in batches):
+            self._outputs.stop_tracking()
         progress(1, 1)
-        return self.finish(names, written=self._install(states))
+        return self.finish(unit_names, written=self._install(batches))
 
     def stages(self) -> Iterator[list[Unit]]:
-        """Each needs the files of those before it. An entry's page comes with its shard, so that it is read once."""
+        """The units, in stages of which each needs the files of those before it."""
         shards = Shards(self._record)
-        entries = (
-            unit
-            for number, names in enumerate(shards.members)
-            for unit in (*(entry_unit(self._pages, name) for name in names), shards.unit(number))
-        )
-        # The longest units are lists, and should not be left for last.
-        yield [*self._lists(), *entries]
-        yield [
-            shards.filters(
-                self._folder.first_line, [self._ledger.seal_of(one) for one in shards.names()]
-            )
-        ]
+        # The lists take longest, and should not be left for last.
+        units = list(self._list_units())
+        # An entry's page is made next to its search shard, so that the entry is loaded once.
+        for number, names in enumerate(shards.members):
+            units += [entry_unit(self._pages, name) for name in names]
+            units.append(shards.unit(number))
+        yield units
+        shard_digests = [self._outputs[name].shared for name in shards.names()]
+        yield [shards.filters(self._folder.first_line, shard_digests)]
 
     def unit_of(self, file: str) -> Unit | None:
-        """The one that would make a page. Not the search's filters, which need every shard."""
+        """The unit that makes a file. None for the search's filters, which need every shard."""
         stem = file.removesuffix(".html").partition("~")[0]
-        if (entry := stem.partition("-on.")[0]) in self._record.outlines:
+        entry = stem.partition("-on.")[0]
+        if entry in self._record.outlines:
             return entry_unit(self._pages, entry)
-        if file.startswith("search/") and (
-            shard := Shards(self._record).unit_called(file.removesuffix(".js"))
-        ):
-            return shard
+        if file.startswith("search/"):
+            shard = Shards(self._record).unit_called(file.removesuffix(".js"))
+            if shard:
+                return shard
         name = "assets" if file in _ASSETS else stem
-        return next((unit for unit in self._lists() if unit.name == name), None)
+        for unit in self._list_units():
+            if unit.name == name:
+                return unit
+        return None
 
     def is_due(self, unit: Unit) -> bool:
-        last = self._ledger.still_true(unit.name)
-        if not last or last.given != self._given(unit):
+        """Whether what it read or was given has changed, or one of its files has been touched."""
+        output = self._outputs.current(unit.name)
+        if not output or output.inputs != self._inputs_of(unit):
             return True
-        return any(self._folder.marks.get(name) != mark for name, mark in last.marks.items())
+        on_disk = self._folder.signatures
+        return any(on_disk.get(file) != signature for file, signature in output.signatures.items())
 
     def make_now(self, unit: Unit) -> None:
         if self.is_due(unit):
-            self._install(self._make([unit], lambda *_: None))
+            batch = self._make_batch([unit])
+            self._outputs.update(batch.outputs)
+            self._install([batch])
 
     def files_of(self, unit: Unit) -> list[str]:
-        return list(self._ledger.made[unit.name].marks)
+        return list(self._outputs[unit.name].signatures)
 
-    def finish(self, names: set[str], written: int = 0) -> Built:
+    def finish(self, unit_names: set[str], written: int = 0) -> Built:
         """Removes the files of all units but these."""
-        made = self._ledger.keep_only(names)
-        wanted = {name for one in made for name in one.marks}
-        remarks = [
-            *sorted({remark for one in made for remark in one.remarks}),
-            *self._pages.templates.remarks(),
-        ]
+        files: set[str] = set()
+        remarks: set[str] = set()
+        for output in self._outputs.keep_only(unit_names):
+            files.update(output.signatures)
+            remarks.update(output.remarks)
         return Built(
-            len(wanted),
-            written,
-            self._folder.prune(wanted),
-            remarks,
-            self._publication.drafts_left_out,
+            files=len(files),
+            written=written,
+            remarks=[*sorted(remarks), *self._pages.templates.remarks()],
+            removed=self._folder.prune(files),
+            drafts_left_out=self._publication.drafts_left_out,
         )
 
-    def _lists(self) -> Iterator[Unit]:
+    def _list_units(self) -> Iterator[Unit]:
+        """The units that belong to no single entry."""
         yield Unit("assets", self._assets)
         yield from address_units(self._pages)
         yield from index_units(self._pages, self._publication.warnings)
 
-    def _given(self, unit: Unit) -> str:
-        return digest((self._stamp, unit.given)) if unit.given else self._stamp
+    def _inputs_of(self, unit: Unit) -> str:
+        return digest((self._own_templates, unit.given))
 
-    def _make(self, units: list[Unit], progress: Progress) -> dict[str, str]:
-        memo, places = self._record.memo, {unit.name: at for at, unit in enumerate(units)}
+    def _make_in_parallel(self, units: list[Unit], progress: Progress) -> list[_Batch]:
+        def make(some_units: Sequence[Unit]) -> list[_Batch]:
+            with self._record.cache.held_open():
+                batch = self._make_batch(some_units)
+                return [batch._replace(has_lost_reads=not self._save_reads())]
 
-        def make_run(run: Sequence[Unit]) -> list[_Batch]:
-            progress(places[run[0].name], len(units))
-            batch = _Batch({}, {}, [])
-            for unit in self._record.with_eviction(run):
-                self._make_one(unit, batch)
-            batch.reads.extend(memo.hand_over())
-            return [batch]
-
-        states, earlier_reads = dict[str, str](), memo.hand_over()
-        try:
-            for batch in in_parallel(
-                make_run, units, list[_Batch], run=min(max(len(units) // 64, 4), 64)
-            ):
-                self._ledger.enter(batch.made, batch.reads)
-                states |= batch.states
-        except BaseException:
-            # What was read for the values of this attempt is lost, so they could never be found stale.
-            memo.values.clear()
-            raise
-        finally:
-            memo.take_over(earlier_reads)
-        return states
-
-    def _make_one(self, unit: Unit, batch: _Batch) -> None:
-        writer = self._pages.writer
-        writer.failed_formulas.clear()
-        files = self._ledger.watch(unit.name, unit.make)
-        batch.states.update({name: self._folder.stage(name, text) for name, text in files.items()})
-        seal = digest(unit.seal(files)) if unit.seal else ""
-        batch.made[unit.name] = Made(
-            self._given(unit), dict.fromkeys(files, ""), formula_remarks(writer), seal
+        # Small batches share the work evenly, and large ones cost less to hand over.
+        batch_size = min(max(len(units) // 64, 4), 64)
+        return in_parallel(
+            make, units, list[_Batch], batch_size, lambda done: progress(done, len(units))
         )
 
-    def _install(self, states: dict[str, str]) -> int:
-        written = self._folder.install(states)
-        self._ledger.note_marks(self._folder.marks)
+    def _make_batch(self, units: Sequence[Unit]) -> _Batch:
+        batch = _Batch(outputs={}, staged={}, has_lost_reads=False)
+        writer = self._pages.writer
+        for unit in self._record.with_eviction(units):
+            writer.failed_formulas.clear()
+            files = self._outputs.run(unit.name, unit.make)
+            for file, text in files.items():
+                batch.staged[file] = self._folder.stage(file, text)
+            batch.outputs[unit.name] = _Output(
+                inputs=self._inputs_of(unit),
+                signatures=dict.fromkeys(files, ""),
+                remarks=formula_remarks(writer),
+                shared=digest(unit.seal(files)) if unit.seal else "",
+            )
+        return batch
+
+    def _save_reads(self) -> bool:
+        return bool(self._cache_name) and self._outputs.save_reads(self._cache_name)
+
+    def _install(self, batches: list[_Batch]) -> int:
+        """Puts the files in place, notes their signatures, and returns how many were written."""
+        staged = {}
+        for batch in batches:
+            staged.update(batch.staged)
+        written = self._folder.install(staged)
+        for batch in batches:
+            for output in batch.outputs.values():
+                for file in output.signatures:
+                    output.signatures[file] = self._folder.signatures[file]
         return written
 
     def _assets(self) -> Files:
-        paths = {
-            name: filter(None, map(self._pages.templates.find, sources))
-            for name, sources in _ASSETS.items()
-        }
-        return {
-            name: "\n".join(read_text(path, ENTRY_BYTES) for path in found)
-            for name, found in paths.items()
-        }
+        assets = {}
+        for name, parts in _ASSETS.items():
+            paths = [self._pages.templates.find(part) for part in parts]
+            assets[name] = "\n".join(read_text(path, ENTRY_BYTES) for path in paths if path)
+        return assets

@@ -1,4 +1,8 @@
-"""The site's folder. Each file ends in a checksum of its name and text, by which a later build knows its own."""
+"""The site's folder.
+
+Each file that a build writes ends in a checksum of its name and text. By that a later build knows
+which files are its own, and never overwrites or removes anyone else's.
+"""
 
 import contextlib
 import os
@@ -6,100 +10,121 @@ import re
 import shutil
 import zlib
 from pathlib import Path
+from typing import Literal
 
 from record.model.errors import RecordError
 from record.text.plain import listing
 
-_STAGING = ".record-staging"
-_SEAL = re.compile(rb"(?:<!--|/\*) record [0-9a-f]{8} (?:-->|\*/)\n\Z")
-_KINDS = (".html", ".xml", ".css", ".js")
+# What `stage` found: the file is there already, or is ready, or someone else's is in the way.
+Staging = Literal["same", "staged", "foreign"]
+
+_STAGING_FOLDER = ".record-staging"
+_CHECKSUM = re.compile(rb"(?:<!--|/\*) record [0-9a-f]{8} (?:-->|\*/)\n\Z")
+# A checksum's comment is shorter than this.
+_TAIL_BYTES = 40
+_SUFFIXES = (".html", ".xml", ".css", ".js")
 
 
 class Folder:
-    """Nothing that is there changes until `install`."""
+    """Nothing that is in it changes until `install`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        (path / "search").mkdir(parents=True, exist_ok=True)
-        if (path / "search").is_symlink():
+        search = path / "search"
+        search.mkdir(parents=True, exist_ok=True)
+        if search.is_symlink():
             raise RecordError(
-                f"{path / 'search'} is a link that the build did not make; move it, or use another folder"
+                f"{search} is a link that the build did not make; move it, or use another folder"
             )
         self.discard()
-        (path / _STAGING / "search").mkdir(parents=True)
-        self.marks = self._scan()
+        (path / _STAGING_FOLDER / "search").mkdir(parents=True)
+        # For each file that is there, a text that changes if the file is touched.
+        self.signatures = self._scan()
 
-    def stage(self, name: str, text: str) -> str:
-        """Returns `same`, `staged`, or `foreign` where another's file is in the way."""
-        data, present = (
-            _sealed(name, text.encode(errors="replace")),
-            self._read(name) if name in self.marks else None,
-        )
-        if present == data:
+    def stage(self, name: str, text: str) -> Staging:
+        """Writes a file aside, unless it is there already."""
+        data = _with_checksum(name, text.encode(errors="replace"))
+        existing = self._read(name) if name in self.signatures else None
+        if existing == data:
             return "same"
-        with open(f"{self.path}/{_STAGING}/{name}", "wb") as file:
+        with open(self._staged_path(name), "wb") as file:
             file.write(data)
-        return "staged" if present is None or _is_own(name, present) else "foreign"
+        if existing is None or _is_own(name, existing):
+            return "staged"
+        return "foreign"
 
     def first_line(self, name: str) -> str:
-        staged = f"{self.path}/{_STAGING}/{name}"
-        with open(staged if os.path.exists(staged) else self.path / name, "rb") as file:
+        """Of the file as it will be once all is installed."""
+        path = self._staged_path(name)
+        if not os.path.exists(path):
+            path = f"{self.path}/{name}"
+        with open(path, "rb") as file:
             return file.readline().decode()
 
-    def install(self, states: dict[str, str]) -> int:
-        """Returns how many files were written."""
-        if foreign := sorted(name for name, state in states.items() if state == "foreign"):
+    def install(self, outcomes: dict[str, Staging]) -> int:
+        """Puts the staged files in place, and returns how many there were."""
+        foreign = sorted(name for name, outcome in outcomes.items() if outcome == "foreign")
+        if foreign:
             raise RecordError(
                 f"nothing was built: in {self.path}, {listing(foreign)} would be overwritten, "
                 "but the build did not make it, or it has been edited since; move it away"
             )
-        staged = [name for name, state in states.items() if state == "staged"]
+        staged = [name for name, outcome in outcomes.items() if outcome == "staged"]
         for name in staged:
-            os.replace(f"{self.path}/{_STAGING}/{name}", f"{self.path}/{name}")
-            self.marks[name] = _mark(os.lstat(f"{self.path}/{name}"))
+            target = f"{self.path}/{name}"
+            os.replace(self._staged_path(name), target)
+            self.signatures[name] = _signature(os.lstat(target))
         return len(staged)
 
     def prune(self, wanted: set[str]) -> int:
-        """Returns how many files of earlier builds were removed."""
-        gone = [name for name in self.marks.keys() - wanted if _is_own(name, self._read(name))]
-        for name in gone:
-            os.unlink(self.path / name)
-            del self.marks[name]
-        return len(gone)
+        """Removes the other files of earlier builds, and returns how many there were."""
+        removed = 0
+        for name in self.signatures.keys() - wanted:
+            if _is_own(name, self._read(name)):
+                os.unlink(self.path / name)
+                del self.signatures[name]
+                removed += 1
+        return removed
 
     def discard(self) -> None:
-        shutil.rmtree(self.path / _STAGING, ignore_errors=True)
+        """Removes whatever is staged."""
+        shutil.rmtree(self.path / _STAGING_FOLDER, ignore_errors=True)
+
+    def _staged_path(self, name: str) -> str:
+        return f"{self.path}/{_STAGING_FOLDER}/{name}"
 
     def _scan(self) -> dict[str, str]:
-        marks: dict[str, str] = {}
+        signatures = {}
         for prefix in ("", "search/"):
-            with os.scandir(self.path / prefix) as files:
-                marks |= {
-                    prefix + one.name: _mark(one.stat(follow_symlinks=False))
-                    for one in files
-                    if one.name.endswith(_KINDS)
-                }
-        return marks
+            for file in list(os.scandir(self.path / prefix)):
+                if file.name.endswith(_SUFFIXES):
+                    signatures[prefix + file.name] = _signature(file.stat(follow_symlinks=False))
+        return signatures
 
     def _read(self, name: str) -> bytes:
+        """Nothing, unless it is a plain file that can be read."""
+        path = self.path / name
         with contextlib.suppress(OSError):
-            path = self.path / name
-            return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+            if path.is_file() and not path.is_symlink():
+                return path.read_bytes()
         return b""
 
 
-def _mark(status: os.stat_result) -> str:
+def _signature(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_ctime_ns}"
 
 
-def _sealed(name: str, data: bytes) -> bytes:
-    opening, closing = (b"<!--", b"-->") if name.endswith("ml") else (b"/*", b"*/")
+def _with_checksum(name: str, data: bytes) -> bytes:
     checksum = zlib.crc32(data.replace(b"\r\n", b"\n"), zlib.crc32(os.fsencode(name)))
-    return b"%s%s record %08x %s\n" % (data, opening, checksum, closing)
+    if name.endswith((".html", ".xml")):
+        return b"%s<!-- record %08x -->\n" % (data, checksum)
+    return b"%s/* record %08x */\n" % (data, checksum)
 
 
 def _is_own(name: str, data: bytes) -> bool:
     # Git may have changed the line ends of a site that was committed.
     data = data.replace(b"\r\n", b"\n")
-    seal = _SEAL.search(data, max(0, len(data) - 40))
-    return bool(seal) and data == _sealed(name, data[: seal.start() if seal else 0])
+    checksum = _CHECKSUM.search(data, max(0, len(data) - _TAIL_BYTES))
+    if not checksum:
+        return False
+    return data == _with_checksum(name, data[: checksum.start()])

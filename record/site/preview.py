@@ -1,4 +1,7 @@
-"""The site of a record that is being edited. A page is made when it is asked for, and the rest in quiet moments."""
+"""The site of a record that is being edited.
+
+A page is made when it is asked for, and the rest are made in quiet moments.
+"""
 
 import contextlib
 import os
@@ -15,66 +18,72 @@ from record.site.publication import Publication, publish
 
 
 class Preview:
+    """Its methods may be called from several threads, which take turns."""
+
     def __init__(self, root: Path, folder: Path, *, drafts: bool) -> None:
-        self._root, self._drafts, self._folder = root, drafts, Folder(folder)
+        # The real paths of the papers and the linked entry files, which may lie outside notes/.
+        self.also_read: set[str] = set()
+        self._linked_entry_files: set[str] = set()
+        self._root = root
+        self._drafts = drafts
+        self._folder = Folder(folder)
         self._present: Snapshot | None = None
         self._publication: Publication | None = None
+        # None while the record has a fault that stops the site.
         self._site: Site | None = None
-        self._working, self._next_in_line = threading.Lock(), threading.Lock()
-        # Files outside notes/ that the record reads.
-        self._linked: set[str] = set()
-        self.also_read: set[str] = set()
+        self._working = threading.Lock()
+        self._next_in_line = threading.Lock()
 
     def follow(self, changed: Iterable[str] | None) -> None:
-        """`changed` holds paths from the root, or is None if anything may have changed. Raises what stops the site."""
+        """Takes in the changed paths, or for None any change. Raises whatever stops the site."""
         with self._my_turn():
-            self._site, before, self._present = None, self._present, None
-            present = self._present = self._read(before, changed)
-            judged, shown = (
-                self._publication[:2] if self._publication else (present.afresh(), present.afresh())
-            )
-            papers = (path_of_paper(present, file) for file in quoting.whole(present))
-            self.also_read = {*self._linked, *map(os.path.realpath, papers)}
-            self._publication = publish(
-                present,
-                day=None,
-                drafts=self._drafts,
-                judged_before=judged if judged is not before else None,
-                shown_before=shown,
-            )
+            before = self._present
+            # After a failure below, the next call starts from the disk.
+            self._present = None
+            self._site = None
+            present = self._read(before, changed)
+            self._present = present
+            papers = [path_of_paper(present, file) for file in quoting.whole(present)]
+            self.also_read = self._linked_entry_files.union(map(os.path.realpath, papers))
+            self._publication = self._publish(present, before)
             self._site = Site(self._publication, self._folder)
 
     def make(self, file: str) -> bool:
         """Brings a page up to date. False if there is no such page."""
         with self._my_turn():
-            if not self._site or not (unit := self._site.unit_of(file)):
+            if not self._site:
+                return False
+            unit = self._site.unit_of(file)
+            if not unit:
                 return False
             self._site.make_now(unit)
             return file in self._site.files_of(unit)
 
     def make_the_rest(self) -> Iterator[Built | None]:
-        """One unit at each step, and then the outcome. It must be dropped when `follow` is called."""
-        if not (site := self._site):
+        """Makes one unit at each step, and ends with the outcome. Drop it on calling `follow`."""
+        site = self._site
+        if not site:
             return
-        names, stages = set[str](), site.stages()
+        unit_names: set[str] = set()
+        stages = site.stages()
         while True:
             with self._my_turn():
                 units = next(stages, None)
-                due = list(filter(site.is_due, units or ()))
-            if units is None:
-                break
-            names.update(unit.name for unit in units)
+                if units is None:
+                    break
+                due = list(filter(site.is_due, units))
+            unit_names.update(unit.name for unit in units)
             for unit in due:
                 with self._my_turn():
                     site.make_now(unit)
                 yield None
         with self._my_turn():
-            built = site.finish(names)
+            built = site.finish(unit_names)
         yield built
 
     @contextlib.contextmanager
     def _my_turn(self) -> Iterator[None]:
-        """With one lock alone, a thread that takes it again and again could keep a request waiting for good."""
+        """With a single lock, a thread that takes it again and again could starve a request."""
         with self._next_in_line:
             self._working.acquire()
         try:
@@ -83,9 +92,29 @@ class Preview:
             self._working.release()
 
     def _read(self, before: Snapshot | None, changed: Iterable[str] | None) -> Snapshot:
-        if before and changed is not None and (present := with_paths_read_again(before, changed)):
-            return present
+        if before and changed is not None:
+            present = with_paths_read_again(before, changed)
+            if present:
+                return present
         present = load(self._root)
-        paths = (f"{self._root}/{path}" for path in present.files)
-        self._linked = {real for path in paths if (real := os.path.realpath(path)) != path}
+        self._linked_entry_files = set()
+        for path in present.files:
+            whole_path = f"{self._root}/{path}"
+            real_path = os.path.realpath(whole_path)
+            if real_path != whole_path:
+                self._linked_entry_files.add(real_path)
         return present
+
+    def _publish(self, present: Snapshot, before: Snapshot | None) -> Publication:
+        """Each of the three snapshots keeps a memory of its own from one save to the next."""
+        judged: Snapshot | None = present.afresh()
+        shown = present.afresh()
+        if self._publication:
+            judged = self._publication.judged
+            shown = self._publication.shown
+        if judged is before:
+            # What it remembered has moved to the present snapshot.
+            judged = None
+        return publish(
+            present, day=None, drafts=self._drafts, judged_before=judged, shown_before=shown
+        )

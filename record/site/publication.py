@@ -14,10 +14,14 @@ from record.rules.run import findings
 from record.site.privacy import hidden_drafts, stubs_of_drafts
 from record.text.plain import count
 
+_MOST_ERRORS_SHOWN = 50
+
 
 class Publication(NamedTuple):
-    # The record whose findings are shown. Drafts are in it, without their words, so that links to them are no fault.
+    # The record whose findings are shown. It has the drafts without their words, so that a link to
+    # one is no fault.
     judged: Snapshot
+    # The record whose pages are made.
     shown: Snapshot
     warnings: list[Finding]
     drafts_left_out: list[str]
@@ -31,31 +35,49 @@ def publish(
     judged_before: Snapshot | None = None,
     shown_before: Snapshot | None = None,
 ) -> Publication:
-    """Each snapshot remembers what its forerunner did. Without one, it takes what the snapshot before it here knows."""
-    found = findings(present)
+    """Raises if the record has errors.
+
+    `judged_before` and `shown_before` are those of the last publication, and pass on what they
+    remember. Without one, a snapshot takes over the memory of the one that it is made from.
+    """
+    all_findings = findings(present)
     keep(present)
-    if errors := [one for one in found if one.severity == "error"]:
-        lines = "".join(
-            f"\n{one.path}:{one.line}:{one.column}: error[{one.rule}]: {one.message}"
-            for one in errors[:50]
-        )
-        raise RecordError(
-            f"the site is left as it was, since the record has {count(len(errors), 'error')}:{lines}"
-        )
-    left_out = [] if drafts else [one.id for one in present.having(holding, DRAFT) if one.date]
-    stubs = {} if drafts else stubs_of_drafts(present)
-    judged = _following(judged_before, present, stubs) if stubs else present
-    judged = as_of(judged, day) if day else judged
-    found = found if judged is present else findings(judged)
-    shown = _following(shown_before, judged, dict.fromkeys(() if drafts else hidden_drafts(judged)))
-    return Publication(judged, shown, [one for one in found if one.severity == "warning"], left_out)
+    _refuse_errors(all_findings)
+
+    judged = present
+    left_out = []
+    if not drafts:
+        left_out = [draft.id for draft in present.having(holding, DRAFT) if draft.date]
+        stubs = stubs_of_drafts(present)
+        if stubs:
+            judged = _with_changes(present, stubs, remembering=judged_before)
+    if day:
+        judged = as_of(judged, day)
+    if judged is not present:
+        all_findings = findings(judged)
+
+    hidden = [] if drafts else hidden_drafts(judged)
+    shown = _with_changes(judged, dict.fromkeys(hidden), remembering=shown_before)
+    warnings = [finding for finding in all_findings if finding.severity == "warning"]
+    return Publication(judged, shown, warnings, left_out)
 
 
-def _following(
-    before: Snapshot | None, record: Snapshot, changes: Mapping[str, Source | None]
+def _refuse_errors(all_findings: list[Finding]) -> None:
+    errors = [finding for finding in all_findings if finding.severity == "error"]
+    if not errors:
+        return
+    lines = [f"the site is left as it was, since the record has {count(len(errors), 'error')}:"]
+    for error in errors[:_MOST_ERRORS_SHOWN]:
+        position = f"{error.path}:{error.line}:{error.column}"
+        lines.append(f"{position}: error[{error.rule}]: {error.message}")
+    raise RecordError("\n".join(lines))
+
+
+def _with_changes(
+    record: Snapshot, changes: Mapping[str, Source | None], *, remembering: Snapshot | None
 ) -> Snapshot:
-    if not before:
+    if not remembering:
         return record.changed(changes)
-    if before.settings_text != record.settings_text:
+    if remembering.settings_text != record.settings_text:
         return record.afresh().changed(changes)
-    return before.caught_up_with(record, changes)
+    return remembering.caught_up_with(record, changes)

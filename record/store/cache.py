@@ -1,89 +1,189 @@
-"""A disposable store under .record-cache. Whatever goes wrong with it costs only time."""
+"""The cache: a SQLite database under .record-cache. Whatever goes wrong with it costs only time.
+
+A connection lasts for one operation, or for one `connected` block. So none is shared between
+threads or carried across a fork, and a cache that is deleted meanwhile is simply made again.
+"""
 
 import contextlib
 import os
-import sys
+import sqlite3
+import threading
 import zlib
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from record.store.stamps import code_stamp
+
 T = TypeVar("T")
+
 FOLDER = ".record-cache"
-_PACKAGE = Path(__file__).parent.parent
+# How long to wait for another process's write to end.
+_BUSY_SECONDS = 5
+# Large pages make large values quicker to read. With a write-ahead log, readers never wait.
+_SCHEMA = """
+pragma page_size = 16384;
+pragma journal_mode = wal;
+create table if not exists cached (name text primary key, checksum integer, value blob);
+"""
+# Embeddings take hours to make and do not depend on the code, so they outlive an upgrade.
+_OUTLIVE_AN_UPGRADE = (".gitignore", "vectors-")
+# The files that SQLite makes for one database.
+_SUFFIXES = ("", "-wal", "-shm", "-journal")
 
 
-def code_stamp(*folders: Path | str) -> str:
-    """Changes whenever the code that produced a cached value does."""
-    marks = [sys.version]
-    for folder in folders:
-        for parent, children, names in os.walk(_PACKAGE / folder):
-            children[:] = sorted(child for child in children if child != "__pycache__")
-            # An editor's lock file may be a link to nothing.
-            for name in sorted(one for one in names if not one.startswith(".")):
-                status = os.stat(os.path.join(parent, name))
-                marks.append(f"{name} {status.st_size} {status.st_ctime_ns}")
-    return f"{zlib.crc32(' '.join(marks).encode(errors='replace')):08x}"
+class CacheUnavailableError(Exception):
+    """The cache is turned off, absent, busy, read-only or damaged."""
+
+
+class CacheDamagedError(sqlite3.DatabaseError):
+    """A row does not match its checksum. SQLite itself checks only the structure of its file."""
+
+
+class _OpenConnection(threading.local):
+    """The connection of the `connected` block that this thread is in, if any."""
+
+    database: sqlite3.Connection | None = None
 
 
 class Cache:
     def __init__(self, root: Path, declarations: str = "") -> None:
-        """What a file means depends on the kinds that are declared."""
+        """A value is read back only under the `declarations` of kinds that it was written under."""
         self.folder = root / FOLDER
         self.enabled = not os.environ.get("RECORD_NO_CACHE") and not self.folder.is_symlink()
-        self.stamp = (
-            code_stamp(
-                "text",
-                "model",
-                "syntax",
-                "store",
-                "papers",
-                "engine",
-                "analysis",
-                "search",
-                "rules",
-            )
-            + f"{zlib.crc32(declarations.encode()):x}"
-        )
+        self._declarations = zlib.crc32(declarations.encode())
+        # Changes with the code, and with what a file means to it.
+        self.stamp = f"{code_stamp()}{self._declarations:x}"
+        self._path = self.folder / f"cache-{code_stamp()}.sqlite"
+        self._open = _OpenConnection()
 
     def read(self, name: str, shape: type[T]) -> T | None:
-        if self.enabled:
-            with contextlib.suppress(OSError, msgspec.DecodeError):
-                data = memoryview((self.folder / name).read_bytes())
-                length = len(self._header(b""))
-                if data[:length] == self._header(data[length:]):
-                    return msgspec.msgpack.decode(data[length:], type=shape)
+        """The value that was written under a name, or None if it cannot be had."""
+        query = "select checksum, cast(value as blob) from cached where name = ?"
+        with contextlib.suppress(CacheUnavailableError, msgspec.DecodeError):
+            with self.connected() as database:
+                row = database.execute(query, [name]).fetchone()
+            if row and row[1] and row[0] == self._checksum(name, row[1]):
+                return msgspec.msgpack.decode(row[1], type=shape)
         return None
 
-    def write(self, name: str, value: object) -> None:
-        """A function is called for the value, so that one that cannot be encoded costs only time too."""
-        if not self.prepare():
-            return
-        temporary = self.folder / f"{name}.{os.getpid()}.tmp"
-        try:
-            body = msgspec.msgpack.encode(value() if callable(value) else value)
-            with temporary.open("xb") as file:
-                file.writelines((self._header(body), body))
-            temporary.replace(self.folder / name)
-        except (OSError, UnicodeError):
-            with contextlib.suppress(OSError):
-                temporary.unlink()
-
     def holds(self, name: str) -> bool:
-        return self.enabled and os.path.isfile(self.folder / name)
+        query = "select 1 from cached where name = ?"
+        with contextlib.suppress(CacheUnavailableError), self.connected() as database:
+            return database.execute(query, [name]).fetchone() is not None
+        return False
+
+    def write(self, name: str, value: object) -> None:
+        self.write_many({name: value})
+
+    def write_many(self, values: Mapping[str, object]) -> None:
+        """Writes all or none. Text that is not valid Unicode cannot be cached."""
+        if not values or not self.enabled:
+            return
+        with contextlib.suppress(CacheUnavailableError, UnicodeError):
+            rows = []
+            for name, value in values.items():
+                encoded = msgspec.msgpack.encode(value)
+                rows.append((name, self._checksum(name, encoded), encoded))
+            with self.writing() as database:
+                database.executemany("insert or replace into cached values (?, ?, ?)", rows)
+
+    def prune(self, prefix: str, wanted: Collection[str]) -> None:
+        """Removes the values whose names start with the prefix and are not wanted."""
+        query = "select name from cached where name glob ?"
+        with contextlib.suppress(CacheUnavailableError), self.writing() as database:
+            rows = database.execute(query, [prefix + "*"])
+            unwanted = [row for row in rows if row[0] not in wanted]
+            database.executemany("delete from cached where name = ?", unwanted)
+
+    @contextlib.contextmanager
+    def connected(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+        """A connection, which operations inside the block share. The block must not fork.
+
+        Any failure is raised as `CacheUnavailableError`, and a damaged database is thrown away.
+        """
+        try:
+            if self._open.database:
+                yield self._open.database
+                return
+            with contextlib.closing(self._connect(create)) as database:
+                self._open.database = database
+                try:
+                    yield database
+                finally:
+                    self._open.database = None
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if _shows_damage(error):
+                remove_database(self._path)
+            raise CacheUnavailableError from error
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction, which is committed unless the block raises."""
+        with self.connected(create=True) as database, database:
+            database.execute("begin immediate")
+            yield database
+
+    @contextlib.contextmanager
+    def held_open(self) -> Iterator[None]:
+        """Saves connecting again and again in a block that may use the cache many times."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(CacheUnavailableError):
+                stack.enter_context(self.connected())
+            yield
 
     def prepare(self) -> bool:
-        """Make the folder, ignored by git. False if the cache cannot be used."""
+        """Makes the folder, which git ignores. False if the cache cannot be used."""
+        if not self.enabled:
+            return False
         ignore = self.folder / ".gitignore"
         try:
-            if self.enabled and not (ignore.exists() and ignore.read_bytes() == b"*\n"):
+            if not ignore.exists() or ignore.read_bytes() != b"*\n":
                 self.folder.mkdir(exist_ok=True)
                 ignore.unlink(missing_ok=True)
                 ignore.write_bytes(b"*\n")
         except OSError:
             return False
-        return self.enabled
+        return True
 
-    def _header(self, body: bytes | memoryview) -> bytes:
-        return f"{self.stamp} {zlib.crc32(body):08x}\n".encode()
+    def _connect(self, create: bool) -> sqlite3.Connection:
+        # A link could lead a write to any file.
+        if not self.enabled or os.path.islink(self._path):
+            raise CacheUnavailableError
+        if create and not self.prepare():
+            raise CacheUnavailableError
+        if not os.path.exists(self._path):
+            if not create:
+                raise CacheUnavailableError
+            self._remove_files_of_other_versions()
+        database = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None)
+        try:
+            # With a write-ahead log this is enough to come through a power cut whole.
+            database.execute("pragma synchronous = normal")
+            database.executescript(_SCHEMA)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def _remove_files_of_other_versions(self) -> None:
+        for path in self.folder.glob("*"):
+            if code_stamp() not in path.name and not path.name.startswith(_OUTLIVE_AN_UPGRADE):
+                with contextlib.suppress(OSError):
+                    path.unlink()
+
+    def _checksum(self, name: str, encoded: bytes) -> int:
+        return zlib.crc32(encoded, zlib.crc32(name.encode(), self._declarations))
+
+
+def remove_database(path: Path) -> None:
+    for suffix in _SUFFIXES:
+        with contextlib.suppress(OSError):
+            os.unlink(f"{path}{suffix}")
+
+
+def _shows_damage(error: Exception) -> bool:
+    """An operational error is a passing one, such as a lock, a full disk or a dropped table."""
+    return not isinstance(error, sqlite3.OperationalError | sqlite3.DataError)

@@ -1,11 +1,9 @@
 """The entry files on disk, and their digests."""
 
 import hashlib
-import operator
 import os
 import stat
 import time
-from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from record.model.errors import RecordError
@@ -16,22 +14,25 @@ from record.syntax.decoding import UnreadableError, read_bytes
 SETTINGS = "record.yaml"
 # A file changed this recently may change again within one tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000
-_SIGNS_OF_CHANGE = operator.attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+# Hashing up to this share of the files again is quicker than saving the digests of them all.
+_MOST_UNSAVED_SHARE = 0.005
 
 
 def find_root(start: Path) -> Path:
+    """The nearest folder at or above `start` that holds record.yaml, or failing that notes/."""
     start = start.resolve()
     if not start.exists():
         raise RecordError(f"there is no folder {start}")
     folders = [start, *start.parents]
-    for marks_root in (
-        lambda folder: (folder / SETTINGS).is_file(),
-        lambda folder: (folder / "notes").is_dir(),
-    ):
-        if root := next(filter(marks_root, folders), None):
-            return root
+    for folder in folders:
+        if (folder / SETTINGS).is_file():
+            return folder
+    for folder in folders:
+        if (folder / "notes").is_dir():
+            return folder
     raise RecordError(
-        f"no record here: neither {start} nor a folder above holds {SETTINGS} or notes/. Run `record init`."
+        f"no record here: neither {start} nor a folder above holds {SETTINGS} or notes/. "
+        "Run `record init`."
     )
 
 
@@ -40,86 +41,113 @@ def is_entry_path(path: str) -> bool:
     return path.startswith("notes/") and not is_hidden and path.lower().endswith((".yaml", ".yml"))
 
 
+def is_record_file(path: str) -> bool:
+    return is_entry_path(path) or path == SETTINGS
+
+
 def digest_of(data: bytes) -> str:
-    """The name that git gives these bytes, so that the index and the working tree share one cache."""
+    """Git's name for these bytes, so that commits and the working tree share one cache."""
     digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()
 
 
 def signature(status: os.stat_result, now: int) -> int:
-    """Zero where it cannot be trusted yet. The change time catches an edit that keeps size and modification time."""
-    return (
-        hash(_SIGNS_OF_CHANGE(status))
-        if now - status.st_ctime_ns >= _SETTLED_NS and os.name != "nt"
-        else 0
-    )
+    """A number that changes whenever the file does, or zero if no such number can be trusted.
 
-
-def scan(
-    root: Path, cache: Cache, read_ahead: Callable[[list[str]], Mapping[str, str]] = lambda _: {}
-) -> tuple[dict[str, str], dict[str, str]]:
-    """The digest of each entry file, and the reason for each that cannot be read.
-
-    `read_ahead` is told which files must be read. If it reads some for its own ends, it gives their digests.
+    The change time catches an edit that keeps the size and the modification time. Windows gives
+    the time of creation in its place.
     """
+    if now - status.st_ctime_ns < _SETTLED_NS or os.name == "nt":
+        return 0
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
+    """The digest of each entry file, and the reason for each that cannot be read, by path."""
+    listing = _Listing(str(root))
     known = cache.read("files", dict[str, tuple[int, str]]) or {}
-    marks, unreadable = _walk(str(root))
-    digests = {
-        path: before[1]
-        for path, mark in marks.items()
-        if (before := known.get(path)) and before[0] == mark
-    }
-    unknown = [path for path in marks if path not in digests] if len(digests) < len(marks) else []
-    digests |= read_ahead(unknown)
-    for path in (one for one in unknown if one not in digests):
+    digests = {}
+    unsaved = 0
+    for path, file_signature in listing.signatures.items():
+        before = known.get(path)
+        if before and before[0] == file_signature:
+            digests[path] = before[1]
+            continue
         try:
             digests[path] = digest_of(read_bytes(f"{root}/{path}", ENTRY_BYTES))
         except UnreadableError as error:
-            unreadable[path] = str(error)
-    # Hashing a few files again is quicker than writing down them all.
-    if sum(1 for path in unknown if marks[path] and path in digests) > len(digests) // 200:
-        cache.write(
-            "files",
-            {path: (marks[path], digest) for path, digest in digests.items() if marks[path]},
-        )
-    return digests, unreadable
-
-
-def _walk(root: str) -> tuple[dict[str, int], dict[str, str]]:
-    """The signature of each entry file, and the reason for each that cannot be looked at."""
-    marks, unreadable, now = dict[str, int](), dict[str, str](), time.time_ns()
-    folders, linked, seen = ["notes"], list[str](), set[str]()
-    while folders or linked:
-        # Linked folders come last, so that a file reached both ways has its plain path.
-        folder = (folders or linked).pop()
-        real = os.path.realpath(f"{root}/{folder}")
-        if real in seen or (folder != "notes" and os.path.commonpath([real, root]) == real):
+            listing.unreadable[path] = str(error)
             continue
-        seen.add(real)
+        if file_signature:
+            unsaved += 1
+    if unsaved > len(digests) * _MOST_UNSAVED_SHARE:
+        _save_digests(cache, digests, listing.signatures)
+    return digests, listing.unreadable
+
+
+def _save_digests(cache: Cache, digests: dict[str, str], signatures: dict[str, int]) -> None:
+    trusted = {}
+    for path, digest in digests.items():
+        if signatures[path]:
+            trusted[path] = (signatures[path], digest)
+    cache.write("files", trusted)
+
+
+class _Listing:
+    """The entry files under notes/, with links followed."""
+
+    def __init__(self, root: str) -> None:
+        self.signatures: dict[str, int] = {}
+        # Why each file or folder cannot be looked at.
+        self.unreadable: dict[str, str] = {}
+        self._root = root
+        self._now = time.time_ns()
+        self._plain_folders = ["notes"]
+        self._linked_folders: list[str] = []
+        self._visited: set[str] = set()
+        while self._plain_folders or self._linked_folders:
+            # Linked folders come last, so that a file reached both ways has its plain path.
+            pending = self._plain_folders or self._linked_folders
+            self._visit(pending.pop())
+
+    def _visit(self, folder: str) -> None:
+        real = os.path.realpath(f"{self._root}/{folder}")
+        leads_above_the_record = os.path.commonpath([real, self._root]) == real
+        if real in self._visited or (folder != "notes" and leads_above_the_record):
+            return
+        self._visited.add(real)
         try:
             with os.scandir(real) as listing:
                 children = [child for child in listing if child.name[0] not in "._"]
+        except FileNotFoundError:
+            return
         except OSError as error:
-            if not isinstance(error, FileNotFoundError):
-                unreadable[folder] = f"the folder cannot be read: {error.strerror}"
-            continue
-        inner = []
+            self.unreadable[folder] = f"the folder cannot be read: {error.strerror}"
+            return
+        for path, is_link in sorted(self._note_files(folder, children)):
+            if is_link:
+                self._linked_folders.append(path)
+            else:
+                self._plain_folders.append(path)
+
+    def _note_files(self, folder: str, children: list[os.DirEntry[str]]) -> list[tuple[str, bool]]:
+        """Returns the folders among the children, each with whether it is a link."""
+        subfolders = []
         for child in children:
             path = f"{folder}/{child.name}"
+            # The first test is only a short cut for the usual case.
             is_entry = path.endswith(".yaml") or is_entry_path(path)
             try:
                 status = child.stat()
             except OSError as error:
                 if is_entry:
-                    unreadable[path] = f"the file cannot be read: {error.strerror}"
+                    self.unreadable[path] = f"the file cannot be read: {error.strerror}"
                 continue
             if is_entry and stat.S_ISREG(status.st_mode):
-                marks[path] = signature(status, now)
+                self.signatures[path] = signature(status, self._now)
             elif stat.S_ISDIR(status.st_mode):
-                inner.append((path, child.is_symlink()))
+                subfolders.append((path, child.is_symlink()))
             elif is_entry:
-                unreadable[path] = "this is not a regular file; remove it"
-        for path, is_link in sorted(inner):
-            (linked if is_link else folders).append(path)
-    return marks, unreadable
+                self.unreadable[path] = "this is not a regular file; remove it"
+        return subfolders

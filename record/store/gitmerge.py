@@ -1,4 +1,4 @@
-"""Changing git's index and working tree during a merge, so that `git merge --abort` works at every moment."""
+"""Changing git's index and working tree during a merge, so that it can be aborted at any moment."""
 
 import os
 import shutil
@@ -6,136 +6,127 @@ import tempfile
 from pathlib import Path
 
 from record.model.errors import RecordError
-from record.store.files import SETTINGS, is_entry_path
-from record.store.git import Git, Tree
+from record.store.files import is_entry_path, is_record_file
+from record.store.git import Git, Tree, as_text
 
-_FILE = "100644"
-_OURS, _THEIRS = 2, 3
+_FILE_MODE = "100644"
+# The stages of git's index that hold each side of a conflict.
+_OURS = 2
+_THEIRS = 3
 
 
 class MergingGit(Git):
     def name_of(self, commit: str) -> str:
-        return (
-            self._run("name-rev", "--name-only", "--always", commit)
-            .decode(errors="replace")
-            .strip()
-        )
+        """A name that a person would know it by, such as its branch's."""
+        return as_text(self._run("name-rev", "--name-only", "--always", commit))
 
     def uncommitted(self) -> list[str]:
         """Changes to tracked files anywhere, and entry files that git does not track."""
-        changed = self._paths("diff", "--name-only", "HEAD") + self._paths(
-            "diff", "--name-only", "--cached"
-        )
-        return sorted({*changed, *self._untracked()})
+        on_disk = self._paths("diff", "--name-only", "HEAD")
+        staged = self._paths("diff", "--name-only", "--cached")
+        return sorted({*on_disk, *staged, *self._untracked_entries()})
 
     def start(self, branch: str) -> None:
         self._index = None
-        done = self._finished(
-            "merge", "--no-commit", "--no-ff", "--no-rerere-autoupdate", "--end-of-options", branch
-        )
+        options = ("--no-commit", "--no-ff", "--no-rerere-autoupdate")
+        process = self._process("merge", *options, "--end-of-options", branch)
+        # Git also fails at a conflict, when the merge has started all the same.
         if not self.merge_heads():
-            raise RecordError(
-                f"git could not start the merge: {(done.stderr or done.stdout).decode(errors='replace').strip()}"
-            )
+            reason = as_text(process.stderr or process.stdout)
+            raise RecordError(f"git could not start the merge: {reason}")
 
     def staged(self) -> Tree:
-        """With no blob for a file that is unmerged."""
-        return {
-            path: blob if stage == "0" else ""
-            for (_, blob, stage), path in self._rows("ls-files", "--stage")
-        }
+        """The index, with an empty name for the blob of a file that is unmerged."""
+        tree = {}
+        for (_, blob, stage), path in self._rows("ls-files", "--stage"):
+            tree[path] = blob if stage == "0" else ""
+        return tree
 
     def unmerged(self) -> list[str]:
-        """Anywhere in the repository, from the record's root."""
-        return list(
-            dict.fromkeys(
-                row.partition("\t")[2] for row in self._paths("ls-files", "--unmerged", ":/")
-            )
-        )
+        """The unmerged files anywhere in the repository, as paths from the record's root."""
+        rows = self._paths("ls-files", "--unmerged", ":/")
+        paths = [row.partition("\t")[2] for row in rows]
+        return list(dict.fromkeys(paths))
 
     def edited_since_the_merge_began(self) -> list[str]:
-        """Where git kept no note of its own result, every file that differs from HEAD may have been."""
-        result = (
-            "AUTO_MERGE"
-            if self._run("rev-parse", "-q", "--verify", "AUTO_MERGE", check=False)
-            else "HEAD"
-        )
-        changed = self._paths("diff", "--name-only", "--no-renames", "--relative", result)
-        return sorted(
-            {
-                path
-                for path in (*changed, *self._untracked())
-                if is_entry_path(path) or path == SETTINGS
-            }
-        )
+        # Where git kept no note of its own result, any file that differs from HEAD may have been.
+        start = "HEAD"
+        if self._ask("rev-parse", "-q", "--verify", "AUTO_MERGE"):
+            start = "AUTO_MERGE"
+        changed = self._paths("diff", "--name-only", "--no-renames", "--relative", start)
+        paths = {*changed, *self._untracked_entries()}
+        return sorted(filter(is_record_file, paths))
 
     def save_aside(self, path: str) -> str:
-        assert self._folder
-        kept = self._folder / "record-merge"
-        kept.mkdir(exist_ok=True)
-        return os.path.relpath(shutil.copy(self.root / path, tempfile.mkdtemp(dir=kept)))
+        """Copies a file into git's own folder, and returns the way to the copy."""
+        assert self._git_folder
+        folder = self._git_folder / "record-merge"
+        folder.mkdir(exist_ok=True)
+        copy = shutil.copy(self.root / path, tempfile.mkdtemp(dir=folder))
+        return os.path.relpath(copy)
 
     def replace(
         self, contents: dict[str, bytes | None], unresolved: list[str], parents: tuple[str, str]
     ) -> None:
-        """Git discards whatever it finds at an unmerged path, so each is marked so while it is being written."""
+        """Writes and stages files, or for None deletes them. The `unresolved` are left unmerged.
+
+        An abort discards whatever it finds at an unmerged path, so each file is marked unmerged
+        while it is being written.
+        """
         if not contents:
             return
-        blobs = self._store({path: data or b"" for path, data in contents.items()})
-        self._stage([(path, {_OURS: blob}) for path, blob in blobs.items()])
+        blobs = self._store_blobs({path: data or b"" for path, data in contents.items()})
+        self._mark_unmerged({path: {_OURS: blob} for path, blob in blobs.items()})
         written = [path for path, data in contents.items() if data is not None]
-        self._run(
-            "checkout-index", "--force", f"--stage={_OURS}", "-z", "--stdin", given=_joined(written)
-        )
+        self._run_on(written, "checkout-index", "--force", f"--stage={_OURS}", "-z", "--stdin")
         for path in contents.keys() - set(written):
             (self.root / path).unlink(missing_ok=True)
         self.add([path for path in contents if path not in unresolved])
-        ours, theirs = map(self.tree, parents) if unresolved else ({}, {})
-        self._stage(
-            [
-                (one, {_OURS: ours.get(one, blobs[one]), _THEIRS: theirs.get(one, blobs[one])})
-                for one in unresolved
-            ]
-        )
+        if unresolved:
+            self._mark_conflicts({path: blobs[path] for path in unresolved}, parents)
 
     def add(self, paths: list[str]) -> None:
         if paths:
-            self._run("update-index", "--add", "--remove", "-z", "--stdin", given=_joined(paths))
+            self._run_on(paths, "update-index", "--add", "--remove", "-z", "--stdin")
 
-    def _stage(self, versions: list[tuple[str, dict[int, str]]]) -> None:
+    def _mark_conflicts(self, merged: Tree, parents: tuple[str, str]) -> None:
+        """The merged file stands in for a side that has none at its path."""
+        ours = merged | self.tree(parents[0])
+        theirs = merged | self.tree(parents[1])
+        self._mark_unmerged({path: {_OURS: ours[path], _THEIRS: theirs[path]} for path in merged})
+
+    def _mark_unmerged(self, stages_by_path: dict[str, dict[int, str]]) -> None:
         rows = []
-        for path, stages in versions:
-            whole = self.prefix + path
-            rows += [
-                f"0 {'0' * len(stages[_OURS])}\t{whole}",
-                *(f"{_FILE} {blob} {stage}\t{whole}" for stage, blob in stages.items()),
-            ]
-        if rows:
-            self._run("update-index", "-z", "--index-info", given=_joined(rows))
+        for path, stages in stages_by_path.items():
+            whole_path = self.prefix + path
+            # Mode 0 with the null blob removes whatever the index holds at the path.
+            null_blob = "0" * len(stages[_OURS])
+            rows.append(f"0 {null_blob}\t{whole_path}")
+            for stage, blob in stages.items():
+                rows.append(f"{_FILE_MODE} {blob} {stage}\t{whole_path}")
+        self._run_on(rows, "update-index", "-z", "--index-info")
 
-    def _store(self, contents: dict[str, bytes]) -> Tree:
+    def _store_blobs(self, contents: dict[str, bytes]) -> Tree:
+        """Git takes many blobs in one call only as files."""
         with tempfile.TemporaryDirectory() as folder:
-            files = [Path(folder, str(number)) for number in range(len(contents))]
-            for file, data in zip(files, contents.values(), strict=True):
+            listing = ""
+            for number, data in enumerate(contents.values()):
+                file = Path(folder, str(number))
                 file.write_bytes(data)
-            listed = os.fsencode("".join(f"{file}\n" for file in files))
-            names = (
-                self._run("hash-object", "-w", "--no-filters", "--stdin-paths", given=listed)
-                .decode()
-                .split()
-            )
-        return dict(zip(contents, names, strict=True))
+                listing += f"{file}\n"
+            options = ("-w", "--no-filters", "--stdin-paths")
+            output = self._run("hash-object", *options, given=os.fsencode(listing))
+        return dict(zip(contents, output.decode().split(), strict=True))
 
-    def _untracked(self) -> list[str]:
-        return list(
-            filter(
-                is_entry_path, self._paths("ls-files", "--others", "--exclude-standard", "notes")
-            )
-        )
+    def _untracked_entries(self) -> list[str]:
+        untracked = self._paths("ls-files", "--others", "--exclude-standard", "notes")
+        return list(filter(is_entry_path, untracked))
 
     def _paths(self, command: str, *arguments: str) -> list[str]:
-        return [one for one in os.fsdecode(self._run(command, "-z", *arguments)).split("\0") if one]
+        output = os.fsdecode(self._run(command, "-z", *arguments))
+        return [path for path in output.split("\0") if path]
 
-
-def _joined(rows: list[str]) -> bytes:
-    return os.fsencode("".join(f"{row}\0" for row in rows))
+    def _run_on(self, rows: list[str], *arguments: str) -> None:
+        """Runs a command that reads rows which each end in NUL."""
+        given = "".join(f"{row}\0" for row in rows)
+        self._run(*arguments, given=os.fsencode(given))

@@ -15,7 +15,7 @@ _holders: dict[Path, int] = {}
 
 @contextlib.contextmanager
 def lock_on(folder: Path) -> Iterator[None]:
-    """Waits until no other writer holds the folder. The system frees the lock of a process that dies."""
+    """Waits until no other writer holds the folder. A process that dies gives up its lock."""
     folder = folder.resolve()
     if _holders.get(folder) == threading.get_ident():
         raise RecordError(

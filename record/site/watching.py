@@ -1,0 +1,57 @@
+"""Watching the files from which a site is made."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import watchfiles
+
+_WATCHED = ("notes", "templates", "record.yaml")
+# Swap files, backups, and the file with which Vim tests whether it can write to a folder.
+_EDITORS_FILE = re.compile(r"^[.#]|~$|^4913$")
+
+
+def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str]]:
+    """The paths that changed, from the root. A few times a second it gives an empty list.
+
+    The first list comes once the watch has begun. `also_read` gives the real paths of other files
+    that matter, which may change from one save to the next.
+    """
+
+    def matters(_: object, path: str) -> bool:
+        return os.path.realpath(path) in also_read() or _is_a_source(root, Path(path))
+
+    while True:
+        other_files = also_read()
+        other_folders = _folders_outside(root, other_files)
+        for changes in watchfiles.watch(
+            root,
+            *other_folders,
+            watch_filter=matters,
+            debounce=400,
+            step=20,
+            rust_timeout=200,
+            yield_on_timeout=True,
+        ):
+            yield [Path(os.path.relpath(path, root)).as_posix() for _, path in changes]
+            if also_read() == other_files:
+                continue
+            other_files = also_read()
+            if _folders_outside(root, other_files) != other_folders:
+                # A watch cannot be given other folders, so a new one is started.
+                break
+
+
+def _is_a_source(root: Path, path: Path) -> bool:
+    if root not in path.parents:
+        # It may be a new entry in a linked folder.
+        return path.name.endswith((".yaml", ".yml"))
+    top = path.relative_to(root).parts[0]
+    return top in _WATCHED and not _EDITORS_FILE.search(path.name)
+
+
+def _folders_outside(root: Path, files: set[str]) -> set[str]:
+    folders = {os.path.dirname(file) for file in files}
+    outside = [folder for folder in folders if not folder.startswith(str(root))]
+    return set(filter(os.path.isdir, outside))

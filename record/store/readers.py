@@ -1,0 +1,99 @@
+"""A table in the cache that says, for each thing that was read, which values read it.
+
+It is too large to load whole, so it is asked one key at a time, perhaps long after it was opened
+and while other processes write to it. That is safe because rows are only ever added: a reader too
+many makes a value be worked out again for nothing, but never leaves it stale. A table that has been
+dropped raises `CacheUnavailableError`, as does one that is damaged.
+"""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from record.store.cache import Cache, CacheDamagedError
+
+# A key has a row for each batch of readers that was added to it.
+_CREATE = """
+create table "{}" (key blob, checksum integer, readers blob, primary key (key, checksum, readers))
+without rowid
+"""
+
+
+class ReadersTable:
+    def __init__(self, cache: Cache, name: str) -> None:
+        self.cache = cache
+        self.name = name
+
+    @classmethod
+    def create(cls, cache: Cache, owner: str, copy_of: "ReadersTable | None") -> "ReadersTable":
+        """A table that replaces the owner's earlier one. Its name is never used again."""
+        name = f"readers {owner} {os.urandom(8).hex()}"
+        listing = "select name from sqlite_master where type = 'table' and name glob ?"
+        with cache.writing() as database:
+            for (earlier,) in database.execute(listing, [f"readers {owner} *"]).fetchall():
+                database.execute(f"drop table {_quoted(earlier)}")
+            database.execute(_CREATE.format(name))
+            if copy_of:
+                database.execute(f'insert into "{name}" select * from {_quoted(copy_of.name)}')
+        return cls(cache, name)
+
+    def belongs_to(self, owner: str) -> bool:
+        return self.name.startswith(f"readers {owner} ")
+
+    def readers_of(self, keys: Collection[str]) -> set[str]:
+        """All that read any of these."""
+        readers: set[str] = set()
+        with self.cache.connected() as database:
+            for key in keys:
+                readers.update(self._look_up(database, _encoded(key)))
+        return readers
+
+    def add(self, readers_by_key: Mapping[str, Collection[str]], *, skip_known: bool) -> None:
+        """`skip_known` costs a look-up for each key, and keeps an old table from growing."""
+        rows = []
+        with self.cache.connected() as database:
+            for key in sorted(readers_by_key):
+                encoded_key = _encoded(key)
+                readers = readers_by_key[key]
+                if skip_known:
+                    readers = set(readers).difference(self._look_up(database, encoded_key))
+                if readers:
+                    joined = _encoded("\0".join(readers))
+                    rows.append((encoded_key, _checksum(encoded_key, joined), joined))
+            with self.cache.writing():
+                insert = f"insert or ignore into {_quoted(self.name)} values (?, ?, ?)"
+                database.executemany(insert, rows)
+
+    def _look_up(self, database: sqlite3.Connection, key: bytes) -> list[str]:
+        """The rows on either side are checked too, since damage to a key would hide its row."""
+        select = f"select key, checksum, readers from {_quoted(self.name)}"
+        for row in database.execute(f"{select} where key < ? order by key desc limit 1", [key]):
+            _verify(*row)
+        readers: list[str] = []
+        for row in database.execute(f"{select} where key >= ? order by key", [key]):
+            _verify(*row)
+            row_key, _, joined = row
+            if row_key != key:
+                break
+            readers += joined.decode(errors="surrogatepass").split("\0")
+        return readers
+
+
+def _verify(key: Any, checksum: Any, readers: Any) -> None:
+    has_its_types = isinstance(key, bytes) and isinstance(readers, bytes)
+    if not has_its_types or checksum != _checksum(key, readers):
+        raise CacheDamagedError
+
+
+def _checksum(key: bytes, readers: bytes) -> int:
+    return zlib.crc32(readers, zlib.crc32(key))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
