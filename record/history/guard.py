@@ -39,6 +39,9 @@ class Breach(enum.Enum):
     LOST = enum.auto()
 
 
+VALUE_BREACHES = (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED)
+
+
 @dataclass(frozen=True)
 class Edit:
     breach: Breach

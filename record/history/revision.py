@@ -6,12 +6,14 @@ from typing import NamedTuple
 from record.engine.entryfile import EntryFile
 from record.engine.index import Source
 from record.history.combined import combination_edits, is_combination
-from record.history.guard import Comparison, Edit, removal
+from record.history.guard import Breach, Comparison, Edit, removal
 from record.history.sameness import Sameness
 from record.model.entries import Entry
 
 
 class Committed(NamedTuple):
+    """An entry's file as a commit has it."""
+
     path: str
     data: bytes
     file: EntryFile
@@ -20,25 +22,39 @@ class Committed(NamedTuple):
 
 class Pair(NamedTuple):
     committed: Committed
+    # The file that the entry has become, or None if it is gone.
     source: Source | None
 
 
 @dataclass
 class Revision:
+    """A pair, with the unrecorded edits that lead from the one to the other."""
+
     committed: Committed
-    # What of the committed entry has a past.
+    # As much of the committed entry as has a past.
     old: Entry
     source: Source | None
     edits: list[Edit]
     same: Sameness
-    # The entry is as a merge should have left it.
+    # `committed` is no real commit, but the entry as a merge should have left it.
     in_a_merge: bool = False
+
+    @property
+    def path(self) -> str:
+        """Where the file is, or where it was if it is gone."""
+        if self.source:
+            return self.source.path
+        return self.committed.path
+
+    def edits_of(self, *breaches: Breach) -> list[Edit]:
+        return [edit for edit in self.edits if edit.breach in breaches]
 
 
 def compared(
     pair: Pair, old: Entry, same: Sameness, today: str, *, merging: bool = False
 ) -> Revision:
-    new = same.record.file(pair.source).entry if pair.source else None
+    """Compare `old`, which is all or part of the committed entry, with what it became."""
+    new = _present_entry(pair, same)
     if not new:
         edits = removal(old, same)
     elif is_combination(old, new):
@@ -49,11 +65,22 @@ def compared(
 
 
 def follow_what_moved(pairs: list[Pair], same: Sameness) -> None:
-    """Tells `same` of renamed sections, and of the items that went from one work into another."""
-    for (_, _, _, old), source in pairs:
-        could_have_moved = source and (old.sections or source.id != old.id)
-        if could_have_moved and source and (new := same.record.file(source).entry):
-            if is_combination(old, new):
-                combination_edits(old, new, same)
-            else:
-                same.follow_headings(old, new)
+    """Tell `same` of renamed sections, and of the items that went from one work into another."""
+    for pair in pairs:
+        old = pair.committed.entry
+        kept_its_id = pair.source and pair.source.id == old.id
+        if kept_its_id and not old.sections:
+            continue
+        new = _present_entry(pair, same)
+        if not new:
+            continue
+        if is_combination(old, new):
+            combination_edits(old, new, same)
+        else:
+            same.follow_headings(old, new)
+
+
+def _present_entry(pair: Pair, same: Sameness) -> Entry | None:
+    if not pair.source:
+        return None
+    return same.record.file(pair.source).entry

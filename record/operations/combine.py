@@ -3,26 +3,32 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.engine.arguments import find
 from record.engine.entryfile import read_entry
 from record.engine.respelling import files_naming
+from record.engine.snapshot import Snapshot
 from record.history.merge.renumbering import renumbered
 from record.history.merge.values import same
 from record.model import ids
 from record.model.dates import wholly_later
-from record.model.entries import Work
+from record.model.entries import Entry, Work
 from record.model.errors import UsageError
+from record.model.fixes import Fix, shell_command
+from record.model.items import Correction
 from record.model.kinds import CORRECTION, WORK
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED, PROSE
-from record.model.undo import trace
+from record.model.undo import Step, trace
+from record.operations.arguments import find_argument
 from record.operations.recording import Planned, Reason, record_corrections
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in
 from record.text.plain import as_list, as_text
 
-_KEPT_APART = ("draft", "key", "published", "origin")
+# These fields have rules of their own, and are not joined like the others.
+_SPECIAL_FIELDS = ("draft", "key", "published", "origin")
+# Besides links, these lists take the elements of both entries.
+_JOINED_LISTS = ("tags", "other_keys")
 
 
 class Combined(NamedTuple):
@@ -35,196 +41,288 @@ class Combined(NamedTuple):
 
 @dataclass(frozen=True)
 class Combine:
+    """Move all that the `old` work says into the `new` one, and make its id an alias."""
+
     old: str
     new: str
 
-    def apply(self, work: Transaction) -> Combined:
-        record = work.record
-        old, new = find(record, self.old, WORK), find(record, self.new, WORK)
+    def apply(self, transaction: Transaction) -> Combined:
+        record = transaction.record
+        old = find_argument(record, self.old, WORK, field="old")
+        new = find_argument(record, self.new, WORK, field="new")
         if old == new:
-            raise UsageError(f"{self.old} and {self.new} are one entry already")
-        if record.outlines[new].draft and not record.outlines[old].draft:
-            raise UsageError(f"{new} is a draft; keep the other, with: record combine {new} {old}")
-        moves, taken = {old: new}, list(record.outlines[new].items)
-        for item in sorted(
-            record.entry(old).items(), key=lambda one: ids.sort_key(f"{old}.{one.id}")
-        ):
-            taken.append(ids.next_item_id(item.KIND, taken))
-            moves[f"{old}.{item.id}"] = f"{new}.{taken[-1]}"
-        work.edit(old)
-        others = [one for one in record.by_id.values() if one.id != old and not one.outline.damaged]
-        naming = {
-            one.id
-            for name in (old, *record.outlines[old].aliases)
-            for one in files_naming(record, others, name)
-        }
-        for name in sorted(naming):
-            work.edit(name).replace_all(renumbered(record, name, moves)[1])
-        joiner = _Joiner(work, work.edit(new), old, renumbered(record, old, moves)[1])
+            raise UsageError(f"{self.old} and {self.new} are one entry already", field="new")
+        _refuse_keeping_only_a_draft(record, old, new)
+        moves = _new_ids(record, old, new)
+        # This refuses a file that has errors or shares its id.
+        transaction.edit(old)
+
+        for entry_id in _entries_naming(record, old):
+            editor = transaction.edit(entry_id)
+            editor.replace_all(renumbered(record, entry_id, moves).data)
+        joiner = _Joiner(
+            transaction, transaction.edit(new), old, renumbered(record, old, moves).data
+        )
         joiner.run()
-        work.delete(record.by_id[old])
+        transaction.delete(record.by_id[old])
         return Combined(old, new, record.path_of(new), list(joiner.differing))
 
 
+def _refuse_keeping_only_a_draft(record: Snapshot, old: str, new: str) -> None:
+    if record.outlines[new].draft and not record.outlines[old].draft:
+        fix = Fix("Combine", f"Keep {old} instead", arguments={"old": new, "new": old})
+        message = f"{new} is a draft; keep the other, with: {shell_command(fix)}"
+        raise UsageError(message, field="new", fix=fix)
+
+
+def _new_ids(record: Snapshot, old: str, new: str) -> dict[str, str]:
+    """The id that the old entry, and each of its items, will have."""
+    moves = {old: new}
+    taken = list(record.outlines[new].items)
+    items = sorted(record.entry(old).items(), key=lambda item: ids.sort_key(f"{old}.{item.id}"))
+    for item in items:
+        item_id = ids.next_item_id(item.KIND, taken)
+        taken.append(item_id)
+        moves[f"{old}.{item.id}"] = f"{new}.{item_id}"
+    return moves
+
+
+def _entries_naming(record: Snapshot, entry_id: str) -> list[str]:
+    """The other sound entries that name this one, by its id or by an alias."""
+    others = [
+        source
+        for source in record.by_id.values()
+        if source.id != entry_id and not source.outline.damaged
+    ]
+    naming: set[str] = set()
+    for name in (entry_id, *record.outlines[entry_id].aliases):
+        naming.update(source.id for source in files_naming(record, others, name))
+    return sorted(naming)
+
+
+def _as_work(entry: Entry) -> Work:
+    assert isinstance(entry, Work)
+    return entry
+
+
 class _Joiner:
-    def __init__(self, work: Transaction, editor: Editor, old_id: str, old_data: bytes) -> None:
-        """The old entry's text already bears the new id, and free numbers for its items."""
-        self.work, self.editor, self.old_id, self.old_text = (
-            work,
-            editor,
-            old_id,
-            Editor(old_id, old_data),
-        )
-        self.old, self.new = (
-            read_entry(old_data, work.record.registry).readable_entry(),
-            work.reread(editor).readable_entry(),
-        )
-        self.given: dict[str, Any] = self.old_text.root.data
+    """Writes what the old entry says into the file of the new one."""
+
+    def __init__(
+        self, transaction: Transaction, editor: Editor, old_id: str, old_data: bytes
+    ) -> None:
+        """`old_data` already bears the new id, and free numbers for its items."""
+        self.transaction = transaction
+        self.editor = editor
+        self.old_id = old_id
+        self.old_editor = Editor(old_id, old_data)
+        self.old = _as_work(read_entry(old_data, transaction.record.registry).readable_entry())
+        self.new = _as_work(self._joined_so_far())
+        # The old entry's values, as they are typed.
+        self.old_values: dict[str, Any] = self.old_editor.root.data
+        # The old values that could not be joined with the new ones, by field.
         self.differing: dict[str, Any] = {}
 
     def run(self) -> None:
-        corrected = {step.place for step in trace(self.new) if step.changed}
-        for name, spec in self.new.fields().items():
-            if self.given.get(name) and not spec.has(FIXED) and name not in _KEPT_APART:
-                self._join(name, is_open=Place("", name) not in corrected)
+        self._join_fields()
         self._join_sections()
         self._join_names()
+        self._take_the_earlier_date()
         self._bring_items()
-        planned = self._earliest_appearance()
+        self._bring_signoffs()
+        correction = self._join_publication_dates()
         if self.differing:
-            self._put("extra", f"from {self.old_id}", self.differing)
+            self._set_key("extra", f"from {self.old_id}", self.differing)
         self._bring_comments()
-        record_corrections(self.editor, self.work.reread(self.editor).readable_entry(), [planned])
+        today = self.transaction.today
+        record_corrections(self.editor, self._joined_so_far(), [correction], today=today)
 
-    def _held(self, name: str) -> Any:
+    def _joined_so_far(self) -> Entry:
+        return self.transaction.reread(self.editor).readable_entry()
+
+    def _present_value(self, name: str) -> Any:
         return self.editor.root.data.get(name, "")
 
-    def _put(self, mapping: str, key: str, value: Any) -> None:
-        self.editor.set(
-            *(([mapping, key], value) if self._held(mapping) else ([mapping], {key: value}))
-        )
-
-    def _join(self, name: str, *, is_open: bool) -> None:
-        spec, theirs, ours = self.new.fields()[name], self.given[name], self._held(name)
-        if self.old.value(name) == self.new.value(name):
-            return
-        if is_open and (spec.link or name in ("tags", "other_keys")):
-            added = (
-                one
-                for one in self.old.value(name)
-                if one not in (*self.new.value(name), self.new.id)
-            )
-            self.editor.extend([name], list(added))
-        elif is_open and spec.is_mapping:
-            for key, value in theirs.items():
-                if not same(value, (ours or {}).get(key, value)):
-                    self.differing[f"{name} {key}"] = value
-                else:
-                    self._put(name, key, value)
-        elif is_open and (not ours or spec.has(PROSE) or name == "macros"):
-            self.editor.set([name], f"{ours.rstrip()}\n\n{theirs}" if ours else theirs)
+    def _set_key(self, mapping: str, key: str, value: Any) -> None:
+        if self._present_value(mapping):
+            self.editor.set([mapping, key], value)
         else:
-            self.differing[name] = theirs
+            self.editor.set([mapping], {key: value})
+
+    def _join_fields(self) -> None:
+        corrected = {step.place for step in trace(self.new) if step.changed}
+        for name, spec in self.new.fields().items():
+            if spec.has(FIXED) or name in _SPECIAL_FIELDS:
+                continue
+            if not self.old_values.get(name) or self.old.value(name) == self.new.value(name):
+                continue
+            if Place("", name) in corrected:
+                # Changing it would break the way back through its corrections.
+                self.differing[name] = self.old_values[name]
+            else:
+                self._join_field(name)
+
+    def _join_field(self, name: str) -> None:
+        spec = self.new.fields()[name]
+        old_value = self.old_values[name]
+        new_value = self._present_value(name)
+        if spec.link or name in _JOINED_LISTS:
+            known = (*self.new.value(name), self.new.id)
+            added = [element for element in self.old.value(name) if element not in known]
+            self.editor.extend([name], added)
+        elif spec.is_mapping:
+            self._join_mapping(name, old_value, new_value or {})
+        elif not new_value or spec.has(PROSE) or name == "macros":
+            self.editor.set([name], _appended(new_value, old_value))
+        else:
+            self.differing[name] = old_value
+
+    def _join_mapping(self, name: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+        for key, value in old.items():
+            if key in new and not same(value, new[key]):
+                self.differing[f"{name} {key}"] = value
+            else:
+                self._set_key(name, key, value)
 
     def _join_sections(self) -> None:
-        headings = self.new.headings()
-        for name, heading in self.old.headings().items():
-            held, text = self.new.sections.get(headings.get(name, "")), self.old.sections[heading]
-            if not same(held, text):
-                self._put(
-                    "sections",
-                    headings.get(name, heading),
-                    f"{held.rstrip()}\n\n{text}" if held else text,
-                )
+        new_headings = self.new.headings()
+        for name, old_heading in self.old.headings().items():
+            old_text = self.old.sections[old_heading]
+            new_text = self.new.sections.get(new_headings.get(name, ""))
+            if not same(new_text, old_text):
+                heading = new_headings.get(name, old_heading)
+                self._set_key("sections", heading, _appended(new_text, old_text))
 
     def _join_names(self) -> None:
-        assert isinstance(self.old, Work) and isinstance(self.new, Work)
-        self.editor.set(
-            ["aliases"], [*self.new.aliases, self.old_id, *self.old.aliases], after="id"
-        )
+        """Every id and citation key of the old entry must go on working."""
+        aliases = [*self.new.aliases, self.old_id, *self.old.aliases]
+        self.editor.set(["aliases"], aliases, after="id")
         if self.old.key and not self.new.key:
             self.editor.set(["key"], self.old.key)
         elif self.old.key not in ("", self.new.key):
-            self.editor.set(
-                ["other_keys"],
-                [*as_list(self._held("other_keys") or []), self.old.key],
-                after="key",
-            )
+            other_keys = as_list(self._present_value("other_keys") or [])
+            self.editor.set(["other_keys"], [*other_keys, self.old.key], after="key")
         if self.old.origin and not self.new.origin:
             self.editor.set(["origin"], self.old.origin)
 
-    def _bring_items(self) -> None:
+    def _take_the_earlier_date(self) -> None:
         """The work has been on file since the earlier of the two days."""
-        if self.old.date and self.old.date < self.new.date:
-            file = self.work.reread(self.editor)
-            for item in (one for one in self.new.items() if not one.date):
+        if not self.old.date or self.old.date >= self.new.date:
+            return
+        file = self.transaction.reread(self.editor)
+        for item in self.new.items():
+            # An item with no date has its entry's, and must not move back with it.
+            if not item.date:
                 self.editor.set(file.path_to(Place(item.id, "date")), self.new.date, after="id")
-            self.editor.set(["date"], self.old.date)
-        inherited = {
-            key: value
-            for key, value in (
-                ("date", self.old.date),
-                ("by", self.old.by or self.work.by * bool(self.new.by)),
-            )
-            if value
-        }
+        self.editor.set(["date"], self.old.date)
+
+    def _bring_items(self) -> None:
+        inherited = self._inherited_fields()
         remarks = self._corrections_as_remarks()
         for key in (*self.old.item_models(), "reviews"):
-            for given in filter(None, as_list(self.given.get(key, ""))):
-                head = {"id": given["id"]} if "id" in given else {}
-                self.editor.insert(
-                    [key], head | inherited | remarks.get(given.get("id", ""), given)
-                )
+            for fields in as_list(self.old_values.get(key, "")):
+                if not fields:
+                    continue
+                head = {}
+                if "id" in fields:
+                    head["id"] = fields["id"]
+                    fields = remarks.get(fields["id"], fields)
+                self.editor.insert([key], head | inherited | fields)
+
+    def _inherited_fields(self) -> dict[str, str]:
+        """What the old entry's items took from it, and must say for themselves in the new one."""
+        inherited = {}
+        if self.old.date:
+            inherited["date"] = self.old.date
+        if self.old.by:
+            inherited["by"] = self.old.by
+        elif self.new.by:
+            # Without a `by` they would pass for the work of the new entry's author.
+            inherited |= self.transaction.signature
+        return inherited
+
+    def _bring_signoffs(self) -> None:
+        """A sign-off still vouches for the old entry's items, but not for the joined fields."""
         for signoff in self.old.signoffs:
-            if items := [name for name in signoff.names() if name]:
-                self.editor.insert(
-                    ["signoffs"], {"date": signoff.date, "by": signoff.by, "of": items}
-                )
+            items = [name for name in signoff.names() if name]
+            if items:
+                fields = {"date": signoff.date, "by": signoff.by, "of": items}
+                self.editor.insert(["signoffs"], fields)
 
     def _corrections_as_remarks(self) -> dict[str, dict[str, Any]]:
-        """Those of the old entry's own fields, and a withdrawal of all of it, no longer fit. Their words are kept."""
-        found, given = {}, {one["id"]: one for one in as_list(self.given.get(CORRECTION.key) or [])}
-        present, old = Places(self.work.reread(self.editor).readable_entry()), Places(self.old)
+        """Remarks that keep the words of the old corrections that no longer fit, by their ids."""
+        corrections = as_list(self.old_values.get(CORRECTION.key) or [])
+        fields_by_id = {fields["id"]: fields for fields in corrections}
+        old = Places(self.old)
+        joined = Places(self._joined_so_far())
+        remarks = {}
         for step in trace(self.old):
-            place, one = step.place, step.correction
-            is_of_a_text = (
-                place
-                and place.is_section
-                and step.changed
-                and present.value(place) != old.value(place)
-            )
-            if place == WHOLE_ENTRY or (place and not place.name and one.has_was) or is_of_a_text:
-                what = f"said “{as_text(one.was)}” there" if one.has_was else "was withdrawn"
-                kept = {
-                    key: value
-                    for key, value in given.get(one.id, {}).items()
-                    if key not in ("was", "now")
-                }
-                whole = {"target": "title", "kind": "clarification"} if place == WHOLE_ENTRY else {}
-                now = f", and then “{one.now}”" if one.has_now else ""
-                found[one.id] = (
-                    kept
-                    | whole
-                    | {"why": f"{one.why.strip()}\n\nThe entry `{self.old_id}` {what}{now}."}
-                )
-        return found
+            if _no_longer_fits(step, old, joined):
+                name = step.correction.id
+                remarks[name] = self._as_remark(step, fields_by_id.get(name, {}))
+        return remarks
 
-    def _earliest_appearance(self) -> Planned:
-        """The correction that dates the combination. It also gives the work its first appearance."""
-        assert isinstance(self.old, Work) and isinstance(self.new, Work)
-        theirs, ours = self.old.published, self.new.published
-        why = f"`{self.old_id}` was another entry for this work, and is now part of this one."
-        reason = Reason(self.work.date, "clarification", why, self.old_id, self.work.by)
-        if theirs not in ("", ours) and (theirs.startswith(ours) or wholly_later(ours, theirs)):
-            self.editor.set(["published"], theirs)
-            return Planned(Place("", "published"), {"was": ours or None}, reason)
-        self.differing |= {"published": theirs} if not ours.startswith(theirs) else {}
+    def _as_remark(self, step: Step, fields: dict[str, Any]) -> dict[str, Any]:
+        remark = {key: value for key, value in fields.items() if key not in ("was", "now")}
+        if step.place == WHOLE_ENTRY:
+            remark["target"] = "title"
+            remark["kind"] = "clarification"
+        why = step.correction.why.strip()
+        remark["why"] = f"{why}\n\nThe entry `{self.old_id}` {_in_words(step.correction)}."
+        return remark
+
+    def _join_publication_dates(self) -> Planned:
+        """Keep the earlier or more exact date. Return the correction that dates the combination."""
+        old_date = self.old.published
+        new_date = self.new.published
+        reason = Reason(
+            date=self.transaction.date,
+            kind="clarification",
+            why=f"`{self.old_id}` was another entry for this work, and is now part of this one.",
+            source=self.old_id,
+            by=self.transaction.by,
+        )
+        old_adds_nothing = new_date.startswith(old_date)
+        if not old_adds_nothing:
+            if old_date.startswith(new_date) or wholly_later(new_date, old_date):
+                self.editor.set(["published"], old_date)
+                return Planned(Place("", "published"), {"was": new_date or None}, reason)
+            self.differing["published"] = old_date
         return Planned(Place("", "title"), {}, reason)
 
     def _bring_comments(self) -> None:
-        found = (match[0].rstrip() for match in comments_in(self.old_text.text, self.old_text.root))
-        if comments := [one for one in found if one not in self.editor.text]:
-            text = "\n".join(
-                [*self.editor.text.splitlines(), f"# From {self.old_id}:", *comments, ""]
-            )
+        matches = comments_in(self.old_editor.text, self.old_editor.root)
+        comments = [match[0].rstrip() for match in matches]
+        missing = [comment for comment in comments if comment not in self.editor.text]
+        if missing:
+            lines = [*self.editor.text.splitlines(), f"# From {self.old_id}:", *missing]
+            text = "\n".join(lines) + "\n"
             self.editor.replace_all(self.editor.saved_as_this(text))
+
+
+def _appended(text: str | None, addition: Any) -> Any:
+    """The addition as a further paragraph of the text, or alone if there is no text."""
+    if not text:
+        return addition
+    return f"{text.rstrip()}\n\n{addition}"
+
+
+def _no_longer_fits(step: Step, old: Places, joined: Places) -> bool:
+    """Whether a correction is of the old entry as a whole, of its fields, or of a joined text."""
+    place = step.place
+    if not place:
+        return False
+    if place == WHOLE_ENTRY:
+        return True
+    if not place.name:
+        return step.correction.has_was
+    return place.is_section and step.changed and joined.value(place) != old.value(place)
+
+
+def _in_words(correction: Correction) -> str:
+    words = "was withdrawn"
+    if correction.has_was:
+        words = f"said “{as_text(correction.was)}” there"
+    if correction.has_now:
+        words += f", and then “{correction.now}”"
+    return words

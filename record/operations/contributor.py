@@ -9,26 +9,42 @@ from record.text.plain import did_you_mean, listing, shorten
 
 
 def who_is_writing(record: Snapshot, given: str) -> str:
-    """The one who is named, else RECORD_BY, else the one with git's email. Nobody, in a record with no contributors."""
+    """The contributor who is given, else the one in RECORD_BY, else the one with git's email.
+
+    In a record that lists no contributors it is nobody.
+    """
     contributors = record.settings.contributors
     if not contributors:
         return ""
-    if named := given or os.environ.get("RECORD_BY", ""):
-        if found := record.settings.contributor_named(named):
-            return found
-        source = argument("by") if given else "RECORD_BY"
-        cure = did_you_mean(named, list(contributors))
-        raise UsageError(
-            f"{source} is “{shorten(named, 60)}”, who is not among the contributors in record.yaml; {cure}"
-        )
-    for email in filter(None, Git(record.root).own_emails()):
-        matching = [
-            name
-            for name, one in contributors.items()
-            if one.email.strip().casefold() == email.casefold()
-        ]
-        if len(matching) == 1:
-            return matching[0]
+    if given:
+        return _contributor_named(record, given, source=argument("by"))
+    if from_environment := os.environ.get("RECORD_BY"):
+        return _contributor_named(record, from_environment, source="RECORD_BY")
+    for email in Git(record.root).own_emails():
+        names = _contributors_with_email(record, email)
+        if email and len(names) == 1:
+            return names[0]
     raise UsageError(
-        f"say who is writing, with {argument('by')} or RECORD_BY: {listing(contributors, 'or')}"
+        f"say who is writing, with {argument('by')} or RECORD_BY: {listing(contributors, 'or')}",
+        field="by",
     )
+
+
+def _contributor_named(record: Snapshot, typed: str, *, source: str) -> str:
+    name = record.settings.contributor_named(typed)
+    if name:
+        return name
+    advice = did_you_mean(typed, list(record.settings.contributors))
+    raise UsageError(
+        f"{source} is “{shorten(typed, 60)}”, "
+        f"who is not among the contributors in record.yaml; {advice}",
+        field="by",
+    )
+
+
+def _contributors_with_email(record: Snapshot, email: str) -> list[str]:
+    return [
+        name
+        for name, contributor in record.settings.contributors.items()
+        if contributor.email.strip().casefold() == email.casefold()
+    ]

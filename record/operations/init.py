@@ -15,6 +15,7 @@ from record.store.files import SETTINGS
 from record.store.git import Git
 from record.syntax import emit
 
+# A new record.yaml.
 _SETTINGS = """\
 # yaml-language-server: $schema=schemas/record.schema.json
 format: {format}
@@ -24,6 +25,7 @@ title: {title}
 # remotes:
 #   OTHER: https://example.org/record/{{id}}.html
 """
+# The configuration of pre-commit.
 _HOOK = """\
 default_install_hook_types: [pre-commit, pre-merge-commit]
 repos:
@@ -38,6 +40,7 @@ repos:
         pass_filenames: false
         verbose: true
 """
+# A GitHub workflow that validates the record and publishes its site.
 _WORKFLOW = """\
 # In the repository's settings, choose GitHub Actions as the source of Pages, and set the
 # Actions variable RECORD_SOURCE to where pip finds litrecord, such as a git+https address.
@@ -90,45 +93,63 @@ jobs:
 
 class Started(NamedTuple):
     created: list[Path]
+    # The files that were already there, and were left alone.
     kept: list[Path]
 
 
 def start_record(root: Path, title: str, *, hook: bool, pages: bool, dry_run: bool) -> Started:
-    """There is no record yet to hold a transaction. Files that are already there are left alone."""
+    """Write the files of an empty record. It needs no transaction, since nothing is changed."""
     if not dry_run:
         root.mkdir(parents=True, exist_ok=True)
-    files = _starting_files(root, title, hook=hook, pages=pages)
-    missing = {path: data for path, data in files.items() if not os.path.lexists(path)}
+    files = _record_files(root, title) | _repository_files(root, hook=hook, pages=pages)
+    missing = {path: text.encode() for path, text in files.items() if not os.path.lexists(path)}
     if not dry_run:
         write_all(missing)
-    return Started(list(missing), [path for path in files if path not in missing])
+    kept = [path for path in files if path not in missing]
+    return Started(list(missing), kept)
 
 
-def _starting_files(root: Path, title: str, *, hook: bool, pages: bool) -> dict[Path, bytes]:
-    schemas = {
-        f"./schemas/{kind.name}.schema.json": f"{kind.folder}/**/*.yaml" for kind in ENTRY_KINDS
-    }
+def _record_files(root: Path, title: str) -> dict[Path, str]:
     files = {
         root / SETTINGS: _SETTINGS.format(format=FORMAT, title=emit.flow(title)),
         root / ".gitignore": "/_site/\n",
-        root / ".vscode/settings.json": json.dumps({"yaml.schemas": schemas}, indent=2) + "\n",
-        **{
-            root / kind.folder / ".gitkeep": ""
-            for kind in ENTRY_KINDS
-            if not (root / kind.folder).is_dir()
-        },
-        **{root / "schemas" / name: text for name, text in schema_files(BUILT_IN).items()},
+        root / ".vscode/settings.json": _editor_settings(),
     }
-    # Git and GitHub look for these at the top of the repository.
-    folder = Git(root).prefix.rstrip("/") if root.is_dir() else ""
-    top = Path(os.path.normpath(root / ("../" * len(Path(folder).parts))))
+    for kind in ENTRY_KINDS:
+        if not (root / kind.folder).is_dir():
+            files[root / kind.folder / ".gitkeep"] = ""
+    for name, text in schema_files(BUILT_IN).items():
+        files[root / "schemas" / name] = text
+    return files
+
+
+def _editor_settings() -> str:
+    schemas = {}
+    for kind in ENTRY_KINDS:
+        schemas[f"./schemas/{kind.name}.schema.json"] = f"{kind.folder}/**/*.yaml"
+    return json.dumps({"yaml.schemas": schemas}, indent=2) + "\n"
+
+
+def _repository_files(root: Path, *, hook: bool, pages: bool) -> dict[Path, str]:
+    """The files that pre-commit and GitHub look for at the top of the repository."""
+    # The record's folder, from the top of the repository.
+    folder = ""
+    if root.is_dir():
+        folder = Git(root).prefix.rstrip("/")
+    way_up = "../" * len(Path(folder).parts)
+    top = Path(os.path.normpath(root / way_up))
+
+    files = {}
     if hook:
-        command = shlex.join(
-            ["record", *(["-C", folder] if folder else []), "validate", "--staged"]
-        )
-        files[top / ".pre-commit-config.yaml"] = _HOOK.format(command=emit.flow(command))
+        command = emit.flow(_hook_command(folder))
+        files[top / ".pre-commit-config.yaml"] = _HOOK.format(command=command)
     if pages:
-        files[top / ".github/workflows/record.yml"] = _WORKFLOW.format(
-            folder=emit.flow(folder or ".")
-        )
-    return {path: text.encode() for path, text in files.items()}
+        directory = emit.flow(folder or ".")
+        files[top / ".github/workflows/record.yml"] = _WORKFLOW.format(folder=directory)
+    return files
+
+
+def _hook_command(folder: str) -> str:
+    if not folder:
+        return "record validate --staged"
+    return shlex.join(["record", "-C", folder, "validate", "--staged"])

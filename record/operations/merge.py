@@ -1,4 +1,4 @@
-"""Merging a branch: git starts the merge, and the record's files are then replaced by their true merge."""
+"""Merging a branch. Git starts the merge, and the record's files then get their true merge."""
 
 import os
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from record.analysis.challenges import all_challenges
 from record.analysis.staleness import spread_of
 from record.engine.loader import load
+from record.engine.snapshot import Snapshot
 from record.history.baseline import refuse_unseen_files
 from record.history.merge.files import Conflict, identity
 from record.history.merge.numbering import OURS, THEIRS
@@ -17,6 +18,7 @@ from record.history.merged import faults_of_a_merge
 from record.model import dates, ids
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
+from record.operations.arguments import errors_about
 from record.rules.soundness import errors
 from record.store.files import SETTINGS, digest_of
 from record.store.git import Git
@@ -34,6 +36,8 @@ class Renumbered(NamedTuple):
 
 
 class Clash(NamedTuple):
+    """A conflict, as it is reported to the person who must settle it."""
+
     path: str
     id: str
     ours: str
@@ -47,9 +51,11 @@ class MergeReport:
     branch: str
     up_to_date: bool = False
     renumbered: list[Renumbered] = field(default_factory=list)
+    # The entries that both sides changed.
     combined: list[str] = field(default_factory=list)
+    # The entries that one side removed and the other changed.
     kept: list[str] = field(default_factory=list)
-    # By challenge, what was stale from it on neither side.
+    # By challenge, what is stale from it in the merge and was on neither side.
     stale: dict[str, list[str]] = field(default_factory=dict)
     conflicts: list[Clash] = field(default_factory=list)
     errors: list[Finding] = field(default_factory=list)
@@ -57,6 +63,7 @@ class MergeReport:
     left_to_git: list[str] = field(default_factory=list)
     # Where files that had been edited during the merge were saved, before they were replaced.
     saved: list[str] = field(default_factory=list)
+    # The files in which the merge differs from HEAD.
     files: list[str] = field(default_factory=list)
 
     @property
@@ -65,167 +72,237 @@ class MergeReport:
 
 
 def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str = "") -> MergeReport:
-    """With no branch, mends the merge that git has begun. All is worked out before git is touched."""
+    """Merge a branch, or with none, mend the merge that git has begun.
+
+    All is worked out before git is touched.
+    """
+    today = today or dates.today()
     with lock_on(root):
         git = MergingGit(root)
         git.require("a merge")
-        head, theirs = git.existing_commit("HEAD"), _commit_to_merge(git, branch)
-        report = MergeReport(branch or git.name_of(theirs))
+        head = git.existing_commit("HEAD")
+        with errors_about("branch"):
+            theirs = _commit_to_merge(git, branch)
+        branch = branch or git.name_of(theirs)
         if git.merge_base(head, theirs) == theirs:
-            report.up_to_date = True
-            return report
-        is_begun = bool(git.merge_heads())
-        if not is_begun and not dry_run and (dirty := git.uncommitted()):
-            raise RecordError(
-                f"there are uncommitted changes in {listing(dirty)}; commit or stash them, and merge again"
-            )
+            return MergeReport(branch, up_to_date=True)
+        was_begun = bool(git.merge_heads())
+        if not was_begun and not dry_run:
+            _refuse_uncommitted_changes(git)
+
         merge = merge_commits(git, head, theirs)
         refuse_unseen_files(merge.record, git)
-        _describe(merge, report)
-        if not dry_run:
-            if not is_begun:
-                git.start(report.branch)
-            _put_in_place(git, merge, report, (head, theirs), is_begun, today or dates.today())
-            report.left_to_git = [path for path in git.unmerged() if path not in merge.conflicts]
+        report = _report_on(merge, branch)
+        if dry_run:
+            return report
+
+        if was_begun:
+            edited = git.edited_since_the_merge_began()
+            by_hand = _HandWork(edited, _settled_by_hand(git.root, merge, today))
+        else:
+            git.start(branch)
+            by_hand = _HandWork(edited=[], settled=set())
+        _put_in_place(git, merge, report, by_hand, parents=(head, theirs))
+        report.left_to_git = [path for path in git.unmerged() if path not in merge.conflicts]
         return report
 
 
 def _commit_to_merge(git: Git, branch: str | None) -> str:
-    begun = git.merge_heads()
-    if not begun and not branch:
-        raise UsageError(
-            "git has begun no merge; name the branch to merge. A rebase or cherry-pick is not mended"
-        )
-    if len(begun) > 1:
-        raise RecordError(
-            "git is merging several branches at once; run `git merge --abort`, and merge them one by one"
-        )
-    if begun and branch and git.existing_commit(branch) != begun[0]:
-        raise RecordError("git has begun another merge; finish it, or run `git merge --abort`")
-    return begun[0] if begun else git.existing_commit(branch or "")
-
-
-def _describe(merge: Merge, report: MergeReport) -> None:
-    record, sides, known = merge.record, merge.numbering.sides, set[tuple[str, str]]()
-    for side, name in ((OURS, "HEAD"), (THEIRS, report.branch)):
-        moves = merge.numbering.moves(side)
-        own = (
-            pair
-            for pair in moves.items()
-            if not ids.name_of(pair[0]) or ids.name_of(pair[0]) != ids.name_of(pair[1])
-        )
-        report.renumbered += [
-            Renumbered(old, new, name) for old, new in own if record.resolve(old) != new
-        ]
-        for challenge in all_challenges(sides[side]):
-            cause = moved(sides[side], moves, challenge.id)
-            known.update(
-                (cause, moved(sides[side], moves, ref))
-                for ref in spread_of(sides[side], challenge.id)
+    merge_heads = git.merge_heads()
+    if not merge_heads:
+        if not branch:
+            raise UsageError(
+                "git has begun no merge; name the branch to merge. "
+                "A rebase or cherry-pick is not mended"
             )
+        return git.existing_commit(branch)
+    if len(merge_heads) > 1:
+        raise RecordError(
+            "git is merging several branches at once; "
+            "run `git merge --abort`, and merge them one by one"
+        )
+    if branch and git.existing_commit(branch) != merge_heads[0]:
+        raise RecordError("git has begun another merge; finish it, or run `git merge --abort`")
+    return merge_heads[0]
+
+
+def _refuse_uncommitted_changes(git: MergingGit) -> None:
+    uncommitted = git.uncommitted()
+    if uncommitted:
+        raise RecordError(
+            f"there are uncommitted changes in {listing(uncommitted)}; "
+            "commit or stash them, and merge again"
+        )
+
+
+def _report_on(merge: Merge, branch: str) -> MergeReport:
+    clashes = []
+    for path, conflicts in merge.conflicts.items():
+        clashes += [_clash(merge, path, conflict) for conflict in conflicts]
+    return MergeReport(
+        branch,
+        renumbered=_renumbered_on(merge, OURS, "HEAD") + _renumbered_on(merge, THEIRS, branch),
+        combined=merge.combined,
+        kept=merge.kept,
+        stale=_newly_stale(merge),
+        conflicts=clashes,
+        errors=errors(merge.record),
+        files=_files_that_differ(merge.numbering.sides.ours, merge.record),
+    )
+
+
+def _renumbered_on(merge: Merge, side: int, branch: str) -> list[Renumbered]:
+    """The ids of one side that the merge took away. One that is now an alias still works."""
+    renumbered = []
+    for old, new in merge.numbering.moves(side).items():
+        item = ids.name_of(old)
+        only_follows_its_entry = bool(item) and item == ids.name_of(new)
+        if not only_follows_its_entry and merge.record.resolve(old) != new:
+            renumbered.append(Renumbered(old, new, branch))
+    return renumbered
+
+
+def _newly_stale(merge: Merge) -> dict[str, list[str]]:
+    known = _stale_on(merge, OURS) | _stale_on(merge, THEIRS)
+    newly_stale: dict[str, list[str]] = {}
+    for challenge in all_challenges(merge.record):
+        for ref in spread_of(merge.record, challenge.id):
+            if (challenge.id, ref) not in known:
+                newly_stale.setdefault(challenge.id, []).append(ref)
+    return newly_stale
+
+
+def _stale_on(merge: Merge, side: int) -> set[tuple[str, str]]:
+    """Each challenge of one side with each thing that it makes stale, by their merged ids."""
+    record = merge.numbering.sides[side]
+    moves = merge.numbering.moves(side)
+    pairs = set()
     for challenge in all_challenges(record):
-        if stale := [
-            ref for ref in spread_of(record, challenge.id) if (challenge.id, ref) not in known
-        ]:
-            report.stale[challenge.id] = stale
-    report.combined, report.kept, report.errors = merge.combined, merge.kept, errors(record)
-    report.conflicts = [
-        _clash(merge, path, one) for path, conflicts in merge.conflicts.items() for one in conflicts
-    ]
-    before, after = (
-        {path: one.digest for path, one in side.files.items()} for side in (sides.ours, record)
-    )
-    report.files = sorted(
-        path for path in before.keys() | after.keys() if before.get(path) != after.get(path)
-    )
+        cause = moved(record, moves, challenge.id)
+        for ref in spread_of(record, challenge.id):
+            pairs.add((cause, moved(record, moves, ref)))
+    return pairs
+
+
+def _digests(record: Snapshot) -> dict[str, str]:
+    return {path: source.digest for path, source in record.files.items()}
+
+
+def _files_that_differ(first: Snapshot, second: Snapshot) -> list[str]:
+    differing = _digests(first).items() ^ _digests(second).items()
+    return sorted({path for path, _ in differing})
 
 
 def _clash(merge: Merge, path: str, conflict: Conflict) -> Clash:
-    entry = merge.record.files[path].outline.id if path in merge.record.files else ""
-    steps = (
-        conflict.path[1:]
-        if conflict.path[1:] and (ids.item_id(conflict.path[1]) or conflict.path[0] == "sections")
-        else conflict.path
-    )
+    keys = list(conflict.path)
+    # An id leaves out the key that lists its item or section.
+    if len(keys) > 1 and (keys[0] == "sections" or ids.item_id(keys[1])):
+        del keys[0]
+    source = merge.record.files.get(path)
+    if source:
+        keys.insert(0, source.outline.id)
+    ours_why, theirs_why = conflict.reasons
     return Clash(
-        path,
-        ".".join(filter(None, [entry, *steps])),
-        as_text(conflict.value.ours),
-        as_text(conflict.value.theirs),
-        *conflict.reasons,
+        path=path,
+        id=".".join(key for key in keys if key),
+        ours=as_text(conflict.value.ours),
+        theirs=as_text(conflict.value.theirs),
+        ours_why=ours_why,
+        theirs_why=theirs_why,
     )
+
+
+class _HandWork(NamedTuple):
+    """What a person has done to the files since git began the merge."""
+
+    edited: list[str]
+    # The files that are a sound merge as they stand, and so are left alone.
+    settled: set[str]
+
+
+def _settled_by_hand(root: Path, merge: Merge, today: str) -> set[str]:
+    """All the files if they are a sound merge, or else those whose conflicts were settled well."""
+    try:
+        present = load(root, in_memory=True)
+    except RecordError:
+        return set()
+    faulty = {revision.path for revision in faults_of_a_merge(merge, present, today)}
+    faulty.update(path for path, source in present.files.items() if source.outline.damaged)
+    if present.settings_findings:
+        faulty.add(SETTINGS)
+    has_distinct_ids = len(present.files) == len(present.by_id)
+    if not faulty and has_distinct_ids:
+        return {*present.files, *merge.record.files, SETTINGS}
+    return {path for path in merge.conflicts if path not in faulty and (root / path).exists()}
 
 
 def _put_in_place(
     git: MergingGit,
     merge: Merge,
     report: MergeReport,
+    by_hand: _HandWork,
+    *,
     parents: tuple[str, str],
-    was_begun: bool,
-    today: str,
 ) -> None:
-    record = merge.record
-    wanted = {path: source.digest for path, source in record.files.items()}
-    wanted |= {SETTINGS: digest_of(record.settings_text)} if record.settings_text else {}
-    staged, edited = git.staged(), git.edited_since_the_merge_began() if was_begun else []
-    settled = _settled_by_hand(git.root, merge, today) if edited or was_begun else set()
-    due = {
-        path
-        for path in (*wanted, *staged, *edited, *merge.conflicts)
-        if wanted.get(path) != staged.get(path) or path in (*edited, *merge.conflicts)
-    }
-    due = {path for path in due - settled if not os.path.islink(git.root / path)}
-    contents = {
-        path: _content(merge, path, report.branch) if path in wanted else None
-        for path in sorted(due)
-    }
-    report.saved = [
-        git.save_aside(path)
-        for path in edited
-        if path in due and _would_be_lost(git.root / path, contents[path])
-    ]
-    git.replace(
-        contents, unresolved=[path for path in merge.conflicts if path in due], parents=parents
-    )
-    git.add(sorted(settled.intersection([*edited, *git.unmerged()])))
-    report.conflicts = [one for one in report.conflicts if one.path in due]
-    if settled:
-        report.errors = [] if report.conflicts else errors(load(git.root))
+    """Replace git's merge in the index and the working tree, and bring the report up to date."""
+    replacements = _replacements(git, merge, by_hand, report.branch)
+    for path in by_hand.edited:
+        if path in replacements and _would_be_lost(git.root / path, replacements[path]):
+            report.saved.append(git.save_aside(path))
+    unresolved = [path for path in merge.conflicts if path in replacements]
+    git.replace(replacements, unresolved=unresolved, parents=parents)
+    unstaged = {*by_hand.edited, *git.unmerged()}
+    git.add(sorted(by_hand.settled & unstaged))
+
+    report.conflicts = [clash for clash in report.conflicts if clash.path in replacements]
+    if by_hand.settled:
+        # The files are not the merge that was checked. With conflict markers they cannot be read.
+        report.errors = []
+        if not report.conflicts:
+            report.errors = errors(load(git.root))
 
 
-def _settled_by_hand(root: Path, merge: Merge, today: str) -> set[str]:
-    """All the files, if they already are a sound merge. Otherwise those whose conflicts have been settled soundly."""
-    try:
-        present = load(root, in_memory=True)
-    except RecordError:
-        return set()
-    faulty = {
-        one.source.path if one.source else one.committed.path
-        for one in faults_of_a_merge(merge, present, today)
-    }
-    faulty |= {path for path, source in present.files.items() if source.outline.damaged}
-    faulty |= {SETTINGS} if present.settings_findings else set()
-    if not faulty and len(present.files) == len(present.by_id):
-        return {*present.files, *merge.record.files, SETTINGS}
-    return {path for path in merge.conflicts if path not in faulty and (root / path).exists()}
+def _replacements(
+    git: MergingGit, merge: Merge, by_hand: _HandWork, branch: str
+) -> dict[str, bytes | None]:
+    """The bytes for each file that git has wrong. None means that the file must go."""
+    wanted = _digests(merge.record)
+    if merge.record.settings_text:
+        wanted[SETTINGS] = digest_of(merge.record.settings_text)
+    staged = git.staged()
+    wrong = {path for path in (*wanted, *staged) if wanted.get(path) != staged.get(path)}
+    wrong.update(by_hand.edited, merge.conflicts)
+
+    replacements: dict[str, bytes | None] = {}
+    for path in sorted(wrong - by_hand.settled):
+        if os.path.islink(git.root / path):
+            continue
+        if path in wanted:
+            replacements[path] = _with_conflict_markers(merge, path, branch)
+        else:
+            replacements[path] = None
+    return replacements
 
 
 def _would_be_lost(path: Path, replacement: bytes | None) -> bool:
-    return path.is_file() and path.read_bytes().replace(b"\r", b"") != (replacement or b"").replace(
-        b"\r", b""
-    )
+    """Whether a file differs from its replacement by more than its line ends."""
+    if not path.is_file():
+        return False
+    replacement = replacement or b""
+    return path.read_bytes().replace(b"\r", b"") != replacement.replace(b"\r", b"")
 
 
-def _content(merge: Merge, path: str, branch: str) -> bytes:
+def _with_conflict_markers(merge: Merge, path: str, branch: str) -> bytes:
+    """The merged file, with git's markers around each of its conflicts."""
     record = merge.record
     data = record.settings_text if path == SETTINGS else record.read(record.files[path])
     conflicts = merge.conflicts.get(path)
     if not conflicts:
         return data
-    labels = {
-        one.path: (f"HEAD {one.reasons[0]}".strip(), f"{branch} {one.reasons[1]}".strip())
-        for one in conflicts
-    }
-    return with_markers(
-        path, data, {one.path: one.value.theirs for one in conflicts}, labels, identity
-    )
+    their_values = {}
+    labels = {}
+    for conflict in conflicts:
+        ours_why, theirs_why = conflict.reasons
+        their_values[conflict.path] = conflict.value.theirs
+        labels[conflict.path] = (f"HEAD {ours_why}".strip(), f"{branch} {theirs_why}".strip())
+    return with_markers(path, data, their_values, labels, identity)

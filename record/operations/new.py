@@ -5,27 +5,30 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
-from record.engine.arguments import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
+from record.model.fixes import Fix, with_fix
 from record.model.items import Bearing, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, PART, ROW, WORK
 from record.model.registry import Registry
 from record.model.traits import FIXED
+from record.operations.arguments import errors_about, find_argument
 from record.operations.correct import Correct
 from record.operations.numbers import Numbers
 from record.operations.sameday import review_what_was_seen
 from record.operations.skeletons import draft_text, schema_line
 from record.operations.transaction import Transaction
-from record.operations.values import to_write
+from record.operations.values import entry_id_given, to_write
 from record.syntax import emit
 from record.text.plain import did_you_mean, listing
 
-ADDED_BY_COMMAND = (CLAIM, BEARING, PART, ERRATUM)
-_NOT_GIVEN = ("draft", "origin")
+# The kinds of item that `new` adds.
+_ITEM_KINDS = (CLAIM, BEARING, PART, ERRATUM)
+# The tool sets these fields itself.
+_FIELDS_NOT_GIVEN = ("draft", "origin")
 
 
 class Created(NamedTuple):
@@ -34,180 +37,233 @@ class Created(NamedTuple):
 
 
 def models_to_add(registry: Registry) -> dict[str, type[Entry] | type[Item]]:
-    """By the name of their kind."""
-    items = (one for model in registry.models.values() for one in model.item_models().values())
-    return {
-        **registry.models,
-        **{one.KIND.name: one for one in items if one.KIND in ADDED_BY_COMMAND},
-    }
+    """The model of all that `new` can add, by the name of its kind."""
+    models: dict[str, type[Entry] | type[Item]] = dict(registry.models)
+    for entry_model in registry.models.values():
+        for item_model in entry_model.item_models().values():
+            if item_model.KIND in _ITEM_KINDS:
+                models[item_model.KIND.name] = item_model
+    return models
 
 
 def plain_fields(model: type[Model]) -> dict[str, FieldSpec]:
+    """The fields that a caller may give a value for."""
     return {
         name: spec
         for name, spec in model.fields().items()
-        if not spec.has(FIXED) and name not in _NOT_GIVEN
+        if not spec.has(FIXED) and name not in _FIELDS_NOT_GIVEN
     }
 
 
 @dataclass(frozen=True)
 class New:
+    """Add an entry, or add an item to an entry."""
+
     kind: str
     # The entry that an item goes into.
     target: str = ""
     values: Mapping[str, Any] = field(default_factory=dict)
-    # For an entry: instead of the next number; and no draft.
+    # For an entry: its id, in place of the next number.
     id: str = ""
+    # For an entry: it is complete, and so is not made a draft.
     ready: bool = False
-    # For a bearing: also cite its work.
+    # For a bearing: also cite its work in the row or part.
     cite: bool = False
 
-    def apply(self, work: Transaction) -> Created:
-        model = self._model(work.record.registry)
+    def apply(self, transaction: Transaction) -> Created:
+        model = self._model(transaction.record.registry)
         if self.cite and not issubclass(model, Bearing):
-            raise UsageError(f"{argument('cite')} goes with a bearing")
-        created = self._entry(work, model) if issubclass(model, Entry) else self._item(work, model)
-        review_what_was_seen(work, [created.id])
+            raise UsageError(f"{argument('cite')} goes with a bearing", field="cite")
+        if issubclass(model, Entry):
+            created = self._add_entry(transaction, model)
+        else:
+            created = self._add_item(transaction, model)
+        review_what_was_seen(transaction, [created.id])
         return created
 
     def _model(self, registry: Registry) -> type[Entry] | type[Item]:
-        models = models_to_add(registry)
+        by_name = models_to_add(registry)
         by_prefix = {model.KIND.prefix.lower(): model for model in registry.models.values()}
-        if model := (by_prefix | models).get(self.kind.strip().lower()):
-            return model
-        raise UsageError(
-            f"“{self.kind}” is not a kind that can be added; {did_you_mean(self.kind, list(models))}"
-        )
+        kind = self.kind.strip().lower()
+        model = by_name.get(kind) or by_prefix.get(kind)
+        if not model:
+            advice = did_you_mean(self.kind, list(by_name))
+            message = f"“{self.kind}” is not a kind that can be added; {advice}"
+            raise UsageError(message, field="kind")
+        return model
 
-    def _entry(self, work: Transaction, model: type[Entry]) -> Created:
-        numbers, kind, prefixes = Numbers(work.record), model.KIND, model.PREFIXES
+    def _add_entry(self, transaction: Transaction, model: type[Entry]) -> Created:
+        record = transaction.record
         if self.target:
             raise UsageError(
-                f"a new {kind.name} goes into no other entry; to choose its id, give {argument('id')}"
+                f"a new {model.KIND.name} goes into no other entry; "
+                f"to choose its id, give {argument('id')}",
+                field="target",
             )
-        given = ids.entry_id(self.id, prefixes) or ids.entry_id(
-            f"{kind.prefix}-{self.id}", prefixes
-        )
-        name = given if self.id else numbers.next(kind)
-        if not name or not kind.names(name):
-            raise UsageError(
-                f"“{self.id}” is not an id for a {kind.name}; use a number, or letters, digits and hyphens"
-            )
-        if name in numbers.taken:
-            raise RecordError(f"{name} is taken, here or on another branch; choose another id")
-        head = {"id": name, "date": work.date, **work.signature}
-        values = _written(work.record, model, self.values, name, complete=self.ready)
-        text = emit.document(head | values) if self.ready else draft_text(model, head, values)
-        return Created(
-            name, work.create(name, (schema_line(work.record.root, kind) + text).encode())
-        )
+        entry_id = self._free_id(record, model)
+        head = {"id": entry_id, "date": transaction.date, **transaction.signature}
+        values = _values_to_write(record, model, self.values, entry_id)
+        if self.ready:
+            _require_complete(model, values)
+            text = emit.document(head | values)
+        else:
+            text = draft_text(model, head, values)
+        text = schema_line(record.root, model.KIND) + text
+        return Created(entry_id, transaction.create(entry_id, text.encode()))
 
-    def _item(self, work: Transaction, model: type[Item]) -> Created:
-        record, kind = work.record, model.KIND
+    def _free_id(self, record: Snapshot, model: type[Entry]) -> str:
+        numbers = Numbers(record)
+        if not self.id:
+            return numbers.next(model.KIND)
+        entry_id = entry_id_given(self.id, model.KIND, model.PREFIXES)
+        if not entry_id:
+            raise UsageError(
+                f"“{self.id}” is not an id for a {model.KIND.name}; "
+                "use a number, or letters, digits and hyphens",
+                field="id",
+            )
+        if entry_id in numbers.taken:
+            message = f"{entry_id} is taken, here or on another branch; choose another id"
+            raise RecordError(message, field="id")
+        return entry_id
+
+    def _add_item(self, transaction: Transaction, model: type[Item]) -> Created:
+        record = transaction.record
+        kind = model.KIND
         if self.id or self.ready:
             raise UsageError(
-                f"{argument('id')} and {argument('ready')} go with an entry, and not with a {kind.name}"
+                f"{argument('id')} and {argument('ready')} go with an entry, "
+                f"and not with a {kind.name}",
+                field="id" if self.id else "ready",
             )
-        owner = _holder(record, self.target, model)
-        if work.date < record.date_of(owner):
-            raise UsageError(
-                f"{owner} was filed on {record.date_of(owner)}; give that day or a later one"
-            )
-        values = _written(record, model, _with_part_split_off(self.values), owner, complete=True)
+        owner = _entry_to_add_to(record, self.target, model)
+        filed = record.date_of(owner)
+        if transaction.date < filed:
+            message = f"{owner} was filed on {filed}; give that day or a later one"
+            raise UsageError(message, field="date")
+        values = _values_to_write(record, model, _with_part_split_off(self.values), owner)
+        _require_complete(model, values)
         if "part" in values:
-            find(record, f"{find(record, str(values['row']), ROW)}.{values['part']}")
-        name = ids.next_item_id(kind, record.outlines[owner].items)
-        editor = work.edit(owner)
+            find_argument(record, _subject_of_bearing(record, values), field="part")
+
+        item_id = ids.next_item_id(kind, record.outlines[owner].items)
+        with errors_about("target"):
+            editor = transaction.edit(owner)
+        head = {"id": item_id, "date": transaction.date, **transaction.signature}
         with editor.exactly():
-            editor.insert([kind.key], {"id": name, "date": work.date, **work.signature, **values})
+            editor.insert([kind.key], head | values)
+        ref = f"{owner}.{item_id}"
         if self.cite:
-            _cite_its_work(
-                work,
-                f"{owner}.{name}",
-                ids.within(find(record, str(values["row"]), ROW), values.get("part", "")),
-            )
-        return Created(f"{owner}.{name}", record.path_of(owner))
+            _cite_its_work(transaction, ref, _subject_of_bearing(record, values))
+        return Created(ref, record.path_of(owner))
 
 
-def _holder(record: Snapshot, target: str, model: type[Item]) -> str:
-    kinds = [
-        name for name, one in record.registry.models.items() if model.KIND.key in one.item_models()
-    ]
+def _entry_to_add_to(record: Snapshot, target: str, model: type[Item]) -> str:
+    """The entry that `target` names, which must be able to hold such an item."""
+    item_kind = model.KIND
+    holders = {
+        name: entry_model.KIND
+        for name, entry_model in record.registry.models.items()
+        if item_kind.key in entry_model.item_models()
+    }
+    holder_names = listing(holders, "or")
     if not target:
-        raise UsageError(f"name the {listing(kinds, 'or')} that the {model.KIND.name} goes into")
-    usual = record.registry.models[kinds[0]].KIND
-    owner = find(record, f"{usual.prefix}-{target}" if target.isdigit() else target)
-    if record.kind_name(owner) not in kinds:
-        readings = (
-            [note.id for note in readings_of(record, owner)]
-            if WORK.names(owner) and usual is NOTE
-            else None
-        )
-        cure = (
-            f"; name {listing(readings, 'or')}"
-            if readings
-            else f"; run: record new note --work {owner}"
-        )
-        wanted = f"a {model.KIND.name} goes into a {listing(kinds, 'or')}"
-        raise UsageError(
-            f"{owner} is a {record.kind_name(owner)}, but {wanted}{cure * (readings is not None)}"
-        )
-    return owner
+        message = f"name the {holder_names} that the {item_kind.name} goes into"
+        raise UsageError(message, field="target")
+    usual_kind = next(iter(holders.values()))
+    if target.isdigit():
+        target = f"{usual_kind.prefix}-{target}"
+    owner = find_argument(record, target, field="target")
+    owner_kind = record.kind_name(owner)
+    if owner_kind in holders:
+        return owner
+    message = f"{owner} is a {owner_kind}, but a {item_kind.name} goes into a {holder_names}"
+    if WORK.names(owner) and usual_kind is NOTE:
+        raise _refusal_pointing_to_a_note(record, owner, message)
+    raise UsageError(message, field="target")
+
+
+def _refusal_pointing_to_a_note(record: Snapshot, work: str, message: str) -> UsageError:
+    notes = [note.id for note in readings_of(record, work)]
+    if notes:
+        return UsageError(f"{message}; name {listing(notes, 'or')}", field="target")
+    fix = Fix("New", f"Start a note on {work}", {"kind": NOTE.name, "values": {"work": work}})
+    return UsageError(with_fix(message, fix), field="target", fix=fix)
 
 
 def _with_part_split_off(values: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A part may be named by its whole id, in either field."""
-    whole = next(
-        (one for key in ("part", "row") if isinstance(one := values.get(key), str) and "." in one),
-        "",
-    )
-    if not whole:
+    """A part may be named by its whole id, such as ROW-12.P1, in either `part` or `row`."""
+    for key in ("part", "row"):
+        whole_id = values.get(key)
+        if isinstance(whole_id, str) and "." in whole_id:
+            break
+    else:
         return values
-    row, _, part = whole.partition(".")
-    if values.get("row") not in (None, whole) and ids.row_id(str(values["row"])) != ids.row_id(row):
-        raise UsageError(f"{whole} is not a part of row {values['row']}")
+    row, _, part = whole_id.partition(".")
+    given_row = values.get("row")
+    if given_row not in (None, whole_id) and ids.row_id(str(given_row)) != ids.row_id(row):
+        raise UsageError(f"{whole_id} is not a part of row {given_row}", field="part")
     return {**values, "row": row, "part": part}
 
 
-def _written(
-    record: Snapshot, model: type[Model], given: Mapping[str, Any], owner: str, *, complete: bool
+def _subject_of_bearing(record: Snapshot, values: Mapping[str, Any]) -> str:
+    """The whole id of the row or part that a new bearing is on."""
+    row = find_argument(record, str(values["row"]), ROW, field="row")
+    return ids.within(row, values.get("part", ""))
+
+
+def _values_to_write(
+    record: Snapshot, model: type[Model], given: Mapping[str, Any], owner: str
 ) -> dict[str, Any]:
-    fields, kind = plain_fields(model), model.__name__.lower()
-    if unknown := next((name for name in given if name not in fields), None):
-        raise UsageError(
-            f"a {kind} has no {argument(unknown)}; it takes {listing(map(argument, fields), most=50)}"
-        )
-    values = {
-        name: to_write(record, model, spec, given[name], owner)
-        for name, spec in fields.items()
-        if name in given
-    }
-    values = {name: value for name, value in values.items() if value is not None}
-    if complete and (
-        missing := [
-            name
-            for name in model.required()
-            if name in fields and not str(values.get(name, "")).strip()
-        ]
-    ):
-        choices = [
-            f"{argument(name)} is {listing(fields[name].choices, 'or')}"
-            for name in missing
-            if fields[name].choices
-        ]
-        raise UsageError("; ".join([f"a {kind} needs {listing(map(argument, missing))}", *choices]))
-    return dict(sorted(values.items(), key=lambda pair: pair[0] in Entry.fields()))
+    """The given values in the order of the file: the kind's own fields, then the common ones."""
+    fields = plain_fields(model)
+    for name in given:
+        if name not in fields:
+            known = listing(map(argument, fields), most=50)
+            message = f"a {model.__name__.lower()} has no {argument(name)}; it takes {known}"
+            raise UsageError(message, field=name)
+    own = {}
+    common = {}
+    for name, spec in fields.items():
+        if name not in given:
+            continue
+        value = to_write(record, model, spec, given[name], owner)
+        if value is None:
+            continue
+        if name in Entry.fields():
+            common[name] = value
+        else:
+            own[name] = value
+    return own | common
 
 
-def _cite_its_work(work: Transaction, bearing: str, part: str) -> None:
-    record = work.settle()
-    read = record.work_of(bearing)
-    if not read:
-        raise UsageError(f"{ids.entry_of(bearing)} names no work, so there is none to cite")
-    cited = (
-        cites(record, part)
-        if ids.name_of(part)
-        else record.resolve_all(record.holder(part).references.get("cites", ()))
-    )
-    if read not in cited:
-        Correct(f"{part}.cites", "clarification", f"Cited for {bearing}.", add=(read,)).apply(work)
+def _require_complete(model: type[Model], values: Mapping[str, Any]) -> None:
+    fields = plain_fields(model)
+    required = [name for name in model.required() if name in fields]
+    missing = [name for name in required if not str(values.get(name, "")).strip()]
+    if not missing:
+        return
+    message = f"a {model.__name__.lower()} needs {listing(map(argument, missing))}"
+    for name in missing:
+        if fields[name].choices:
+            message += f"; {argument(name)} is {listing(fields[name].choices, 'or')}"
+    raise UsageError(message, field=missing[0])
+
+
+def _cite_its_work(transaction: Transaction, bearing: str, subject: str) -> None:
+    """Add the bearing's work to the `cites` of its row or part, unless it is cited already."""
+    record = transaction.settle()
+    work = record.work_of(bearing)
+    if not work:
+        message = f"{ids.entry_of(bearing)} names no work, so there is none to cite"
+        raise UsageError(message, field="cite")
+    if not _is_cited(record, work, subject):
+        citing = Correct(f"{subject}.cites", "clarification", f"Cited for {bearing}.", add=(work,))
+        citing.apply(transaction)
+
+
+def _is_cited(record: Snapshot, work: str, subject: str) -> bool:
+    if ids.name_of(subject):
+        return work in cites(record, subject)
+    # For a row, what only its parts cite does not count.
+    return work in record.resolve_all(record.holder(subject).references.get("cites", ()))

@@ -7,37 +7,61 @@ from record.store.git import Git
 
 
 class Numbers:
-    """Hands out numbers that are free here, in every other worktree, and on every local and remote-tracking branch."""
+    """Hands out ids that are free here, in other worktrees, and on every branch that git knows."""
 
     def __init__(self, record: Snapshot) -> None:
         registry = record.registry
-        self.taken = {*record.names, *(id_from_name(path, registry) for path in record.files)}
-        git, present = Git(record.root), {source.digest for source in record.files.values()}
-        elsewhere: dict[str, str] = {}
-        worktrees = git.other_worktrees() if git.exists else []
-        for commit in (
-            git.branches().union(filter(None, (one.commit("HEAD") for one in worktrees)))
-            if git.exists
-            else ()
-        ):
-            elsewhere |= {
-                blob: path for path, blob in git.tree(commit).items() if blob not in present
-            }
-        files = [(elsewhere[blob], data) for blob, data in git.blobs(elsewhere).items()]
-        for worktree in worktrees:
-            paths = (worktree.root / path for path in worktree.uncommitted_entries())
-            files += [(path.name, path.read_bytes()) for path in paths if path.is_file()]
-        for path, data in files:
-            outline = glance(data.decode("ascii", "ignore").replace("\0", ""), registry)
-            self.taken.update((outline.id, *outline.aliases, id_from_name(path, registry)))
+        self.taken = set(record.names)
+        self.taken.update(id_from_name(path, registry) for path in record.files)
+        for path, data in _files_elsewhere(record):
+            # Ids are ASCII. Dropping all else, and the zeros of UTF-16, reads any encoding.
+            text = data.decode("ascii", "ignore").replace("\0", "")
+            outline = glance(text, registry)
+            self.taken.add(outline.id)
+            self.taken.update(outline.aliases)
+            self.taken.add(id_from_name(path, registry))
         self._last: dict[EntryKind, int] = {}
 
     def next(self, kind: EntryKind) -> str:
-        prefix = f"{kind.prefix}-"
         if kind not in self._last:
-            tails = (name.removeprefix(prefix) for name in self.taken if name.startswith(prefix))
-            self._last[kind] = max((int(tail) for tail in tails if tail.isdigit()), default=0)
-        self._last[kind] += 1
-        while f"{prefix}{self._last[kind]}" in self.taken:
-            self._last[kind] += 1
-        return f"{prefix}{self._last[kind]}"
+            self._last[kind] = self._highest_taken(kind)
+        number = self._last[kind] + 1
+        while f"{kind.prefix}-{number}" in self.taken:
+            number += 1
+        self._last[kind] = number
+        return f"{kind.prefix}-{number}"
+
+    def _highest_taken(self, kind: EntryKind) -> int:
+        highest = 0
+        for name in self.taken:
+            prefix, _, tail = name.partition("-")
+            if prefix == kind.prefix and tail.isdigit():
+                highest = max(highest, int(tail))
+        return highest
+
+
+def _files_elsewhere(record: Snapshot) -> list[tuple[str, bytes]]:
+    """The path and bytes of the files that other branches and worktrees have, and this lacks."""
+    git = Git(record.root)
+    if not git.exists:
+        return []
+    worktrees = git.other_worktrees()
+    commits = set(git.branches())
+    for worktree in worktrees:
+        if head := worktree.commit("HEAD"):
+            commits.add(head)
+
+    present = {source.digest for source in record.files.values()}
+    path_of_blob = {}
+    for commit in commits:
+        for path, blob in git.tree(commit).items():
+            if blob not in present:
+                path_of_blob[blob] = path
+    files = [(path_of_blob[blob], data) for blob, data in git.blobs(path_of_blob).items()]
+
+    for worktree in worktrees:
+        for path in worktree.uncommitted_entries():
+            file = worktree.root / path
+            if file.is_file():
+                files.append((file.name, file.read_bytes()))
+    return files

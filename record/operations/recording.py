@@ -4,26 +4,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.engine.arguments import find
 from record.engine.entryfile import EntryFile
 from record.engine.snapshot import Snapshot
-from record.model import ids
-from record.model.dates import today
+from record.model import dates, ids
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
-from record.model.findings import with_command
+from record.model.fixes import DATE, REASON, Fix, shell_command, with_fix
 from record.model.items import Correction
 from record.model.kinds import CORRECTION
 from record.model.places import Place, Places
 from record.model.traits import JUDGEMENT
+from record.operations.arguments import find_argument
+from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 
-# A correction's `was` and `now`, as far as it has them.
+# A correction's `was` and `now`, as far as it has them. A remark has neither.
 Change = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Reason:
+    """What a correction says besides its target and its change."""
+
     date: str
     kind: str
     why: str
@@ -32,84 +34,130 @@ class Reason:
 
 
 class Planned(NamedTuple):
+    """A correction that has no id yet."""
+
     place: Place
     change: Change
     reason: Reason
 
 
-def source_named(record: Snapshot, typed: str) -> str:
-    ref = ids.reference(typed, record.registry.prefixes) or ""
-    return ref if ids.is_remote(ref) or not typed else find(record, typed)
-
-
-def record_corrections(editor: Editor, entry: Entry, planned: Iterable[Planned]) -> list[str]:
-    """Returns their ids. `entry` is what the editor holds."""
-    places, written = Places(entry), []
-    last = {
-        places.found(one.target): one
-        for one in sorted(entry.corrections, key=lambda one: one.order)
-    }
-    first_number = ids.item_number(
-        ids.next_item_id(CORRECTION, (one.id for one in entry.corrections))
+def reason_given(transaction: Transaction, *, kind: str, why: str, source: str) -> Reason:
+    """The reason that a request gives, with the transaction's date and contributor."""
+    return Reason(
+        date=transaction.date,
+        kind=kind,
+        why=why.strip(),
+        source=_source_named(transaction.record, source),
+        by=transaction.by,
     )
-    for number, (place, change, reason) in enumerate(planned, first_number):
-        _refuse_wording_for_a_judgement(places, place, change, reason)
-        _refuse_withdrawing_a_field(places, place, change, reason)
-        _refuse_backdating(entry, place, last.get(place), reason)
-        head = {
-            "id": f"{CORRECTION.letter}{number}",
-            "date": reason.date,
-            "by": reason.by,
-            "target": str(place),
-            "kind": reason.kind,
-        }
-        head |= {"source": reason.source}
-        written.append(
-            {key: value for key, value in head.items() if value} | change | {"why": reason.why}
-        )
+
+
+def record_corrections(
+    editor: Editor, entry: Entry, planned: Iterable[Planned], *, today: str = ""
+) -> list[str]:
+    """Add corrections to the editor's file, which holds `entry`. Return their ids."""
+    today = today or dates.today()
+    places = Places(entry)
+    latest = _latest_corrections(places)
+    first_id = ids.next_item_id(CORRECTION, (correction.id for correction in entry.corrections))
+    written = []
+    for number, plan in enumerate(planned, ids.item_number(first_id)):
+        _refuse_wording_for_a_judgement(places, plan)
+        _refuse_withdrawing_a_field(places, plan)
+        _refuse_backdating(entry, plan, latest.get(plan.place), today)
+        written.append(_fields_of(plan, f"{CORRECTION.letter}{number}"))
     editor.extend([CORRECTION.key], written)
-    return [f"{entry.id}.{one['id']}" for one in written]
+    return [f"{entry.id}.{fields['id']}" for fields in written]
 
 
 def whole_value(file: EntryFile, place: Place) -> Any:
-    """As typed, for a correction's `was`. None where there is no value."""
+    """A value as it is typed, for a correction's `was`. None where there is no value."""
     node = file.node(place)
-    value = node.data if node else None
-    return (value.strip() or None) if isinstance(value, str) else value
+    if not node:
+        return None
+    if isinstance(node.data, str):
+        return node.data.strip() or None
+    return node.data
 
 
-def _refuse_wording_for_a_judgement(
-    places: Places, place: Place, change: Change, reason: Reason
-) -> None:
-    if (
-        reason.kind == "wording"
-        and change
-        and (places.spec(place).is_list or places.spec(place).has(JUDGEMENT))
-    ):
+def _source_named(record: Snapshot, typed: str) -> str:
+    if not typed:
+        return ""
+    ref = ids.reference(typed, record.registry.prefixes)
+    if ref and ids.is_remote(ref):
+        return ref
+    return find_argument(record, typed, field="source")
+
+
+def _latest_corrections(places: Places) -> dict[Place | None, Correction]:
+    oldest_first = sorted(places.entry.corrections, key=lambda correction: correction.order)
+    return {places.found(correction.target): correction for correction in oldest_first}
+
+
+def _fields_of(plan: Planned, correction_id: str) -> dict[str, Any]:
+    """The correction as it is written in the file."""
+    head = {
+        "id": correction_id,
+        "date": plan.reason.date,
+        "by": plan.reason.by,
+        "target": str(plan.place),
+        "kind": plan.reason.kind,
+        "source": plan.reason.source,
+    }
+    filled_in = {key: value for key, value in head.items() if value}
+    return {**filled_in, **plan.change, "why": plan.reason.why}
+
+
+def _refuse_wording_for_a_judgement(places: Places, plan: Planned) -> None:
+    """A list or a judgement has no wording: any change to it changes what it means."""
+    if plan.reason.kind != "wording" or not plan.change:
+        return
+    spec = places.spec(plan.place)
+    if spec.is_list or spec.has(JUDGEMENT):
         raise RecordError(
-            f"a change to {places.entry.id}.{place} is more than wording; call it an error or an update"
+            f"a change to {places.entry.id}.{plan.place} is more than wording; "
+            "call it an error or an update",
+            field="kind",
         )
 
 
-def _refuse_withdrawing_a_field(
-    places: Places, place: Place, change: Change, reason: Reason
-) -> None:
-    """A withdrawal takes the whole item or section, which is more than such a call means."""
-    is_all_of_it = not change and place in (Place(place.name), places.main_field(Place(place.name)))
-    if reason.kind == "withdrawal" and place.name and not is_all_of_it:
-        whole = f"{places.entry.id}.{place.name}"
-        raise UsageError(
-            f"a withdrawal would take all of {whole}. To change only this, use {argument('kind')} update or error; "
-            f'to withdraw all of it, run: record correct {whole} --kind withdrawal --why "…"'
-        )
+def _refuse_withdrawing_a_field(places: Places, plan: Planned) -> None:
+    """A withdrawal takes a whole item or section, which is more than such a request means."""
+    if plan.reason.kind != "withdrawal" or not plan.place.name:
+        return
+    whole = Place(plan.place.name)
+    if not plan.change and plan.place in (whole, places.main_field(whole)):
+        return
+    ref = f"{places.entry.id}.{whole}"
+    fix = Fix(
+        "Correct",
+        f"Withdraw all of {ref}",
+        arguments={"target": ref, "kind": "withdrawal"},
+        needs={"why": REASON},
+    )
+    raise UsageError(
+        f"a withdrawal would take all of {ref}. "
+        f"To change only this, use {argument('kind')} update or error; "
+        f"to withdraw all of it, run: {shell_command(fix)}",
+        field="kind",
+        fix=fix,
+    )
 
 
-def _refuse_backdating(entry: Entry, place: Place, last: Correction | None, reason: Reason) -> None:
-    if last and reason.date < last.date:
-        message = f"{entry.id}.{place} was last corrected on {last.date} ({last.id}); {reason.date} is before that"
-        cure = f"record set {entry.id}.{last.id}.date DATE"
-        raise RecordError(
-            with_command(f"{message}. If its date is mistyped", cure)
-            if last.date > today()
-            else message
-        )
+def _refuse_backdating(entry: Entry, plan: Planned, latest: Correction | None, today: str) -> None:
+    """Corrections are undone in order of date, so a new one cannot come before the latest."""
+    if not latest or plan.reason.date >= latest.date:
+        return
+    message = (
+        f"{entry.id}.{plan.place} was last corrected on {latest.date} ({latest.id}); "
+        f"{plan.reason.date} is before that"
+    )
+    if latest.date <= today:
+        raise RecordError(message, field="date")
+    fix = Fix(
+        "Set",
+        f"Mend the date of {entry.id}.{latest.id}",
+        arguments={"target": f"{entry.id}.{latest.id}.date"},
+        needs={"value": DATE},
+    )
+    raise RecordError(with_fix(f"{message}. If its date is mistyped", fix), field="date", fix=fix)

@@ -1,12 +1,13 @@
 """Putting back, as committed, what no correction can change."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
-from record.history.guard import Breach, Edit
+from record.history.guard import Breach
 from record.history.revision import Revision
+from record.model.entries import Entry
 from record.model.errors import RecordError
-from record.model.items import Correction
+from record.model.items import Correction, Review
 from record.model.places import Place
 from record.model.traits import GUARDED
 from record.operations.transaction import Transaction
@@ -15,125 +16,141 @@ from record.syntax.yamltree import Path
 
 
 class Restorer:
-    def __init__(self, work: Transaction, editor: Editor, revision: Revision) -> None:
+    """Restores the parts of one entry, in the editor of its file."""
+
+    def __init__(self, transaction: Transaction, editor: Editor, revision: Revision) -> None:
         assert revision.source
-        self.work, self.editor, self.revision, self.name = (
-            work,
-            editor,
-            revision,
-            revision.source.id,
-        )
-        self.old_file = revision.committed.file
-        self.old_text = Editor(revision.committed.path, revision.committed.data)
+        self.transaction = transaction
+        self.editor = editor
+        self.revision = revision
+        self.entry_id = revision.source.id
+        self.committed = revision.committed
+        self.committed_editor = Editor(revision.committed.path, revision.committed.data)
 
-    def restore(self) -> Iterator[str]:
-        """Gives a line on each thing put back."""
-        removed = [edit.place for edit in self._edits(Breach.REMOVED)]
+    def restore(self) -> list[str]:
+        """Return a line about each thing that was put back."""
+        lines = self._restore_what_was_removed()
+        lines += self._restore_dates_and_credit()
+        lines += self._restore_corrections()
+        for edit in self.revision.edits_of(Breach.REVIEW_ALTERED):
+            lines.append(self._restore_review(int(edit.which)))
+        for edit in self.revision.edits_of(Breach.SIGNOFF_ALTERED):
+            lines.append(self._restore_signoff(int(edit.which)))
+        for edit in self.revision.edits_of(Breach.ALIAS_DROPPED):
+            lines.append(self._restore_alias(str(edit.which)))
+        return lines
+
+    def _places(self, breach: Breach) -> list[Place]:
+        return [edit.place for edit in self.revision.edits_of(breach)]
+
+    def _entry(self) -> Entry:
+        return self.transaction.reread(self.editor).readable_entry()
+
+    def _restore_what_was_removed(self) -> list[str]:
+        removed = self._places(Breach.REMOVED)
         self._restore_items([place.name for place in removed if not place.is_section])
-        for heading in (
-            self.revision.old.headings()[place.name] for place in removed if place.is_section
-        ):
-            self._restore_section(heading)
-        yield from (f"restored {self.name}.{place}" for place in removed)
-        fixed = [
-            edit.place
-            for breach in (Breach.REDATED, Breach.CREDIT_ALTERED)
-            for edit in self._edits(breach)
-        ]
-        self._restore_values(fixed)
-        yield from (f"restored {self.name}.{place}" for place in fixed)
-        altered = [edit.place.name for edit in self._edits(Breach.CORRECTION_ALTERED)]
-        self._restore_values(
-            [Place(name, spec.name) for name in altered for spec in Correction.fields_with(GUARDED)]
-        )
-        yield from (f"restored the correction {self.name}.{name}" for name in altered)
-        for edit in self._edits(Breach.REVIEW_ALTERED):
-            yield self._restore_review(int(edit.which))
-        for edit in self._edits(Breach.SIGNOFF_ALTERED):
-            yield self._restore_signoff(int(edit.which))
-        for edit in self._edits(Breach.ALIAS_DROPPED):
-            yield self._restore_alias(str(edit.which))
+        for place in removed:
+            if place.is_section:
+                self._restore_section(place.name)
+        return [f"restored {self.entry_id}.{place}" for place in removed]
 
-    def _edits(self, breach: Breach) -> list[Edit]:
-        return [edit for edit in self.revision.edits if edit.breach is breach]
+    def _restore_dates_and_credit(self) -> list[str]:
+        places = self._places(Breach.REDATED) + self._places(Breach.CREDIT_ALTERED)
+        self._restore_values(places)
+        return [f"restored {self.entry_id}.{place}" for place in places]
+
+    def _restore_corrections(self) -> list[str]:
+        altered = self._places(Breach.CORRECTION_ALTERED)
+        fields = []
+        for place in altered:
+            fields += [Place(place.name, spec.name) for spec in Correction.fields_with(GUARDED)]
+        self._restore_values(fields)
+        return [f"restored the correction {self.entry_id}.{place.name}" for place in altered]
 
     def _restore_values(self, places: list[Place]) -> None:
-        file, changes = self.work.reread(self.editor), []
+        file = self.transaction.reread(self.editor)
+        edits: list[Callable[[], None]] = []
         for place in places:
-            old, new = self.old_file.node(place), file.node(place)
+            old = self.committed.file.node(place)
+            new = file.node(place)
             if old and (not new or new.data != old.data):
-                changes.append(partial(self.editor.set, file.path_to(place), old.data))
+                edits.append(partial(self.editor.set, file.path_to(place), old.data))
             elif new and not old:
-                changes.append(partial(self.editor.remove, file.path_to(place)))
-        self.editor.at_once(list(changes))
+                edits.append(partial(self.editor.remove, file.path_to(place)))
+        self.editor.at_once(edits)
 
     def _restore_items(self, names: list[str]) -> None:
-        """Each goes back to its old place among those that stayed."""
-        by_list: dict[str | int, list[int]] = {}
+        """Each goes back to its old position among those that stayed."""
+        positions_by_list: dict[str | int, list[int]] = {}
         for name in names:
-            key, index = self.old_file.items[name][0]
-            by_list.setdefault(key, []).append(int(index))
-        for key, (first, *others) in by_list.items():
+            key, position = self.committed.file.path_to(Place(name))
+            positions_by_list.setdefault(key, []).append(int(position))
+        for key, (first, *others) in positions_by_list.items():
+            # The first goes in alone, since it may have to bring back the list itself.
             self._insert([key, first], first)
-            places = {index: index - before for before, index in enumerate(others)}
-            self.editor.at_once(
-                [partial(self._insert, [key, index], places[index]) for index in others]
-            )
+            # The others go in together, so each position counts none of them.
+            edits: list[Callable[[], None]] = []
+            for still_missing, position in enumerate(others):
+                edits.append(partial(self._insert, [key, position], position - still_missing))
+            self.editor.at_once(edits)
 
-    def _insert(self, old_path: Path, at: int) -> None:
-        node = self.old_text.root.at(old_path)
+    def _insert(self, committed_path: Path, position: int) -> None:
+        """Copy an element of a list from the committed file, with its layout and comments."""
+        node = self.committed_editor.root.at(committed_path)
         assert node
-        self.editor.insert(old_path[:-1], node.data, at, self.old_text.source_of(old_path))
+        text = self.committed_editor.source_of(committed_path)
+        self.editor.insert(committed_path[:-1], node.data, position, text)
 
-    def _restore_section(self, heading: str) -> None:
-        text, listed = self.revision.old.sections[heading], self.editor.root.child("sections")
-        if listed and listed.data:
+    def _restore_section(self, name: str) -> None:
+        heading = self.revision.old.headings()[name]
+        text = self.revision.old.sections[heading]
+        sections = self.editor.root.child("sections")
+        if sections and sections.data:
             self.editor.set(["sections", heading], text)
         else:
             self.editor.set(["sections"], {heading: text})
 
-    def _restore_review(self, index: int) -> str:
-        old, same = self.revision.old.reviews[index], self.revision.same
-        present = self.work.reread(self.editor).readable_entry().reviews
-        twins = (
-            at
-            for at, one in enumerate(present)
-            if one not in self.revision.old.reviews
-            and same.subject_of(one, self.name) == same.subject_of(old, self.name)
-        )
-        if (redated := next(twins, None)) is not None:
-            accepted = old.accepted and old.accepted.model_dump()
-            for key, value in {"date": old.date, "by": old.by, "accepted": accepted}.items():
-                if value:
-                    self.editor.set(["reviews", redated, key], value)
-                elif key == "by" and present[redated].by:
-                    self.editor.remove(["reviews", redated, key])
+    def _restore_review(self, position: int) -> str:
+        old = self.revision.old.reviews[position]
+        subject_of = partial(self.revision.same.subject_of, owner=self.entry_id)
+        for index, review in enumerate(self._entry().reviews):
+            is_altered = review not in self.revision.old.reviews
+            if is_altered and subject_of(review) == subject_of(old):
+                self._reset_review(index, review, old)
+                break
         else:
-            self._insert(["reviews", self.revision.committed.entry.reviews.index(old)], index)
-        return f"restored the review of {old.of} in {self.name}"
+            self._insert(["reviews", self.committed.entry.reviews.index(old)], position)
+        return f"restored the review of {old.of} in {self.entry_id}"
 
-    def _restore_signoff(self, index: int) -> str:
-        old, present = (
-            self.revision.old.signoffs[index],
-            self.work.reread(self.editor).readable_entry().signoffs,
-        )
-        altered = (
-            at
-            for at, one in enumerate(present)
-            if one not in self.revision.old.signoffs and one.date == old.date
-        )
-        if (at := next(altered, None)) is not None:
-            self.editor.set(["signoffs", at, "by"], old.by)
-            self.editor.set(["signoffs", at, "of"], list(old.of))
+    def _reset_review(self, index: int, altered: Review, old: Review) -> None:
+        """Put back all but its `why`, which may be edited."""
+        if old.date:
+            self.editor.set(["reviews", index, "date"], old.date)
+        if old.by:
+            self.editor.set(["reviews", index, "by"], old.by)
+        elif altered.by:
+            self.editor.remove(["reviews", index, "by"])
+        if old.accepted:
+            self.editor.set(["reviews", index, "accepted"], old.accepted.model_dump())
+
+    def _restore_signoff(self, position: int) -> str:
+        old = self.revision.old.signoffs[position]
+        for index, signoff in enumerate(self._entry().signoffs):
+            is_altered = signoff not in self.revision.old.signoffs
+            if is_altered and signoff.date == old.date:
+                self.editor.set(["signoffs", index, "by"], old.by)
+                self.editor.set(["signoffs", index, "of"], list(old.of))
+                break
         else:
-            self._insert(["signoffs", self.revision.committed.entry.signoffs.index(old)], index)
-        return f"restored the sign-off of {old.date} in {self.name}"
+            self._insert(["signoffs", self.committed.entry.signoffs.index(old)], position)
+        return f"restored the sign-off of {old.date} in {self.entry_id}"
 
     def _restore_alias(self, alias: str) -> str:
-        if holder := self.work.record.names.get(alias):
+        holder = self.transaction.record.names.get(alias)
+        if holder:
             raise RecordError(
-                f"{alias} was committed as an alias of {self.name}, and now names {holder.id}; "
+                f"{alias} was committed as an alias of {self.entry_id}, and now names {holder.id}; "
                 f"give {holder.id} another id or alias, and run this again"
             )
         self.editor.insert(["aliases"], alias)
-        return f"restored the alias {alias} of {self.name}"
+        return f"restored the alias {alias} of {self.entry_id}"

@@ -1,6 +1,5 @@
 """Changing a field that needs no correction."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,19 +7,22 @@ from typing import Any, NamedTuple
 from record.analysis.authorship import author, is_unsigned
 from record.engine.arguments import find_place
 from record.engine.entryfile import EntryFile
+from record.engine.snapshot import Snapshot
 from record.history.baseline import baseline_for
 from record.history.committed import revisions
-from record.history.guard import Breach, Comparison, Edit
+from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit
 from record.history.sameness import Sameness
 from record.model import ids
+from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
-from record.model.findings import with_command
+from record.model.fixes import NEW_ID, REASON, TEXT, Fix, with_fix
 from record.model.items import Correction
 from record.model.places import Place, Places
 from record.model.traits import FIXED, GUARDED
+from record.operations.agents import is_for_people, only_a_person_may_change
+from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
-from record.operations.correct import refuse_what_is_for_people
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
 from record.store.git import Git
@@ -35,147 +37,188 @@ class Changed(NamedTuple):
 
 @dataclass(frozen=True)
 class Set:
-    """An empty value takes the field out. `ID.sections.Heading`, and the like, reach one key of a mapping."""
+    """Give a field a value, or add to and remove from a list. An empty value takes a field out.
+
+    A target such as `ID.sections.Heading` reaches one key of a mapping.
+    """
 
     target: str
     value: Any = None
     add: Sequence[Any] = ()
     remove: Sequence[Any] = ()
 
-    def apply(self, work: Transaction) -> Changed:
-        if (self.value is None) != bool(self.add or self.remove):
+    def apply(self, transaction: Transaction) -> Changed:
+        gives_a_value = self.value is not None
+        adjusts_a_list = bool(self.add or self.remove)
+        if gives_a_value == adjusts_a_list:
             raise UsageError(
-                f"give either the value, or {argument('add')} or {argument('remove')} for a list"
+                f"give either the value, or {argument('add')} or {argument('remove')} for a list",
+                field="value",
             )
-        name, rest = find_place(work.record, self.target)
-        editor = work.edit(name)
-        file = work.reread(editor)
-        place, key = _place(Places(file.readable_entry()), rest)
-        ref = ids.within(name, place.name)
-        _refuse_an_agent(work, ref, place)
+        with errors_about("target"):
+            entry_id, target_within = find_place(transaction.record, self.target)
+            editor = transaction.edit(entry_id)
+            file = transaction.reread(editor)
+            entry = file.readable_entry()
+            place, key = _place_and_key(Places(entry), target_within)
+        if transaction.is_by_an_agent:
+            _refuse_what_is_not_the_agents_own(transaction, entry_id, place)
+
         with editor.exactly():
-            self._write(work, editor, file, place, key)
-        if edits := _guarded_edits(work, file.readable_entry(), place):
-            raise RecordError(self._refusal(ids.within(name, str(place)), edits[0]))
-        return Changed(ref, place.field)
+            self._write(transaction.record, editor, file, place, key)
+        edits = _guarded_edits(transaction, entry, place)
+        if edits:
+            raise self._refusal(ids.within(entry_id, str(place)), edits[0])
+        return Changed(ids.within(entry_id, place.name), place.field)
 
     def _write(
-        self, work: Transaction, editor: Editor, file: EntryFile, place: Place, key: str
+        self, record: Snapshot, editor: Editor, file: EntryFile, place: Place, key: str
     ) -> None:
-        places = Places(file.readable_entry())
-        spec, model, owner = places.spec(place), type(places.holder(place)), places.entry.id
         if self.add or self.remove:
-            assign(
-                editor, file, place, adjusted_list(work.record, file, place, self.add, self.remove)
-            )
-        elif key or place.is_section:
-            key = key or places.headings[place.name]
-            value = (
-                None
-                if self.value == ""
-                else to_write(work.record, model, spec, {key: self.value}, owner)
-            )
-            listed = editor.root.child(spec.name)
-            if not listed or not listed.data:
-                assign(editor, file, Place("", spec.name), value)
-            elif value:
-                editor.set([spec.name, key], value[key])
-            elif typed_key := next(
-                (one for one in listed.data if one.casefold() == key.casefold()), None
-            ):
-                editor.remove([spec.name, typed_key] if len(listed.data) > 1 else [spec.name])
-        else:
-            assign(editor, file, place, to_write(work.record, model, spec, self.value, owner))
+            assign(editor, file, place, adjusted_list(record, file, place, self.add, self.remove))
+            return
+        places = Places(file.readable_entry())
+        spec = places.spec(place)
+        model = type(places.holder(place))
+        owner = places.entry.id
+        if not key and not place.is_section:
+            assign(editor, file, place, to_write(record, model, spec, self.value, owner))
+            return
+        key = key or places.headings[place.name]
+        pair = None
+        if self.value != "":
+            pair = to_write(record, model, spec, {key: self.value}, owner)
+        _write_key(editor, file, spec.name, key, pair)
 
-    def _refusal(self, target: str, edit: Edit) -> str:
-        if edit.breach not in (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED):
-            return f"{target} has a past, and may not change; withdraw it, and write a new one"
-        flags = [("--now", as_text(self.value))] if self.value is not None else []
-        flags += [("--add", as_text(one)) for one in self.add] + [
-            ("--remove", as_text(one)) for one in self.remove
-        ]
-        kind = "error" if edit.breach is Breach.CHANGED else "clarification"
-        call = shlex.join(
-            [
-                "record",
-                "correct",
-                target,
-                *(word for flag in flags for word in flag),
-                "--kind",
-                kind,
-            ]
-        )
-        return with_command(
-            f"{target} has a past, so it changes only with a correction", f'{call} --why "…"'
-        )
+    def _refusal(self, target: str, edit: Edit) -> RecordError:
+        """The error for a change that the guard refuses, with the correction that would do it."""
+        if edit.breach not in VALUE_BREACHES:
+            message = f"{target} has a past, and may not change; withdraw it, and write a new one"
+            return RecordError(message, field="target")
+        arguments: dict[str, Any] = {"target": target}
+        if self.value is not None:
+            arguments["now"] = as_text(self.value)
+        if self.add:
+            arguments["add"] = [as_text(element) for element in self.add]
+        if self.remove:
+            arguments["remove"] = [as_text(element) for element in self.remove]
+        arguments["kind"] = "error" if edit.breach is Breach.CHANGED else "clarification"
+        fix = Fix("Correct", f"Correct {target}", arguments, needs={"why": REASON})
+        message = f"{target} has a past, so it changes only with a correction"
+        return RecordError(with_fix(message, fix), field="target", fix=fix)
 
 
-def _place(places: Places, target: str) -> tuple[Place, str]:
-    """And the key within a mapping, if one is named."""
-    head, _, rest = target.strip().partition(".")
-    item = places.items.get(ids.item_id(head) or "")
-    if item:
-        head, _, rest = rest.partition(".")
-    elif (section := places.found(target)) and section.is_section:
-        return section, ""
-    fields = {
-        name: spec
-        for name, spec in (item or places.entry).fields().items()
-        if name != "id"
-        and not (spec.element and spec.has(FIXED))
-        and name not in Correction.NEVER_EMPTY
-    }
-    spec, holder = (
-        fields.get(head.lower().replace("-", "_")),
-        ids.within(places.entry.id, item.id if item else ""),
-    )
-    if head.lower() == "id" and not item:
-        raise UsageError(
-            with_command("an id changes everywhere at once", f"record rename {holder} NEW")
-        )
-    if not spec or (rest and not spec.is_mapping):
-        cure = did_you_mean(head, [*fields, *(() if item else places.headings)])
-        raise UsageError(
-            f"“{target}” is not a field of {holder} that can be set; {cure}"
-            if head
-            else f"name a field of {holder}: {cure}"
-        )
-    return Place(item.id if item else "", spec.name), rest
-
-
-def _refuse_an_agent(work: Transaction, ref: str, place: Place) -> None:
-    record = work.record
-    if not work.is_by_an_agent:
-        return
-    refuse_what_is_for_people(work, place)
-    if author(record, ref).casefold() != work.by.casefold() or not is_unsigned(record, ref):
-        command = f'record correct {ids.within(ids.entry_of(ref), str(place))} --now TEXT --kind error --why "…"'
-        raise RecordError(
-            with_command(
-                f"an agent sets only its own unchecked work, and {ref} is not that", command
-            )
-        )
-
-
-def _guarded_edits(work: Transaction, before: Entry, place: Place) -> list[Edit]:
-    """Outside git, all that is dated before today counts as committed."""
-    places = Places(before)
-    if not (places.spec(place).has(GUARDED | FIXED) or before.corrections):
-        return []
-    record, git = work.settle(), Git(work.record.root)
-    if git.exists:
-        found = [
-            one
-            for one in revisions(record, baseline_for(record, git, None, today=work.today))
-            if one.source and one.source.id == before.id
-        ]
-        edits = [edit for revision in found for edit in revision.edits]
-    elif places.date(place) < work.date and work.base.resolve(ids.within(before.id, place.name)):
-        edits = Comparison(before, record.entry(before.id), Sameness(record), work.date).edits()
+def _write_key(
+    editor: Editor, file: EntryFile, field: str, key: str, pair: dict[str, Any] | None
+) -> None:
+    """Put a key and its value into a mapping. With no pair, take the key out."""
+    mapping = editor.root.child(field)
+    if not mapping or not mapping.data:
+        assign(editor, file, Place("", field), pair)
+    elif pair:
+        editor.set([field, key], pair[key])
     else:
-        edits = []
-    return [
-        edit
-        for edit in edits
-        if edit.place in (place, Place(place.name)) and edit.breach is not Breach.UNDATED
-    ]
+        spellings = [typed for typed in mapping.data if typed.casefold() == key.casefold()]
+        if spellings and len(mapping.data) == 1:
+            editor.remove([field])
+        elif spellings:
+            editor.remove([field, spellings[0]])
+
+
+def _place_and_key(places: Places, target: str) -> tuple[Place, str]:
+    """The place that a target within an entry names, and the key if it names one of a mapping."""
+    field_name, _, key = target.strip().partition(".")
+    item = places.items.get(ids.item_id(field_name) or "")
+    if item:
+        item_id = item.id
+        field_name, _, key = key.partition(".")
+    else:
+        item_id = ""
+        section = places.found(target)
+        if section and section.is_section:
+            return section, ""
+        if field_name.lower() == "id":
+            raise _refusal_to_set_an_id(places.entry.id)
+
+    fields = _settable_fields(item or places.entry)
+    spec = fields.get(field_name.lower().replace("-", "_"))
+    if spec and (spec.is_mapping or not key):
+        return Place(item_id, spec.name), key
+
+    choices = list(fields)
+    if not item:
+        choices.extend(places.headings)
+    advice = did_you_mean(field_name, choices)
+    holder = ids.within(places.entry.id, item_id)
+    if not field_name:
+        raise UsageError(f"name a field of {holder}: {advice}")
+    raise UsageError(f"“{target}” is not a field of {holder} that can be set; {advice}")
+
+
+def _settable_fields(holder: Model) -> dict[str, FieldSpec]:
+    fields = {}
+    for name, spec in holder.fields().items():
+        is_list_of_items = spec.element and spec.has(FIXED)
+        if name != "id" and not is_list_of_items and name not in Correction.NEVER_EMPTY:
+            fields[name] = spec
+    return fields
+
+
+def _refusal_to_set_an_id(entry_id: str) -> UsageError:
+    fix = Fix("Rename", f"Rename {entry_id}", {"old": entry_id}, needs={"new": NEW_ID})
+    return UsageError(with_fix("an id changes everywhere at once", fix), fix=fix)
+
+
+def _refuse_what_is_not_the_agents_own(
+    transaction: Transaction, entry_id: str, place: Place
+) -> None:
+    if is_for_people(place):
+        raise only_a_person_may_change(place)
+    record = transaction.record
+    ref = ids.within(entry_id, place.name)
+    is_its_own = author(record, ref).casefold() == transaction.by.casefold()
+    if is_its_own and is_unsigned(record, ref):
+        return
+    target = ids.within(entry_id, str(place))
+    fix = Fix(
+        "Correct",
+        f"Correct {target}",
+        arguments={"target": target, "kind": "error"},
+        needs={"now": TEXT, "why": REASON},
+    )
+    message = f"an agent sets only its own unchecked work, and {ref} is not that"
+    raise RecordError(with_fix(message, fix), field="target", fix=fix)
+
+
+def _guarded_edits(transaction: Transaction, before: Entry, place: Place) -> list[Edit]:
+    """What the guard would refuse of the change to this place."""
+    may_be_guarded = Places(before).spec(place).has(GUARDED | FIXED) or before.corrections
+    if not may_be_guarded:
+        return []
+    git = Git(transaction.record.root)
+    if git.exists:
+        edits = _edits_since_the_commit(transaction, git, before.id)
+    else:
+        edits = _edits_outside_git(transaction, before, place)
+    affected = (place, Place(place.name))
+    return [edit for edit in edits if edit.place in affected and edit.breach is not Breach.UNDATED]
+
+
+def _edits_since_the_commit(transaction: Transaction, git: Git, entry_id: str) -> list[Edit]:
+    record = transaction.settle()
+    baseline = baseline_for(record, git, since=None, today=transaction.today)
+    edits = []
+    for revision in revisions(record, baseline):
+        if revision.source and revision.source.id == entry_id:
+            edits += revision.edits
+    return edits
+
+
+def _edits_outside_git(transaction: Transaction, before: Entry, place: Place) -> list[Edit]:
+    """With no commits, all that is on disk and dated before this change counts as committed."""
+    record = transaction.settle()
+    if Places(before).date(place) >= transaction.date:
+        return []
+    if not transaction.base.resolve(ids.within(before.id, place.name)):
+        return []
+    return Comparison(before, record.entry(before.id), Sameness(record), transaction.date).edits()

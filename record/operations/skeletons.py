@@ -11,6 +11,7 @@ from record.model.traits import Trait
 from record.syntax import emit
 from record.text.plain import listing
 
+# The hints for each built-in kind. Required fields are not commented out.
 _SKELETONS = {
     "work": """\
 title:
@@ -20,7 +21,8 @@ title:
 # doi: 10.5555/moss.7       # also arxiv, isbn, pmid, url
 # key: vale2019water
 # file: papers/vale2019.pdf # quotations are checked against it
-# cites: []                 # also extends, uses, confirms, corrects, disputes, discusses, supersedes
+# cites: []                 # also extends, uses, confirms, corrects, disputes, discusses, \
+supersedes
 """,
     "note": """\
 work:
@@ -51,25 +53,47 @@ verdict: open               # known, synthesis, narrow, novel, refuted or open
 #     verdict: open
 """,
 }
-_OF_ANY_KIND = "title:\n# statement: What it holds, in a sentence.\n# rests_on: []\n"
+_SKELETON_OF_A_DECLARED_KIND = """\
+title:
+# statement: What it holds, in a sentence.
+# rests_on: []
+"""
+_DRAFT_LINE = "draft: true                 # remove this line once the entry is ready\n"
+# A hint starts at an unindented key, which may be commented out.
+_START_OF_A_HINT = re.compile(r"^(?=(?:# )?\w+:)", re.MULTILINE)
 
 
 def schema_line(root: Path, kind: EntryKind) -> str:
-    """Tells an editor where the schema is, in a record that holds it."""
+    """The comment that tells an editor where the schema is, if the record holds the schema."""
     schema = f"schemas/{kind.name}.schema.json"
-    return f"# yaml-language-server: $schema=../../{schema}\n" if (root / schema).exists() else ""
+    if not (root / schema).exists():
+        return ""
+    return f"# yaml-language-server: $schema=../../{schema}\n"
 
 
 def draft_text(model: type[Entry], head: dict[str, Any], values: dict[str, Any]) -> str:
-    hints = re.split(r"(?m)^(?=(?:# )?\w+:)", _SKELETONS.get(model.KIND.name, _OF_ANY_KIND))
-    hints += [_hint(spec) for spec in model.fields_with(Trait.DECLARED)]
-    still_open = (hint for hint in hints if hint.removeprefix("# ").partition(":")[0] not in values)
-    draft = "draft: true                 # remove this line once the entry is ready\n"
-    return "".join(
-        [emit.document(head), draft, emit.document(values) if values else "", *still_open]
-    )
+    text = emit.document(head) + _DRAFT_LINE
+    if values:
+        text += emit.document(values)
+    for hint in _hints(model):
+        field = hint.removeprefix("# ").partition(":")[0]
+        if field not in values:
+            text += hint
+    return text
 
 
-def _hint(spec: FieldSpec) -> str:
-    key = f"{'' if spec.has(Trait.REQUIRED) else '# '}{spec.name}:"
-    return f"{key:<27} # {listing(spec.choices, 'or', 50) or spec.description}\n"
+def _hints(model: type[Entry]) -> list[str]:
+    """The lines that show how to fill in a field, for each field that has some."""
+    skeleton = _SKELETONS.get(model.KIND.name, _SKELETON_OF_A_DECLARED_KIND)
+    hints = _START_OF_A_HINT.split(skeleton)
+    for spec in model.fields_with(Trait.DECLARED):
+        hints.append(_hint_for_a_declared_field(spec))
+    return hints
+
+
+def _hint_for_a_declared_field(spec: FieldSpec) -> str:
+    key = f"{spec.name}:"
+    if not spec.has(Trait.REQUIRED):
+        key = f"# {key}"
+    explanation = listing(spec.choices, "or", most=50) or spec.description
+    return f"{key:<27} # {explanation}\n"

@@ -17,6 +17,7 @@ from record.engine.snapshot import Snapshot
 from record.model import dates
 from record.model.errors import RecordError
 from record.model.findings import Finding
+from record.model.fixes import NEW_ID, Fix
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
 from record.operations.contributor import who_is_writing
 from record.rules.soundness import errors, errors_for_next_time
@@ -176,7 +177,8 @@ class Transaction:
             if twin.id == entry:
                 raise RecordError(
                     f"{entry} is the id of both {source.path} and {twin.path}; "
-                    "mend that with `record rename`"
+                    "mend that with `record rename`",
+                    fix=Fix("Rename", f"Rename {twin.path}", {"old": twin.path}, {"new": NEW_ID}),
                 )
         if source.outline.damaged:
             raise RecordError(
@@ -301,10 +303,12 @@ def _count_by_rule_and_path(findings: list[Finding]) -> Counter[tuple[str, str]]
 
 
 def _refusal_to_add(gained: list[Finding]) -> RecordError:
+    """The refusal names the field of the first error that has one."""
     message = "nothing was written, since the change would add an error:"
     for error in gained[:_MOST_ERRORS_LISTED]:
         message += f"\n  {error.path}:{error.line}: {error.rule}: {error.message}"
-    return RecordError(message)
+    fields = (error.field for error in gained if error.field)
+    return RecordError(message, field=next(fields, ""))
 
 
 @contextlib.contextmanager
