@@ -148,20 +148,20 @@ class _EdgeKind(NamedTuple):
     # The kind of entry at its far end. With None, any.
     leads_to: EntryKind | None
     # The index that lists the writing entry under the far end. None if both ends are in one entry.
-    index: Terms | None
+    found_by: Terms | None
     # Most edges are written by the dependent, but a bearing names the part that depends on it.
     is_written_by_ground: bool = False
 
 
 # Dependents are met in this order, which decides the path shown where two are equally short.
 _EDGE_KINDS = {
-    Reason.RESTS_ON: _EdgeKind(_rests_on, written_in=None, leads_to=None, index=linked_entries),
-    Reason.FOUND_IN: _EdgeKind(_found_in, written_in=NOTE, leads_to=WORK, index=read_works),
-    Reason.CITES: _EdgeKind(_cites, written_in=ROW, leads_to=WORK, index=named_by_rows),
+    Reason.RESTS_ON: _EdgeKind(_rests_on, written_in=None, leads_to=None, found_by=linked_entries),
+    Reason.FOUND_IN: _EdgeKind(_found_in, written_in=NOTE, leads_to=WORK, found_by=read_works),
+    Reason.CITES: _EdgeKind(_cites, written_in=ROW, leads_to=WORK, found_by=named_by_rows),
     Reason.JUDGED_BY: _EdgeKind(
-        _judged_by, written_in=NOTE, leads_to=ROW, index=judged_rows, is_written_by_ground=True
+        _judged_by, written_in=NOTE, leads_to=ROW, found_by=judged_rows, is_written_by_ground=True
     ),
-    Reason.HAS_PART: _EdgeKind(_has_part, written_in=ROW, leads_to=ROW, index=None),
+    Reason.HAS_PART: _EdgeKind(_has_part, written_in=ROW, leads_to=ROW, found_by=None),
 }
 
 
@@ -227,12 +227,12 @@ def edges_written_about(
     kind = _EDGE_KINDS[reason]
     if kind.leads_to and not kind.leads_to.names(entry):
         return []
-    if kind.index is None:
+    if kind.found_by is None:
         return edges_written_in(record, entry, reason, period)
 
     writers = []
     if period is not Period.DROPPED:
-        writers += record.naming(kind.index, entry)
+        writers += record.naming(kind.found_by, entry)
     if period is not Period.PRESENT:
         writers += record.naming(formerly_linked_entries, entry)
     edges: list[Dependency] = []

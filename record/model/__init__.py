@@ -1,1 +1,1 @@
-"""Frozen types, ids and pure functions on text. No I/O."""
+"""The format of a record: its schema, ids and outlines, as frozen types and pure functions."""

@@ -1,8 +1,12 @@
-"""Kinds, fields and links of the owner's own, as record.yaml declares them."""
+"""Kinds, fields and links of the owner's own, as record.yaml declares them, and their faults.
+
+`declared.py` makes models of these. The docstrings of the classes and the descriptions of their
+fields are published in `schemas/`.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -15,18 +19,39 @@ from record.model.traits import Trait, field
 from record.model.vocabulary import FIELD_TYPES, STATUSES
 from record.text.plain import did_you_mean, listing
 
-_Word = Annotated[str, AfterValidator(lambda text: text.strip().lower())]
-Prefix = Annotated[str, AfterValidator(lambda text: text.strip().upper())]
-# A name with nothing after it takes all the defaults.
-MayBeEmpty = BeforeValidator(lambda given: given or {})
+# The model of each built-in kind, by prefix.
 _BUILT_IN: dict[str, type[Entry]] = {model.KIND.prefix: model for model in (Work, Note, Row)}
+# The names that a kind of one's own cannot have. "record" names the schema of record.yaml.
 _TAKEN_NAMES = (
     *(kind.name for kind in ENTRY_KINDS),
     *(kind.name for kind in ITEM_KINDS),
     SECTION,
     "record",
 )
-_KEY = re.compile(r"[a-z][a-z0-9_]{0,59}")
+# What starts the ids of a kind.
+_PREFIX = re.compile("[A-Z]{1,20}")
+# What a kind is called, which also names its folder.
+_KIND_NAME = re.compile("[a-z][a-z0-9-]{0,39}")
+# The name of a field, a link or a backlink.
+_KEY = re.compile("[a-z][a-z0-9_]{0,59}")
+
+
+def _lower_case(text: str) -> str:
+    return text.strip().lower()
+
+
+def _upper_case(text: str) -> str:
+    return text.strip().upper()
+
+
+def _mapping_if_empty(value: Any) -> Any:
+    return value or {}
+
+
+_Word = Annotated[str, AfterValidator(_lower_case)]
+Prefix = Annotated[str, AfterValidator(_upper_case)]
+# A name with nothing after it takes all the defaults.
+MayBeEmpty = BeforeValidator(_mapping_if_empty)
 
 
 class FieldDeclaration(Model):
@@ -69,17 +94,27 @@ class KindDeclaration(Model):
     links: dict[str, Annotated[LinkDeclaration, MayBeEmpty]] = field("By name.", default={})
 
 
+# The declarations of a record, by prefix.
 Kinds = Mapping[str, KindDeclaration]
-# The keys that lead to a wrong declaration, from the kind's prefix on, and what to do about it.
-Fault = tuple[tuple[str, ...], str]
+
+
+class Fault(NamedTuple):
+    """A wrong declaration."""
+
+    # The keys that lead to it in record.yaml, from the kind's prefix on.
+    keys: tuple[str, ...]
+    message: str
 
 
 def base_model(prefix: str) -> type[Entry]:
+    """The model that a kind's declared fields are added to."""
     return _BUILT_IN.get(prefix, OwnEntry)
 
 
 def name_of_kind(prefix: str, kind: KindDeclaration) -> str:
-    return _BUILT_IN[prefix].KIND.name if prefix in _BUILT_IN else kind.name or prefix.lower()
+    if prefix in _BUILT_IN:
+        return _BUILT_IN[prefix].KIND.name
+    return kind.name or prefix.lower()
 
 
 def is_free_kind_name(name: str) -> bool:
@@ -87,92 +122,108 @@ def is_free_kind_name(name: str) -> bool:
 
 
 def extends_the_status(prefix: str, name: str) -> bool:
-    """The one built-in field that takes more values. The others' words have meanings in the rules."""
+    """Whether this declares more values for a work's `status`.
+
+    No other built-in field takes more values, since the rules give a meaning to each of theirs.
+    """
     return base_model(prefix) is Work and name == "status"
 
 
 def faults_in(kinds: Kinds, remotes: Collection[str]) -> Iterator[Fault]:
-    names: dict[str, str] = {}
+    """`remotes` holds the prefixes of other records."""
+    names_in_use: set[str] = set()
     for prefix, kind in kinds.items():
-        yield from _of_a_kind(prefix, kind, remotes, names)
-        for name, declared in kind.own_fields.items():
-            yield from (
-                ((prefix, "fields", name, *at), cure)
-                for at, cure in _of_a_field(prefix, name, declared)
-            )
+        fault = _fault_of_kind(prefix, kind, remotes, names_in_use)
+        if fault:
+            yield fault
+        else:
+            names_in_use.add(name_of_kind(prefix, kind))
+        for name, declaration in kind.own_fields.items():
+            yield from _faults_of_field(prefix, name, declaration)
         for name, link in kind.links.items():
-            yield from (
-                ((prefix, "links", name, *at), cure)
-                for at, cure in _of_a_link(kinds, prefix, name, link)
+            yield from _faults_of_link(kinds, prefix, name, link)
+
+
+def _fault_of_kind(
+    prefix: str, kind: KindDeclaration, remotes: Collection[str], names_in_use: set[str]
+) -> Fault | None:
+    name = name_of_kind(prefix, kind)
+    at_name = (prefix, "name")
+    if prefix in _BUILT_IN:
+        if kind.name in ("", name):
+            return None
+        return Fault(at_name, f"{prefix} is built in, and is called {name}; leave `name` out")
+    if not _PREFIX.fullmatch(prefix):
+        message = f"“{prefix}” cannot start an id; write capital letters alone, such as THEORY"
+        return Fault((prefix,), message)
+    if prefix in remotes:
+        return Fault((prefix,), f"{prefix} is also a remote's prefix; rename one of them")
+    if not _KIND_NAME.fullmatch(name):
+        return Fault(at_name, f"“{name}” cannot name a folder; write letters, digits and hyphens")
+    if not is_free_kind_name(name) or name in names_in_use:
+        message = f"“{name}” is the name of another kind; give {prefix} a `name` such as own-{name}"
+        return Fault(at_name, message)
+    return None
+
+
+def _faults_of_key(keys: tuple[str, str, str]) -> Iterator[Fault]:
+    """The faults of the name of a field or link, which is the last of the keys."""
+    prefix, _, name = keys
+    if not _KEY.fullmatch(name):
+        cure = "write lower-case letters, digits and underscores, such as promote_when"
+        yield Fault(keys, f"“{name}” cannot be a key; {cure}")
+    elif name in base_model(prefix).fields():
+        yield Fault(keys, f"`{name}` is already a key of every {prefix} entry; choose another name")
+
+
+def _faults_of_field(prefix: str, name: str, declaration: FieldDeclaration) -> Iterator[Fault]:
+    keys = (prefix, "fields", name)
+    values = declaration.values
+    is_status = extends_the_status(prefix, name)
+    if is_status:
+        values = (*STATUSES, *values)
+    else:
+        yield from _faults_of_key(keys)
+
+    if values and declaration.type != "text":
+        message = "a field with `values` holds one of those words; leave `type` out"
+        yield Fault((*keys, "type"), message)
+    if declaration.many and (is_status or declaration.type == "flag"):
+        yield Fault((*keys, "many"), f"`{name}` holds one value; leave `many` out")
+    unknown = [value for value in declaration.retired if value not in values]
+    if unknown:
+        message = f"{listing(unknown)} is not among its `values`; add it there"
+        yield Fault((*keys, "retired"), message)
+
+
+def _faults_of_link(kinds: Kinds, prefix: str, name: str, link: LinkDeclaration) -> Iterator[Fault]:
+    keys = (prefix, "links", name)
+    yield from _faults_of_key(keys)
+    if name in kinds[prefix].own_fields:
+        yield Fault(keys, f"`{name}` is also one of this kind's fields; rename one of them")
+
+    prefixes = list(dict.fromkeys([*ids.BUILT_IN, *kinds]))
+    for target in link.to:
+        if target not in prefixes:
+            message = f"{target} is not the prefix of a kind; {did_you_mean(target, prefixes)}"
+            yield Fault((*keys, "to"), message)
+
+    if link.converse == name and link.depends:
+        cure = "leave `depends` out, or rename its converse"
+        yield Fault((*keys, "depends"), f"a link that holds both ways would rest on itself; {cure}")
+    elif link.converse and not _KEY.fullmatch(link.converse):
+        cure = "write lower-case letters, digits and underscores"
+        yield Fault((*keys, "converse"), f"“{link.converse}” cannot name a backlink; {cure}")
+    elif link.converse and link.converse != name:
+        for target in _kinds_that_declare_the_converse(kinds, link):
+            cure = f"remove `{link.converse}` from {target}"
+            yield Fault(
+                (*keys, "converse"), f"a converse is worked out, and is never a key; {cure}"
             )
 
 
-def _of_a_kind(
-    prefix: str, kind: KindDeclaration, remotes: Collection[str], names: dict[str, str]
-) -> Iterator[Fault]:
-    name = name_of_kind(prefix, kind)
-    if prefix in _BUILT_IN:
-        if kind.name not in ("", name):
-            yield (prefix, "name"), f"{prefix} is built in, and is called {name}; leave `name` out"
-    elif not re.fullmatch("[A-Z]{1,20}", prefix):
-        yield (
-            (prefix,),
-            f"“{prefix}” cannot start an id; write capital letters alone, such as THEORY",
-        )
-    elif prefix in remotes:
-        yield (prefix,), f"{prefix} is also a remote's prefix; rename one of them"
-    elif not re.fullmatch("[a-z][a-z0-9-]{0,39}", name):
-        yield (prefix, "name"), f"“{name}” cannot name a folder; write letters, digits and hyphens"
-    elif not is_free_kind_name(name) or names.setdefault(name, prefix) != prefix:
-        yield (
-            (prefix, "name"),
-            f"“{name}” is the name of another kind; give {prefix} a `name` such as own-{name}",
-        )
-
-
-def _of_a_name(prefix: str, name: str) -> Iterator[Fault]:
-    if not _KEY.fullmatch(name):
-        yield (
-            (),
-            f"“{name}” cannot be a key; write lower-case letters, digits and underscores, such as promote_when",
-        )
-    elif name in base_model(prefix).fields():
-        yield (), f"`{name}` is already a key of every {prefix} entry; choose another name"
-
-
-def _of_a_field(prefix: str, name: str, declared: FieldDeclaration) -> Iterator[Fault]:
-    is_status = extends_the_status(prefix, name)
-    values = (*STATUSES, *declared.values) if is_status else declared.values
-    yield from () if is_status else _of_a_name(prefix, name)
-    if values and declared.type != "text":
-        yield ("type",), "a field with `values` holds one of those words; leave `type` out"
-    if declared.many and (is_status or declared.type == "flag"):
-        yield ("many",), f"`{name}` holds one value; leave `many` out"
-    if unknown := [value for value in declared.retired if value not in values]:
-        yield ("retired",), f"{listing(unknown)} is not among its `values`; add it there"
-
-
-def _of_a_link(kinds: Kinds, prefix: str, name: str, link: LinkDeclaration) -> Iterator[Fault]:
-    known = list(dict.fromkeys([*ids.BUILT_IN, *kinds]))
-    yield from _of_a_name(prefix, name)
-    if name in kinds[prefix].own_fields:
-        yield (), f"`{name}` is also one of this kind's fields; rename one of them"
-    for target in (one for one in link.to if one not in known):
-        yield ("to",), f"{target} is not the prefix of a kind; {did_you_mean(target, known)}"
-    if link.converse == name and link.depends:
-        yield (
-            ("depends",),
-            "a link that holds both ways would rest on itself; leave `depends` out, or rename its converse",
-        )
-    elif link.converse and not _KEY.fullmatch(link.converse):
-        yield (
-            ("converse",),
-            f"“{link.converse}” cannot name a backlink; write lower-case letters, digits and underscores",
-        )
-    elif link.converse not in ("", name):
-        for target in (one for one in link.to if one in kinds):
-            if link.converse in (*kinds[target].own_fields, *kinds[target].links):
-                yield (
-                    ("converse",),
-                    f"a converse is worked out, and is never a key; remove `{link.converse}` from {target}",
-                )
+def _kinds_that_declare_the_converse(kinds: Kinds, link: LinkDeclaration) -> Iterator[str]:
+    for target in link.to:
+        kind = kinds.get(target)
+        if kind and (link.converse in kind.own_fields or link.converse in kind.links):
+            yield target

@@ -1,4 +1,4 @@
-"""The models of a record's declared kinds."""
+"""Making models, and a registry of them, from the kinds that record.yaml declares."""
 
 import functools
 import math
@@ -18,7 +18,7 @@ from record.model.declarations import (
 )
 from record.model.entries import Entry
 from record.model.fields import Many, PartialDate, Reference, one_of
-from record.model.kinds import ENTRY_KINDS, EntryKind
+from record.model.kinds import EntryKind
 from record.model.registry import BUILT_IN, Registry
 from record.model.traits import (
     ATOMIC,
@@ -34,95 +34,146 @@ from record.model.traits import (
 )
 from record.model.vocabulary import STATUSES
 
-_OWN = PUBLIC | GUARDED | YIELDS | Trait.DECLARED
+# A type and a field, as `create_model` takes them.
+_Definition = tuple[Any, Any]
 
-
-def registry_of(kinds: Kinds) -> Registry:
-    """The declarations are sound."""
-    spelled = tuple((prefix, kind.model_dump_json(by_alias=True)) for prefix, kind in kinds.items())
-    return _registry(spelled) if spelled else BUILT_IN
-
-
-@functools.lru_cache(maxsize=8)
-def _registry(spelled: tuple[tuple[str, str], ...]) -> Registry:
-    kinds = dict.fromkeys(ids.BUILT_IN, KindDeclaration())
-    kinds |= {prefix: KindDeclaration.model_validate_json(text) for prefix, text in spelled}
-    names = {prefix: name_of_kind(prefix, kind) for prefix, kind in kinds.items()}
-    return Registry((_model(prefix, kind, names) for prefix, kind in kinds.items()), repr(spelled))
-
-
-def _model(prefix: str, kind: KindDeclaration, names: dict[str, str]) -> type[Entry]:
-    # An attribute of its own keeps a field from hiding a method.
-    own = {f"own_{name}": _link(name, link, names) for name, link in kind.links.items()}
-    for name, declared in reversed(kind.own_fields.items()):
-        is_status = extends_the_status(prefix, name)
-        own = {name if is_status else f"own_{name}": _field(name, declared, is_status)} | own
-    base = base_model(prefix)
-    model: type[Entry] = create_model(
-        names[prefix].capitalize(), __base__=base, __doc__=base.__doc__, **own
-    )
-    usual = next((one for one in ENTRY_KINDS if one.prefix == prefix), None)
-    model.KIND, model.PREFIXES = (
-        usual or EntryKind(names[prefix], prefix, f"notes/{names[prefix]}"),
-        tuple(names),
-    )
-    return model
-
-
-def _field(name: str, declared: FieldDeclaration, is_status: bool) -> Any:
-    values = tuple(dict.fromkeys((*STATUSES, *declared.values) if is_status else declared.values))
-    shapes: dict[str, Any] = {
-        "date": PartialDate,
-        "number": Annotated[str, AfterValidator(_number)],
-        "flag": bool,
-    }
-    shape: Any = Annotated[str, one_of(values)] if values else shapes.get(declared.type, str)
-    holding = {
-        REQUIRED: declared.is_required and not is_status,
-        Trait.CHALLENGES: declared.challenges,
-        PROSE: declared.type == "prose",
-        ATOMIC: declared.type in shapes,
-        Trait.NUMBER: declared.type == "number",
-        JUDGEMENT: values or declared.type == "flag",
-    }
-    traits = functools.reduce(
-        Trait.__or__, (trait for trait, holds in holding.items() if holds), _OWN
-    )
-    default = () if declared.many else False if shape is bool else STATUSES[0] * is_status
-    description = (
-        f"Your own {declared.type}{', as a list' * declared.many}, declared in record.yaml."
-    )
-    info = field(
-        description,
-        traits & ~YIELDS if is_status else traits,
-        default=default,
-        choices=values,
-        retired=declared.retired,
-        key=name,
-    )
-    return Many[shape] if declared.many else shape, info
-
-
-def _link(name: str, declared: LinkDeclaration, names: dict[str, str]) -> Any:
-    to = tuple(names[prefix] for prefix in declared.to)
-    link = Link(to=to, depends=declared.depends, or_within=True, converse=declared.converse)
-    traits = (
-        _OWN
-        | (REQUIRED if declared.is_required else Trait.NONE)
-        | (Trait.CHALLENGES if declared.depends else Trait.NONE)
-    )
-    description = (
-        f"References to {' or '.join(declared.to) or 'any'} entries, declared in record.yaml."
-    )
-    return Many[Reference], field(description, traits, default=(), link=link, key=name)
+# `Many`, for an element type that is known only when the program runs.
+_LIST_OF: Any = Many
+# The traits of every declared field and link.
+_DECLARED = PUBLIC | GUARDED | Trait.DECLARED
 
 
 def _number(text: str) -> str:
+    """A number stays the text that was typed. Python's `float` alone would accept too much."""
     try:
-        if math.isfinite(float(text)) and text.isascii() and "_" not in text:
-            return text.strip()
+        is_number = math.isfinite(float(text))
     except ValueError:
-        pass
-    raise ValueError(
-        f"“{text[:60]}” is not a number; write one such as 12 or 0.5, with a point and no unit"
+        is_number = False
+    if not is_number or not text.isascii() or "_" in text:
+        raise ValueError(
+            f"“{text[:60]}” is not a number; write one such as 12 or 0.5, with a point and no unit"
+        )
+    return text.strip()
+
+
+# For each `type` that a field may be declared with, its annotation and the traits that it brings.
+_TYPES: dict[str, tuple[Any, Trait]] = {
+    "text": (str, Trait.NONE),
+    "prose": (str, PROSE),
+    "date": (PartialDate, ATOMIC),
+    "number": (Annotated[str, AfterValidator(_number)], ATOMIC | Trait.NUMBER),
+    "flag": (bool, ATOMIC | JUDGEMENT),
+}
+
+
+def registry_of(kinds: Kinds) -> Registry:
+    """The registry for these declarations, in which `faults_in` must have found nothing."""
+    if not kinds:
+        return BUILT_IN
+    # Models are slow to make, so they are cached. As JSON, the declarations can be the key.
+    as_json = [(prefix, kind.model_dump_json(by_alias=True)) for prefix, kind in kinds.items()]
+    return _registry_from_json(tuple(as_json))
+
+
+@functools.lru_cache(maxsize=8)
+def _registry_from_json(as_json: tuple[tuple[str, str], ...]) -> Registry:
+    kinds = dict.fromkeys(ids.BUILT_IN, KindDeclaration())
+    for prefix, text in as_json:
+        kinds[prefix] = KindDeclaration.model_validate_json(text)
+    kind_names = {prefix: name_of_kind(prefix, kind) for prefix, kind in kinds.items()}
+    models = [_make_model(prefix, kind, kind_names) for prefix, kind in kinds.items()]
+    return Registry(models, declarations=repr(as_json))
+
+
+def _make_model(prefix: str, kind: KindDeclaration, kind_names: dict[str, str]) -> type[Entry]:
+    # The attributes start with `own_`, so that a field such as `items` cannot hide a method.
+    definitions: dict[str, Any] = {}
+    for name, declaration in kind.own_fields.items():
+        if extends_the_status(prefix, name):
+            definitions[name] = _define_status(declaration)
+        else:
+            definitions[f"own_{name}"] = _define_field(name, declaration)
+    for name, link in kind.links.items():
+        definitions[f"own_{name}"] = _define_link(name, link, kind_names)
+
+    base = base_model(prefix)
+    kind_name = kind_names[prefix]
+    model: type[Entry] = create_model(
+        kind_name.capitalize(), __base__=base, __doc__=base.__doc__, **definitions
     )
+    model.PREFIXES = tuple(kind_names)
+    if prefix not in ids.BUILT_IN:
+        model.KIND = EntryKind(kind_name, prefix, folder=f"notes/{kind_name}")
+    return model
+
+
+def _define_status(declaration: FieldDeclaration) -> _Definition:
+    """A work's `status`, with more values. It has a default, and so is never required."""
+    values = tuple(dict.fromkeys([*STATUSES, *declaration.values]))
+    traits = _DECLARED | JUDGEMENT
+    if declaration.challenges:
+        traits |= Trait.CHALLENGES
+    info = field(
+        _describe(declaration),
+        traits,
+        default=STATUSES[0],
+        choices=values,
+        retired=declaration.retired,
+        key="status",
+    )
+    return Annotated[str, one_of(values)], info
+
+
+def _define_field(name: str, declaration: FieldDeclaration) -> _Definition:
+    annotation, traits = _TYPES[declaration.type]
+    traits |= _DECLARED | YIELDS
+    values = tuple(dict.fromkeys(declaration.values))
+    if values:
+        annotation = Annotated[str, one_of(values)]
+        traits |= JUDGEMENT
+    if declaration.is_required:
+        traits |= REQUIRED
+    if declaration.challenges:
+        traits |= Trait.CHALLENGES
+
+    default: Any = ""
+    if declaration.many:
+        default = ()
+    elif annotation is bool:
+        default = False
+    info = field(
+        _describe(declaration),
+        traits,
+        default=default,
+        choices=values,
+        retired=declaration.retired,
+        key=name,
+    )
+    if declaration.many:
+        return _LIST_OF[annotation], info
+    return annotation, info
+
+
+def _describe(declaration: FieldDeclaration) -> str:
+    if declaration.many:
+        return f"Your own {declaration.type}, as a list, declared in record.yaml."
+    return f"Your own {declaration.type}, declared in record.yaml."
+
+
+def _define_link(
+    name: str, declaration: LinkDeclaration, kind_names: dict[str, str]
+) -> _Definition:
+    link = Link(
+        to=tuple(kind_names[prefix] for prefix in declaration.to),
+        or_within=True,
+        depends=declaration.depends,
+        converse=declaration.converse,
+    )
+    traits = _DECLARED | YIELDS
+    if declaration.is_required:
+        traits |= REQUIRED
+    if declaration.depends:
+        traits |= Trait.CHALLENGES
+    targets = " or ".join(declaration.to) or "any"
+    description = f"References to {targets} entries, declared in record.yaml."
+    return Many[Reference], field(description, traits, default=(), link=link, key=name)

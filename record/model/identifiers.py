@@ -1,57 +1,92 @@
-"""DOIs, arXiv ids and the like, however they were pasted. Each function raises ValueError with the cause."""
+"""DOIs, arXiv ids and PubMed ids, in their bare form however they were pasted."""
 
 import re
 from urllib.parse import quote, unquote
 
-_DOI_PREFIX = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)+", re.I)
+# What may stand before a DOI: a resolver's address or "doi:", perhaps more than once.
+_DOI_PREFIX = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)+", re.IGNORECASE)
 _DOI = re.compile(r"10(?:\.\d{3,9}(?:\.\d+)*)?/\S+")
+# The DOIs that arXiv gives to its preprints start with this.
+_ARXIV_DOI_PREFIX = "10.48550"
 _ARXIV = re.compile(
-    r"(?:(?:https?://)?(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv[:\s]\s*"
-    r"|(?:https?://(?:dx\.)?doi\.org/|doi:\s*)?10\.48550/arxiv\.)?"
-    r"(?:(\d{4}\.\d{4,5})|([a-z-]+)(?:\.[a-z-]+)?/(\d{7}))(?:v\d+)?(?:\.pdf)?/?(?:[?#]\S*|\s*\[[\w.-]+\])?",
-    re.I,
+    r"""
+    (?:  # An address, a label or arXiv's DOI prefix.
+        (?:https?://)?(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/
+      | arxiv[:\s]\s*
+      | (?:https?://(?:dx\.)?doi\.org/|doi:\s*)?10\.48550/arxiv\.
+    )?
+    (?:  # Such as 1705.07809, or before 2007 such as physics/0004057.
+        (?P<modern>\d{4}\.\d{4,5})
+      | (?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<number>\d{7})
+    )
+    (?:v\d+)?(?:\.pdf)?/?
+    (?:[?\#]\S*|\s*\[[\w.-]+\])?  # The rest of an address, or a subject such as [cs.IT].
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PMID = re.compile(
+    r"(?:pmid:?\s*|\S*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?(?P<number>\d{1,10})/?", re.IGNORECASE
 )
 
 
 def doi(text: str) -> str:
+    """The bare DOI. Raises ValueError if the text is not one."""
     text = text.strip()
+    bare = text
     prefix = _DOI_PREFIX.match(text)
-    bare = text[prefix.end() :] if prefix else text
-    if prefix and "/" in prefix[0]:
-        bare = unquote(bare.partition("?")[0])
+    if prefix:
+        bare = text[prefix.end() :]
+        is_an_address = "/" in prefix[0]
+        if is_an_address:
+            without_query = bare.partition("?")[0]
+            bare = unquote(without_query)
     if not _DOI.fullmatch(bare):
         raise ValueError(f"“{text[:80]}” is not a DOI; write one such as 10.5555/moss.7")
     return bare
 
 
 def arxiv(text: str) -> str:
-    match = _ARXIV.fullmatch(text.strip())
-    if not match:
+    """The bare arXiv id, without its version. Raises ValueError if the text is not one."""
+    bare = arxiv_in(text)
+    if not bare:
         raise ValueError(
             f"“{text[:80]}” is not an arXiv id; write one such as 1705.07809 or physics/0004057"
         )
-    return match[1] or f"{match[2].lower()}/{match[3]}"
-
-
-def pmid(text: str) -> str:
-    match = re.fullmatch(
-        r"(?i)(?:pmid:?\s*|\S*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)?(\d{1,10})/?", text.strip()
-    )
-    if not match:
-        raise ValueError(f"“{text[:80]}” is not a PubMed id; write its digits")
-    return match[1]
+    return bare
 
 
 def arxiv_in(text: str) -> str:
-    """The arXiv id that a URL or DOI stands for, or nothing."""
-    return arxiv(text) if _ARXIV.fullmatch(text.strip()) else ""
+    """The arXiv id that an address or a DOI stands for. Empty if it stands for none."""
+    match = _ARXIV.fullmatch(text.strip())
+    if not match:
+        return ""
+    if match["modern"]:
+        return match["modern"]
+    return f"{match['archive'].lower()}/{match['number']}"
+
+
+def pmid(text: str) -> str:
+    """The digits of a PubMed id. Raises ValueError if the text is not one."""
+    match = _PMID.fullmatch(text.strip())
+    if not match:
+        raise ValueError(f"“{text[:80]}” is not a PubMed id; write its digits")
+    return match["number"]
 
 
 def identities(doi: str, arxiv: str) -> list[str]:
-    """Keys that two entries for one work share. An arXiv DOI counts as its arXiv id."""
-    preprint = arxiv_in(doi) if doi.startswith("10.48550") else ""
-    keys = [f"DOI {doi.lower()}"] if doi and not preprint else []
-    return keys + [f"arXiv id {number}" for number in dict.fromkeys((arxiv, preprint)) if number]
+    """The keys that two entries for one work would share. An arXiv DOI counts as its arXiv id."""
+    arxiv_of_doi = ""
+    if doi.startswith(_ARXIV_DOI_PREFIX):
+        arxiv_of_doi = arxiv_in(doi)
+
+    keys = []
+    if doi and not arxiv_of_doi:
+        keys.append(f"DOI {doi.lower()}")
+    if arxiv:
+        keys.append(f"arXiv id {arxiv}")
+    if arxiv_of_doi and arxiv_of_doi != arxiv:
+        keys.append(f"arXiv id {arxiv_of_doi}")
+    return keys
 
 
 def doi_url(doi: str) -> str:

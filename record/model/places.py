@@ -7,16 +7,18 @@ from pydantic import ValidationError
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
-from record.model.items import Correction
+from record.model.items import Correction, Item
 from record.model.kinds import item_kind
 from record.model.traits import FIXED, MAIN, Trait
 from record.text.plain import as_list, nearest, shorten
 
 
 class Place(NamedTuple):
-    """`name` is an item's id, a section's name, or empty for the entry itself."""
+    """An entry, one of its sections or items, or one field of the entry or of an item."""
 
+    # An item's id or a section's name. Empty for the entry itself.
     name: str = ""
+    # Empty for a whole entry or item, and for a section.
     field: str = ""
 
     @property
@@ -25,101 +27,98 @@ class Place(NamedTuple):
 
     @property
     def holds_value(self) -> bool:
+        """Whether it is a field or a section, and not a whole entry or item."""
         return bool(self.field) or self.is_section
 
     def __str__(self) -> str:
-        return ".".join(filter(None, self))
+        if self.name and self.field:
+            return f"{self.name}.{self.field}"
+        return self.name or self.field
 
 
+# The target of a withdrawal of all of an entry.
 WHOLE_ENTRY = Place()
-DRAFT = Place("", "draft")
+# The target of a correction that makes an entry a draft again, or finishes it again.
+DRAFT = Place(field="draft")
 
 
 class Places:
+    """The places in one entry."""
+
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.items = {item.id: item for item in entry.items()}
         self.headings = entry.headings()
 
     def find(self, target: str) -> Place:
-        """Raises ValueError with the cause."""
+        """The place that a target names, such as `C1.statement`, `summary` or `Key insight`.
+
+        It may start with the entry's own id. Raises ValueError with the cause.
+        """
         head, _, rest = target.strip().partition(".")
-        if ids.entry_id(head, self.entry.PREFIXES) in (self.entry.id, *self.entry.aliases):
+        if self._is_own_id(head):
             return self.find(rest) if rest else WHOLE_ENTRY
-        if item := self.items.get(ids.item_id(head) or ""):
-            field, fields = rest.strip().lower(), item.fields()
-            if field and (field not in fields or fields[field].has(FIXED)):
-                raise self._unknown(target, [f"{item.id}.{name}" for name in fields])
-            if field and isinstance(item, Correction):
-                raise ValueError(
-                    f"a correction is corrected by a remark on all of it; write target: {item.id}"
-                )
-            return Place(item.id, field)
-        if (
-            not rest
-            and head.lower() not in self.headings
-            and (spec := self.entry.fields().get(head.lower()))
-        ):
+
+        item = self.items.get(ids.item_id(head) or "")
+        if item:
+            return self._place_in_item(item, field=rest.strip().lower(), target=target)
+
+        # A section keeps its name against a field that was added to the format later.
+        spec = self.entry.fields().get(head.lower())
+        if spec and not rest and spec.name not in self.headings:
             if spec.has(FIXED):
-                raise ValueError(
-                    f"“{head}” cannot be corrected as a whole; name an item, a section or another field"
-                )
-            return Place("", spec.name)
-        if (name := ids.heading_slug(target)) in self.headings:
-            return Place(name)
+                cure = "name an item, a section or another field"
+                raise ValueError(f"“{head}” cannot be corrected as a whole; {cure}")
+            return Place(field=spec.name)
+
+        section = ids.heading_slug(target)
+        if section in self.headings:
+            return Place(section)
         if not target.strip():
             return WHOLE_ENTRY
-        raise self._unknown(target, [*self.items, *self.headings, *self.entry.fields()])
+        raise self._no_such_place(target, [*self.items, *self.headings, *self.entry.fields()])
 
     def found(self, target: str) -> Place | None:
+        """Like `find`, but gives None where there is no such place."""
         try:
             return self.find(target)
         except ValueError:
             return None
 
     def holder(self, place: Place) -> Model:
+        """The item that a place is in, or otherwise the entry."""
         return self.items.get(place.name, self.entry)
 
     def spec(self, place: Place) -> FieldSpec:
-        """Of a place that holds a value."""
-        return (
-            self.entry.fields()["sections"]
-            if place.is_section
-            else self.holder(place).fields()[place.field]
-        )
+        """The field of a place that holds a value. For a section, that is `sections`."""
+        if place.is_section:
+            return self.entry.fields()["sections"]
+        return self.holder(place).fields()[place.field]
 
     def main_field(self, place: Place) -> Place | None:
-        """The place itself if it holds a value, or else its item's chief text."""
+        """The place itself if it holds a value, or else its item's chief text if there is one."""
         if place.holds_value:
             return place
-        return next(
-            (Place(place.name, spec.name) for spec in self.holder(place).fields_with(MAIN)), None
-        )
+        main_fields = self.holder(place).fields_with(MAIN)
+        if not main_fields:
+            return None
+        return Place(place.name, main_fields[0].name)
 
     def value(self, place: Place) -> Any:
         if place.is_section:
-            return self.entry.sections[self.headings[place.name]]
+            heading = self.headings[place.name]
+            return self.entry.sections[heading]
         return self.holder(place).value(place.field)
 
     def date(self, place: Place) -> str:
-        return (self.items[place.name].date if place.name in self.items else "") or self.entry.date
-
-    def typed_as_it_was(self, place: Place, raw: Any) -> Any:
-        """An earlier value need not be among today's declared `values`."""
-        spec = self.spec(place)
-        words = as_list(raw) if spec.is_list else [raw]
-        if (
-            raw
-            and spec.choices
-            and spec.has(Trait.DECLARED)
-            and all(isinstance(word, str) for word in words)
-        ):
-            typed = tuple(word.strip().lower() for word in words)
-            return typed if spec.is_list else typed[0]
-        return self.typed(place, raw)
+        """The day on which a place was written: its item's date, or failing that the entry's."""
+        item = self.items.get(place.name)
+        if item and item.date:
+            return item.date
+        return self.entry.date
 
     def typed(self, place: Place, raw: Any) -> Any:
-        """A value as read from YAML, typed as its field. Raises ValueError with the cause."""
+        """Convert a value read from YAML to the place's type. Raises ValueError with the cause."""
         if place.is_section:
             if not isinstance(raw, str | None):
                 raise ValueError("a section holds text")
@@ -127,16 +126,45 @@ class Places:
         try:
             return self.holder(place).typed_value(place.field, raw, self.entry.PREFIXES)
         except ValidationError as error:
-            raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+            message = error.errors()[0]["msg"]
+            raise ValueError(message.removeprefix("Value error, ")) from None
 
-    def _unknown(self, target: str, choices: list[str]) -> ValueError:
-        spelled = {choice.lower(): choice for choice in choices if choice.lower() != target.lower()}
-        best = nearest(target, list(spelled))
-        cure = (
-            f"did you mean {spelled[best]}?"
-            if best
-            else "name a field, a section, an item or an item's field"
-        )
-        return ValueError(
-            f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected; {cure}"
-        )
+    def typed_as_it_was(self, place: Place, raw: Any) -> Any:
+        """Like `typed`, but an earlier value need not be among the `values` declared today."""
+        spec = self.spec(place)
+        if not raw or not spec.choices or not spec.has(Trait.DECLARED):
+            return self.typed(place, raw)
+        words = as_list(raw) if spec.is_list else [raw]
+        if not all(isinstance(word, str) for word in words):
+            return self.typed(place, raw)
+        if spec.is_list:
+            return tuple(word.strip().lower() for word in words)
+        return raw.strip().lower()
+
+    def _is_own_id(self, text: str) -> bool:
+        name = ids.entry_id(text, self.entry.PREFIXES)
+        return name == self.entry.id or name in self.entry.aliases
+
+    def _place_in_item(self, item: Item, field: str, target: str) -> Place:
+        if not field:
+            return Place(item.id)
+        spec = item.fields().get(field)
+        if spec is None or spec.has(FIXED):
+            raise self._no_such_place(target, [f"{item.id}.{name}" for name in item.fields()])
+        if isinstance(item, Correction):
+            raise ValueError(
+                f"a correction is corrected by a remark on all of it; write target: {item.id}"
+            )
+        return Place(item.id, field)
+
+    def _no_such_place(self, target: str, choices: list[str]) -> ValueError:
+        by_lower_case = {choice.lower(): choice for choice in choices}
+        # A fixed field is among the choices, and must not be offered as the cure for itself.
+        by_lower_case.pop(target.lower(), None)
+        best = nearest(target, list(by_lower_case))
+        if best:
+            cure = f"did you mean {by_lower_case[best]}?"
+        else:
+            cure = "name a field, a section, an item or an item's field"
+        problem = f"“{shorten(target, 60)}” is not a place in {self.entry.id} that can be corrected"
+        return ValueError(f"{problem}; {cure}")

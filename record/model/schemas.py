@@ -1,4 +1,8 @@
-"""JSON Schemas for editors, which read YAML with their own types and so must be told what else the tool accepts."""
+"""JSON Schemas, for completion and checking in editors.
+
+An editor reads YAML with YAML's own types, and knows nothing of the other forms that the tool
+accepts. So pydantic's schema of each field is loosened here until the editor accepts them too.
+"""
 
 import json
 from typing import Any
@@ -7,65 +11,92 @@ from record.model.base import Model
 from record.model.registry import Registry
 from record.model.settings import Settings
 
-_SCALAR = ["string", "number", "boolean", "null"]
+Schema = dict[str, Any]
+
+# The version of JSON Schema that editors support best.
+_DIALECT = "http://json-schema.org/draft-07/schema#"
+# The tool reads any scalar as text, where an editor would see 2019 as a number.
+_ANY_SCALAR = ["string", "number", "boolean", "null"]
+# An entry whose `draft` is there, and is neither false nor empty.
+_IS_A_DRAFT = {
+    "required": ["draft"],
+    "properties": {"draft": {"not": {"enum": [False, None]}}},
+}
 
 
 def schema_files(registry: Registry) -> dict[str, str]:
-    """The text of each schema, by file name."""
+    """The text of the schema of each kind of entry and of record.yaml, by file name."""
     models: dict[str, type[Model]] = {**registry.models, "record": Settings}
-    return {
-        f"{name}.schema.json": json.dumps(_schema(model), indent=2, ensure_ascii=False) + "\n"
-        for name, model in models.items()
-    }
+    files = {}
+    for name, model in models.items():
+        text = json.dumps(_schema_of(model), indent=2, ensure_ascii=False)
+        files[f"{name}.schema.json"] = text + "\n"
+    return files
 
 
-def _schema(model: type[Model]) -> dict[str, Any]:
+def _schema_of(model: type[Model]) -> Schema:
     schema = model.model_json_schema()
     definitions = schema.get("$defs", {})
-    for shape in (schema, *definitions.values()):
-        shape["properties"] = {
-            name: _as_typed(field) for name, field in shape["properties"].items()
-        }
+    for mapping in (schema, *definitions.values()):
+        fields = mapping["properties"]
+        mapping["properties"] = {name: _loosen(field) for name, field in fields.items()}
     if "Name" in definitions:
+        # A name may also be written on one line.
         definitions["Name"]["type"] = ["object", "string"]
     if model.required():
-        schema["if"] = {
-            "required": ["draft"],
-            "properties": {"draft": {"not": {"enum": [False, None]}}},
-        }
-        schema["else"] = {"required": list(model.required()), "properties": _needs_of_lists(model)}
-    return {"$schema": "http://json-schema.org/draft-07/schema#", **schema}
+        schema["if"] = _IS_A_DRAFT
+        schema["else"] = _required_of_no_draft(model)
+    return {"$schema": _DIALECT, **schema}
 
 
-def _needs_of_lists(model: type[Model]) -> dict[str, Any]:
-    elements = {name: element.required() for name, element in model.nested().items()}
-    return {
-        name: {"items": {"required": list(required)}}
-        for name, required in elements.items()
-        if required
-    }
+def _required_of_no_draft(model: type[Model]) -> Schema:
+    """The keys that the entry needs, and those that each element of its lists needs."""
+    lists = {}
+    for key, element in model.nested().items():
+        if element.required():
+            lists[key] = {"items": {"required": list(element.required())}}
+    return {"required": list(model.required()), "properties": lists}
 
 
-def _as_typed(field: dict[str, Any]) -> dict[str, Any]:
+def _loosen(field: Schema) -> Schema:
     described = {key: field[key] for key in ("description", "$ref") if key in field}
-    kind = field.get("type")
+    return described | _accepted_forms(field)
+
+
+def _accepted_forms(field: Schema) -> Schema:
+    """Any field may be left empty, which YAML reads as null."""
     if "anyOf" in field:
-        return described | {"anyOf": field["anyOf"]}
+        return {"anyOf": field["anyOf"]}
     if "enum" in field:
-        any_case = "|".join(
-            "".join(f"[{c.upper()}{c}]" if c.isalpha() else c for c in w) for w in field["enum"]
-        )
-        other = {"type": ["string", "null"], "pattern": f"^({any_case})$"}
-        return described | {"anyOf": [{"enum": field["enum"]}, other]}
-    if kind == "array":
-        element = _as_typed(field["items"])
-        return described | {
-            "anyOf": [{"type": "array", "items": element}, element, {"type": "null"}]
-        }
-    if kind == "object":
-        values = field.get("additionalProperties", True)
-        values = _as_typed(values) if isinstance(values, dict) else values
-        return described | {"type": ["object", "null"], "additionalProperties": values}
-    if kind == "string":
-        return described | {"type": _SCALAR}
-    return described | ({"type": [kind, "string", "null"]} if kind else {})
+        # The plain list stays, since an editor completes from it.
+        words = "|".join(_in_any_case(word) for word in field["enum"])
+        any_case = {"type": ["string", "null"], "pattern": f"^({words})$"}
+        return {"anyOf": [{"enum": field["enum"]}, any_case]}
+
+    match field.get("type"):
+        case None:
+            return {}
+        case "string":
+            return {"type": _ANY_SCALAR}
+        case "array":
+            # A single element may stand without brackets.
+            element = _loosen(field["items"])
+            return {"anyOf": [{"type": "array", "items": element}, element, {"type": "null"}]}
+        case "object":
+            values = field.get("additionalProperties", True)
+            if isinstance(values, dict):
+                values = _loosen(values)
+            return {"type": ["object", "null"], "additionalProperties": values}
+        case flag_or_number:
+            return {"type": [flag_or_number, "string", "null"]}
+
+
+def _in_any_case(word: str) -> str:
+    """A pattern such as `[Oo][Ff][Ff]`, since JSON Schema has no flag for ignoring case."""
+    pattern = ""
+    for character in word:
+        if character.isalpha():
+            pattern += f"[{character.upper()}{character}]"
+        else:
+            pattern += character
+    return pattern
