@@ -1,9 +1,12 @@
-"""Rows, the map or one entry as a document."""
+"""Rows, the map or one note as a document in one of the declared formats."""
 
+import pkgutil
 from typing import Any
 
 from record.engine.snapshot import Snapshot
+from record.model.errors import RecordError
 from record.model.places import Place
+from record.render.formats import FORMATS
 from record.render.templates import Templates
 from record.render.writer import Writer
 from record.text.plain import shorten
@@ -14,86 +17,95 @@ from record.views.row import row_summary, row_view
 def render_rows(
     record: Snapshot, rows: list[str] | None, form: str, *, wording: bool, standalone: str
 ) -> tuple[str, list[str]]:
-    """These rows, or with None the whole map; and remarks on formulas that failed.
+    """The text of these rows, or with None of the whole map, and any remarks for the user.
 
     For a whole LaTeX document, `standalone` is the name of its .bib file.
     """
-    names = [row.id for row in record.rows() if not row.draft] if rows is None else rows
-    views = [row_view(record, row, wording=wording) for row in names]
-    anchors = {one["id"] for row in views for one in (row, *row["parts"], *row["bearings"])}
-    overview = [row_summary(record, row) for row in names] if rows is None else None
-    return _document(
-        record, "map", form, anchors, standalone, {"rows": views, "overview": overview}
-    )
-
-
-def render_brief(record: Snapshot, rows: list[str] | None) -> str:
-    """Each row's answer and latest changes, for a terminal."""
-    names = [row.id for row in record.rows() if not row.draft] if rows is None else rows
-    return as_terminal_text(record, "brief", rows=[row_view(record, row) for row in names])
+    names = _chosen_rows(record, rows)
+    views = [row_view(record, name, wording=wording) for name in names]
+    anchors = set(names)
+    for view in views:
+        anchors.update(part["id"] for part in view["parts"])
+        anchors.update(bearing["id"] for bearing in view["bearings"])
+    overview = None
+    if rows is None:
+        overview = [row_summary(record, name) for name in names]
+    content = {"rows": views, "overview": overview}
+    return _document(record, "map", content, form=form, anchors=anchors, bibliography=standalone)
 
 
 def render_note(
     record: Snapshot, note: str, form: str, *, wording: bool, standalone: str
 ) -> tuple[str, list[str]]:
+    """The text of a note, and any remarks for the user. `standalone` is as for `render_rows`."""
     view = note_view(record, note, wording=wording)
-    anchors = {
-        one["id"]
-        for one in (*view["sections"], *view["claims"], *view["bearings"], *view["errata"])
-    }
-    return _document(record, "note", form, anchors, standalone, {"note": view})
+    places = [*view["sections"], *view["claims"], *view["bearings"], *view["errata"]]
+    anchors = {place["id"] for place in places}
+    content = {"note": view}
+    return _document(record, "note", content, form=form, anchors=anchors, bibliography=standalone)
+
+
+def render_brief(record: Snapshot, rows: list[str] | None) -> str:
+    """Each row's answer and latest changes, for a terminal."""
+    views = [row_view(record, name) for name in _chosen_rows(record, rows)]
+    return as_terminal_text(record, "brief", rows=views)
 
 
 def as_terminal_text(record: Snapshot, template: str, **values: Any) -> str:
-    return Templates(Writer(record)).render(f"{template}.txt", **values)
+    templates = Templates(Writer(record))
+    return templates.render(f"{template}.txt", **values)
 
 
 def formula_remarks(writer: Writer) -> list[str]:
-    """`path:line: cause` for each formula that is shown as source."""
-    record, remarks = writer.record, []
-    for entry, source, cause in dict.fromkeys(writer.failed_formulas):
-        if held := record.by_id.get(entry):
-            line = record.file(held).span(Place(), source).line
-            remarks.append(
-                f"{held.path}:{line}: the formula ${shorten(source, 60)}$ is shown as source: {cause}"
-            )
+    """`path:line: cause` for each formula that the writer had to show as source."""
+    record = writer.record
+    remarks = []
+    for failure in dict.fromkeys(writer.failed_formulas):
+        source_file = record.by_id.get(failure.entry)
+        if not source_file:
+            continue
+        line = record.file(source_file).span(Place(), failure.source).line
+        formula = shorten(failure.source, 60)
+        problem = f"the formula ${formula}$ is shown as source: {failure.cause}"
+        remarks.append(f"{source_file.path}:{line}: {problem}")
     return remarks
 
 
-def _document(
-    record: Snapshot, name: str, form: str, anchors: set[str], standalone: str, data: dict[str, Any]
-) -> tuple[str, list[str]]:
-    writer = _writer(record, form, anchors)
-    templates = Templates(writer)
-    data = {"as_of": record.as_of, "title": record.settings.title, **data}
-    text = templates.render(
-        f"{name}.{form if form in ('csv', 'json') else writer.extension}", data=data, **data
-    )
-    text = text.replace("<!--more-->", "") if form == "html" else text
-    if form == "latex" and standalone:
-        from record.render.latex import stand_ins
+def _chosen_rows(record: Snapshot, rows: list[str] | None) -> list[str]:
+    if rows is None:
+        return [row.id for row in record.rows() if not row.draft]
+    return rows
 
+
+def _document(
+    record: Snapshot,
+    subject: str,
+    content: dict[str, Any],
+    *,
+    form: str,
+    anchors: set[str],
+    bibliography: str,
+) -> tuple[str, list[str]]:
+    """Fills the format's template for `subject`. `anchors` are the ids that the document holds."""
+    if form not in FORMATS:
+        raise RecordError(f"{form} is not a format; use one of {', '.join(FORMATS)}")
+    output_format = FORMATS[form]
+    writer_class: type[Writer] = pkgutil.resolve_name(output_format.writer)
+    writer = writer_class.for_document(record, anchors)
+    templates = Templates(writer)
+
+    template = subject + output_format.ending
+    if not templates.find(f"{template}.j2"):
+        raise RecordError(f"the format {form} has no template; write templates/{template}.j2")
+    data = {"as_of": record.as_of, "title": record.settings.title, **content}
+    text = writer.finish(templates.render(template, data=data, **data))
+
+    if bibliography and output_format.standalone_template:
         text = templates.render(
-            "standalone.tex",
+            output_format.standalone_template,
             body=text,
-            bibliography=standalone,
-            stand_ins=stand_ins(text + writer.plain(data["title"])),
+            bibliography=bibliography,
+            stand_ins=writer.stand_ins(text + writer.plain(data["title"])),
             **data,
         )
-    return text, [*formula_remarks(writer), *templates.remarks()]
-
-
-def _writer(record: Snapshot, form: str, anchors: set[str]) -> Writer:
-    if form == "html":
-        from record.render.html import HtmlWriter
-
-        return HtmlWriter(record, lambda ref: f"#{ref}" if ref in anchors else "")
-    if form == "latex":
-        from record.render.latex import LatexWriter
-
-        return LatexWriter(record)
-    if form in ("markdown", "pandoc"):
-        from record.render.markdown import MarkdownWriter, PandocWriter
-
-        return (PandocWriter if form == "pandoc" else MarkdownWriter)(record)
-    return Writer(record)
+    return text, formula_remarks(writer) + templates.remarks()

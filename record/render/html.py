@@ -3,288 +3,302 @@
 import functools
 import re
 from collections.abc import Callable
-from html import escape, unescape
-from typing import Any
+from html import escape
+from typing import Any, NamedTuple, Self
 
 from markupsafe import Markup
-from rapidfuzz.distance import LCSseq
 
 from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
-from record.render.writer import Writer
-from record.text.markdown import Token, is_plain, losing_nothing, simple_html, tokens
+from record.render.differences import mark_corrected_passages, mark_differing_words
+from record.render.writer import UNKNOWN_WORK, Writer
+from record.text.markdown import Token, is_plain, losing_nothing, tokens
 from record.text.plain import as_text, collapse, printable
 from record.views.contract import ChangeView, Sentence
 
-_TAGS = {
-    "Paragraph": "p", "HtmlBlock": "p", "Emphasis": "em", "Strong": "strong", "BlockQuote": "blockquote",
-    "Item": "li", "TableRow": "tr",
-}  # fmt: skip
-_BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
+# Templates write this wherever the site may split a long page.
+PAGE_BREAK = "<!--more-->"
+
+# What opens and closes each Markdown element that is always written the same way.
+_ELEMENTS = {
+    "Paragraph": ("<p>", "</p>"),
+    "HtmlBlock": ("<p>", "</p>"),
+    "Heading": ("<h3>", "</h3>"),
+    "Emphasis": ("<em>", "</em>"),
+    "Strong": ("<strong>", "</strong>"),
+    "BlockQuote": ("<blockquote>", "</blockquote>"),
+    "Item": ("<li>", "</li>"),
+    "CodeBlock": ('<pre tabindex="0"><code>', "</code></pre>"),
+    "Table": ('<div class="scroll" tabindex="0"><table>', "</tbody></table></div>"),
+    "TableHead": ("<thead><tr>", "</tr></thead><tbody>"),
+    "TableRow": ("<tr>", "</tr>"),
+}
+# What is written for each kind of token that holds no text.
+_BREAKS = {
+    "SoftBreak": "\n",
+    "HardBreak": "<br>",
+    "Rule": "<hr>",
+}
+# The elements within which no id or address becomes a link.
+_UNLINKED_ELEMENTS = frozenset(("Link", "Image", "CodeBlock"))
+# A web address, or a bare DOI.
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
+# A quick sign that text may hold an id, a mention of a row, or an address.
 _MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
-_REST_OF_A_LINE = re.compile(r"[^<\n]*")
-_TAG = re.compile("(<[^>]*>)")
+# A formula between dollars. Prices, as in “$5 and $6”, do not match.
 _FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
-_MOST_WORDS_COMPARED = 5000
+# At the end of an address, these belong to the sentence around it.
+_PUNCTUATION = ".,;:!?'”’]"
+
+
+class _LinkInText(NamedTuple):
+    start: int
+    end: int
+    html: str
+
+
+def no_address(ref: str) -> str:
+    """The `href` of a page on which nothing is linked."""
+    return ""
 
 
 class HtmlWriter(Writer):
-    """`href` gives the address of a reference on this page or site, or nothing."""
+    """`href` gives the address of an id on this page or site, or nothing if it has none."""
 
-    extension = "html"
+    AUTOESCAPE = True
 
-    def __init__(self, record: Snapshot, href: Callable[[str], str] = lambda _: "") -> None:
+    def __init__(self, record: Snapshot, href: Callable[[str], str] = no_address) -> None:
         super().__init__(record)
         self.href = href
+
+    @classmethod
+    def for_document(cls, record: Snapshot, anchors: set[str]) -> Self:
+        def href(ref: str) -> str:
+            return f"#{ref}" if ref in anchors else ""
+
+        return cls(record, href)
+
+    def finish(self, document: str) -> str:
+        return document.replace(PAGE_BREAK, "")
 
     def plain(self, value: Any) -> Markup:
         return plain_html(as_text(value))
 
     def prose(self, text: str, owner: str = "") -> Markup:
+        if not text:
+            return Markup("")
         if is_plain(text):
-            return Markup(f"<p>{self._text(text)}</p>" if text else "")
-        if (simple := simple_html(text)) is not None and text.replace("\n", " ").isprintable():
-            return Markup(self._with_links(simple))
-        return self.prose_by_tokens(text, owner)
+            return Markup(f"<p>{self._with_links(text)}</p>")
 
-    def prose_by_tokens(self, text: str, owner: str = "") -> Markup:
         html: list[str] = []
-        closers: list[str] = []
-        # How many open links or code blocks there are, and whether the table's head is open.
-        sealed, in_head = 0, False
+        open_names: list[str] = []
+        closings: list[str] = []
         for token in tokens(losing_nothing(text)):
-            kind, value = token.kind, token.value
-            if kind == "text" or kind == "literal":
-                html.append(
-                    escape(printable(value))
-                    if sealed
-                    else self._text(value, addresses=kind == "text")
-                )
-            elif kind == "open" or kind == "close":
-                step = 1 if kind == "open" else -1
-                sealed += step * (value in ("Link", "Image", "CodeBlock"))
-                in_head ^= value == "TableHead"
-                opening, closing = (
-                    _element(token, in_head) if kind == "open" else (closers.pop(), None)
-                )
+            if token.kind == "open":
+                opening, closing = _element(token, in_table_head="TableHead" in open_names)
                 html.append(opening)
-                closers += [] if closing is None else [closing]
-            elif kind == "code":
-                html.append(f"<code>{escape(printable(value))}</code>")
+                open_names.append(token.value)
+                closings.append(closing)
+            elif token.kind == "close":
+                open_names.pop()
+                html.append(closings.pop())
             else:
-                html.append(_BREAKS.get(kind) or self._maths(value, kind == "display", owner))
+                may_link = _UNLINKED_ELEMENTS.isdisjoint(open_names)
+                html.append(self._leaf(token, owner, may_link=may_link))
         return Markup("".join(html))
 
     def inline(self, text: str, owner: str = "") -> Markup:
         html = str(self.prose(text, owner))
-        return Markup(
-            html[3:-4] if html.startswith("<p>") and html.find("</p>") == len(html) - 4 else html
-        )
+        is_one_paragraph = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
+        if is_one_paragraph:
+            html = html.removeprefix("<p>").removesuffix("</p>")
+        return Markup(html)
 
     def ref(self, ref: str, text: str | None = None) -> Markup:
-        is_remote = ids.is_remote(ref)
-        return _link(
-            text or ref,
-            self.record.settings.remote_url(ref) if is_remote else self.href(ref),
-            is_remote,
-        )
+        """An id as a link, if it has an address. `text` is shown in place of the id."""
+        if ids.is_remote(ref):
+            return _link(text or ref, self.record.settings.remote_url(ref), "remote")
+        return _link(text or ref, self.href(ref), "ref")
 
     def work(self, ref: str | None) -> Markup:
-        label = self.record.label(ref) if ref else ""
-        if not ref or not label:
-            return self.ref(ref) if ref else Markup("an unknown work")
+        if not ref:
+            return Markup(UNKNOWN_WORK)
+        label = self.record.label(ref)
+        if not label:
+            return self.ref(ref)
         return Markup(f'{self.ref(ref, label)} <span class="id">{escape(ref)}</span>')
 
     def title(self, text: str, owner: str = "") -> Markup:
-        pieces = enumerate(_FORMULA_IN_A_TITLE.split(collapse(text)))
-        return Markup(
-            "".join(
-                self._maths(one, False, owner) if at % 2 else escape(printable(one))
-                for at, one in pieces
-            )
-        )
+        html = []
+        for index, piece in enumerate(_FORMULA_IN_A_TITLE.split(collapse(text))):
+            is_formula = index % 2 == 1
+            if is_formula:
+                html.append(self._maths(piece, owner, display=False))
+            else:
+                html.append(escaped(piece))
+        return Markup("".join(html))
 
     def mark(self, word: str) -> str:
         return f' <span class="mark {word}">{word}</span>'
 
     def say(self, sentence: Sentence) -> Markup:
-        named = (
-            self.ref(one["ref"], one["text"])
-            if one["ref"] and not one["work"]
-            else self._phrase(one)
-            for one in sentence["phrases"]
-        )
-        return Markup("".join(named))
+        html: list[str] = []
+        for phrase in sentence["phrases"]:
+            if phrase["ref"] and not phrase["work"]:
+                html.append(self.ref(phrase["ref"], phrase["text"]))
+            else:
+                html.append(self._phrase(phrase))
+        return Markup("".join(html))
 
     def leading_to(self, html: Markup, ref: str) -> Markup:
-        """Text as a link, unless it holds links of its own."""
-        address = "" if "<a " in html else self.href(ref)
-        return (
-            Markup(f'<a class="title" href="{escape(address)}">{html}</a>')
-            if address and html
-            else html
-        )
+        """Text as a link to `ref`, unless it holds links of its own."""
+        if "<a " in html:
+            return html
+        address = self.href(ref)
+        if not address or not html:
+            return html
+        return Markup(f'<a class="title" href="{escape(address)}">{html}</a>')
 
     def in_place(self, html: Markup, changes: list[ChangeView]) -> Markup:
-        """Marks each corrected passage that stands whole in the text, and leads from it to its earlier form."""
-        if not changes:
-            return Markup(html)
-        pieces = _TAG.split(html)
-        for change in (
-            one for one in changes if one["form"] == "passage" and one["kind"] != "wording"
-        ):
-            pattern = re.compile(
-                r"\s+".join(map(re.escape, str(self.plain(change["now"])).split()))
-            )
-            found = [
-                (at, match)
-                for at in range(0, len(pieces), 2)
-                for match in pattern.finditer(pieces[at])
-            ]
-            if len(found) == 1 and not _is_within_markup(pieces[: found[0][0]]):
-                at, match = found[0]
-                until = f"Until {change['date']}: {self.plain(change['was'])}"
-                note = f'<a class="corrected" href="#{change["id"]}" title="{until}">'
-                pieces[at : at + 1] = [
-                    pieces[at][: match.start()],
-                    note,
-                    match[0],
-                    "</a>",
-                    pieces[at][match.end() :],
-                ]
-        return Markup("".join(pieces))
+        """The text, with a link from each corrected passage to its correction."""
+        return mark_corrected_passages(html, changes, self.plain)
 
     def tag(self, tag: str) -> Markup:
         return self.plain(tag)
 
     def linked(self, message: str) -> Markup:
         """A message of the tool's own, with its ids as links and its commands as code."""
-        pieces = enumerate(message.split("`"))
-        return Markup(
-            "".join(
-                f"<code>{escape(printable(one))}</code>" if at % 2 else self._text(one)
-                for at, one in pieces
-            )
-        )
+        html = []
+        for index, piece in enumerate(message.split("`")):
+            is_command = index % 2 == 1
+            if is_command:
+                html.append(f"<code>{escaped(piece)}</code>")
+            else:
+                html.append(self._with_links(piece))
+        return Markup("".join(html))
 
     def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
-        """Both texts, with the words that differ marked. A formula cannot be cut into words."""
-        if any(isinstance(side, str) and side.count("$") > 1 for side in (was, now)):
+        """Both values, with the words that differ marked."""
+        # A formula cannot be cut into words.
+        if _may_hold_a_formula(was) or _may_hold_a_formula(now):
             return self.title(as_text(was)), self.title(as_text(now))
-        old, new = (re.findall(r"\S+\s*", printable(as_text(side))) for side in (was, now))
-        runs = [("replace", 0, len(old), 0, len(new))]
-        if len(old) + len(new) < _MOST_WORDS_COMPARED:
-            found = LCSseq.opcodes(
-                *([word.strip().rstrip(",") for word in side] for side in (old, new))
-            )
-            runs = [
-                (one.tag, one.src_start, one.src_end, one.dest_start, one.dest_end) for one in found
-            ]
+        return mark_differing_words(as_text(was), as_text(now))
 
-        def marked(words: list[str], tag: str, same: bool) -> str:
-            text = escape("".join(words))
-            return text if same or not text else f"<{tag}>{text.rstrip()}</{tag}> "
+    def _leaf(self, token: Token, owner: str, *, may_link: bool) -> str:
+        """A token that neither opens nor closes an element."""
+        if token.kind in ("text", "literal"):
+            if not may_link:
+                return escaped(token.value)
+            # A literal may be a link that was refused, so no address in it is followed.
+            return self._with_links(token.value, addresses=token.kind == "text")
+        if token.kind == "code":
+            return f"<code>{escaped(token.value)}</code>"
+        if token.kind in _BREAKS:
+            return _BREAKS[token.kind]
+        return self._maths(token.value, owner, display=token.kind == "display")
 
-        before = "".join(marked(old[a:b], "del", tag == "equal") for tag, a, b, _, _ in runs)
-        after = "".join(marked(new[a:b], "ins", tag == "equal") for tag, _, _, a, b in runs)
-        return Markup(before.replace("</del> <del>", " ")), Markup(
-            after.replace("</ins> <ins>", " ")
-        )
-
-    def _with_links(self, html: str) -> str:
-        """Each line of text in which something may link is written again."""
-        html, pieces, done = html.replace("'", "&#x27;").replace('"', "&quot;"), [], 0
-        for sign in _MAY_LINK.finditer(html):
-            if sign.start() >= done:
-                start = max(html.rfind(">", 0, sign.start()), html.rfind("\n", 0, sign.start())) + 1
-                end = _REST_OF_A_LINE.match(html, sign.start()).end()  # type: ignore[union-attr]
-                pieces += [html[done:start], self._text(unescape(html[start:end]))]
-                done = end
-        return "".join([*pieces, html[done:]])
-
-    def _text(self, text: str, *, addresses: bool = True) -> str:
+    def _with_links(self, text: str, *, addresses: bool = True) -> str:
+        """Escaped text, in which ids, and on request addresses, are links."""
         text = printable(text)
         if not _MAY_LINK.search(text):
             return escape(text)
-        links: list[tuple[int, int, str]] = []
-        for start, end in mentions.spans_in_text(text, self.record.registry.prefixes):
-            if resolved := self.record.resolve_mention(text[start:end]):
-                end = start + resolved[1]
-                links.append((start, end, self.ref(resolved[0], text[start:end])))
-        for match in _ADDRESS.finditer(text) if addresses and "/" in text else ():
-            address = _trimmed(match[0])
-            url = doi_url(address) if address.startswith("10.") else address
-            links.append(
-                (
-                    match.start(),
-                    match.start() + len(address),
-                    f'<a href="{escape(url)}">{escape(address)}</a>',
-                )
-            )
-        html, at = [], 0
-        for start, end, link in sorted(links):
-            if start >= at:
-                html += [escape(text[at:start]), link]
-                at = end
-        return "".join([*html, escape(text[at:])])
+        links = self._links_to_ids(text)
+        if addresses and "/" in text:
+            links += _links_to_addresses(text)
 
-    def _maths(self, source: str, display: bool, owner: str) -> str:
-        if formula := self.formula(source, display, owner):
-            return (
-                f'<span class="display" tabindex="0">{formula.mathml}</span>'
-                if display
-                else formula.mathml
-            )
-        fence = "$$" if display else "$"
-        return f'<code class="formula">{fence}{escape(printable(source))}{fence}</code>'
+        html = []
+        position = 0
+        for link in sorted(links):
+            # An id may lie within an address, which is a link already.
+            if link.start >= position:
+                html.append(escape(text[position : link.start]))
+                html.append(link.html)
+                position = link.end
+        html.append(escape(text[position:]))
+        return "".join(html)
+
+    def _links_to_ids(self, text: str) -> list[_LinkInText]:
+        links = []
+        for start, end in mentions.spans_in_text(text, self.record.registry.prefixes):
+            resolved = self.record.resolve_mention(text[start:end])
+            if resolved:
+                ref, length = resolved
+                end = start + length
+                links.append(_LinkInText(start, end, self.ref(ref, text[start:end])))
+        return links
+
+    def _maths(self, source: str, owner: str, *, display: bool) -> str:
+        """A formula as MathML, or as its source if it cannot be typeset."""
+        formula = self.formula(source, display, owner)
+        if not formula:
+            fence = "$$" if display else "$"
+            return f'<code class="formula">{fence}{escaped(source)}{fence}</code>'
+        if display:
+            return f'<span class="display" tabindex="0">{formula.mathml}</span>'
+        return formula.mathml
+
+
+def escaped(text: str) -> str:
+    """Text that is safe in HTML or SVG, with no control character."""
+    return escape(printable(text))
 
 
 def plain_html(text: str) -> Markup:
-    return Markup(escape(printable(collapse(text))))
+    return Markup(escaped(collapse(text)))
 
 
 @functools.lru_cache(maxsize=8192)
-def _link(text: str, address: str | None, is_remote: bool) -> Markup:
-    shown = escape(printable(text))
-    return Markup(
-        f'<a class="{"remote" if is_remote else "ref"}" href="{escape(address)}">{shown}</a>'
-        if address
-        else shown
-    )
+def _link(text: str, address: str | None, css_class: str) -> Markup:
+    if not address:
+        return Markup(escaped(text))
+    return Markup(f'<a class="{css_class}" href="{escape(address)}">{escaped(text)}</a>')
 
 
-def _is_within_markup(pieces: list[str]) -> bool:
-    """Within a link or a formula, neither of which can hold a link."""
-    tags = "".join(pieces[1::2])
-    return tags.count("<a ") > tags.count("</a>") or tags.count("<math") > tags.count("</math>")
+def _may_hold_a_formula(value: Any) -> bool:
+    return isinstance(value, str) and value.count("$") > 1
 
 
-def _trimmed(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    unopened = address.count(")") - address.count("(")
+def _links_to_addresses(text: str) -> list[_LinkInText]:
+    links = []
+    for match in _ADDRESS.finditer(text):
+        address = _without_punctuation(match[0])
+        url = doi_url(address) if address.startswith("10.") else address
+        html = f'<a href="{escape(url)}">{escape(address)}</a>'
+        links.append(_LinkInText(match.start(), match.start() + len(address), html))
+    return links
+
+
+def _without_punctuation(address: str) -> str:
+    """Drops the signs of the sentence around an address, but not a bracket that it opened."""
+    unopened_brackets = address.count(")") - address.count("(")
     end = len(address)
-    while address[end - 1] in ".,;:!?'”’]" or (address[end - 1] == ")" and unopened > 0):
-        unopened -= address[end - 1] == ")"
+    while True:
+        last = address[end - 1]
+        if last == ")" and unopened_brackets > 0:
+            unopened_brackets -= 1
+        elif last not in _PUNCTUATION:
+            return address[:end]
         end -= 1
-    return address[:end]
 
 
-def _element(token: Token, in_head: bool) -> tuple[str, str]:
-    name, detail = token.value, token.detail
+def _element(token: Token, *, in_table_head: bool) -> tuple[str, str]:
+    """What opens and closes the element that a token opens."""
+    name = token.value
+    if name in _ELEMENTS:
+        return _ELEMENTS[name]
     if name in ("Link", "Image"):
-        # An image is shown as a link, so that reading a page sends no request elsewhere.
-        return f'<a href="{escape(detail["dest_url"])}">{"Image: " * (name == "Image")}', "</a>"
+        opening = f'<a href="{escape(token.detail["dest_url"])}">'
+        if name == "Image":
+            # An image is shown as a link, so that reading a page sends no request elsewhere.
+            opening += "Image: "
+        return opening, "</a>"
+    if name == "List" and token.detail is None:
+        return "<ul>", "</ul>"
     if name == "List":
-        return ("<ul>", "</ul>") if detail is None else (f'<ol start="{detail}">', "</ol>")
-    if name == "Table":
-        return '<div class="scroll" tabindex="0"><table>', "</tbody></table></div>"
-    if name == "TableHead":
-        return "<thead><tr>", "</tr></thead><tbody>"
-    if name == "CodeBlock":
-        return '<pre tabindex="0"><code>', "</code></pre>"
-    tag = _TAGS.get(name) or {"Heading": "h3", "TableCell": "th" if in_head else "td"}.get(
-        name, "span"
-    )
-    return f"<{tag}>", f"</{tag}>"
+        return f'<ol start="{token.detail}">', "</ol>"
+    if name == "TableCell" and in_table_head:
+        return "<th>", "</th>"
+    if name == "TableCell":
+        return "<td>", "</td>"
+    return "<span>", "</span>"

@@ -1,109 +1,150 @@
 """LaTeX output."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from anyascii import anyascii
 
 from record.formats.texchars import tex_maths, tex_text
-from record.model.kinds import WORK
 from record.render.writer import Writer
 from record.text.markdown import Token, losing_nothing, tokens
 from record.text.plain import collapse, printable
 from record.views.work import citation_key
 
+# What opens and closes each Markdown element that is always written the same way.
 _ELEMENTS = {
-    "Paragraph": ("", "\n\n"), "HtmlBlock": ("", "\n\n"), "Emphasis": ("\\emph{", "}"), "Strong": ("\\textbf{", "}"),
-    "Heading": ("\\textbf{", "}\n\n"), "BlockQuote": ("\\begin{quote}\n", "\\end{quote}\n"),
+    "Paragraph": ("", "\n\n"),
+    "HtmlBlock": ("", "\n\n"),
+    "Emphasis": ("\\emph{", "}"),
+    "Strong": ("\\textbf{", "}"),
+    "Heading": ("\\textbf{", "}\n\n"),
+    "BlockQuote": ("\\begin{quote}\n", "\\end{quote}\n"),
     "Item": ("\\item{} ", "\n"),
-    "CodeBlock": ("{\\ttfamily\\raggedright ", "\\par}\n\n"), "TableHead": ("", "\\\\ \\hline\n"),
-    "TableRow": ("", "\\\\\n"), "TableCell": ("{}", " &"),
-}  # fmt: skip
-_BREAKS = {"SoftBreak": "\n", "HardBreak": "\\leavevmode\\newline{}", "Rule": "\\medskip\n\n"}
-# LaTeX allows four levels of each kind of list, and six in all; the templates use two.
+    "CodeBlock": ("{\\ttfamily\\raggedright ", "\\par}\n\n"),
+    "TableHead": ("", "\\\\ \\hline\n"),
+    "TableRow": ("", "\\\\\n"),
+    "TableCell": ("{}", " &"),
+}
+# What is written for each kind of token that holds no text.
+_BREAKS = {
+    "SoftBreak": "\n",
+    "HardBreak": "\\leavevmode\\newline{}",
+    "Rule": "\\medskip\n\n",
+}
+# The elements that LaTeX counts as lists.
+_LISTS = ("List", "BlockQuote")
+# LaTeX nests one kind of list four deep, and all kinds six deep. The templates use two levels.
 _DEEPEST_LIST = 2
-_WHOLE_DISPLAYS = re.compile(r"\\(begin|end)\{(align|gather|equation|multline)\*?\}")
+# The share of a line that a table's columns divide among them.
+_TABLE_WIDTH = 0.85
+# Environments that start a display of their own, and so cannot stand within \[ and \].
+_DISPLAY_ENVIRONMENT = re.compile(r"\\(begin|end)\{(align|gather|equation|multline)\*?\}")
+# With this TeX can spell any character, a brace or a backslash included.
+_CHARACTER_ESCAPE = "^^"
+
+
+class _OpenElement(NamedTuple):
+    name: str
+    closing: str
 
 
 class LatexWriter(Writer):
-    extension = "tex"
+    # Braces are too common in LaTeX to mark anything else there.
+    DELIMITERS = ("<%", "%>", "<<", ">>", "<#", "#>")
+
+    def stand_ins(self, document: str) -> str:
+        """Declarations that let pdflatex set, in Latin letters, what it has no font for."""
+        declarations = []
+        for character in sorted(set(document)):
+            if not character.isascii():
+                latin = tex_text(anyascii(character))
+                declarations.append(f"\\DeclareUnicodeCharacter{{{ord(character):04X}}}{{{latin}}}")
+        return "\n".join(declarations)
 
     def plain(self, value: Any) -> str:
         return tex_text(super().plain(value), scripts=False)
 
     def prose(self, text: str, owner: str = "") -> str:
         written: list[str] = []
-        open_elements: list[tuple[str, str]] = []
+        stack: list[_OpenElement] = []
         for token in tokens(losing_nothing(printable(text))):
-            kind, value = token.kind, token.value
-            if kind == "open":
-                depth = sum(name in ("List", "BlockQuote") for name, _ in open_elements)
-                opening, closing = _element(token, depth)
+            if token.kind == "open":
+                list_depth = sum(element.name in _LISTS for element in stack)
+                opening, closing = _element(token, list_depth)
                 written.append(opening)
-                open_elements.append((value, closing))
-            elif kind == "close":
-                if value in ("TableRow", "TableHead"):
+                stack.append(_OpenElement(token.value, closing))
+            elif token.kind == "close":
+                if token.value in ("TableRow", "TableHead"):
+                    # No & follows the last cell of a row.
                     written[-1] = " "
-                written.append(open_elements.pop()[1])
-            elif kind in ("math", "display"):
-                in_cell = any(name == "TableCell" for name, _ in open_elements)
-                written.append(self._maths(value, kind == "display" and not in_cell, owner))
-            elif open_elements and open_elements[-1][0] == "CodeBlock":
-                written.append(tex_text(value, scripts=False).replace("\n", "\\par\n"))
-            elif kind == "code":
-                written.append(f"\\texttt{{{tex_text(value, scripts=False)}}}")
+                written.append(stack.pop().closing)
             else:
-                written.append(_BREAKS.get(kind) or tex_text(value))
+                written.append(self._leaf(token, stack, owner))
         return "".join(written).strip()
 
     def inline(self, text: str, owner: str = "") -> str:
         return collapse(self.prose(collapse(text), owner))
 
     def work(self, ref: str | None) -> str:
-        if not ref or ref not in self.record.outlines or not WORK.names(ref):
+        if not ref or not self._is_citable(ref):
             return super().work(ref)
-        return f"{self.plain(self.record.label(ref) or ref)}~{self.cite([ref])}"
+        label = self.plain(self.record.label(ref) or ref)
+        return f"{label}~{self.cite([ref])}"
 
     def mark(self, word: str) -> str:
         return f" \\textsc{{[{word}]}}"
 
     def cite(self, works: list[str]) -> str:
-        keys = [
-            citation_key(self.record, work)
-            for work in works
-            if work in self.record.outlines and WORK.names(work)
-        ]
-        # ^^ is how TeX spells any character, a brace included.
-        return f"\\cite{{{','.join(keys).replace('^^', '')}}}" if keys else ""
+        """One \\cite for those of the ids that are works of this record, or else nothing."""
+        keys = [citation_key(self.record, work) for work in works if self._is_citable(work)]
+        if not keys:
+            return ""
+        safe_keys = ",".join(keys).replace(_CHARACTER_ESCAPE, "")
+        return f"\\cite{{{safe_keys}}}"
+
+    def _leaf(self, token: Token, stack: list[_OpenElement], owner: str) -> str:
+        """A token that neither opens nor closes an element."""
+        if token.kind in ("math", "display"):
+            in_cell = any(element.name == "TableCell" for element in stack)
+            display = token.kind == "display" and not in_cell
+            return self._maths(token.value, display, owner)
+        if stack and stack[-1].name == "CodeBlock":
+            return tex_text(token.value, scripts=False).replace("\n", "\\par\n")
+        if token.kind == "code":
+            return _typewriter(token.value)
+        if token.kind in _BREAKS:
+            return _BREAKS[token.kind]
+        return tex_text(token.value)
 
     def _maths(self, source: str, display: bool, owner: str) -> str:
         """Only what the MathML converter accepts stays maths, so a formula cannot read a file."""
         formula = self.formula(source, display, owner)
-        if not formula or "^^" in formula.tex:
-            return f"\\texttt{{{tex_text(f'${collapse(source)}$', scripts=False)}}}"
-        tex = _WHOLE_DISPLAYS.sub(r"\\\1{aligned}", collapse(tex_maths(formula.tex)))
-        return f"\\[{tex}\\]" if display else f"${tex or ' '}$"
+        if not formula or _CHARACTER_ESCAPE in formula.tex:
+            return _typewriter(f"${collapse(source)}$")
+        tex = collapse(tex_maths(formula.tex))
+        tex = _DISPLAY_ENVIRONMENT.sub(r"\\\1{aligned}", tex)
+        if display:
+            return f"\\[{tex}\\]"
+        # Two dollars with nothing between them would open a display.
+        return f"${tex or ' '}$"
 
 
-def stand_ins(document: str) -> str:
-    """Declarations that let pdflatex set, in Latin letters, what it has no font for."""
-    signs = sorted({sign for sign in document if not sign.isascii()})
-    return "\n".join(
-        f"\\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{{tex_text(anyascii(sign))}}}"
-        for sign in signs
-    )
+def _typewriter(text: str) -> str:
+    return f"\\texttt{{{tex_text(text, scripts=False)}}}"
 
 
-def _element(token: Token, depth: int) -> tuple[str, str]:
-    name, detail = token.value, token.detail
+def _element(token: Token, list_depth: int) -> tuple[str, str]:
+    """What opens and closes the element that a token opens."""
+    name = token.value
     if name in ("Link", "Image"):
-        return "", f" (\\texttt{{{tex_text(detail['dest_url'], scripts=False)}}})"
-    if name in ("List", "BlockQuote") and depth >= _DEEPEST_LIST:
+        return "", f" ({_typewriter(token.detail['dest_url'])})"
+    if name in _LISTS and list_depth >= _DEEPEST_LIST:
         return "", ""
     if name == "List":
-        kind = "itemize" if detail is None else "enumerate"
-        return f"\n\\begin{{{kind}}}\n", f"\\end{{{kind}}}\n"
+        environment = "itemize" if token.detail is None else "enumerate"
+        return f"\n\\begin{{{environment}}}\n", f"\\end{{{environment}}}\n"
     if name == "Table":
-        column = f"p{{{0.85 / len(detail):.3f}\\linewidth}}"
-        return f"\\noindent\\begin{{tabular}}{{{column * len(detail)}}}\n", "\\end{tabular}\n\n"
+        column_count = len(token.detail)
+        column = f"p{{{_TABLE_WIDTH / column_count:.3f}\\linewidth}}"
+        return f"\\noindent\\begin{{tabular}}{{{column * column_count}}}\n", "\\end{tabular}\n\n"
     return _ELEMENTS.get(name, ("", ""))

@@ -1,59 +1,70 @@
-"""Markdown and Pandoc output. Prose passes through as typed, but for what a reader's renderer would act on."""
+"""Markdown and Pandoc output.
+
+Prose passes through as it was typed, except for what a reader's renderer would act on.
+"""
 
 import re
 from typing import Any
 
-from record.model.kinds import WORK
 from record.render.writer import Writer
-from record.text.markdown import is_plain, losing_nothing, tokens
+from record.text.markdown import Token, is_plain, losing_nothing, tokens
 from record.text.plain import collapse
 from record.views.work import citation_key
 
-_SPECIAL = re.compile(r"[\\`*\[\]<|$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
-_IN_LITERAL = re.compile(r"[\\`*_\[\]<]")
-_UNPARSED_TAG = re.compile(r"\\.|<(?=[A-Za-z/!?])")
+# What Markdown would take for markup in plain text. An underscore within a word is harmless.
+_MARKUP_IN_PLAIN_TEXT = re.compile(r"[\\`*\[\]<|$~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+# What would turn a literal back into a tag, a link or emphasis.
+_MARKUP_IN_A_LITERAL = re.compile(r"[\\`*_\[\]<]")
+# What a renderer that knows no maths would take, in a formula, for the start of a tag or a link.
+_MARKUP_IN_A_FORMULA = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
+# The start of a definition of a link to anything but a web address.
+_UNSAFE_DEFINITION = re.compile(r"(?m)^( {0,3})\[(?=[^\]\n]{1,200}\]: *<?(?!https?://)[A-Za-z]+:)")
+
+# The next three match an escape first, so as to pass over it. Group 1 is what needs escaping.
+_TAG_START = re.compile(r"\\.|(<)(?=[A-Za-z/!?])")
+_PIPE = re.compile(r"\\.|(\|)")
 _PANDOC_MARKUP = re.compile(r"\\[^A-Za-z]|(\\|[\^~{]|(?<![\[\w])(?<!; )@)")
-_AFTERWARDS = "\n\nend"
+
+# A citation key that Pandoc reads without braces around it.
+_SIMPLE_KEY = re.compile(r"\w+(?:[:.+/-]\w+)*")
+# What opens a block of code.
+_FENCE = re.compile(rb"`+|~+")
+# This is parsed after the text. A code block that reaches into it was never closed.
+_FOLLOWING_PARAGRAPH = "\n\nend"
+# The kinds of token whose source may need escaping.
+_TYPED_KINDS = ("literal", "text", "math", "display")
 
 
 class MarkdownWriter(Writer):
-    extension = "md"
-
     def plain(self, value: Any) -> str:
-        return self._running_text(_SPECIAL.sub(r"\\\g<0>", super().plain(value)))
+        text = _MARKUP_IN_PLAIN_TEXT.sub(r"\\\g<0>", super().plain(value))
+        return self._running_text(text)
 
     def prose(self, text: str, owner: str = "") -> str:
         text = losing_nothing(super().prose(text))
         if is_plain(text):
             return self._running_text(text)
-        source, pieces, at, in_code = text.encode(), [], 0, False
-        closing = ""
-        for token in tokens(text + _AFTERWARDS):
+
+        source = text.encode()
+        written = []
+        position = 0
+        in_code = False
+        missing_fence = ""
+        for token in tokens(text + _FOLLOWING_PARAGRAPH):
             if token.value == "CodeBlock" and token.kind in ("open", "close"):
                 in_code = token.kind == "open"
-                # A fence left open would swallow the rest of the document.
-                if token.end > len(source) + 2 and (
-                    fence := re.match(rb"`+|~+", source[token.start :])
-                ):
-                    closing = "\n" + fence[0].decode()
-            elif (
-                token.kind in ("literal", "text", "math", "display")
-                and not in_code
-                and at <= token.start < len(source)
-            ):
+                missing_fence = _missing_fence(token, source) or missing_fence
+            elif in_code or token.kind not in _TYPED_KINDS:
+                continue
+            elif position <= token.start < len(source):
                 typed = source[token.start : token.end].decode()
-                written = (
-                    _IN_LITERAL.sub(r"\\\g<0>", typed)
-                    if token.kind == "literal"
-                    else self._typed(token.kind, typed)
-                )
-                pieces += [source[at : token.start].decode(), written]
-                at = token.end
+                written.append(source[position : token.start].decode())
+                written.append(self._made_safe(token.kind, typed))
+                position = token.end
+        written.append(source[position:].decode())
+        written.append(missing_fence)
         # A link definition shows nothing, and would lend its address to other entries' text.
-        rest = "".join([*pieces, source[at:].decode(), closing])
-        return re.sub(
-            r"(?m)^( {0,3})\[(?=[^\]\n]{1,200}\]: *<?(?!https?://)[A-Za-z]+:)", r"\1\\[", rest
-        )
+        return _UNSAFE_DEFINITION.sub(r"\1\\[", "".join(written))
 
     def inline(self, text: str, owner: str = "") -> str:
         return self.prose(collapse(text))
@@ -62,29 +73,49 @@ class MarkdownWriter(Writer):
         return f" **[{word}]**"
 
     def cell(self, written: str) -> str:
-        return re.sub(r"\\.|\|", lambda match: "\\|" if match[0] == "|" else match[0], written)
+        """Markdown that is already written, made fit for a table's cell."""
+        return _PIPE.sub(_escape_first_group, written)
 
-    def _typed(self, kind: str, typed: str) -> str:
+    def _made_safe(self, kind: str, typed: str) -> str:
+        if kind == "literal":
+            return _MARKUP_IN_A_LITERAL.sub(r"\\\g<0>", typed)
         if kind == "text":
             return self._running_text(typed)
-        # A renderer that knows no maths would take <b in a formula for a tag.
-        return re.sub(r"<(?=[A-Za-z/!?])|\](?=\()", r"\g<0> ", typed)
+        # A backslash would change a formula, and a space does not.
+        return _MARKUP_IN_A_FORMULA.sub(r"\g<0> ", typed)
 
     def _running_text(self, typed: str) -> str:
-        return _UNPARSED_TAG.sub(lambda match: "\\<" if match[0] == "<" else match[0], typed)
+        """Escapes what our parser takes for text, and another might take for markup."""
+        return _TAG_START.sub(_escape_first_group, typed)
 
 
 class PandocWriter(MarkdownWriter):
-    """Works are cited as [@key]."""
+    """Pandoc's Markdown, in which works are cited as [@key]."""
 
     def work(self, ref: str | None) -> str:
-        if not ref or ref not in self.record.outlines or not WORK.names(ref):
+        if not ref or not self._is_citable(ref):
             return super().work(ref)
         key = citation_key(self.record, ref)
-        cited = key if re.fullmatch(r"\w+(?:[:.+/-]\w+)*", key) else f"{{{key}}}"
-        return f"{self.plain(self.record.label(ref) or ref)} [@{cited}]"
+        if not _SIMPLE_KEY.fullmatch(key):
+            key = f"{{{key}}}"
+        label = self.plain(self.record.label(ref) or ref)
+        return f"{label} [@{key}]"
 
     def _running_text(self, typed: str) -> str:
-        return _PANDOC_MARKUP.sub(
-            lambda match: f"\\{match[1]}" if match[1] else match[0], super()._running_text(typed)
-        )
+        return _PANDOC_MARKUP.sub(_escape_first_group, super()._running_text(typed))
+
+
+def _escape_first_group(match: re.Match[str]) -> str:
+    if match[1]:
+        return f"\\{match[1]}"
+    return match[0]
+
+
+def _missing_fence(code_block: Token, source: bytes) -> str:
+    """The line that closes a fence left open, which would swallow the rest of the document."""
+    if code_block.end <= len(source) + len("\n\n"):
+        return ""
+    fence = _FENCE.match(source, code_block.start)
+    if not fence:
+        return ""
+    return "\n" + fence[0].decode()

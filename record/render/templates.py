@@ -4,15 +4,14 @@ import csv
 import io
 import json
 import os
-import re
 import traceback
 from collections.abc import Callable, MutableMapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
-from markupsafe import Markup, escape
 
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
@@ -20,76 +19,79 @@ from record.render.terminal import columns, wrap
 from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
 from record.text.plain import as_text, count, did_you_mean, listing, printable, shorten
-from record.views.credit import said_once
+from record.views.credit import with_shared_credit
+from record.views.links import other_link_names, other_links
 from record.views.row import evidence_by_part
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the templates inside the package, and a checkout beside it.
-BUILT_IN = next(
-    folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir()
-)
+
+def _built_in_folder() -> Path:
+    """A wheel holds the templates inside the package, and a checkout holds them beside it."""
+    package = Path(__file__).parent.parent
+    if (package / "templates").is_dir():
+        return package / "templates"
+    return package.parent / "templates"
+
+
+# The folder of the built-in templates.
+BUILT_IN = _built_in_folder()
 # A style sheet of the record's own, which is added after the built-in one.
 CUSTOM_STYLE = "custom.css"
-_BUILT_IN_NAME = "builtin/"
-_needs_escaping = re.compile("[&<>'\"]").search
+# A template's name with this prefix means the built-in one, even where it is overridden.
+_BUILT_IN_PREFIX = "builtin/"
+# The methods of a writer that are filters of the same name. Not every writer has them all.
+_WRITER_FILTERS = (
+    "plain",
+    "prose",
+    "inline",
+    "ref",
+    "work",
+    "label",
+    "title_of",
+    "cell",
+    "cite",
+    "difference",
+    "linked",
+    "tag",
+    "say",
+    "in_place",
+    "leading_to",
+)
+# A spreadsheet runs a cell that starts with one of these as a formula.
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def _escaped_to_be_joined(value: Any) -> str:
-    """As `markupsafe.escape`, which was 6% of a site's build, mostly for a wrapping that a page has no use for."""
-    kind = type(value)
-    if kind is Markup or (kind is str and not _needs_escaping(value)):
-        return value  # type: ignore[no-any-return]
-    return "" if kind is jinja2.Undefined else escape(value)
-
-
-class _Template(jinja2.Template):
-    @classmethod
-    def from_code(cls, *arguments: Any, **options: Any) -> jinja2.Template:
-        """Compiled templates call `escape` on each value that they write, and on nothing else."""
-        template = super().from_code(*arguments, **options)
-        template.root_render_func.__globals__["escape"] = _escaped_to_be_joined
-        return template
-
-
-class _KeysFirst(jinja2.Environment):
-    """In a template, `row.items` is the view's key and not the dict's method."""
-
-    template_class = _Template
-
+class _Environment(jinja2.Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
+        """In a template, `row.items` is the view's key and not the dict's method."""
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """They are copied for each page and each include, which is slow for Jinja's own chain of mappings."""
+        """Globals are copied for each page and include, and a dict copies faster than a ChainMap."""
         return {**self.globals, **(d or {})}
 
     def join_path(self, template: str, parent: str) -> str:
-        """An override that extends or imports its own name gets the built-in template."""
-        return f"{_BUILT_IN_NAME}{template}" if template == parent else template
+        """An override that extends, includes or imports its own name gets the built-in template."""
+        if template == parent:
+            return _BUILT_IN_PREFIX + template
+        return template
 
 
-class _Sandbox(_KeysFirst, SandboxedEnvironment):
+class _SandboxedEnvironment(_Environment, SandboxedEnvironment):
     """A record may come from someone else, and so may its templates."""
 
 
 class Templates:
+    """The templates of one record, with the filters of one writer."""
+
     def __init__(self, writer: Writer) -> None:
-        own = writer.record.root / "templates"
-        self.folders = (
-            [own, BUILT_IN] if own.is_dir() and own.resolve() != BUILT_IN.resolve() else [BUILT_IN]
-        )
-        # Braces are too common in LaTeX to mark anything else there.
-        marks = (
-            ("<%", "%>", "<<", ">>", "<#", "#>")
-            if writer.extension == "tex"
-            else ("{%", "%}", "{{", "}}", "{#", "#}")
-        )
-        self._environment = (_Sandbox if len(self.folders) > 1 else _KeysFirst)(
-            *marks,
-            loader=jinja2.FunctionLoader(self._source),
-            autoescape=writer.extension == "html",
+        self._own_folder = _own_folder(writer.record.root)
+        environment_class = _SandboxedEnvironment if self._own_folder else _Environment
+        self._environment = environment_class(
+            *writer.DELIMITERS,
+            loader=jinja2.FunctionLoader(self._load),
+            autoescape=writer.AUTOESCAPE,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -98,33 +100,10 @@ class Templates:
             cache_size=-1,
             extensions=["jinja2.ext.do"],
         )
-        self.filters: dict[str, Callable[..., Any]] = self._environment.filters
-        for name in (
-            "plain",
-            "prose",
-            "inline",
-            "ref",
-            "work",
-            "label",
-            "title_of",
-            "cell",
-            "cite",
-            "difference",
-            "linked",
-            "tag",
-            "say",
-            "in_place",
-            "leading_to",
-        ):
-            if hasattr(writer, name):
-                self.filters[name] = getattr(writer, name)
-        self.filters["typeset"] = writer.title
-        self.filters.update(
-            wrap=wrap, columns=columns, csv=csv_line, json=as_json, text=as_text,
-            counted=count, listing=listing, shorten=shorten, said_once=said_once, by_part=evidence_by_part,
-        )  # fmt: skip
+        self._environment.filters.update(_filters(writer))
 
     def render(self, name: str, **values: Any) -> str:
+        """Fills `name.j2`. A fault in a record's own template is reported with its line."""
         try:
             return self._environment.get_template(f"{name}.j2").render(values)
         except jinja2.TemplateSyntaxError as error:
@@ -132,66 +111,109 @@ class Templates:
         except RecordError:
             raise
         except Exception as error:
-            frames = [
-                frame
-                for frame in traceback.extract_tb(error.__traceback__)
-                if frame.filename.endswith(".j2")
-            ]
-            if len(self.folders) == 1 or not frames:
+            place = _failing_place(error)
+            if not self._own_folder or not place:
                 raise
-            own = [
-                frame for frame in frames if not frame.filename.startswith(str(BUILT_IN))
-            ] or frames
-            place = f"templates/{own[-1].filename.rpartition('templates/')[2]}:{own[-1].lineno}"
-            raise RecordError(
-                f"{place}: the template failed: {type(error).__name__}: {error}"
-            ) from None
+            cause = f"{type(error).__name__}: {error}"
+            raise RecordError(f"{place}: the template failed: {cause}") from None
 
     def find(self, name: str) -> Path | None:
-        folders, name = (
-            [BUILT_IN] if name.startswith(_BUILT_IN_NAME) else self.folders,
-            name.removeprefix(_BUILT_IN_NAME),
-        )
-        paths = (
-            folder / name for folder in folders if ".." not in name and not Path(name).is_absolute()
-        )
-        return next((path for path in paths if path.is_file()), None)
+        """The file of this name: the record's own if it has one, or else the built-in one."""
+        folders = [BUILT_IN]
+        if name.startswith(_BUILT_IN_PREFIX):
+            name = name.removeprefix(_BUILT_IN_PREFIX)
+        elif self._own_folder:
+            folders.insert(0, self._own_folder)
+        # A template must not be able to include any other file of the reader's.
+        if ".." in name or Path(name).is_absolute():
+            return None
+        for folder in folders:
+            if (folder / name).is_file():
+                return folder / name
+        return None
 
     def remarks(self) -> list[str]:
-        """On each file of the record's own that overrides nothing, and that none of the others names."""
-        own = {
-            path.relative_to(self.folders[0]).as_posix(): path
-            for path in self.folders[0].rglob("*")
-            if self.folders[1:] and path.is_file()
-        }
-        own = {
-            name: path
-            for name, path in own.items()
-            if path.name[0] not in ".#_" and not name.endswith("~")
-        }
-        known = (
-            [
-                CUSTOM_STYLE,
-                *(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.rglob("*.*")),
-            ]
-            if own
-            else []
-        )
-        texts = b"".join(path.read_bytes() for name, path in own.items() if name.endswith(".j2"))
-        strays = (
-            name for name in sorted(own) if name not in known and os.fsencode(name) not in texts
-        )
-        return [
-            f"templates/{name} is not used, since no template has that name; {did_you_mean(name, known)}"
-            for name in strays
-        ]
+        """A remark on each of the record's files that overrides nothing and that no other names."""
+        if not self._own_folder:
+            return []
+        own_files = _template_files(self._own_folder)
+        known = [CUSTOM_STYLE]
+        for path in BUILT_IN.rglob("*.*"):
+            known.append(path.relative_to(BUILT_IN).as_posix())
+        sources = [path.read_bytes() for name, path in own_files.items() if name.endswith(".j2")]
+        all_source = b"".join(sources)
 
-    def _source(self, name: str) -> tuple[str, str, None] | None:
+        remarks = []
+        for name in sorted(own_files):
+            if name in known or os.fsencode(name) in all_source:
+                continue
+            hint = did_you_mean(name, known)
+            remarks.append(f"templates/{name} is not used, since no template has that name; {hint}")
+        return remarks
+
+    def _load(self, name: str) -> tuple[str, str, None] | None:
+        """A template's source and path, as Jinja's FunctionLoader takes them."""
         path = self.find(name)
+        if not path:
+            return None
         try:
-            return (read_text(path, ENTRY_BYTES), str(path), None) if path else None
+            return read_text(path, ENTRY_BYTES), str(path), None
         except UnreadableError as error:
             raise RecordError(f"templates/{name}:{error.line}: {error}") from None
+
+
+def _own_folder(root: Path) -> Path | None:
+    """A record's templates/ folder, unless it has none or that is the built-in folder itself."""
+    folder = root / "templates"
+    if folder.is_dir() and folder.resolve() != BUILT_IN.resolve():
+        return folder
+    return None
+
+
+def _template_files(folder: Path) -> dict[str, Path]:
+    """A folder's files by name, without hidden ones and editors' backups."""
+    files = {}
+    for path in folder.rglob("*"):
+        is_hidden = path.name.startswith((".", "#", "_")) or path.name.endswith("~")
+        if path.is_file() and not is_hidden:
+            files[path.relative_to(folder).as_posix()] = path
+    return files
+
+
+def _failing_place(error: Exception) -> str:
+    """`templates/name:line` of the innermost template that failed, preferring the record's own."""
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if frame.filename.endswith(".j2")]
+    if not frames:
+        return ""
+    own_frames = [frame for frame in frames if not frame.filename.startswith(str(BUILT_IN))]
+    innermost = (own_frames or frames)[-1]
+    name = innermost.filename.rpartition("templates/")[2]
+    return f"templates/{name}:{innermost.lineno}"
+
+
+def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
+    """Every filter, by the name that users' templates rely on."""
+    registry = writer.record.registry
+    filters: dict[str, Callable[..., Any]] = {
+        "typeset": writer.title,
+        "wrap": wrap,
+        "columns": columns,
+        "csv": csv_line,
+        "json": as_json,
+        "text": as_text,
+        "counted": count,
+        "listing": listing,
+        "shorten": shorten,
+        "said_once": with_shared_credit,
+        "by_part": evidence_by_part,
+        "other_links": partial(other_links, registry),
+        "other_link_names": partial(other_link_names, registry),
+    }
+    for name in _WRITER_FILTERS:
+        if hasattr(writer, name):
+            filters[name] = getattr(writer, name)
+    return filters
 
 
 def as_json(value: Any) -> str:
@@ -199,10 +221,13 @@ def as_json(value: Any) -> str:
 
 
 def csv_line(cells: list[Any]) -> str:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
-    texts = (printable(as_text(cell).strip()) for cell in cells)
+    """A line of CSV. A cell that a spreadsheet would run gets an apostrophe in front."""
+    texts = []
+    for cell in cells:
+        text = printable(as_text(cell).strip())
+        if text.startswith(_FORMULA_SIGNS):
+            text = "'" + text
+        texts.append(text)
     line = io.StringIO()
-    csv.writer(line).writerow(
-        "'" + text if text.startswith(("=", "+", "-", "@")) else text for text in texts
-    )
+    csv.writer(line).writerow(texts)
     return line.getvalue().removesuffix("\r\n")

@@ -1,7 +1,7 @@
-"""Who wrote a thing and who checked it, and saying that once where it holds for a whole document."""
+"""Who wrote a thing and who checked it, and saying that once where it holds for a document."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from record.analysis.authorship import author, is_by_an_agent, signoffs_of, unsigned_corrections
 from record.engine.snapshot import Snapshot, derived
@@ -9,67 +9,101 @@ from record.model import ids
 from record.text.plain import listing
 from record.views.contract import CheckView, CreditView
 
+# These keys of a view hold users' own values, in which `credit` and `marks` mean nothing.
+_USERS_VALUES = ("extra", "was", "now")
+
+
+class _Credit(NamedTuple):
+    words: str
+    is_unchecked: bool
+
 
 def credit_view(record: Snapshot, ref: str) -> CreditView:
-    if not names_anyone(record, ids.entry_of(ref)):
+    if not names_a_contributor(record, ids.entry_of(ref)):
         return {"by": None, "checked": [], "credit": ""}
-    by = author(record, ref)
-    checks = [CheckView(by=one.by, date=one.date) for one in signoffs_of(record, ref)]
-    correctors = dict.fromkeys(author(record, one) for one in unsigned_corrections(record, ref))
-    # A person's item needs no credit of its own under that person's entry.
-    is_telling = (
-        ref == ids.entry_of(ref)
-        or is_by_an_agent(record, ref)
-        or by != author(record, ids.entry_of(ref))
-    )
-    phrases = [
-        by and is_telling and f"written by {by}",
-        checks and f"checked by {listing(dict.fromkeys(check['by'] for check in checks))}",
-        correctors
-        and (checks or list(correctors) != [by])
-        and f"corrected since by {listing(correctors)}",
-    ]
-    return CreditView(
-        by=by or None, checked=checks, credit=", ".join(str(one) for one in phrases if one)
-    )
+    writer = author(record, ref)
+    checks = [CheckView(by=signoff.by, date=signoff.date) for signoff in signoffs_of(record, ref)]
+    checkers = dict.fromkeys(check["by"] for check in checks)
+    corrections = unsigned_corrections(record, ref)
+    correctors = dict.fromkeys(author(record, correction) for correction in corrections)
+
+    phrases = []
+    if writer and _needs_own_credit(record, ref):
+        phrases.append(f"written by {writer}")
+    if checks:
+        phrases.append(f"checked by {listing(checkers)}")
+    # A writer who corrects their own unchecked work adds nothing that a reader needs to know.
+    if correctors and (checks or list(correctors) != [writer]):
+        phrases.append(f"corrected since by {listing(correctors)}")
+    return CreditView(by=writer or None, checked=checks, credit=", ".join(phrases))
+
+
+def _needs_own_credit(record: Snapshot, ref: str) -> bool:
+    """A person's item needs no credit of its own under that person's entry."""
+    entry = ids.entry_of(ref)
+    if ref == entry or is_by_an_agent(record, ref):
+        return True
+    return author(record, ref) != author(record, entry)
 
 
 @derived
-def names_anyone(record: Snapshot, entry: str) -> bool:
+def names_a_contributor(record: Snapshot, entry: str) -> bool:
     return bool(record.outlines[entry].contributors())
 
 
-def said_once(view: Mapping[str, Any]) -> dict[str, Any]:
-    """Where all of a row's evidence, or all of a note, has one credit, `shared_credit` says so and no line does."""
-    bearings = view.get("bearings", [])
-    lines = [*bearings, *(claim for one in bearings for claim in one.get("claims", ()))]
-    if view["kind"] != "row":
-        lines += [view, *view.get("claims", ()), *view.get("errata", ())]
-    credits = {_credit_of(line) for line in lines}
-    if len(credits) != 1 or not (shared := credits.pop())[0]:
+def with_shared_credit(view: Mapping[str, Any]) -> dict[str, Any]:
+    """The view with the key `shared_credit`.
+
+    Where all of a row's evidence, or all of a note, has one credit, that key gives it in a
+    sentence and no line repeats it. Otherwise the key is empty.
+    """
+    credits = {_credit_of(line) for line in _credited_lines(view)}
+    if len(credits) != 1:
         return {**view, "shared_credit": ""}
+    shared = credits.pop()
+    if not shared.words:
+        return {**view, "shared_credit": ""}
+
     subject = "the evidence for this row" if view["kind"] == "row" else f"this {view['kind']}"
-    sentence = f"All of {subject} was {shared[0]}{', and is unchecked by any person' * shared[1]}."
-    hushed: dict[str, Any] = _without(view, shared)
-    findings = [
-        one for one in hushed["findings"] if not (shared[1] and one["rule"] == "unchecked-evidence")
-    ]
-    return hushed | {"shared_credit": sentence, "findings": findings}
+    sentence = f"All of {subject} was {shared.words}"
+    result: dict[str, Any] = _without_credit(view, shared)
+    if shared.is_unchecked:
+        sentence += ", and is unchecked by any person"
+        # That finding would only repeat the sentence.
+        result["findings"] = [
+            finding for finding in result["findings"] if finding["rule"] != "unchecked-evidence"
+        ]
+    return result | {"shared_credit": f"{sentence}."}
 
 
-def _credit_of(view: Mapping[str, Any]) -> tuple[str, bool]:
-    return view["credit"], "unchecked" in view["marks"]
+def _credited_lines(view: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """For a row, its evidence. For any other entry, the entry and its items."""
+    lines = []
+    for bearing in view.get("bearings", ()):
+        lines.append(bearing)
+        lines.extend(bearing.get("claims", ()))
+    if view["kind"] != "row":
+        lines.append(view)
+        lines.extend(view.get("claims", ()))
+        lines.extend(view.get("errata", ()))
+    return lines
 
 
-def _without(value: Any, shared: tuple[str, bool]) -> Any:
+def _credit_of(view: Mapping[str, Any]) -> _Credit:
+    return _Credit(view["credit"], is_unchecked="unchecked" in view["marks"])
+
+
+def _without_credit(value: Any, shared: _Credit) -> Any:
+    """A copy of a view, or of a value in one, in which nothing carries the shared credit."""
     if isinstance(value, list):
-        return [_without(one, shared) for one in value]
+        return [_without_credit(element, shared) for element in value]
     if not isinstance(value, dict):
         return value
-    inner = {
-        key: one if key in ("extra", "was", "now") else _without(one, shared)
-        for key, one in value.items()
-    }
+    copy = dict(value)
+    for key, inner in value.items():
+        if key not in _USERS_VALUES:
+            copy[key] = _without_credit(inner, shared)
     if "credit" in value and "marks" in value and _credit_of(value) == shared:
-        inner |= {"credit": "", "marks": [mark for mark in value["marks"] if mark != "unchecked"]}
-    return inner
+        copy["credit"] = ""
+        copy["marks"] = [mark for mark in value["marks"] if mark != "unchecked"]
+    return copy

@@ -34,7 +34,7 @@ from record.views.contract import (
     SectionView,
     StandingView,
 )
-from record.views.credit import credit_view, names_anyone
+from record.views.credit import credit_view, names_a_contributor
 from record.views.declared import converse_of, declared_views
 from record.views.fields import item_fields, present_id, shown_fields
 
@@ -141,7 +141,7 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
 @derived
 def _is_unremarkable(record: Snapshot, entry: str) -> bool:
     """Of anything in it there is nothing to say, unless that is stale."""
-    return is_unchallenged(record, entry) and not names_anyone(record, entry)
+    return is_unchallenged(record, entry) and not names_a_contributor(record, entry)
 
 
 def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:
