@@ -20,7 +20,7 @@ from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
 from record.text.plain import as_text, count, did_you_mean, listing, printable, shorten
 from record.views.credit import with_shared_credit
-from record.views.links import other_link_names, other_links
+from record.views.links import other_link_labels, other_links
 from record.views.row import evidence_by_part
 
 
@@ -68,7 +68,7 @@ class _Environment(jinja2.Environment):
         return super().getattr(obj, attribute)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Globals are copied for each page and include, and a dict copies faster than a ChainMap."""
+        """Globals are copied for each page and include, which is slow for Jinja's ChainMap."""
         return {**self.globals, **(d or {})}
 
     def join_path(self, template: str, parent: str) -> str:
@@ -208,7 +208,7 @@ def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
         "said_once": with_shared_credit,
         "by_part": evidence_by_part,
         "other_links": partial(other_links, registry),
-        "other_link_names": partial(other_link_names, registry),
+        "other_link_labels": partial(other_link_labels, registry),
     }
     for name in _WRITER_FILTERS:
         if hasattr(writer, name):

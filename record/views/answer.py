@@ -1,6 +1,7 @@
-"""A row's answer in plain sentences. It is decided here once, for every format, and needs no file to be read."""
+"""A row's answer in plain sentences.
 
-from collections.abc import Iterable, Iterator
+It is decided here once for every format, from outlines alone, so no file needs to be read.
+"""
 
 from record.analysis.challenges import challenges_in
 from record.analysis.dependencies import contents, rests_on
@@ -14,234 +15,209 @@ from record.model.outline import ClaimOutline
 from record.model.vocabulary import READ_DEPTHS, STRENGTHS
 from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
-from record.rules.stale import what_happened
-from record.text.plain import bracketed, count
-from record.views.contract import (
-    AnswerView,
-    ChartLineView,
-    ChartView,
-    ColumnView,
-    PartAnswerView,
-    Phrase,
-    Sentence,
-)
+from record.text.plain import count
+from record.views.contract import AnswerView, ChartView, ColumnView, PartAnswerView, Sentence
+from record.views.sentences import Piece, id_phrase, list_of_works, listed, sentence
 
-_NAMED = 4
+# Each depth of reading, as it follows “It was”.
 _HOW_READ = {
     "full": "read in full",
     "partial": "read in part",
     "skim": "only skimmed",
     "abstract": "known only from its abstract",
 }
-Piece = str | Phrase | list[Phrase]
+# The roles, besides `owns`, that an answer mentions, each with the start of its sentence.
+_OTHER_ROLES = {
+    "precedes": "Earlier or partial forms are in ",
+    "contradicts": "It is contradicted by ",
+}
+# A part with one of these verdicts is not claimed as new, whether or not it has an owner.
+_NOT_CLAIMED = ("known", "refuted")
 
 
 def answer_view(record: Snapshot, row: str, chart: ChartView) -> AnswerView:
-    evidence: dict[str, list[BearingLink]] = {}
+    bearings_by_part: dict[str, list[BearingLink]] = {}
     for bearing in live_bearings(record, row):
         for part in bearing.on:
-            evidence.setdefault(part, []).append(bearing)
-    parts = [
-        _part(record, chart, index, evidence.get(column["id"], []))
-        for index, column in enumerate(chart["parts"])
-    ]
-    conflicts = [
-        one
-        for one in audit_row(record, row)
-        if one.rule == "verdict-conflict" and is_reported(record, one)
-    ]
-    again = [
-        _said("The evidence disagrees with the verdict on ", _ref(one.id), ".") for one in conflicts
-    ]
-    again += _stale(record, row)
+            bearings_by_part.setdefault(part, []).append(bearing)
+    parts = []
+    for index, column in enumerate(chart["parts"]):
+        bearings = bearings_by_part.get(column["id"], [])
+        parts.append(_part_answer(record, chart, index, bearings))
+
+    conflicts = _verdict_conflicts(record, row)
+    stale = [_look_again(record, row, name) for name in challenges_reaching(record, row)]
     return AnswerView(
-        parts=parts, left=_left(row, chart["parts"]), again=again, disagrees=bool(conflicts)
+        parts=parts,
+        left=_what_is_left(row, chart["parts"]),
+        again=conflicts + stale,
+        disagrees=bool(conflicts),
     )
 
 
-def _part(
+def _part_answer(
     record: Snapshot, chart: ChartView, index: int, bearings: list[BearingLink]
 ) -> PartAnswerView:
-    column, lines = chart["parts"][index], chart["works"]
-    looked_at = [
-        line for line in lines if line["cells"][index]["roles"] or line["cells"][index]["cited"]
-    ]
-    read = [
-        line for line in looked_at if line["depth"] in READ_DEPTHS or line["cells"][index]["roles"]
-    ]
-    brief: list[Piece]
-    more: list[Piece]
+    """The answer for the part in column `index` of the chart."""
+    column = chart["parts"][index]
     if column["first"]:
-        rivals = _unread_rivals(record, column, lines)
-        brief = [
-            "first among the works read: " if rivals else "first in ",
-            _works(record, column["first"], "or"),
-        ]
-        more = [
-            " Their dates do not tell which came first." * bool(column["first"][1:]),
-            *_how_sure(record, column, bearings),
-            *_later_owners(record, column),
-            *_unread(record, rivals, column["first"][0]),
-        ]
+        rivals = _unread_rivals(record, chart, column)
+        opening = "first among the works read: " if rivals else "first in "
+        owners = list_of_works(record, column["first"], conjunction="or")
+        details = _about_the_owners(record, column, bearings)
+        details += _cited_but_unread(record, rivals, first_owner=column["first"][0])
     else:
-        brief = [
-            f"not established: none found in {count(len(read), 'work')} read"
-            if read
-            else "not looked into"
-        ]
-        more = list(_unread(record, [line["id"] for line in looked_at if line not in read], ""))
-    for role, verb in (
-        ("precedes", "Earlier or partial forms are in "),
-        ("contradicts", "It is contradicted by "),
-    ):
-        if works := [line["id"] for line in lines if role in line["cells"][index]["roles"]]:
-            more += [f" {verb}", _works(record, works), "."]
-    opening = str(brief[0])
+        read, unread = _works_looked_at(chart, index)
+        opening = "not looked into"
+        if read:
+            opening = f"not established: none found in {count(len(read), 'work')} read"
+        owners = []
+        details = _cited_but_unread(record, unread)
+    details += _other_roles(record, chart, index)
+
+    capitalised = opening[0].upper() + opening[1:]
     return PartAnswerView(
         id=column["id"],
         name=column["name"],
         verdict=column["verdict"],
         marks=marks(record, column["id"]),
-        brief=_said(*brief),
-        full=_said(opening[0].upper() + opening[1:], *brief[1:], ".", *more),
+        brief=sentence(opening, owners),
+        full=sentence(capitalised, owners, ".", *details),
     )
 
 
-def _unread_rivals(record: Snapshot, column: ColumnView, lines: list[ChartLineView]) -> list[str]:
+def _works_looked_at(chart: ChartView, index: int) -> tuple[list[str], list[str]]:
+    """The works that were read for a part, and those that are only cited for it."""
+    read = []
+    unread = []
+    for line in chart["works"]:
+        cell = line["cells"][index]
+        if cell["roles"] or (cell["cited"] and line["depth"] in READ_DEPTHS):
+            read.append(line["id"])
+        elif cell["cited"]:
+            unread.append(line["id"])
+    return read, unread
+
+
+def _unread_rivals(record: Snapshot, chart: ChartView, column: ColumnView) -> list[str]:
     """Works that the row cites, that nobody has read, and that are not known to come later."""
-    earliest = record.work(column["first"][0]).published
-    unread = (line for line in lines if line["cited"] and line["depth"] not in READ_DEPTHS)
-    return [
-        one["id"]
-        for one in unread
-        if one["id"] not in column["owners"] and not wholly_later(one["published"], earliest)
-    ]
+    first_published = record.work(column["first"][0]).published
+    rivals = []
+    for line in chart["works"]:
+        if not line["cited"] or line["depth"] in READ_DEPTHS or line["id"] in column["owners"]:
+            continue
+        if not wholly_later(line["published"], first_published):
+            rivals.append(line["id"])
+    return rivals
 
 
-def _later_owners(record: Snapshot, column: ColumnView) -> Iterator[Piece]:
-    if later := [work for work in column["owners"] if work not in column["first"]]:
-        yield from (" Later also in ", _works(record, later), ".")
+def _about_the_owners(
+    record: Snapshot, column: ColumnView, bearings: list[BearingLink]
+) -> list[Piece]:
+    """How sure it is who had a part first, and who had it later."""
+    first = column["first"]
+    pieces: list[Piece] = []
+    subject = "It was"
+    if len(first) > 1:
+        pieces.append(" Their dates do not tell which came first.")
+        subject = "They were"
+
+    depths = [_HOW_READ.get(depth_read(record, work), "unread") for work in first]
+    how_read = " or ".join(dict.fromkeys(depths))
+    owning = [bearing for bearing in bearings if bearing.role == "owns" and bearing.work in first]
+    pieces.append(f" {subject} {how_read}, and the finding rests on {_backing(record, owning)}.")
+
+    later = [work for work in column["owners"] if work not in first]
+    if later:
+        pieces += [" Later also in ", list_of_works(record, later), "."]
+    return pieces
 
 
-def _how_sure(record: Snapshot, column: ColumnView, bearings: list[BearingLink]) -> Iterator[Piece]:
-    owning = [one for one in bearings if one.role == "owns" and one.work in column["first"]]
-    grounds = (
-        inner
-        for one in owning
-        for ground in rests_on(record, one.id)
-        for inner in contents(record, ground)
-    )
-    strengths = [
-        claim.strength
-        for ref in grounds
-        if isinstance(claim := record.item(ref), ClaimOutline) and claim.strength
-    ]
-    depths = dict.fromkeys(
-        _HOW_READ.get(depth_read(record, work), "unread") for work in column["first"]
-    )
-    best = min(strengths, key=STRENGTHS.index, default="")
-    backing = (
-        f"rests on {count(len(strengths), 'claim')}, {'at best ' * (len(set(strengths)) > 1)}graded {best}"
-        if best
-        else "rests on no claim"
-    )
-    yield f" {'They were' if column['first'][1:] else 'It was'} {' or '.join(depths)}, and the finding {backing}."
+def _backing(record: Snapshot, bearings: list[BearingLink]) -> str:
+    """The claims that some bearings rest on, such as “2 claims, at best graded strong”."""
+    grounds: list[str] = []
+    for bearing in bearings:
+        for ground in rests_on(record, bearing.id):
+            grounds.extend(contents(record, ground))
+    strengths = []
+    for ref in grounds:
+        item = record.item(ref)
+        if isinstance(item, ClaimOutline) and item.strength:
+            strengths.append(item.strength)
+    if not strengths:
+        return "no claim"
+
+    claims = count(len(strengths), "claim")
+    best = min(strengths, key=STRENGTHS.index)
+    if len(set(strengths)) > 1:
+        return f"{claims}, at best graded {best}"
+    return f"{claims}, graded {best}"
 
 
-def _unread(record: Snapshot, works: list[str], first: str) -> Iterator[Piece]:
-    if works:
-        is_earlier = first and all(
-            wholly_later(record.work(first).published, record.work(one).published) for one in works
-        )
-        when = "" if not first else ", and earlier" if is_earlier else ", and may be earlier"
-        yield from (
-            " ",
-            _works(record, works),
-            f" {'are' if works[1:] else 'is'} cited but unread{when}.",
-        )
+def _cited_but_unread(record: Snapshot, works: list[str], first_owner: str = "") -> list[Piece]:
+    if not works:
+        return []
+    if not first_owner:
+        when = ""
+    elif all(_is_later(record, first_owner, than=work) for work in works):
+        when = ", and earlier"
+    else:
+        when = ", and may be earlier"
+    verb = "are" if len(works) > 1 else "is"
+    return [" ", list_of_works(record, works), f" {verb} cited but unread{when}."]
 
 
-def _left(row: str, columns: list[ColumnView]) -> Sentence:
-    unowned = [
-        one for one in columns if not one["owners"] and one["verdict"] not in ("known", "refuted")
-    ]
+def _is_later(record: Snapshot, work: str, *, than: str) -> bool:
+    return wholly_later(record.work(work).published, record.work(than).published)
+
+
+def _other_roles(record: Snapshot, chart: ChartView, index: int) -> list[Piece]:
+    pieces: list[Piece] = []
+    for role, opening in _OTHER_ROLES.items():
+        works = [line["id"] for line in chart["works"] if role in line["cells"][index]["roles"]]
+        if works:
+            pieces += [f" {opening}", list_of_works(record, works), "."]
+    return pieces
+
+
+def _what_is_left(row: str, columns: list[ColumnView]) -> Sentence:
+    """Which parts may be new."""
+    claimed = [column for column in columns if column["verdict"] not in _NOT_CLAIMED]
+    unowned = [column for column in claimed if not column["owners"]]
     if not unowned:
-        return _said(
+        return sentence(
             "Nothing is left that is new: every part has an owner, or is held known or refuted."
         )
-    if unowned[0]["id"] == row:
-        return _said("No owner has been found, so the idea may be new.")
-    return _said(
-        "Left with no owner found, and so possibly new: ",
-        _joined([_ref(one["id"], one["name"]) for one in unowned]),
-        ".",
+    has_no_parts = unowned[0]["id"] == row
+    if has_no_parts:
+        return sentence("No owner has been found, so the idea may be new.")
+    parts = [id_phrase(column["id"], column["name"]) for column in unowned]
+    return sentence("Left with no owner found, and so possibly new: ", listed(parts), ".")
+
+
+def _verdict_conflicts(record: Snapshot, row: str) -> list[Sentence]:
+    sentences = []
+    for fault in audit_row(record, row):
+        if fault.rule == "verdict-conflict" and is_reported(record, fault):
+            subject = id_phrase(fault.id)
+            sentences.append(sentence("The evidence disagrees with the verdict on ", subject, "."))
+    return sentences
+
+
+def _look_again(record: Snapshot, row: str, challenge_id: str) -> Sentence:
+    """What a challenge did, and which of the row's parts it left stale."""
+    challenge = challenges_in(record, ids.entry_of(challenge_id))[challenge_id]
+    targets = [id_phrase(target) for target in challenge.targets]
+    event = f" {challenge.outcome} on {challenge.date}, in "
+    label = record.label(challenge.targets[0])
+    if label:
+        event = f" ({label}){event}"
+
+    stale = stale_by_entry(record, challenge_id)[row]
+    places = [id_phrase(ref, ids.name_of(ref) or "the row") for ref in stale]
+    # The row itself comes last, and goes without saying where any of its parts is named.
+    if len(places) > 1:
+        places.pop()
+    return sentence(
+        listed(targets), event, id_phrase(challenge_id), ". Look again at ", listed(places), "."
     )
-
-
-def _stale(record: Snapshot, row: str) -> Iterator[Sentence]:
-    for name in challenges_reaching(record, row):
-        challenge = challenges_in(record, ids.entry_of(name))[name]
-        targets = map(_ref, challenge.targets)
-        source = record.label(challenge.targets[0])
-        parts = [
-            _ref(ref, ids.name_of(ref) or "the row") for ref in stale_by_entry(record, name)[row]
-        ]
-        event = (
-            f"{f' ({source})' * bool(source)} {what_happened(challenge)} on {challenge.date}, in "
-        )
-        yield _said(
-            _joined(targets),
-            event,
-            _ref(name),
-            ". Look again at ",
-            _joined(parts[:-1] or parts),
-            ".",
-        )
-
-
-def _ref(ref: str, text: str = "") -> Phrase:
-    return Phrase(text=text or ref, ref=ref, work=False, marks=[])
-
-
-def _works(record: Snapshot, works: list[str], last: str = "and") -> list[Phrase]:
-    """Marked wherever they are named."""
-
-    def named(work: str) -> Phrase:
-        label, flags = (
-            record.label(work),
-            [mark for mark in marks(record, work) if mark != "unchecked"],
-        )
-        return Phrase(text=f"{label} ({work})" if label else work, ref=work, work=True, marks=flags)
-
-    return _joined(map(named, works), last)
-
-
-def _joined(phrases: Iterable[Phrase], last: str = "and") -> list[Phrase]:
-    shown = list(phrases)
-    if shown[_NAMED + 1 :]:
-        shown[_NAMED:] = [_words(f"{len(shown) - _NAMED:,} more")]
-    joints = [*[", "] * (len(shown) - 2), f" {last} ", ""][-len(shown) :]
-    return [
-        one
-        for phrase, joint in zip(shown, joints, strict=True)
-        for one in (phrase, _words(joint))
-        if one["text"]
-    ]
-
-
-def _words(text: str) -> Phrase:
-    return Phrase(text=text, ref=None, work=False, marks=[])
-
-
-def _said(*pieces: Piece) -> Sentence:
-    phrases = [
-        one
-        for piece in filter(None, pieces)
-        for one in (
-            piece
-            if isinstance(piece, list)
-            else [_words(piece) if isinstance(piece, str) else piece]
-        )
-    ]
-    text = "".join(one["text"] + bracketed(one["marks"]) for one in phrases)
-    return Sentence(text=text, phrases=phrases)

@@ -7,22 +7,33 @@ from record.model.outline import PartOutline
 
 
 def works_to_export(record: Snapshot, rows: list[str]) -> list[Work]:
-    """With rows: the works that they cite or that bear on them, drafts among them, since a rendered row cites all."""
-    cited = {
-        work for row in rows or [one.id for one in record.rows()] for work in works_of(record, row)
-    }
-    parts = (f"{row}.{name}" for row in rows for name, _ in record.outlines[row].each(PartOutline))
-    cited.update(work for part in parts for work in own_cites(record, part))
-    names = cited if rows else cited | {work.id for work in record.works() if not work.draft}
-    return sorted(
-        (record.get(Work, name) for name in names), key=lambda work: (work.key or work.id).lower()
-    )
+    """The works that these rows cite or that bear on them, or with no rows all works, by key.
+
+    A draft is among them if a row needs it, since a rendered row cites all of its works.
+    """
+    names: set[str] = set()
+    if rows:
+        for row in rows:
+            names.update(works_of(record, row))
+            # A withdrawn part is still shown, with what it cites.
+            for part, _ in record.outlines[row].each(PartOutline):
+                names.update(own_cites(record, f"{row}.{part}"))
+    else:
+        names.update(work.id for work in record.works() if not work.draft)
+        for outline in record.rows():
+            names.update(works_of(record, outline.id))
+    works = [record.get(Work, name) for name in names]
+    return sorted(works, key=lambda work: (work.key or work.id).lower())
 
 
 def under_every_key(works: list[Work]) -> list[Work]:
-    """A manuscript may cite a work by any of its keys, and BibTeX and Pandoc know one key for each entry."""
-    return [
-        one
-        for work in works
-        for one in (work, *(work.replacing({"key": key}) for key in work.other_keys))
-    ]
+    """Each work once for each of its keys.
+
+    A manuscript may cite a work by any of them, and BibTeX and Pandoc know one key for an entry.
+    """
+    copies = []
+    for work in works:
+        copies.append(work)
+        for key in work.other_keys:
+            copies.append(work.replacing({"key": key}))
+    return copies

@@ -1,7 +1,7 @@
-"""Corrections, notices, disputes and supersessions as the lines of a history."""
+"""The lines of a history: corrections, notices, and the challenges that links raise."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import challenge_named, challenges_ever_in
@@ -10,45 +10,52 @@ from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.analysis.standing import is_withdrawn
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.items import Claim, Notice
-from record.model.kinds import CLAIM, CORRECTION, NOTICE
+from record.model.items import Item, Notice
+from record.model.kinds import CORRECTION, NOTICE
 from record.model.outline import CorrectionOutline
 from record.model.places import Place
 from record.model.undo import Step, trace
 from record.views.contract import ChangeView
 from record.views.credit import credit_view
-from record.views.fields import present_id
+from record.views.fields import main_text, present_id, shown_value
+from record.views.links import other_link_fields
 
 
 def history(
     record: Snapshot, row: str | None = None, *, wording: bool = False, since: str = ""
 ) -> list[ChangeView]:
-    """One row's dated changes, or all of them, oldest first."""
+    """One row's dated changes, or all of the record's, oldest first."""
     refs = row_changes(record, row) if row else all_changes(record)
-    return [
-        change_view(record, ref)
-        for ref in shown_changes(record, refs, wording)
-        if change_date(record, ref) >= since
-    ]
+    lines = []
+    for ref in shown_changes(record, refs, wording):
+        if change_date(record, ref) >= since:
+            lines.append(change_view(record, ref))
+    return lines
 
 
 def shown_changes(record: Snapshot, refs: Iterable[str], wording: bool = False) -> list[str]:
-    def is_wording(ref: str) -> bool:
-        item = record.item(ref)
-        return isinstance(item, CorrectionOutline) and item.kind == "wording"
+    """Corrections of mere wording are left out unless they are asked for."""
+    if wording:
+        return list(refs)
+    return [ref for ref in refs if not _is_mere_wording(record, ref)]
 
-    return [ref for ref in refs if wording or not is_wording(ref)]
+
+def _is_mere_wording(record: Snapshot, ref: str) -> bool:
+    item = record.item(ref)
+    return isinstance(item, CorrectionOutline) and item.kind == "wording"
 
 
-def remark_view(record: Snapshot, ref: str) -> ChangeView:
-    """A line about an entry or item, which says nothing yet."""
-    entry, flags = (
-        ids.entry_of(ref),
-        {"unchecked": is_unsigned(record, ref), "proposed": is_proposed(record, ref)},
-    )
+def blank_line(record: Snapshot, ref: str) -> ChangeView:
+    """A line about an entry or item, whose kind and reason the caller fills in."""
+    entry = ids.entry_of(ref)
+    marks = []
+    if is_unsigned(record, ref):
+        marks.append("unchecked")
+    if is_proposed(record, ref):
+        marks.append("proposed")
     return ChangeView(
         **credit_view(record, ref),
-        marks=[word for word, holds in flags.items() if holds],
+        marks=marks,
         id=ref,
         date=record.date_of(ref),
         kind="",
@@ -64,59 +71,93 @@ def remark_view(record: Snapshot, ref: str) -> ChangeView:
 
 
 def change_view(record: Snapshot, ref: str) -> ChangeView:
-    entry, view = ids.entry_of(ref), remark_view(record, ref)
-    view["date"] = change_date(record, ref)
+    """The line for a correction, a notice, or the holder of a challenging link."""
+    line = blank_line(record, ref)
+    line["date"] = change_date(record, ref)
     if CORRECTION.names(ref):
-        return _correction(record, view, _steps(record, entry)[ids.name_of(ref)])
-    if NOTICE.names(ref):
-        notice = record.full_item(Notice, ref)
-        issued = f"Issued by the publisher{f' {notice.issued}' if notice.issued else ''}."
-        why = " ".join(filter(None, (issued, notice.text, notice.doi and f"Notice: {notice.doi}")))
-        return view | {"kind": notice.kind, "why": why}
-    challenge, stands = (
-        challenges_ever_in(record, entry)[ref],
-        challenge_named(record, ref) is not None,
-    )
-    replaces, target = f"{entry} replaces {', '.join(challenge.targets)}.", challenge.targets[0]
-    why = record.full_item(Claim, ref).statement if CLAIM.names(ref) else replaces
-    return view | {
-        "kind": challenge.kind,
-        "target": target,
-        "place": target,
-        "source": ref,
-        "why": why,
-        "live": stands,
-    }
+        _describe_correction(record, line)
+    elif NOTICE.names(ref):
+        _describe_notice(record, line)
+    else:
+        _describe_challenging_link(record, line)
+    return line
+
+
+def _describe_correction(record: Snapshot, line: ChangeView) -> None:
+    entry = ids.entry_of(line["id"])
+    step = _steps_by_correction(record, entry)[ids.name_of(line["id"])]
+    correction = step.correction
+    line["kind"] = correction.kind
+    line["why"] = correction.why
+    if step.place is None:
+        line["target"] = ids.within(entry, correction.target)
+    else:
+        line["target"] = ids.within(entry, str(step.place))
+        line["place"] = ids.within(entry, step.place.name)
+    if correction.source:
+        line["source"] = present_id(record, correction.source, entry)
+
+    if correction.has_now:
+        line["form"] = "passage" if step.changed else "unplaced"
+        line["was"] = correction.was
+        line["now"] = correction.now
+    elif step.changed and step.place:
+        line["form"] = "value"
+        if correction.was is not None:
+            line["was"] = _whole_value(record, entry, step.place, step.before)
+        line["now"] = _whole_value(record, entry, step.place, step.after)
+    _add_other_links(record, line, correction)
 
 
 @derived
-def _steps(record: Snapshot, entry: str) -> dict[str, Step]:
+def _steps_by_correction(record: Snapshot, entry: str) -> dict[str, Step]:
     return {step.correction.id: step for step in trace(record.entry(entry))}
 
 
-def _correction(record: Snapshot, view: ChangeView, step: Step) -> ChangeView:
-    correction, entry = step.correction, view["place"]
-    view |= {
-        "kind": correction.kind,
-        "target": ids.within(entry, correction.target if step.place is None else str(step.place)),
-        "place": ids.within(entry, step.place.name if step.place else ""),
-        "source": present_id(record, correction.source, entry) if correction.source else None,
-        "why": correction.why,
-    }
-    if correction.has_now:
-        form = "passage" if step.changed else "unplaced"
-        return {**view, "was": correction.was, "now": correction.now, "form": form}
-    if step.changed and step.place:
-        was, now = (
-            _whole_value(record, entry, step.place, value) for value in (step.before, step.after)
-        )
-        return {**view, "was": None if correction.was is None else was, "now": now, "form": "value"}
-    return view
-
-
 def _whole_value(record: Snapshot, entry: str, place: Place, value: Any) -> Any:
+    """What a place held before or after a correction, as JSON holds it."""
+    if value == "":
+        return None
     if not isinstance(value, tuple):
-        return None if value == "" else value
+        return value
     if place.field in record.registry.links_of(entry, place.name):
-        return list(dict.fromkeys(present_id(record, ref, entry) for ref in value))
-    return list(map(str, value))
+        refs = [present_id(record, ref, entry) for ref in value]
+        return list(dict.fromkeys(refs))
+    return [str(element) for element in value]
+
+
+def _describe_notice(record: Snapshot, line: ChangeView) -> None:
+    notice = record.full_item(Notice, line["id"])
+    sentences = ["Issued by the publisher."]
+    if notice.issued:
+        sentences = [f"Issued by the publisher {notice.issued}."]
+    if notice.text:
+        sentences.append(notice.text)
+    if notice.doi:
+        sentences.append(f"Notice: {notice.doi}")
+    line["kind"] = notice.kind
+    line["why"] = " ".join(sentences)
+    _add_other_links(record, line, notice)
+
+
+def _describe_challenging_link(record: Snapshot, line: ChangeView) -> None:
+    """The reason is the holder's own text, or else a sentence in the link's declared words."""
+    holder = line["id"]
+    challenge = challenges_ever_in(record, ids.entry_of(holder))[holder]
+    own_text = ""
+    if ids.name_of(holder):
+        own_text = main_text(record.full_item(Item, holder))
+    line["kind"] = challenge.kind
+    line["target"] = challenge.targets[0]
+    line["place"] = challenge.targets[0]
+    line["source"] = holder
+    line["why"] = own_text or challenge.sentence()
+    line["live"] = challenge_named(record, holder) is not None
+
+
+def _add_other_links(record: Snapshot, line: ChangeView, item: Item) -> None:
+    """A correction or notice is shown only as its line, so the line carries its links."""
+    entry = ids.entry_of(line["id"])
+    for spec in other_link_fields(type(item)):
+        value = shown_value(record, spec, item.value(spec.name), entry)
+        cast(dict[str, Any], line)[spec.name] = value

@@ -1,38 +1,39 @@
-"""What a reader needs to check an item in one look."""
+"""Whether a claim's quotation is in its paper, for a reader who checks the claim."""
 
-from record.analysis.dependencies import impact
 from record.engine.snapshot import Snapshot
-from record.model import ids
 from record.model.items import Claim
-from record.model.kinds import ROW
 from record.papers.pages import page_label
 from record.papers.quotation import Paper
 from record.rules.quotes import open_paper, path_of_paper
 from record.views.contract import QuotationView
 
 
-def rows_resting_on(record: Snapshot, ref: str) -> list[str]:
-    return sorted(filter(ROW.names, impact(record, ref)), key=ids.sort_key)
-
-
 def quotation_view(record: Snapshot, claim: str) -> QuotationView | None:
-    """`found` is None where the paper could not be searched."""
-    quote, work = record.full_item(Claim, claim).quote, record.work_of(claim)
+    """None for a claim that quotes nothing. `found` is None if the paper could not be searched."""
+    quote = record.full_item(Claim, claim).quote
     if not quote:
         return None
+    work = record.work_of(claim)
     file = record.work(work).file if work else ""
-    paper = open_paper(record, file) if file else f"{work or 'its work'} has no `file`"
+    if not file:
+        return _not_checked(file, f"{work or 'its work'} has no `file`")
+    paper = open_paper(record, file)
     if not isinstance(paper, Paper):
-        return QuotationView(
-            found=None, file=file, page=None, remark=f"Not checked against the paper: {paper}."
-        )
-    if number := paper.page_of(quote):
-        page = page_label(path_of_paper(record, file), number)
-        return QuotationView(
-            found=True, file=file, page=page, remark=f"Found on page {page} of {file}."
-        )
-    passage, number = paper.closest(quote)
-    closest = f"The closest passage, on page {page_label(path_of_paper(record, file), number)}, is “{passage}”."
-    return QuotationView(
-        found=False, file=file, page=None, remark=f"Not found in {file}. {closest}"
-    )
+        return _not_checked(file, reason=paper)
+
+    path = path_of_paper(record, file)
+    page_number = paper.page_of(quote)
+    if page_number:
+        page = page_label(path, page_number)
+        remark = f"Found on page {page} of {file}."
+        return QuotationView(found=True, file=file, page=page, remark=remark)
+
+    passage, page_number = paper.closest(quote)
+    page = page_label(path, page_number)
+    remark = f"Not found in {file}. The closest passage, on page {page}, is “{passage}”."
+    return QuotationView(found=False, file=file, page=None, remark=remark)
+
+
+def _not_checked(file: str, reason: str) -> QuotationView:
+    remark = f"Not checked against the paper: {reason}."
+    return QuotationView(found=None, file=file, page=None, remark=remark)

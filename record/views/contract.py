@@ -1,12 +1,15 @@
-"""The JSON that commands print and templates get. A key that is here has been released, and so may never go.
+"""The JSON that commands print and that templates get.
 
-A view also holds every field that its model declares PUBLIC or PRIVATE, and nothing else of the model.
+A key that is here has been released, and so may never be removed. A view also holds every field
+that its model declares PUBLIC or PRIVATE, and nothing else of the model.
 """
 
 from typing import Any, NotRequired, TypedDict
 
 
 class CheckView(TypedDict):
+    """A person's sign-off."""
+
     by: str
     date: str
 
@@ -14,11 +17,12 @@ class CheckView(TypedDict):
 class CreditView(TypedDict):
     by: str | None
     checked: list[CheckView]
-    # The same in words, where it is worth saying.
+    # `by` and `checked` in words, or nothing where they go without saying.
     credit: str
 
 
 class QuotationView(TypedDict):
+    # None where the paper could not be searched.
     found: bool | None
     file: str
     page: str | None
@@ -26,6 +30,8 @@ class QuotationView(TypedDict):
 
 
 class ChangeView(CreditView):
+    """A line of a history or of the log."""
+
     id: str
     date: str
     kind: str
@@ -36,10 +42,11 @@ class ChangeView(CreditView):
     was: Any
     now: Any
     why: str
-    # remark, passage, unplaced or value.
+    # What `was` and `now` hold: a "passage", one that is "unplaced" since it has been rewritten
+    # again, a field's whole "value", or for a "remark" nothing.
     form: str
     live: bool
-    # unchecked, and proposed.
+    # It may be "unchecked", "proposed", or both.
     marks: list[str]
 
 
@@ -65,8 +72,10 @@ class BacklinkView(TypedDict):
 
 
 class DeclaredView(TypedDict):
+    """A field or link that record.yaml declares."""
+
     name: str
-    # text, prose or links.
+    # "text", "prose" or "links".
     form: str
     value: Any
 
@@ -165,11 +174,11 @@ class EntryView(PlacedView):
     extra: dict[str, Any]
     sections: list[SectionView]
     history: list[ChangeView]
-    # Those of its history that stand beside no section or item.
+    # The lines of its history that are not shown beside a section or an item.
     other_changes: list[ChangeView]
     reviews: list[ReviewView]
     findings: list[FindingView]
-    # Only from `show`.
+    # Only `show` gives these two.
     path: NotRequired[str]
     backlinks: NotRequired[list[BacklinkView]]
 
@@ -239,6 +248,8 @@ class WorkView(EntryView, WorkContext):
 
 
 class ColumnView(TypedDict):
+    """A live part in a row's chart. A row with no parts is its own one column."""
+
     id: str
     name: str
     verdict: str
@@ -248,8 +259,9 @@ class ColumnView(TypedDict):
 
 class Phrase(TypedDict):
     text: str
-    # What it names, if anything.
+    # The id that it stands for, if any.
     ref: str | None
+    # Whether `ref` is a work, which each format names or cites in its own way.
     work: bool
     marks: list[str]
 
@@ -264,8 +276,9 @@ class PartAnswerView(TypedDict):
     name: str
     verdict: str
     marks: list[str]
-    # Who had it first; and the same with how sure that is, and why.
+    # Who had it first.
     brief: Sentence
+    # The same, with how sure that is and why.
     full: Sentence
 
 
@@ -275,6 +288,7 @@ class AnswerView(TypedDict):
     left: Sentence
     # What must be looked at again.
     again: list[Sentence]
+    # Whether the evidence disagrees with a verdict.
     disagrees: bool
 
 
@@ -303,7 +317,7 @@ class ChartView(TypedDict):
 
 
 class EvidenceView(StandingView):
-    """An item of a note, shown elsewhere."""
+    """An item of a note, as a row shows it."""
 
     id: str
     note: str
@@ -312,6 +326,8 @@ class EvidenceView(StandingView):
 
 
 class GroundView(ClaimFields, EvidenceView):
+    """A claim that a bearing rests on."""
+
     # The day of its last error or update, if any.
     corrected: str
 
@@ -337,6 +353,8 @@ class RowView(EntryView):
 
 
 class RowSummary(TypedDict):
+    """A line of the map."""
+
     id: str
     title: str
     verdict: str

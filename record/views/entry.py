@@ -1,7 +1,7 @@
 """Any entry, item or section, with its standing and the corrections made to it."""
 
 from collections.abc import Iterable
-from typing import cast
+from typing import Any, cast
 
 from record.analysis.authorship import is_proposed_review
 from record.analysis.challenges import against
@@ -14,7 +14,7 @@ from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
-from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, NOTE, ROW, item_kind
+from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, ROW, item_kind
 from record.model.outlining import review_outline
 from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
@@ -35,64 +35,84 @@ from record.views.contract import (
     StandingView,
 )
 from record.views.credit import credit_view, names_a_contributor
-from record.views.declared import converse_of, declared_views
-from record.views.fields import item_fields, present_id, shown_fields
+from record.views.fields import converse_of, declared_views, item_fields, present_id, shown_fields
 
-# A change to one of these is shown beside it, as one to a section is.
+# A change to an item of these kinds is shown beside it, as a change to a section is.
 _SHOWN_WITH_CHANGES = (CLAIM, BEARING, ERRATUM)
+
+# An entry's changes, by the id of the entry, item or section that each is about.
+_ChangesByPlace = dict[str, list[ChangeView]]
 
 
 def entry_view(record: Snapshot, name: str, *, wording: bool = False) -> EntryView:
-    """An entry's own fields, with ids made whole. `history` holds its corrections, and `changes` those of one place."""
+    """An entry's own fields, with ids made whole.
+
+    `history` holds all of its corrections and notices, and each `changes` those of one place.
+    """
     entry = record.entry(name)
-    changes = chronological(record, corrections_and_notices(record.outlines[name]))
-    history = [change_view(record, ref) for ref in shown_changes(record, changes, wording)]
-    beside: dict[str, list[ChangeView]] = {}
+    refs = chronological(record, corrections_and_notices(record.outlines[name]))
+    history = [change_view(record, ref) for ref in shown_changes(record, refs, wording)]
+    changes: _ChangesByPlace = {}
     for change in history:
-        beside.setdefault(change["place"], []).append(change)
+        changes.setdefault(change["place"], []).append(change)
 
-    def placed(ref: str) -> PlacedView:
-        return {
-            "id": ref,
-            "name": ids.name_of(ref),
-            **standing_view(record, ref),
-            "changes": beside.get(ref, []),
-        }
-
-    sections: list[SectionView] = [
-        {**placed(f"{name}.{section}"), "heading": heading, "text": entry.sections[heading]}
-        for section, heading in entry.headings().items()
-    ]
-    items = {
-        key: [
-            {**item_fields(record, item, name), **placed(f"{name}.{item.id}")}
-            for item in entry.value(key)
-        ]
-        for key in entry.item_models()
-        if key != CORRECTION.key
-    }
-    view: EntryView = {
-        **cast(EntryView, shown_fields(record, entry, name) | items),
-        **placed(name),
+    fields = shown_fields(record, entry, name) | _item_views(record, entry, changes)
+    return {
+        **cast(EntryView, fields),
+        **_placed_view(record, name, changes),
         "kind": entry.KIND.name,
         "label": record.label(name),
         "declared": declared_views(record, entry),
-        "sections": sections,
+        "sections": _section_views(record, entry, changes),
         "other_changes": [change for change in history if not _is_shown_beside_its_place(change)],
         "history": history,
         "reviews": review_views(record, entry),
         "findings": open_findings(record, name),
     }
-    return view
 
 
 def note_view(record: Snapshot, name: str, *, wording: bool = False) -> NoteView:
     return cast(NoteView, entry_view(record, name, wording=wording))
 
 
+def _placed_view(record: Snapshot, ref: str, changes: _ChangesByPlace) -> PlacedView:
+    return {
+        "id": ref,
+        "name": ids.name_of(ref),
+        **standing_view(record, ref),
+        "changes": changes.get(ref, []),
+    }
+
+
+def _section_views(record: Snapshot, entry: Entry, changes: _ChangesByPlace) -> list[SectionView]:
+    views: list[SectionView] = []
+    for name, heading in entry.headings().items():
+        placed = _placed_view(record, f"{entry.id}.{name}", changes)
+        views.append({**placed, "heading": heading, "text": entry.sections[heading]})
+    return views
+
+
+def _item_views(record: Snapshot, entry: Entry, changes: _ChangesByPlace) -> dict[str, Any]:
+    """Each list of items, by its key. Corrections are shown as the history instead."""
+    lists = {}
+    for key in entry.item_models():
+        if key == CORRECTION.key:
+            continue
+        views = []
+        for item in entry.value(key):
+            placed = _placed_view(record, f"{entry.id}.{item.id}", changes)
+            views.append({**item_fields(record, item, entry.id), **placed})
+        lists[key] = views
+    return lists
+
+
 def _is_shown_beside_its_place(change: ChangeView) -> bool:
     name = ids.name_of(change["place"])
-    return bool(name) and item_kind(name) in (None, *_SHOWN_WITH_CHANGES)
+    if not name:
+        return False
+    kind = item_kind(name)
+    is_section = kind is None
+    return is_section or kind in _SHOWN_WITH_CHANGES
 
 
 def review_views(record: Snapshot, entry: Entry) -> list[ReviewView]:
@@ -100,21 +120,29 @@ def review_views(record: Snapshot, entry: Entry) -> list[ReviewView]:
 
 
 def _review_view(record: Snapshot, entry: Entry, review: Review) -> ReviewView:
-    by, accepted = review.by or entry.by, review.accepted
-    phrases = [by and f"written by {by}", accepted and f"accepted by {accepted.by}"]
+    writer = review.by or entry.by
+    phrases = []
+    checks = []
+    if writer:
+        phrases.append(f"written by {writer}")
+    if review.accepted:
+        phrases.append(f"accepted by {review.accepted.by}")
+        checks.append(CheckView(by=review.accepted.by, date=review.accepted.date))
+    is_proposed = is_proposed_review(record, entry.id, review_outline(review, entry.id))
     return ReviewView(
         date=review.date,
         target=ids.within(entry.id, review.target),
         of=present_id(record, review.of, entry.id),
         why=review.why,
-        by=by or None,
-        checked=[CheckView(by=accepted.by, date=accepted.date)] if accepted else [],
-        credit=", ".join(str(one) for one in phrases if one),
-        marks=["proposed"] * is_proposed_review(record, entry.id, review_outline(review, entry.id)),
+        by=writer or None,
+        checked=checks,
+        credit=", ".join(phrases),
+        marks=["proposed"] if is_proposed else [],
     )
 
 
 def standing_view(record: Snapshot, ref: str) -> StandingView:
+    """Who wrote a thing, whether it is live, and what stands against it."""
     if _is_unremarkable(record, ids.entry_of(ref)) and not stale_since(record, ref):
         return {
             "by": None,
@@ -125,32 +153,40 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
             "stale_since": [],
             "challenged_by": [],
         }
-    replacement = superseded_by(record, ref) if NOTE.names(ref) else None
     return StandingView(
         **credit_view(record, ref),
         live=is_live(record, ref),
         marks=marks(record, ref),
         stale_since=stale_since(record, ref),
-        challenged_by=[
-            *(challenge.id for challenge in against(record, ref)),
-            *filter(None, [replacement]),
-        ],
+        challenged_by=_challengers(record, ref),
     )
+
+
+def _challengers(record: Snapshot, ref: str) -> list[str]:
+    """The ids of the challenges against a thing, and then of the entry that replaces it."""
+    challengers = [challenge.id for challenge in against(record, ref)]
+    if not ids.name_of(ref) and record.registry.can_be_replaced(ref):
+        successor = superseded_by(record, ref)
+        if successor and successor not in challengers:
+            challengers.append(successor)
+    return challengers
 
 
 @derived
 def _is_unremarkable(record: Snapshot, entry: str) -> bool:
-    """Of anything in it there is nothing to say, unless that is stale."""
+    """Whether there is nothing to say of anything in an entry, unless that thing is stale.
+
+    This is the usual case, and knowing it spares several look-ups for each item.
+    """
     return is_unchallenged(record, entry) and not names_a_contributor(record, entry)
 
 
 def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:
-    return [
-        BacklinkView(
-            id=link.source, relation=converse_of(record, link) or link.relation, target=link.target
-        )
-        for link in links
-    ]
+    views = []
+    for link in links:
+        relation = converse_of(record, link) or link.relation
+        views.append(BacklinkView(id=link.source, relation=relation, target=link.target))
+    return views
 
 
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:

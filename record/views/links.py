@@ -1,7 +1,7 @@
 """The links that no template names, so that a new link field is shown from its declaration alone.
 
 The templates give a few links wording and a place of their own. Every other public link field
-is an *other link*, which each format shows as the field's name and then what it points at.
+is an *other link*, which each format shows as the field's label and then what it points at.
 """
 
 import functools
@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from record.model import ids
-from record.model.base import Model
+from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, Note, OwnEntry, Row, Work
 from record.model.items import Bearing, Claim, Correction, Erratum, Item, Part
 from record.model.kinds import item_kind
@@ -33,36 +33,34 @@ _PLACED_BY_TEMPLATES: dict[type[Model], tuple[str, ...]] = {
 
 
 class ShownLink(NamedTuple):
-    # The field's name, with spaces for underscores.
-    words: str
+    label: str
     refs: list[str]
 
 
 def other_links(registry: Registry, view: Mapping[str, Any]) -> list[ShownLink]:
     """The other links of an entry's or item's view, leaving out those that are empty."""
     links = []
-    for name in other_link_names(registry, view["id"]):
+    for name, label in other_link_labels(registry, view["id"]).items():
         if view.get(name):
-            links.append(ShownLink(name.replace("_", " "), as_list(view[name])))
+            links.append(ShownLink(label, as_list(view[name])))
     return links
 
 
-def other_link_names(registry: Registry, ref: str) -> tuple[str, ...]:
-    """The other links that a thing with this id can have, whether or not it exists."""
-    entry_model = registry.model_of(ref)
+def other_link_labels(registry: Registry, ref: str) -> dict[str, str]:
+    """By field, the label of each other link that a thing with this id can have."""
+    model: type[Model] | None = registry.model_of(ref)
     name = ids.name_of(ref)
-    if not name:
-        return other_link_fields(entry_model)
-    kind = item_kind(name)
-    item_models = entry_model.item_models()
-    if not kind or kind.key not in item_models:
-        return ()
-    return other_link_fields(item_models[kind.key])
+    if name:
+        kind = item_kind(name)
+        model = registry.model_of(ref).item_models().get(kind.key) if kind else None
+    if not model:
+        return {}
+    return {spec.name: spec.label for spec in other_link_fields(model)}
 
 
 @functools.cache
-def other_link_fields(model: type[Model]) -> tuple[str, ...]:
-    """The names of a model's other links.
+def other_link_fields(model: type[Model]) -> tuple[FieldSpec, ...]:
+    """A model's other links.
 
     Those that record.yaml declares, and a work's relations, are not among them, since a view
     lists those under `declared` and `relations`.
@@ -77,5 +75,5 @@ def other_link_fields(model: type[Model]) -> tuple[str, ...]:
     others = []
     for spec in model.fields_with(PUBLIC):
         if spec.link and not spec.has(Trait.DECLARED) and spec.name not in shown_elsewhere:
-            others.append(spec.name)
+            others.append(spec)
     return tuple(others)

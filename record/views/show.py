@@ -1,41 +1,50 @@
 """Whatever an id names, with what points at it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from record.analysis.dependencies import impact
 from record.analysis.links import links_to
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTICE, ROW, WORK, item_kind
-from record.views.checking import quotation_view, rows_resting_on
-from record.views.contract import EntryView
+from record.views.checking import quotation_view
 from record.views.entry import backlink_views, entry_view
 from record.views.row import row_view
 from record.views.work import work_view
 
-_OWN_VIEWS: dict[str, Callable[..., EntryView]] = {WORK.name: work_view, ROW.name: row_view}
-
 
 def show_view(record: Snapshot, ref: str, *, wording: bool = False) -> dict[str, Any]:
-    view_of: Callable[..., EntryView] = _OWN_VIEWS.get(record.kind_name(ref), entry_view)
-    view = _place_view(record, ref) if ids.name_of(ref) else view_of(record, ref, wording=wording)
-    return {
-        **view,
-        "path": record.path_of(ref),
-        "backlinks": backlink_views(record, links_to(record, ref)),
-    }
+    view: Mapping[str, Any]
+    if ids.name_of(ref):
+        view = _item_or_section_view(record, ref)
+    elif WORK.names(ref):
+        view = work_view(record, ref, wording=wording)
+    elif ROW.names(ref):
+        view = row_view(record, ref, wording=wording)
+    else:
+        view = entry_view(record, ref, wording=wording)
+    backlinks = backlink_views(record, links_to(record, ref))
+    return {**view, "path": record.path_of(ref), "backlinks": backlinks}
 
 
-def _place_view(record: Snapshot, ref: str) -> dict[str, Any]:
+def _item_or_section_view(record: Snapshot, ref: str) -> dict[str, Any]:
     entry: Mapping[str, Any] = entry_view(record, ids.entry_of(ref), wording=True)
+    siblings = entry[_key_that_lists(ref)]
+    own_view = next(sibling for sibling in siblings if sibling["id"] == ref)
+    view = {"kind": record.kind_name(ref), "label": entry["label"], **own_view}
+    if CLAIM.names(ref):
+        view["quotation"] = quotation_view(record, ref)
+    rows = [name for name in impact(record, ref) if ROW.names(name)]
+    view["rows"] = sorted(rows, key=ids.sort_key)
+    return view
+
+
+def _key_that_lists(ref: str) -> str:
+    """The key of an entry's view under which an item or section is found."""
     kind = item_kind(ids.name_of(ref))
-    key = "history" if kind in (CORRECTION, NOTICE) else kind.key if kind else "sections"
-    found = next(one for one in entry[key] if one["id"] == ref)
-    quotation = {"quotation": quotation_view(record, ref)} if CLAIM.names(ref) else {}
-    return {
-        "kind": record.kind_name(ref),
-        "label": entry["label"],
-        **found,
-        **quotation,
-        "rows": rows_resting_on(record, ref),
-    }
+    if kind is None:
+        return "sections"
+    if kind in (CORRECTION, NOTICE):
+        return "history"
+    return kind.key

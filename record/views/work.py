@@ -16,10 +16,17 @@ from record.views.fields import present_id
 
 
 def work_view(record: Snapshot, name: str, *, wording: bool = False) -> WorkView:
-    return cast(
-        WorkView,
-        {**entry_view(record, name, wording=wording), **_context(record, record.get(Work, name))},
+    view = entry_view(record, name, wording=wording)
+    work = record.get(Work, name)
+    context = WorkContext(
+        people=_people(work),
+        source=_source(work),
+        addresses=_addresses(work),
+        relations=_relations(record, work),
+        readings=_readings(record, name),
+        rows=rows_depending_on(record, name),
     )
+    return cast(WorkView, {**view, **context})
 
 
 def citation_key(record: Snapshot, work: str) -> str:
@@ -27,40 +34,59 @@ def citation_key(record: Snapshot, work: str) -> str:
     return record.work(work).key or work
 
 
-def _context(record: Snapshot, work: Work) -> WorkContext:
-    addresses = {
-        f"doi:{work.doi}": work.doi and doi_url(work.doi),
-        f"arXiv:{work.arxiv}": work.arxiv and f"https://arxiv.org/abs/{work.arxiv}",
-        f"PMID {work.pmid}": work.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}/",
-        work.url: work.url if is_web_address(work.url) else "",
-    }
-    volume = work.volume + (f"({work.issue})" if work.issue else "")
-    source = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, _dates(work)]
-    return WorkContext(
-        people=", ".join(map(str, work.authors or work.editors))
-        + " (ed.)" * bool(work.editors and not work.authors),
-        source=", ".join(filter(None, [*source, work.isbn and f"ISBN {work.isbn}"])),
-        addresses=[AddressView(text=text, url=url) for text, url in addresses.items() if url],
-        relations={
-            key: [present_id(record, ref, work.id) for ref in refs]
-            for key in work.relations()
-            if (refs := work.value(key))
-        },
-        readings=[
-            ReadingView(
-                **credit_view(record, note.id),
-                id=note.id,
-                date=note.date,
-                depth=note.depth,
-                marks=marks(record, note.id),
-            )
-            for note in readings_of(record, work.id)
-        ],
-        rows=rows_depending_on(record, work.id),
-    )
+def _people(work: Work) -> str:
+    names = ", ".join(str(name) for name in work.authors or work.editors)
+    if work.editors and not work.authors:
+        return f"{names} (ed.)"
+    return names
 
 
-def _dates(work: Work) -> str:
+def _source(work: Work) -> str:
+    """Where and when it appeared, such as “Bryology 12(3), 45–67, 2019”."""
+    volume = work.volume
+    if work.issue:
+        volume += f"({work.issue})"
+    date = work.venue_date or work.published
     if work.venue_date and work.published:
-        return f"{work.venue_date} (first appeared {work.published})"
-    return work.venue_date or work.published
+        date += f" (first appeared {work.published})"
+    details = [f"{work.venue} {volume}".strip(), work.pages, work.publisher, date]
+    if work.isbn:
+        details.append(f"ISBN {work.isbn}")
+    return ", ".join(detail for detail in details if detail)
+
+
+def _addresses(work: Work) -> list[AddressView]:
+    addresses = []
+    if work.doi:
+        addresses.append(AddressView(text=f"doi:{work.doi}", url=doi_url(work.doi)))
+    if work.arxiv:
+        url = f"https://arxiv.org/abs/{work.arxiv}"
+        addresses.append(AddressView(text=f"arXiv:{work.arxiv}", url=url))
+    if work.pmid:
+        url = f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}/"
+        addresses.append(AddressView(text=f"PMID {work.pmid}", url=url))
+    if is_web_address(work.url):
+        addresses.append(AddressView(text=work.url, url=work.url))
+    return addresses
+
+
+def _relations(record: Snapshot, work: Work) -> dict[str, list[str]]:
+    relations = {}
+    for relation in work.relations():
+        refs = work.value(relation)
+        if refs:
+            relations[relation] = [present_id(record, ref, work.id) for ref in refs]
+    return relations
+
+
+def _readings(record: Snapshot, work: str) -> list[ReadingView]:
+    return [
+        ReadingView(
+            **credit_view(record, note.id),
+            id=note.id,
+            date=note.date,
+            depth=note.depth,
+            marks=marks(record, note.id),
+        )
+        for note in readings_of(record, work)
+    ]
