@@ -1,1 +1,1 @@
-"""BibTeX, RIS, CSL and TeX, to and from plain citations. It knows nothing of the record."""
+"""Other tools' formats, to and from works and entries. Nothing here reads a record's files."""

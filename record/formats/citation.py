@@ -1,230 +1,268 @@
-"""One item of a bibliography, as the fields of a work."""
+"""One item of a bibliography, as the fields of a work, and what every format does to those."""
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from anyascii import anyascii
 from pydantic import ValidationError
 
+from record.formats.names import person_or_organisation as person_or_organisation
+from record.formats.names import several_names as several_names
+from record.formats.names import shortest_spelling
 from record.formats.versions import FIRST_PUBLISHED
 from record.model import identifiers
 from record.model.dates import partial_date
 from record.model.entries import Work
-from record.model.names import split_name
-from record.text.plain import as_text, collapse, words
+from record.text.plain import as_text, collapse, join_filled, words
 
+# The keys of an entry with their plain values, as they will be written to its file.
 Fields = dict[str, Any]
+
+# The order of the keys in a file that an import writes.
 ORDER = (
-    "id", "aliases", "date", "title", "authors", "editors", "published", "type", "venue", "venue_date",
-    "publisher", "volume", "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "key", "work", "depth",
-    "statement", "location", "verdict", "status", "tags",
-)  # fmt: skip
-_MINOR = frozenset(
+    "id",
+    "aliases",
+    "date",
+    "title",
+    "authors",
+    "editors",
+    "published",
+    "type",
+    "venue",
+    "venue_date",
+    "publisher",
+    "volume",
+    "issue",
+    "pages",
+    "doi",
+    "arxiv",
+    "pmid",
+    "isbn",
+    "url",
+    "key",
+    "work",
+    "depth",
+    "statement",
+    "location",
+    "verdict",
+    "status",
+    "tags",
+)
+# Every format demands a type, so an export carries this word for a work that has none.
+NO_TYPE = "none"
+# Words of a title that are passed over in making a key.
+_MINOR_WORDS = frozenset(
     "a an the on of in for to and from with how what why is are do does towards toward".split()
 )
-_MARKUP = re.compile(
-    r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)(?:\s[^<>]{0,300})?/?>"
+_LONGEST_WORD_IN_A_KEY = 24
+_LONGEST_EXTRA_NAME = 80
+_PARAGRAPH_TAG = re.compile(r"</jats:(?:p|title)>|</?p>")
+_INLINE_TAG = re.compile(
+    r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|tt|span|italic|bold|(?:jats|mml):[\w-]+)"
+    r"(?:\s[^<>]{0,300})?/?>"
 )
-_ET_AL = re.compile(r",?\s(?:and\s)?\{?et[ ~]al\.?\}?(?=,|\s*$)")
-_INSTITUTION = re.compile(
-    r"(?i)\b(?:for|of|the|and|group|team|committee|consortium|collaboration|organi[sz]ation|institute|university|"
-    r"society|association|office|council|agency|cent(?:er|re)|foundation|commission|network|inc|ltd)\b|&"
-)
+_DOI_ADDRESS = re.compile(r"(?i)https?://(?:dx\.)?doi\.org/10\.\d+/\S+$")
+_WITHIN_A_DATE_RANGE = re.compile(r"/(?=\d{4}|$)|–|--")
+_YEAR = re.compile(r"(?<![\d-])[12]\d{3}(?!\d)")
+# The fields that the model spells in a standard way.
+_NORMALISED_FIELDS = ("doi", "arxiv", "pmid", "published", "type")
 
 
 @dataclass
 class Citation:
-    """With a `problem`, the item could not be read. `guesses` say what was read in one of several ways."""
+    """An item of a bibliography, and the file and line that it came from."""
 
     path: str
     line: int
     fields: Fields = field(default_factory=dict)
+    # Why the item could not be read, if it could not.
     problem: str = ""
+    # Each says how something was read that might have been read otherwise.
     guesses: list[str] = field(default_factory=list)
 
     def keep(self, key: str, value: str) -> None:
-        """Put a value that has no field of its own under `extra`."""
-        if value := collapse(value):
-            extra = self.fields.setdefault("extra", {})
-            name = _field_name(key)
-            extra[name] = f"{extra[name]}; {value}" if extra.get(name, value) != value else value
+        """Puts a value that has no field of its own under `extra`, after any that is there."""
+        value = collapse(value)
+        if not value:
+            return
+        extra = self.fields.setdefault("extra", {})
+        name = _extra_name(key)
+        if extra.setdefault(name, value) != value:
+            extra[name] += f"; {value}"
 
     def set_date(self, text: str) -> None:
-        """The start of a range counts, and a bare year where no more can be read."""
+        """Sets `published`. If only part of the text can be read, all of it goes under `extra`."""
         text = collapse(text)
-        for attempt in (
-            text,
-            re.split(r"/(?=\d{4}|$)|–|--", text)[0],
-            *re.findall(r"(?<![\d-])[12]\d{3}(?!\d)", text)[:1],
-        ):
-            try:
-                self.fields["published"] = partial_date(attempt)
-                break
-            except ValueError:
-                continue
-        if text and (attempt != text or "published" not in self.fields):
+        date = _date_or_none(text)
+        is_whole = date is not None
+        if date is None:
+            date = _date_within(text)
+        if date is not None:
+            self.fields["published"] = date
+        if text and not is_whole:
             self.keep("date-as-given", text)
-            self.guesses.append(
-                f"the date “{text}” is taken as {self.fields.get('published', 'unknown')}"
-            )
+            taken = self.fields.get("published", "unknown")
+            self.guesses.append(f"the date “{text}” is taken as {taken}")
 
     def tidy(self) -> "Citation":
-        """Leave only values that a work can hold, keeping the others under `extra`."""
-        fields: Fields = {
-            key: collapse(plain(unicodedata.normalize("NFC", value)))
-            if isinstance(value, str)
-            else value
-            for key, value in self.fields.items()
-            if value
-        }
-        self.fields = fields = {key: value for key, value in fields.items() if value}
+        """Leaves only values that a work can hold, and moves the others under `extra`."""
+        self.fields = fields = _cleaned(self.fields)
         if self.problem:
             return self
-        for key in ("authors", "editors"):
-            if key in fields:
-                fields[key] = [
-                    _shortest(name) for name in fields[key] if "".join(name.values()).strip(", ")
-                ]
+        _shorten_names(fields)
         _find_identifiers(fields)
-        if "published" in fields and FIRST_PUBLISHED in fields.get("extra", {}):
-            fields["venue_date"], fields["published"] = (
-                fields["published"],
-                fields["extra"].pop(FIRST_PUBLISHED),
-            )
-        try:
-            work = Work.model_validate({"id": "LIT-0", **fields})
-        except ValidationError as invalid:
-            for error in invalid.errors():
-                if (key := str(error["loc"][0])) in fields:
-                    self.keep(f"{key}-as-given", str(fields.pop(key)))
-                    self.guesses.append(
-                        f"{key} is kept under `extra`: {error['msg'].removeprefix('Value error, ')}"
-                    )
-            work = Work.model_validate({"id": "LIT-0", **fields})
-        fields |= {
-            key: getattr(work, key)
-            for key in ("doi", "arxiv", "pmid", "published", "type")
-            if key in fields
-        }
+        _restore_first_date(fields)
+        work = self._as_valid_work()
+        for key in _NORMALISED_FIELDS:
+            if key in fields:
+                fields[key] = getattr(work, key)
         if "tags" in fields:
-            fields["tags"] = list(dict.fromkeys(filter(None, map(collapse, fields["tags"]))))
+            tags = dict.fromkeys(map(collapse, fields["tags"]))
+            fields["tags"] = [tag for tag in tags if tag]
         if not work.title:
-            where = ", ".join(
-                filter(None, (work.venue and f"{work.venue} {work.volume}".strip(), work.pages))
-            )
-            if work.doi or work.arxiv or (work.venue and work.published):
-                fields["title"] = f"[Untitled: {where or work.doi or work.arxiv}]"
-                self.guesses.append(f"it has no title, and is filed as {fields['title']}")
-            else:
-                self.problem = "it has no title; add one"
+            self._make_up_a_title(work)
         return self
 
-
-def person_or_organisation(text: str) -> dict[str, str]:
-    """A name from a format that does not say which it is. A comma at the end marks an organisation."""
-    text = collapse(text)
-    if initials := re.fullmatch(r"([^,]*[^\W\dA-Z]) ((?:[A-Z]\.?-?){1,3})", text):
-        text = (
-            text
-            if _INSTITUTION.search(text) or initials[2] in ("II", "III")
-            else f"{initials[1]}, {initials[2]}"
-        )
-    if not text.endswith(",") and (
-        "," in text or not (_INSTITUTION.search(text) or text.count(" ") > 4)
-    ):
+    def _as_valid_work(self) -> Work:
+        """Moves each field that the model refuses under `extra`."""
         try:
-            return split_name(text)
-        except ValueError:
-            pass
-    return {"organization": text.removesuffix(",")}
+            return _as_work(self.fields)
+        except ValidationError as invalid:
+            errors = invalid.errors()
+        for error in errors:
+            key = str(error["loc"][0])
+            if key in self.fields:
+                self.keep(f"{key}-as-given", str(self.fields.pop(key)))
+                reason = error["msg"].removeprefix("Value error, ")
+                self.guesses.append(f"{key} is kept under `extra`: {reason}")
+        return _as_work(self.fields)
 
-
-def several_names(names: str) -> list[str]:
-    """A comma separates two names only where each side is a name of several words."""
-    pieces = re.split(r";|,? and | & ", _ET_AL.sub("", names))
-    lists = (
-        one.split(",") if all(" " in side.strip() for side in one.split(",")) else [one]
-        for one in pieces
-    )
-    return [name for listed in lists for name in listed]
-
-
-def without_et_al(names: str) -> str:
-    """As BibTeX says it."""
-    return _ET_AL.sub(" and others", names)
-
-
-def inverted(parts: Mapping[str, str]) -> str:
-    """A name as `de la Torre, Bo`."""
-    surname = f"{parts.get('particle', '')} {parts['family']}".strip()
-    return ", ".join(filter(None, (surname, parts.get("given"), parts.get("suffix"))))
+    def _make_up_a_title(self, work: Work) -> None:
+        """A work with no title is filed only if something else tells which work it is."""
+        if not (work.doi or work.arxiv or (work.venue and work.published)):
+            self.problem = "it has no title; add one"
+            return
+        volume = f"{work.venue} {work.volume}".strip() if work.venue else ""
+        place = join_filled(", ", volume, work.pages)
+        title = f"[Untitled: {place or work.doi or work.arxiv}]"
+        self.fields["title"] = title
+        self.guesses.append(f"it has no title, and is filed as {title}")
 
 
 def usual_key(work: Work) -> str:
-    """Such as vale2019water."""
-    who = "".join(
-        words(
-            anyascii(
-                next((one.family or one.surname for one in (*work.authors, *work.editors)), "")
-            )
-        )
-    )
-    what = next((word for word in words(anyascii(work.title)) if word not in _MINOR), "work")
-    return (
-        f"{who[:24]}{work.published[:4]}{what[:24]}" if who else f"{what[:24]}{work.published[:4]}"
-    )
+    """A citation key of the first surname, the year and a word of the title: `vale2019water`."""
+    surname = ""
+    if names := work.authors or work.editors:
+        surname = "".join(words(anyascii(names[0].family or names[0].surname)))
+    title_words = [word for word in words(anyascii(work.title)) if word not in _MINOR_WORDS]
+    word = title_words[0][:_LONGEST_WORD_IN_A_KEY] if title_words else "work"
+    year = work.published[:4]
+    if not surname:
+        return word + year
+    return surname[:_LONGEST_WORD_IN_A_KEY] + year + word
 
 
 def plain(text: str) -> str:
-    """Without the tags that publishers put in titles and abstracts."""
-    return _MARKUP.sub("", re.sub(r"</jats:(?:p|title)>|</?p>", " ", text)) if "<" in text else text
+    """The text without the tags that publishers put in titles and abstracts."""
+    if "<" not in text:
+        return text
+    return _INLINE_TAG.sub("", _PARAGRAPH_TAG.sub(" ", text))
 
 
 def split_keywords(text: str) -> list[str]:
-    return text.split(";" if ";" in text else ",")
+    """Splits at semicolons, or at commas if there is no semicolon."""
+    separator = ";" if ";" in text else ","
+    return text.split(separator)
 
 
 def joined_keywords(tags: tuple[str, ...]) -> str:
-    return "; ".join(tags) + ";" if any("," in tag for tag in tags) else ", ".join(tags)
+    """The inverse of `split_keywords`. A final semicolon keeps even a single tag whole."""
+    if any("," in tag for tag in tags):
+        return "; ".join(tags) + ";"
+    return ", ".join(tags)
+
+
+def carried_type(work: Work, implied: str) -> str:
+    """The type that an export must carry in a free field, if its own type implies another."""
+    if work.type == implied:
+        return ""
+    return work.type or NO_TYPE
 
 
 def extra_fields(work: Work) -> dict[str, str]:
     """A work's `extra`, as names and text that every format can hold."""
-    named = {_field_name(key): collapse(as_text(value)) for key, value in work.extra.items()}
+    named = {_extra_name(key): collapse(as_text(value)) for key, value in work.extra.items()}
     return {name: value for name, value in sorted(named.items()) if value}
 
 
-def _field_name(key: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", anyascii(key).lower()).strip("-")[:80] or "field"
+def _extra_name(key: str) -> str:
+    name = re.sub(r"[^a-z0-9]+", "-", anyascii(key).lower()).strip("-")
+    return name[:_LONGEST_EXTRA_NAME] or "field"
 
 
-def _shortest(name: dict[str, str]) -> str | dict[str, str]:
-    """On one line, where that reads back as the same name."""
-    parts = {key: collapse(value).rstrip(", ") for key, value in name.items() if value.strip(", ")}
-    if "given" in parts and "family" not in parts:
-        parts["family"] = parts.pop("given")
-    if "family" in parts:
-        line = inverted(parts)
-        try:
-            return line if split_name(line) == parts else parts
-        except ValueError:
-            pass
-    return parts
+def _date_or_none(text: str) -> str | None:
+    try:
+        return partial_date(text)
+    except ValueError:
+        return None
+
+
+def _date_within(text: str) -> str | None:
+    """The start of a range of dates, or else the first year in the text."""
+    date = _date_or_none(_WITHIN_A_DATE_RANGE.split(text)[0])
+    if date is None and (year := _YEAR.search(text)):
+        return _date_or_none(year[0])
+    return date
+
+
+def _as_work(fields: Fields) -> Work:
+    return Work.model_validate({"id": "LIT-0", **fields})
+
+
+def _cleaned(fields: Fields) -> Fields:
+    """The fields that are not empty, with each text on one line and free of tags."""
+    cleaned = {}
+    for key, value in fields.items():
+        if value and isinstance(value, str):
+            value = collapse(plain(unicodedata.normalize("NFC", value)))
+        if value:
+            cleaned[key] = value
+    return cleaned
+
+
+def _shorten_names(fields: Fields) -> None:
+    for key in ("authors", "editors"):
+        if key in fields:
+            filled = [name for name in fields[key] if "".join(name.values()).strip(", ")]
+            fields[key] = [shortest_spelling(name) for name in filled]
 
 
 def _find_identifiers(fields: Fields) -> None:
+    """Fills in a DOI or an arXiv id that is given only within some other field."""
     url = fields.get("url", "")
-    if "doi" not in fields and re.match(r"(?i)https?://(?:dx\.)?doi\.org/10\.\d+/\S+$", url):
+    if "doi" not in fields and _DOI_ADDRESS.match(url):
         fields["doi"] = url
-    # An arXiv DOI says no more than the arXiv id, and leaves room for the journal's.
+
+    # An arXiv DOI says no more than the arXiv id, and dropping it leaves room for the journal's.
     preprint = identifiers.arxiv_in(fields.get("doi", ""))
     if preprint and identifiers.arxiv_in(fields.get("arxiv", preprint)) == preprint:
         fields["arxiv"] = preprint
         del fields["doi"]
-    in_venue = re.search(r"(?i)arxiv:\s*\S+", fields.get("venue", ""))
-    for text in (url if "arxiv" in url.lower() else "", in_venue[0] if in_venue else ""):
-        if "arxiv" not in fields and (number := identifiers.arxiv_in(text)):
-            fields["arxiv"] = number
+
+    if "arxiv" in fields:
+        return
+    if "arxiv" in url.lower() and (number := identifiers.arxiv_in(url)):
+        fields["arxiv"] = number
+        return
+    mention = re.search(r"(?i)arxiv:\s*\S+", fields.get("venue", ""))
+    if mention and (number := identifiers.arxiv_in(mention[0])):
+        fields["arxiv"] = number
+
+
+def _restore_first_date(fields: Fields) -> None:
+    """Undoes `versions.as_cited`, by which an export gives the date of the published version."""
+    if "published" in fields and FIRST_PUBLISHED in fields.get("extra", {}):
+        fields["venue_date"] = fields["published"]
+        fields["published"] = fields["extra"].pop(FIRST_PUBLISHED)

@@ -1,118 +1,257 @@
-"""Reading CSL-JSON, which is also near enough what Crossref and doi.org send."""
+"""Reading and writing CSL-JSON. What Crossref and doi.org send is near enough to be read as it."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from record.formats.citation import Citation, person_or_organisation, plain, split_keywords
+from record.formats.citation import (
+    NO_TYPE,
+    Citation,
+    extra_fields,
+    joined_keywords,
+    plain,
+    split_keywords,
+)
+from record.formats.names import NameParts, person_or_organisation
+from record.model.entries import Work
+from record.model.items import Name
 from record.model.vocabulary import CSL_TYPES
-from record.text.plain import as_text, collapse
+from record.text.plain import as_text, collapse, join_filled
 
+# The CSL variable for each field of a work that is plain text.
 SOURCES = {
-    "title": "title", "venue": "container-title", "publisher": "publisher", "volume": "volume", "issue": "issue",
-    "pages": "page", "abstract": "abstract", "doi": "DOI", "pmid": "PMID", "isbn": "ISBN", "url": "URL",
-}  # fmt: skip
+    "title": "title",
+    "venue": "container-title",
+    "publisher": "publisher",
+    "volume": "volume",
+    "issue": "issue",
+    "pages": "page",
+    "abstract": "abstract",
+    "doi": "DOI",
+    "pmid": "PMID",
+    "isbn": "ISBN",
+    "url": "URL",
+}
+# Crossref's own names for CSL types.
 _CROSSREF_TYPES = {
-    "journal-article": "article-journal", "proceedings-article": "paper-conference", "book-chapter": "chapter",
-    "book-section": "chapter", "posted-content": "article", "monograph": "book", "edited-book": "book",
-    "reference-book": "book", "proceedings": "book", "dissertation": "thesis", "reference-entry": "entry",
-}  # fmt: skip
-_BETWEEN = re.compile(r"[\s,]*")
+    "journal-article": "article-journal",
+    "proceedings-article": "paper-conference",
+    "book-chapter": "chapter",
+    "book-section": "chapter",
+    "posted-content": "article",
+    "monograph": "book",
+    "edited-book": "book",
+    "reference-book": "book",
+    "proceedings": "book",
+    "dissertation": "thesis",
+    "reference-entry": "entry",
+}
+# Names under a work's `extra` that are CSL variables too. Other names are written under `custom`.
+_EXTRA_VARIABLES = (
+    "note",
+    "language",
+    "edition",
+    "source",
+    "genre",
+    "number",
+    "publisher-place",
+    "collection-title",
+)
+# The names under `custom` that carry fields of a work. A value of `extra` so named gains an x-.
+_CUSTOM_FIELDS = ("arxiv", "type")
+_START_OF_ITEMS = re.compile(r'\s*(?:\{\s*"(?:items|references)"\s*:\s*)?\[')
+_START_OF_AN_ITEM = re.compile(r"[^\s,]")
 
 
 def read_csl(path: str, text: str) -> Iterator[Citation]:
-    """Item by item, so that each has its line and a damaged end does not cost the start."""
-    opening = re.match(r'\s*(?:\{\s*"(?:items|references)"\s*:\s*)?\[', text)
-    at, counted, line, decoder = opening.end() if opening else 0, 0, 1, json.JSONDecoder()
-    while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text) and text[gap.end()] != "]":
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        try:
-            item, at = decoder.raw_decode(text, gap.end())
-            citation = from_csl(item, Citation(path, line)) if isinstance(item, dict) else None
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "it is nested too deeply or holds too large a number")
-            yield Citation(
-                path,
-                getattr(error, "lineno", line),
-                problem=f"the JSON is broken here ({cause}); the rest is not read",
-            )
+    """Reads item by item, so that each has its line and a damaged end does not cost the start."""
+    decoder = json.JSONDecoder()
+    opening = _START_OF_ITEMS.match(text)
+    position = opening.end() if opening else 0
+    line = 1
+    previous_start = 0
+    while True:
+        first_sign = _START_OF_AN_ITEM.search(text, position)
+        if not first_sign or first_sign[0] == "]":
             return
-        yield (
-            citation.tidy()
-            if citation
-            else Citation(path, line, problem="this is not a CSL item, which is an object")
-        )
+        start = first_sign.start()
+        line += text.count("\n", previous_start, start)
+        previous_start = start
+        citation = Citation(path, line)
+        try:
+            item, position = decoder.raw_decode(text, start)
+            if isinstance(item, dict):
+                from_csl(item, citation)
+            else:
+                citation.problem = "this is not a CSL item, which is an object"
+        except (ValueError, RecursionError) as error:
+            yield _broken_json(path, line, error)
+            return
+        yield citation.tidy()
+
+
+def _broken_json(path: str, line: int, error: Exception) -> Citation:
+    cause = "it is nested too deeply or holds too large a number"
+    if isinstance(error, json.JSONDecodeError):
+        cause = error.msg
+        line = error.lineno
+    return Citation(path, line, problem=f"the JSON is broken here ({cause}); the rest is not read")
+
+
+class _UnreadVariables(dict[str, Any]):
+    """The variables of an item that have yet to be given a place in the citation."""
+
+    def __init__(self, item: dict[str, Any]) -> None:
+        super().__init__({name: value for name, value in item.items() if value is not None})
+        self._spellings = {name.lower(): name for name in self}
+
+    def take(self, name: str) -> str:
+        """Removes a variable, whatever its case, and gives it as text."""
+        value = self.pop(self._spellings.get(name.lower(), name), "")
+        # Crossref gives a list where CSL has one value.
+        if isinstance(value, list):
+            value = value[:1]
+        return plain(as_text(value))
 
 
 def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
-    item = {key: value for key, value in given.items() if value is not None}
-    spelled = {key.lower(): key for key in item}
-
-    def take(key: str) -> str:
-        value = item.pop(spelled.get(key.lower(), key), "")
-        return plain(as_text(value[:1] if isinstance(value, list) else value))
-
+    """Fills the citation from a CSL item, and returns it. It has yet to be tidied."""
+    unread = _UnreadVariables(given)
     fields = citation.fields
-    fields |= {key: take(source) for key, source in SOURCES.items()}
-    if (subtitle := take("subtitle")) and subtitle.lower() not in fields["title"].lower():
+    for key, variable in SOURCES.items():
+        fields[key] = unread.take(variable)
+    subtitle = unread.take("subtitle")
+    if subtitle.lower() not in fields["title"].lower():
         fields["title"] += f": {subtitle}"
-    kind, name, key = take("type"), take("id"), take("citation-key")
-    fields["type"] = kind if kind in CSL_TYPES else _CROSSREF_TYPES.get(kind, "document")
-    noted = re.search(r"(?im)^citation key: *(\S+)", as_text(item.get("note")))
-    fields["key"] = key or (
-        noted[1] if noted else "" if name.startswith("http") or name.isdigit() else name
-    )
-    citation.keep("id", name if name != fields["key"] else "")
-    fields["tags"] = split_keywords(take("keyword"))
-    for role in ("author", "editor"):
-        names = item.pop(role, [])
-        fields[f"{role}s"] = [_name(one) for one in (names if isinstance(names, list) else [names])]
-    citation.set_date(date_of(item.pop("issued", "")))
-    custom = item.pop("custom") if isinstance(item.get("custom"), dict) else {}
-    fields["arxiv"] = as_text(custom.get("arxiv"))
-    fields["type"] = "" if custom.get("type") == "none" else fields["type"]
-    extra = {
-        key.removeprefix("x-"): value
-        for key, value in custom.items()
-        if key not in ("arxiv", "type")
-    }
-    for key, value in (item | extra).items():
-        citation.keep(
-            key,
-            date_of(value) if isinstance(value, dict) and "date-parts" in value else as_text(value),
-        )
+    fields["type"] = _csl_type(unread.take("type"))
+
+    item_id = unread.take("id")
+    fields["key"] = unread.take("citation-key") or _implied_key(item_id, unread.get("note"))
+    if item_id != fields["key"]:
+        citation.keep("id", item_id)
+
+    fields["tags"] = split_keywords(unread.take("keyword"))
+    fields["authors"] = _read_names(unread.pop("author", []))
+    fields["editors"] = _read_names(unread.pop("editor", []))
+    citation.set_date(date_of(unread.pop("issued", "")))
+    _read_custom(unread, citation)
+    for name, value in unread.items():
+        is_a_date = isinstance(value, dict) and "date-parts" in value
+        citation.keep(name, date_of(value) if is_a_date else as_text(value))
     return citation
 
 
 def date_of(value: Any) -> str:
+    """A CSL date as text, such as `2019-5`. Of a range, it is the start."""
     if not isinstance(value, dict):
         return as_text(value)
     parts = value.get("date-parts")
-    first = parts[0] if isinstance(parts, list) and parts and isinstance(parts[0], list) else parts
-    numbers = [str(part) for part in first if part] if isinstance(first, list) else []
-    return "-".join(numbers) or as_text(value.get("raw") or value.get("literal"))
+    if not isinstance(parts, list):
+        parts = []
+    if parts and isinstance(parts[0], list):
+        parts = parts[0]
+    date = "-".join(str(part) for part in parts if part)
+    return date or as_text(value.get("raw") or value.get("literal"))
 
 
-def _name(given: Any) -> dict[str, str]:
-    if not isinstance(given, dict):
-        return person_or_organisation(as_text(given))
-    parts = {key: collapse(as_text(value)) for key, value in given.items()}
-    if (
-        whole := parts.get("literal")
-        or parts.get("name")
-        or (parts.get("family") if given.get("isInstitution") else "")
-    ):
-        return {"organization": whole}
-    particle = " ".join(
-        filter(None, (parts.get("dropping-particle"), parts.get("non-dropping-particle")))
-    )
+def _csl_type(given: str) -> str:
+    if given in CSL_TYPES:
+        return given
+    return _CROSSREF_TYPES.get(given, "document")
+
+
+def _implied_key(item_id: str, note: Any) -> str:
+    """The key that Better BibTeX puts in the note, or else an id that is fit to be a key."""
+    if match := re.search(r"(?im)^citation key: *(\S+)", as_text(note)):
+        return match[1]
+    if item_id.startswith("http") or item_id.isdigit():
+        return ""
+    return item_id
+
+
+def _read_custom(unread: _UnreadVariables, citation: Citation) -> None:
+    """Reads the fields that `as_csl` carries under `custom`, and leaves the rest as unread."""
+    custom = {}
+    if isinstance(unread.get("custom"), dict):
+        custom = unread.pop("custom")
+    citation.fields["arxiv"] = as_text(custom.get("arxiv"))
+    if custom.get("type") == NO_TYPE:
+        citation.fields["type"] = ""
+    for name, value in custom.items():
+        if name not in _CUSTOM_FIELDS:
+            unread[name.removeprefix("x-")] = value
+
+
+def _read_names(given: Any) -> list[NameParts]:
+    if not isinstance(given, list):
+        given = [given]
+    return [_read_name(name) for name in given]
+
+
+def _read_name(name: Any) -> NameParts:
+    if not isinstance(name, dict):
+        return person_or_organisation(as_text(name))
+    parts = {part: collapse(as_text(value)) for part, value in name.items()}
     family = parts.get("family", "")
-    if not particle and (within := re.fullmatch(r"((?:[a-z]+ )+)([^a-z].*)", family)):
-        particle, family = within[1], within[2]
+    if organisation := parts.get("literal") or parts.get("name"):
+        return {"organization": organisation}
+    if family and name.get("isInstitution"):
+        return {"organization": family}
+    particle = join_filled(" ", parts.get("dropping-particle"), parts.get("non-dropping-particle"))
+    # Many tools leave the particle in the family name, as in `van der Beek`.
+    if not particle and (match := re.fullmatch(r"((?:[a-z]+ )+)([^a-z].*)", family)):
+        particle, family = match.groups()
     return {
         "family": family,
         "given": parts.get("given", ""),
         "particle": particle,
         "suffix": parts.get("suffix", ""),
     }
+
+
+def as_csl(work: Work) -> dict[str, Any]:
+    """A work as a CSL item."""
+    key = work.key or work.id
+    item: dict[str, Any] = {"id": key, "citation-key": key, "type": work.type or "document"}
+    for field, variable in SOURCES.items():
+        item[variable] = collapse(getattr(work, field))
+    item["title"] = item["title"] or work.id
+    item["author"] = [_written_name(name) for name in work.authors]
+    item["editor"] = [_written_name(name) for name in work.editors]
+    if work.published:
+        numbers = [int(part) for part in work.published.split("-")]
+        item["issued"] = {"date-parts": [numbers]}
+    item["keyword"] = joined_keywords(work.tags)
+    extra = extra_fields(work)
+    for variable in _EXTRA_VARIABLES:
+        item[variable] = extra.pop(variable, "")
+    item["custom"] = _custom(work, extra)
+    return _without_empty_values(item)
+
+
+def _custom(work: Work, extra: dict[str, str]) -> dict[str, str]:
+    """What CSL has no variable for."""
+    custom = {"arxiv": work.arxiv}
+    if not work.type:
+        custom["type"] = NO_TYPE
+    for name, value in extra.items():
+        if name in _CUSTOM_FIELDS:
+            name = f"x-{name}"
+        custom[name] = value
+    return _without_empty_values(custom)
+
+
+def _written_name(name: Name) -> dict[str, str]:
+    parts = {
+        "literal": name.organization,
+        "family": name.family,
+        "given": name.given,
+        "non-dropping-particle": name.particle,
+        "suffix": name.suffix,
+    }
+    return _without_empty_values(parts)
+
+
+def _without_empty_values(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}

@@ -1,185 +1,206 @@
-"""Reading RIS, and PubMed's MEDLINE format."""
+"""Reading and writing RIS."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-import rispy
-
-from record.formats.citation import Citation, person_or_organisation
+from record.formats.citation import NO_TYPE, Citation, carried_type, extra_fields
+from record.formats.medline import MEDLINE_START as MEDLINE_START
+from record.formats.medline import read_medline as read_medline
+from record.formats.names import inverted, person_or_organisation
+from record.formats.tagged import TaggedItem, tagged_items
+from record.model.entries import Work
+from record.model.items import Name
+from record.text.plain import collapse, join_filled, printable
 
 RIS_START = re.compile(r"^[ \ufeff]*TY {1,2}- ?", re.M | re.I)
-MEDLINE_START = re.compile(r"^[ \ufeff]*PMID- ?", re.M)
-ISBN = re.compile(r"(?:\d[- ]?){9,12}[\dX]")
-# The first tag for each CSL type is the one written.
-TYPES = {
-    "JOUR": "article-journal", "CPAPER": "paper-conference", "CHAP": "chapter", "BOOK": "book", "THES": "thesis",
-    "RPRT": "report", "UNPB": "manuscript", "GEN": "document", "ELEC": "webpage", "BLOG": "post-weblog",
-    "PAT": "patent", "COMP": "software", "DATA": "dataset", "MGZN": "article-magazine", "NEWS": "article-newspaper",
-    "ART": "graphic", "MPCT": "motion_picture", "ENCYC": "entry-encyclopedia", "CONF": "paper-conference",
-    "EJOUR": "article-journal", "JFULL": "periodical", "EDBOOK": "book", "EBOOK": "book", "ECHAP": "chapter",
-    "WEB": "webpage", "MANSCPT": "manuscript", "VIDEO": "motion_picture", "INPR": "article-journal",
-}  # fmt: skip
-# For each field of a work, the tags that may hold it, best first.
-RIS_SOURCES = {
-    "key": ("ID",), "title": ("TI", "T1", "CT"), "venue": ("T2", "JF", "JO", "BT", "JA", "J2"), "publisher": ("PB",),
-    "volume": ("VL",), "issue": ("IS",), "abstract": ("AB", "N2"), "doi": ("DO", "DI"), "url": ("UR",),
-}  # fmt: skip
-_MEDLINE_SOURCES = {
-    "pmid": ("PMID",), "title": ("TI", "BTI"), "venue": ("JT", "TA", "BTI"), "publisher": ("PB",), "volume": ("VI",),
-    "issue": ("IP",), "pages": ("PG",), "abstract": ("AB",), "isbn": ("ISBN",),
-}  # fmt: skip
-_RIS_NAMES = {
+_ISBN = re.compile(r"(?:\d[- ]?){9,12}[\dX]")
+# The CSL type of each RIS type. Where several give one CSL type, the first is written.
+_TYPES = {
+    "JOUR": "article-journal",
+    "CPAPER": "paper-conference",
+    "CHAP": "chapter",
+    "BOOK": "book",
+    "THES": "thesis",
+    "RPRT": "report",
+    "UNPB": "manuscript",
+    "GEN": "document",
+    "ELEC": "webpage",
+    "BLOG": "post-weblog",
+    "PAT": "patent",
+    "COMP": "software",
+    "DATA": "dataset",
+    "MGZN": "article-magazine",
+    "NEWS": "article-newspaper",
+    "ART": "graphic",
+    "MPCT": "motion_picture",
+    "ENCYC": "entry-encyclopedia",
+    "CONF": "paper-conference",
+    "EJOUR": "article-journal",
+    "JFULL": "periodical",
+    "EDBOOK": "book",
+    "EBOOK": "book",
+    "ECHAP": "chapter",
+    "WEB": "webpage",
+    "MANSCPT": "manuscript",
+    "VIDEO": "motion_picture",
+    "INPR": "article-journal",
+}
+# For each field of a work, the tags that may hold it, best first. The first is written.
+_SOURCES = {
+    "key": ("ID",),
+    "title": ("TI", "T1", "CT"),
+    "venue": ("T2", "JF", "JO", "BT", "JA", "J2"),
+    "publisher": ("PB",),
+    "volume": ("VL",),
+    "issue": ("IS",),
+    "abstract": ("AB", "N2"),
+    "doi": ("DO", "DI"),
+    "url": ("UR",),
+}
+# What some of the other tags are called under `extra`.
+_EXTRA_NAMES = {
     "N1": "note",
-    "SN": "issn",
     "CY": "address",
     "LA": "language",
     "ET": "edition",
     "T3": "series",
     "L1": "file",
 }
-_MEDLINE_NAMES = {
-    "IS": "issn",
-    "LA": "language",
-    "MH": "mesh",
-    "PT": "publication-type",
-    "AD": "affiliation",
-}
-_TAG_LINE = re.compile(
-    r"[ \ufeff]{0,2}([A-Z][A-Z0-9]{1,3}(?= {0,2}-)|[a-z][a-z0-9](?=  -)) {0,2}-(?: (.*)|(?<= -)(.*))?"
-)
-
-
-class _Tags(rispy.RisParser):  # type: ignore[misc]
-    """Keeps every tag under its own name, with all its values in order."""
-
-    def __init__(self, start: str) -> None:
-        super().__init__(mapping={start: start})
-        self.START_TAG = start
-
-    def parse_line(self, line: str) -> tuple[str | None, str]:
-        match = _TAG_LINE.fullmatch(line.rstrip())
-        return (
-            (match[1].upper(), (match[2] or match[3] or "").strip())
-            if match
-            else (None, line.strip())
-        )
-
-    def _add_tag(
-        self, record: dict[str, Any], tag: str, content: str, extend_multiline: bool = False
-    ) -> None:
-        pairs = record.setdefault("pairs", [])
-        if extend_multiline and pairs and tag not in ("KW", "UR"):
-            pairs[-1][1].append(content)
-        elif content:
-            pairs.append((tag or "N1", [content]))
-
-
-class _Item:
-    def __init__(self, pairs: list[tuple[str, str]]) -> None:
-        self.pairs = pairs
-
-    def first(self, *tags: str) -> str:
-        """Takes the first value of the first of these tags that has one."""
-        index = next(
-            (index for tag in tags for index, pair in enumerate(self.pairs) if pair[0] == tag), None
-        )
-        return "" if index is None else self.pairs.pop(index)[1]
-
-    def every(self, *tags: str) -> list[tuple[str, str]]:
-        taken = [pair for pair in self.pairs if pair[0] in tags]
-        self.pairs = [pair for pair in self.pairs if pair[0] not in tags]
-        return taken
+# RIS leaves these two tags to the user. An export puts `name: value` in them, for the fields of a
+# work that have no tag, and for what is under its `extra`.
+_FIELD_TAG = "U1"
+_EXTRA_TAG = "U2"
+_CARRIED_FIELDS = ("arxiv", "pmid", "isbn", "type")
 
 
 def read_ris(path: str, text: str) -> Iterator[Citation]:
-    for line, kind, item in _items(text, RIS_START, "TY"):
-        citation = Citation(path, line)
-        fields, kind = citation.fields, kind.upper()
-        fields |= {key: item.first(*tags) for key, tags in RIS_SOURCES.items()}
-        fields["type"] = TYPES.get(kind, "document")
-        if kind == "BOOK" and not fields["title"]:
-            fields["title"], fields["venue"] = fields["venue"], ""
-        fields["authors"] = [person_or_organisation(name) for _, name in item.every("AU", "A1")]
-        fields["editors"] = [person_or_organisation(name) for _, name in item.every("ED", "A2")]
-        fields["pages"] = "–".join(
-            filter(None, (item.first("SP"), item.first("EP")))
-        ) or item.first("C7")
-        fields["tags"] = [tag for _, tag in item.every("KW")]
-        for _, number in item.every("SN"):
-            if ISBN.fullmatch(number.removesuffix(" (ISBN)")) and "isbn" not in fields:
-                fields["isbn"] = number.removesuffix(" (ISBN)")
-            else:
-                citation.keep("issn", number)
-        year, date = item.first("PY", "Y1"), item.first("DA")
-        # Web of Science gives "SEP 22" beside the year.
-        date = (
-            f"{date} {year[:4]}"
-            if re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date) and year
-            else date
-        )
-        if year and year[:4] not in date:
-            citation.keep("da", date)
-            date = year
-        slashed = re.fullmatch(r"(\d{4})/(\d\d?)?/(\d\d?)?(?:/.*)?", date)
-        citation.set_date("-".join(filter(None, slashed.groups())) if slashed else date)
-        for tag, value in item.pairs:
-            name, colon, carried = value.partition(": ")
-            if tag == "U1" and colon and name in ("arxiv", "pmid", "isbn", "type"):
-                fields[name] = carried if carried != "none" else ""
-            elif tag == "U2" and colon:
-                citation.keep(name, carried)
-            else:
-                citation.keep(_RIS_NAMES.get(tag, tag), value)
-        yield citation.tidy()
+    for item in tagged_items(text, RIS_START):
+        yield _citation(path, item)
 
 
-def read_medline(path: str, text: str) -> Iterator[Citation]:
-    for line, pmid, item in _items(text, MEDLINE_START, "PMID"):
-        citation = Citation(path, line)
-        item.pairs.append(("PMID", pmid))
-        tags, fields = {tag for tag, _ in item.pairs}, citation.fields
-        fields |= {key: item.first(*sources) for key, sources in _MEDLINE_SOURCES.items()}
-        fields["title"] = re.sub(r"(?<!\.)\.$", "", fields["title"])
-        fields["type"] = (
-            "article-journal" if "BTI" not in tags else "chapter" if "TI" in tags else "book"
-        )
-        for key, full, short, group in (
-            ("authors", "FAU", "AU", "CN"),
-            ("editors", "FED", "ED", ""),
-        ):
-            named = [
-                pair
-                for pair in item.every(full, short, group)
-                if pair[0] != short or full not in tags
-            ]
-            fields[key] = [
-                {"organization": name} if tag == group else person_or_organisation(name)
-                for tag, name in named
-            ]
-        for _, value in item.every("LID", "AID"):
-            if value.endswith("[doi]"):
-                fields["doi"] = value.removesuffix("[doi]")
-            else:
-                citation.keep("article-id", value)
-        fields["tags"] = [tag.lstrip("*") for _, tag in item.every("OT")]
-        date = item.first("DP")
-        spelled = re.fullmatch(r"(\d{4}) ([A-Za-z]{3})(?: (\d\d?))?", date)
-        citation.set_date(" ".join(filter(None, reversed(spelled.groups()))) if spelled else date)
-        for tag, value in item.pairs:
-            citation.keep(_MEDLINE_NAMES.get(tag, tag), value)
-        yield citation.tidy()
+def _citation(path: str, item: TaggedItem) -> Citation:
+    citation = Citation(path, item.line)
+    fields = citation.fields
+    ris_type = item.opening_value.upper()
+    for key, tags in _SOURCES.items():
+        fields[key] = item.take(*tags)
+    fields["type"] = _TYPES.get(ris_type, "document")
+    # A book may give its own title under BT, which for a chapter names the venue.
+    if ris_type == "BOOK" and not fields["title"]:
+        fields["title"] = fields["venue"]
+        fields["venue"] = ""
+    fields["authors"] = [person_or_organisation(name) for _, name in item.take_all("AU", "A1")]
+    fields["editors"] = [person_or_organisation(name) for _, name in item.take_all("ED", "A2")]
+    # C7 is the number of an article that has no pages.
+    fields["pages"] = join_filled("–", item.take("SP"), item.take("EP")) or item.take("C7")
+    fields["tags"] = [keyword for _, keyword in item.take_all("KW")]
+    _read_standard_numbers(item, citation)
+    _read_date(item, citation)
+    for tag, value in item.unread:
+        _read_other_tag(tag, value, citation)
+    return citation.tidy()
 
 
-def _items(text: str, start: re.Pattern[str], tag: str) -> Iterator[tuple[int, str, _Item]]:
-    """Each record is parsed alone, so that one without its end does not swallow the next."""
-    parser, marks = _Tags(tag), list(start.finditer(text))
-    line = at = 0
-    for mark, end in zip(marks, [*(one.start() for one in marks[1:]), len(text)], strict=True):
-        line, at = line + text.count("\n", at, mark.start()), mark.start()
-        record = parser.parse(f"{tag}  - {text[mark.end() : end]}\nER  - ")[0]
-        yield (
-            line + 1,
-            record[tag],
-            _Item([(name, " ".join(lines).strip()) for name, lines in record.get("pairs", ())]),
-        )
+def _read_standard_numbers(item: TaggedItem, citation: Citation) -> None:
+    """One tag holds both ISBNs and ISSNs."""
+    for _, number in item.take_all("SN"):
+        isbn = number.removesuffix(" (ISBN)")
+        if _ISBN.fullmatch(isbn) and "isbn" not in citation.fields:
+            citation.fields["isbn"] = isbn
+        else:
+            citation.keep("issn", number)
+
+
+def _read_date(item: TaggedItem, citation: Citation) -> None:
+    """The full date is used if it agrees with the year, and otherwise goes under `extra`."""
+    year = item.take("PY", "Y1")
+    date = item.take("DA")
+    # Web of Science gives "SEP 22" beside the year.
+    if year and re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date):
+        date = f"{date} {year[:4]}"
+    if year and year[:4] not in date:
+        citation.keep("da", date)
+        date = year
+    if slashed := re.fullmatch(r"(\d{4})/(\d\d?)?/(\d\d?)?(?:/.*)?", date):
+        date = join_filled("-", *slashed.groups())
+    citation.set_date(date)
+
+
+def _read_other_tag(tag: str, value: str, citation: Citation) -> None:
+    name, colon, carried = value.partition(": ")
+    if tag == _FIELD_TAG and colon and name in _CARRIED_FIELDS:
+        citation.fields[name] = "" if carried == NO_TYPE else carried
+    elif tag == _EXTRA_TAG and colon:
+        citation.keep(name, carried)
+    else:
+        citation.keep(_EXTRA_NAMES.get(tag, tag), value)
+
+
+def as_ris(work: Work) -> str:
+    """A work as an item of RIS."""
+    lines = []
+    for tag, value in _tagged_values(work):
+        if value:
+            lines.append(f"{tag}  - {printable(collapse(value))}\n")
+    return "".join(lines) + "ER  - \n"
+
+
+def _tagged_values(work: Work) -> Iterator[tuple[str, str]]:
+    """Each tag with its value, which may be empty, in the order in which they are written."""
+    fitting = (name for name, csl_type in _TYPES.items() if csl_type == work.type)
+    ris_type = next(fitting, "GEN")
+    yield "TY", ris_type
+    for name in work.authors:
+        yield "AU", _written_name(name)
+    for name in work.editors:
+        yield "ED", _written_name(name)
+    for key, tags in _SOURCES.items():
+        value = getattr(work, key)
+        if key in ("key", "title"):
+            value = value or work.id
+        yield tags[0], value
+
+    year, _, rest = work.published.partition("-")
+    month, _, day = rest.partition("-")
+    yield "PY", year
+    if month:
+        yield "DA", f"{year}/{month}/{day}/"
+
+    if page_range := re.fullmatch(r"(\w+)–(\w+)", work.pages):
+        yield "SP", page_range[1]
+        yield "EP", page_range[2]
+    else:
+        yield "SP", work.pages
+
+    # Under SN, an ISBN of any other form would be read back as an ISSN.
+    if _ISBN.fullmatch(work.isbn):
+        yield "SN", work.isbn
+    elif work.isbn:
+        yield _FIELD_TAG, f"isbn: {work.isbn}"
+    for keyword in work.tags:
+        yield "KW", keyword
+    yield from _carried_values(work, ris_type)
+
+
+def _carried_values(work: Work, ris_type: str) -> Iterator[tuple[str, str]]:
+    """What RIS has no tag of its own for."""
+    fields = {
+        "arxiv": work.arxiv,
+        "pmid": work.pmid,
+        "type": carried_type(work, implied=_TYPES[ris_type]),
+    }
+    for name, value in fields.items():
+        if value:
+            yield _FIELD_TAG, f"{name}: {value}"
+    for name, value in extra_fields(work).items():
+        if name == "note":
+            yield "N1", value
+        else:
+            yield _EXTRA_TAG, f"{name}: {value}"
+
+
+def _written_name(name: Name) -> str:
+    if name.organization:
+        # The comma keeps reference managers from splitting it as a person's name.
+        return f"{name.organization},"
+    return inverted(dict(name))

@@ -1,4 +1,8 @@
-"""A preprint and its published version are one work. It first appeared as the one, and is cited as the other."""
+"""A preprint and its published version are one work.
+
+The work is dated by the preprint, which is when its ideas first appeared. It is cited as the
+published version, whose date is its `venue_date`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -7,10 +11,12 @@ from typing import Any
 from record.model.dates import wholly_later
 from record.model.entries import Work
 
-# These say where one version appeared, and so are never mixed from two.
+# These fields say where one version appeared, and so are never mixed from two versions.
 OF_ONE_VERSION = ("type", "venue", "volume", "issue", "pages", "publisher", "isbn", "venue_date")
-# In an export, whose own date is that of the version cited.
+# The name under `extra` that carries the preprint's date in an export.
 FIRST_PUBLISHED = "first-published"
+# The fields that a citation of a preprint fills with the server's details, such as CoRR abs/1901.
+_FILLED_BY_A_SERVER = ("type", "venue", "volume", "publisher")
 _PREPRINT_SERVER = re.compile(
     r"(?i)corr\b|(?:ar|bior|medr|chemr|psyar|socar)xiv|ssrn|research square"
 )
@@ -18,42 +24,63 @@ _PREPRINT_TYPES = ("", "article", "document", "manuscript", "webpage")
 
 
 def is_published_version(fields: Mapping[str, Any]) -> bool:
-    return bool(fields.get("venue")) and not _PREPRINT_SERVER.match(fields["venue"])
+    """Whether the work has a venue that is not a preprint server."""
+    venue = fields.get("venue", "")
+    return bool(venue) and not _PREPRINT_SERVER.match(venue)
 
 
 def is_preprint(fields: Mapping[str, Any]) -> bool:
     if fields.get("venue"):
         return not is_published_version(fields)
+    return _is_arxiv_preprint(fields)
+
+
+def _is_arxiv_preprint(fields: Mapping[str, Any]) -> bool:
     return bool(fields.get("arxiv")) and fields.get("type", "") in _PREPRINT_TYPES
 
 
 def once_published(held: Mapping[str, Any], offered: Mapping[str, Any]) -> dict[str, Any]:
-    """What changes in a preprint, for it to be cited as this published version. Its own values go under `extra`."""
-    # An earlier refresh may have given it the venue and no more.
-    is_half_done = held.get("venue") == offered.get("venue") and is_preprint({**held, "venue": ""})
-    if not is_published_version(offered) or not (is_preprint(held) or is_half_done):
+    """The changes by which a preprint in the record comes to be cited as the offered version.
+
+    The values that they replace go under `extra`. There are none unless `held` is a preprint and
+    `offered` is a published version.
+    """
+    # An earlier refresh may have given the preprint the new venue, and nothing else.
+    has_only_the_venue = held.get("venue") == offered.get("venue") and _is_arxiv_preprint(held)
+    if not is_published_version(offered) or not (is_preprint(held) or has_only_the_venue):
         return {}
-    date = offered.get("venue_date") or offered.get("published", "")
-    is_later = held.get("published") and wholly_later(date, held["published"])
-    wanted = {key: offered.get(key, "") for key in OF_ONE_VERSION} | {
-        "venue_date": date if is_later else ""
-    }
-    replaceable = (
-        ("type", "venue", "volume", "publisher")
-        if held.get("venue") and not is_half_done
-        else ("type",)
-    )
-    changes = {
-        key: value
-        for key, value in wanted.items()
-        if value != held.get(key, "") and (key in replaceable or not held.get(key))
-    }
-    former = {f"preprint-{key}": held[key] for key in changes if held.get(key) and key != "type"}
-    return changes | ({"extra": former} if former else {})
+    names_a_server = held.get("venue") and not has_only_the_venue
+    replaceable = _FILLED_BY_A_SERVER if names_a_server else ("type",)
+
+    wanted = {key: offered.get(key, "") for key in OF_ONE_VERSION}
+    wanted["venue_date"] = _later_date(held, offered)
+    changes = {}
+    replaced = {}
+    for key, value in wanted.items():
+        present = held.get(key, "")
+        if value == present or (present and key not in replaceable):
+            continue
+        changes[key] = value
+        if present and key != "type":
+            replaced[f"preprint-{key}"] = present
+    if replaced:
+        changes["extra"] = replaced
+    return changes
+
+
+def _later_date(held: Mapping[str, Any], offered: Mapping[str, Any]) -> str:
+    """The date of the published version, if it is clearly later than the preprint's."""
+    date: str = offered.get("venue_date") or offered.get("published", "")
+    if held.get("published") and wholly_later(date, held["published"]):
+        return date
+    return ""
 
 
 def as_cited(work: Work) -> Work:
+    """The work with the date of its published version, and its first date under `extra`."""
     if not work.venue_date:
         return work
-    extra = work.extra | ({FIRST_PUBLISHED: work.published} if work.published else {})
+    extra = dict(work.extra)
+    if work.published:
+        extra[FIRST_PUBLISHED] = work.published
     return work.replacing({"published": work.venue_date, "venue_date": "", "extra": extra})
