@@ -1,200 +1,148 @@
-"""The highlights and comments that PDF readers save."""
+"""The highlights and comments that PDF readers save, each with the words that it covers."""
 
-import ctypes
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import unescape
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any
 
 import pypdfium2
-from pypdfium2 import raw as pdfium
 
+from record.papers.annotations import Box, annotations_on
+from record.papers.lines import character_at
+from record.papers.tokens import SOFT_HYPHENS
 from record.syntax.decoding import UnreadableError
-from record.text.plain import collapse, words
+from record.text.plain import collapse, title_key
 
-_MARKING = (pdfium.FPDF_ANNOT_HIGHLIGHT, pdfium.FPDF_ANNOT_UNDERLINE, pdfium.FPDF_ANNOT_SQUIGGLY)
-# PDFium writes one of these for a hyphen that ends a line.
-_BROKEN_WORD = re.compile(r"(\w*)[\x02\ufffe\xad]\s*(\w*)")
+# A word, with its second half if it is broken at the end of a line.
+_WORD = re.compile(rf"(?:[^\s{SOFT_HYPHENS}]|[{SOFT_HYPHENS}]\s*)+")
+_BROKEN_WORD = re.compile(rf"(\w*)[{SOFT_HYPHENS}]\s*(\w*)")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
 @dataclass
 class Highlight:
-    """With no quote, it is a comment in the margin, or covers no text."""
+    """One with no quote is a comment in the margin, or is a mark that covers no text."""
 
+    # The page's number in print.
     page: str
     quote: str
     comment: str
     marks_text: bool
-    # Its page's number, and where it starts there, in the order of reading.
+    # The index of its page, and of its first character there. This sorts in the order of reading.
     place: tuple[int, int]
 
 
 @dataclass
 class MarkedPaper:
     highlights: list[Highlight] = field(default_factory=list)
-    # Where its own identifiers and title are printed: the first page, and the metadata.
+    # The first page and the metadata, where the paper gives its own title and identifiers.
     front: str = ""
     has_text: bool = False
 
 
-class _Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    @classmethod
-    def around(cls, xs: tuple[float, ...], ys: tuple[float, ...]) -> "_Box":
-        return cls(min(xs), min(ys), max(xs), max(ys))
-
-    def holds_middle_of(self, other: "_Box") -> bool:
-        x, y = (other.left + other.right) / 2, (other.bottom + other.top) / 2
-        return self.left <= x <= self.right and self.bottom <= y <= self.top
-
-
 def read_highlights(data: bytes) -> MarkedPaper:
-    """Raises UnreadableError."""
+    """Reads a PDF. Raises UnreadableError."""
     try:
         with pypdfium2.PdfDocument(data) as document:
-            texts = [page.get_textpage().get_text_range() for page in document]
-            paper = MarkedPaper(
-                front=" ".join([*texts[:1], *document.get_metadata_dict().values()])
-            )
-            paper.has_text, whole = any(text.strip() for text in texts), " ".join(texts).lower()
-            for number, page in enumerate(document):
-                label = document.get_page_label(number) or str(number + 1)
-                paper.highlights += sorted(
-                    _on_page(page, number, label, whole), key=lambda one: one.place
-                )
-            return paper
+            return _marked_paper(document)
     except pypdfium2.PdfiumError:
-        raise UnreadableError(
-            "the PDF is damaged or locked, so its highlights cannot be read"
-        ) from None
+        message = "the PDF is damaged or locked, so its highlights cannot be read"
+        raise UnreadableError(message) from None
 
 
-def _on_page(page: Any, number: int, label: str, whole: str) -> list[Highlight]:
-    found: dict[int, Highlight] = {}
-    replies: list[tuple[int, str]] = []
-    letters: list[tuple[str, _Box]] | None = None
-    for index, annotation in _annotations(page):
-        kind, comment = pdfium.FPDFAnnot_GetSubtype(annotation), _comment(annotation)
-        if kind in _MARKING:
-            letters = letters or _letters(page)
-            start, quote = _covered(letters, _boxes(annotation), whole)
-            # Some readers copy the marked text into the comment.
-            comment = "" if "".join(words(comment)) == "".join(words(quote)) and quote else comment
-            found[index] = Highlight(label, quote, comment, True, (number, start))
-        elif comment and (parent := _answered(page, annotation, kind)) is not None:
-            replies.append((parent, comment))
-        elif comment and kind != pdfium.FPDF_ANNOT_LINK:
-            found[index] = Highlight(label, "", comment, False, (number, 0))
-    for parent, comment in replies:
-        holder = found.setdefault(parent, Highlight(label, "", "", False, (number, 0)))
-        holder.comment = (
-            holder.comment
-            if comment in holder.comment
-            else f"{holder.comment}\n\n{comment}".strip()
-        )
-    return list(found.values())
+def _marked_paper(document: Any) -> MarkedPaper:
+    texts = [page.get_textpage().get_text_range() for page in document]
+    paper_text = " ".join(texts).lower()
+    highlights = []
+    for index, page in enumerate(document):
+        label = document.get_page_label(index) or str(index + 1)
+        highlights += _highlights_on(page, index, label, paper_text)
+    highlights.sort(key=lambda highlight: highlight.place)
+    front = " ".join([*texts[:1], *document.get_metadata_dict().values()])
+    return MarkedPaper(highlights, front, has_text=bool(paper_text.strip()))
 
 
-def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        if annotation := pdfium.FPDFPage_GetAnnot(page, index):
-            try:
-                yield index, annotation
-            finally:
-                pdfium.FPDFPage_CloseAnnot(annotation)
+def _highlights_on(page: Any, index: int, label: str, paper_text: str) -> list[Highlight]:
+    """The page's highlights and comments, with each reply added to the comment that it answers."""
+
+    def margin_comment(comment: str) -> Highlight:
+        return Highlight(label, quote="", comment=comment, marks_text=False, place=(index, 0))
+
+    by_number = {}
+    replies = []
+    page_text = None
+    for annotation in annotations_on(page):
+        comment = annotation.comment
+        if annotation.marks_text:
+            page_text = page_text or _PageText(page)
+            spans = page_text.spans_under(annotation.boxes)
+            quote = _quote(page_text.text, spans, paper_text)
+            # Some PDF readers copy the marked text into the comment.
+            if quote and title_key(comment) == title_key(quote):
+                comment = ""
+            place = (index, spans[0][0] if spans else 0)
+            highlight = Highlight(label, quote, comment, marks_text=True, place=place)
+            by_number[annotation.number] = highlight
+        elif annotation.parent is None:
+            by_number[annotation.number] = margin_comment(comment)
+        else:
+            replies.append((annotation.parent, comment))
+
+    for parent, reply in replies:
+        answered = by_number.setdefault(parent, margin_comment(""))
+        # A pop-up note often repeats the comment that it shows.
+        if reply not in answered.comment:
+            answered.comment = f"{answered.comment}\n\n{reply}".strip()
+    return list(by_number.values())
 
 
-def _answered(page: Any, annotation: Any, kind: int) -> int | None:
-    """The annotation that a reply, or a pop-up note, belongs to."""
-    parent = pdfium.FPDFAnnot_GetLinkedAnnot(
-        annotation, b"Parent" if kind == pdfium.FPDF_ANNOT_POPUP else b"IRT"
-    )
-    if not parent:
-        return None
-    index = int(pdfium.FPDFPage_GetAnnotIndex(page, parent))
-    pdfium.FPDFPage_CloseAnnot(parent)
-    return index if index >= 0 else None
+class _PageText:
+    """The text of a page, with a box for each of its characters."""
+
+    def __init__(self, page: Any) -> None:
+        text_page = page.get_textpage()
+        indexes = range(text_page.count_chars())
+        self.text = "".join(character_at(text_page, index) for index in indexes)
+        self._boxes = [Box(*text_page.get_charbox(index, loose=True)) for index in indexes]
+
+    def spans_under(self, marks: tuple[Box, ...]) -> list[tuple[int, int]]:
+        """The start and end of each run of whole words that the marks cover."""
+        spans = []
+        words = _WORD.finditer(self.text)
+        for is_covered, group in groupby(words, lambda word: self._is_covered(word, marks)):
+            if is_covered:
+                run = list(group)
+                spans.append((run[0].start(), run[-1].end()))
+        return spans
+
+    def _is_covered(self, word: re.Match[str], marks: tuple[Box, ...]) -> bool:
+        """A stroke that only grazes a word did not mean it: it must cover half of the letters."""
+        covered = 0
+        for box in self._boxes[word.start() : word.end()]:
+            if any(mark.holds_middle_of(box) for mark in marks):
+                covered += 1
+        letters = len(re.findall(r"\w", word[0]))
+        if not letters:
+            return covered == len(word[0])
+        return 2 * covered >= letters
 
 
-def _comment(annotation: Any) -> str:
-    """A reply that only sets a review's state says nothing. Acrobat may keep a comment as rich text alone."""
-    if pdfium.FPDFAnnot_HasKey(annotation, b"StateModel"):
-        return ""
-    rich = unescape(
-        re.sub(r"<[^>]*>", "", re.sub(r"</p>|<br\s*/?>", "\n", _string(annotation, b"RC")))
-    )
-    return re.sub(r"\r\n?", "\n", _string(annotation, b"Contents") or rich).strip()
-
-
-def _string(annotation: Any, key: bytes) -> str:
-    size = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
-    buffer = ctypes.create_string_buffer(size)
-    pdfium.FPDFAnnot_GetStringValue(
-        annotation, key, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), size
-    )
-    return buffer.raw[: size - 2].decode("utf-16-le", "replace")
-
-
-def _boxes(annotation: Any) -> list[_Box]:
-    """One for each marked line. Readers disagree on the order of its corners."""
-    boxes, quad, rect = [], pdfium.FS_QUADPOINTSF(), pdfium.FS_RECTF()
-    for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(annotation)):
-        if pdfium.FPDFAnnot_GetAttachmentPoints(annotation, index, quad):
-            boxes.append(
-                _Box.around(
-                    (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-                )
-            )
-    if not boxes and pdfium.FPDFAnnot_GetRect(annotation, rect):
-        boxes.append(_Box.around((rect.left, rect.right), (rect.bottom, rect.top)))
-    return boxes
-
-
-def _letters(page: Any) -> list[tuple[str, _Box]]:
-    text = page.get_textpage()
-    codes = (pdfium.FPDFText_GetUnicode(text, index) for index in range(text.count_chars()))
-    return [
-        (chr(min(code, 0x10FFFF)), _Box(*text.get_charbox(index, loose=True)))
-        for index, code in enumerate(codes)
-    ]
-
-
-def _covered(letters: list[tuple[str, _Box]], boxes: list[_Box], whole: str) -> tuple[int, str]:
-    """Where the marked text starts, and that text in whole words. An ellipsis stands for what lies between."""
-    text = "".join(letter for letter, _ in letters)
-    marked = {
-        at for at, (_, box) in enumerate(letters) if any(one.holds_middle_of(box) for one in boxes)
-    }
-    runs: list[list[int]] = []
-    is_running = False
-    for word in re.finditer(r"(?:[^\s\x02\ufffe\xad]|[\x02\ufffe\xad]\s*)+", text):
-        inside = [at for at in range(*word.span()) if at in marked]
-        # A stroke that only grazes a word did not mean it.
-        is_meant = 2 * len(inside) >= len(re.findall(r"\w", word[0])) > 0 or len(inside) == len(
-            word[0]
-        )
-        if is_meant and is_running:
-            runs[-1][1] = word.end()
-        elif is_meant:
-            runs.append(list(word.span()))
-        is_running = is_meant
-    pieces = (
-        _BROKEN_WORD.sub(lambda match: _rejoined(match, whole), text[start:end])
-        for start, end in runs
-    )
+def _quote(page_text: str, spans: list[tuple[int, int]], paper_text: str) -> str:
+    """The words of the spans, with an ellipsis for what lies between them."""
+    pieces = [_with_words_rejoined(page_text[start:end], paper_text) for start, end in spans]
     quote = collapse(" … ".join(pieces)).translate(_LIGATURES)
-    return runs[0][0] if runs else 0, quote.encode("utf-16", "surrogatepass").decode(
-        "utf-16", "replace"
-    )
+    # PDFium may give a character beyond U+FFFF as two surrogates, which this joins.
+    return quote.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _rejoined(match: re.Match[str], whole: str) -> str:
+def _with_words_rejoined(text: str, paper_text: str) -> str:
     """A word broken at the end of a line keeps its hyphen if the paper spells it so elsewhere."""
-    hyphenated = f"{match[1]}-{match[2]}"
-    return hyphenated if hyphenated.lower() in whole else match[1] + match[2]
+
+    def rejoined(match: re.Match[str]) -> str:
+        first_half, second_half = match.groups()
+        hyphenated = f"{first_half}-{second_half}"
+        if hyphenated.lower() in paper_text:
+            return hyphenated
+        return first_half + second_half
+
+    return _BROKEN_WORD.sub(rejoined, text)

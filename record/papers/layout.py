@@ -1,229 +1,209 @@
-"""A PDF's running text, told by its layout from heads, page numbers, footnotes, floats and notes in the margin."""
+"""A PDF's running text: what is left without heads, page numbers, footnotes, floats and margins.
 
-import ctypes
-import math
+Those interrupt a sentence in the text that PDFium gives. They are told by their size and place.
+"""
+
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pypdfium2
-import pypdfium2.raw as pdfium
 
-_CAPTION = re.compile(
-    r"(?i)\s*(?:fig(?:ure|\.)?|tab(?:le|\.)?|algorithm|listing|scheme|box|exhibit)\s*[\dIVX][\d.IVX]*\s*"
-    r"(?:[.:|—–]|(?-i:[A-Z])|$)"
+from record.papers.lines import (
+    Character,
+    Line,
+    as_line,
+    characters_on,
+    split_into_lines,
+    split_into_words,
 )
-# A raised number after a word or a sentence marks a note. After a digit or a short symbol, it is a power.
-_BEFORE_A_MARK = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_][.,;:!?”’]+|\)[.,;:])\Z")
-_MARK = re.compile(r"[\d,–*∗†‡§ -]+")
-# Each of these is a share of the size of the type, or of the width of a column.
-_SAME_SIZE, _SMALLER, _NEXT_LINE, _WIDEST_GAP = 0.04, 0.85, 0.6, 1.25
-_NARROWEST, _WIDEST = 0.72, 1.15
-# In signs, and in lines.
-_LONG_LINE, _ENOUGH_LINES = 35, 10
-# All the signs of a book would take hundreds of megabytes.
+
+# All the characters of a book would take hundreds of megabytes.
 _PAGES_AT_ONCE = 60
+_CAPTION = re.compile(
+    r"(?i)\s*(?:fig(?:ure|\.)?|tab(?:le|\.)?|algorithm|listing|scheme|box|exhibit)"
+    r"\s*[\dIVX][\d.IVX]*\s*(?:[.:|—–]|(?-i:[A-Z])|$)"
+)
+# A line is in the body's type if its size differs by no more than this share.
+_SIZE_TOLERANCE = 0.04
+# Lines belong together if they are no further apart than this, as a share of the usual gap.
+_WIDEST_GAP = 1.25
+# A line fills the column if its width is between these shares of the usual width.
+_NARROWEST_FULL_LINE = 0.72
+_WIDEST_FULL_LINE = 1.15
+# The margins are judged from lines of more than this many characters, if there are this many.
+_LONG_LINE = 35
+_ENOUGH_LONG_LINES = 10
+
+_Page = list[Character]
+# Lines in the body's type, each close below the last.
+_Stack = list[Line]
 
 
-class _Sign(NamedTuple):
-    text: str
-    x: float
-    # Of the baseline, from the foot of the page.
-    y: float
-    size: float
+class _Signature(NamedTuple):
+    """What a running head has in common from page to page."""
 
-
-@dataclass
-class _Line:
-    page: int
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    # The gap to the next line, if that stands right below it.
-    leading: float = math.inf
+    height: int
+    letters: str
 
 
 def running_text(data: bytes) -> list[str]:
-    """Page by page. A heading or a displayed formula within a column stays."""
-    found: list[str] = []
+    """The running text of each page. A heading or a displayed formula within a column stays."""
+    texts = []
     with pypdfium2.PdfDocument(data) as document:
         for start in range(0, len(document), _PAGES_AT_ONCE):
             numbers = range(start, min(start + _PAGES_AT_ONCE, len(document)))
-            found += _of_pages(
-                [list(_signs(document[number].get_textpage())) for number in numbers]
-            )
-    return found
+            pages = [list(characters_on(document[number].get_textpage())) for number in numbers]
+            texts += _running_text_of(pages)
+    return texts
 
 
-def _of_pages(pages: list[list[_Sign]]) -> list[str]:
+def _running_text_of(pages: list[_Page]) -> list[str]:
     # Left and right pages may have their margins on different sides.
-    for side in (0, 1):
-        pages[side::2] = _without_margins(pages[side::2])
-    lines = [_line(number, signs) for number, page in enumerate(pages) for signs in _by_line(page)]
-    kept = _without_interruptions(lines) if lines else []
-    by_page = {
-        page: "\n".join(line.text for line in held)
-        for page, held in groupby(kept, lambda line: line.page)
-    }
-    return [by_page.get(number, "") for number in range(len(pages))]
+    pages[0::2] = _without_margins(pages[0::2])
+    pages[1::2] = _without_margins(pages[1::2])
+    lines = []
+    for number, page in enumerate(pages):
+        lines += [as_line(characters, number) for characters in split_into_lines(page)]
+    texts: list[list[str]] = [[] for _ in pages]
+    for line in _without_interruptions(lines):
+        texts[line.page].append(line.text)
+    return ["\n".join(page_texts) for page_texts in texts]
 
 
-def _signs(page: Any) -> Iterator[_Sign]:
-    x, y, matrix, last = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX(), None
-    for at in range(page.count_chars()):
-        text = chr(min(pdfium.FPDFText_GetUnicode(page.raw, at), 0x10FFFF))
-        if not text.isspace():
-            pdfium.FPDFText_GetCharOrigin(page.raw, at, x, y)
-            pdfium.FPDFText_GetMatrix(page.raw, at, matrix)
-            size = pdfium.FPDFText_GetFontSize(page.raw, at) * math.hypot(matrix.c, matrix.d)
-            last = _Sign(
-                text if not "\ud800" <= text <= "\udfff" else "\ufffd",
-                x.value,
-                y.value,
-                round(size, 1),
-            )
-        if last and math.isfinite(last.x + last.y + last.size):
-            yield last._replace(text=" ") if text.isspace() else last
-
-
-def _by_line(signs: list[_Sign]) -> Iterator[list[_Sign]]:
-    line: list[_Sign] = []
-    largest = signs[0] if signs else _Sign("", 0, 0, 0)
-    for sign in signs:
-        if line and abs(sign.y - largest.y) > _NEXT_LINE * max(sign.size, largest.size):
-            yield line
-            line, largest = [], sign
-        largest = sign if sign.size > largest.size else largest
-        line.append(sign)
-    yield from [line] if line else ()
-
-
-def _without_margins(pages: list[list[_Sign]]) -> list[list[_Sign]]:
-    """Without the words that start beyond where nine in ten long lines start or end, such as line numbers."""
-    lines = [
-        _line(0, signs) for page in pages for signs in _by_line(page) if len(signs) > _LONG_LINE
-    ]
-    if len(lines) < _ENOUGH_LINES:
+def _without_margins(pages: list[_Page]) -> list[_Page]:
+    """Drops words, such as line numbers, that start outside the span of nine in ten long lines."""
+    long_lines = []
+    for page in pages:
+        for characters in split_into_lines(page):
+            if len(characters) > _LONG_LINE:
+                long_lines.append(as_line(characters))
+    if len(long_lines) < _ENOUGH_LONG_LINES:
         return pages
-    size, tenth = _commonest((line.size, 1) for line in lines), len(lines) // 10
-    left = sorted(line.left for line in lines)[tenth] - size
-    right = sorted(line.right for line in lines)[-tenth - 1] + size
-    return [
-        [sign for word in _words(page) if left <= word[0].x <= right for sign in word]
-        for page in pages
-    ]
+    size = _commonest((line.size, 1) for line in long_lines)
+    tenth = len(long_lines) // 10
+    left = sorted(line.left for line in long_lines)[tenth] - size
+    right = sorted(line.right for line in long_lines)[-tenth - 1] + size
+    return [_words_between(left, right, page) for page in pages]
 
 
-def _words(signs: list[_Sign]) -> Iterator[list[_Sign]]:
-    word: list[_Sign] = []
-    for sign, following in pairwise([*signs, *signs[-1:]]):
-        word.append(sign)
-        if sign.text == " " or abs(following.x - sign.x) > 3 * sign.size:
-            yield word
-            word = []
-    yield from [word] if word else ()
+def _words_between(left: float, right: float, page: _Page) -> _Page:
+    characters = []
+    for word in split_into_words(page):
+        if left <= word[0].x <= right:
+            characters += word
+    return characters
 
 
-def _line(page: int, signs: list[_Sign]) -> _Line:
-    """Without marks of notes and citations."""
-    size = Counter(sign.size for sign in signs).most_common(1)[0][0]
-    usual = [sign for sign in signs if sign.size == size]
-    y, text = usual[len(usual) // 2].y, ""
-    for is_small, held in groupby(signs, lambda sign: sign.size < _SMALLER * size):
-        run = list(held)
-        piece, is_raised = "".join(sign.text for sign in run), run[0].y > y + size / 5
-        is_a_mark = is_raised and _BEFORE_A_MARK.search(text[-12:].rstrip())
-        text += " " if is_small and _MARK.fullmatch(piece) and is_a_mark else piece
-    return _Line(
-        page, text.strip(), min(sign.x for sign in usual), max(sign.x for sign in usual), y, size
-    )
+def _without_interruptions(lines: list[Line]) -> list[Line]:
+    """The lines of paragraphs, and whatever belongs between two paragraphs of one column."""
+    if not lines:
+        return []
+    in_paragraphs = _lines_in_paragraphs(lines)
+    runs = [list(run) for _, run in groupby(lines, lambda line: line in in_paragraphs)]
+    running = []
+    for index, run in enumerate(runs):
+        if run[0] in in_paragraphs:
+            running += run
+        elif 0 < index < len(runs) - 1:
+            running += _displayed_lines(run, above=runs[index - 1][-1], below=runs[index + 1][0])
+    return running
 
 
-def _without_interruptions(lines: list[_Line]) -> list[_Line]:
+def _displayed_lines(run: list[Line], above: Line, below: Line) -> list[Line]:
+    """Of the lines between two paragraphs, those of a heading or a formula, but not of a float."""
+    is_within_a_column = above.page == below.page and below.y < above.y
+    if not is_within_a_column or any(_CAPTION.match(line.text) for line in run):
+        return []
+    return [line for line in run if _share_a_column(line, above)]
+
+
+def _lines_in_paragraphs(lines: list[Line]) -> set[Line]:
     size = _commonest((line.size, len(line.text)) for line in lines)
-    in_body = [abs(line.size - size) <= _SAME_SIZE * size for line in lines]
-    running = _in_paragraphs(lines, in_body)
-    kept, at = list[_Line](), 0
-    for is_running, held in groupby(running):
-        end = at + len(list(held))
-        between, before, after = (
-            lines[at:end],
-            lines[at - 1] if at else None,
-            lines[end] if lines[end:] else None,
-        )
-        within_a_column = before and after and before.page == after.page and after.y < before.y
-        if is_running:
-            kept += between
-        elif within_a_column and before and not any(_CAPTION.match(line.text) for line in between):
-            kept += (line for line in between if _overlap(line, before))
-        at = end
-    return kept
-
-
-def _in_paragraphs(lines: list[_Line], in_body: list[bool]) -> list[bool]:
-    """A paragraph is a stack of lines in the usual type, some of which fill the column."""
-    body = [line for line, is_body in zip(lines, in_body, strict=True) if is_body]
-    for line, below in pairwise(body):
-        if line.page == below.page and below.y < line.y and _overlap(line, below):
-            line.leading = round(line.y - below.y, 1)
-    leading = _commonest(
-        [(line.leading, len(line.text)) for line in body if line.leading < math.inf] or [(0, 1)]
-    )
-    widths = sorted(
-        line.right - line.left for line in body for _ in range(len(line.text) // 10 + 1)
-    )
-    width, stacks = widths[len(widths) * 2 // 3], [list[_Line]()]
-    for line in body:
-        stacks[-1].append(line)
-        stacks += [[]] * (line.leading > _WIDEST_GAP * leading)
+    body = [line for line in lines if abs(line.size - size) <= _SIZE_TOLERANCE * size]
+    width = _column_width(body)
     heads = _running_heads(lines)
+    stacks = _stacks(body)
 
-    def is_a_paragraph(stack: list[_Line]) -> bool:
-        if (
-            not stack
-            or _CAPTION.match(stack[0].text)
-            or (len(stack) == 1 and _place_of(stack[0]) in heads)
-        ):
-            return False
-        return any(
-            _NARROWEST * width <= line.right - line.left <= _WIDEST * width for line in stack
-        )
-
-    chosen = {id(line) for stack in stacks if is_a_paragraph(stack) for line in stack}
-    # A paragraph's last line may stand alone at the top of a column.
+    in_paragraphs: set[Line] = set()
+    for stack in stacks:
+        if _is_a_paragraph(stack, width, heads):
+            in_paragraphs.update(stack)
+    # A paragraph's last line, which is short, may stand alone at the top of the next column.
     for stack, following in pairwise(stacks):
-        ends_mid_sentence = stack and id(stack[-1]) in chosen and stack[-1].text[-1:] not in ".!?:"
-        if (
-            ends_mid_sentence
-            and following
-            and following[0].text[:1].islower()
-            and _place_of(following[0]) not in heads
-        ):
-            chosen.update(map(id, following))
-    return [id(line) in chosen for line in lines]
+        if stack[-1] in in_paragraphs and _continues_a_sentence(stack[-1], following[0], heads):
+            in_paragraphs.update(following)
+    return in_paragraphs
 
 
-def _running_heads(lines: list[_Line]) -> set[tuple[int, str]]:
-    """The same words, but for numbers, at the same height on several pages."""
-    pages = Counter(place for place, _ in {(_place_of(line), line.page) for line in lines})
-    return {place for place, count in pages.items() if count > 1}
+def _column_width(body: list[Line]) -> float:
+    """The width that two thirds of the text does not exceed. A long line counts for more."""
+    widths = []
+    for line in body:
+        weight = len(line.text) // 10 + 1
+        widths += [line.width] * weight
+    return sorted(widths)[len(widths) * 2 // 3]
 
 
-def _place_of(line: _Line) -> tuple[int, str]:
-    return round(line.y), re.sub(r"[\d\s]+", "", line.text)
+def _stacks(body: list[Line]) -> list[_Stack]:
+    # For each line that has the next right below it, the distance between the two.
+    gaps = {}
+    for line, below in pairwise(body):
+        if line.page == below.page and below.y < line.y and _share_a_column(line, below):
+            gaps[line] = round(line.y - below.y, 1)
+    usual_gap = 0.0
+    if gaps:
+        usual_gap = _commonest((gap, len(line.text)) for line, gap in gaps.items())
+
+    stacks = []
+    stack = []
+    for line in body:
+        stack.append(line)
+        if line not in gaps or gaps[line] > _WIDEST_GAP * usual_gap:
+            stacks.append(stack)
+            stack = []
+    return stacks
 
 
-def _overlap(line: _Line, other: _Line) -> bool:
+def _is_a_paragraph(stack: _Stack, width: float, heads: set[_Signature]) -> bool:
+    """A paragraph is neither a caption nor a running head, and has a line that fills the column."""
+    if _CAPTION.match(stack[0].text):
+        return False
+    if len(stack) == 1 and _signature(stack[0]) in heads:
+        return False
+    narrowest = _NARROWEST_FULL_LINE * width
+    widest = _WIDEST_FULL_LINE * width
+    return any(narrowest <= line.width <= widest for line in stack)
+
+
+def _continues_a_sentence(line: Line, following: Line, heads: set[_Signature]) -> bool:
+    if not line.text or line.text[-1] in ".!?:":
+        return False
+    return following.text[:1].islower() and _signature(following) not in heads
+
+
+def _running_heads(lines: list[Line]) -> set[_Signature]:
+    """A running head has the same words, but for numbers, at the same height on several pages."""
+    occurrences = {(_signature(line), line.page) for line in lines}
+    page_counts = Counter(signature for signature, _ in occurrences)
+    return {signature for signature, count in page_counts.items() if count > 1}
+
+
+def _signature(line: Line) -> _Signature:
+    return _Signature(height=round(line.y), letters=re.sub(r"[\d\s]+", "", line.text))
+
+
+def _share_a_column(line: Line, other: Line) -> bool:
+    """Whether two lines overlap from left to right, allowing for an indent."""
     return line.left <= other.right + other.size and other.left <= line.right + 3 * line.size
 
 
 def _commonest(weighted: Iterable[tuple[float, int]]) -> float:
+    """The value with the greatest total weight."""
     totals = Counter[float]()
     for value, weight in weighted:
         totals[value] += weight
-    return totals.most_common(1)[0][0]
+    [(commonest, _)] = totals.most_common(1)
+    return commonest

@@ -1,171 +1,149 @@
 """Finding a quotation in a paper, word for word, whatever the typesetting."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate, product
+from typing import NamedTuple
 
-# Calibri, and so Word, gives these letters for its ligatures.
-_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"}
-_SIGNS = str.maketrans(
-    {**_LIGATURES, **dict.fromkeys("‐‑‒–−", "-"), **dict.fromkeys("‘’ʼ", "'"), "[": None, "]": None}
-)
-# PDFium writes U+FFFE or U+0002 for a hyphen that ends a line.
-_WITHIN_WORD = re.compile(r"[\xad\ufffe\x02]\s*|(?<=[^\W\d_])(?:-[ \t]*\r?\n\s*|[-'])(?=[^\W\d_])")
-# Scripts that are written without spaces, in which each sign counts as a word.
-_UNSPACED = "\u0e00-\u0eff\u3041-\u30fa\u3400-\u9fff"
-_TOKEN = re.compile(
-    rf"(?:(?<![\w)])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|[%<>≤≥=≠≈+±×/]"
-)
+from record.papers.tokens import HYPHENS_AS_SPACES, SOFT_HYPHENS, has_tokens, tokens_in
+from record.papers.trimming import without_heads, without_heads_and_footnotes
+from record.text.plain import collapse
+
 _ELLIPSIS = re.compile(r"\[?\s*(?:…|\.\s?\.\s?\.)\s*\]?")
-_NEGATIONS = frozenset(
-    "not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant".split()
-)
-_NEGATIONS |= frozenset("不没未非无")
-# A word is never cut after or before these, since half of it would say the opposite.
-_HALF_A_NEGATION = re.compile(
-    r"(?i)\b(non|un|in|im|il|ir|dis|anti)[-\xad\ufffe\x02]\s*|[-\xad\ufffe\x02]\s*(?=(?:less|free)\b)"
-)
-# A hyphen may join one word, or stand for a space: within a line, or at its end too.
-_HYPHENS_AS_SPACES = (
-    None,
-    re.compile(r"(?<=[^\W\d_])-(?=[^\W\d_])"),
-    re.compile(r"(?<=[^\W\d_])[-\ufffe\x02](?=\s*[^\W\d_])"),
-)
-# TeX sets an accent as a sign of its own, before its letter.
-_ACCENTS = dict(
-    zip(
-        "¨´`ˆ˜ˇ˘˙˚¸¯˝",
-        "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u0307\u030a\u0327\u0304\u030b",
-        strict=True,
-    )
-)
-_LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˙˚¸¯˝]|´(?![st]\b)|(?<=\w)`) ?([^\W\d_])")
+# Such as [3] or [1, 4–6].
 _CITATION_MARK = re.compile(r"\[\d{1,3}(?:[,–-]\s*\d{1,3})*\]")
-_FOOTNOTE = re.compile(r"\s*(?:\d{1,2}|[*∗†‡§]) ?[A-Z]\w*\W")
-_LONGEST_FOOTNOTES = 12
-_NUMBER_AFTER_A_HYPHEN = re.compile(r"(?<=[^\W\d_])[\ufffe\x02]\s*\d{1,4}\s*\Z")
+# An ellipsis may stand for this many characters.
 _LONGEST_OMISSION = 3000
-# A negation this close to the words quoted is part of them.
+# If an ellipsis stands for no more words than this, a negation among them belongs to those quoted.
 _SHORT_OMISSION = 4
+_NEGATIONS = frozenset(
+    "not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant "
+    "不 没 未 非 无".split()
+)
+# The closest passage is sought by this many of a quotation's first characters.
+_CLOSEST_SAMPLE = 300
 
 
-def _tokens(text: str, as_a_space: re.Pattern[str] | None = None) -> list[str]:
-    text = _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    if as_a_space:
-        text = as_a_space.sub(" ", _HALF_A_NEGATION.sub(r"\1", text))
-    return _TOKEN.findall(_WITHIN_WORD.sub("", text).casefold())
+class _Variant(NamedTuple):
+    """One way to read a paper's text. A quotation may match any of them."""
 
-
-def _without_footnotes(pages: list[str]) -> list[str]:
-    def above_them(lines: list[str]) -> list[str]:
-        foot = range(max(len(lines) - _LONGEST_FOOTNOTES, 1), len(lines))
-        return lines[: next((at for at in foot if _FOOTNOTE.match(lines[at])), None)]
-
-    return ["\n".join(above_them(page.splitlines())) for page in _without_margins(pages)]
-
-
-def _without_margins(pages: list[str]) -> list[str]:
-    """Leave out page numbers and running heads, which would interrupt a quotation that turns the page."""
-    split = [_NUMBER_AFTER_A_HYPHEN.sub("-", page).strip().splitlines() for page in pages]
-    edges = Counter(
-        edge
-        for lines in split
-        for edge in {re.sub(r"\d+", "", one) for one in lines[:1] + lines[-1:]}
-    )
-
-    def is_margin(line: str) -> bool:
-        return len(pages) > 1 and (line.strip().isdigit() or edges[re.sub(r"\d+", "", line)] > 2)
-
-    return [
-        "\n".join(
-            line for at, line in enumerate(lines) if 0 < at < len(lines) - 1 or not is_margin(line)
-        )
-        for lines in split
-    ]
+    hyphens_as_spaces: re.Pattern[str] | None
+    pages_of: Callable[["Paper"], list[str]]
+    keeps_citation_marks: bool
 
 
 class Paper:
+    """The text of a paper, page by page."""
+
     def __init__(self, pages: list[str], running: Callable[[], list[str]] = list) -> None:
-        """`running` gives each page's running text, where there is a layout to tell it by."""
-        self.pages, self._running = pages, running
-        self.blank_pages = [
-            number for number, page in enumerate(pages, 1) if not _TOKEN.search(page)
-        ]
-        self._readings: dict[tuple[object, ...], str] = {}
+        """`running` gives each page's running text, if the paper has a layout to tell that by."""
+        self.pages = pages
+        self.running_text = running
+        # Counted from 1.
+        self.blank_pages = [number for number, page in enumerate(pages, 1) if not has_tokens(page)]
+        self._variant_texts: dict[_Variant, str] = {}
 
     def holds(self, quote: str) -> bool:
-        """The text as it stands is tried first, and the others are made only if they are needed."""
-        trims: list[Callable[[list[str]], list[str]]] = [
-            list,
-            _without_margins,
-            self._by_layout,
-            _without_footnotes,
-        ]
-        for as_a_space, trim, keeps_marks in product(_HYPHENS_AS_SPACES, trims, (True, False)):
-            pieces = [
-                f" {' '.join(tokens)} "
-                for piece in _ELLIPSIS.split(quote)
-                if (tokens := _tokens(piece, as_a_space))
-            ]
-            if (way := (as_a_space, trim, keeps_marks)) not in self._readings:
-                text = "\n".join(trim(self.pages))
-                self._readings[way] = (
-                    f" {' '.join(_tokens(text if keeps_marks else _CITATION_MARK.sub('', text), as_a_space))} "
-                )
-            if pieces and _in_order(self._readings[way], pieces):
+        """Whether the paper has these words. An ellipsis in them stands for words left out."""
+        for variant in _VARIANTS:
+            pieces = _pieces_of(quote, variant)
+            if pieces and _occur_in_order(pieces, self._text(variant)):
                 return True
         return False
 
     def page_of(self, quote: str) -> int | None:
-        """The page on which it starts, counted from 1. None if it is not there."""
+        """The page on which the quotation starts, counted from 1. None if it is not there."""
         if not self.holds(quote):
             return None
-        numbers = range(len(self.pages))
-        end = bisect_left(numbers, True, key=lambda last: self._part(0, last + 1).holds(quote))
-        starts = (
-            first
-            for first in reversed(numbers[: end + 1])
-            if self._part(first, end + 1).holds(quote)
-        )
-        return next(starts, min(end, len(self.pages) - 1)) + 1
 
-    def _by_layout(self, _: list[str]) -> list[str]:
-        return self._running()
+        def ends_by(page: int) -> bool:
+            return self._excerpt(0, page).holds(quote)
 
-    def _part(self, start: int, end: int) -> "Paper":
-        return Paper(self.pages[start:end], lambda: self._running()[start:end])
+        last = bisect_left(range(len(self.pages)), True, key=ends_by)
+        last = min(last, len(self.pages) - 1)
+        for first in range(last, -1, -1):
+            if self._excerpt(first, last).holds(quote):
+                return first + 1
+        return last + 1
 
     def closest(self, quote: str) -> tuple[str, int]:
-        """The passage most like the quotation, and its page."""
+        """The passage that is most like the quotation, in whole words, and its page."""
+        # Only a quotation that fails needs rapidfuzz, and it is slow to load.
         from rapidfuzz import fuzz
 
-        pages = [
-            " ".join(re.sub("[\xad\ufffe\x02]", "", page).split()) + " " for page in self.pages
-        ]
+        pages = [collapse(re.sub(f"[{SOFT_HYPHENS}]", "", page)) + " " for page in self.pages]
         text = "".join(pages)
-        match = fuzz.partial_ratio_alignment(" ".join(quote.split())[:300], text)
-        start, end = (match.dest_start, match.dest_end) if match else (0, 0)
-        passage = text[text.rfind(" ", 0, start + 1) + 1 : text.find(" ", end - 1)]
-        return passage, bisect_right(list(accumulate(map(len, pages))), (start + end) // 2) + 1
+        match = fuzz.partial_ratio_alignment(collapse(quote)[:_CLOSEST_SAMPLE], text)
+        start = match.dest_start if match else 0
+        end = match.dest_end if match else 0
+        start_of_word = text.rfind(" ", 0, start + 1) + 1
+        end_of_word = text.find(" ", end - 1)
+        page_ends = list(accumulate(map(len, pages)))
+        page = bisect_right(page_ends, (start + end) // 2) + 1
+        return text[start_of_word:end_of_word], page
+
+    def _text(self, variant: _Variant) -> str:
+        """The whole paper's tokens in one variant. Each is made only when it is first needed."""
+        if variant not in self._variant_texts:
+            text = "\n".join(variant.pages_of(self))
+            if not variant.keeps_citation_marks:
+                text = _CITATION_MARK.sub("", text)
+            self._variant_texts[variant] = _spaced(tokens_in(text, variant.hyphens_as_spaces))
+        return self._variant_texts[variant]
+
+    def _excerpt(self, first: int, last: int) -> "Paper":
+        """The pages with these indexes, and those between."""
+        pages = slice(first, last + 1)
+        return Paper(self.pages[pages], lambda: self.running_text()[pages])
 
 
-def _in_order(text: str, pieces: list[str]) -> bool:
-    ends: list[int] | None = None
-    for piece in pieces:
+_WAYS_TO_TRIM: tuple[Callable[[Paper], list[str]], ...] = (
+    lambda paper: paper.pages,
+    lambda paper: without_heads(paper.pages),
+    lambda paper: paper.running_text(),
+    lambda paper: without_heads_and_footnotes(paper.pages),
+)
+# The text as it stands comes first, since most quotations are found there.
+_VARIANTS = [
+    _Variant(*choices) for choices in product(HYPHENS_AS_SPACES, _WAYS_TO_TRIM, (True, False))
+]
+
+
+def _spaced(tokens: list[str]) -> str:
+    """With a space on each side of every token, a search for text matches only whole tokens."""
+    return f" {' '.join(tokens)} "
+
+
+def _pieces_of(quote: str, variant: _Variant) -> list[str]:
+    """The tokens of each stretch between the quotation's ellipses."""
+    pieces = []
+    for stretch in _ELLIPSIS.split(quote):
+        if tokens := tokens_in(stretch, variant.hyphens_as_spaces):
+            pieces.append(_spaced(tokens))
+    return pieces
+
+
+def _occur_in_order(pieces: list[str], text: str) -> bool:
+    """Whether the pieces follow each other in the text, with only fair omissions between them."""
+    # Each place where the pieces so far could end.
+    ends: list[int] = []
+    for index, piece in enumerate(pieces):
         starts = [match.start() for match in re.finditer(f"(?={re.escape(piece)})", text)]
-        if ends is not None:
-            starts = [start for start in starts if _continues(text, ends, start)]
+        if index > 0:
+            starts = [start for start in starts if _follows_fairly(text, ends, start)]
+        # The space at the end of one piece may be the space at the start of the next.
         ends = [start + len(piece) - 1 for start in starts]
     return bool(ends)
 
 
-def _continues(text: str, ends: list[int], start: int) -> bool:
-    before = bisect_right(ends, start)
-    if not before or start - ends[before - 1] > _LONGEST_OMISSION:
+def _follows_fairly(text: str, ends: list[int], start: int) -> bool:
+    """Whether an ellipsis may stand for all between the nearest of the ends and this start."""
+    earlier_ends = bisect_right(ends, start)
+    if not earlier_ends:
         return False
-    omitted = text[ends[before - 1] : start].split()
+    end = ends[earlier_ends - 1]
+    if start - end > _LONGEST_OMISSION:
+        return False
+    omitted = text[end:start].split()
     return len(omitted) > _SHORT_OMISSION or _NEGATIONS.isdisjoint(omitted)
