@@ -8,97 +8,117 @@ from pathlib import Path
 from typing import NamedTuple
 
 from record.manuscript import pandoc, typst
-from record.manuscript.latex import Latex
-from record.manuscript.signs import Mark, Sign
+from record.manuscript.latex import LatexReader
+from record.manuscript.marks import Mark, MarkKind
 from record.model.errors import RecordError
 from record.model.limits import IMPORT_BYTES
 from record.syntax.decoding import UnreadableError, read_text
 
-_DEEPEST = 50
+# Files that include each other more deeply than this are not followed.
+_DEEPEST_INCLUDE = 50
+# The endings of file names, in each language.
 _LATEX = (".tex", ".ltx", ".rnw")
-MANUSCRIPTS = (*_LATEX, ".typ", ".md", ".markdown", ".qmd", ".rmd")
+_TYPST = ".typ"
+_MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+MANUSCRIPTS = (*_LATEX, _TYPST, *_MARKDOWN)
 
 
-class Spot(NamedTuple):
+class Occurrence(NamedTuple):
+    """A mark, with where it stands."""
+
     file: Path
     line: int
     column: int
     text: str
-    # KEY; INCLUDE for a file that is missing; or UNFOLLOWED.
-    sign: Sign
-
-    @property
-    def is_key(self) -> bool:
-        return self.sign is Sign.KEY
+    kind: MarkKind
 
 
 def citations_in(
-    main: Path, unsaved: Mapping[str, str], is_known: Callable[[str], bool]
-) -> list[Spot]:
-    """`unsaved` holds, by real path, the text that stands in for a file's. `is_known` tells the record's keys."""
-    suffix, seen = main.suffix.lower(), set[str]()
-    marks_in: Callable[[str], Iterator[Mark]]
-    marks_in = (
-        typst.marks if suffix == ".typ" else Latex().marks if suffix in _LATEX else pandoc.marks
-    )
+    main: Path, unsaved: Mapping[str, str], is_known_key: Callable[[str], bool]
+) -> list[Occurrence]:
+    """In reading order: each KEY, an INCLUDE for each missing file, and all that is UNFOLLOWED.
 
-    def spots_in(file: Path, depth: int) -> Iterator[Spot]:
-        seen.add(os.path.realpath(file))
-        text = _text_of(file, unsaved)
-        starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        for offset, value, sign in marks_in(text):
-            line, included = (
-                bisect_right(starts, offset),
-                sign is Sign.INCLUDE and _included(main, file, value),
-            )
-            if not included or depth > _DEEPEST:
-                yield Spot(
-                    file,
-                    line,
-                    offset - starts[line - 1] + 1,
-                    value,
-                    Sign.UNFOLLOWED if included else sign,
-                )
-            elif os.path.realpath(included) not in seen:
-                yield from spots_in(included, depth + 1)
+    `unsaved` holds, by real path, the text that stands in for a file's.
+    """
+    document = _Document(main, unsaved)
+    occurrences = list(document.read(main, depth=0))
+    labels = {label.text for label in occurrences if label.kind is MarkKind.LABEL}
 
-    spots = list(spots_in(main, 0))
-    labels = {spot.text for spot in spots if spot.sign is Sign.LABEL}
+    def is_a_label(name: str) -> bool:
+        if is_known_key(name):
+            return False
+        if name in labels:
+            return True
+        return document.suffix != _TYPST and pandoc.is_like_a_cross_reference(name)
 
-    def is_a_label(key: str) -> bool:
-        return not is_known(key) and (
-            key in labels or (suffix != ".typ" and pandoc.is_like_a_cross_reference(key))
-        )
-
-    return [
-        spot._replace(sign=Sign.KEY) if spot.sign is Sign.KEY_OR_LABEL else spot
-        for spot in spots
-        if spot.sign is not Sign.LABEL
-        and not (spot.sign is Sign.KEY_OR_LABEL and is_a_label(spot.text))
-    ]
+    citations = []
+    for occurrence in occurrences:
+        if occurrence.kind is MarkKind.KEY_OR_LABEL:
+            if not is_a_label(occurrence.text):
+                citations.append(occurrence._replace(kind=MarkKind.KEY))
+        elif occurrence.kind is not MarkKind.LABEL:
+            citations.append(occurrence)
+    return citations
 
 
-def _text_of(file: Path, unsaved: Mapping[str, str]) -> str:
-    real = os.path.realpath(file)
-    try:
-        return re.sub(
-            r"\r\n?", "\n", unsaved[real] if real in unsaved else read_text(file, IMPORT_BYTES)
-        )
-    except UnreadableError as error:
-        raise RecordError(f"{file}:{error.line}: {error}") from None
+class _Document:
+    """A main file and all that it includes. They are all read in the main file's language."""
+
+    def __init__(self, main: Path, unsaved: Mapping[str, str]) -> None:
+        self.suffix = main.suffix.lower()
+        self._main = main
+        self._unsaved = unsaved
+        self._marks_in = _reader_for(self.suffix)
+        self._real_paths_read: set[str] = set()
+
+    def read(self, file: Path, depth: int) -> Iterator[Occurrence]:
+        """The marks of a file, with those of each included file in its place. None is read twice."""
+        self._real_paths_read.add(os.path.realpath(file))
+        text = self._text_of(file)
+        line_starts = [0, *(line_break.end() for line_break in re.finditer("\n", text))]
+        for mark in self._marks_in(text):
+            line = bisect_right(line_starts, mark.offset)
+            column = mark.offset - line_starts[line - 1] + 1
+            included = None
+            if mark.kind is MarkKind.INCLUDE:
+                included = self._find(mark.text, included_by=file)
+            if not included:
+                yield Occurrence(file, line, column, mark.text, mark.kind)
+            elif depth > _DEEPEST_INCLUDE:
+                yield Occurrence(file, line, column, mark.text, MarkKind.UNFOLLOWED)
+            elif os.path.realpath(included) not in self._real_paths_read:
+                yield from self.read(included, depth + 1)
+
+    def _text_of(self, file: Path) -> str:
+        text = self._unsaved.get(os.path.realpath(file))
+        if text is None:
+            try:
+                text = read_text(file, IMPORT_BYTES)
+            except UnreadableError as error:
+                raise RecordError(f"{file}:{error.line}: {error}") from None
+        return re.sub(r"\r\n?", "\n", text)
+
+    def _find(self, name: str, included_by: Path) -> Path | None:
+        """The file that an include names. Each language looks in its own order."""
+        # No path can hold a null character.
+        name = name.replace("\0", "")
+        folders = [self._main.parent, included_by.parent]
+        if self.suffix == _TYPST:
+            folders.reverse()
+        if self.suffix in _LATEX:
+            spellings = [f"{name}.tex", name]
+        else:
+            spellings = [name.lstrip("/")]
+        for folder in folders:
+            for spelling in spellings:
+                if os.path.isfile(folder / spelling):
+                    return folder / spelling
+        return None
 
 
-def _included(main: Path, file: Path, name: str) -> Path | None:
-    name = name.replace("\0", "")
-    if main.suffix.lower() in _LATEX:
-        choices = [
-            folder / (name + end) for folder in (main.parent, file.parent) for end in (".tex", "")
-        ]
-    else:
-        folders = (
-            (file.parent, main.parent)
-            if main.suffix.lower() == ".typ"
-            else (main.parent, file.parent)
-        )
-        choices = [folder / name.lstrip("/") for folder in folders]
-    return next(filter(os.path.isfile, choices), None)
+def _reader_for(suffix: str) -> Callable[[str], Iterator[Mark]]:
+    if suffix == _TYPST:
+        return typst.marks
+    if suffix in _LATEX:
+        return LatexReader().marks
+    return pandoc.marks

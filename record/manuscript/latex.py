@@ -4,30 +4,43 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from record.manuscript.signs import Mark, Sign, blanked
+from record.manuscript.marks import Mark, MarkKind, blanked
 
-# Group 1 is text that only looks like the start of a comment.
-_SILENT = re.compile(
-    r"(\\[\\%]|\\(?:url|href)\{[^{}\n]*\})|%[^\n]*|\\(?:verb\*?|lstinline)([^\w\s\[{])[^\n]*?\2"
-    r"|\\begin\{(comment|[Vv]erbatim|lstlisting|minted|filecontents)\*?\}.*?(?:\\end\{\3\*?\}|\Z)",
+# What TeX does not run: comments and verbatim text. `kept` only looks like the start of a comment.
+_NOT_RUN = re.compile(
+    r"(?P<kept>\\[\\%]|\\(?:url|href)\{[^{}\n]*\})"
+    r"|%[^\n]*"
+    r"|\\(?:verb\*?|lstinline)(?P<delimiter>[^\w\s\[{])[^\n]*?(?P=delimiter)"
+    r"|\\begin\{(?P<environment>comment|[Vv]erbatim|lstlisting|minted|filecontents)\*?\}"
+    r".*?(?:\\end\{(?P=environment)\*?\}|\Z)",
     re.S,
 )
-_TOKEN = re.compile(r"\\begin\{(\w+)\}|\\([A-Za-z@]+)\*?|\\.|[{}]", re.S)
+# The start of an environment, a command, an escaped character or a brace.
+_TOKEN = re.compile(r"\\begin\{(?P<environment>\w+)\}|\\(?P<command>[A-Za-z@]+)\*?|\\.|[{}]", re.S)
+# The names of commands that cite, and of those among them that only look as if they did.
 _CITING = re.compile(r"[Cc]ite|cquote$|bibentry$")
 _NOT_CITING = re.compile(
     r"style|citetext|defcite|Declare|Every|Next|citereset|citeindex|mancite|font|format|^mk"
 )
-# These take a volume or a language before the key.
+# The names of commands that take a volume or a language before the key.
 _KEY_COMES_SECOND = re.compile(r"(?i)volcite|^(?:foreign|hyphen|hybrid)\w*cquote")
+# One argument: `[optional]`, Beamer's `<overlay>`, or `{required}`.
 _ARGUMENT = re.compile(
-    r"\s*(?:\[(?:[^\[\]{}]|\{[^{}]{0,500}\}){0,1000}+\]|<[^<>]{0,200}>|\{([^{}]{0,20000})\})"
+    r"\s*(?:\[(?:[^\[\]{}]|\{[^{}]{0,500}\}){0,1000}+\]"
+    r"|<[^<>]{0,200}>"
+    r"|\{(?P<required>[^{}]{0,20000})\})"
 )
-_NOTES = re.compile(r"(?:\s*\([^()]{0,300}\)){1,2}")
+# The notes, in round brackets, that may stand before all the keys of `\cites`.
+_OVERALL_NOTES = re.compile(r"(?:\s*\([^()]{0,300}\)){1,2}")
+# One key of a list. A * before it is no part of it.
+_KEY = re.compile(r"[^\s,*][^\s,]*")
+# A command that includes a file.
 _INPUT = re.compile(
-    r"\\(?:input|include|subfile|InputIfFileExists|(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*)\})"
-    r"(?:\s*\{([^{}]+)\}| +([\w./-]+))"
+    r"\\(?:input|include|subfile|InputIfFileExists"
+    r"|(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{(?P<folder>[^{}]*)\})"
+    r"(?:\s*\{(?P<braced>[^{}]+)\}| +(?P<bare>[\w./-]+))"
 )
-_DEFINED = re.compile(r"\s*\{?\s*\\([A-Za-z@]+)\s*\}?\s*(?:\[\d\]\s*(\[)?)?")
+# The commands that define a macro.
 _DEFINERS = (
     "newcommand",
     "renewcommand",
@@ -36,125 +49,217 @@ _DEFINERS = (
     "NewDocumentCommand",
     "def",
 )
-_LET = re.compile(r"\s*\\([A-Za-z@]+)\s*=?\s*\\([A-Za-z@]+)")
-_SWITCH = re.compile(r"\s*\\(if[A-Za-z@]+)")
+# What follows one of those: the macro's name, and perhaps the start of a default argument.
+_DEFINITION = re.compile(r"\s*\{?\s*\\(?P<name>[A-Za-z@]+)\s*\}?\s*(?:\[\d\]\s*(?P<default>\[)?)?")
+# What follows `\let`.
+_LET = re.compile(r"\s*\\(?P<name>[A-Za-z@]+)\s*=?\s*\\(?P<meaning>[A-Za-z@]+)")
+# What follows `\newif`.
+_NEW_SWITCH = re.compile(r"\s*\\(?P<name>if[A-Za-z@]+)")
+# The name of a command that sets a switch, such as `drafttrue`.
+_SWITCH_SETTING = re.compile("(?P<switch>.+)(?P<value>true|false)")
+# What follows `\ifnum`, where both numbers are written out.
 _COMPARISON = re.compile(r"\s*(\d{1,9})\s*([<=>])\s*(\d{1,9})")
-_TWO_SIGNS = re.compile(r" ?(\d)\s*([^\\#]|\\(?:begin|(?:sub)*section|cite\w*)\b)")
+# What follows `\if` in the idiom `\if0 … \fi`: a digit, and what it is compared with.
+_DIGIT_AND_NEXT = re.compile(r" ?(\d)\s*([^\\#]|\\(?:begin|(?:sub)*section|cite\w*)\b)")
 
 
 @dataclass
-class Latex:
-    """It reads a document's files in TeX's order, and remembers what they define."""
+class _Scan:
+    """How far the reading of one file has got."""
 
-    # None where the value is not known.
-    switches: dict[str, bool | None] = field(
-        default_factory=lambda: {"iftrue": True, "iffalse": False}
-    )
-    # The author's own citing commands, and how many arguments come before the key.
-    macros: dict[str, int] = field(default_factory=dict)
+    text: str
+    position: int = 0
+    # How many braces are open.
+    depth: int = 0
+    # For each open conditional, whether its present branch is taken. None if that is not known.
+    branches: list[bool | None] = field(default_factory=list)
+    # The marks on branches that are not taken, until their conditional ends.
+    skipped: list[Mark] = field(default_factory=list)
+    # The macro whose definition began last, and whether its first argument is optional.
+    macro: str = ""
+    macro_has_an_option: bool = False
+
+    @property
+    def is_run(self) -> bool:
+        return False not in self.branches
+
+    @property
+    def is_certain(self) -> bool:
+        """False within a macro, or on a branch that may not be taken."""
+        return self.depth <= 0 and None not in self.branches
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.position)
+
+
+class LatexReader:
+    """Reads a document's files in TeX's order, and remembers what they define."""
+
+    def __init__(self) -> None:
+        # The value of each switch, by the name of its conditional. None if it is not known.
+        self._switches: dict[str, bool | None] = {"iftrue": True, "iffalse": False}
+        # The author's own citing commands, and how many arguments come before the key.
+        self._macros: dict[str, int] = {}
 
     def marks(self, source: str) -> Iterator[Mark]:
-        text = _SILENT.sub(lambda match: match[1] or blanked(match[0]), source)
-        branches, passed_over = list[bool | None](), list[Mark]()
-        at, depth, defining = 0, 0, ("", False)
-        while token := _TOKEN.search(text, at):
-            at, name, is_read = token.end(), token[1] or token[2] or "", False not in branches
-            depth += (token[0] == "{") - (token[0] == "}")
-            # A setting within a macro, or on a branch that may not be taken, settles nothing.
-            is_certain = depth <= 0 and None not in branches
-            if (
-                is_read
-                and is_certain
-                and (name == "endinput" or text.startswith("\\end{document}", token.start()))
-            ):
+        scan = _Scan(_NOT_RUN.sub(lambda match: match["kept"] or blanked(match[0]), source))
+        while token := _TOKEN.search(scan.text, scan.position):
+            scan.position = token.end()
+            if token[0] == "{":
+                scan.depth += 1
+            elif token[0] == "}":
+                scan.depth -= 1
+            name = token["environment"] or token["command"] or ""
+            if scan.is_run and scan.is_certain and _ends_the_file(name, token):
                 break
-            if name == "newif" and (declared := _SWITCH.match(text, at)):
-                self.switches[declared[1]], at = False, declared.end()
-            elif name == "let" and is_read and (let := _LET.match(text, at)):
-                self._let(let[1], let[2], is_certain)
-                at = let.end()
-            elif name in _DEFINERS and (defined := _DEFINED.match(text, at)):
-                defining, at = (defined[1], bool(defined[2])), defined.end(1)
-                depth += "{" in defined[0]
-            elif self._opens_a_conditional(name, text, at):
-                is_inverted = text.endswith("\\unless", 0, token.start())
-                value = (
-                    self._value(name, text, at)
-                    if depth <= 0 or name in ("iftrue", "iffalse")
-                    else None
-                )
-                branches.append(None if value is None else value != is_inverted)
-            elif name == "else" and branches and branches[-1] is not None:
-                branches[-1] = not branches[-1]
-            elif name == "fi" and branches:
-                branches.pop()
-                passed_over = passed_over if False in branches else []
-            elif (
-                setting := re.fullmatch("(.+)(true|false)", name)
-            ) and f"if{setting[1]}" in self.switches:
-                if is_read:
-                    self.switches[f"if{setting[1]}"] = setting[2] == "true" if is_certain else None
-            elif is_read:
-                yield from self._of_command(name, text, token, defining)
+            if self._read_definition(name, scan):
+                continue
+            if self._read_conditional(name, token, scan) or self._read_switch_setting(name, scan):
+                continue
+            if scan.is_run:
+                yield from self._marks_of_command(name, token, scan)
             else:
-                passed_over += self._of_command(name, text, token, defining)
+                scan.skipped += self._marks_of_command(name, token, scan)
         # A conditional that never ends was misread, so it hides nothing.
-        yield from passed_over
+        yield from scan.skipped
 
-    def _let(self, name: str, other: str, is_certain: bool) -> None:
-        if other in self.switches:
-            self.switches[name] = self.switches[other] if is_certain else None
-        elif _CITING.search(other):
-            self.macros[name] = 0
+    def _read_definition(self, name: str, scan: _Scan) -> bool:
+        """Takes note of a new switch or macro. False if the command defines neither."""
+        if name == "newif" and (switch := scan.match(_NEW_SWITCH)):
+            self._switches[switch["name"]] = False
+            scan.position = switch.end()
+        elif name == "let" and scan.is_run and (let := scan.match(_LET)):
+            if let["meaning"] in self._switches:
+                self._set_switch(let["name"], self._switches[let["meaning"]], scan)
+            elif _CITING.search(let["meaning"]):
+                self._macros[let["name"]] = 0
+            scan.position = let.end()
+        elif name in _DEFINERS and (definition := scan.match(_DEFINITION)):
+            scan.macro = definition["name"]
+            scan.macro_has_an_option = bool(definition["default"])
+            scan.position = definition.end("name")
+            # The brace before the name has been passed, and the one after it is still to come.
+            if "{" in definition[0]:
+                scan.depth += 1
+        else:
+            return False
+        return True
 
-    def _opens_a_conditional(self, name: str, text: str, at: int) -> bool:
-        """A package's `\\ifthenelse{…}` takes arguments, and has no `\\fi`."""
-        takes_arguments = text[at : at + 20].lstrip().startswith("{")
-        return name in self.switches or (
-            name.startswith("if") and name != "iff" and not takes_arguments
-        )
+    def _read_conditional(self, name: str, token: re.Match[str], scan: _Scan) -> bool:
+        """Follows `\\if…`, `\\else` and `\\fi`. False if the command is none of these."""
+        if self._opens_a_conditional(name, scan):
+            is_taken = self._value_of(name, scan)
+            if is_taken is not None and scan.text.endswith("\\unless", 0, token.start()):
+                is_taken = not is_taken
+            scan.branches.append(is_taken)
+        elif name == "else" and scan.branches and scan.branches[-1] is not None:
+            scan.branches[-1] = not scan.branches[-1]
+        elif name == "fi" and scan.branches:
+            scan.branches.pop()
+            if scan.is_run:
+                scan.skipped = []
+        else:
+            return False
+        return True
 
-    def _value(self, name: str, text: str, at: int) -> bool | None:
-        if name == "ifnum" and (numbers := _COMPARISON.match(text, at)):
-            left, right = int(numbers[1]), int(numbers[3])
-            return {"<": left < right, "=": left == right, ">": left > right}[numbers[2]]
-        if name == "if" and (signs := _TWO_SIGNS.match(text, at)):
-            return signs[1] == signs[2]
-        return self.switches.get(name)
+    def _opens_a_conditional(self, name: str, scan: _Scan) -> bool:
+        if name in self._switches:
+            return True
+        if not name.startswith("if") or name == "iff":
+            return False
+        # A package's `\ifthenelse{…}` takes arguments, and has no `\fi`.
+        what_follows = scan.text[scan.position : scan.position + 20]
+        return not what_follows.lstrip().startswith("{")
 
-    def _of_command(
-        self, name: str, text: str, token: re.Match[str], defining: tuple[str, bool]
-    ) -> Iterator[Mark]:
-        if included := _INPUT.match(text, token.start()):
-            file = f"{included[1].rstrip('/')}/" if included[1] else ""
-            file += (included[2] or included[3]).strip().strip('"')
-            yield Mark(
-                token.start(), file, Sign.UNFOLLOWED if re.search(r"[#\\]", file) else Sign.INCLUDE
-            )
-        elif name in self.macros or (_CITING.search(name) and not _NOT_CITING.search(name)):
-            for start, key in self._keys(name, text, token.end()):
+    def _value_of(self, conditional: str, scan: _Scan) -> bool | None:
+        """None if it is not known. In a macro, that depends on when the macro is used."""
+        if scan.depth > 0 and conditional not in ("iftrue", "iffalse"):
+            return None
+        if conditional == "ifnum" and (comparison := scan.match(_COMPARISON)):
+            left = int(comparison[1])
+            right = int(comparison[3])
+            outcomes = {"<": left < right, "=": left == right, ">": left > right}
+            return outcomes[comparison[2]]
+        if conditional == "if" and (compared := scan.match(_DIGIT_AND_NEXT)):
+            return compared[1] == compared[2]
+        return self._switches.get(conditional)
+
+    def _read_switch_setting(self, name: str, scan: _Scan) -> bool:
+        """Follows `\\drafttrue` and the like. False if the command sets no switch."""
+        setting = _SWITCH_SETTING.fullmatch(name)
+        if not setting:
+            return False
+        conditional = f"if{setting['switch']}"
+        if conditional not in self._switches:
+            return False
+        if scan.is_run:
+            self._set_switch(conditional, setting["value"] == "true", scan)
+        return True
+
+    def _set_switch(self, conditional: str, value: bool | None, scan: _Scan) -> None:
+        self._switches[conditional] = value if scan.is_certain else None
+
+    def _marks_of_command(self, name: str, token: re.Match[str], scan: _Scan) -> Iterator[Mark]:
+        if include := _INPUT.match(scan.text, token.start()):
+            yield _mark(token.start(), _included_file(include), MarkKind.INCLUDE)
+        elif self._is_citing(name):
+            for offset, key in self._keys(name, scan):
                 if re.fullmatch(r"#\d", key):
-                    macro, has_an_option = defining
-                    self.macros[macro] = max(int(key[1]) - 1 - has_an_option, 0)
+                    self._define_citing_macro(scan, parameter=int(key[1]))
                 else:
-                    yield Mark(
-                        start, key, Sign.UNFOLLOWED if re.search(r"[#\\]", key) else Sign.KEY
-                    )
+                    yield _mark(offset, key, MarkKind.KEY)
 
-    def _keys(self, name: str, text: str, at: int) -> Iterator[tuple[int, str]]:
-        takes_many, before = (
-            name.endswith("cites"),
-            self.macros.get(name, bool(_KEY_COMES_SECOND.search(name))),
-        )
-        if takes_many and (notes := _NOTES.match(text, at)):
-            at = notes.end()
-        seen = 0
-        while name and (argument := _ARGUMENT.match(text, at)):
-            at, seen = argument.end(), seen + (argument[1] is not None)
-            if argument[1] is not None and seen % (before + 1) == 0:
-                yield from (
-                    (argument.start(1) + key.start(), key[0])
-                    for key in re.finditer(r"[^\s,*][^\s,]*", argument[1])
-                )
-                if not takes_many:
-                    break
+    def _is_citing(self, name: str) -> bool:
+        if not name:
+            return False
+        if name in self._macros:
+            return True
+        return bool(_CITING.search(name)) and not _NOT_CITING.search(name)
+
+    def _define_citing_macro(self, scan: _Scan, parameter: int) -> None:
+        """The macro that is being defined cites its parameter of this number."""
+        arguments_before = parameter - 1
+        if scan.macro_has_an_option:
+            arguments_before -= 1
+        self._macros[scan.macro] = max(arguments_before, 0)
+
+    def _keys(self, name: str, scan: _Scan) -> Iterator[tuple[int, str]]:
+        """The offset and text of each key that the citing command just read is given."""
+        arguments_before = 1 if _KEY_COMES_SECOND.search(name) else 0
+        arguments_before = self._macros.get(name, arguments_before)
+        # `\cites` and its like take any number of citations, one after another.
+        takes_many = name.endswith("cites")
+        position = scan.position
+        if takes_many and (notes := scan.match(_OVERALL_NOTES)):
+            position = notes.end()
+        to_pass = arguments_before
+        while argument := _ARGUMENT.match(scan.text, position):
+            position = argument.end()
+            if argument["required"] is None:
+                continue
+            if to_pass:
+                to_pass -= 1
+                continue
+            for key in _KEY.finditer(argument["required"]):
+                yield argument.start("required") + key.start(), key[0]
+            if not takes_many:
+                return
+            to_pass = arguments_before
+
+
+def _ends_the_file(name: str, token: re.Match[str]) -> bool:
+    return name == "endinput" or token.string.startswith("\\end{document}", token.start())
+
+
+def _included_file(include: re.Match[str]) -> str:
+    name = (include["braced"] or include["bare"]).strip().strip('"')
+    if include["folder"]:
+        return f"{include['folder'].rstrip('/')}/{name}"
+    return name
+
+
+def _mark(offset: int, text: str, kind: MarkKind) -> Mark:
+    """Text that holds a macro or a parameter is known only to TeX."""
+    if "\\" in text or "#" in text:
+        return Mark(offset, text, MarkKind.UNFOLLOWED)
+    return Mark(offset, text, kind)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import pyromark
 
 from record.importing.linking import CITED_KEY
-from record.manuscript.latex import Latex
-from record.manuscript.signs import Mark, Sign, blanked
+from record.manuscript.latex import LatexReader
+from record.manuscript.marks import Mark, MarkKind, blanked
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_MATH
@@ -15,19 +16,31 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_DEFINITION_LIST
     | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
 )
-_SILENT = re.compile(r"<!--.*?-->|https?://[^\s>)\]]+|(?<=\])\([^()\s]*\)", re.S)
-# Pandoc has more kinds of list than CommonMark, and what is indented under one is no code.
-_UNDER_A_LIST = re.compile(
-    rb"(?m)^ {0,3}\(?(?:[A-Za-z#]|[ivxIVX]+|\d+|@[\w-]*)[.)] .*\n(?:\S.*\n)*(?:[ \t].*\n|\n)*[ \t]*\Z"
+# A comment, a web address or a link's target. An @ in these is no citation.
+_NOT_PROSE = re.compile(r"<!--.*?-->|https?://[^\s>)\]]+|(?<=\])\([^()\s]*\)", re.S)
+# Text that ends within an item of a list. Pandoc has more kinds of list than CommonMark.
+_ENDS_IN_A_LIST = re.compile(
+    rb"(?m)^ {0,3}\(?(?:[A-Za-z#]|[ivxIVX]+|\d+|@[\w-]*)[.)] .*\n"  # The item's first line,
+    rb"(?:\S.*\n)*"  # the rest of its paragraph,
+    rb"(?:[ \t].*\n|\n)*[ \t]*\Z"  # and then only indented or empty lines.
 )
-_EXAMPLE = re.compile(
+# How many bytes before an indented block are searched for the item that it belongs to.
+_LONGEST_ITEM = 2000
+# The label of a numbered example, such as `(@good) This is good.`
+_EXAMPLE_LABEL = re.compile(
     r"(?m)(?:\A|(?<=\n\n)|(?<=\n)(?=\(@[\w-]*\) .*\n\(@)|(?<=\.\n))\(@([\w-]+)\) "
 )
+# `{#name}` after a heading or a figure, or `#| label: name` in a cell of code.
 _LABEL = re.compile(r"\{[^{}\n]*?#([\w:.-]+)|(?:#|//|%%)\| *label: *([\w:-]+)")
-_INCLUDE = re.compile(r"""(?<!\{)\{\{< *(include|embed) +(?:"([^"]+)"|(\S+?))(?: [^>]*)?>\}\}""")
-# The filters and Quarto keep these prefixes for cross-references.
+# Quarto's `{{< include file >}}` and `{{< embed file >}}`.
+_SHORTCODE = re.compile(
+    r"""(?<!\{)\{\{< *(?P<verb>include|embed) +"""
+    r"""(?:"(?P<quoted>[^"]+)"|(?P<bare>\S+?))(?: [^>]*)?>\}\}"""
+)
+# The prefixes that Pandoc's filters and Quarto keep for cross-references.
 _CROSS_REFERENCE = re.compile(
-    r"(?i)(?:fig|tbl|tab|eq|sec|lst|thm|lem|def|cor|prp|cnj|exm|exr|sol|rem|alg|nte|tip|wrn|imp|cau)[:-]"
+    r"(?i)(?:fig|tbl|tab|eq|sec|lst|thm|lem|def|cor|prp|cnj|exm|exr|sol|rem|alg"
+    r"|nte|tip|wrn|imp|cau)[:-]"
 )
 
 
@@ -36,33 +49,50 @@ def is_like_a_cross_reference(key: str) -> bool:
 
 
 def marks(source: str) -> Iterator[Mark]:
-    text = _SILENT.sub(lambda match: blanked(match[0]), _without_code(source))
-    yield from (Mark(one.start(), one[1] or one[2], Sign.LABEL) for one in _LABEL.finditer(source))
-    yield from (Mark(one.start(), one[1], Sign.LABEL) for one in _EXAMPLE.finditer(text))
-    yield from (
-        Mark(one.start(), one[1] or one[2], Sign.KEY_OR_LABEL) for one in CITED_KEY.finditer(text)
-    )
-    for one in _INCLUDE.finditer(text):
-        yield Mark(
-            one.start(), one[2] or one[3], Sign.INCLUDE if one[1] == "include" else Sign.UNFOLLOWED
-        )
-    # Raw LaTeX passes through to a PDF.
-    yield from (one for one in Latex().marks(text.replace("%", " ")) if one.sign is Sign.KEY)
+    prose = _NOT_PROSE.sub(lambda match: blanked(match[0]), _without_code(source))
+    # A label may stand in a cell of code, so these are sought in the whole source.
+    for label in _LABEL.finditer(source):
+        yield Mark(label.start(), label[1] or label[2], MarkKind.LABEL)
+    for label in _EXAMPLE_LABEL.finditer(prose):
+        yield Mark(label.start(), label[1], MarkKind.LABEL)
+    for key in CITED_KEY.finditer(prose):
+        yield Mark(key.start(), key[1] or key[2], MarkKind.KEY_OR_LABEL)
+    for shortcode in _SHORTCODE.finditer(prose):
+        kind = MarkKind.INCLUDE if shortcode["verb"] == "include" else MarkKind.UNFOLLOWED
+        yield Mark(shortcode.start(), shortcode["quoted"] or shortcode["bare"], kind)
+    # Raw LaTeX passes through to a PDF. In Markdown, a % starts no comment.
+    for mark in LatexReader().marks(prose.replace("%", " ")):
+        if mark.kind is MarkKind.KEY:
+            yield mark
 
 
 def _without_code(text: str) -> str:
-    data, pieces, done = text.encode(errors="replace"), [], 0
-    for event, place in _PARSER.events_with_range(data.decode()):
-        start, end, what = place["start"], place["end"], repr(event)[:40]
-        is_indented = "'CodeBlock': 'Indented'" in what
-        is_code = what.startswith(
-            ("{'Code'", "{'InlineMath'", "{'DisplayMath'", "{'Start': {'CodeBlock'")
-        )
-        if (
-            is_code
-            and start >= done
-            and not (is_indented and _UNDER_A_LIST.search(data, max(start - 2000, 0), start))
-        ):
-            pieces += [data[done:start].decode(), blanked(data[start:end].decode())]
-            done = end
-    return "".join([*pieces, data[done:].decode()])
+    """With code and formulas blanked."""
+    # The parser gives positions in bytes.
+    data = text.encode(errors="replace")
+    pieces = []
+    copied_up_to = 0
+    for event, byte_range in _PARSER.events_with_range(data.decode()):
+        start = byte_range["start"]
+        end = byte_range["end"]
+        if start >= copied_up_to and _is_code(event, data, start):
+            pieces.append(data[copied_up_to:start].decode())
+            pieces.append(blanked(data[start:end].decode()))
+            copied_up_to = end
+    pieces.append(data[copied_up_to:].decode())
+    return "".join(pieces)
+
+
+def _is_code(event: Any, data: bytes, start: int) -> bool:
+    """Whether the parser's event, which begins at `start`, is code or a formula to Pandoc."""
+    if not isinstance(event, dict):
+        return False
+    if "Code" in event or "InlineMath" in event or "DisplayMath" in event:
+        return True
+    opened = event.get("Start")
+    if not isinstance(opened, dict) or "CodeBlock" not in opened:
+        return False
+    if opened["CodeBlock"] != "Indented":
+        return True
+    # What is indented under a list continues its item.
+    return not _ENDS_IN_A_LIST.search(data, max(start - _LONGEST_ITEM, 0), start)

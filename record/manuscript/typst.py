@@ -1,64 +1,116 @@
-"""Citations in Typst. A quotation mark starts a string only in code, so the reader follows the nesting of modes."""
+"""Citations in Typst.
+
+A quotation mark starts a string only in code, so the reader follows how markup and code nest.
+"""
 
 import re
 from collections.abc import Iterator
 
-from record.manuscript.signs import Mark, Sign
+from record.manuscript.marks import Mark, MarkKind
 
+# One character of a label's name.
 _NAME = r"[\w:.-]"
+# The tokens that mean the same in markup and in code.
 _ANYWHERE = (
-    rf"(?P<skip>//[^\n]*|(?P<fence>`{{3,}}).*?(?P=fence)|`[^`]*`)|(?P<comment>/\*)"
-    rf"|@(?P<ref>{_NAME}*[\w-])|<(?P<label>{_NAME}+)>"
+    r"(?P<skip>//[^\n]*|(?P<fence>`{3,}).*?(?P=fence)|`[^`]*`)"
+    r"|(?P<comment>/\*)"
+    rf"|@(?P<ref>{_NAME}*[\w-])"
+    rf"|<(?P<label>{_NAME}+)>"
 )
-_MARKUP = re.compile(
-    rf"\\.|https?://[^\s\[\]<>]*|{_ANYWHERE}|#(?P<statement>(?=(?:let|set|show|import|include|if|for|while|context)\b))"
-    r"|#(?P<call>[\w.-]*)(?P<open>[({])|(?P<content>\[)|(?P<close>\])",
+_MARKUP_TOKEN = re.compile(
+    r"\\.|https?://[^\s\[\]<>]*"  # An escape or a web address, which is passed over.
+    rf"|{_ANYWHERE}"
+    r"|#(?P<statement>(?=(?:let|set|show|import|include|if|for|while|context)\b))"
+    r"|#(?P<call>[\w.-]*)(?P<open>[({])"
+    r"|(?P<content>\[)"
+    r"|(?P<close>\])",
     re.S,
 )
-_CODE = re.compile(
-    rf'{_ANYWHERE}|label\(\s*"(?P<named>[^"]+)"\s*\)|\binclude\b\s*(?:"(?P<file>[^"\n]+)"(?!\s*\+)|(?P<computed>[^\n]*))'
-    r'|"(?:[^"\\\n]|\\.)*"|(?P<call>\b[\w.-]*|)(?P<open>[({])|(?P<content>\[)|(?P<close>[)}\]])|(?P<end>[\n;])',
+_CODE_TOKEN = re.compile(
+    rf"{_ANYWHERE}"
+    r'|label\(\s*"(?P<named_label>[^"]+)"\s*\)'
+    r'|\binclude\b\s*(?:"(?P<file>[^"\n]+)"(?!\s*\+)|(?P<computed_file>[^\n]*))'
+    r'|"(?:[^"\\\n]|\\.)*"'  # A string, which is passed over.
+    r"|(?P<call>\b[\w.-]*|)(?P<open>[({])"
+    r"|(?P<content>\[)"
+    r"|(?P<close>[)}\]])"
+    r"|(?P<end>[\n;])",
     re.S,
 )
-_COMMENT = re.compile(r"/\*|\*/")
+_COMMENT_SIGN = re.compile(r"/\*|\*/")
+
+# The modes that the reader can be in. Within `cite(…)` or `ref(…)`, the mode is that name.
+_MARKUP = "markup"
+# Code that ends with its line.
+_STATEMENT = "statement"
+# Any other code in brackets.
+_CALL = "call"
+# What `<name>` is, in each mode in which it matters.
+_LABEL_MEANS = {
+    "cite": MarkKind.KEY,
+    "ref": MarkKind.KEY_OR_LABEL,
+    _MARKUP: MarkKind.LABEL,
+}
+
+# The named groups of a token.
+_Groups = dict[str, str | None]
 
 
 def marks(text: str) -> Iterator[Mark]:
-    # Each is `markup`, a `statement`, which ends with its line, or the name of a call.
-    modes, at = ["markup"], 0
-    while token := (_MARKUP if modes[-1] == "markup" else _CODE).search(text, at):
-        at, found, mode = token.end(), token.groupdict(), modes[-1]
-        if found["comment"]:
-            at = _end_of_comment(text, token.start())
-        elif found["ref"]:
-            yield Mark(token.start(), found["ref"], Sign.KEY_OR_LABEL)
-        elif name := found["label"] or found.get("named"):
-            if sign := {"cite": Sign.KEY, "ref": Sign.KEY_OR_LABEL, "markup": Sign.LABEL}.get(mode):
-                yield Mark(token.start(), name, sign)
-        elif file := found.get("file") or found.get("computed"):
-            yield Mark(token.start(), file, Sign.INCLUDE if found["file"] else Sign.UNFOLLOWED)
-        elif found.get("statement") is not None:
-            modes.append("statement")
-        elif found["open"] or found["content"]:
-            modes.append(
-                "markup"
-                if found["content"]
-                else found["call"]
-                if found["call"] in ("cite", "ref")
-                else "call"
-            )
-        elif mode == "statement" and (found["close"] or found["end"]):
+    modes = [_MARKUP]
+    position = 0
+    while True:
+        mode = modes[-1]
+        pattern = _MARKUP_TOKEN if mode == _MARKUP else _CODE_TOKEN
+        token = pattern.search(text, position)
+        if not token:
+            return
+        position = token.end()
+        groups = token.groupdict()
+        if groups["comment"]:
+            position = _end_of_comment(text, token.start())
+        elif mark := _mark_of(groups, token.start(), mode):
+            yield mark
+        elif inner_mode := _mode_opened_by(groups):
+            modes.append(inner_mode)
+        elif mode == _STATEMENT and (groups["close"] or groups["end"]):
             modes.pop()
-            at = token.start()
-        elif found["close"] and modes[1:]:
+            # The bracket that ends a statement also closes what is around it, so it is read again.
+            position = token.start()
+        elif groups["close"] and len(modes) > 1:
             modes.pop()
+
+
+def _mark_of(groups: _Groups, offset: int, mode: str) -> Mark | None:
+    if key := groups["ref"]:
+        return Mark(offset, key, MarkKind.KEY_OR_LABEL)
+    label = groups["label"] or groups.get("named_label")
+    if label and mode in _LABEL_MEANS:
+        return Mark(offset, label, _LABEL_MEANS[mode])
+    if file := groups.get("file"):
+        return Mark(offset, file, MarkKind.INCLUDE)
+    if expression := groups.get("computed_file"):
+        return Mark(offset, expression, MarkKind.UNFOLLOWED)
+    return None
+
+
+def _mode_opened_by(groups: _Groups) -> str | None:
+    if groups.get("statement") is not None:
+        return _STATEMENT
+    if groups["content"]:
+        return _MARKUP
+    if not groups["open"]:
+        return None
+    if groups["call"] in ("cite", "ref"):
+        return groups["call"]
+    return _CALL
 
 
 def _end_of_comment(text: str, start: int) -> int:
     """Comments nest."""
     depth = 0
-    for sign in _COMMENT.finditer(text, start):
+    for sign in _COMMENT_SIGN.finditer(text, start):
         depth += 1 if sign[0] == "/*" else -1
-        if not depth:
+        if depth == 0:
             return sign.end()
     return len(text)

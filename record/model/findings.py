@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from record.model.fixes import Fix
+from record.model.fixes import Fix, shell_command
 
 
 class Span(NamedTuple):
@@ -17,55 +17,87 @@ class Span(NamedTuple):
     end_column: int = 1
 
 
+class Batch(msgspec.Struct, frozen=True):
+    """Says that one operation cures a finding along with the others of its kind."""
+
+    fix: Fix
+    # The finding's message without the command, for a report that gives the command only once.
+    problem: str
+
+
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     """One problem. `path` is relative to the record's root. Its position is that of a `Span`."""
 
     rule: str
+    # The entry or item at fault, if there is one.
     id: str | None
     path: str
     line: int
     column: int
     message: str
     severity: str = "error"
+    # The challenge that it comes from.
     cause: str | None = None
+    # The ids that it is about.
     items: tuple[str, ...] = ()
     end_line: int = 0
     end_column: int = 0
-    # What mends it along with others of its kind. The message ends with it too.
-    command: str = ""
     # The field of the entry or item that is at fault, if one is.
     field: str = ""
     # Operations that would each cure it.
     fixes: tuple[Fix, ...] = ()
+    batch: Batch | None = None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line, self.column, self.end_line, self.end_column)
+
+    @property
+    def command(self) -> str:
+        """The command that cures it along with the others of its kind, if there is one."""
+        if not self.batch:
+            return ""
+        return shell_command(self.batch.fix)
 
     def as_json(self) -> dict[str, Any]:
-        keys = (
-            "rule",
-            "severity",
-            "id",
-            "path",
-            "line",
-            "column",
-            "end_line",
-            "end_column",
-            "message",
-            "cause",
-        )
-        return {**{key: getattr(self, key) for key in keys}, "items": list(self.items)}
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "id": self.id,
+            "path": self.path,
+            "line": self.line,
+            "column": self.column,
+            "end_line": self.end_line,
+            "end_column": self.end_column,
+            "message": self.message,
+            "cause": self.cause,
+            "items": list(self.items),
+        }
 
 
 def finding_at(
-    span: Span, rule: str, ref: str | None, path: str, message: str, **more: Any
+    span: Span, rule: str, ref: str | None, path: str, message: str, **optional_fields: Any
 ) -> Finding:
-    line, column, end_line, end_column = span
     return Finding(
-        rule, ref, path, line, column, message, end_line=end_line, end_column=end_column, **more
+        rule=rule,
+        id=ref,
+        path=path,
+        line=span.line,
+        column=span.column,
+        end_line=span.end_line,
+        end_column=span.end_column,
+        message=message,
+        **optional_fields,
     )
 
 
 def with_command(message: str, command: str) -> str:
+    """For a command that changes nothing. One that does is a `Fix`, and goes to `with_fix`."""
     return f"{message}; run: {command}"
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda one: (one.path, one.line, one.column, one.rule, one.message))
+    def position(finding: Finding) -> tuple[str, int, int, str, str]:
+        return finding.path, finding.line, finding.column, finding.rule, finding.message
+
+    return sorted(findings, key=position)

@@ -54,11 +54,11 @@ class Fix(msgspec.Struct, frozen=True, omit_defaults=True):
         return hash((self.operation, self.title))
 
 
-def shell_command(fix: Fix) -> str:
+def shell_command(fix: Fix, program: str = "record") -> str:
     """The command that runs a fix, with a placeholder for each argument that is still needed."""
     arguments = {**fix.arguments, **fix.needs}
     words = _SPELLERS[fix.operation](arguments)
-    return " ".join(["record", *words])
+    return " ".join([program, *words])
 
 
 def with_fix(message: str, fix: Fix) -> str:
@@ -110,7 +110,7 @@ def _spell_record_edits(arguments: dict[str, Any]) -> list[str]:
     return [
         "correct",
         "--from-diff",
-        *map(_quoted, arguments.get("chosen") or ()),
+        *map(_quoted, arguments.get("paths", ())),
         *_options(arguments, "since", "kind", "source"),
         *_reason(arguments),
     ]

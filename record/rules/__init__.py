@@ -1,1 +1,1 @@
-"""What validation reports. Rules never write."""
+"""The rules. Each is declared once, beside the function that checks it: see `catalogue`."""

@@ -1,19 +1,24 @@
 """Which warnings are reported, under `rules` in record.yaml and `allow` in an entry."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.findings import with_command
+from record.model.fixes import Fix, with_fix
 from record.model.outline import Outline
-from record.model.terms import ALLOWANCES, holding
-from record.rules import audit
+from record.model.terms import ALLOWANCES, DAMAGE, holding
+from record.rules.audit import is_unauditable
+from record.rules.catalogue import Rule, Scope, check, declare, rule_named
+from record.rules.examples import Example, work
 from record.rules.fault import Fault
 
-# An entry, and a key of its `allow`.
-Allowance = tuple[str, str]
-_ACROSS_FILES = ("stale", "retracted-source", "retired-source", "duplicate-work", "anachronism")
+
+class Allowance(NamedTuple):
+    entry: str
+    # A key of the entry's `allow`: a rule's name, and perhaps an id after it.
+    key: str
 
 
 def is_on(record: Snapshot, rule: str) -> bool:
@@ -22,7 +27,9 @@ def is_on(record: Snapshot, rule: str) -> bool:
 
 def applies(record: Snapshot, fault: Fault) -> bool:
     """Drafts, and what is withdrawn or superseded, get no warnings."""
-    return is_on(record, fault.rule) and (not fault.id or is_evidence(record, fault.id))
+    if not is_on(record, fault.rule):
+        return False
+    return not fault.id or is_evidence(record, fault.id)
 
 
 def is_reported(record: Snapshot, fault: Fault) -> bool:
@@ -30,46 +37,67 @@ def is_reported(record: Snapshot, fault: Fault) -> bool:
 
 
 def allowances_for(record: Snapshot, fault: Fault) -> list[Allowance]:
-    # Either of two duplicates may accept the warning.
-    holders = (
-        [ids.entry_of(fault.id), *(fault.subjects if fault.rule == "duplicate-work" else ())]
-        if fault.id
-        else []
+    """Those that accept this fault."""
+    if not fault.id:
+        return []
+    allowances = []
+    for entry in (ids.entry_of(fault.id), *fault.shared_with):
+        for key in record.outlines[entry].allow:
+            allowance = Allowance(entry, key)
+            if _accepts(record, allowance, fault):
+                allowances.append(allowance)
+    return allowances
+
+
+def _accepts(record: Snapshot, allowance: Allowance, fault: Fault) -> bool:
+    rule, _, subject = allowance.key.partition(" ")
+    if rule != fault.rule:
+        return False
+    if not subject:
+        return True
+    ref = ids.whole(subject, allowance.entry)
+    return (record.resolve(ref) or ref) in (fault.id, *fault.subjects)
+
+
+UNUSED_ALLOW = declare(
+    Rule(
+        name="unused-allow",
+        number=220,
+        summary="An `allow` no longer silences anything.",
+        why="Left in place, it would hide the next real warning.",
+        example=Example(
+            work("title: Moss", "allow: {anachronism: The date is as printed.}"),
+            wrong="allow: {anachronism: The date is as printed.}",
+            right="allow: {}",
+        ),
     )
-    return [
-        (one, key)
-        for one in holders
-        for key in record.outlines[one].allow
-        if _covers(record, one, key, fault)
-    ]
+)
 
 
-def unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
+@check(Scope.ALLOWANCES, UNUSED_ALLOW)
+def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
     for outline in record.having(holding, ALLOWANCES):
         for key in outline.allow:
-            rule = key.partition(" ")[0]
-            is_unused = (
-                (outline.id, key) not in used
-                and is_on(record, rule)
-                and rule not in ("unused-allow", "future-date")
+            if Allowance(outline.id, key) in used:
+                continue
+            rule = rule_named(key.partition(" ")[0])
+            if not _has_surely_run(record, rule) or _may_be_hidden_by_damage(record, outline, rule):
+                continue
+            arguments = {"target": f"{outline.id}.allow.{key}", "value": ""}
+            fix = Fix("Set", f"Take “{key}” out of `allow`", arguments)
+            message = with_fix(f"“{key}” no longer silences anything", fix)
+            yield Fault(
+                UNUSED_ALLOW.name, outline.id, message, field="allow", needle=key, fixes=(fix,)
             )
-            if is_unused and not _may_be_hidden_by_damage(record, outline, rule):
-                message = with_command(
-                    f"“{key}” no longer silences anything",
-                    f"record set '{outline.id}.allow.{key}' ''",
-                )
-                yield Fault("unused-allow", outline.id, message, "allow", key)
 
 
-def _may_be_hidden_by_damage(record: Snapshot, outline: Outline, rule: str) -> bool:
-    if outline.damaged or audit.is_unauditable(record, outline.id):
+def _has_surely_run(record: Snapshot, rule: Rule) -> bool:
+    """Of a rule that is off, runs only sometimes or is running still, an allowance may be needed."""
+    uncertain_scopes = {Scope.DAY, Scope.COMMIT, Scope.ALLOWANCES}
+    return is_on(record, rule.name) and rule.scopes.isdisjoint(uncertain_scopes)
+
+
+def _may_be_hidden_by_damage(record: Snapshot, outline: Outline, rule: Rule) -> bool:
+    if outline.damaged or is_unauditable(record, outline.id):
         return True
-    return rule in _ACROSS_FILES and bool(audit.damaged_files(record))
-
-
-def _covers(record: Snapshot, holder: str, key: str, fault: Fault) -> bool:
-    rule, _, subject = key.partition(" ")
-    if rule != fault.rule or not subject:
-        return rule == fault.rule
-    subject = ids.whole(subject, holder)
-    return (record.resolve(subject) or subject) in (fault.id, *fault.subjects)
+    return rule.looks_in_any_file and bool(record.files_having(holding, DAMAGE))

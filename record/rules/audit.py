@@ -1,4 +1,7 @@
-"""The map audit: the owner's verdicts set against the readings."""
+"""The map audit: each row's verdicts and citations, set against the readings.
+
+A row with no parts is judged as its own only part.
+"""
 
 from collections.abc import Iterator
 
@@ -16,178 +19,307 @@ from record.analysis.evidence import (
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.findings import with_command
+from record.model.fixes import REASON, Fix, with_fix
 from record.model.kinds import ROW
-from record.model.outline import Outline
-from record.model.terms import DAMAGE, audited_with, holding, touched_by_damage
+from record.model.terms import audited_with, touched_by_damage
 from record.model.vocabulary import PRIOR_ART_ROLES, READ_DEPTHS
+from record.rules import examples
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import CITES_MOSS, MOSS, Example, files, note
 from record.rules.fault import Fault
 from record.text.plain import listing
 
-_NEW = ("novel", "narrow")
+# The live bearings on each live part of a row.
+Evidence = dict[str, list[BearingLink]]
+# The verdicts which say that something in an idea is new.
+_VERDICTS_OF_NOVELTY = ("novel", "narrow")
 
 
-def damaged_files(record: Snapshot) -> list[Outline]:
-    return [outline for _, outline in record.files_having(holding, DAMAGE)]
+UNREAD_SOURCE = declare(
+    Rule(
+        name="unread-source",
+        number=160,
+        summary="A row cites a work with no `partial` or `full` reading.",
+        why="The verdict leans on a paper that nobody has checked.",
+        example=Example(
+            files(MOSS, note(depth="skim"), examples.row("open", CITES_MOSS)),
+            wrong="depth: skim",
+            right="depth: full",
+        ),
+    )
+)
+
+
+def _unread_sources(record: Snapshot, row: str) -> Iterator[Fault]:
+    first_citer: dict[str, str] = {}
+    for citer in (row, *live_parts(record, row)):
+        for work in own_cites(record, citer):
+            first_citer.setdefault(work, citer)
+    for work in cites(record, row):
+        depth = depth_read(record, work)
+        if depth in READ_DEPTHS:
+            continue
+        state = f"was read only at depth {depth}" if depth else "has no reading"
+        fix = filing_a_reading(work)
+        yield Fault(
+            UNREAD_SOURCE.name,
+            first_citer[work],
+            with_fix(f"{row} cites {_labelled(record, work)}, which {state}; read it first", fix),
+            subjects=(work,),
+            items=(work,),
+            fixes=(fix,),
+        )
+
+
+def filing_a_reading(work: str) -> Fix:
+    arguments = {"kind": "note", "values": {"work": work, "depth": "full"}, "ready": True}
+    return Fix("New", f"File a full reading of {work}", arguments)
+
+
+UNCITED_PRIOR_ART = declare(
+    Rule(
+        name="uncited-prior-art",
+        number=170,
+        summary="A reading finds that a work `owns` or `precedes` a part that does not cite it.",
+        why="A referee will know the work, and so does your own record.",
+        example=Example(
+            files(MOSS, note(examples.bearing("precedes")), examples.row("narrow", "cites: []")),
+            wrong="cites: []",
+            right=CITES_MOSS,
+        ),
+    )
+)
+
+
+def _uncited_prior_art(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
+    cited = cites(record, part)
+    for work, bearing in _by_work(bearings, *PRIOR_ART_ROLES).items():
+        if work in cited:
+            continue
+        citation = {"target": f"{part}.cites", "add": [work]}
+        # The guard usually needs no correction for this, but the message gives what always works.
+        plain_fix = Fix("Set", f"Cite {work} in {part}", citation)
+        recorded_fix = Fix(
+            "Correct",
+            f"Cite {work} in {part}, and record that as a clarification",
+            {**citation, "kind": "clarification", "why": f"Cited for {bearing.id}."},
+        )
+        problem = (
+            f"{bearing.id} finds that {_labelled(record, work)} {bearing.role} {part}, "
+            "which does not cite it"
+        )
+        yield Fault(
+            UNCITED_PRIOR_ART.name,
+            part,
+            with_fix(problem, recorded_fix),
+            subjects=(work, bearing.id),
+            items=(work, bearing.id),
+            fixes=(plain_fix, recorded_fix),
+        )
+
+
+MISATTRIBUTION = declare(
+    Rule(
+        name="misattribution",
+        number=180,
+        summary="A part's own `cites` name a work whose reading finds that part `absent`.",
+        why="The citation credits a work with an idea that is not in it.",
+        example=Example(
+            files(MOSS, note(examples.bearing("absent")), examples.row("open", CITES_MOSS)),
+            wrong=CITES_MOSS,
+            right="cites: []",
+        ),
+    )
+)
+
+
+def _misattributions(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
+    cited = own_cites(record, part)
+    for work, bearing in _by_work(bearings, "absent").items():
+        if work not in cited:
+            continue
+        arguments = {
+            "target": f"{part}.cites",
+            "remove": [work],
+            "kind": "error",
+            "why": f"{bearing.id} finds it absent.",
+        }
+        fix = Fix("Correct", f"Stop citing {work} in {part}", arguments)
+        problem = (
+            f"{part} cites {_labelled(record, work)}, "
+            f"but {bearing.id} finds the idea absent from it"
+        )
+        yield Fault(
+            MISATTRIBUTION.name,
+            part,
+            with_fix(problem, fix),
+            subjects=(work, bearing.id),
+            items=(work, bearing.id),
+            fixes=(fix,),
+        )
+
+
+VERDICT_CONFLICT = declare(
+    Rule(
+        name="verdict-conflict",
+        number=190,
+        summary="A verdict disagrees with the readings.",
+        why="A `novel` or `narrow` part is owned; every part of a `novel` or `narrow` row is "
+        "owned, `known` or `refuted`; one work owns every part of a `synthesis` row; or a part is "
+        "contradicted and not `refuted` or `open`.",
+        example=Example(
+            files(MOSS, note(examples.bearing("owns")), examples.row("novel", CITES_MOSS)),
+            wrong="verdict: novel",
+            right="verdict: known",
+        ),
+    )
+)
+
+
+def _conflicts_of_part(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
+    verdict = verdict_of(record, part)
+    owners = _by_work(bearings, "owns")
+    if owners and verdict in _VERDICTS_OF_NOVELTY:
+        problem = f"{part} is held {verdict}, but is already owned by {_with_bearings(owners)}"
+        yield _wrong_verdict(VERDICT_CONFLICT, part, problem, fitting="known", works=tuple(owners))
+    opponents = _by_work(bearings, "contradicts")
+    if opponents and verdict not in ("refuted", "open"):
+        problem = f"{part} is held {verdict}, but is contradicted by {_with_bearings(opponents)}"
+        works = tuple(opponents)
+        yield _wrong_verdict(VERDICT_CONFLICT, part, problem, fitting="refuted", works=works)
+
+
+def _nothing_new_survives(record: Snapshot, row: str, evidence: Evidence) -> Iterator[Fault]:
+    verdict = verdict_of(record, row)
+    has_parts = row not in evidence
+    if verdict not in _VERDICTS_OF_NOVELTY or not has_parts:
+        return
+    for part, bearings in evidence.items():
+        if not _by_work(bearings, "owns") and verdict_of(record, part) not in ("known", "refuted"):
+            return
+    problem = (
+        f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted"
+    )
+    fault = _wrong_verdict(VERDICT_CONFLICT, row, problem, fitting="open")
+    yield fault._replace(items=tuple(evidence))
+
+
+def _synthesis_of_one_work(record: Snapshot, row: str, evidence: Evidence) -> Iterator[Fault]:
+    if verdict_of(record, row) != "synthesis":
+        return
+    owners_by_part = [set(_by_work(bearings, "owns")) for bearings in evidence.values()]
+    owners_of_all = tuple(sorted(set.intersection(*owners_by_part), key=ids.sort_key))
+    if owners_of_all:
+        problem = f"{row} is held a synthesis, but {listing(owners_of_all)} alone owns every part"
+        yield _wrong_verdict(VERDICT_CONFLICT, row, problem, fitting="known", works=owners_of_all)
+
+
+UNSUPPORTED_VERDICT = declare(
+    Rule(
+        name="unsupported-verdict",
+        number=200,
+        summary="No reading finds an owner for a `known` part.",
+        why="An idea may be given away on a memory alone.",
+        example=Example(
+            files(MOSS, note(examples.bearing("related")), examples.row("known", CITES_MOSS)),
+            wrong="role: related",
+            right="role: owns",
+        ),
+    )
+)
+
+
+def _known_without_an_owner(
+    record: Snapshot, part: str, bearings: list[BearingLink]
+) -> Iterator[Fault]:
+    if verdict_of(record, part) == "known" and not _by_work(bearings, "owns"):
+        problem = (
+            f"{part} is held known, but no reading finds an owner; file one that does, or reopen it"
+        )
+        yield _wrong_verdict(UNSUPPORTED_VERDICT, part, problem, fitting="open")
+
+
+@check(
+    Scope.ROW,
+    UNREAD_SOURCE,
+    UNCITED_PRIOR_ART,
+    MISATTRIBUTION,
+    VERDICT_CONFLICT,
+    UNSUPPORTED_VERDICT,
+)
+@derived
+def audit_row(record: Snapshot, row: str) -> list[Fault]:
+    """The five rules share one pass, so that a row's page shows their faults part by part."""
+    if is_unauditable(record, row) or not is_evidence(record, row):
+        return []
+    evidence = _evidence_for(record, row)
+    faults = list(_unread_sources(record, row))
+    for part, bearings in evidence.items():
+        faults += _uncited_prior_art(record, part, bearings)
+        faults += _misattributions(record, part, bearings)
+        faults += _conflicts_of_part(record, part, bearings)
+        faults += _known_without_an_owner(record, part, bearings)
+    faults += _nothing_new_survives(record, row, evidence)
+    faults += _synthesis_of_one_work(record, row, evidence)
+    return faults
 
 
 def is_unauditable(record: Snapshot, row: str) -> bool:
-    """Its evidence may lie in a file that could not be read, or behind a broken link."""
+    """The row's evidence may lie in a file that could not be read, or behind a broken link."""
     if not ROW.names(row):
         return False
-    return any(not bearing.work for bearing in bearings_on(record, row)) or any(
-        _is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row))
-    )
+    if any(not bearing.work for bearing in bearings_on(record, row)):
+        return True
+    return any(_is_touched_by_damage(record, entry) for entry in (row, *works_of(record, row)))
 
 
 def _is_touched_by_damage(record: Snapshot, entry: str) -> bool:
-    names = (entry, *record.outlines[entry].aliases)
-    return any(
-        name in _touched_by_repeated_ids(record) or record.files_having(touched_by_damage, name)
-        for name in names
-    )
+    for name in (entry, *record.outlines[entry].aliases):
+        if name in _named_in_shadowed_files(record) or record.files_having(touched_by_damage, name):
+            return True
+    return False
 
 
 @derived
-def _touched_by_repeated_ids(record: Snapshot) -> set[str]:
-    return {name for source in record.shadowed() for name in audited_with(source.outline)}
+def _named_in_shadowed_files(record: Snapshot) -> set[str]:
+    """The entries whose audit would differ, if the files that repeat an id were counted."""
+    names: set[str] = set()
+    for source in record.shadowed():
+        names.update(audited_with(source.outline))
+    return names
 
 
-@derived
-def audit_row(record: Snapshot, row: str) -> list[Fault]:
-    return list(_audit(record, row))
-
-
-def _audit(record: Snapshot, row: str) -> Iterator[Fault]:
-    if is_unauditable(record, row) or not is_evidence(record, row):
-        return
-    evidence: dict[str, list[BearingLink]] = {part: [] for part in live_parts(record, row)}
+def _evidence_for(record: Snapshot, row: str) -> Evidence:
+    evidence: Evidence = {part: [] for part in live_parts(record, row)}
     for bearing in live_bearings(record, row):
         for part in bearing.on:
-            evidence.get(part, []).append(bearing)
-    yield from _unread(record, row)
-    for part, bearings in evidence.items():
-        yield from _citations(record, part, bearings)
-        yield from _part_verdict(record, part, bearings)
-    if row not in evidence:
-        yield from _row_verdict(record, row, evidence)
-    elif verdict_of(record, row) == "synthesis":
-        yield from _synthesis(row, evidence)
+            if part in evidence:
+                evidence[part].append(bearing)
+    return evidence
 
 
-def _works(bearings: list[BearingLink], *roles: str) -> dict[str, BearingLink]:
+def _by_work(bearings: list[BearingLink], *roles: str) -> dict[str, BearingLink]:
+    """Each work that has one of these roles, with its last bearing that says so."""
     return {bearing.work: bearing for bearing in bearings if bearing.work and bearing.role in roles}
 
 
-def _named(record: Snapshot, work: str) -> str:
-    return f"{work} ({record.label(work)})" if record.label(work) else work
+def _with_bearings(works: dict[str, BearingLink]) -> str:
+    return listing(f"{work} (see {bearing.id})" for work, bearing in works.items())
 
 
-def _correction(change: str, kind: str, why: str) -> str:
-    return f'record correct {change} --kind {kind} --why "{why}"'
+def _labelled(record: Snapshot, work: str) -> str:
+    label = record.label(work)
+    return f"{work} ({label})" if label else work
 
 
-def _revisit(cause: str, part: str, verdict: str) -> str:
-    return with_command(cause, _correction(f"{part}.verdict --now {verdict}", "update", "…"))
-
-
-def _unread(record: Snapshot, row: str) -> Iterator[Fault]:
-    first_citer = {
-        work: part
-        for part in reversed([row, *live_parts(record, row)])
-        for work in own_cites(record, part)
-    }
-    for work in cites(record, row):
-        if (depth := depth_read(record, work)) not in READ_DEPTHS:
-            state = f"which was read only at depth {depth}" if depth else "which has no reading"
-            message = with_command(
-                f"{row} cites {_named(record, work)}, {state}; read it first",
-                f"record new note --work {work} --depth full --ready",
-            )
-            yield Fault(
-                "unread-source", first_citer[work], message, subjects=(work,), items=(work,)
-            )
-
-
-def _citations(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
-    cited, own = cites(record, part), own_cites(record, part)
-    for work, bearing in _works(bearings, *PRIOR_ART_ROLES).items():
-        if work not in cited:
-            message = with_command(
-                f"{bearing.id} finds that {_named(record, work)} {bearing.role} {part}, which does not cite it",
-                _correction(
-                    f"{part}.cites --add {work}", "clarification", f"Cited for {bearing.id}."
-                ),
-            )
-            yield Fault(
-                "uncited-prior-art",
-                part,
-                message,
-                subjects=(work, bearing.id),
-                items=(work, bearing.id),
-            )
-    for work, bearing in _works(bearings, "absent").items():
-        if work in own:
-            message = with_command(
-                f"{part} cites {_named(record, work)}, but {bearing.id} finds the idea absent from it",
-                _correction(
-                    f"{part}.cites --remove {work}", "error", f"{bearing.id} finds it absent."
-                ),
-            )
-            yield Fault(
-                "misattribution",
-                part,
-                message,
-                subjects=(work, bearing.id),
-                items=(work, bearing.id),
-            )
-
-
-def _part_verdict(record: Snapshot, part: str, bearings: list[BearingLink]) -> Iterator[Fault]:
-    verdict, owners, opponents = (
-        verdict_of(record, part),
-        _works(bearings, "owns"),
-        _works(bearings, "contradicts"),
+def _wrong_verdict(
+    rule: Rule, ref: str, problem: str, *, fitting: str, works: tuple[str, ...] = ()
+) -> Fault:
+    """`fitting` is the verdict that the evidence allows, and `works` are that evidence."""
+    fix = Fix(
+        "Correct",
+        f"Hold {ref} {fitting}",
+        {"target": f"{ref}.verdict", "now": fitting, "kind": "update"},
+        needs={"why": REASON},
     )
-    for works, clashes, finding, fitting in (
-        (owners, verdict in _NEW, "already owned by", "known"),
-        (opponents, verdict not in ("refuted", "open"), "contradicted by", "refuted"),
-    ):
-        if works and clashes:
-            who = listing(f"{work} (see {bearing.id})" for work, bearing in works.items())
-            message = _revisit(f"{part} is held {verdict}, but is {finding} {who}", part, fitting)
-            yield Fault(
-                "verdict-conflict", part, message, subjects=tuple(works), items=tuple(works)
-            )
-    if verdict == "known" and not owners:
-        message = _revisit(
-            f"{part} is held known, but no reading finds an owner; file one that does, or reopen it",
-            part,
-            "open",
-        )
-        yield Fault("unsupported-verdict", part, message)
-
-
-def _row_verdict(
-    record: Snapshot, row: str, evidence: dict[str, list[BearingLink]]
-) -> Iterator[Fault]:
-    verdict = verdict_of(record, row)
-    settled = (
-        _works(found, "owns") or verdict_of(record, part) in ("known", "refuted")
-        for part, found in evidence.items()
-    )
-    if verdict in _NEW and all(settled):
-        cause = f"{row} is held {verdict}, but nothing new survives: every part is owned, known or refuted"
-        message = _revisit(cause, row, "open")
-        yield Fault("verdict-conflict", row, message, items=tuple(evidence))
-    elif verdict == "synthesis":
-        yield from _synthesis(row, evidence)
-
-
-def _synthesis(row: str, evidence: dict[str, list[BearingLink]]) -> Iterator[Fault]:
-    owners = set.intersection(*(set(_works(bearings, "owns")) for bearings in evidence.values()))
-    if whole := tuple(sorted(owners, key=ids.sort_key)):
-        message = _revisit(
-            f"{row} is held a synthesis, but {listing(whole)} alone owns every part", row, "known"
-        )
-        yield Fault("verdict-conflict", row, message, subjects=whole, items=whole)
+    return Fault(rule.name, ref, with_fix(problem, fix), subjects=works, items=works, fixes=(fix,))

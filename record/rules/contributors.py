@@ -1,4 +1,4 @@
-"""A `by` that names nobody, and unchecked-evidence."""
+"""The rule that a person checks what an agent wrote."""
 
 from collections.abc import Iterator
 
@@ -7,37 +7,56 @@ from record.analysis.tocheck import unchecked_beneath
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import with_command
-from record.model.outline import Outline
+from record.model.fixes import Fix
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import MOSS, RESTS_ON_CLAIM, Example, claim, files, note, row, settings
 from record.rules.fault import Fault
-from record.text.plain import count, did_you_mean, listing, shorten
+from record.text.plain import count, listing
 
-_LISTED = 6
+# A message names no more ids than this.
+_MOST_LISTED = 6
+
+UNCHECKED_EVIDENCE = declare(
+    Rule(
+        name="unchecked-evidence",
+        number=240,
+        summary="A row's verdict rests, at any depth, on something that an agent wrote and no "
+        "person has signed off.",
+        why="`record next --unchecked` lists what to check, and `record signoff` records that you "
+        "have.",
+        example=Example(
+            files(
+                settings("contributors: {owner: {}, assistant: {agent: true}}"),
+                MOSS,
+                note(claim("by: assistant"), "signoffs: []"),
+                row("open", RESTS_ON_CLAIM),
+            ),
+            wrong="signoffs: []",
+            right="signoffs: [{date: 2026-03-06, by: owner, of: [C1]}]",
+        ),
+    )
+)
 
 
-def unknown_contributors(record: Snapshot, outline: Outline) -> Iterator[Fault]:
-    settings = record.settings
-    if not settings.contributors or any(
-        problem.rule != "suspicious-text" for problem in record.settings_findings
-    ):
+@check(Scope.ROW, UNCHECKED_EVIDENCE, shown_last=True)
+def unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
+    if not record.settings.has_agents or not is_evidence(record, row_id):
         return
-    for name, field, by in outline.contributors():
-        if not settings.contributor_named(by):
-            cure = did_you_mean(by, list(settings.contributors))
-            message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; {cure}"
-            yield Fault("schema", ids.within(outline.id, name), message, field, by)
-
-
-def unchecked_evidence(record: Snapshot, row: str) -> Iterator[Fault]:
-    if is_evidence(record, row) and (found := unchecked_beneath(record, row)):
-        entries = list(dict.fromkeys(map(ids.entry_of, found)))
-        what = (
-            listing(found)
-            if len(found) <= _LISTED
-            else f"{count(len(found), 'thing')} in {listing(entries, most=_LISTED)}"
-        )
-        message = with_command(
-            f"{row} rests on {what}, which no person has checked", "record next --unchecked"
-        )
-        yield Fault(
-            "unchecked-evidence", row, message, subjects=(*found, *entries), items=tuple(found)
-        )
+    unchecked = unchecked_beneath(record, row_id)
+    if not unchecked:
+        return
+    entries = list(dict.fromkeys(map(ids.entry_of, unchecked)))
+    if len(unchecked) <= _MOST_LISTED:
+        named = listing(unchecked)
+    else:
+        named = f"{count(len(unchecked), 'thing')} in {listing(entries, most=_MOST_LISTED)}"
+    # The message sends the person to read these things, since that must come before the sign-off.
+    problem = f"{row_id} rests on {named}, which no person has checked"
+    yield Fault(
+        UNCHECKED_EVIDENCE.name,
+        row_id,
+        with_command(problem, "record next --unchecked"),
+        subjects=(*unchecked, *entries),
+        items=tuple(unchecked),
+        fixes=(Fix("SignOff", f"Sign off {named}, once checked", {"targets": list(unchecked)}),),
+    )

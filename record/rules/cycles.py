@@ -1,89 +1,56 @@
-"""dependency-cycle."""
+"""The rule that nothing rests on itself."""
 
-import graphlib
 from collections.abc import Iterator
 
-from record.analysis.dependencies import contents, grounds_in, rests_on
-from record.analysis.standing import is_live
+from record.analysis.circles import circles, looking_ahead
 from record.engine.snapshot import Snapshot
-from record.engine.tables import EACH_ENTRY, table
-from record.model import ids
-from record.model.kinds import CLAIM
+from record.engine.tables import THE_RECORD, table
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import MOSS, Example, claim, files, note
 from record.rules.fault import Fault
 
-# After an entry's id, it stands for all that is in the entry.
-_ALL = "."
+# Of a long circle, a message shows this many steps at each end.
+_SHOWN_AT_EACH_END = 5
 
-
-@table(list[str], among=EACH_ENTRY)
-def looking_ahead(record: Snapshot, entry: str) -> dict[str, list[str]]:
-    """What rests on something written no earlier. Every circle has such a link, and few records have many."""
-    if not (resting := grounds_in(record, entry)):
-        return {}
-    found = [
-        ref
-        for ref, grounds in resting.items()
-        if any(_is_no_earlier(record, one, ref) for one in grounds)
-    ]
-    return {"": found} if found else {}
-
-
-def _is_no_earlier(record: Snapshot, ground: str, ref: str) -> bool:
-    """Entries are in order of date. Within one, claims come first, and the whole entry last."""
-    there, here = ids.entry_of(ground), ids.entry_of(ref)
-    if there == here:
-        return ground == there or (not CLAIM.names(ground), ids.sort_key(ground)) >= (
-            not CLAIM.names(ref),
-            ids.sort_key(ref),
-        )
-    return (record.outlines[there].date, ids.sort_key(there)) > (
-        record.outlines[here].date,
-        ids.sort_key(here),
+DEPENDENCY_CYCLE = declare(
+    Rule(
+        name="dependency-cycle",
+        number=50,
+        severity="error",
+        summary="`rests_on` links form a circle.",
+        why="Nothing can be its own evidence. To rest on a whole entry is to rest on all that is "
+        "in it.",
+        example=Example(
+            files(MOSS, note(claim("rests_on: [C1]"))),
+            wrong="rests_on: [C1]",
+            right="rests_on: [LIT-1]",
+        ),
     )
+)
 
 
-def cycles(record: Snapshot) -> Iterator[Fault]:
-    graph: dict[str, list[str]] = {}
-    pending = [ref for refs in looking_ahead.at(record).values() for ref in refs]
-    while pending:
-        if (ref := pending.pop()) not in graph:
-            graph[ref] = _next_steps(record, ref)
-            pending += graph[ref]
-    try:
-        graphlib.TopologicalSorter(graph).prepare()
-    except graphlib.CycleError:
-        yield from _circles(graph)
-
-
-def _next_steps(record: Snapshot, ref: str) -> list[str]:
-    if ref.endswith(_ALL):
-        return [one for one in contents(record, ref.removesuffix(_ALL)) if rests_on(record, one)]
-    grounds = rests_on(record, ref)
-    return (
-        [one if ids.name_of(one) else one + _ALL for one in grounds]
-        if grounds and is_live(record, ref)
-        else []
-    )
-
-
-def _circles(graph: dict[str, list[str]]) -> Iterator[Fault]:
-    import networkx
-
-    network: networkx.DiGraph[str] = networkx.DiGraph()
-    network.add_edges_from((ref, ground) for ref in sorted(graph) for ground in graph[ref])
-    for component in networkx.strongly_connected_components(network):
-        first = min(
-            (ref for ref in component if not ref.endswith(_ALL)), key=ids.sort_key, default=""
-        )
-        if step := next((ground for ground in graph.get(first, ()) if ground in component), None):
-            back = networkx.shortest_path(network, step, first)
-            circle = [first, *(ref.removesuffix(_ALL) for ref in back)]
-            shown = (
-                circle
-                if len(circle) < 12
-                else [*circle[:5], f"({len(circle) - 10:,} more)", *circle[-5:]]
-            )
-            message = f"`rests_on` goes in a circle: {' → '.join(shown)}; remove one of these links"
+@check(Scope.RECORD, DEPENDENCY_CYCLE)
+def _cycles(record: Snapshot, _: None) -> Iterator[Fault]:
+    for cached in _circles.at(record).values():
+        for circle in cached:
+            steps = " → ".join(_abridged(circle))
             yield Fault(
-                "dependency-cycle", first, message, "rests_on", items=tuple(dict.fromkeys(circle))
+                DEPENDENCY_CYCLE.name,
+                circle[0],
+                f"`rests_on` goes in a circle: {steps}; remove one of these links",
+                field="rests_on",
+                items=tuple(dict.fromkeys(circle)),
             )
+
+
+@table(list[list[str]], among=THE_RECORD, after=[looking_ahead])
+def _circles(record: Snapshot, _: str) -> dict[str, list[list[str]]]:
+    """A table, so that the search is not repeated after an edit that cannot have changed it."""
+    return {"": circles(record)}
+
+
+def _abridged(circle: list[str]) -> list[str]:
+    left_out = len(circle) - 2 * _SHOWN_AT_EACH_END
+    if left_out < 2:
+        return circle
+    return [*circle[:_SHOWN_AT_EACH_END], f"({left_out:,} more)", *circle[-_SHOWN_AT_EACH_END:]]

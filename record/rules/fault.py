@@ -1,21 +1,33 @@
-"""What a rule reports, before it is given a severity and a position."""
+"""What a check reports, before it is given a severity and a position."""
 
 from typing import NamedTuple
+
+from record.model.findings import Batch, Span
+from record.model.fixes import Fix
 
 
 class Fault(NamedTuple):
     rule: str
-    # The entry or item at fault.
+    # The entry or item at fault. It is empty for a fault outside any entry.
     id: str
     message: str
     # With a field, or text to look for, the finding points there and not at the entry or item.
     field: str = ""
     needle: str = ""
-    # Ids that an `allow` may name.
-    subjects: tuple[str, ...] = ()
-    cause: str | None = None
-    items: tuple[str, ...] = ()
     # The item or section to point at, where that is not `id`.
-    at: str = ""
+    place: str = ""
+    # The file and the position, where they cannot be found from `id`.
+    path: str = ""
+    span: Span | None = None
+    # The ids, beside its own, that an `allow` may name to accept just this fault.
+    subjects: tuple[str, ...] = ()
+    # Other entries whose `allow` may accept it too.
+    shared_with: tuple[str, ...] = ()
+    # The challenge that it comes from.
+    cause: str | None = None
+    # The ids that it is about, for programs.
+    items: tuple[str, ...] = ()
     # A reference that names nothing. The nearest id is added to the message.
     missing: str = ""
+    fixes: tuple[Fix, ...] = ()
+    batch: Batch | None = None

@@ -1,6 +1,6 @@
 """From faults to findings: which are reported, how severe they are, and where they stand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,74 +8,97 @@ from msgspec.structs import replace
 from record.engine.arguments import nearest_id
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.findings import Finding, finding_at
+from record.model.findings import Finding, Span, finding_at
 from record.model.places import Place
-from record.model.vocabulary import ERROR_RULES
 from record.rules.allowances import Allowance, allowances_for, applies
+from record.rules.catalogue import rule_named
 from record.rules.fault import Fault
 
-# Finding the nearest id reads every id, so a record with very many broken links gets only the first few.
-_SUGGESTIONS = 200
+# Finding the nearest id reads every id, so only this many broken links are given one.
+_MOST_SUGGESTIONS = 200
+
+
+class Reported(NamedTuple):
+    finding: Finding
+    # The reference that names nothing, if that is the fault.
+    missing: str
 
 
 class Judged(NamedTuple):
-    # Each with the reference, if any, that names nothing.
-    reported: list[tuple[Finding, str]]
-    # Those that silenced a fault.
+    reported: list[Reported]
+    # The allowances that silenced a fault.
     used: list[Allowance]
 
 
 def judge(record: Snapshot, faults: Iterable[Fault]) -> Judged:
-    judged = Judged([], [])
+    judged = Judged(reported=[], used=[])
     # In order of id, so that a file is read once for all its faults.
-    for fault in sorted(dict.fromkeys(faults), key=lambda fault: fault.id):
-        if fault.rule in ERROR_RULES:
-            judged.reported.append((located(record, fault), fault.missing))
-        elif applies(record, fault):
-            if allowances := allowances_for(record, fault):
+    for fault in sorted(_without_repeats(faults), key=lambda fault: fault.id):
+        if rule_named(fault.rule).can_be_silenced:
+            if not applies(record, fault):
+                continue
+            allowances = allowances_for(record, fault)
+            if allowances:
                 judged.used.extend(allowances)
-            else:
-                judged.reported.append(
-                    (as_a_warning(record, located(record, fault)), fault.missing)
-                )
+                continue
+        judged.reported.append(Reported(_as_finding(record, fault), fault.missing))
     return judged
 
 
-def as_cell(record: Snapshot, faults: Iterable[Fault]) -> dict[str, Judged]:
-    """Most subjects have no fault, and so an empty cell."""
-    faults = list(faults)
-    return {"": judged} if faults and any(judged := judge(record, faults)) else {}
+def with_nearest_ids(record: Snapshot, reported: list[Reported]) -> list[Finding]:
+    """The findings, with advice after each reference that names nothing.
 
-
-def as_a_warning(record: Snapshot, finding: Finding) -> Finding:
-    """Unless record.yaml makes it an error."""
-    return replace(finding, severity=record.settings.rules.get(finding.rule, "warning"))
-
-
-def advised(record: Snapshot, reported: list[tuple[Finding, str]]) -> Iterator[Finding]:
-    """With the nearest id to each that names nothing. No table holds that, since any new entry may change it."""
-    yield from (finding for finding, missing in reported if not missing)
+    The advice is added last and is in no table, since any new entry may change it.
+    """
+    findings = [finding for finding, missing in reported if not missing]
+    broken_links = [report for report in reported if report.missing]
+    broken_links.sort(key=lambda report: report.finding.id or "")
     advice: dict[str, str] = {}
-    for finding, missing in sorted(
-        (pair for pair in reported if pair[1]), key=lambda pair: pair[0].id or ""
-    ):
-        if missing not in advice:
-            advice[missing] = (
-                _nearest(record, missing) if len(advice) < _SUGGESTIONS else "check the id"
-            )
-        yield replace(finding, message=f"{finding.message}; {advice[missing]}")
+    for finding, missing in broken_links:
+        if missing not in advice and len(advice) < _MOST_SUGGESTIONS:
+            advice[missing] = _nearest_id(record, missing)
+        message = f"{finding.message}; {advice.get(missing, 'check the id')}"
+        findings.append(replace(finding, message=message))
+    return findings
 
 
-_nearest = derived(nearest_id)
+_nearest_id = derived(nearest_id)
 
 
-def located(record: Snapshot, fault: Fault) -> Finding:
-    entry, name = ids.entry_of(fault.id), fault.at or ids.name_of(fault.id)
-    if fault.field or fault.needle:
-        span = record.file(record.by_id[entry]).span(Place(name, fault.field), fault.needle)
-    else:
-        span = record.span_of(ids.within(entry, name))
-    path = record.path_of(entry)
+def _without_repeats(faults: Iterable[Fault]) -> list[Fault]:
+    """A check may meet one fault by two routes. Faults that bring their own position all count."""
+    positioned = []
+    distinct: dict[Fault, None] = {}
+    for fault in faults:
+        if fault.span:
+            positioned.append(fault)
+        else:
+            distinct[fault] = None
+    return [*positioned, *distinct]
+
+
+def _as_finding(record: Snapshot, fault: Fault) -> Finding:
+    default_severity = rule_named(fault.rule).severity
     return finding_at(
-        span, fault.rule, fault.id, path, fault.message, cause=fault.cause, items=fault.items
+        fault.span or _span_of(record, fault),
+        fault.rule,
+        fault.id or None,
+        fault.path or record.path_of(fault.id),
+        fault.message,
+        severity=record.settings.rules.get(fault.rule, default_severity),
+        cause=fault.cause,
+        items=fault.items,
+        field=fault.field,
+        fixes=fault.fixes,
+        batch=fault.batch,
     )
+
+
+def _span_of(record: Snapshot, fault: Fault) -> Span:
+    entry = ids.entry_of(fault.id)
+    name = fault.place or ids.name_of(fault.id)
+    if not fault.field and not fault.needle:
+        # The outline knows where each item starts, so the file need not be parsed.
+        return record.span_of(ids.within(entry, name))
+    file = record.file(record.by_id[entry])
+    return file.span(Place(name, fault.field), fault.needle)

@@ -1,17 +1,18 @@
-"""quote-not-found."""
+"""The rule that a claim's quotation is in its work's paper."""
 
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from record.engine.snapshot import Snapshot
 from record.engine.tables import table
 from record.model.entries import Note
-from record.model.findings import with_command
-from record.model.outline import WorkOutline
+from record.model.fixes import PATH, TEXT, Fix, with_fix
 from record.model.terms import QUOTES, holding
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import Example, claim, files, note, work
 from record.rules.fault import Fault
 from record.store.files import signature
 from record.syntax.decoding import UnreadableError
@@ -20,52 +21,76 @@ from record.text.plain import listing, shorten
 if TYPE_CHECKING:
     from record.papers.quotation import Paper
 
-# Each claim, what is wrong, and whether the paper could be searched.
-Misses = list[tuple[str, str, bool]]
+# The name under which the misses are cached between runs.
+_CACHE_NAME = "quotes"
+
+QUOTE_NOT_FOUND = declare(
+    Rule(
+        name="quote-not-found",
+        number=210,
+        summary="A claim's `quote` is not in its work's `file`, or could not be checked.",
+        why="A misquotation is easy to make, and hard to see later. In the example, moss.txt says "
+        "“held twelve times their mass”.",
+        example=Example(
+            files(work("title: Moss", "file: moss.txt"), note(claim("quote: held twenty times"))),
+            wrong="held twenty",
+            right="held twelve",
+        ),
+    )
+)
 
 
-def quotes(record: Snapshot) -> Iterator[Fault]:
-    by_file = quoting.whole(record)
-    known = (record.cache.read("quotes", dict[str, Misses]) if by_file else None) or {}
-    kept = {}
-    for file, notes in by_file.items():
-        mark, paper = _mark_of(path_of_paper(record, file)), None
-        for note, work in notes.items():
-            key = f"{record.by_id[note].digest} {record.as_of} {file} {mark}"
-            misses = known.get(key) if mark else None
+class _Miss(NamedTuple):
+    """A quotation that was not found."""
+
+    # The claim's id within its note.
+    claim: str
+    problem: str
+    # False if the paper could not be read.
+    was_searched: bool
+
+
+@check(Scope.RECORD, QUOTE_NOT_FOUND)
+def _missed_quotations(record: Snapshot, _: None) -> Iterator[Fault]:
+    """A paper lies outside the snapshot, so no table would notice that it has changed.
+
+    The misses are cached instead under the checksum of the note and the signature of the paper.
+    """
+    notes_by_file = quoting.whole(record)
+    if not notes_by_file:
+        return
+    cached = record.cache.read(_CACHE_NAME, dict[str, list[_Miss]]) or {}
+    to_cache = {}
+    for file, notes in notes_by_file.items():
+        paper_signature = _signature_of(path_of_paper(record, file))
+        paper = None
+        for note_id, work_id in notes.items():
+            key = f"{record.by_id[note_id].digest} {record.as_of} {file} {paper_signature}"
+            misses = cached.get(key)
             if misses is None:
                 paper = paper or open_paper(record, file)
-                misses = list(_misses(record.get(Note, note), record.work(work), paper))
-            if mark:
-                kept[key] = misses
-            for claim, message, was_searched in misses:
-                cure = (
-                    f"record set {note}.{claim}.quote TEXT"
-                    if was_searched
-                    else f"record set {work}.file PATH"
-                )
-                yield Fault(
-                    "quote-not-found",
-                    f"{note}.{claim}",
-                    with_command(message, cure),
-                    subjects=(work,),
-                )
-    if kept != known and not record.as_of:
-        record.cache.write("quotes", kept)
+                misses = _misses(record.get(Note, note_id), file, paper)
+            if paper_signature:
+                to_cache[key] = misses
+            for miss in misses:
+                yield _fault(note_id, work_id, miss)
+    if to_cache != cached and not record.as_of:
+        record.cache.write(_CACHE_NAME, to_cache)
 
 
 @table(str, among=(holding, QUOTES))
-def quoting(record: Snapshot, note: str) -> dict[str, str]:
-    """A reading's work, under that work's file."""
-    work = None if record.outlines[note].draft else record.work_of(note)
-    return {record.work(work).file: work} if work and record.work(work).file else {}
-
-
-def _mark_of(path: Path) -> int:
-    return signature(path.stat(), time.time_ns()) if os.path.isfile(path) else 0
+def quoting(record: Snapshot, note_id: str) -> dict[str, str]:
+    """For each note that has a quotation: its work, filed under the path of that work's paper."""
+    if record.outlines[note_id].draft:
+        return {}
+    work_id = record.work_of(note_id)
+    if not work_id or not record.work(work_id).file:
+        return {}
+    return {record.work(work_id).file: work_id}
 
 
 def path_of_paper(record: Snapshot, file: str) -> Path:
+    # No path can hold a null character, and `os` raises an error at one.
     return record.root / os.path.expanduser(file.replace("\0", ""))
 
 
@@ -75,28 +100,50 @@ def open_paper(record: Snapshot, file: str) -> "Paper | str":
 
     try:
         paper = paper_in(path_of_paper(record, file), record.cache)
-    except (UnreadableError, OSError) as error:
-        return str(error) if isinstance(error, UnreadableError) else "the file cannot be opened"
-    return (
-        paper
-        if len(paper.blank_pages) < len(paper.pages)
-        else "it holds no text, and may be a scan"
-    )
+    except UnreadableError as error:
+        return str(error)
+    except OSError:
+        return "the file cannot be opened"
+    if len(paper.blank_pages) == len(paper.pages):
+        return "it holds no text, and may be a scan"
+    return paper
 
 
-def _misses(note: Note, work: WorkOutline, paper: "Paper | str") -> Iterator[tuple[str, str, bool]]:
-    for claim in note.claims:
-        if claim.quote and isinstance(paper, str):
-            yield claim.id, f"the quotation was not checked against {work.file}: {paper}", False
-        elif claim.quote and not isinstance(paper, str) and not paper.holds(claim.quote):
-            passage, page = paper.closest(claim.quote)
-            blank = paper.blank_pages if work.file.lower().endswith(".pdf") else []
-            unread = (
-                f" (not checked, having no text: page {listing(map(str, blank))})" if blank else ""
-            )
-            closest = f"the closest passage, on page {page}, is “{shorten(passage, 320)}”"
-            yield (
-                claim.id,
-                f"“{shorten(claim.quote, 120)}” is not in {work.file}{unread}; {closest}",
-                True,
-            )
+def _signature_of(path: Path) -> int:
+    """0 if there is no such file, or it is too new for its signature to be trusted."""
+    if not os.path.isfile(path):
+        return 0
+    return signature(path.stat(), time.time_ns())
+
+
+def _misses(reading: Note, file: str, paper: "Paper | str") -> list[_Miss]:
+    misses = []
+    for item in reading.claims:
+        if not item.quote:
+            continue
+        if isinstance(paper, str):
+            problem = f"the quotation was not checked against {file}: {paper}"
+            misses.append(_Miss(item.id, problem, was_searched=False))
+        elif not paper.holds(item.quote):
+            misses.append(_Miss(item.id, _not_in(paper, file, item.quote), was_searched=True))
+    return misses
+
+
+def _not_in(paper: "Paper", file: str, quote: str) -> str:
+    problem = f"“{shorten(quote, 120)}” is not in {file}"
+    if paper.blank_pages and file.lower().endswith(".pdf"):
+        problem += f" (not checked, having no text: page {listing(map(str, paper.blank_pages))})"
+    passage, page = paper.closest(quote)
+    return f"{problem}; the closest passage, on page {page}, is “{shorten(passage, 320)}”"
+
+
+def _fault(note_id: str, work_id: str, miss: _Miss) -> Fault:
+    ref = f"{note_id}.{miss.claim}"
+    if miss.was_searched:
+        title = f"Change the quotation of {ref}"
+        fix = Fix("Set", title, {"target": f"{ref}.quote"}, needs={"value": TEXT})
+    else:
+        title = f"Give {work_id} another file"
+        fix = Fix("Set", title, {"target": f"{work_id}.file"}, needs={"value": PATH})
+    message = with_fix(miss.problem, fix)
+    return Fault(QUOTE_NOT_FOUND.name, ref, message, subjects=(work_id,), fixes=(fix,))

@@ -1,4 +1,4 @@
-"""unknown-reference, unknown-remote, and reviews dated before their challenge."""
+"""The rules about links and mentions that name nothing, or the wrong thing."""
 
 from collections.abc import Iterator
 
@@ -7,103 +7,183 @@ from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.kinds import WORK
 from record.model.outline import Outline
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import MOSS, Example, files, note, settings, work
 from record.rules.fault import Fault
+from record.rules.wellformed import BAD_CORRECTION, settings_were_read_whole
 from record.text.plain import listing
 
+UNKNOWN_REFERENCE = declare(
+    Rule(
+        name="unknown-reference",
+        number=40,
+        severity="error",
+        summary="A reference or mention names nothing, or a thing of the wrong kind.",
+        why="A broken link hides evidence. An id in `code` is no mention.",
+        example=Example(
+            files(MOSS, note("summary: Compare LIT-11.")), wrong="LIT-11", right="LIT-1"
+        ),
+    )
+)
 
-def references(record: Snapshot, outline: Outline) -> Iterator[Fault]:
+UNKNOWN_REMOTE = declare(
+    Rule(
+        name="unknown-remote",
+        number=120,
+        summary="A foreign id's prefix is not declared.",
+        why="Without an address under `remotes` in record.yaml, the id cannot be linked.",
+        example=Example(
+            files(MOSS, note("summary: Compare OTHER-LIT-1.")), wrong="OTHER-LIT-1", right="LIT-1"
+        ),
+    )
+)
+
+UNKNOWN_MENTION = declare(
+    Rule(
+        name="unknown-mention",
+        number=260,
+        summary="Prose mentions an entry of one of your own kinds, and there is no such entry.",
+        why="It is no error, so that declaring a kind never breaks what was written before.",
+        example=Example(
+            files(settings("kinds: {CASE: {}}"), work("title: Moss", "summary: See CASE-2.")),
+            wrong="CASE-2",
+            right="`CASE-2`",
+        ),
+    )
+)
+
+
+@check(Scope.ENTRY, UNKNOWN_REFERENCE, UNKNOWN_REMOTE, BAD_CORRECTION)
+def _links(record: Snapshot, entry: str) -> Iterator[Fault]:
+    outline = record.outlines[entry]
     for written in written_links(record, outline):
         target = record.resolve(written.ref)
-        if not target or not _fits(record, written, target):
-            yield from _broken(record, outline, written, target)
+        if not target or not record.registry.fits(written.link, target):
+            yield from _broken_link(record, entry, written, target)
         elif written.field == REVIEWS:
-            yield from _early_review(record, outline, written.ref, target)
-        elif written.link.opposes and target == ids.within(outline.id, written.item):
-            yield _at(
-                outline, written, f"{target} names itself in `{written.field}`; name the other one"
-            )
-    if not all(map(record.names.__contains__, outline.mentions)):
-        for mention, place in zip(outline.mentions, outline.mention_places, strict=True):
-            yield from _mention(record, outline, mention, place)
+            yield from _review_before_its_challenge(record, outline, written.ref, target)
+        elif written.link.challenge and target == ids.within(entry, written.item):
+            message = f"{target} names itself in `{written.field}`; name the other one"
+            yield _fault_in_link(entry, written, message)
 
 
-def _fits(record: Snapshot, written: WrittenLink, target: str) -> bool:
-    return record.registry.fits(written.link, target)
-
-
-def _broken(
-    record: Snapshot, outline: Outline, written: WrittenLink, target: str | None
+def _broken_link(
+    record: Snapshot, entry: str, written: WrittenLink, target: str | None
 ) -> Iterator[Fault]:
-    _, field, link, ref = written
-    if (target or ids.is_remote(ref)) and not _fits(record, written, ref):
-        message = (
-            f"{ref} is a {record.kind_name(ref)}, but `{field}` names a {listing(link.to, 'or')}"
-        )
-        work = record.work_of(target) if target and link.to == (WORK.name,) else None
-        yield _at(outline, written, message + (f"; did you mean {work}?" if work else ""))
-    elif ids.is_remote(ref) and link.local:
-        yield _at(
-            outline,
-            written,
-            f"{ref} is in another record, but `{field}` names something in this one",
-        )
-    elif ids.is_remote(ref):
-        yield from _undeclared_remote(record, ref, ids.within(outline.id, written.item), field, "")
-    elif not _may_be_unread(record, ref):
-        at_fault = (
-            link.narrowed_by if link.narrowed_by and ids.entry_of(ref) in record.names else field
-        )
-        yield _at(outline, written, f"there is no {ref}")._replace(field=at_fault, missing=ref)
+    ref = written.ref
+    is_remote = ids.is_remote(ref)
+    if (target or is_remote) and not record.registry.fits(written.link, ref):
+        yield _fault_in_link(entry, written, _wrong_kind(record, written, target))
+    elif is_remote and written.link.local:
+        message = f"{ref} is in another record, but `{written.field}` names something in this one"
+        yield _fault_in_link(entry, written, message)
+    elif is_remote:
+        holder = ids.within(entry, written.item)
+        yield from _undeclared_remote(record, ref, holder, field=written.field)
+    elif not _may_be_in_a_damaged_part(record, ref):
+        fault = _fault_in_link(entry, written, f"there is no {ref}")._replace(missing=ref)
+        if written.link.narrowed_by and ids.entry_of(ref) in record.names:
+            # A bearing's row exists, so it is the part that does not.
+            fault = fault._replace(field=written.link.narrowed_by)
+        yield fault
 
 
-def _at(outline: Outline, written: WrittenLink, message: str) -> Fault:
-    needle = ids.name_of(written.ref) if ids.entry_of(written.ref) == outline.id else written.ref
-    return Fault(
-        "unknown-reference", ids.within(outline.id, written.item), message, written.field, needle
-    )
+def _wrong_kind(record: Snapshot, written: WrittenLink, target: str | None) -> str:
+    wanted = listing(record.registry.kinds_named_by(written.link), "or")
+    kind = record.kind_name(written.ref)
+    message = f"{written.ref} is a {kind}, but `{written.field}` names a {wanted}"
+    if target and written.link.to == (WORK.name,):
+        # A reading is often named in place of the work that it is about.
+        meant = record.work_of(target)
+        if meant:
+            return f"{message}; did you mean {meant}?"
+    return message
 
 
-def _may_be_unread(record: Snapshot, ref: str) -> bool:
-    """It may lie in the part of a damaged file that could not be read."""
-    outline = record.names.get(ids.entry_of(ref))
-    return bool(outline and outline.damaged)
+def _fault_in_link(entry: str, written: WrittenLink, message: str) -> Fault:
+    as_typed = written.ref
+    if ids.entry_of(written.ref) == entry:
+        as_typed = ids.name_of(written.ref)
+    holder = ids.within(entry, written.item)
+    return Fault(UNKNOWN_REFERENCE.name, holder, message, field=written.field, needle=as_typed)
 
 
-def _mention(record: Snapshot, outline: Outline, mention: str, place: str) -> Iterator[Fault]:
-    at = f"{outline.id}.{place}" if place in outline.items else outline.id
-    for ref, length, must_exist in mentions.readings(mention, record.registry):
-        if not ids.is_remote(ref) and record.resolve(ref):
+def _review_before_its_challenge(
+    record: Snapshot, outline: Outline, ref: str, challenge: str
+) -> Iterator[Fault]:
+    """Of several such reviews, the first is reported."""
+    day = record.date_of(challenge)
+    for review in outline.reviews:
+        if review.of == ref and review.date and review.date < day:
+            message = f"the review is dated {review.date}, before {challenge} ({day}); mend the date"
+            yield Fault(BAD_CORRECTION.name, outline.id, message, field=REVIEWS, needle=review.date)
             return
-        if must_exist:
-            if ids.is_remote(ref):
-                yield from _undeclared_remote(record, ref, at, "", place)
-            elif not _may_be_unread(record, ref):
-                # Declaring a kind must never break old prose.
-                rule = (
-                    "unknown-reference" if ids.prefix_of(ref) in ids.BUILT_IN else "unknown-mention"
-                )
-                yield Fault(
-                    rule, at, f"there is no {ref}", "", mention[:length], at=place, missing=ref
-                )
-            return
+
+
+@check(Scope.ENTRY, UNKNOWN_REFERENCE, UNKNOWN_REMOTE, UNKNOWN_MENTION)
+def _mentions(record: Snapshot, entry: str) -> Iterator[Fault]:
+    outline = record.outlines[entry]
+    # Most mentions are plainly the id of an entry, and need no closer look.
+    if all(mention in record.names for mention in outline.mentions):
+        return
+    for mention, place in zip(outline.mentions, outline.mention_places, strict=True):
+        yield from _broken_mention(record, outline, mention, place)
+
+
+def _broken_mention(
+    record: Snapshot, outline: Outline, mention: str, place: str
+) -> Iterator[Fault]:
+    meant = _meant_but_not_found(record, mention)
+    if not meant:
+        return
+    holder = outline.id
+    if place in outline.items:
+        holder = ids.within(outline.id, place)
+    if ids.is_remote(meant.ref):
+        yield from _undeclared_remote(record, meant.ref, holder, place=place)
+    elif not _may_be_in_a_damaged_part(record, meant.ref):
+        rule = UNKNOWN_MENTION
+        if ids.prefix_of(meant.ref) in ids.BUILT_IN:
+            rule = UNKNOWN_REFERENCE
+        yield Fault(
+            rule.name,
+            holder,
+            f"there is no {meant.ref}",
+            needle=mention[: meant.length],
+            place=place,
+            missing=meant.ref,
+        )
+
+
+def _meant_but_not_found(record: Snapshot, mention: str) -> mentions.Candidate | None:
+    """The id that a mention is surely meant as, unless it names something in this record."""
+    for candidate in mentions.candidates(mention, record.registry):
+        if not ids.is_remote(candidate.ref) and record.resolve(candidate.ref):
+            return None
+        if candidate.must_exist:
+            return candidate
+    return None
 
 
 def _undeclared_remote(
-    record: Snapshot, ref: str, at: str, field: str, place: str
+    record: Snapshot, ref: str, holder: str, *, field: str = "", place: str = ""
 ) -> Iterator[Fault]:
     prefix = ref.partition("-")[0]
-    settings_are_sound = all(
-        problem.rule == "suspicious-text" for problem in record.settings_findings
+    if prefix in record.settings.remotes or not settings_were_read_whole(record):
+        return
+    yield Fault(
+        UNKNOWN_REMOTE.name,
+        holder,
+        f"{ref} belongs to another record, but {prefix} is not declared; "
+        "add it to `remotes` in record.yaml",
+        field=field,
+        needle=ids.entry_of(ref),
+        place=place,
+        subjects=(ref,),
     )
-    if prefix not in record.settings.remotes and settings_are_sound:
-        message = f"{ref} belongs to another record, but {prefix} is not declared; add it to `remotes` in record.yaml"
-        yield Fault("unknown-remote", at, message, field, ids.entry_of(ref), (ref,), at=place)
 
 
-def _early_review(record: Snapshot, outline: Outline, ref: str, challenge: str) -> Iterator[Fault]:
-    day = record.date_of(challenge)
-    if early := next(
-        (one.date for one in outline.reviews if one.of == ref and "" < one.date < day), None
-    ):
-        message = f"the review is dated {early}, before {challenge} ({day}); mend the date"
-        yield Fault("bad-correction", outline.id, message, REVIEWS, early)
+def _may_be_in_a_damaged_part(record: Snapshot, ref: str) -> bool:
+    """Its entry is there, but some of that file could not be read."""
+    outline = record.names.get(ids.entry_of(ref))
+    return outline is not None and outline.damaged

@@ -1,69 +1,151 @@
-"""Running the rules. Each runs on one subject at a time, so that after an edit only those it touches run again."""
+"""Running the checks, each on the subjects of its scope."""
+
+from collections.abc import Iterable, Iterator
 
 from record.engine.snapshot import Snapshot
-from record.engine.tables import table
+from record.engine.tables import EACH_ENTRY, table
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.model.terms import CHANGES, RETIREMENT, holding, prefix
-from record.model.vocabulary import AUDIT_RULES, ERROR_RULES
-from record.rules import audit, contributors, ownkinds, quotes, stale
-from record.rules.allowances import allowances_for, applies, is_on, is_reported, unused_allowances
+from record.rules.allowances import is_on, is_reported
+from record.rules.audit import audit_row
+from record.rules.catalogue import Check, Scope, checks_in, rule_named
+from record.rules.citing import Manuscript
 from record.rules.fault import Fault
-from record.rules.future import future_dates
-from record.rules.judging import Judged, advised, as_a_warning, as_cell, judge
-from record.rules.soundness import errors, file_findings, of_entries
+from record.rules.judging import Judged, Reported, judge, with_nearest_ids
+from record.rules.silent import Commit
+from record.rules.wellformed import found_by_the_reader
+from record.store.git import Git
 
 
-def findings(record: Snapshot, *, committing: bool = False) -> list[Finding]:
-    """Only when `committing` does the clock matter."""
-    judged = [
-        one
-        for rules in (of_entries, _of_challenges, _of_rows, _of_retired)
-        for one in rules.at(record).values()
-    ]
-    # These two look beyond the snapshot, at the papers and the clock, and so are in no table.
-    judged.append(judge(record, quotes.quotes(record) if is_on(record, "quote-not-found") else ()))
-    judged.append(judge(record, future_dates(record) if committing else ()))
-    in_files = {
-        one: Fault(one.rule, one.id or "", "")
-        for one in file_findings(record)
-        if one.rule not in ERROR_RULES
-    }
-    used = {allowance for one in judged for allowance in one.used}
-    used.update(
-        one
-        for fault in in_files.values()
-        if applies(record, fault)
-        for one in allowances_for(record, fault)
-    )
-    judged.append(judge(record, unused_allowances(record, used)))
-    warnings = [pair for one in judged for pair in one.reported if pair[0].rule not in ERROR_RULES]
-    warnings += [
-        (as_a_warning(record, one), "")
-        for one, fault in in_files.items()
-        if is_reported(record, fault)
-    ]
-    return in_order([*errors(record), *advised(record, warnings)])
+def findings(record: Snapshot, *, today: str = "", committing: bool = False) -> list[Finding]:
+    """All that is wrong with the record. The rules about the clock run only if `today` is given."""
+    if committing and not today:
+        from record.model import dates
+
+        today = dates.today()
+    results = [judge(record, found_by_the_reader(record))]
+    for scope_table in _TABLES.values():
+        results += scope_table.at(record).values()
+    results.append(_run(record, Scope.RECORD, None))
+    if today:
+        results.append(_run(record, Scope.DAY, today))
+    used = set()
+    for judged in results:
+        used.update(judged.used)
+    results.append(_run(record, Scope.ALLOWANCES, used))
+    return _as_findings(record, results)
 
 
-@table(Judged, among=(holding, CHANGES))
-def _of_challenges(record: Snapshot, entry: str) -> dict[str, Judged]:
-    is_wanted = is_on(record, "stale") or is_on(record, "retracted-source")
-    return as_cell(record, stale.stale_from(record, entry) if is_wanted else ())
+def errors(record: Snapshot) -> list[Finding]:
+    """The findings of the rules that are always errors. No other check is run for them."""
+    faults = list(found_by_the_reader(record))
+    for check in filter(_finds_errors, checks_in(Scope.RECORD)):
+        faults += check.function(record, None)
+    results = [judge(record, [fault for fault in faults if rule_named(fault.rule).is_error])]
+    for scope, scope_table in _TABLES.items():
+        if any(map(_finds_errors, checks_in(scope))):
+            results += scope_table.at(record).values()
+    return in_order(with_nearest_ids(record, _reported(results, errors=True)))
+
+
+def commit_findings(record: Snapshot, git: Git, since: str | None, *, today: str) -> list[Finding]:
+    """What is wrong with the changes since the last commit, or since the revision `since`."""
+    return _as_findings(record, [_run(record, Scope.COMMIT, Commit(git, since, today))])
+
+
+def manuscript_findings(record: Snapshot, manuscript: Manuscript) -> list[Finding]:
+    return _as_findings(record, [_run(record, Scope.MANUSCRIPT, manuscript)])
+
+
+def faults_of_entry(record: Snapshot, entry: str) -> list[Fault]:
+    """The warnings that readers are shown with an entry: those about its evidence.
+
+    They have no positions, so a page does not depend on how a file is laid out.
+    """
+    checks = [*checks_in(Scope.CHALLENGE), *checks_in(Scope.ROW), *checks_in(Scope.RETIRED)]
+    checks.sort(key=lambda check: check.shown_last)
+    faults: list[Fault] = []
+    for check in checks:
+        if check.against_entry:
+            faults += check.against_entry(record, entry)
+        elif ROW.names(entry) and check in checks_in(Scope.ROW):
+            faults += check.function(record, entry)
+    return [fault for fault in faults if is_reported(record, fault)]
+
+
+def audit_of_row(record: Snapshot, row: str) -> list[Fault]:
+    """What the map audit reports against a row and its parts."""
+    return [fault for fault in audit_row(record, row) if is_reported(record, fault)]
+
+
+@table(Judged, among=EACH_ENTRY)
+def _of_entries(record: Snapshot, entry: str) -> dict[str, Judged]:
+    return _cell(record, Scope.ENTRY, entry)
 
 
 @table(Judged, among=(prefix, ROW.prefix))
 def _of_rows(record: Snapshot, row: str) -> dict[str, Judged]:
-    faults = (
-        list(audit.audit_row(record, row))
-        if any(is_on(record, rule) for rule in AUDIT_RULES)
-        else []
-    )
-    if is_on(record, "unchecked-evidence") and record.settings.has_agents:
-        faults += contributors.unchecked_evidence(record, row)
-    return as_cell(record, faults)
+    return _cell(record, Scope.ROW, row)
+
+
+@table(Judged, among=(holding, CHANGES))
+def _of_challenges(record: Snapshot, entry: str) -> dict[str, Judged]:
+    return _cell(record, Scope.CHALLENGE, entry)
 
 
 @table(Judged, among=(holding, RETIREMENT))
 def _of_retired(record: Snapshot, entry: str) -> dict[str, Judged]:
-    return as_cell(record, ownkinds.resting_on_retired(record, entry))
+    return _cell(record, Scope.RETIRED, entry)
+
+
+# The scopes whose results are cached by subject.
+_TABLES = {
+    Scope.ENTRY: _of_entries,
+    Scope.CHALLENGE: _of_challenges,
+    Scope.ROW: _of_rows,
+    Scope.RETIRED: _of_retired,
+}
+
+
+def _cell(record: Snapshot, scope: Scope, subject: str) -> dict[str, Judged]:
+    """Most subjects have no fault. Their cells are empty, so reading the table does not see them."""
+    faults = list(_faults(record, scope, subject))
+    if not faults:
+        return {}
+    judged = judge(record, faults)
+    if not judged.reported and not judged.used:
+        return {}
+    return {"": judged}
+
+
+def _run(record: Snapshot, scope: Scope, subject: object) -> Judged:
+    return judge(record, _faults(record, scope, subject))
+
+
+def _faults(record: Snapshot, scope: Scope, subject: object) -> Iterator[Fault]:
+    has_settings = bool(record.settings.rules)
+    for check in checks_in(scope):
+        if not has_settings or any(is_on(record, rule.name) for rule in check.rules):
+            yield from check.function(record, subject)
+
+
+def _finds_errors(check: Check) -> bool:
+    return any(rule.is_error for rule in check.rules)
+
+
+def _as_findings(record: Snapshot, results: list[Judged]) -> list[Finding]:
+    # The errors are advised on their own, so that they read the same here as in `errors`.
+    from_errors = with_nearest_ids(record, _reported(results, errors=True))
+    from_warnings = with_nearest_ids(record, _reported(results, errors=False))
+    return in_order([*from_errors, *from_warnings])
+
+
+def _reported(results: Iterable[Judged], *, errors: bool) -> list[Reported]:
+    """From the rules that are always errors, or else from the others."""
+    chosen = []
+    for judged in results:
+        for report in judged.reported:
+            if rule_named(report.finding.rule).is_error == errors:
+                chosen.append(report)
+    return chosen

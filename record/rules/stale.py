@@ -1,4 +1,4 @@
-"""stale and retracted-source."""
+"""The rules about what depends on something that has been challenged."""
 
 from collections.abc import Iterator
 
@@ -6,60 +6,109 @@ from record.analysis.challenges import Challenge, challenges_in
 from record.analysis.staleness import challenges_reaching, path_to, stale_by_entry
 from record.engine.snapshot import Snapshot
 from record.model import ids
+from record.model.fixes import REASON, Fix, shell_command
+from record.rules.catalogue import Rule, Scope, check, declare
+from record.rules.examples import (
+    MISREAD,
+    MOSS,
+    RESTS_ON_CLAIM,
+    RESTS_ON_MOSS,
+    RETRACTED_MOSS,
+    Example,
+    claim,
+    files,
+    note,
+    review,
+    row,
+)
 from record.rules.fault import Fault
 from record.text.plain import listing
 
-_DESCRIPTIONS = {
-    "error": "was found wrong",
-    "update": "was updated",
-    "withdrawal": "was withdrawn",
-    "retraction": "was retracted",
-    "concern": "is under an expression of concern",
-    "dispute": "is disputed",
-    "supersession": "was superseded",
-}
-
-
-def describe(challenge: Challenge) -> str:
-    """Such as `NOTE-4.C1 was found wrong`."""
-    return f"{listing(challenge.targets)} {what_happened(challenge)}"
-
-
-def what_happened(challenge: Challenge) -> str:
-    return _DESCRIPTIONS[challenge.kind]
-
-
-def stale_from(record: Snapshot, raiser: str) -> Iterator[Fault]:
-    """From the challenges that are written in one entry."""
-    challenges = challenges_in(record, raiser)
-    return (
-        _fault(record, name, entry) for name in challenges for entry in stale_by_entry(record, name)
+STALE = declare(
+    Rule(
+        name="stale",
+        number=140,
+        summary="Something depends on what has been corrected, withdrawn, disputed, superseded or "
+        "put under concern.",
+        why="There is one finding for each challenge and entry. Correct what no longer holds, with "
+        "the challenge as `source`, or record with `record review` that it still does.",
+        example=Example(
+            files(MOSS, note(claim(), MISREAD), row("open", RESTS_ON_CLAIM)),
+            wrong=RESTS_ON_CLAIM,
+            right=f"{RESTS_ON_CLAIM}\n{review('NOTE-1.K1')}",
+        ),
+        looks_in_any_file=True,
     )
+)
+
+RETRACTED_SOURCE = declare(
+    Rule(
+        name="retracted-source",
+        number=150,
+        summary="Something depends on a retracted work.",
+        why="As `stale`, under its own name so that it can be made an error on its own.",
+        example=Example(
+            files(RETRACTED_MOSS, row("open", RESTS_ON_MOSS)),
+            wrong=RESTS_ON_MOSS,
+            right=f"{RESTS_ON_MOSS}\n{review('LIT-1.N1')}",
+        ),
+        looks_in_any_file=True,
+    )
+)
 
 
 def stale_in(record: Snapshot, entry: str) -> Iterator[Fault]:
-    return (_fault(record, challenge, entry) for challenge in challenges_reaching(record, entry))
+    """A fault for each challenge that has left something in this entry stale."""
+    for challenge_id in challenges_reaching(record, entry):
+        yield _fault(record, challenge_id, entry)
 
 
-def _fault(record: Snapshot, name: str, entry: str) -> Fault:
-    challenge, refs = (
-        challenges_in(record, ids.entry_of(name))[name],
-        stale_by_entry(record, name)[entry],
+@check(Scope.CHALLENGE, STALE, RETRACTED_SOURCE, against_entry=stale_in)
+def _stale_from(record: Snapshot, challenger: str) -> Iterator[Fault]:
+    for challenge_id in challenges_in(record, challenger):
+        for entry in stale_by_entry(record, challenge_id):
+            yield _fault(record, challenge_id, entry)
+
+
+def _fault(record: Snapshot, challenge_id: str, entry: str) -> Fault:
+    challenger = ids.entry_of(challenge_id)
+    challenge = challenges_in(record, challenger)[challenge_id]
+    stale = stale_by_entry(record, challenge_id)[entry]
+    items = sorted(items_or_entry(stale, entry), key=ids.sort_key)
+    verb = "is" if len(items) == 1 else "are"
+    fix = Fix(
+        "AddReview",
+        f"Review: {entry} still holds despite {challenge_id}",
+        {"target": entry, "of": challenge_id},
+        needs={"why": REASON},
     )
-    items = sorted([ref for ref in refs if ref != entry] or refs, key=ids.sort_key)
     message = (
-        f"{listing(items)} {'is' if len(items) == 1 else 'are'} stale, since {describe(challenge)}: "
-        f"{path_to(record, name, refs[0])}. Correct what no longer holds, or run: "
-        f'record review {entry} --of {name} --why "…"'
+        f"{listing(items)} {verb} stale, since {challenge.describe()}: "
+        f"{path_to(record, challenge_id, stale[0])}. "
+        f"Correct what no longer holds, or run: {shell_command(fix)}"
     )
-    rule = "retracted-source" if challenge.kind == "retraction" else "stale"
-    subjects = (name, ids.entry_of(name), *challenge.targets)
+    rule = RETRACTED_SOURCE if challenge.kind == "retraction" else STALE
     return Fault(
-        rule,
+        rule.name,
         entry,
         message,
-        subjects=subjects,
-        cause=name,
+        place=ids.name_of(stale[0]),
+        subjects=(challenge_id, challenger, *challenge.targets),
+        cause=challenge_id,
         items=tuple(items),
-        at=ids.name_of(refs[0]),
+        fixes=(fix,),
     )
+
+
+def items_or_entry(refs: list[str], entry: str) -> list[str]:
+    """What a message names of one entry's refs: the entry itself only if there is nothing else."""
+    items = [ref for ref in refs if ref != entry]
+    return items or refs
+
+
+def describe(challenge: Challenge) -> str:
+    return challenge.describe()
+
+
+def what_happened(challenge: Challenge) -> str:
+    return challenge.outcome

@@ -5,11 +5,14 @@ import re
 from typing import NamedTuple
 
 
-class Sign(enum.Enum):
+class MarkKind(enum.Enum):
+    # A citation key.
     KEY = enum.auto()
-    # A key, unless the document has a label of that name.
+    # A citation key, unless the document has a label of that name.
     KEY_OR_LABEL = enum.auto()
+    # The name of a figure, a section or the like.
     LABEL = enum.auto()
+    # The name of a file that is included here.
     INCLUDE = enum.auto()
     # Something that may bring citations, and cannot be followed.
     UNFOLLOWED = enum.auto()
@@ -18,9 +21,9 @@ class Sign(enum.Enum):
 class Mark(NamedTuple):
     offset: int
     text: str
-    sign: Sign
+    kind: MarkKind
 
 
 def blanked(text: str) -> str:
-    """With every position kept."""
+    """Spaces in place of all but the line breaks, so that what follows keeps its position."""
     return re.sub(r"[^\n]", " ", text)
