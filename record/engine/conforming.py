@@ -1,4 +1,7 @@
-"""A YAML document typed by a model. What is wrong is reported and left out, so that the rest can be checked."""
+"""A YAML document typed by a model.
+
+What is wrong is reported and left out, so that the rest of the file can still be checked.
+"""
 
 import copy
 from typing import Any, TypeVar
@@ -7,15 +10,17 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from record.model import ids
-from record.model.base import Model
+from record.model.base import FieldSpec, Model
 from record.syntax.yamltree import Document, Node, Path, Problem
 from record.text.plain import as_list, did_you_mean, nearest, shorten
 
 AnyModel = TypeVar("AnyModel", bound=Model)
-# The paths of keys that were misspelt, and so need not be reported as missing too.
-Reported = set[tuple[str | int, ...]]
+
+# What a value must be, for each of pydantic's errors about a type.
 _WANTED = {
-    "string_type": "text; put quotes around a value that starts with [ or {, or that holds a colon and a space",
+    "string_type": (
+        "text; put quotes around a value that starts with [ or {, or that holds a colon and a space"
+    ),
     "dict_type": "a mapping of `key: value` lines",
     "model_type": "a mapping of `key: value` lines",
     "bool_parsing": "true or false",
@@ -23,7 +28,7 @@ _WANTED = {
     "int_parsing": "a whole number",
     "int_type": "a whole number",
 }
-# Keys that other tools use for the same thing.
+# Keys that other tools use, each with our key for the same thing.
 _SYNONYMS = {
     "year": "published",
     "journal": "venue",
@@ -31,112 +36,164 @@ _SYNONYMS = {
     "claim": "statement",
     "reason": "why",
 }
+# Pydantic ends an error's path with this when the fault is in a mapping's key, and not its value.
+_IN_THE_KEY = "[key]"
 
 
 def typed(
     document: Document, root: Node, model: type[AnyModel], prefixes: ids.Prefixes = ids.BUILT_IN
 ) -> AnyModel | None:
-    """Adds its findings to the document's problems."""
+    """What can be read of the document. The faults are added to the document's problems."""
+    reporter = _Reporter(document, root, model)
+    result, errors = _validated(model, root.data, prefixes)
     data = root.data
-    reported: Reported = set()
-    while True:
-        try:
-            result = model.model_validate(data, context=prefixes)
-            break
-        except ValidationError as invalid:
-            errors = invalid.errors(include_url=False, include_input=False)
-        if data is root.data:
-            document.problems += [
-                _problem(error, document, root, model, reported) for error in errors
-            ]
-            data = copy.deepcopy(data)
-        if not all([_discard(data, error) for error in reversed(errors)]):  # noqa: C419 - each must run
-            return None
+    if errors:
+        # Only the first errors are the writer's. Later ones come from leaving values out.
+        for error in errors:
+            reporter.report_error(error)
+        data = copy.deepcopy(data)
+    while result is None:
+        # Last first, so that removing an element does not move those still to be removed.
+        for error in reversed(errors):
+            path = _path_to_discard(error)
+            if not path:
+                return None
+            _discard(data, path)
+        result, errors = _validated(model, data, prefixes)
     if not getattr(result, "draft", False):
-        _report_missing(document, root, model, (), reported)
+        reporter.report_missing(root, model, path=())
     return result
 
 
-def _report_missing(
-    document: Document, node: Node, model: type[Model], path: Path, reported: Reported
-) -> None:
-    for name in model.required():
-        value = node.data.get(name, "")
-        if (value == [] or (isinstance(value, str) and not value.strip())) and (
-            *path,
-            name,
-        ) not in reported:
-            spec = model.fields()[name]
-            hint = f"one of {', '.join(spec.choices)}" if spec.choices else spec.description
-            message = f"`{name}` is missing; add it ({hint[0].lower()}{hint[1:].rstrip('.')})"
-            document.problems.append(
-                Problem("schema", document.span(node), message, item_name(node), is_absence=True)
-            )
-    for name, inner in model.nested().items():
-        if name not in node.data:
-            continue
-        for index, element in enumerate(node.children[name].elements()):
-            if isinstance(element.data, dict):
-                _report_missing(document, element, inner, (*path, name, index), reported)
-
-
 def item_name(node: Node) -> str:
-    name = node.data.get("id") if isinstance(node.data, dict) else None
-    return (ids.item_id(name) if isinstance(name, str) else None) or ""
+    """The id of the item that a node holds, or nothing if it has no sound one."""
+    if not isinstance(node.data, dict):
+        return ""
+    name = node.data.get("id")
+    if not isinstance(name, str):
+        return ""
+    return ids.item_id(name) or ""
 
 
-def _problem(
-    error: ErrorDetails, document: Document, root: Node, model: type[Model], reported: Reported
-) -> Problem:
-    path, kind = error["loc"], error["type"]
-    at_key = kind == "extra_forbidden" or path[-1:] == ("[key]",)
-    path = path[:-1] if path[-1:] == ("[key]",) else path
-    node = root.nearest(path)
-    name = shorten(next((step for step in reversed(path) if isinstance(step, str)), "the file"), 60)
-    if kind == "extra_forbidden":
-        for step in path[:-1]:
+def _validated(
+    model: type[AnyModel], data: Any, prefixes: ids.Prefixes
+) -> tuple[AnyModel | None, list[ErrorDetails]]:
+    try:
+        return model.model_validate(data, context=prefixes), []
+    except ValidationError as invalid:
+        return None, invalid.errors(include_url=False, include_input=False)
+
+
+class _Reporter:
+    """Words the faults of one document."""
+
+    def __init__(self, document: Document, root: Node, model: type[Model]) -> None:
+        self._document = document
+        self._root = root
+        self._model = model
+        # The paths of the keys that were misspelt, which need not be reported as missing too.
+        self._misspelt: set[tuple[str | int, ...]] = set()
+
+    def report_error(self, error: ErrorDetails) -> None:
+        path = error["loc"]
+        error_type = error["type"]
+        is_in_the_key = error_type == "extra_forbidden"
+        if path and path[-1] == _IN_THE_KEY:
+            is_in_the_key = True
+            path = path[:-1]
+        keys = [step for step in path if isinstance(step, str)]
+        name = shorten(keys[-1], 60) if keys else "the file"
+        if error_type == "extra_forbidden":
+            message = self._unknown_key(name, path[:-1])
+        elif error_type == "missing":
+            message = f"`{name}` is missing; add it"
+        elif error_type in _WANTED:
+            message = f"`{name}` must be {_WANTED[error_type]}"
+            if isinstance(path[-1], int):
+                message = f"each of {message}"
+        else:
+            message = f"{name}: {error['msg'].removeprefix('Value error, ')}"
+        node = self._root.nearest(path)
+        if is_in_the_key and node.key:
+            node = node.key
+        item = self._item_at(path)
+        # The path to an item's field starts with the list that holds the item, and its position.
+        steps_within_holder = path[2:] if item else path
+        field = str(steps_within_holder[0]) if steps_within_holder else ""
+        self._add(node, message, item, field, is_absence=error_type == "missing")
+
+    def report_missing(self, node: Node, model: type[Model], path: Path) -> None:
+        """The fields that only a draft may leave empty, here and in each mapping within."""
+        for name in model.required():
+            if _is_empty(node.data.get(name, "")) and (*path, name) not in self._misspelt:
+                message = f"`{name}` is missing; add it ({_hint(model.fields()[name])})"
+                self._add(node, message, item_name(node), name, is_absence=True)
+        for name, inner_model in model.nested().items():
+            if name not in node.data:
+                continue
+            for index, element in enumerate(node.children[name].elements()):
+                if isinstance(element.data, dict):
+                    self.report_missing(element, inner_model, (*path, name, index))
+
+    def _unknown_key(self, name: str, path_to_mapping: Path) -> str:
+        model = self._model
+        for step in path_to_mapping:
             model = model.inner_model(str(step)) or model
         known = list(model.fields())
-        meant = _SYNONYMS[name] if _SYNONYMS.get(name) in known else nearest(name, known)
-        reported.add((*path[:-1], meant or ""))
+        meant = _SYNONYMS.get(name)
+        if meant not in known:
+            meant = nearest(name, known)
+        if meant:
+            self._misspelt.add((*path_to_mapping, meant))
         kind = model.__name__.lower().replace("declaration", " declaration")
-        message = f"`{name}` is not a key of a {kind}; {did_you_mean(meant or name, known)}"
-    elif kind == "missing":
-        message = f"`{name}` is missing; add it"
-    elif kind in _WANTED:
-        message = (
-            f"{'each of ' if isinstance(path[-1], int) else ''}`{name}` must be {_WANTED[kind]}"
-        )
-    else:
-        message = f"{name}: {error['msg'].removeprefix('Value error, ')}"
-    span = document.span(node.key if at_key and node.key else node)
-    return Problem(
-        "schema",
-        span,
-        message,
-        item_name(root.nearest(path[:2])) if path[1:] else "",
-        kind == "missing",
-    )
+        return f"`{name}` is not a key of a {kind}; {did_you_mean(meant or name, known)}"
+
+    def _item_at(self, path: Path) -> str:
+        if len(path) < 2:
+            return ""
+        return item_name(self._root.nearest(path[:2]))
+
+    def _add(self, node: Node, message: str, item: str, field: str, *, is_absence: bool) -> None:
+        span = self._document.span(node)
+        problem = Problem("schema", span, message, item, is_absence=is_absence, field=field)
+        self._document.problems.append(problem)
 
 
-def _discard(data: Any, error: ErrorDetails) -> bool:
-    """Blank or remove the value at fault. False if the fault is in the whole document."""
-    path = [step for step in error["loc"] if step != "[key]"]
+def _is_empty(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return bool(value == [])
+
+
+def _hint(spec: FieldSpec) -> str:
+    """What the field holds, as words to stand within a sentence."""
+    if spec.choices:
+        return f"one of {', '.join(spec.choices)}"
+    description = spec.description.rstrip(".")
+    return description[0].lower() + description[1:]
+
+
+def _path_to_discard(error: ErrorDetails) -> list[str | int]:
+    """Where a key is missing, the mapping that lacks it must go. Empty for the whole document."""
+    path = [step for step in error["loc"] if step != _IN_THE_KEY]
     if error["type"] == "missing":
-        path.pop()
-    if not path:
-        return False
-    for step, following in zip(path, [*path[1:], None], strict=True):
-        if isinstance(data, list) and isinstance(step, int) and step < len(data):
-            if following is None:
-                del data[step]
-                break
-        elif not isinstance(data, dict) or step not in data:
-            break
-        elif following is None:
-            del data[step]
-            break
-        if isinstance(following, int):
-            data[step] = [element for element in as_list(data[step]) if element != ""]
-        data = data[step]
-    return True
+        return path[:-1]
+    return path
+
+
+def _discard(data: Any, path: list[str | int]) -> None:
+    """Removes the value at the path, unless it has gone with an earlier one."""
+    step, *rest = path
+    if isinstance(data, list):
+        is_there = isinstance(step, int) and step < len(data)
+    else:
+        is_there = isinstance(data, dict) and step in data
+    if not is_there:
+        return
+    if not rest:
+        del data[step]
+        return
+    if isinstance(rest[0], int):
+        # Pydantic counts in the list as the model reads it: one value is a list, and blanks are gone.
+        data[step] = [element for element in as_list(data[step]) if element != ""]
+    _discard(data[step], rest)

@@ -1,4 +1,7 @@
-"""A file's outline, with every finding that needs no other file."""
+"""A file's outline, with every finding that needs no other file.
+
+The rules that are named here are declared in `record.rules`, most of them in `wellformed`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,142 +9,207 @@ from collections.abc import Iterator
 from record.engine.entryfile import EntryFile, glance, ids_in
 from record.model import ids, limits
 from record.model.entries import Entry
-from record.model.findings import finding_at
+from record.model.findings import Finding, Span, finding_at
+from record.model.fixes import Fix
 from record.model.items import Claim, Erratum
 from record.model.outline import Outline
 from record.model.outlining import outline_of
 from record.model.places import Place
 from record.model.registry import Registry
 from record.model.undo import Step, trace
-from record.syntax.yamltree import Document, Node, Problem
+from record.syntax.yamltree import Node, Problem
 from record.text.plain import shorten
 
 
 def summarise(file: EntryFile, registry: Registry) -> Outline:
-    """The outline to cache. Its findings have no path yet, since the same bytes may stand anywhere."""
-    document, entry, root = file.document, file.entry, file.document.root
+    """The outline to cache. Its findings have no path, since the same bytes may stand anywhere."""
+    document = file.document
     problems = _without_echoes(document.problems)
-    if entry and root:
-        steps = trace(entry)
-        spans = {name: document.span(node) for name, (_, node) in file.items.items()}
-        outline = outline_of(entry, steps, spans | {"": document.span(root.nearest(["id"]))})
-        problems += [
-            *_section_clashes(entry, document, root),
-            *_failed_checks(entry, file),
-            *_one_tag(entry, file),
-        ]
-        # In a damaged place, a correction or review may fail only because what it names was left out.
-        unsure = {problem.item for problem in problems} if file.is_damaged else set()
-        if "" not in unsure:
-            problems += [
-                *_bad_corrections(file, steps, unsure),
-                *_bad_reviews(entry, document, root, unsure),
-            ]
-            problems += _bad_signoffs(entry, file, unsure)
+    fixes: dict[Problem, tuple[Fix, ...]] = {}
+    if file.entry and document.root:
+        steps = trace(file.entry)
+        outline = outline_of(file.entry, steps, _spans(file, document.root))
+        problems += _sections_with_one_name(file, document.root)
+        problems += _failed_checks(file)
+        problems += _several_tags_as_one(file)
+        doubtful = _doubtful_items(file, problems)
+        if "" not in doubtful:
+            fixes = _bad_corrections(file, steps, doubtful)
+            problems += fixes.keys()
+            problems += _bad_reviews(file, document.root, doubtful)
+            problems += _bad_signoffs(file, doubtful)
     else:
         outline = glance(document.text, registry)
     if file.is_damaged:
-        outline.damaged, outline.touches = True, ids_in(document.text, registry)
+        outline.damaged = True
+        outline.touches = ids_in(document.text, registry)
     outline.findings = tuple(
-        finding_at(
-            one.span,
-            one.rule,
-            ".".join(filter(None, (outline.id, one.item))) or None,
-            "",
-            one.message,
-        )
-        for one in problems
+        _as_finding(problem, outline.id, fixes.get(problem, ())) for problem in problems
     )
     return outline
 
 
+def _spans(file: EntryFile, root: Node) -> dict[str, Span]:
+    """Of each item, and under the empty name of the entry's id."""
+    spans = {name: file.document.span(item.node) for name, item in file.items.items()}
+    spans[""] = file.document.span(root.nearest(["id"]))
+    return spans
+
+
+def _as_finding(problem: Problem, entry_id: str, fixes: tuple[Fix, ...]) -> Finding:
+    return finding_at(
+        problem.span,
+        rule=problem.rule,
+        ref=ids.within(entry_id, problem.item) if entry_id else None,
+        path="",
+        message=problem.message,
+        field=problem.field,
+        fixes=fixes,
+    )
+
+
 def _without_echoes(problems: list[Problem]) -> list[Problem]:
     """A value that YAML misread would only be reported again, as missing or wrong."""
-    misread = {problem.span.line for problem in problems if problem.rule == "yaml"}
+    misread_lines = {problem.span.line for problem in problems if problem.rule == "yaml"}
+    if not misread_lines:
+        return list(problems)
 
     def is_echo(problem: Problem) -> bool:
-        return problem.rule == "schema" and (problem.is_absence or problem.span.line in misread)
+        if problem.rule != "schema":
+            return False
+        return problem.is_absence or problem.span.line in misread_lines
 
-    return [problem for problem in problems if not (misread and is_echo(problem))]
-
-
-def _section_clashes(entry: Entry, document: Document, root: Node) -> Iterator[Problem]:
-    if len(entry.sections) > len(entry.headings()):
-        first: dict[str, str] = {}
-        taken = entry.reserved_names()
-        for heading in entry.sections:
-            name = ids.section_name(heading, taken)
-            if first.setdefault(name, heading) != heading:
-                node = root.nearest(["sections", heading])
-                message = f"the sections “{first[name]}” and “{heading}” are both named {name}; reword a heading"
-                yield Problem("duplicate-id", document.span(node.key or node), message)
+    return [problem for problem in problems if not is_echo(problem)]
 
 
-def _one_tag(entry: Entry, file: EntryFile) -> Iterator[Problem]:
+def _doubtful_items(file: EntryFile, problems: list[Problem]) -> set[str]:
+    """The items of which some part may have been left out. The empty name is the entry itself.
+
+    A correction, review or sign-off of one of these may fail only for that reason.
+    """
+    if not file.is_damaged:
+        return set()
+    return {problem.item for problem in problems}
+
+
+def _sections_with_one_name(file: EntryFile, root: Node) -> Iterator[Problem]:
+    entry = file.readable_entry()
+    if len(entry.sections) <= len(entry.headings()):
+        return
+    reserved = entry.reserved_names()
+    first_headings: dict[str, str] = {}
+    for heading in entry.sections:
+        name = ids.section_name(heading, reserved)
+        first = first_headings.setdefault(name, heading)
+        if first == heading:
+            continue
+        node = root.nearest(["sections", heading])
+        span = file.document.span(node.key or node)
+        message = f"the sections “{first}” and “{heading}” are both named {name}; reword a heading"
+        yield Problem("duplicate-id", span, message, field="sections")
+
+
+def _several_tags_as_one(file: EntryFile) -> Iterator[Problem]:
+    """`tags: a, b` is one tag, which is seldom meant unless it is quoted."""
     node = file.node(Place("", "tags"))
-    if node and node.children is None and not node.event.style and re.search("[,;]", node.data):
-        message = f"this is read as one tag; write [{', '.join(re.split('[,;] *', entry.tags[0]))}], or quote it"
-        yield Problem("suspicious-text", file.document.span(node), message)
+    if not node:
+        return
+    is_unquoted_text = node.children is None and not node.event.style
+    if is_unquoted_text and re.search("[,;]", node.data):
+        tags = re.split("[,;] *", file.readable_entry().tags[0])
+        message = f"this is read as one tag; write [{', '.join(tags)}], or quote it"
+        yield Problem("suspicious-text", file.document.span(node), message, field="tags")
 
 
-def _bad_corrections(file: EntryFile, steps: list[Step], unsure: set[str]) -> Iterator[Problem]:
+def _bad_corrections(
+    file: EntryFile, steps: list[Step], doubtful: set[str]
+) -> dict[Problem, tuple[Fix, ...]]:
+    """Each correction that cannot be undone, with its fixes."""
+    problems: dict[Problem, tuple[Fix, ...]] = {}
     for step in steps:
+        if not step.problem:
+            continue
         name = step.correction.id
-        if step.problem and unsure.isdisjoint(
-            [name, *map(ids.item_id, step.correction.target.split("."))]
-        ):
-            rule = "unplaced-correction" if step.unplaced else "bad-correction"
-            at = Place(
-                name, "target" if step.place is None else "now" if step.correction.has_now else ""
-            )
-            yield Problem(rule, file.span(at), f"{name}: {step.problem}", name)
+        targeted_items = map(ids.item_id, step.correction.target.split("."))
+        if name in doubtful or not doubtful.isdisjoint(targeted_items):
+            continue
+        rule = "unplaced-correction" if step.unplaced else "bad-correction"
+        field = _field_at_fault(step)
+        span = file.span(Place(name, field))
+        problem = Problem(rule, span, f"{name}: {step.problem}", name, field=field)
+        problems[problem] = (step.fix,) if step.fix else ()
+    return problems
 
 
-def _bad_reviews(
-    entry: Entry, document: Document, root: Node, unsure: set[str]
-) -> Iterator[Problem]:
-    dates = (
-        {item.id: item.date or entry.date for item in entry.items()} | {"": entry.date}
-        if entry.reviews
-        else {}
-    )
+def _field_at_fault(step: Step) -> str:
+    if step.place is None:
+        return "target"
+    if step.correction.has_now:
+        return "now"
+    return ""
+
+
+def _bad_reviews(file: EntryFile, root: Node, doubtful: set[str]) -> Iterator[Problem]:
+    entry = file.readable_entry()
+    if not entry.reviews:
+        return
+    dates = {item.id: item.date or entry.date for item in entry.items()}
+    dates[""] = entry.date
     for index, review in enumerate(entry.reviews):
+        if review.target in doubtful:
+            continue
         if review.target not in dates:
-            message = f"the review's target {review.target} is not in this file; name an item here, or leave it out"
+            message = (
+                f"the review's target {review.target} is not in this file; "
+                "name an item here, or leave it out"
+            )
         elif review.date and review.date < dates[review.target]:
-            message = f"the review is dated {review.date}, before its target ({dates[review.target]}); mend the date"
+            message = (
+                f"the review is dated {review.date}, before its target ({dates[review.target]}); "
+                "mend the date"
+            )
         else:
             continue
-        if review.target not in unsure:
-            yield Problem(
-                "bad-correction", document.span(root.nearest(["reviews", index])), message
+        span = file.document.span(root.nearest(["reviews", index]))
+        yield Problem("bad-correction", span, message, field="reviews")
+
+
+def _bad_signoffs(file: EntryFile, doubtful: set[str]) -> Iterator[Problem]:
+    entry = file.readable_entry()
+    not_to_report = {entry.id, *entry.aliases, *file.items, *doubtful}
+    for signoff in entry.signoffs:
+        for name in signoff.of:
+            if name in not_to_report:
+                continue
+            not_to_report.add(name)
+            message = (
+                f"the sign-off names {name}, which is not in this file; "
+                f"name items here, or {entry.id}"
             )
+            span = file.span(Place("", "signoffs"), name)
+            yield Problem("unknown-reference", span, message, field="signoffs")
 
 
-def _bad_signoffs(entry: Entry, file: EntryFile, unsure: set[str]) -> Iterator[Problem]:
-    known = {entry.id, *entry.aliases, *file.items, *unsure}
-    for name in dict.fromkeys(
-        name for signoff in entry.signoffs for name in signoff.of if name not in known
-    ):
-        message = (
-            f"the sign-off names {name}, which is not in this file; name items here, or {entry.id}"
-        )
-        yield Problem("unknown-reference", file.span(Place("", "signoffs"), name), message)
+def _failed_checks(file: EntryFile) -> Iterator[Problem]:
+    evaluations_left = limits.FILE_EVALUATIONS
+    for item in file.readable_entry().items():
+        if not isinstance(item, Claim | Erratum) or not item.checks:
+            continue
+        # Few files have checks, and the others need not wait for this to load.
+        from record.text import arithmetic
 
-
-def _failed_checks(entry: Entry, file: EntryFile) -> Iterator[Problem]:
-    budget = limits.FILE_EVALUATIONS
-    for item in entry.items():
-        for index, check in enumerate(item.checks if isinstance(item, Claim | Erratum) else ()):
-            from record.text import arithmetic
-
-            span = file.document.span(file.items[item.id][1].nearest(["checks", index, "that"]))
-            budget -= arithmetic.cost(check)
-            if budget < 0:
-                message = f"the file's checks need over {limits.FILE_EVALUATIONS:,} evaluations; try fewer values"
-                yield Problem("yaml", span, message, item.id)
-                return
-            if check.that and (failure := arithmetic.failure(check)):
-                yield Problem(
-                    "failed-check", span, f"“{shorten(check.that, 80)}” fails: {failure}", item.id
+        for index, check in enumerate(item.checks):
+            node = file.items[item.id].node.nearest(["checks", index, "that"])
+            span = file.document.span(node)
+            evaluations_left -= arithmetic.cost(check)
+            if evaluations_left < 0:
+                message = (
+                    f"the file's checks need over {limits.FILE_EVALUATIONS:,} evaluations; "
+                    "try fewer values"
                 )
+                yield Problem("yaml", span, message, item.id, field="checks")
+                return
+            failure = arithmetic.failure(check) if check.that else None
+            if failure:
+                message = f"“{shorten(check.that, 80)}” fails: {failure}"
+                yield Problem("failed-check", span, message, item.id, field="checks")

@@ -1,10 +1,11 @@
 """Reading record.yaml."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from record.engine.conforming import typed
 from record.engine.entryfile import read_document
-from record.model.declarations import faults_in
+from record.model.declarations import KindDeclaration, faults_in
 from record.model.declared import registry_of
 from record.model.errors import RecordError
 from record.model.findings import Finding, Span, finding_at
@@ -14,64 +15,96 @@ from record.model.settings import Settings
 from record.model.vocabulary import FORMAT
 from record.store.files import SETTINGS
 from record.syntax.decoding import UnreadableError, read_bytes
-from record.syntax.yamltree import Document, Node
+from record.syntax.yamltree import Document, Node, Problem
+
+# No more digits of a format's number are read, since `int` refuses a very long one.
+_MOST_DIGITS = 9
 
 
 def settings_bytes(root: Path) -> bytes:
+    """A record need not have the file, and then it is as if that were empty."""
+    file = root / SETTINGS
+    if not file.exists():
+        return b""
     try:
-        return read_bytes(root / SETTINGS, ENTRY_BYTES) if (root / SETTINGS).exists() else b""
+        return read_bytes(file, ENTRY_BYTES)
     except UnreadableError as error:
         raise RecordError(f"{SETTINGS}: {error}") from None
 
 
 def read_settings(data: bytes) -> tuple[Settings, Registry, tuple[Finding, ...]]:
+    """What can be read of the settings, the kinds that they declare, and what is wrong in them."""
     document = read_document(data)
-    root, settings = document.root, None
-    if root and isinstance(root.data, dict):
-        _refuse_newer_format(str(root.data.get("format", "")))
-        settings = typed(document, root, Settings)
-        settings = settings and _with_sound_declarations(settings, document, root)
-    elif root and root.data != "":
-        document.report(root, "settings are `key: value` lines, such as `format: 1`", "schema")
+    settings = _typed_settings(document) or Settings()
     findings = tuple(
-        finding_at(one.span, one.rule, None, SETTINGS, one.message) for one in document.problems
+        finding_at(problem.span, problem.rule, None, SETTINGS, problem.message, field=problem.field)
+        for problem in document.problems
     )
-    settings = settings or Settings()
     return settings, registry_of(settings.kinds), findings
 
 
-def _with_sound_declarations(settings: Settings, document: Document, root: Node) -> Settings:
-    """A wrong one is reported and left out, and with it any link to a kind that is left out."""
-    typed_as = {key.strip().upper(): key for key in root.data["kinds"]} if settings.kinds else {}
-    kinds, is_first = dict(settings.kinds), True
-    while faults := list(faults_in(kinds, settings.remotes)):
-        for (prefix, *path), message in faults:
-            if is_first:
-                node = root.nearest(["kinds", typed_as[prefix], *path])
-                document.report(node.key or node, message, "schema")
-            if path[1:] and prefix in kinds:
-                rest = {
-                    name: one
-                    for name, one in kinds[prefix].value(path[0]).items()
-                    if name != path[1]
-                }
-                kinds[prefix] = kinds[prefix].replacing({path[0]: rest})
-            else:
-                kinds.pop(prefix, None)
-        is_first = False
-    return settings if is_first else Settings.model_construct(**{**dict(settings), "kinds": kinds})
-
-
-def span_in_settings(root: Path, path: list[str]) -> Span:
+def span_in_settings(root: Path, keys: list[str]) -> Span:
+    """Of the last of these nested keys that record.yaml has."""
     document = read_document(settings_bytes(root))
-    node = document.root.nearest(path) if document.root else None
-    return document.span(node.key or node) if node else Span()
+    if not document.root:
+        return Span()
+    return _span_of_key(document, document.root, keys)
+
+
+def _typed_settings(document: Document) -> Settings | None:
+    root = document.root
+    if not root or root.data == "":
+        return None
+    if not isinstance(root.data, dict):
+        document.report(root, "settings are `key: value` lines, such as `format: 1`", "schema")
+        return None
+    _refuse_newer_format(str(root.data.get("format", "")))
+    settings = typed(document, root, Settings)
+    if not settings:
+        return None
+    return _with_sound_declarations(settings, document, root)
 
 
 def _refuse_newer_format(typed_format: str) -> None:
-    given = typed_format.strip().partition(".")[0]
-    if given.isascii() and given.isdigit() and int(given[:9]) > FORMAT:
+    number = typed_format.strip().partition(".")[0]
+    if number.isascii() and number.isdigit() and int(number[:_MOST_DIGITS]) > FORMAT:
         raise RecordError(
-            f"{SETTINGS}: this record has format {given}, but this version reads up to format {FORMAT}; "
-            "upgrade litrecord"
+            f"{SETTINGS}: this record has format {number}, but this version reads up to format "
+            f"{FORMAT}; upgrade litrecord"
         )
+
+
+def _with_sound_declarations(settings: Settings, document: Document, root: Node) -> Settings:
+    """A wrong declaration under `kinds` is reported and left out."""
+    faults = list(faults_in(settings.kinds, settings.remotes))
+    if not faults:
+        return settings
+    typed_prefixes = {key.strip().upper(): key for key in root.data["kinds"]}
+    for (prefix, *keys), message in faults:
+        span = _span_of_key(document, root, ["kinds", typed_prefixes[prefix], *keys])
+        document.problems.append(Problem("schema", span, message, field="kinds"))
+    kinds = dict(settings.kinds)
+    # Leaving a kind out breaks the links to it. Those go too, and are not the writer's fault.
+    while faults:
+        for (prefix, *keys), _ in faults:
+            _leave_out(kinds, prefix, keys)
+        faults = list(faults_in(kinds, settings.remotes))
+    values = dict(settings)
+    values["kinds"] = kinds
+    return Settings.model_construct(**values)
+
+
+def _leave_out(kinds: dict[str, KindDeclaration], prefix: str, keys: list[str]) -> None:
+    """One field or link, if the keys lead to one. Otherwise the whole kind."""
+    if len(keys) < 2 or prefix not in kinds:
+        kinds.pop(prefix, None)
+        return
+    group, name = keys[:2]
+    declarations = dict(kinds[prefix].value(group))
+    declarations.pop(name, None)
+    kinds[prefix] = kinds[prefix].replacing({group: declarations})
+
+
+def _span_of_key(document: Document, root: Node, keys: Sequence[str]) -> Span:
+    node = root.nearest(keys)
+    return document.span(node.key or node)

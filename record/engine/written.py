@@ -9,122 +9,154 @@ from record.model import ids, mentions
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.items import Correction
-from record.model.mentions import Reading
+from record.model.mentions import Candidate
 from record.model.places import Places
 from record.model.registry import Registry
 from record.model.traits import IN_WORK, PLACE, PROSE
 from record.syntax.yamltree import Node
 
+# One step of a place such as `NOTE-4.C1.statement`.
+_STEP = re.compile(r"[^\s.]+")
+# A key of `allow` that has an id after the rule's name.
+_ALLOWANCE = re.compile(r"\s*\S+\s+(?P<subject>\S.*?)\s*$")
+
 
 class Written(NamedTuple):
-    """`start` is an offset in the node's value, and each reading has its own length."""
+    """One reference. `start` is an offset in the node's value."""
 
     node: Node
     start: int
-    # Whole ids, best first. Only a mention has more than one.
-    readings: tuple[Reading, ...]
+    # The whole ids that it may mean, best first, each with its length in the text. Only a mention
+    # has more than one.
+    candidates: tuple[Candidate, ...]
     is_mention: bool = False
 
-    def typed(self, reading: Reading) -> str:
-        return str(self.node.data[self.start : self.start + reading.length])
+    def typed(self, candidate: Candidate) -> str:
+        """The text that stands for this candidate."""
+        return str(self.node.data[self.start : self.start + candidate.length])
 
 
 def written_references(file: EntryFile, registry: Registry) -> Iterator[Written]:
-    """Links, places, allowances and mentions, and those that corrections keep in `was` and `now`."""
+    """Links, places, allowances and mentions, also in the `was` and `now` of corrections."""
     if file.entry and file.document.root:
-        yield from _Finder(file.entry, registry).in_mapping(file.document.root, type(file.entry))
+        finder = _Finder(file.entry, registry)
+        yield from finder.in_mapping(file.document.root, type(file.entry))
 
 
 class _Finder:
     def __init__(self, entry: Entry, registry: Registry) -> None:
-        self.entry, self.registry, self.places = entry, registry, Places(entry)
+        self._entry = entry
+        self._registry = registry
+        self._places = Places(entry)
 
     def in_mapping(self, mapping: Node, model: type[Model]) -> Iterator[Written]:
+        if not isinstance(mapping.children, dict):
+            return
         fields = model.fields()
-        for key, node in mapping.children.items() if isinstance(mapping.children, dict) else ():
+        for key, node in mapping.children.items():
             if key not in fields:
                 continue
-            if element := fields[key].element:
-                for inner in node.elements():
-                    yield from self.in_mapping(inner, element)
-            elif key in Correction.NEVER_EMPTY and issubclass(model, Correction):
-                yield from self._in_former_value(node, str(mapping.data.get("target", "")))
+            spec = fields[key]
+            if spec.element:
+                for element in node.elements():
+                    yield from self.in_mapping(element, spec.element)
+            elif issubclass(model, Correction) and key in Correction.NEVER_EMPTY:
+                yield from self._in_corrected_value(node, str(mapping.data.get("target", "")))
             elif key == "allow" and isinstance(node.children, dict):
                 for reason in node.children.values():
-                    yield from self._allowed(reason.key)
+                    yield from self._in_allowance(reason.key)
                     yield from self._mentions(reason)
             else:
-                yield from self._in_value(node, fields[key], model, mapping.data)
+                yield from self._in_value(node, spec, model, siblings=mapping.data)
+
+    def _in_corrected_value(self, node: Node, target: str) -> Iterator[Written]:
+        """A correction's `was` or `now` is read as a value of the field that was corrected."""
+        place = self._places.found(target)
+        if not place or not place.holds_value:
+            return
+        holder = self._places.holder(place)
+        siblings = {name: holder.value(name) for name in holder.link_fields()}
+        yield from self._in_value(node, self._places.spec(place), type(holder), siblings)
 
     def _in_value(
-        self, node: Node, spec: FieldSpec, model: type[Model], beside: dict[str, object]
+        self, node: Node, spec: FieldSpec, model: type[Model], siblings: dict[str, object]
     ) -> Iterator[Written]:
-        narrows = next(
-            (name for name, link in model.link_fields().items() if link.narrowed_by == spec.name),
-            None,
-        )
+        """`siblings` are the other values of the mapping that holds this one."""
+        narrowed_field = _field_narrowed_by(spec.name, model)
         for scalar in _scalars(node):
             if spec.link:
-                read = ids.row_id if spec.link.narrowed_by else ids.reference
-                yield from self._whole_value(scalar, read(scalar.data, self.registry.prefixes))
-            elif narrows:
-                row, item = ids.row_id(str(beside.get(narrows, ""))), ids.item_id(scalar.data)
-                yield from self._whole_value(scalar, row and item and f"{row}.{item}")
+                read_id = ids.row_id if spec.link.narrowed_by else ids.reference
+                yield from self._whole_value(scalar, read_id(scalar.data, self._registry.prefixes))
+            elif narrowed_field:
+                row = ids.row_id(str(siblings.get(narrowed_field, "")))
+                part = ids.item_id(scalar.data)
+                if row and part:
+                    yield from self._whole_value(scalar, f"{row}.{part}")
             elif spec.has(PLACE):
-                yield from self._place(scalar)
+                yield from self._in_place(scalar)
             elif spec.has(PROSE):
-                found = self._mentions(scalar)
-                yield from (
-                    one
-                    for one in found
-                    if not spec.has(IN_WORK) or "-" in one.typed(one.readings[0])
-                )
-
-    def _in_former_value(self, node: Node, target: str) -> Iterator[Written]:
-        """It is read as the field that it was a value of."""
-        place = self.places.found(target)
-        if place and place.holds_value:
-            holder = self.places.holder(place)
-            beside = {name: holder.value(name) for name in holder.link_fields()}
-            yield from self._in_value(node, self.places.spec(place), type(holder), beside)
+                for mention in self._mentions(scalar):
+                    # In words that are the paper's own, a bare `C1` is not one of our items.
+                    has_a_prefix = "-" in mention.typed(mention.candidates[0])
+                    if has_a_prefix or not spec.has(IN_WORK):
+                        yield mention
 
     def _whole_value(self, node: Node, ref: str | None) -> Iterator[Written]:
         if ref:
             start = len(node.data) - len(node.data.lstrip())
-            yield Written(
-                node, start, (Reading(ids.whole(ref, self.entry.id), len(node.data.strip()), True),)
-            )
+            yield self._certain(node, ref, start, length=len(node.data.strip()))
 
-    def _place(self, node: Node) -> Iterator[Written]:
-        """The entry and the item that it starts with, without any field."""
-        first, second = [*re.finditer(r"[^\s.]+", node.data), None, None][:2]
-        entry = ids.entry_id(first[0], self.registry.prefixes) if first else None
-        last = second if entry else first
-        item = ids.item_id(last[0]) if last else None
-        if first and (entry or item):
-            ref, end = (
-                ids.within(entry or self.entry.id, item or ""),
-                (last if item and last else first).end(),
-            )
-            yield Written(node, first.start(), (Reading(ref, end - first.start(), True),))
+    def _in_place(self, node: Node) -> Iterator[Written]:
+        """The entry and the item that a place starts with, without any field."""
+        steps = list(_STEP.finditer(node.data))
+        if not steps:
+            return
+        start = steps[0].start()
+        end = steps[0].end()
+        entry = ids.entry_id(steps[0][0], self._registry.prefixes)
+        if entry:
+            steps.pop(0)
+        item = ids.item_id(steps[0][0]) if steps else None
+        if item:
+            end = steps[0].end()
+        if entry or item:
+            ref = ids.within(entry or self._entry.id, item or "")
+            yield self._certain(node, ref, start, length=end - start)
 
-    def _allowed(self, key: Node) -> Iterator[Written]:
-        subject = re.match(r"\s*\S+\s+(\S.*?)\s*$", key.data)
-        if subject and (ref := ids.reference(subject[1], self.registry.prefixes)):
-            yield Written(
-                key,
-                subject.start(1),
-                (Reading(ids.whole(ref, self.entry.id), len(subject[1]), True),),
-            )
+    def _in_allowance(self, key: Node) -> Iterator[Written]:
+        match = _ALLOWANCE.match(key.data)
+        if not match:
+            return
+        ref = ids.reference(match["subject"], self._registry.prefixes)
+        if ref:
+            yield self._certain(key, ref, match.start("subject"), length=len(match["subject"]))
 
     def _mentions(self, node: Node) -> Iterator[Written]:
-        for start, end in (
-            mentions.spans(node.data, self.registry.prefixes) if isinstance(node.data, str) else ()
-        ):
-            if readings := tuple(mentions.readings(node.data[start:end], self.registry)):
-                yield Written(node, start, readings, is_mention=True)
+        if not isinstance(node.data, str):
+            return
+        for start, end in mentions.spans(node.data, self._registry.prefixes):
+            candidates = tuple(mentions.candidates(node.data[start:end], self._registry))
+            if candidates:
+                yield Written(node, start, candidates, is_mention=True)
+
+    def _certain(self, node: Node, ref: str, start: int, length: int) -> Written:
+        """A reference that can mean only one thing."""
+        candidate = Candidate(ids.whole(ref, self._entry.id), length, must_exist=True)
+        return Written(node, start, (candidate,))
+
+
+def _field_narrowed_by(name: str, model: type[Model]) -> str | None:
+    """For a bearing's `part`, that is `row`."""
+    for link_name, link in model.link_fields().items():
+        if link.narrowed_by == name:
+            return link_name
+    return None
 
 
 def _scalars(node: Node) -> list[Node]:
-    inner = list(node.children.values()) if isinstance(node.children, dict) else node.elements()
-    return [one for one in inner if isinstance(one.data, str)]
+    """The texts of a value, be it one text, a list or a mapping."""
+    if isinstance(node.children, dict):
+        children = list(node.children.values())
+    else:
+        children = node.elements()
+    return [child for child in children if isinstance(child.data, str)]

@@ -92,14 +92,14 @@ def _spell_set(arguments: dict[str, Any]) -> list[str]:
 
 
 def _spell_correct(arguments: dict[str, Any]) -> list[str]:
-    return [
-        "correct",
-        arguments["target"],
-        *_options(arguments, "was", "now"),
-        *_list_changes(arguments),
-        *_options(arguments, "kind", "source"),
-        *_reason(arguments),
-    ]
+    words = ["correct", _quoted(arguments["target"])]
+    for name in ("was", "now"):
+        # An empty text is a value here: there was nothing, or there is nothing now.
+        if arguments.get(name) is not None:
+            words += [f"--{name}", _quoted(arguments[name])]
+    words += _list_changes(arguments)
+    words += _options(arguments, "kind", "source")
+    return words + _reason(arguments)
 
 
 def _spell_review(arguments: dict[str, Any]) -> list[str]:

@@ -1,43 +1,42 @@
 """The fixed lists of words in format 1."""
 
+# The newest version of the file format that this program reads.
 FORMAT = 1
 
+# What has become of a work in the reader's hands.
 STATUSES = ("active", "unreachable", "rejected")
+# What a publisher may say of a work afterwards.
 NOTICE_KINDS = ("retraction", "concern", "erratum", "reinstatement")
+# The notices that make what depends on the work stale.
 CHALLENGING_NOTICES = ("retraction", "concern")
+# How much of a work a reading covered, from least to most.
 DEPTHS = ("abstract", "skim", "partial", "full")
+# The depths at which a work counts as read.
 READ_DEPTHS = ("partial", "full")
+# How well a claim is supported, from best to worst.
 STRENGTHS = ("strong", "moderate", "weak", "assertion")
+# What a reading may mean for a row or a part.
 ROLES = ("owns", "precedes", "supports", "contradicts", "absent", "related")
+# The roles of a work that a part should cite.
 PRIOR_ART_ROLES = ("owns", "precedes")
+# How a row or a part may be judged.
 VERDICTS = ("known", "synthesis", "narrow", "novel", "refuted", "open")
+# Why a text may be corrected.
 CORRECTION_KINDS = ("error", "update", "withdrawal", "clarification", "wording")
+# The corrections that make what depends on their target stale.
 CHALLENGING_KINDS = ("error", "update", "withdrawal")
+# What a field that record.yaml declares may hold.
 FIELD_TYPES = ("text", "prose", "date", "number", "flag")
+# What record.yaml may make of a rule.
 LEVELS = ("error", "warning", "off")
 
-ERROR_RULES = (
-    "yaml", "schema", "duplicate-id", "unknown-reference", "dependency-cycle", "bad-correction", "silent-edit",
-    "failed-check",
-)  # fmt: skip
-AUDIT_RULES = (
-    "unread-source",
-    "uncited-prior-art",
-    "misattribution",
-    "verdict-conflict",
-    "unsupported-verdict",
-)
-WARNING_RULES = (
-    "suspicious-text", "unplaced-correction", "duplicate-work", "unknown-remote", "anachronism", "stale",
-    "retracted-source", *AUDIT_RULES, "quote-not-found", "unused-allow", "future-date", "unchecked-evidence",
-    "retired-source", "unknown-mention", "unknown-tag",
-)  # fmt: skip
-
+# The types of work in the Citation Style Language.
 CSL_TYPES = (
-    "article", "article-journal", "article-magazine", "article-newspaper", "bill", "book", "broadcast", "chapter",
-    "classic", "collection", "dataset", "document", "entry", "entry-dictionary", "entry-encyclopedia", "event",
-    "figure", "graphic", "hearing", "interview", "legal_case", "legislation", "manuscript", "map", "motion_picture",
-    "musical_score", "pamphlet", "paper-conference", "patent", "performance", "periodical",
-    "personal_communication", "post", "post-weblog", "regulation", "report", "review", "review-book", "software",
-    "song", "speech", "standard", "thesis", "treaty", "webpage",
+    "article", "article-journal", "article-magazine", "article-newspaper", "bill", "book",
+    "broadcast", "chapter", "classic", "collection", "dataset", "document", "entry",
+    "entry-dictionary", "entry-encyclopedia", "event", "figure", "graphic", "hearing", "interview",
+    "legal_case", "legislation", "manuscript", "map", "motion_picture", "musical_score", "pamphlet",
+    "paper-conference", "patent", "performance", "periodical", "personal_communication", "post",
+    "post-weblog", "regulation", "report", "review", "review-book", "software", "song", "speech",
+    "standard", "thesis", "treaty", "webpage",
 )  # fmt: skip

@@ -22,7 +22,7 @@ def keep_for_next_time(record: Snapshot) -> None:
 
     A command that writes caches nothing after its change, so it would else make them every time.
     """
-    if record.kept_as and record.cache.enabled and record.memo.is_tracking:
+    if record.will_be_saved:
         standing_challenges.up_to_date(record)
         stale_things.up_to_date(record)
     keep(record)
