@@ -44,7 +44,7 @@ def find_place(record: Snapshot, target: str, *, field: str = "") -> tuple[str, 
     target = target.strip()
     head, _, rest = target.partition(".")
     if not ids.entry_id(head, record.registry.prefixes):
-        # A DOI may hold dots of its own, so the name may end at any dot. The longest is tried first.
+        # A DOI may hold dots of its own, so the name may end at any dot. Try the longest first.
         name = target[:_LONGEST_NAME]
         while name:
             work = work_called(record, name, field=field)

@@ -194,6 +194,6 @@ def _discard(data: Any, path: list[str | int]) -> None:
         del data[step]
         return
     if isinstance(rest[0], int):
-        # Pydantic counts in the list as the model reads it: one value is a list, and blanks are gone.
+        # Pydantic counts in the list as the model reads it: one value is a list, with no blanks.
         data[step] = [element for element in as_list(data[step]) if element != ""]
     _discard(data[step], rest)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from record.engine.entryfile import EntryFile, glance, ids_in
 from record.model import ids, limits
-from record.model.entries import Entry
 from record.model.findings import Finding, Span, finding_at
 from record.model.fixes import Fix
 from record.model.items import Claim, Erratum
@@ -137,7 +136,7 @@ def _bad_corrections(
         field = _field_at_fault(step)
         span = file.span(Place(name, field))
         problem = Problem(rule, span, f"{name}: {step.problem}", name, field=field)
-        problems[problem] = (step.fix,) if step.fix else ()
+        problems[problem] = ()
     return problems
 
 

@@ -155,8 +155,7 @@ def _field_narrowed_by(name: str, model: type[Model]) -> str | None:
 
 def _scalars(node: Node) -> list[Node]:
     """The texts of a value, be it one text, a list or a mapping."""
+    children = node.elements()
     if isinstance(node.children, dict):
         children = list(node.children.values())
-    else:
-        children = node.elements()
     return [child for child in children if isinstance(child.data, str)]

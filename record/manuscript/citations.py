@@ -72,7 +72,7 @@ class _Document:
         self._real_paths_read: set[str] = set()
 
     def read(self, file: Path, depth: int) -> Iterator[Occurrence]:
-        """The marks of a file, with those of each included file in its place. None is read twice."""
+        """The marks of a file, and in their places those of the files it includes, each once."""
         self._real_paths_read.add(os.path.realpath(file))
         text = self._text_of(file)
         line_starts = [0, *(line_break.end() for line_break in re.finditer("\n", text))]
@@ -105,10 +105,10 @@ class _Document:
         folders = [self._main.parent, included_by.parent]
         if self.suffix == _TYPST:
             folders.reverse()
+        # Outside LaTeX, a name that starts with / is from the project's folder.
+        spellings = [name.lstrip("/")]
         if self.suffix in _LATEX:
             spellings = [f"{name}.tex", name]
-        else:
-            spellings = [name.lstrip("/")]
         for folder in folders:
             for spelling in spellings:
                 if os.path.isfile(folder / spelling):

@@ -92,7 +92,7 @@ def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault
 
 
 def _has_surely_run(record: Snapshot, rule: Rule) -> bool:
-    """Of a rule that is off, runs only sometimes or is running still, an allowance may be needed."""
+    """An allowance may yet be needed if its rule is off, runs only sometimes, or runs last."""
     uncertain_scopes = {Scope.DAY, Scope.COMMIT, Scope.ALLOWANCES}
     return is_on(record, rule.name) and rule.scopes.isdisjoint(uncertain_scopes)
 

@@ -104,7 +104,7 @@ def _missing_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Fau
 
 def _prior_art(record: Snapshot, row: str) -> dict[str, tuple[str, str]]:
     """Each work, with the row or part that it is prior art for, and the reason."""
-    prior_art = {work: (row, f"{row} cites it") for work in cites(record, row)}
+    prior_art = dict.fromkeys(cites(record, row), (row, f"{row} cites it"))
     for bearing in live_bearings(record, row):
         parts = [part for part in bearing.on if is_live(record, part)]
         if bearing.work and bearing.role in PRIOR_ART_ROLES and parts:
@@ -245,10 +245,8 @@ def _retracted_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[F
         if not work:
             continue
         for challenge in against(record, work):
-            if challenge.kind == "retraction":
-                state = "is retracted"
-            else:
-                state = "is under an expression of concern"
+            # A retraction is told as the work's present state.
+            state = "is retracted" if challenge.kind == "retraction" else challenge.outcome
             message = f"{key.text} ({work}) {state}; see {challenge.id}"
             yield _fault_at(key, RETRACTED_CITATION, message, ref=work)
 

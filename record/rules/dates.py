@@ -78,7 +78,9 @@ def _read_before_it_appeared(record: Snapshot, outline: Outline) -> Iterator[Fau
         {"target": f"{work_read}.published", "kind": "error"},
         needs={"now": DATE, "why": REASON},
     )
-    problem = f"{outline.id} is dated {outline.date}, before {work_read} was published ({published})"
+    problem = (
+        f"{outline.id} is dated {outline.date}, before {work_read} was published ({published})"
+    )
     yield Fault(
         ANACHRONISM.name,
         outline.id,

@@ -115,7 +115,9 @@ def _review_before_its_challenge(
     day = record.date_of(challenge)
     for review in outline.reviews:
         if review.of == ref and review.date and review.date < day:
-            message = f"the review is dated {review.date}, before {challenge} ({day}); mend the date"
+            message = (
+                f"the review is dated {review.date}, before {challenge} ({day}); mend the date"
+            )
             yield Fault(BAD_CORRECTION.name, outline.id, message, field=REVIEWS, needle=review.date)
             return
 

@@ -109,7 +109,7 @@ _TABLES = {
 
 
 def _cell(record: Snapshot, scope: Scope, subject: str) -> dict[str, Judged]:
-    """Most subjects have no fault. Their cells are empty, so reading the table does not see them."""
+    """Most subjects have no fault. Their cells are empty, and cost nothing to read."""
     faults = list(_faults(record, scope, subject))
     if not faults:
         return {}

@@ -45,7 +45,9 @@ def _silent_edits(record: Snapshot, commit: Commit) -> Iterator[Fault]:
     return breaches(record, commit)
 
 
-def silent_edits(record: Snapshot, git: Git, since: str | None, *, today: str = "") -> list[Finding]:
+def silent_edits(
+    record: Snapshot, git: Git, since: str | None, *, today: str = ""
+) -> list[Finding]:
     from record.model import dates
     from record.rules.run import commit_findings
 
