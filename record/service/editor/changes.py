@@ -1,0 +1,56 @@
+"""Quick fixes and renaming. Each runs on the editor's text, and is never written to disk here."""
+
+from typing import Any, NamedTuple
+
+from record.model.errors import RecordError
+from record.model.fixes import REASON, Fix, shell_command
+from record.operations.fixing import operation_for
+from record.operations.rename import Rename
+from record.operations.transaction import Operation, Transaction
+from record.service.live import LiveRecord
+from record.syntax.decoding import decode
+
+# An editor cannot be asked for a reason. This word is given as the reason, and then blanked in the
+# new text, where the rule `schema` asks for the real one.
+_REASON_TO_COME = "Reason0to0come"
+# The operations that only change the text of files that are there. A sign-off is such a one too,
+# but vouches for things that the editor is not showing.
+_QUICK_OPERATIONS = ("Set", "Correct", "AddReview", "RecordEdits")
+
+
+class Changes(NamedTuple):
+    # The new text of each file that changes.
+    texts: dict[str, str]
+    # The new path of each file that moves.
+    moves: dict[str, str]
+
+
+def is_quick(fix: Fix) -> bool:
+    """An editor can run it without asking anything."""
+    needs_only_a_reason = all(placeholder == REASON for placeholder in fix.needs.values())
+    return needs_only_a_reason and fix.operation in _QUICK_OPERATIONS
+
+
+def by_fixing(live: LiveRecord, fix: Fix) -> Changes:
+    answers = dict.fromkeys(fix.needs, _REASON_TO_COME)
+    return _changes_by(live, operation_for(fix, answers=answers))
+
+
+def by_renaming(live: LiveRecord, old: str, new: str) -> Changes:
+    return _changes_by(live, Rename(old, new))
+
+
+def _changes_by(live: LiveRecord, operation: Operation[Any]) -> Changes:
+    today = live.today()
+    transaction = Transaction(live.snapshot, today, today=today)
+    transaction.run(operation)
+    transaction.commit(dry_run=True)
+    # The transaction took over all that the live snapshot had worked out.
+    live.take_back_from(transaction.record)
+    texts = {}
+    for path, data in transaction.files().items():
+        if not live.text(path):
+            command = shell_command(Fix("RecordEdits", "Record every edit"))
+            raise RecordError(f"{path} would have to be put back; run `{command}`")
+        texts[path] = decode(data).replace(_REASON_TO_COME, '""')
+    return Changes(texts, transaction.moves)
