@@ -113,7 +113,7 @@ def _several_tags_as_one(file: EntryFile) -> Iterator[Problem]:
     node = file.node(Place("", "tags"))
     if not node:
         return
-    is_unquoted_text = node.children is None and not node.event.style
+    is_unquoted_text = node.children is None and not node.style
     if is_unquoted_text and re.search("[,;]", node.data):
         tags = re.split("[,;] *", file.readable_entry().tags[0])
         message = f"this is read as one tag; write [{', '.join(tags)}], or quote it"
@@ -136,7 +136,7 @@ def _bad_corrections(
         field = _field_at_fault(step)
         span = file.span(Place(name, field))
         problem = Problem(rule, span, f"{name}: {step.problem}", name, field=field)
-        problems[problem] = ()
+        problems[problem] = (step.fix,) if step.fix else ()
     return problems
 
 

@@ -15,7 +15,6 @@ from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import Example, claim, files, note, work
 from record.rules.fault import Fault
 from record.store.files import signature
-from record.syntax.decoding import UnreadableError
 from record.text.plain import listing, shorten
 
 if TYPE_CHECKING:
@@ -90,23 +89,16 @@ def quoting(record: Snapshot, note_id: str) -> dict[str, str]:
 
 
 def path_of_paper(record: Snapshot, file: str) -> Path:
-    # No path can hold a null character, and `os` raises an error at one.
-    return record.root / os.path.expanduser(file.replace("\0", ""))
+    from record.papers import pages
+
+    return pages.path_of_paper(record.root, file)
 
 
 def open_paper(record: Snapshot, file: str) -> "Paper | str":
     """The paper, or why it cannot be searched."""
-    from record.papers.pages import paper_in
+    from record.papers import pages
 
-    try:
-        paper = paper_in(path_of_paper(record, file), record.cache)
-    except UnreadableError as error:
-        return str(error)
-    except OSError:
-        return "the file cannot be opened"
-    if len(paper.blank_pages) == len(paper.pages):
-        return "it holds no text, and may be a scan"
-    return paper
+    return pages.open_paper(path_of_paper(record, file), record.cache)
 
 
 def _signature_of(path: Path) -> int:

@@ -18,7 +18,7 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
-from record.rules.run import findings
+from record.rules.run import commit_findings, findings
 from record.rules.soundness import keep_for_next_time
 from record.service.core import Service, unsound_because
 from record.service.paths import chosen_paths, is_under
@@ -117,15 +117,14 @@ def validate(service: Service, request: Validate) -> Report:
 
 def _check_commit(service: Service, request: Validate) -> tuple[Snapshot, list[Finding]]:
     """The record that would be committed, and its findings with the silent edits among them."""
-    from record.rules.silent import silent_edits
-
     git = Git(service.root).require(argument("staged" if request.staged else "since"))
     if request.staged:
         record = load_tree(git, git.index(), is_staged=True)
     else:
         record = service.current(for_a_check=True)
-    from_rules = findings(record, committing=True)
-    from_guard = silent_edits(record, git, request.since)
+    today = service.today()
+    from_rules = findings(record, today=today)
+    from_guard = commit_findings(record, git, request.since, today=today)
     return record, in_order([*from_rules, *from_guard])
 
 
@@ -159,9 +158,10 @@ class ExplainedRule(msgspec.Struct, frozen=True):
 
 def explain(name: str | None = None) -> list[ExplainedRule]:
     """The rule of that name, or all of them. It needs no record."""
-    from record.rules.explanations import MANUSCRIPT_RULES, RULES, explanation
+    from record.rules.catalogue import all_rules
+    from record.rules.explanations import as_json, explanation
 
-    rules = RULES | MANUSCRIPT_RULES
+    rules = {rule.name: rule for rule in all_rules()}
     if not name:
         chosen = list(rules.values())
     elif name.lower() in rules:
@@ -172,10 +172,10 @@ def explain(name: str | None = None) -> list[ExplainedRule]:
     return [
         ExplainedRule(
             name=rule.name,
-            default=rule.default,
+            default=rule.severity,
             summary=rule.summary,
             why=rule.why,
-            data={**rule._asdict(), "default": rule.default},
+            data=as_json(rule),
             explanation=explanation(rule),
         )
         for rule in chosen
