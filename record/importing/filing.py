@@ -1,7 +1,5 @@
-"""Filing entries from outside: knowing a work again, filling what is empty, and never overwriting."""
+"""The changes that an import means to make, held in memory until they go to the transaction."""
 
-import hashlib
-import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,345 +7,167 @@ from typing import Any
 
 from anyascii import anyascii
 
-from record.formats.citation import ORDER, Fields, usual_key
-from record.formats.versions import (
-    OF_ONE_VERSION,
-    is_preprint,
-    is_published_version,
-    once_published,
-)
-from record.model import ids
-from record.model.dates import wholly_later
-from record.model.entries import Entry, Work
-from record.model.findings import with_command
-from record.model.identifiers import identities
-from record.model.kinds import NOTE, WORK
-from record.model.outline import WorkOutline
-from record.model.outlining import work_facts
+from record.formats.citation import ORDER, Fields
+from record.importing.catalogue import Catalogue
+from record.importing.origins import without_value_marks
+from record.model.entries import Entry
+from record.model.kinds import NOTE
 from record.operations.numbers import Numbers
 from record.operations.skeletons import schema_line
 from record.operations.transaction import Transaction
 from record.syntax import emit
 from record.text.plain import words
 
-_IN_A_KEY = ("title", "authors", "editors", "published")
-_NOT_FILLED = ("id", "date", "origin", "status", "corrections")
-
-
-def fingerprint(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]
-
-
-def source_of_origin(origin: str) -> str:
-    """Without the marks of the values."""
-    return "-".join(origin.split("-")[:2])
-
-
-def work_outline(fields: Fields) -> WorkOutline:
-    named = {
-        key: fields[key]
-        for key in ("title", "authors", "editors", "published", "doi", "arxiv", "pmid", "key")
-        if key in fields
-    }
-    return work_facts(Work.read({"id": "LIT-0", **named}))
-
-
-def slug_id(key: str) -> str:
-    """The id of the placeholder that stands for a citation key until its work is imported."""
-    slug = "".join(words(anyascii(key)))[:60]
-    return f"LIT-{'key' * (not re.search('[a-z]', slug))}{slug}"
+# A new file starts with these fields, in this order.
+_FIRST_FIELDS = ("id", "date", "by", *ORDER)
+# A new file ends with these, which are of least interest to a reader.
+_LAST_FIELDS = ("origin", "extra")
+# The most characters of a citation key that go into a placeholder's id.
+_LONGEST_SLUG = 60
 
 
 class Filing:
-    def __init__(self, work: Transaction) -> None:
-        self.work, self.record, self.today = work, work.record, work.date
+    def __init__(self, transaction: Transaction) -> None:
+        self.transaction = transaction
+        self.record = transaction.record
+        self.today = transaction.date
         self.numbers = Numbers(self.record)
-        # Entries to write, and empty fields to fill in those that exist.
+        self.catalogue = Catalogue(self.record.works())
+        # The entries to create, by id.
         self.new: dict[str, Fields] = {}
+        # Values for the empty fields of existing entries. None removes a field from its file.
         self.fills: dict[str, Fields] = defaultdict(dict)
-        # What the sources of entries now say, where that has changed.
+        # What the source of an existing entry says, where it has changed since its import.
         self.updates: dict[str, Fields] = {}
-        self.works: dict[str, WorkOutline] = {}
-        self.keys: dict[str, str] = {}
-        self.origins = {
-            source_of_origin(one.origin): one.id
-            for one in self.record.outlines.values()
-            if one.origin
-        }
-        self.aliases: dict[str, str] = {}
-        # Keys that the input holds, which a made-up key must leave free.
-        self.reserved: set[str] = set()
-        self._by_sign: dict[str, list[str]] = defaultdict(list)
-        for outline in self.record.works():
-            self._index(outline.id, outline)
+        # The id of the entry that came from each origin.
+        self.by_origin: dict[str, str] = {}
+        for outline in self.record.outlines.values():
+            if outline.origin:
+                self.by_origin[without_value_marks(outline.origin)] = outline.id
+        self._new_aliases: dict[str, str] = {}
 
     def resolve(self, name: str) -> str | None:
-        return self.aliases.get(name) or (name if name in self.new else self.record.resolve(name))
+        """The id of the entry, new or existing, that has this id or alias."""
+        if name in self._new_aliases:
+            return self._new_aliases[name]
+        if name in self.new:
+            return name
+        return self.record.resolve(name)
 
     def is_vacant(self, name: str) -> bool:
-        """Whether nothing but a placeholder holds this id."""
-        if name in self.new or name in self.aliases:
-            return self.new.get(name, {}).get("draft", False) is True
+        """Whether this id is unused, or held only by a placeholder."""
+        if name in self.new:
+            return self.new[name].get("draft") is True
+        if name in self._new_aliases:
+            return False
         outline = self.record.names.get(name)
-        return not outline or (
-            outline.draft and not outline.damaged and self.record.entry(outline.id).is_placeholder
-        )
+        if not outline:
+            return True
+        if not outline.draft or outline.damaged:
+            return False
+        return self.record.entry(outline.id).is_placeholder
 
-    def placeholder(self, name: str) -> str:
-        """The present id of an entry, which is made if there is none."""
+    def resolve_or_add_placeholder(self, name: str) -> str:
         if not self.resolve(name):
             self.add({"id": name, "draft": True})
         return self.resolve(name) or name
 
-    def match(self, fields: Fields, outline: WorkOutline | None = None) -> str | None:
-        """The held work that this is. Two different DOIs or arXiv ids are never one work."""
-        wanted = outline or work_outline(fields)
-        for name in (name for sign in _signs(wanted) for name in self._by_sign.get(sign, ())):
-            mine, theirs = (
-                dict(key.rpartition(" ")[::2] for key in identities(one.doi, one.arxiv))
-                for one in (wanted, self.works[name])
-            )
-            if (mine.get("DOI") and mine["DOI"] == theirs.get("DOI")) or all(
-                theirs.get(kind, value) == value for kind, value in mine.items()
-            ):
-                return name
-        return self.origins.get(_origin(wanted))
-
-    def file_work(self, fields: Fields, name: str = "") -> tuple[str, bool, str]:
-        """Returns the id, whether the work is new, and any remark on its key. With a name, it is new."""
-        outline, remark = work_outline(fields), ""
-        key, held = fields.get("key", ""), None if name else self.match(fields, outline)
-        if held:
-            self.fill(held, fields)
-            self._keep_other_key(held, fields)
-            kept = self.works[held].key
-            remarks = [f"{key} is {held}, which keeps its key {kept}"] * bool(
-                key and kept and key != kept
-            )
-            if _appeared_earlier(self._held(held), fields):
-                cure = f'record correct {held}.published --now {fields["published"]} --kind update --why "Its preprint."'
-                remarks.append(
-                    with_command(
-                        f"{held} first appeared in {fields['published']}, as a preprint", cure
-                    )
-                )
-            return held, False, ". ".join(remarks)
-        waiting = slug_id(key) if key else ""
-        name = name or (
-            waiting
-            if waiting and self.resolve(waiting) and self.is_vacant(waiting)
-            else self.numbers.next(WORK)
-        )
-        if not key or key.lower() in self.keys:
-            outline.key = self._free_key(
-                key
-                or usual_key(
-                    Work.read(
-                        {"id": name, **{one: fields[one] for one in _IN_A_KEY if one in fields}}
-                    )
-                )
-            )
-            remark = (
-                f"the key {key} is already {self.keys[key.lower()]}'s, so {name} has {outline.key}"
-                if key
-                else ""
-            )
-        self.add(
-            {
-                "date": self.today,
-                "origin": _origin(outline),
-                **fields,
-                "id": name,
-                "key": outline.key,
-            }
-        )
-        self._index(name, outline)
-        return name, True, remark
-
-    def _keep_other_key(self, name: str, fields: Fields) -> None:
-        """A paper may cite the work by this key."""
-        if name not in self.new and self.record.outlines[name].damaged:
-            return
-        target, entry = (
-            self.new.get(name) or self.fills[name],
-            None if name in self.new else self.record.get(Work, name),
-        )
-        if (key := fields.get("key", "")) and key.lower() not in self.keys:
-            self.keys[key.lower()] = name
-            target.setdefault("other_keys", list(entry.other_keys) if entry else []).append(key)
-
     def add(self, fields: Fields) -> None:
-        name = fields["id"]
-        self.new[name] = fields
-        self.numbers.taken.update((name, *fields.get("aliases", ())))
-        self.aliases |= dict.fromkeys(fields.get("aliases", ()), name)
-        self.origins.setdefault(source_of_origin(fields.get("origin", "")), name)
+        entry_id = fields["id"]
+        self.new[entry_id] = fields
+        self.numbers.taken.add(entry_id)
+        for alias in fields.get("aliases", ()):
+            self.numbers.taken.add(alias)
+            self._new_aliases[alias] = entry_id
+        if "origin" in fields:
+            self.by_origin.setdefault(without_value_marks(fields["origin"]), entry_id)
 
-    def add_alias(self, held: str, alias: str) -> None:
-        self.aliases[alias] = held
-        self.fills[held].setdefault("aliases", list(self.record.outlines[held].aliases)).append(
-            alias
-        )
+    def add_alias(self, entry_id: str, alias: str) -> None:
+        """Gives an existing entry another id to answer to."""
+        self._new_aliases[alias] = entry_id
+        existing = self.record.outlines[entry_id].aliases
+        aliases = self.fills[entry_id].setdefault("aliases", list(existing))
+        aliases.append(alias)
 
-    def fill(self, name: str, fields: Fields) -> list[str]:
-        """Returns the fields that were empty."""
-        target = self.new.get(name) or self.fills[name]
-        if name not in self.new and self.record.outlines[name].damaged:
-            return []
-        entry = None if name in self.new else self.record.entry(name)
-        corrected = (
-            {correction.target.lower() for correction in entry.corrections} if entry else set()
-        )
-        filled, fields = (
-            self._with_one_version(name, fields, corrected) if WORK.names(name) else ([], fields)
-        )
-        for key, value in fields.items():
-            present = (entry.value(key) if entry and key in entry.fields() else None) or {}
-            if (
-                key in _NOT_FILLED
-                or key in corrected
-                or not value
-                or (key == "key" and value.lower() in self.keys)
-            ):
-                continue
-            if isinstance(value, dict):
-                taken = set(map(ids.heading_slug, present))
-                target[key] = {
-                    one: text for one, text in value.items() if ids.heading_slug(one) not in taken
-                } | target.get(key, {})
-            elif not present and not target.get(key):
-                target[key] = value
-                filled.append(key)
-        if filled and name in self.works:
-            self._index(
-                name,
-                work_outline((entry.model_dump(exclude_defaults=True) if entry else {}) | target),
-            )
-        return filled
-
-    def _with_one_version(
-        self, name: str, fields: Fields, corrected: set[str]
-    ) -> tuple[list[str], Fields]:
-        """Makes a preprint its published version. Returns the fields that this changed, and those left to fill."""
-        target, held = self.new.get(name) or self.fills[name], self._held(name)
-        if changes := once_published(held, fields) if corrected.isdisjoint(OF_ONE_VERSION) else {}:
-            extra = fields.get("extra", {}) | changes.pop("extra", {})
-            # None takes a value out of its file.
-            target |= {key: value or None for key, value in changes.items()}
-            return list(changes), {
-                key: fields[key] for key in fields if key not in OF_ONE_VERSION
-            } | {"extra": extra}
-        are_two_versions = any(
-            is_preprint(one) and is_published_version(other)
-            for one, other in ((held, fields), (fields, held))
-        )
-        if name in self.new and _appeared_earlier(held, fields):
-            target |= {
-                "published": fields["published"],
-                "venue_date": held.get("venue_date") or held["published"],
-            }
-        left_out = (
-            OF_ONE_VERSION if are_two_versions else ("venue_date",) if held.get("venue") else ()
-        )
-        return [], {key: value for key, value in fields.items() if key not in left_out}
-
-    def _held(self, name: str) -> Fields:
-        """With what has been filled so far."""
-        entry = {} if name in self.new else self.record.entry(name).__dict__
-        return {
-            key: value
-            for key, value in (entry | (self.new.get(name) or self.fills[name])).items()
-            if value
-        }
+    def pending(self, entry_id: str) -> Fields:
+        """The fields that will be written for this entry. The caller may add to them."""
+        if entry_id in self.new:
+            return self.new[entry_id]
+        return self.fills[entry_id]
 
     def stage(self) -> dict[str, str]:
-        """Hand it all to the transaction. Returns the entry that each path holds."""
-        paths = {}
-        # What is pointed at goes first, so that the record resolves if the writing is stopped.
-        for name in sorted(
-            self.new, key=lambda name: ("draft" not in self.new[name], NOTE.names(name))
-        ):
-            fields = self.new[name]
-            fields = fields if fields.keys() <= {"id", "draft"} else self.work.signature | fields
-            last = {key: fields[key] for key in ("origin", "extra") if key in fields}
-            ordered = {
-                key: fields[key]
-                for key in ("id", "date", "by", *ORDER, *fields)
-                if key in fields and key not in last
-            } | last
-            text = schema_line(
-                self.record.root, self.record.registry.entry_kind(name)
-            ) + emit.document(ordered)
-            vacant = next(
-                (
-                    self.record.by_id[one]
-                    for one in (name, *fields.get("aliases", ()))
-                    if one in self.record.by_id
-                ),
-                None,
-            )
-            paths[
-                self.work.replace(vacant, text.encode())
-                if vacant
-                else self.work.create(name, text.encode())
-            ] = name
-        for name, fields in self.fills.items():
-            for path, value in _settings(fields, self.record.entry(name)):
-                if path[0] in self.record.registry.model_of(name).item_models():
-                    value = [
-                        {"id": item["id"], "date": self.today, **self.work.signature, **item}
-                        for item in value
-                    ]
-                self.work.edit(name).remove(path) if value is None else self.work.edit(name).set(
-                    path, value
-                )
-                paths[self.record.by_id[name].path] = name
-        return paths
+        """Hands the new entries and the fills to the transaction. Returns their ids by path."""
+        ids_by_path = {}
+        for entry_id in sorted(self.new, key=self._writing_order):
+            path = self._stage_new(entry_id)
+            ids_by_path[path] = entry_id
+        for entry_id, fields in self.fills.items():
+            for key_path, value in _assignments(fields, self.record.entry(entry_id)):
+                self._stage_value(entry_id, key_path, value)
+                ids_by_path[self.record.by_id[entry_id].path] = entry_id
+        return ids_by_path
 
-    def _index(self, name: str, outline: WorkOutline) -> None:
-        self.works[name] = outline
-        for key in (outline.key, *outline.other_keys):
-            self.keys.setdefault(key.lower(), name)
-        for sign in _signs(outline):
-            self._by_sign[sign].append(name)
+    def _writing_order(self, entry_id: str) -> tuple[bool, bool]:
+        """Placeholders go first and notes last, so that links resolve if the writing is stopped."""
+        is_placeholder = "draft" in self.new[entry_id]
+        return not is_placeholder, NOTE.names(entry_id)
 
-    def _free_key(self, stem: str) -> str:
-        endings = itertools.chain(
-            ["", *"abcdefghijklmnopqrstuvwxyz"], map("-{}".format, itertools.count(27))
-        )
-        return next(
-            key
-            for end in endings
-            if (key := stem + end).lower() not in self.keys and key.lower() not in self.reserved
-        )
+    def _stage_new(self, entry_id: str) -> str:
+        """Creates the entry's file, or replaces its placeholder's. Returns the path."""
+        fields = self.new[entry_id]
+        is_placeholder = fields.keys() <= {"id", "draft"}
+        if not is_placeholder:
+            fields = self.transaction.signature | fields
+        kind = self.record.registry.entry_kind(entry_id)
+        text = schema_line(self.record.root, kind) + emit.document(_in_file_order(fields))
+        for name in (entry_id, *fields.get("aliases", ())):
+            if name in self.record.by_id:
+                return self.transaction.replace(self.record.by_id[name], text.encode())
+        return self.transaction.create(entry_id, text.encode())
+
+    def _stage_value(self, entry_id: str, key_path: list[str], value: Any) -> None:
+        model = self.record.registry.model_of(entry_id)
+        if key_path[0] in model.item_models():
+            value = [self._dated_and_signed(item) for item in value]
+        editor = self.transaction.edit(entry_id)
+        if value is None:
+            editor.remove(key_path)
+        else:
+            editor.set(key_path, value)
+
+    def _dated_and_signed(self, item: Fields) -> Fields:
+        """An item that joins an existing entry cannot inherit the entry's date and author."""
+        return {"id": item["id"], "date": self.today, **self.transaction.signature, **item}
 
 
-def _appeared_earlier(held: Fields, offered: Fields) -> bool:
-    dates = held.get("published", ""), offered.get("published", "")
-    return (
-        is_published_version(held) and is_preprint(offered) and all(dates) and wholly_later(*dates)
-    )
+def placeholder_id(key: str) -> str:
+    """The id of the placeholder that stands for a citation key until its work is imported."""
+    slug = "".join(words(anyascii(key)))[:_LONGEST_SLUG]
+    # A slug of digits alone would be taken for a work's number.
+    if not re.search("[a-z]", slug):
+        slug = f"key{slug}"
+    return f"LIT-{slug}"
 
 
-def _signs(work: WorkOutline) -> list[str]:
-    by_title = (
-        [f"{work.title_key} {work.first_author} {work.published[:4]}"] if work.title_key else []
-    )
-    return [*identities(work.doi, work.arxiv), *[f"PMID {work.pmid}"] * bool(work.pmid), *by_title]
+def _in_file_order(fields: Fields) -> Fields:
+    ordered = {}
+    for name in (*_FIRST_FIELDS, *fields):
+        if name in fields and name not in _LAST_FIELDS:
+            ordered[name] = fields[name]
+    for name in _LAST_FIELDS:
+        if name in fields:
+            ordered[name] = fields[name]
+    return ordered
 
 
-def _origin(work: WorkOutline) -> str:
-    return fingerprint(
-        work.title_key or work.title,
-        work.first_author,
-        work.published[:4],
-        *identities(work.doi, work.arxiv),
-    )
+def _assignments(fields: Fields, entry: Entry) -> Iterator[tuple[list[str], Any]]:
+    """Each path in the entry's file to set, with its value.
 
-
-def _settings(fields: Fields, entry: Entry) -> Iterator[tuple[list[str], Any]]:
-    for key, value in fields.items():
-        if isinstance(value, dict) and entry.value(key):
-            yield from (([key, inner], one) for inner, one in value.items())
+    A mapping that the entry already has is added to key by key, so that its own keys stay.
+    """
+    for name, value in fields.items():
+        if isinstance(value, dict) and entry.value(name):
+            for key, inner_value in value.items():
+                yield [name, key], inner_value
         elif value or value is None:
-            yield [key], value
+            yield [name], value

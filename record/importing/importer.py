@@ -1,209 +1,138 @@
-"""`record import`: filing all that the files hold, and leaving the record without errors."""
+"""The operation behind `record import`. It files what the files hold, and adds no error."""
 
-import copy
-import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from record.engine.arguments import find, work_called
 from record.engine.snapshot import Snapshot
-from record.formats.citation import Citation
-from record.importing import tables
-from record.importing.attachments import attached_pdf
-from record.importing.declaring import declare_settings
-from record.importing.filing import Filing
+from record.importing.attempt import Attempt
 from record.importing.inputs import Input, read_inputs
-from record.importing.linking import Linker
-from record.importing.luria import declare, luria_around
-from record.importing.notes import NoteFiler
-from record.importing.page import Page
-from record.importing.report import Line, Report
-from record.importing.rows import file_row, row_number
-from record.importing.updating import update, with_value_marks
+from record.importing.luria.config import LuriaRecord, find_luria_records
+from record.importing.luria.kinds import declare_luria_record
+from record.importing.report import Location, Message, Progress, Report
 from record.importing.vault import import_vault, is_vault
 from record.model import ids
-from record.model.entries import Work
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import WORK
 from record.operations.transaction import Transaction
 
-Progress = Callable[[int, int], None]
-_ROUNDS = 5
+# Leaving out one entry can cause an error in another, so several attempts may be needed.
+_MOST_ATTEMPTS = 5
+
+
+def _ignore_progress(done: int, total: int) -> None:
+    pass
 
 
 @dataclass(frozen=True)
 class Import:
     paths: list[Path]
-    # The work that a note is a reading of, where it does not say.
+    # The work that a note or a PDF is a reading of, for those that do not say.
     work: str | None = None
-    progress: Progress = lambda *_: None
-    # Take what has changed in notes that were imported before.
+    progress: Progress = _ignore_progress
+    # Whether to take what has changed in notes that were imported before.
     update: bool = False
 
-    def apply(self, work: Transaction) -> Report:
-        pdfs = [path for path in self.paths if path.suffix.lower() == ".pdf" and not path.is_dir()]
-        vaults = list(filter(is_vault, self.paths))
-        report = self._file_texts(
-            work, [path for path in self.paths if path not in (*pdfs, *vaults)]
-        )
-        for path in vaults:
-            import_vault(work, path, report, self.progress)
-        for path in pdfs:
-            from record.importing.marked import import_highlights
+    def apply(self, transaction: Transaction) -> Report:
+        pdfs = [path for path in self.paths if _is_pdf(path)]
+        vaults = [path for path in self.paths if is_vault(path)]
+        others = [path for path in self.paths if path not in pdfs and path not in vaults]
 
-            record = work.settle()
-            import_highlights(
-                work, path, find(record, self.work, WORK) if self.work else "", report
-            )
+        report = self._import_texts(transaction, others)
+        for vault in vaults:
+            import_vault(transaction, vault, report, self.progress)
+        for pdf in pdfs:
+            self._import_pdf(transaction, pdf, report)
         return report
 
-    def _file_texts(self, work: Transaction, paths: list[Path]) -> Report:
-        subject, (given, remarks) = self._work_read(work.record), self._read(work, paths)
-        # An entry that would leave the record with an error is left out, and the rest filed again without it.
-        refused: dict[tuple[str, int], str] = {}
-        for _ in range(_ROUNDS):
-            work.reset()
-            report, filing = Report(guessed=list(remarks)), Filing(work)
-            places = _file_all(
-                filing,
-                report,
-                given,
-                NoteFiler(filing, report, subject, update=self.update),
-                refused,
-                self.progress,
-            )
-            held = filing.stage()
-            for name, fields in filing.updates.items():
-                work.settle()
-                held[work.record.path_of(name)], source = name, Path(places[name][0]).name
-                report.updated.append(name)
-                report.left += [
-                    Line(*places[name], message) for message in update(work, name, fields, source)
-                ]
-            if not (gained := work.gained_errors()):
+    def _import_texts(self, transaction: Transaction, paths: list[Path]) -> Report:
+        """Imports bibliographies, notes and maps together, since they may refer to each other.
+
+        An entry that would give the record an error is refused, and the rest are filed again.
+        """
+        default_work = self._default_work(transaction.record)
+        contents, luria_guesses = self._read(transaction, paths)
+        refusals: dict[Location, str] = {}
+        for _ in range(_MOST_ATTEMPTS):
+            transaction.reset()
+            report = Report(guessed=list(luria_guesses))
+            attempt = Attempt(transaction, report, default_work=default_work, update=self.update)
+            attempt.run(contents, refusals, self.progress)
+            errors = transaction.gained_errors()
+            if not errors:
                 return report
-            refused |= {
-                places[held[one.path]]: one.message
-                for one in gained
-                if held.get(one.path) in places
-            }
+            for error in errors:
+                if location := attempt.source_of(error.path):
+                    refusals[location] = error.message
         raise RecordError(
-            f"nothing was written, since the import would add an error: {gained[0].path}: {gained[0].message}"
+            "nothing was written, since the import would add an error: "
+            f"{errors[0].path}: {errors[0].message}"
         )
 
-    def _read(self, work: Transaction, paths: list[Path]) -> tuple[Input, list[Line]]:
-        """A luria record is declared first, and gives only its entries, and not the pages that it generates."""
-        records = {luria.path: luria for path in paths if (luria := luria_around(path))}
-        files = {luria.path: list(luria.entry_files()) for luria in records.values()}
-        chosen = []
-        for path in paths:
-            inside = (
-                [
-                    one
-                    for found in files.values()
-                    for one in found
-                    if one.is_relative_to(path.resolve())
-                ]
-                if path.is_dir()
-                else []
-            )
-            chosen += [path / one.relative_to(path.resolve()) for one in inside] or [path]
-        prefixes = (
-            *work.record.registry.prefixes,
-            *(one for luria in records.values() for one in luria.schemes if one.isalpha()),
-        )
-        given, remarks = (
-            read_inputs(chosen, work.record.root, tuple(dict.fromkeys(prefixes)), self.progress),
-            [],
-        )
-        for luria in records.values():
-            own = set(files[luria.path])
-            if pages := [
-                page for page in given.pages if page.given and Path(page.path).resolve() in own
-            ]:
-                declare(luria, pages)
-                declare_settings(work, luria.settings)
-                remarks += [
-                    Line(os.path.relpath(luria.path), 1, remark) for remark in luria.remarks
-                ]
-        return given, remarks
+    def _read(self, transaction: Transaction, paths: list[Path]) -> tuple[Input, list[Message]]:
+        """Reads the files, and declares the kinds of any luria record that they belong to.
 
-    def _work_read(self, record: Snapshot) -> str:
-        subject = ids.entry_id(self.work or "") or work_called(record, self.work or "") or ""
-        if self.work and not WORK.names(subject):
+        Also returns what was guessed in making those declarations.
+        """
+        luria_records = find_luria_records(paths)
+        prefixes = list(transaction.record.registry.prefixes)
+        for luria in luria_records:
+            prefixes += [prefix for prefix in luria.schemes if prefix.isalpha()]
+        contents = read_inputs(
+            _without_generated_pages(paths, luria_records),
+            root=transaction.record.root,
+            prefixes=tuple(dict.fromkeys(prefixes)),
+            progress=self.progress,
+        )
+        guesses = []
+        for luria in luria_records:
+            guesses += declare_luria_record(transaction, luria, contents.pages)
+        return contents, guesses
+
+    def _default_work(self, record: Snapshot) -> str:
+        """The id that `work` stands for. No entry need have it yet."""
+        if not self.work:
+            return ""
+        work_id = ids.entry_id(self.work) or work_called(record, self.work) or ""
+        if not WORK.names(work_id):
             raise UsageError(
-                f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not"
+                f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not",
+                field="work",
             )
-        return subject
+        return work_id
+
+    def _import_pdf(self, transaction: Transaction, path: Path, report: Report) -> None:
+        # The PDF reader is slow to load, and most imports have no PDF.
+        from record.importing.highlights import import_highlights
+
+        record = transaction.settle()
+        work_id = ""
+        if self.work:
+            work_id = find(record, self.work, WORK)
+        import_highlights(transaction, path, work_id, report)
 
 
-def _file_all(
-    filing: Filing,
-    report: Report,
-    given: Input,
-    markdown: NoteFiler,
-    refused: dict[tuple[str, int], str],
-    progress: Progress,
-) -> dict[str, tuple[str, int]]:
-    """Returns where in the input each entry came from."""
-    pages, places = copy.deepcopy(given.pages), dict[str, tuple[str, int]]()
-    filing.numbers.taken.update(
-        given.named,
-        (page.given for page in pages),
-        filter(None, map(row_number, given.lines)),
-        [markdown.read],
-    )
-    filing.reserved = {citation.fields.get("key", "").lower() for citation in given.citations}
-    works = [page for page in pages if page.is_work]
-    items: list[Page | Citation | tables.MapLine] = [
-        *works,
-        *given.citations,
-        *(page for page in pages if not page.is_work),
-        *given.lines,
-    ]
-    for done, item in enumerate(items):
-        progress(done, len(items))
-        place = item.path, getattr(item, "line", 1)
-        if cause := refused.get(place) or getattr(item, "problem", ""):
-            report.skip(*place, cause)
-        elif isinstance(item, Page):
-            markdown.file(item)
-            places[item.name] = place
-        elif isinstance(item, Citation):
-            fields = msgspec.to_builtins(item.fields)
-            if pdf := attached_pdf(
-                fields.get("extra", {}).get("file", ""), Path(item.path), filing.record.root
-            ):
-                fields["file"] = pdf
-            name, is_new, remark = filing.file_work(fields)
-            report.count(is_new)
-            report.guess(*place, item.guesses if is_new else [])
-            report.problems += [Line(*place, remark)] * bool(remark)
-            places.setdefault(name, place)
-        else:
-            places[file_row(filing, report, item)] = place
-    progress(len(items), len(items))
-    markdown.link_supersessions(pages)
-    linker = Linker(
-        filing, {Path(page.path).stem.lower(): page.name for page in pages if page.name}
-    )
-    from_pages = {page.name for page in pages}
-    for group in (filing.new, filing.fills, filing.updates):
-        for name, fields in list(group.items()):
-            model = filing.record.registry.model_of(name)
-            if name in places and (
-                name in from_pages
-                or fields.keys() & {"sections", "summary", "verdict", *Work.relations()}
-            ):
-                group[name] = linker.link(model, fields)
-                report.guess(*places[name], linker.guesses)
-                linker.guesses = []
-            if group is filing.new and "-" in fields.get("origin", "") and name in from_pages:
-                group[name] = with_value_marks(model, group[name])
-    report.placeholders = sorted(
-        (name for name, fields in filing.new.items() if "draft" in fields), key=ids.sort_key
-    )
-    return places
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf" and not path.is_dir()
+
+
+def _without_generated_pages(paths: list[Path], luria_records: list[LuriaRecord]) -> list[Path]:
+    """Replaces a folder that holds luria's entries with their files.
+
+    Its other Markdown files are pages that luria generates from the entries.
+    """
+    entry_files = []
+    for luria in luria_records:
+        entry_files += luria.entry_files
+
+    chosen = []
+    for path in paths:
+        inside = []
+        if path.is_dir():
+            folder = path.resolve()
+            for file in entry_files:
+                if file.is_relative_to(folder):
+                    # The report names a file by the path that the user typed.
+                    inside.append(path / file.relative_to(folder))
+        chosen += inside or [path]
+    return chosen

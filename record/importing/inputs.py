@@ -1,166 +1,226 @@
-"""Finding the files to import, telling each one's kind, and reading it."""
+"""Finding the files to import, telling the format of each, and reading it."""
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from record.formats import bibtex, csl, ris
 from record.formats.citation import Citation
-from record.importing import tables
-from record.importing.page import Page, read_page
+from record.importing.maps.lines import MapLine
+from record.importing.maps.papers import paper_citation
+from record.importing.maps.readers import read_csv, read_markdown_map, read_workbook
+from record.importing.pages.page import Page, read_page
+from record.importing.report import Progress
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES, IMPORT_BYTES, too_large
 from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_NOTES = (".md", ".markdown", ".txt")
-_KNOWN = (
-    *_WORKBOOKS,
-    *_NOTES,
-    ".bib",
-    ".bibtex",
-    ".biblatex",
-    ".ris",
-    ".nbib",
-    ".json",
-    ".csv",
-    ".tsv",
-)
-_OF_A_READING = frozenset(("citekey", "paper", "doi", "authors"))
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+_CSV_SUFFIXES = (".csv", ".tsv")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+_NOTE_SUFFIXES = (*_MARKDOWN_SUFFIXES, ".txt")
+_BIBLIOGRAPHY_SUFFIXES = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json")
+# Only these are taken from a folder. A file that the user names may have any suffix.
+_KNOWN_SUFFIXES = (*_WORKBOOK_SUFFIXES, *_CSV_SUFFIXES, *_NOTE_SUFFIXES, *_BIBLIOGRAPHY_SUFFIXES)
+
+_JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*")')
+_BIBTEX_ENTRY_START = re.compile(r"(?m)^\s{0,20}@\w+\s*[{(]")
+_NUMBERED_ID = re.compile(r"(?<![\w-])(?:LIT|NOTE|ROW)-\d+")
+# Front matter with one of these keys belongs to a reading, whatever tables follow it.
+_KEYS_OF_A_READING = frozenset(("citekey", "paper", "doi", "authors"))
+# A text file with a tab this near its start may be a table.
+_TAB_WITHIN = 500
+
+# How many files, and how many BibTeX entries, a process reads in one batch.
+_FILES_IN_A_BATCH = 50
+_ENTRIES_IN_A_BATCH = 100
 
 
 @dataclass
 class Input:
+    """What one file holds, or what all the files hold together."""
+
     citations: list[Citation] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
-    lines: list[tables.MapLine] = field(default_factory=list)
-    # Numbered ids that the text names, which no new entry may take.
-    named: set[str] = field(default_factory=set)
-    # BibTeX is read last and all together, since one file may hold another's strings.
-    bibtex: str = ""
+    map_lines: list[MapLine] = field(default_factory=list)
+    # The numbered ids that the text mentions. No new entry may be given one of these.
+    mentioned_ids: set[str] = field(default_factory=set)
+    # BibTeX is parsed last and all together, since one file may define another's strings.
+    unparsed_bibtex: str = ""
+
+    def extend(self, other: "Input") -> None:
+        self.citations += other.citations
+        self.pages += other.pages
+        self.map_lines += other.map_lines
+        self.mentioned_ids |= other.mentioned_ids
 
 
 def read_inputs(
-    paths: list[Path], root: Path, prefixes: ids.Prefixes, progress: Callable[[int, int], None]
+    paths: list[Path], *, root: Path, prefixes: ids.Prefixes, progress: Progress
 ) -> Input:
-    files = list(_files(paths, root))
-    places = {file: at for at, file in enumerate(files)}
-
-    def read(share: Sequence[Path]) -> list[tuple[str, Input]]:
-        found: list[tuple[str, Input]] = []
-        for file in share:
-            progress(places[file], len(files))
-            try:
-                found.append((str(file), _read(file, prefixes)))
-            except UnreadableError as error:
-                found.append(
-                    (str(file), Input([Citation(str(file), error.line, problem=str(error))]))
-                )
-        return found
-
-    inputs, given = dict(in_parallel(read, files, list[tuple[str, Input]], run=50)), Input()
-    bibs = {path: inputs[path].bibtex for path in map(str, files) if inputs[path].bibtex}
-    for citation in _read_bibtex(bibs, progress):
+    """A file that cannot be read gives one citation, whose `problem` says why."""
+    files = _find_files(paths, root)
+    inputs = _read_files(files, prefixes, progress)
+    for citation in _parse_bibtex(inputs, progress):
         inputs[citation.path].citations.append(citation)
-    for one in (inputs[str(file)] for file in files):
-        given.citations += one.citations
-        given.pages += one.pages
-        given.lines += one.lines
-        given.named |= one.named
-    return given
+    combined = Input()
+    for contents in inputs.values():
+        combined.extend(contents)
+    return combined
 
 
-def _read_bibtex(files: dict[str, str], progress: Callable[[int, int], None]) -> list[Citation]:
-    readers = list(bibtex.bibtex_readers(files))
-
-    def read(numbers: Sequence[int]) -> list[Citation]:
-        progress(numbers[0], len(readers))
-        return [readers[number]() for number in numbers]
-
-    return in_parallel(read, range(len(readers)), list[Citation], run=100)
-
-
-def _files(paths: list[Path], root: Path) -> Iterator[Path]:
-    seen = set[Path]()
+def _find_files(paths: list[Path], root: Path) -> list[Path]:
+    """The files that the paths stand for. A file that is reached in two ways is given once."""
+    by_real_path: dict[str, Path] = {}
     for path in paths:
-        found = [path] if not path.is_dir() else []
-        for folder, children, names in os.walk(path):
-            own = [root / "schemas", root / "templates"]
-            children[:] = sorted(
-                one
-                for one in children
-                if one[0] not in "._" and Path(folder, one).resolve() not in own
-            )
-            wanted = (
-                name
-                for name in sorted(names)
-                if name[0] not in "._~" and name.lower() != "readme.md"
-            )
-            found += [Path(folder, name) for name in wanted if name.lower().endswith(_KNOWN)]
-        if not found:
+        files = _files_in_folder(path, root) if path.is_dir() else [path]
+        if not files:
             raise RecordError(f"{path} holds nothing that can be imported")
-        for file in found:
-            if (real := Path(os.path.realpath(file))) not in seen:
-                seen.add(real)
-                yield file
+        for file in files:
+            by_real_path.setdefault(os.path.realpath(file), file)
+    return list(by_real_path.values())
 
 
-def _read(file: Path, prefixes: ids.Prefixes) -> Input:
+def _files_in_folder(top: Path, root: Path) -> list[Path]:
+    files = []
+    for folder, subfolders, names in os.walk(top):
+        # os.walk enters only the subfolders that are left in this list.
+        subfolders[:] = sorted(
+            name for name in subfolders if _is_searched(Path(folder, name), root)
+        )
+        files += [Path(folder, name) for name in sorted(names) if _is_importable(name)]
+    return files
+
+
+def _is_searched(folder: Path, root: Path) -> bool:
+    """Hidden folders are passed over, and so are the record's own schemas and templates."""
+    if folder.name.startswith((".", "_")):
+        return False
+    return folder.resolve() not in (root / "schemas", root / "templates")
+
+
+def _is_importable(file_name: str) -> bool:
+    name = file_name.lower()
+    if name.startswith((".", "_", "~")) or name == "readme.md":
+        return False
+    return name.endswith(_KNOWN_SUFFIXES)
+
+
+def _read_files(files: list[Path], prefixes: ids.Prefixes, progress: Progress) -> dict[str, Input]:
+    """What each file holds, by its path, in the order of the files."""
+    positions = {file: position for position, file in enumerate(files)}
+
+    def read_batch(batch: Sequence[Path]) -> list[tuple[str, Input]]:
+        results = []
+        for file in batch:
+            progress(positions[file], len(files))
+            try:
+                contents = _read_file(file, prefixes)
+            except UnreadableError as error:
+                failure = Citation(str(file), error.line, problem=str(error))
+                contents = Input(citations=[failure])
+            results.append((str(file), contents))
+        return results
+
+    results = in_parallel(read_batch, files, list[tuple[str, Input]], run=_FILES_IN_A_BATCH)
+    by_path = dict(results)
+    return {str(file): by_path[str(file)] for file in files}
+
+
+def _parse_bibtex(inputs: dict[str, Input], progress: Progress) -> list[Citation]:
+    texts = {}
+    for path, contents in inputs.items():
+        if contents.unparsed_bibtex:
+            texts[path] = contents.unparsed_bibtex
+    readers = list(bibtex.bibtex_readers(texts))
+
+    def read_batch(positions: Sequence[int]) -> list[Citation]:
+        progress(positions[0], len(readers))
+        return [readers[position]() for position in positions]
+
+    return in_parallel(read_batch, range(len(readers)), list[Citation], run=_ENTRIES_IN_A_BATCH)
+
+
+def _read_file(file: Path, prefixes: ids.Prefixes) -> Input:
     """Raises UnreadableError."""
-    path, suffix = str(file), file.suffix.lower()
     if not file.is_file():
         raise UnreadableError("this is not a regular file")
-    if suffix in _WORKBOOKS:
-        return _map(tables.read_workbook(path, read_bytes(file, IMPORT_BYTES)))
+    suffix = file.suffix.lower()
+    if suffix in _WORKBOOK_SUFFIXES:
+        data = read_bytes(file, IMPORT_BYTES)
+        return _from_table(read_workbook(str(file), data))
+
     text = read_text(file, IMPORT_BYTES)
-    if suffix in (".csv", ".tsv"):
-        return _map(tables.read_csv(path, text))
-    if suffix not in (".md", ".markdown"):
-        if re.match(r'\s*(?:\[\s*[{\]]|\{\s*")', text) or (suffix == ".json" and text.strip()):
-            return Input(list(csl.read_csl(path, text)))
-        if ris.MEDLINE_START.search(text):
-            return Input(list(ris.read_medline(path, text)))
-        if ris.RIS_START.search(text):
-            return Input(list(ris.read_ris(path, text)))
-        if re.search(r"(?m)^\s{0,20}@\w+\s*[{(]", text):
-            return Input(bibtex=text)
-    if suffix not in _NOTES:
-        raise UnreadableError(
-            "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map"
-        )
+    if suffix in _CSV_SUFFIXES:
+        return _from_table(read_csv(str(file), text))
+    if suffix not in _MARKDOWN_SUFFIXES and (bibliography := _read_bibliography(file, text)):
+        return bibliography
+    if suffix in _NOTE_SUFFIXES:
+        return _read_page_or_map(file, text, prefixes)
+    raise UnreadableError(
+        "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map"
+    )
+
+
+def _read_bibliography(file: Path, text: str) -> Input | None:
+    """Tells the format by the content, since exports often have the wrong suffix."""
+    path = str(file)
+    is_named_json = file.suffix.lower() == ".json"
+    if _JSON_START.match(text) or (is_named_json and text.strip()):
+        return Input(citations=list(csl.read_csl(path, text)))
+    if ris.MEDLINE_START.search(text):
+        return Input(citations=list(ris.read_medline(path, text)))
+    if ris.RIS_START.search(text):
+        return Input(citations=list(ris.read_ris(path, text)))
+    if _BIBTEX_ENTRY_START.search(text):
+        return Input(unparsed_bibtex=text)
+    return None
+
+
+def _read_page_or_map(file: Path, text: str, prefixes: ids.Prefixes) -> Input:
     if len(text) > ENTRY_BYTES:
         raise UnreadableError(too_large(ENTRY_BYTES))
+    path = str(file)
     page = read_page(path, text, prefixes)
-    if not (page.given or page.text.claims or _OF_A_READING & page.text.front.keys()):
-        is_tabbed = suffix == ".txt" and "\t" in text[:500]
-        if (
-            lines := tables.read_csv(path, text)
-            if is_tabbed
-            else tables.read_markdown_map(path, text)
-        ):
-            return _map(lines)
-    return Input(pages=[page], named=_named_in(text))
+    if not _is_surely_an_entry(page):
+        if file.suffix.lower() == ".txt" and "\t" in text[:_TAB_WITHIN]:
+            lines = read_csv(path, text)
+        else:
+            lines = read_markdown_map(path, text)
+        if lines:
+            return _from_table(lines)
+    return Input(pages=[page], mentioned_ids=_numbered_ids_in(text))
 
 
-def _map(lines: list[tables.MapLine]) -> Input:
+def _is_surely_an_entry(page: Page) -> bool:
+    if page.given_id or page.text.claims:
+        return True
+    return not _KEYS_OF_A_READING.isdisjoint(page.text.front)
+
+
+def _from_table(lines: list[MapLine]) -> Input:
+    """Each line of a table is either a paper or a row of a map."""
     if not lines:
         raise UnreadableError(
             "no rows were found under headings such as number, idea, verdict and citations"
         )
-    papers, lines = (
-        [tables.as_paper(one) for one in lines if one.is_of_papers],
-        [one for one in lines if not one.is_of_papers],
-    )
-    return Input(
-        papers,
-        lines=lines,
-        named=_named_in(" ".join(cell for line in lines for cell in line.cells.values())),
-    )
+    contents = Input()
+    for line in lines:
+        if line.is_paper:
+            contents.citations.append(paper_citation(line))
+        else:
+            contents.map_lines.append(line)
+            contents.mentioned_ids |= _numbered_ids_in(" ".join(line.cells.values()))
+    return contents
 
 
-def _named_in(text: str) -> set[str]:
-    return set(filter(None, map(ids.entry_id, re.findall(r"(?<![\w-])(?:LIT|NOTE|ROW)-\d+", text))))
+def _numbered_ids_in(text: str) -> set[str]:
+    entry_ids = set()
+    for typed in _NUMBERED_ID.findall(text):
+        if entry_id := ids.entry_id(typed):
+            entry_ids.add(entry_id)
+    return entry_ids

@@ -1,12 +1,14 @@
-"""Making the references in imported text resolve."""
+"""Turning the references in imported text into ids that resolve.
+
+A reference is a Markdown link to another file, a wikilink, a Pandoc citation, or a bare id.
+"""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from record.formats.citation import Fields
 from record.history.passages import change_between
-from record.importing.filing import Filing, slug_id
+from record.importing.filing import Filing, placeholder_id
 from record.model import ids, mentions
 from record.model.base import Model
 from record.model.entries import Entry, Note
@@ -15,160 +17,236 @@ from record.model.kinds import ITEM_KINDS
 from record.model.traits import PROSE, Trait
 from record.syntax.offsets import spliced
 
-_CODE_OR = r"(```.*?```|`[^`\n]*`)|"
+# The three patterns below match code first, so that a reference inside code is left alone.
+_CODE_OR = r"(?P<code>```.*?```|`[^`\n]*`)|"
+# [label](folder/stem.md#heading)
 _FILE_LINK = re.compile(
-    _CODE_OR
-    + r"\[([^\[\]\n]{1,300})\]\((?!https?:)<?(?:[^()\s]{0,300}/)?([^()/\s]{1,200})\.md(?:#[^()\s]{0,200})?>?\)",
+    _CODE_OR + r"\[(?P<label>[^\[\]\n]{1,300})\]"
+    r"\((?!https?:)<?(?:[^()\s]{0,300}/)?(?P<stem>[^()/\s]{1,200})\.md(?:#[^()\s]{0,200})?>?\)",
     re.S,
 )
+# [[target#heading|label]], but not an embedded file, which starts with an exclamation mark.
 _WIKILINK = re.compile(
-    _CODE_OR + r"(?<!!)\[\[([^\[\]|#\n]{1,300})(#[^\[\]|\n]{0,300})?(?:\|([^\[\]\n]{0,300}))?\]\]",
+    _CODE_OR + r"(?<!!)\[\[(?P<target>[^\[\]|#\n]{1,300})"
+    r"(?P<heading>#[^\[\]|\n]{0,300})?(?:\|(?P<label>[^\[\]\n]{0,300}))?\]\]",
     re.S,
 )
-_CITATIONS = re.compile(_CODE_OR + r"\[[^\[\]\n]{0,200}(?<![\w.])@[^\[\]]{1,600}\](?!\()", re.S)
+# [see @vale2019, p. 3; @orsk2001]
+_PANDOC_CITATION = re.compile(
+    _CODE_OR + r"\[[^\[\]\n]{0,200}(?<![\w.])@[^\[\]]{1,600}\](?!\()", re.S
+)
+# One key in a Pandoc citation: @{key} in the first group, or @key in the second.
 CITED_KEY = re.compile(r"(?<![\w.\\/])@(?:\{([^{}\s]+)\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))")
-_IMPORTED: list[type[Model]] = [Note, *Note.nested().values(), Part]
-_PROSE = frozenset(spec.name for model in _IMPORTED for spec in model.fields_with(PROSE))
+_LIKE_AN_ID = re.compile(r"[A-Z]+-\w+")
+
+
+def _prose_field_names() -> frozenset[str]:
+    models: list[type[Model]] = [Note, *Note.nested().values(), Part]
+    names: set[str] = set()
+    for model in models:
+        names.update(spec.name for spec in model.fields_with(PROSE))
+    return frozenset(names)
+
+
+# The built-in fields that hold prose, in an entry or in one of its items.
+_PROSE_FIELDS = _prose_field_names()
 
 
 class Linker:
-    def __init__(self, filing: Filing, files: dict[str, str]) -> None:
-        """`files` gives the id of each imported file, by its name in lower case."""
-        self.filing, self.files = filing, files
-        self._prefixes = filing.record.registry.prefixes
-        self.guesses: list[str] = []
+    def __init__(self, filing: Filing, ids_by_file_name: dict[str, str]) -> None:
+        """`ids_by_file_name` has each imported page's id, under its file's stem in lower case."""
+        self._filing = filing
+        self._ids_by_file_name = ids_by_file_name
+        self._registry = filing.record.registry
+        self._guesses: list[str] = []
 
-    def link(self, model: type[Entry], fields: Fields) -> Fields:
-        """The same fields, with links as ids, and a placeholder made for each entry that is missing."""
-        linked: Fields = self._each_text(fields, self._linked)
-        for spec in (
-            one
-            for one in model.fields_with(PROSE)
-            if one.has(Trait.DECLARED) and one.name in fields
-        ):
-            linked[spec.name] = self._each_text(fields[spec.name], self._linked, is_prose=True)
-        _place_remarks(linked)
-        if "title" in fields and "title" in model.fields() and model.fields()["title"].has(PROSE):
-            linked["title"] = self._mentions(fields["title"])
-        lists = (key for key in model.link_fields() if isinstance(fields.get(key), list))
-        named = [
-            ref for key in lists for ref in fields[key] if ids.entry_id(ref, model.PREFIXES) == ref
-        ]
-        named += [one["source"] for one in fields.get("corrections", ()) if "source" in one]
-        for name in (*named, *(f"ROW-{bearing['row']}" for bearing in fields.get("bearings", ()))):
-            self.filing.placeholder(name)
+    def link(self, model: type[Entry], fields: Fields) -> tuple[Fields, list[str]]:
+        """Returns a copy of the fields with references as ids, and what was guessed in that.
+
+        Each entry that is referred to and does not exist gets a placeholder.
+        """
+        self._guesses = []
+        linked: Fields = self._link_value(fields, is_prose=False)
+        for spec in model.fields_with(PROSE):
+            if spec.has(Trait.DECLARED) and spec.name in fields:
+                linked[spec.name] = self._link_value(fields[spec.name], is_prose=True)
+        # This follows the linking, since a correction must quote the text as it will be written.
+        _record_paragraphs_as_inserted(linked)
+
+        title_spec = model.fields().get("title")
+        if "title" in fields and title_spec and title_spec.has(PROSE):
+            linked["title"] = self._resolve_mentions(fields["title"])
+        for entry_id in _linked_entry_ids(model, fields):
+            self._filing.resolve_or_add_placeholder(entry_id)
+        return linked, self._guesses
+
+    def _link_value(self, value: Any, *, is_prose: bool) -> Any:
+        """Links all the prose in a value, however deep it lies."""
+        if isinstance(value, dict):
+            return self._link_mapping(value, is_prose=is_prose)
+        if isinstance(value, list):
+            return [self._link_value(element, is_prose=is_prose) for element in value]
+        if is_prose and isinstance(value, str):
+            return self._resolve_mentions(self._links_as_ids(value))
+        return value
+
+    def _link_mapping(self, mapping: Fields, *, is_prose: bool) -> Fields:
+        linked = {}
+        for key, value in mapping.items():
+            # `extra` is kept as it came. Within prose, that key is only a section's heading.
+            if key == "extra" and not is_prose:
+                linked[key] = value
+            else:
+                linked[key] = self._link_value(value, is_prose=is_prose or key in _PROSE_FIELDS)
         return linked
 
-    def _linked(self, text: str) -> str:
-        return self._mentions(self._as_ids(text))
+    def _links_as_ids(self, text: str) -> str:
+        if "[" not in text:
+            return text
+        text = _FILE_LINK.sub(self._replace_file_link, text)
+        text = _WIKILINK.sub(self._replace_wikilink, text)
+        return _PANDOC_CITATION.sub(self._replace_citation, text)
 
-    def _each_text(self, value: Any, change: Callable[[str], str], is_prose: bool = False) -> Any:
-        if isinstance(value, dict):
-            return {
-                key: one
-                if key == "extra" and not is_prose
-                else self._each_text(one, change, is_prose or key in _PROSE)
-                for key, one in value.items()
-            }
-        if isinstance(value, list):
-            return [self._each_text(one, change, is_prose) for one in value]
-        return change(value) if is_prose and isinstance(value, str) else value
+    def _replace_file_link(self, link: re.Match[str]) -> str:
+        if link["code"]:
+            return link[0]
+        label = link["label"]
+        stem = link["stem"]
+        entry_id = ids.entry_id(stem, self._registry.prefixes)
+        if not entry_id:
+            entry_id = self._ids_by_file_name.get(stem.lower().replace("%20", " "))
+        if entry_id:
+            return self._label_with_id(label, entry_id)
+        # The link leads nowhere here, and its address says nothing that its label does not.
+        if label == stem:
+            return label
+        return link[0]
 
-    def _as_ids(self, text: str) -> str:
-        def named(words: str, name: str) -> str:
-            return (
-                words
-                if name
-                in (ids.entry_id(one, self._prefixes) for one in re.findall(r"[A-Z]+-\w+", words))
-                else f"{words} ({name})"
-            )
+    def _replace_wikilink(self, link: re.Match[str]) -> str:
+        if link["code"]:
+            return link[0]
+        file_name = link["target"].strip().rpartition("/")[2]
+        target = file_name.removesuffix(".md")
+        entry_id = self._wikilink_target_id(target)
+        if not entry_id:
+            return link[0]
+        label = link["label"] or target + (link["heading"] or "")
+        return self._label_with_id(label.lstrip("@"), entry_id)
 
-        def file_link(match: re.Match[str]) -> str:
-            name = match[2] and (
-                ids.entry_id(match[3], self._prefixes)
-                or self.files.get(match[3].lower().replace("%20", " "))
-            )
-            return (
-                named(match[2], name)
-                if name
-                else match[2]
-                if match[2] and match[2] == match[3]
-                else match[0]
-            )
+    def _wikilink_target_id(self, target: str) -> str | None:
+        """A wikilink names an imported file, an id, or a citation key, in that order."""
+        if not target:
+            return None
+        if entry_id := self._ids_by_file_name.get(target.lower()):
+            return entry_id
+        if entry_id := ids.entry_id(target, self._registry.prefixes):
+            return entry_id
+        if target.startswith("@"):
+            return self._cited_work(target.removeprefix("@"))
+        return self._filing.catalogue.find_by_key(target)
 
-        def wikilink(match: re.Match[str]) -> str:
-            target = (match[2] or "").strip().rpartition("/")[2].removesuffix(".md")
-            name = target and (
-                self.files.get(target.lower())
-                or ids.entry_id(target, self._prefixes)
-                or self._by_key(target)
-            )
-            return (
-                named((match[4] or target + (match[3] or "")).lstrip("@"), name)
-                if name
-                else match[0]
-            )
+    def _replace_citation(self, citation: re.Match[str]) -> str:
+        if citation["code"]:
+            return citation[0]
+        return CITED_KEY.sub(lambda key: self._cited_work(key[1] or key[2]), citation[0])
 
-        def citations(match: re.Match[str]) -> str:
-            return match[1] or CITED_KEY.sub(
-                lambda key: self._by_key(f"@{key[1] or key[2]}"), match[0]
-            )
+    def _cited_work(self, key: str) -> str:
+        """The id of the work with this key, or of a placeholder that waits for it."""
+        if work_id := self._filing.catalogue.find_by_key(key):
+            return work_id
+        return self._filing.resolve_or_add_placeholder(placeholder_id(key))
 
-        if "[" in text:
-            text = _CITATIONS.sub(
-                citations, _WIKILINK.sub(wikilink, _FILE_LINK.sub(file_link, text))
-            )
-        return text
+    def _label_with_id(self, label: str, entry_id: str) -> str:
+        """A link's label, followed by the id unless the label already mentions it."""
+        for word in _LIKE_AN_ID.findall(label):
+            if ids.entry_id(word, self._registry.prefixes) == entry_id:
+                return label
+        return f"{label} ({entry_id})"
 
-    def _by_key(self, typed: str) -> str:
-        """A key marked with @ that names no work yet gets a placeholder."""
-        key = typed.removeprefix("@")
-        return self.filing.keys.get(key.lower()) or (
-            self.filing.placeholder(slug_id(key)) if key != typed else ""
-        )
+    def _resolve_mentions(self, text: str) -> str:
+        """Makes every id in the text resolve, since one that does not is an error."""
+        replacements = []
+        for start, end in mentions.spans(text, self._registry.prefixes):
+            dangling = self._dangling_item(text[start:end])
+            if not dangling:
+                continue
+            # An item can have no placeholder, so "NOTE-4.C9" becomes "NOTE-4 (C9)".
+            ref, length = dangling
+            ref_end = start + length
+            item = re.split(r"[. ]", text[start:ref_end])[-1]
+            separator = ref_end - len(item) - 1
+            replacements.append((separator, ref_end, f" ({item})"))
+            entry_id = ids.entry_of(ref)
+            self._guesses.append(f"there is no {ref}, so the mention links to {entry_id} alone")
+        return spliced(text, replacements)
 
-    def _mentions(self, text: str) -> str:
-        registry, changes = self.filing.record.registry, []
-        for start, end in mentions.spans(text, registry.prefixes):
-            for ref, length, must_exist in mentions.readings(text[start:end], registry):
-                entry, item = ids.entry_of(ref), ids.name_of(ref)
-                if ids.is_remote(ref) or (not item and self.filing.resolve(entry)):
-                    break
-                if must_exist and ids.prefix_of(ref) in ids.BUILT_IN:
-                    name = self.filing.placeholder(entry)
-                    if item and not self._holds(name, item):
-                        at = (
-                            start
-                            + length
-                            - len(re.split(r"[. ]", text[start : start + length])[-1])
-                        )
-                        changes.append((at - 1, start + length, f" ({text[at : start + length]})"))
-                        self.guesses.append(
-                            f"there is no {ref}, so the mention links to {entry} alone"
-                        )
-                    break
-        return spliced(text, changes)
+    def _dangling_item(self, mention: str) -> tuple[str, int] | None:
+        """Gives the mentioned entry a placeholder if it needs one.
 
-    def _holds(self, name: str, item: str) -> bool:
-        if name in self.filing.new:
-            return any(
-                one["id"] == item
-                for kind in ITEM_KINDS
-                for one in self.filing.new[name].get(kind.key, ())
-            )
-        return item in self.filing.record.outlines[name].items
+        If the mention is of an item that the entry lacks, returns its id and its typed length.
+        """
+        for ref, length, must_exist in mentions.readings(mention, self._registry):
+            entry_id = ids.entry_of(ref)
+            item_id = ids.name_of(ref)
+            if ids.is_remote(ref):
+                return None
+            if not item_id and self._filing.resolve(entry_id):
+                return None
+            if must_exist and ids.prefix_of(ref) in ids.BUILT_IN:
+                entry_id = self._filing.resolve_or_add_placeholder(entry_id)
+                if item_id and not self._has_item(entry_id, item_id):
+                    return ref, length
+                return None
+        return None
+
+    def _has_item(self, entry_id: str, item_id: str) -> bool:
+        if entry_id not in self._filing.new:
+            return item_id in self._filing.record.outlines[entry_id].items
+        fields = self._filing.new[entry_id]
+        for kind in ITEM_KINDS:
+            if any(item["id"] == item_id for item in fields.get(kind.key, ())):
+                return True
+        return False
 
 
-def _place_remarks(fields: Fields) -> None:
-    """A correction paragraph that stays in its section is recorded as inserted, so that earlier days lack it."""
-    texts = list(fields.get("sections", {}).values())
+def _linked_entry_ids(model: type[Entry], fields: Fields) -> list[str]:
+    """The entries that are named in link fields, as corrections' sources, and by bearings."""
+    entry_ids = []
+    for name in model.link_fields():
+        refs = fields.get(name)
+        if isinstance(refs, list):
+            entry_ids += [ref for ref in refs if ids.entry_id(ref, model.PREFIXES) == ref]
+    for correction in fields.get("corrections", ()):
+        if "source" in correction:
+            entry_ids.append(correction["source"])
+    for bearing in fields.get("bearings", ()):
+        entry_ids.append(f"ROW-{bearing['row']}")
+    return entry_ids
+
+
+def _record_paragraphs_as_inserted(fields: Fields) -> None:
+    """Records each correction paragraph that stays in its section as an insertion.
+
+    The section then lacks the paragraph on any day before the correction. Such a correction
+    arrives with its paragraph as `now`.
+    """
+    # Each section's text, with the paragraphs of the later corrections taken out.
+    earlier_texts = dict(fields.get("sections", {}))
     for correction in reversed(fields.get("corrections", [])):
         paragraph = correction.pop("now", "")
-        for index, text in enumerate(texts if paragraph else ()):
-            heading = list(fields["sections"])[index]
-            if paragraph in text and correction["target"].removeprefix(
-                "section-"
-            ) == ids.heading_slug(heading).removeprefix("section-"):
-                texts[index] = text.replace(f"{paragraph}\n\n", "", 1)
-                correction.update(change_between(texts[index], text), why=correction.pop("why"))
+        if not paragraph:
+            continue
+        for heading, text in earlier_texts.items():
+            if paragraph in text and _targets_section(correction, heading):
+                before = text.replace(f"{paragraph}\n\n", "", 1)
+                earlier_texts[heading] = before
+                # `why` is put back after the change, so that it comes last in the file.
+                why = correction.pop("why")
+                correction.update(change_between(before, text), why=why)
                 break
+
+
+def _targets_section(correction: Fields, heading: str) -> bool:
+    # A section's name gains this prefix where its slug is the name of a field or an item.
+    target: str = correction["target"].removeprefix("section-")
+    return target == ids.heading_slug(heading).removeprefix("section-")

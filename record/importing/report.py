@@ -1,12 +1,25 @@
-"""What an import did."""
+"""What an import did, as data. `wording` turns it into lines for a terminal."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from record.text.plain import listing
+from record.importing import wording
+
+# Called as a long job goes on, with the number of steps done and the number in all.
+Progress = Callable[[int, int], None]
 
 
-class Line(NamedTuple):
+class Location(NamedTuple):
+    """A place in an imported file. What concerns the whole file is put on its first line."""
+
+    path: str
+    line: int = 1
+
+
+class Message(NamedTuple):
+    """Something that the import has to say about a place in an imported file."""
+
     path: str
     line: int
     message: str
@@ -17,55 +30,55 @@ class Report:
     added: int = 0
     matched: int = 0
     skipped: int = 0
-    # Each skip, and whatever else needs the owner's eye.
-    problems: list[Line] = field(default_factory=list)
-    guessed: list[Line] = field(default_factory=list)
+    # Each skip, and anything else that the user should look at.
+    problems: list[Message] = field(default_factory=list)
+    guessed: list[Message] = field(default_factory=list)
     # What became of each PDF.
-    filed: list[Line] = field(default_factory=list)
+    filed: list[Message] = field(default_factory=list)
+    # The ids of the entries that took changes from their sources.
     updated: list[str] = field(default_factory=list)
-    # Values that both the source and the record changed.
-    left: list[Line] = field(default_factory=list)
+    # Values that were left as they are, because both the source and the record changed them.
+    left: list[Message] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
 
-    def count(self, is_new: bool) -> None:
-        self.added += is_new
-        self.matched += not is_new
+    def count(self, *, is_new: bool) -> None:
+        """Counts one entry as added, or as matched with one that the record holds."""
+        if is_new:
+            self.added += 1
+        else:
+            self.matched += 1
 
-    def skip(self, path: str, line: int, cause: str) -> None:
+    def skip(self, location: Location, cause: str) -> None:
         self.skipped += 1
-        self.problems.append(Line(path, line, f"skipped: {cause}"))
+        self.add_problem(location, f"skipped: {cause}")
 
-    def guess(self, path: str, line: int, guesses: list[str]) -> None:
-        self.guessed += [Line(path, line, guess) for guess in dict.fromkeys(guesses)]
+    def add_problem(self, location: Location, problem: str) -> None:
+        self.problems.append(Message(*location, problem))
+
+    def add_guesses(self, location: Location, guesses: Iterable[str]) -> None:
+        """A guess that was made several times at one location is reported once."""
+        for guess in dict.fromkeys(guesses):
+            self.guessed.append(Message(*location, guess))
+
+    def all_problems(self) -> list[Message]:
+        """The problems and the values that were left, by file and line."""
+        return sorted(self.problems + self.left)
 
     def as_json(self) -> dict[str, Any]:
-        remarks = {
-            key: [one._asdict() for one in sorted(getattr(self, key))]
-            for key in ("guessed", "filed")
-        }
         return {
             "added": self.added,
             "matched": self.matched,
             "skipped": self.skipped,
-            **remarks,
-            "problems": [one._asdict() for one in sorted([*self.problems, *self.left])],
+            "guessed": _as_objects(sorted(self.guessed)),
+            "filed": _as_objects(sorted(self.filed)),
+            "problems": _as_objects(self.all_problems()),
             "updated": self.updated,
             "placeholders": self.placeholders,
         }
 
     def lines(self) -> list[str]:
-        places: dict[str, list[str]] = {}
-        for one in sorted(self.guessed):
-            places.setdefault(one.message, []).append(f"{one.path}:{one.line}")
-        return [
-            *(f"{listing(found, most=4)}: guessed: {message}" for message, found in places.items()),
-            *[f"Placeholders, for a later import to fill: {', '.join(self.placeholders)}"]
-            * bool(self.placeholders),
-            *(
-                f"{one.path}:{one.line}: {one.message}"
-                for one in sorted([*self.problems, *self.left])
-            ),
-            *[f"Updated {listing(self.updated)}."] * bool(self.updated),
-            *(f"{one.path}: {one.message}" for one in self.filed),
-            f"{self.added:,} added, {self.matched:,} matched, {self.skipped:,} skipped",
-        ]
+        return wording.report_lines(self)
+
+
+def _as_objects(messages: list[Message]) -> list[dict[str, Any]]:
+    return [message._asdict() for message in messages]

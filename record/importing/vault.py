@@ -1,13 +1,12 @@
-"""The whole record out to an Obsidian vault, and in again."""
+"""Exporting the whole record as an Obsidian vault, and importing such a vault again."""
 
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from record.engine.entryfile import read_entry
 from record.engine.snapshot import Snapshot
 from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, is_as_written
 from record.history.merge.files import merge_settings
-from record.importing.report import Report
+from record.importing.report import Location, Progress, Report
 from record.model import ids
 from record.model.entries import Entry
 from record.model.errors import RecordError
@@ -18,93 +17,133 @@ from record.store.files import SETTINGS, is_entry_path
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
 from record.text.plain import listing
 
-Progress = Callable[[int, int], None]
-
 
 def is_vault(path: Path) -> bool:
+    """Whether this is a folder that `export_vault` wrote."""
     return (path / SETTINGS_FILE).is_file()
 
 
 def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
-    """Returns the number of entries. A file that has been edited in the vault is never replaced."""
-    if damaged := [
-        path
-        for path, source in record.files.items()
-        if source.outline.damaged or record.by_id.get(source.id) is not source
-    ]:
-        raise RecordError(
-            f"nothing was written, since there are errors in {listing(damaged)}; run `record validate`"
-        )
+    """Returns the number of entries. A page that was edited in the vault is never replaced."""
+    _refuse_if_damaged(record)
     if folder.resolve().is_relative_to(record.root / "notes"):
         raise RecordError("notes/ holds the record itself; write the vault to another folder")
-    files = {folder / SETTINGS_FILE: record.settings_text or b"format: 1\n"}
 
-    def resolve(mention: str) -> tuple[str, int] | None:
-        found = record.resolve_mention(mention)
-        return found if found and not ids.is_remote(found[0]) else None
-
-    for done, (name, source) in enumerate(record.by_id.items()):
-        progress(done, len(record.by_id))
-        path = folder / PurePosixPath(source.path).relative_to("notes").with_name(f"{name}.md")
-        files[path] = as_markdown(record.entry(name), record.read(source), resolve).encode(
-            errors="replace"
-        )
-    untouched = {
-        path for path in _pages(folder) if is_as_written(path.read_text("utf-8", "replace"))
-    }
-    if edited := [
-        str(path)
-        for path in files
-        if path.suffix == ".md" and path.exists() and path not in untouched
-    ]:
+    pages = _render_pages(record, folder, progress)
+    unedited = {path for path in _pages_in(folder) if _is_unedited(path)}
+    edited = [str(path) for path in pages if path.exists() and path not in unedited]
+    if edited:
         raise RecordError(
-            f"nothing was written, since that would replace edits in {listing(edited)}; choose another folder"
+            f"nothing was written, since that would replace edits in {listing(edited)}; "
+            "choose another folder"
         )
-    write_all(files)
-    for outdated in untouched - files.keys():
+
+    settings = record.settings_text or b"format: 1\n"
+    write_all({folder / SETTINGS_FILE: settings, **pages})
+    for outdated in unedited - pages.keys():
         outdated.unlink()
     return len(record.by_id)
 
 
-def import_vault(work: Transaction, folder: Path, report: Report, progress: Progress) -> None:
-    theirs, ours = read_bytes(folder / SETTINGS_FILE, ENTRY_BYTES), work.record.settings_text
-    if theirs != ours:
-        work.declare(
-            merge_settings(SETTINGS, (None, ours, theirs)).data
-            if work.record.files and ours
-            else theirs
-        )
-    record, pages = work.settle(), _pages(folder)
-
-    def model_of(typed: str) -> type[Entry] | None:
-        name = ids.entry_id(typed, record.registry.prefixes)
-        return record.registry.model_of(name) if name else None
-
-    for done, path in enumerate(pages):
+def import_vault(
+    transaction: Transaction, folder: Path, report: Report, progress: Progress
+) -> None:
+    """Adds the entries that the record lacks. One that it holds is never changed."""
+    _import_settings(transaction, folder)
+    record = transaction.settle()
+    pages = _pages_in(folder)
+    for done, page in enumerate(pages):
         progress(done, len(pages))
+        location = Location(str(page))
         try:
-            data = as_yaml(str(path), read_text(path, ENTRY_BYTES), model_of)
+            data = _page_as_yaml(record, page)
         except (UnreadableError, RecordError) as error:
-            report.skip(str(path), 1, str(error))
+            report.skip(location, str(error))
             continue
+
         entry = read_entry(data, record.registry).entry
-        held = record.resolve(entry.id) if entry else None
-        if held and record.entry(held) != entry:
-            report.skip(
-                str(path),
-                1,
-                f"{held} is already in this record, and differs; make the change there",
-            )
+        held_id = record.resolve(entry.id) if entry else None
+        if held_id and record.entry(held_id) != entry:
+            cause = f"{held_id} is already in this record, and differs; make the change there"
+            report.skip(location, cause)
             continue
-        report.count(not held)
-        place = f"notes/{path.relative_to(folder).with_suffix('.yaml').as_posix()}"
-        if entry and not held:
-            work.create(entry.id, data, place * is_entry_path(place))
+        report.count(is_new=not held_id)
+        if entry and not held_id:
+            transaction.create(entry.id, data, _path_in_record(page.relative_to(folder)))
 
 
-def _pages(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*.md")
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+def _refuse_if_damaged(record: Snapshot) -> None:
+    """The vault would lack part of a damaged file, and all of a file whose id another has."""
+    damaged = []
+    for path, source in record.files.items():
+        is_shadowed = record.by_id.get(source.id) is not source
+        if source.outline.damaged or is_shadowed:
+            damaged.append(path)
+    if damaged:
+        raise RecordError(
+            f"nothing was written, since there are errors in {listing(damaged)}; "
+            "run `record validate`"
+        )
+
+
+def _render_pages(record: Snapshot, folder: Path, progress: Progress) -> dict[Path, bytes]:
+    """A page for each entry. It is named by the id, so that wikilinks find it."""
+
+    def resolve_locally(mention: str) -> tuple[str, int] | None:
+        resolved = record.resolve_mention(mention)
+        if not resolved or ids.is_remote(resolved[0]):
+            return None
+        return resolved
+
+    pages = {}
+    for done, (entry_id, source) in enumerate(record.by_id.items()):
+        progress(done, len(record.by_id))
+        subfolder = PurePosixPath(source.path).relative_to("notes").parent
+        text = as_markdown(record.entry(entry_id), record.read(source), resolve_locally)
+        pages[folder / subfolder / f"{entry_id}.md"] = text.encode(errors="replace")
+    return pages
+
+
+def _is_unedited(page: Path) -> bool:
+    return is_as_written(page.read_text("utf-8", errors="replace"))
+
+
+def _import_settings(transaction: Transaction, folder: Path) -> None:
+    """An empty record takes the vault's settings. Any other merges them with its own."""
+    theirs = read_bytes(folder / SETTINGS_FILE, ENTRY_BYTES)
+    ours = transaction.record.settings_text
+    if theirs == ours:
+        return
+    if transaction.record.files and ours:
+        merged = merge_settings(SETTINGS, (None, ours, theirs))
+        transaction.declare(merged.data)
+    else:
+        transaction.declare(theirs)
+
+
+def _page_as_yaml(record: Snapshot, page: Path) -> bytes:
+    def model_of(typed_id: str) -> type[Entry] | None:
+        entry_id = ids.entry_id(typed_id, record.registry.prefixes)
+        if not entry_id:
+            return None
+        return record.registry.model_of(entry_id)
+
+    return as_yaml(str(page), read_text(page, ENTRY_BYTES), model_of)
+
+
+def _path_in_record(page: Path) -> str:
+    """The page's place under notes/. It is empty, for the usual place, if no entry can be there."""
+    path = "notes/" + page.with_suffix(".yaml").as_posix()
+    if is_entry_path(path):
+        return path
+    return ""
+
+
+def _pages_in(folder: Path) -> list[Path]:
+    """The vault's pages, but for those in hidden folders such as Obsidian's bin."""
+    pages = []
+    for path in folder.rglob("*.md"):
+        parts = path.relative_to(folder).parts
+        if not any(part.startswith(".") for part in parts):
+            pages.append(path)
+    return sorted(pages)

@@ -1,188 +1,227 @@
-"""`record add`."""
+"""`record add`: fetching works by their identifiers, and then filing them."""
 
 import contextlib
 import re
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
-from record.importing.filing import Filing, work_outline
-from record.lookup.client import Client, ServiceError
+from record.importing.catalogue import work_outline
+from record.importing.filing import Filing
+from record.importing.report import Progress
+from record.importing.works import file_work, fill_work, find_held_work
+from record.lookup import wording
+from record.lookup.arxiv import arxiv_batches, look_up_preprints
+from record.lookup.client import Client
+from record.lookup.crossref import look_up_doi
 from record.lookup.notices import new_notices
-from record.lookup.services import ARXIV_BATCH, Found, by_arxiv, by_doi
+from record.lookup.replies import Reply
+from record.lookup.services import ServiceError
 from record.model import identifiers
 from record.model.entries import Work
 from record.model.errors import UsageError
 from record.operations.transaction import Transaction
 from record.text.plain import shorten
 
-# The address ends in a version, which is no part of the DOI.
-_BIORXIV = re.compile(r"(?:bio|med)rxiv\.org/content/(10\.\d+/[\d.]*\d)")
-_REPLIES_LAST = 3600
+# A bioRxiv address ends in a version, which is no part of the DOI.
+_DOI_IN_BIORXIV_ADDRESS = re.compile(r"(?:bio|med)rxiv\.org/content/(10\.\d+/[\d.]*\d)")
+# A publisher's address often holds the DOI, with the name of a view after it.
+_DOI_IN_ADDRESS = re.compile(
+    r"/(10\.\d{4,9}/[^?#]+?)(?:/(?:full|abstract|pdf|epdf|meta)|\.pdf)?/?(?:[?#]|$)"
+)
+# A cached reply is used for this many seconds.
+_REPLY_LIFETIME = 3600
+
+
+class _Identifier(NamedTuple):
+    # The field of a work that holds it: `doi` or `arxiv`.
+    field: str
+    value: str
 
 
 @dataclass
 class Fetched:
-    # By the identifier, in the order given.
-    works: dict[str, Found] = field(default_factory=dict)
+    # The reply for each identifier, in the order in which they were given.
+    works: dict[str, Reply] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     interrupted: bool = False
 
 
+class AddedWork(NamedTuple):
+    # The identifier that it was asked for by.
+    given: str
+    id: str
+    new: bool
+    key: str
+    title: str
+    remarks: list[str]
+
+
 @dataclass
 class Added:
-    works: list[dict[str, Any]]
+    works: list[AddedWork]
     problems: list[str]
 
     def as_json(self) -> dict[str, Any]:
-        added = sum(work["new"] for work in self.works)
+        new_works = [work for work in self.works if work.new]
         return {
-            "added": added,
-            "matched": len(self.works) - added,
-            "works": self.works,
+            "added": len(new_works),
+            "matched": len(self.works) - len(new_works),
+            "works": [work._asdict() for work in self.works],
             "problems": self.problems,
         }
 
     def lines(self) -> list[str]:
-        return [
-            f"{work['id']}  {'added' if work['new'] else 'already held'}  {work['key']}  {shorten(work['title'], 80)}"
-            + "".join(f"\n  {remark}" for remark in work["remarks"])
-            for work in self.works
-        ]
+        return wording.added_lines(self)
 
 
-def fetch_works(
-    record: Snapshot, given: list[str], progress: Callable[[int, int], None]
-) -> Fetched:
-    wanted = dict(_identifier(text) for text in given)
-    held = {
-        key
-        for work in record.works()
-        if work.title
-        for key in identifiers.identities(work.doi, work.arxiv)
-    }
-    found: dict[str, Found | None] = {
-        value: Found({kind: value})
-        for value, kind in wanted.items()
-        if held.intersection(
-            identifiers.identities(*((value, "") if kind == "doi" else ("", value)))
-        )
-    }
-    numbers = [value for value, kind in wanted.items() if kind == "arxiv" and value not in found]
-    batches = [[value] for value, kind in wanted.items() if kind == "doi" and value not in found]
-    batches += [
-        numbers[start : start + ARXIV_BATCH] for start in range(0, len(numbers), ARXIV_BATCH)
-    ]
-    client, fetched = Client(record.cache, fresh_since=time.time() - _REPLIES_LAST), Fetched()
+def fetch_works(record: Snapshot, given: list[str], progress: Progress) -> Fetched:
+    """Looks up each DOI, arXiv id or address. After Ctrl-C it returns what it has so far."""
+    wanted = list(dict.fromkeys(_read_identifier(text) for text in given))
+    # The reply for each identifier that has been settled, or None if no service knows it.
+    replies = _replies_for_held_works(record, wanted)
+    unsettled = [identifier for identifier in wanted if identifier not in replies]
+
+    client = Client(record.cache, fresh_since=time.time() - _REPLY_LIFETIME)
+    fetched = Fetched()
     try:
-        for batch in batches:
-            progress(len(found), len(wanted))
+        for batch in _batches(unsettled):
+            progress(len(replies), len(wanted))
             try:
-                replies = (
-                    by_arxiv(client, batch)
-                    if wanted[batch[0]] == "arxiv"
-                    else {batch[0]: by_doi(client, batch[0])}
-                )
-                found |= {value: replies.get(value) for value in batch}
+                replies |= _look_up(client, batch)
             except ServiceError as error:
-                fetched.problems.append(f"could not look up {', '.join(batch)}: {error}")
+                values = ", ".join(identifier.value for identifier in batch)
+                fetched.problems.append(f"could not look up {values}: {error}")
     except KeyboardInterrupt:
         fetched.interrupted = True
     progress(len(wanted), len(wanted))
     client.finish()
-    for value in filter(found.__contains__, wanted):
-        if reply := found[value]:
-            fetched.works[value] = reply
-        else:
-            fetched.problems.append(
-                f"{value} was not found at {'arXiv' if wanted[value] == 'arxiv' else 'Crossref or doi.org'}; check it"
-            )
+
+    for identifier in wanted:
+        if reply := replies.get(identifier):
+            fetched.works[identifier.value] = reply
+        elif identifier in replies:
+            service = "arXiv" if identifier.field == "arxiv" else "Crossref or doi.org"
+            fetched.problems.append(f"{identifier.value} was not found at {service}; check it")
     return fetched
 
 
 @dataclass(frozen=True)
 class FileWorks:
+    """The operation that files what `fetch_works` fetched."""
+
     fetched: Fetched
 
-    def apply(self, work: Transaction) -> Added:
-        return _file_works(work, self.fetched)
+    def apply(self, transaction: Transaction) -> Added:
+        filing = Filing(transaction)
+        works = []
+        notices_of_held_works = {}
+        for given, reply in self.fetched.works.items():
+            work_id, is_new = _file_or_fill(filing, reply.fields)
+            reported = reply.notices or []
+            if work_id in filing.new:
+                notices = new_notices(None, reported, transaction.date)
+                if notices:
+                    filing.new[work_id]["notices"] = notices
+            else:
+                held = transaction.record.get(Work, work_id)
+                notices = new_notices(held, reported, transaction.date)
+                notices_of_held_works[work_id] = notices
+
+            outline = filing.catalogue.outlines[work_id]
+            remarks = _remarks(work_id, reply, notices, is_new=is_new)
+            works.append(AddedWork(given, work_id, is_new, outline.key, outline.title, remarks))
+
+        filing.stage()
+        for work_id, notices in notices_of_held_works.items():
+            for notice in notices:
+                transaction.edit(work_id).insert(["notices"], notice)
+        return Added(works, self.fetched.problems)
 
 
-def _file_works(work: Transaction, fetched: Fetched) -> Added:
-    filing, results, notices = Filing(work), [], {}
-    for given, found in fetched.works.items():
-        name = filing.match(found.fields) or _other_version(filing, found.fields)
-        is_new = not name
-        if name:
-            filing.fill(name, found.fields)
-        else:
-            name = filing.file_work(found.fields)[0]
-        held = None if name in filing.new else work.record.get(Work, name)
-        added = new_notices(held, found.notices or [], work.date)
-        if held:
-            notices[name] = added
-        elif added:
-            filing.new[name]["notices"] = added
-        remarks = [
-            f"{name}.{one['id']}: {one['kind']}, issued {one.get('issued', 'at an unknown date')}"
-            for one in added
-        ]
-        remarks += [f"possibly withdrawn: arXiv says “{found.possibly_withdrawn}”"] * bool(
-            found.possibly_withdrawn
-        )
-        remarks += [
-            "not checked for retraction; `record refresh` does that for a work with a Crossref DOI"
-        ] * (is_new and found.notices is None)
-        outline = filing.works[name]
-        results.append(
-            {
-                "given": given,
-                "id": name,
-                "new": is_new,
-                "key": outline.key,
-                "title": outline.title,
-                "remarks": remarks,
-            }
-        )
-    filing.stage()
-    for name, added in notices.items():
-        for notice in added:
-            work.edit(name).insert(["notices"], notice)
-    return Added(results, fetched.problems)
-
-
-def _identifier(text: str) -> tuple[str, str]:
-    """The standard form, and whether it is a `doi` or an `arxiv` id. A publisher's address often holds the DOI."""
-    if preprint := _BIORXIV.search(text):
-        return preprint[1], "doi"
-    within = re.search(
-        r"/(10\.\d{4,9}/[^?#]+?)(?:/(?:full|abstract|pdf|epdf|meta)|\.pdf)?/?(?:[?#]|$)",
-        unquote(text),
-    )
-    for kind, read, typed in (
-        ("arxiv", identifiers.arxiv, text),
-        ("doi", identifiers.doi, text),
-        ("doi", identifiers.doi, within[1] if within else ""),
-    ):
+def _read_identifier(text: str) -> _Identifier:
+    if match := _DOI_IN_BIORXIV_ADDRESS.search(text):
+        return _Identifier("doi", match[1])
+    with contextlib.suppress(ValueError):
+        return _Identifier("arxiv", identifiers.arxiv(text))
+    with contextlib.suppress(ValueError):
+        return _Identifier("doi", identifiers.doi(text))
+    if match := _DOI_IN_ADDRESS.search(unquote(text)):
         with contextlib.suppress(ValueError):
-            return read(typed), kind
+            return _Identifier("doi", identifiers.doi(match[1]))
     raise UsageError(
-        f"“{shorten(text, 80)}” is not a DOI, an arXiv id, or an address that holds one"
+        f"“{shorten(text, 80)}” is not a DOI, an arXiv id, or an address that holds one",
+        field="identifiers",
     )
 
 
-def _other_version(filing: Filing, fields: Fields) -> str | None:
-    """A preprint and its published form share a title and a first author, but seldom a year."""
+def _replies_for_held_works(
+    record: Snapshot, wanted: list[_Identifier]
+) -> dict[_Identifier, Reply | None]:
+    """A work that is held with its title needs no request. Its identifier alone will find it."""
+    held: set[str] = set()
+    for work in record.works():
+        if work.title:
+            held.update(identifiers.identities(work.doi, work.arxiv))
+
+    replies: dict[_Identifier, Reply | None] = {}
+    for identifier in wanted:
+        fields = {identifier.field: identifier.value}
+        identities = identifiers.identities(fields.get("doi", ""), fields.get("arxiv", ""))
+        if held.intersection(identities):
+            replies[identifier] = Reply(fields)
+    return replies
+
+
+def _batches(wanted: list[_Identifier]) -> list[list[_Identifier]]:
+    """The identifiers for each request. A DOI goes alone, and arXiv ids go together."""
+    doi_batches = [[identifier] for identifier in wanted if identifier.field == "doi"]
+    arxiv_ids = [identifier for identifier in wanted if identifier.field == "arxiv"]
+    return doi_batches + arxiv_batches(arxiv_ids)
+
+
+def _look_up(client: Client, batch: list[_Identifier]) -> dict[_Identifier, Reply | None]:
+    first = batch[0]
+    if first.field == "doi":
+        return {first: look_up_doi(client, first.value)}
+    replies = look_up_preprints(client, [identifier.value for identifier in batch])
+    return {identifier: replies.get(identifier.value) for identifier in batch}
+
+
+def _file_or_fill(filing: Filing, fields: Fields) -> tuple[str, bool]:
+    """Returns the work's id, and whether it is new."""
+    held_id = find_held_work(filing, fields) or _find_other_version(filing, fields)
+    if not held_id:
+        return file_work(filing, fields).id, True
+    fill_work(filing, held_id, fields)
+    return held_id, False
+
+
+def _find_other_version(filing: Filing, fields: Fields) -> str | None:
+    """A preprint and its published version share a title and a first author, but seldom a year."""
     wanted = work_outline(fields)
-    for name, held in filing.works.items():
-        alike = wanted.title_key and (held.title_key, held.first_author) == (
-            wanted.title_key,
-            wanted.first_author,
-        )
-        if alike and not (held.doi and wanted.doi) and bool(held.arxiv) != bool(wanted.arxiv):
-            return name
+    if not wanted.title_key:
+        return None
+    for work_id, held in filing.catalogue.outlines.items():
+        if held.title_key != wanted.title_key or held.first_author != wanted.first_author:
+            continue
+        both_have_dois = bool(held.doi and wanted.doi)
+        only_one_is_on_arxiv = bool(held.arxiv) != bool(wanted.arxiv)
+        if only_one_is_on_arxiv and not both_have_dois:
+            return work_id
     return None
+
+
+def _remarks(work_id: str, reply: Reply, notices: list[Fields], *, is_new: bool) -> list[str]:
+    """What the user should know about the work's standing."""
+    remarks = [wording.describe_notice(f"{work_id}.{notice['id']}", notice) for notice in notices]
+    if reply.withdrawal_comment:
+        remarks.append(f"possibly withdrawn: arXiv says “{reply.withdrawal_comment}”")
+    if is_new and reply.notices is None:
+        remarks.append(
+            "not checked for retraction; `record refresh` does that for a work with a Crossref DOI"
+        )
+    return remarks

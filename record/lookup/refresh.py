@@ -1,98 +1,101 @@
-"""`record refresh`: writing down what is new."""
+"""The second step of `record refresh`: writing the news into the record."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from record.analysis.staleness import spread_of
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.importing.filing import Filing
+from record.importing.works import fill_work
+from record.lookup import wording
 from record.lookup.news import News
 from record.lookup.notices import new_notices
 from record.model.entries import Work
 from record.operations.transaction import Transaction
-from record.text.plain import count, listing
+
+
+class CitationLink(NamedTuple):
+    id: str
+    cites: str
 
 
 @dataclass
 class Refreshed:
+    """What was written of the news."""
+
     news: News
+    # Each has its full id, such as LIT-7.N1.
     notices: list[Fields] = field(default_factory=list)
-    cites: list[dict[str, str]] = field(default_factory=list)
+    cites: list[CitationLink] = field(default_factory=list)
+    # The names of the fields that were filled, by the work's id.
     filled: dict[str, list[str]] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         news = self.news
+        unchecked = [{"id": work_id, "reason": why} for work_id, why in news.unchecked.items()]
         return {
             "notices": self.notices,
-            "cites": self.cites,
+            "cites": [link._asdict() for link in self.cites],
             "filled": self.filled,
-            "reports": [{"id": name, "message": message} for name, message in news.reports],
+            "reports": [report._asdict() for report in news.reports],
             "checked": news.checked,
-            "unchecked": [
-                {"id": name, "reason": reason} for name, reason in news.unchecked.items()
-            ],
+            "unchecked": unchecked,
             "problems": news.problems,
         }
 
     def lines(self, after: Snapshot) -> list[str]:
-        lines, by_reason = [], defaultdict(list)
-        for notice in self.notices:
-            lines.append(
-                f"{notice['id']}: {notice['kind']}, issued {notice.get('issued', 'at an unknown date')}"
-            )
-            stale = spread_of(after, notice["id"])
-            lines += [f"  now stale: {listing(stale)}"] * bool(stale)
-        lines += [f"{link['id']} cites {link['cites']}" for link in self.cites]
-        lines += [f"{name}: filled {listing(fields)}" for name, fields in self.filled.items()]
-        lines += [f"{name}: {message}" for name, message in self.news.reports]
-        for name, reason in self.news.unchecked.items():
-            by_reason[reason].append(name)
-        lines += [
-            f"Could not check {listing(names)} for retraction: {reason}."
-            for reason, names in by_reason.items()
-        ]
-        totals = f"{count(len(self.news.checked), 'work')} checked, {len(self.news.unchecked):,} not checked"
-        return [
-            *lines,
-            f"{totals}; {count(len(self.notices), 'notice')} and {count(len(self.cites), 'link')} added",
-        ]
+        return wording.refreshed_lines(self, after)
 
 
 @dataclass(frozen=True)
 class ApplyNews:
+    """The operation that writes what `fetch_news` or `read_retractions` found."""
+
     news: News
 
-    def apply(self, work: Transaction) -> Refreshed:
-        return _apply_news(work, self.news)
+    def apply(self, transaction: Transaction) -> Refreshed:
+        record = transaction.record
+        news = self.news
+        refreshed = Refreshed(news)
+        filing = Filing(transaction)
+        for work_id in news.work_ids():
+            # The record was not locked while the news was fetched, and may have changed.
+            if work_id not in record.outlines or record.outlines[work_id].damaged:
+                news.problems.append(
+                    f"{work_id} has errors or is gone, so what was found for it is not written"
+                )
+                continue
+            work = record.get(Work, work_id)
+            if filled := fill_work(filing, work_id, news.fields.get(work_id, {})):
+                refreshed.filled[work_id] = filled
+            refreshed.notices += _add_notices(transaction, work, news.notices.get(work_id, []))
+            refreshed.cites += _add_citations(transaction, work, news.cites.get(work_id, []))
+        filing.stage()
+        return refreshed
 
 
-def _apply_news(work: Transaction, news: News) -> Refreshed:
-    record, done, filing = work.record, Refreshed(news), Filing(work)
-    for name in dict.fromkeys([*news.fields, *news.notices, *news.cites]):
-        if name not in record.outlines or record.outlines[name].damaged:
-            news.problems.append(
-                f"{name} has errors or is gone, so what was found for it is not written"
-            )
-            continue
-        entry = record.get(Work, name)
-        if filled := filing.fill(name, news.fields.get(name, {})):
-            done.filled[name] = filled
-        for notice in new_notices(entry, news.notices.get(name, []), work.date):
-            work.edit(name).insert(["notices"], notice | work.signature)
-            done.notices.append(notice | {"id": f"{name}.{notice['id']}"})
-        linked = {
-            name,
-            *record.resolve_all(
-                ref for relation in Work.relations() for ref in getattr(entry, relation)
-            ),
-        }
-        # A list that its owner has corrected is the owner's to keep.
-        is_open = all(correction.target.lower() != "cites" for correction in entry.corrections)
-        for cited in dict.fromkeys(news.cites.get(name, ())) if is_open else ():
-            if cited not in linked:
-                work.edit(name).insert(["cites"], cited)
-                done.cites.append({"id": name, "cites": cited})
-    filing.stage()
-    return done
+def _add_notices(transaction: Transaction, work: Work, reported: list[Fields]) -> list[Fields]:
+    added = []
+    for notice in new_notices(work, reported, transaction.date):
+        transaction.edit(work.id).insert(["notices"], notice | transaction.signature)
+        added.append(notice | {"id": f"{work.id}.{notice['id']}"})
+    return added
+
+
+def _add_citations(
+    transaction: Transaction, work: Work, cited_ids: list[str]
+) -> list[CitationLink]:
+    """Adds to `cites` each work that this one has no relation to yet."""
+    # The user may have taken a citation out on purpose, so a corrected list is left alone.
+    if any(correction.target.lower() == "cites" for correction in work.corrections):
+        return []
+    related = {work.id}
+    for relation in Work.relations():
+        related.update(transaction.record.resolve_all(getattr(work, relation)))
+
+    added = []
+    for cited_id in dict.fromkeys(cited_ids):
+        if cited_id not in related:
+            transaction.edit(work.id).insert(["cites"], cited_id)
+            added.append(CitationLink(work.id, cites=cited_id))
+    return added

@@ -1,0 +1,142 @@
+"""One attempt at filing all the bibliographies, pages and maps of an import."""
+
+import copy
+from pathlib import Path
+
+from record.formats.citation import Citation, Fields
+from record.importing.bibliography import file_citation
+from record.importing.filing import Filing
+from record.importing.inputs import Input
+from record.importing.linking import Linker
+from record.importing.maps.lines import MapLine
+from record.importing.maps.rows import file_row, given_row_id
+from record.importing.origins import is_from_a_page
+from record.importing.pages.filer import PageFiler
+from record.importing.pages.page import Page
+from record.importing.report import Location, Message, Progress, Report
+from record.importing.updating import origin_with_marks, update_entry
+from record.model import ids
+from record.model.entries import Work
+from record.operations.transaction import Transaction
+
+# A work or row that comes from no page can refer to other entries only if it has one of these.
+_REFERRING_FIELDS = frozenset(("sections", "summary", "verdict", *Work.relations()))
+
+
+class Attempt:
+    def __init__(
+        self, transaction: Transaction, report: Report, *, default_work: str, update: bool
+    ) -> None:
+        """`default_work` is the work that a note is a reading of, if the note does not say."""
+        self._transaction = transaction
+        self._report = report
+        self._default_work = default_work
+        self._filing = Filing(transaction)
+        self._page_filer = PageFiler(self._filing, report, default_work=default_work, update=update)
+        # Where in the input each entry came from, by its id.
+        self._sources: dict[str, Location] = {}
+        # The id of the entry in each file that the attempt has written.
+        self._ids_by_path: dict[str, str] = {}
+
+    def run(self, contents: Input, refusals: dict[Location, str], progress: Progress) -> None:
+        """Puts the input into the transaction, but skips what `refusals` gives a cause for."""
+        # Filing a page uses up its front matter, which a later attempt needs whole.
+        pages = copy.deepcopy(contents.pages)
+        self._reserve_ids_and_keys(contents)
+
+        # Works go first, so that the notes and rows that name them can find them.
+        work_pages = [page for page in pages if page.is_work]
+        other_pages = [page for page in pages if not page.is_work]
+        items: list[Page | Citation | MapLine] = [
+            *work_pages,
+            *contents.citations,
+            *other_pages,
+            *contents.map_lines,
+        ]
+        for done, item in enumerate(items):
+            progress(done, len(items))
+            self._file(item, refusals)
+        progress(len(items), len(items))
+
+        self._page_filer.link_supersessions(pages)
+        self._link_references(pages)
+        self._report_placeholders()
+        self._ids_by_path = self._filing.stage()
+        self._apply_updates()
+
+    def source_of(self, path: str) -> Location | None:
+        """Where in the input the entry in this file of the record came from."""
+        if path not in self._ids_by_path:
+            return None
+        return self._sources.get(self._ids_by_path[path])
+
+    def _reserve_ids_and_keys(self, contents: Input) -> None:
+        """Keeps a new entry from being given an id or a key that the input means for another."""
+        taken = self._filing.numbers.taken
+        taken.add(self._default_work)
+        taken.update(contents.mentioned_ids)
+        taken.update(page.given_id for page in contents.pages)
+        for line in contents.map_lines:
+            if row_id := given_row_id(line):
+                taken.add(row_id)
+        for citation in contents.citations:
+            key = citation.fields.get("key", "")
+            self._filing.catalogue.reserved_keys.add(key.lower())
+
+    def _file(self, item: Page | Citation | MapLine, refusals: dict[Location, str]) -> None:
+        location = Location(item.path, item.line)
+        if location in refusals:
+            self._report.skip(location, refusals[location])
+        elif isinstance(item, Page):
+            self._page_filer.file(item)
+            self._sources[item.filed_id] = location
+        elif isinstance(item, MapLine):
+            row_id = file_row(self._filing, self._report, item)
+            self._sources[row_id] = location
+        elif item.problem:
+            self._report.skip(location, item.problem)
+        else:
+            work_id = file_citation(self._filing, self._report, item)
+            self._sources.setdefault(work_id, location)
+
+    def _link_references(self, pages: list[Page]) -> None:
+        """Turns references into ids. This waits until every entry of the input has its id."""
+        filing = self._filing
+        filed_pages = [page for page in pages if page.filed_id]
+        page_ids = {page.filed_id for page in filed_pages}
+        ids_by_file_name = {Path(page.path).stem.lower(): page.filed_id for page in filed_pages}
+        linker = Linker(filing, ids_by_file_name)
+
+        for entries in (filing.new, filing.fills, filing.updates):
+            # Linking adds placeholders to the new entries, so the loop goes over a copy.
+            for entry_id, fields in list(entries.items()):
+                may_refer = entry_id in page_ids or not _REFERRING_FIELDS.isdisjoint(fields)
+                if may_refer and entry_id in self._sources:
+                    entries[entry_id] = self._linked(linker, entry_id, fields)
+
+        # The marks are of the values as they are written, and so with their links in place.
+        for entry_id, fields in filing.new.items():
+            if entry_id in page_ids and is_from_a_page(fields.get("origin", "")):
+                model = filing.record.registry.model_of(entry_id)
+                fields["origin"] = origin_with_marks(model, fields)
+
+    def _linked(self, linker: Linker, entry_id: str, fields: Fields) -> Fields:
+        model = self._filing.record.registry.model_of(entry_id)
+        linked, guesses = linker.link(model, fields)
+        self._report.add_guesses(self._sources[entry_id], guesses)
+        return linked
+
+    def _report_placeholders(self) -> None:
+        new = self._filing.new
+        placeholders = [entry_id for entry_id in new if "draft" in new[entry_id]]
+        self._report.placeholders = sorted(placeholders, key=ids.sort_key)
+
+    def _apply_updates(self) -> None:
+        for entry_id, fields in self._filing.updates.items():
+            record = self._transaction.settle()
+            self._ids_by_path[record.path_of(entry_id)] = entry_id
+            source = self._sources[entry_id]
+            file_name = Path(source.path).name
+            self._report.updated.append(entry_id)
+            for conflict in update_entry(self._transaction, entry_id, fields, file_name):
+                self._report.left.append(Message(*source, conflict))

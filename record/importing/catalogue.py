@@ -1,0 +1,99 @@
+"""Finding a work by its citation key, its identifiers, or its title, first author and year."""
+
+import itertools
+import string
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from record.formats.citation import Fields
+from record.model.entries import Work
+from record.model.identifiers import identities
+from record.model.outline import WorkOutline
+from record.model.outlining import work_facts
+
+# The fields that tell one work from another.
+_IDENTIFYING = ("title", "authors", "editors", "published", "doi", "arxiv", "pmid", "key")
+
+
+class Catalogue:
+    """The works that a record holds, with those that an import has added so far."""
+
+    def __init__(self, works: Iterable[WorkOutline]) -> None:
+        self.outlines: dict[str, WorkOutline] = {}
+        # The id of the work that answers to each citation key, in lower case.
+        self.by_key: dict[str, str] = {}
+        # Keys that entries of the input bring with them. A made-up key must leave these free.
+        self.reserved_keys: set[str] = set()
+        self._by_term: dict[str, list[str]] = defaultdict(list)
+        for work in works:
+            self.add(work.id, work)
+
+    def add(self, work_id: str, outline: WorkOutline) -> None:
+        self.outlines[work_id] = outline
+        for key in (outline.key, *outline.other_keys):
+            self.by_key.setdefault(key.lower(), work_id)
+        for term in _search_terms(outline):
+            self._by_term[term].append(work_id)
+
+    def has_key(self, key: str) -> bool:
+        return key.lower() in self.by_key
+
+    def find_by_key(self, key: str) -> str | None:
+        return self.by_key.get(key.lower())
+
+    def find_same(self, wanted: WorkOutline) -> str | None:
+        """The id of the work that is the same as this one."""
+        for term in _search_terms(wanted):
+            for work_id in self._by_term.get(term, ()):
+                if _identifiers_agree(wanted, self.outlines[work_id]):
+                    return work_id
+        return None
+
+    def free_key(self, stem: str) -> str:
+        """The stem itself if no work has it, or else the stem with the first free ending."""
+        endings = _key_endings()
+        key = stem
+        while self.has_key(key) or key.lower() in self.reserved_keys:
+            key = stem + next(endings)
+        return key
+
+
+def work_outline(fields: Fields) -> WorkOutline:
+    """The outline of a work that has not been filed, and so has no id yet."""
+    identifying = {name: fields[name] for name in _IDENTIFYING if name in fields}
+    return work_facts(Work.read({"id": "LIT-0", **identifying}))
+
+
+def _search_terms(work: WorkOutline) -> list[str]:
+    """Two works that share one of these may be the same. The surest come first."""
+    terms = list(identities(work.doi, work.arxiv))
+    if work.pmid:
+        terms.append(f"PMID {work.pmid}")
+    if work.title_key:
+        terms.append(f"{work.title_key} {work.first_author} {work.published[:4]}")
+    return terms
+
+
+def _identifiers_agree(first: WorkOutline, second: WorkOutline) -> bool:
+    """The same DOI settles it. Otherwise two different DOIs or arXiv ids are never one work."""
+    ours = _identifiers_by_kind(first)
+    theirs = _identifiers_by_kind(second)
+    if ours.get("DOI") and ours["DOI"] == theirs.get("DOI"):
+        return True
+    shared_kinds = ours.keys() & theirs.keys()
+    return all(ours[kind] == theirs[kind] for kind in shared_kinds)
+
+
+def _identifiers_by_kind(work: WorkOutline) -> dict[str, str]:
+    by_kind = {}
+    for identity in identities(work.doi, work.arxiv):
+        kind, _, value = identity.rpartition(" ")
+        by_kind[kind] = value
+    return by_kind
+
+
+def _key_endings() -> Iterator[str]:
+    """The letters a to z, and then -27, -28 and so on."""
+    yield from string.ascii_lowercase
+    for number in itertools.count(len(string.ascii_lowercase) + 1):
+        yield f"-{number}"

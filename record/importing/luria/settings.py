@@ -1,0 +1,59 @@
+"""Adding settings to record.yaml, while all that is already declared there stays."""
+
+from typing import Any
+
+from record.engine.snapshot import Snapshot
+from record.operations.transaction import Transaction
+from record.store.files import SETTINGS
+from record.syntax.editor import Editor
+from record.text.plain import as_list
+
+# The lists that an import may add to. Any other setting that is there is the user's to keep.
+_GROWING_LISTS = ("values", "tags", "to")
+# The length of a path such as kinds.THEORY.links.source, which leads to one field or link.
+_DECLARATION_DEPTH = 4
+
+
+def add_settings(transaction: Transaction, settings: dict[str, Any]) -> None:
+    record = transaction.record
+    wanted = {name: value for name, value in settings.items() if value}
+    if "tags" in wanted and not record.settings.tags:
+        # Once tags are listed, any other tag is a warning, so those in use must be listed too.
+        wanted["tags"] = list(dict.fromkeys(wanted["tags"] + _tags_in_use(record)))
+
+    editor = Editor(SETTINGS, _as_editable(record.settings_text))
+    before = bytes(editor)
+    _add_missing(editor, [], wanted)
+    if bytes(editor) != before:
+        transaction.declare(bytes(editor))
+
+
+def _tags_in_use(record: Snapshot) -> list[str]:
+    tags: list[str] = []
+    for entry in record.all_entries():
+        tags.extend(entry.tags)
+    return tags
+
+
+def _as_editable(text: bytes) -> bytes:
+    """A file with nothing but comments gains a first key, since the editor needs a mapping."""
+    for line in text.splitlines():
+        content = line.strip()
+        if content and not content.startswith(b"#"):
+            return text
+    return text + b"\nformat: 1\n"
+
+
+def _add_missing(editor: Editor, parent: list[str | int], wanted: dict[str, Any]) -> None:
+    for key, value in wanted.items():
+        path = [*parent, key]
+        node = editor.root.at(path)
+        if not node:
+            # A field or link that is already declared gains no setting, which could change it.
+            if len(parent) < _DECLARATION_DEPTH or key in _GROWING_LISTS:
+                editor.set(path, value)
+        elif isinstance(value, dict) and isinstance(node.data, dict) and node.data:
+            _add_missing(editor, path, value)
+        elif key in _GROWING_LISTS:
+            listed = {str(element).lower() for element in as_list(node.data)}
+            editor.extend(path, [element for element in value if element.lower() not in listed])

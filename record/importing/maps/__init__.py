@@ -1,0 +1,1 @@
+"""Importing tables. A map has an idea on each line, and a list of papers has a work on each."""

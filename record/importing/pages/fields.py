@@ -1,0 +1,298 @@
+"""The fields of the entry that a page becomes. Making them uses up the page's front matter."""
+
+import re
+
+from record.formats.citation import Citation, Fields, person_or_organisation, several_names
+from record.importing.pages.page import CITATION_KEY_FIELDS, Page
+from record.importing.pages.remarks import Remark, read_history
+from record.importing.pages.text import OPENING_HEADING, PageText
+from record.model import ids
+from record.model.dates import full_date
+from record.model.entries import Entry, Note, Work
+from record.model.kinds import WORK
+from record.model.traits import Trait
+from record.model.vocabulary import DEPTHS
+from record.text.plain import as_list, as_text, title_key
+
+# The depth of reading for each `status` that other tools give a note.
+_DEPTH_SYNONYMS = {"read": "full", "skimmed": "skim", "unread": "abstract"}
+# The statuses that say that a work's text could not be had.
+_UNREACHABLE_STATUSES = ("unavailable", "unfetched", "unreachable")
+_VENUE_KEYS = ("venue", "journal", "publication", "container-title")
+# The keys of front matter that are a work's fields of the same name.
+_SAME_NAMED_KEYS = (
+    "title",
+    "doi",
+    "arxiv",
+    "url",
+    "abstract",
+    "publisher",
+    "pmid",
+    "volume",
+    "issue",
+    "pages",
+    "isbn",
+)
+# The keys of front matter that have a place in any entry, or say nothing that its id does not.
+KEYS_OF_ANY_ENTRY = (
+    "title",
+    "date",
+    "created",
+    "tags",
+    "tag",
+    "summary",
+    "formerly",
+    "history",
+    "number",
+    "version",
+    "depth",
+    "paper",
+    "work",
+    "id",
+)
+# The further keys that have a place in a work.
+KEYS_OF_A_WORK = (
+    *_SAME_NAMED_KEYS,
+    *_VENUE_KEYS,
+    *CITATION_KEY_FIELDS,
+    "authors",
+    "author",
+    "first_author",
+    "published",
+    "year",
+    *Work.relations(),
+)
+# A link such as [[People/Ana Orsk|Ana]] or [[@Bo Ek]], with the name that it shows.
+_LINK_TO_A_PERSON = re.compile(r"\[\[(?:[^\[\]]*[|/])?@?(?P<shown>[^\[\]|/]*)\]\]")
+_BETWEEN_TAGS = re.compile(r"[,;]\s*|\s+(?=#)")
+
+
+def take_citation(page: Page, key: str) -> Citation:
+    """The work that the front matter describes, under the given citation key."""
+    fields: Fields = {name: page.take_text(name) for name in _SAME_NAMED_KEYS}
+    fields["venue"] = page.take_text(*_VENUE_KEYS)
+    fields["key"] = key
+    fields["authors"] = [person_or_organisation(name) for name in _take_author_names(page)]
+    citation = Citation(page.path, page.line, fields)
+    citation.set_date(page.take_text("published", "year"))
+    page.guesses += citation.tidy().guesses
+    return citation
+
+
+def work_fields(page: Page, today: str) -> Fields:
+    """Raises ValueError, with the cause, if the page does not describe a work."""
+    page.text.front.setdefault("title", page.title)
+    citation = take_citation(page, page.take_citation_key())
+    if citation.problem:
+        raise ValueError(citation.problem)
+
+    fields = citation.fields
+    fields["status"] = _work_status(page)
+    for relation in Work.relations():
+        fields[relation] = page.take_ids(relation, WORK.prefix)
+    common = _common_fields(page, Work, title=fields["title"], today=today, items={})
+    extra = fields.get("extra", {}) | common["extra"]
+    fields |= common
+    fields["extra"] = extra
+    return {name: value for name, value in fields.items() if value}
+
+
+def note_fields(page: Page, work_title: str, today: str) -> Fields:
+    """All the fields of a reading but its `work`."""
+    depth = _depth(page)
+    items = {"claims": page.text.claims, "bearings": _bearings(page)}
+    common = _common_fields(page, Note, title=work_title, today=today, items=items)
+    return {"depth": depth, **common}
+
+
+def declared_kind_fields(page: Page, model: type[Entry], today: str) -> Fields:
+    """The fields of an entry of a kind that record.yaml declares."""
+    title = page.take_text("title") or page.title or page.given_id
+    for spec in model.fields_with(Trait.DECLARED):
+        if spec.name not in page.declared:
+            page.declared[spec.name] = page.take(spec.name)
+    items = {"claims": page.text.claims}
+    common = _common_fields(page, model, title=title, today=today, items=items)
+    return {"title": title, **common}
+
+
+def _take_author_names(page: Page) -> list[str]:
+    authors = page.take("authors", "author") or page.text.front.get("first_author", [])
+    if isinstance(authors, str):
+        authors = several_names(_without_links(authors))
+    names = []
+    for author in as_list(authors):
+        if name := _without_links(as_text(author)).strip("[] "):
+            names.append(name)
+    return names
+
+
+def _without_links(names: str) -> str:
+    return _LINK_TO_A_PERSON.sub(r"\g<shown>", names)
+
+
+def _work_status(page: Page) -> str:
+    status = as_text(page.text.front.get("status")).lower()
+    if status in _UNREACHABLE_STATUSES:
+        return "unreachable"
+    if status == "rejected":
+        return status
+    return ""
+
+
+def _depth(page: Page) -> str:
+    front = page.text.front
+    typed = as_text(front.get("depth") or front.get("status")).lower()
+    depth = _DEPTH_SYNONYMS.get(typed, typed)
+    if depth in DEPTHS:
+        return depth
+    page.guesses.append("the depth of reading is not given, and is taken as partial")
+    return "partial"
+
+
+def _bearings(page: Page) -> list[Fields]:
+    """Prose does not say what role a work has for a row, so each bearing is only `related`."""
+    bearings: list[Fields] = []
+    for row, passages in page.text.passages_by_row.items():
+        text = "\n\n".join(dict.fromkeys(passages))
+        bearings.append(
+            {"id": f"B{len(bearings) + 1}", "row": row, "role": "related", "text": text}
+        )
+        page.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
+    return bearings
+
+
+def _common_fields(
+    page: Page, model: type[Entry], *, title: str, today: str, items: Fields
+) -> Fields:
+    """The fields that every kind of entry has. `items` has the lists of claims and bearings."""
+    _take_history(page)
+    summary = page.take_text("summary")
+    sections = _sections(page.text)
+    if not summary and _opening_is_a_summary(page.text, sections):
+        summary = sections.pop(OPENING_HEADING)
+    former_ids = page.take_ids("formerly", model.KIND.prefix)
+    if "status" in page.declared:
+        page.take("status")
+    return {
+        "date": _take_date(page, today),
+        "aliases": [former_id for former_id in former_ids if former_id != page.given_id],
+        "tags": _take_tags(page),
+        "summary": summary,
+        **page.declared,
+        "sections": sections,
+        **items,
+        "corrections": _corrections(page.text.remarks, model, items),
+        "origin": str(page.origin),
+        # This comes last, since it holds whatever front matter nothing else has taken.
+        "extra": _extra(page, title),
+    }
+
+
+def _take_history(page: Page) -> None:
+    remarks = read_history(page.text.front.get("history", []))
+    if remarks is not None:
+        page.text.remarks += remarks
+        page.take("history")
+
+
+def _sections(text: PageText) -> dict[str, str]:
+    sections = {}
+    for heading, blocks in text.sections.items():
+        if blocks:
+            sections[heading] = "\n\n".join(blocks) + "\n"
+        elif _keeps_empty_section(text, heading):
+            sections[heading] = ""
+    return sections
+
+
+def _keeps_empty_section(text: PageText, heading: str) -> bool:
+    """An empty section stays, unless its heading is made up or it held only the claims."""
+    if _is_corrected(text, heading):
+        return True
+    if text.claims and "claim" in heading.lower():
+        return False
+    return heading != OPENING_HEADING
+
+
+def _opening_is_a_summary(text: PageText, sections: dict[str, str]) -> bool:
+    """Text before the first heading is a summary, unless a correction needs it as its target."""
+    headings = list(sections)
+    if len(headings) < 2 or headings[0] != OPENING_HEADING:
+        return False
+    return not _is_corrected(text, OPENING_HEADING)
+
+
+def _is_corrected(text: PageText, heading: str) -> bool:
+    return any(remark.heading == heading for remark in text.remarks)
+
+
+def _corrections(remarks: list[Remark], model: type[Entry], items: Fields) -> list[Fields]:
+    # A section cannot be a target under a name that a field or an item has.
+    taken_names = set(model.names_before_sections())
+    for listed in items.values():
+        taken_names.update(item["id"] for item in listed)
+
+    corrections = []
+    for number, remark in enumerate(sorted(remarks, key=lambda remark: remark.date), start=1):
+        target = "summary"
+        if remark.heading:
+            target = ids.section_name(remark.heading, taken_names)
+        correction = {
+            "id": f"K{number}",
+            "date": remark.date,
+            "target": target,
+            "kind": remark.kind,
+        }
+        if remark.source:
+            correction["source"] = remark.source
+        if remark.paragraph:
+            # The linker completes this, once the section's text is final.
+            correction["now"] = remark.paragraph
+        correction["why"] = remark.why
+        corrections.append(correction)
+    return corrections
+
+
+def _take_date(page: Page, today: str) -> str:
+    """The entry's date. It is no later than any correction, which could otherwise not be placed."""
+    front = page.text.front
+    typed = as_text(front.get("date") or front.get("created"))
+    correction_dates = [remark.date for remark in page.text.remarks]
+    try:
+        date = full_date(typed)
+    except ValueError as error:
+        cause = str(error) if typed else "it has no date"
+    else:
+        if all(date <= corrected for corrected in correction_dates):
+            page.take("date", "created")
+            return date
+        cause = "a correction is older than its date"
+    date = min(correction_dates, default=today)
+    page.guesses.append(f"{cause}; it is dated {date}")
+    return date
+
+
+def _take_tags(page: Page) -> list[str]:
+    given = page.take("tags", "tag")
+    if isinstance(given, str):
+        given = _BETWEEN_TAGS.split(given)
+    tags = []
+    for typed in as_list(given):
+        if tag := as_text(typed).strip().lstrip("#"):
+            tags.append(tag)
+    return tags
+
+
+def _extra(page: Page, title: str) -> Fields:
+    """All that the page says and that has no field, so that nothing is lost."""
+    extra = dict(page.text.front)
+    if page.given_id.endswith(f"-{extra.get('number')}"):
+        del extra["number"]
+    heading = title_key(page.title)
+    known_titles = (title_key(title), title_key(as_text(extra.get("title"))))
+    if heading and heading not in known_titles:
+        extra["heading"] = page.text.title
+    if page.text.comments:
+        extra["comments"] = page.text.comments
+    return extra

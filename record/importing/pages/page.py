@@ -1,0 +1,164 @@
+"""One imported page: the id that it gives itself, and the front matter that is left to use."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any, ClassVar
+
+from record.formats.citation import Fields
+from record.importing.origins import PageOrigin, page_origin
+from record.importing.pages.text import PageText, read_page_text
+from record.importing.report import Location
+from record.model import ids
+from record.model.kinds import NOTE, ROW, WORK
+from record.syntax.decoding import UnreadableError
+from record.text.plain import as_list, as_text
+
+# The names that note-taking tools give a citation key.
+_CITATION_KEY_NAMES = (
+    "citekey",
+    "citationkey",
+    "citation-key",
+    "citation_key",
+    "cite_key",
+    "bibtex_key",
+)
+# In front matter, a bare `key` means a citation key too.
+CITATION_KEY_FIELDS = (*_CITATION_KEY_NAMES, "key")
+# Logseq's and Dataview's `name:: value` lines.
+_INLINE_FIELD = re.compile(r"(?m)^[>*\t -]{0,20}([A-Za-z][\w -]{0,30}?)\*{0,2}:: +(\S.*)$")
+# The inline fields that say which paper a note is about.
+_INLINE_FIELD_NAMES = (*_CITATION_KEY_NAMES, "doi", "arxiv", "title", "authors", "author", "year")
+
+_ID_IN_FILE_NAME = re.compile(r"(?i:lit|note)-\d+(?!\w)|(?:LIT|NOTE)-[a-z0-9]+$")
+# luria's titles read "THEORY-3: Capillary storage".
+_ID_IN_TITLE = re.compile(r"([A-Z]+-\w+):\s*")
+_ID_IN_HEADING = re.compile(f"(?m)^# {_ID_IN_TITLE.pattern}")
+# A marked heading, or front matter.
+_SIGN_OF_MARKDOWN = re.compile(r"(?m)^#|\A---")
+
+
+@dataclass
+class Page:
+    """Each key of the front matter is taken out as it is used. The rest end up under `extra`."""
+
+    # What is reported of a page is put on its first line.
+    line: ClassVar[int] = 1
+
+    path: str
+    text: PageText
+    # The id that the file gives itself, if any.
+    given_id: str
+    origin: PageOrigin
+    # The id of the entry that it was added as or matched with, once that is known.
+    filed_id: str = ""
+    guesses: list[str] = field(default_factory=list)
+    # The values of the fields and links that record.yaml declares.
+    declared: Fields = field(default_factory=dict)
+
+    @property
+    def location(self) -> Location:
+        return Location(self.path, self.line)
+
+    @property
+    def is_work(self) -> bool:
+        return WORK.names(self.given_id)
+
+    @property
+    def title(self) -> str:
+        """The page's first heading, without an id before it."""
+        return _ID_IN_TITLE.sub("", self.text.title, count=1)
+
+    def all_ids(self, prefixes: ids.Prefixes) -> list[str]:
+        """The page's id, and those that it had before."""
+        entry_ids = [self.given_id]
+        for typed in as_list(self.text.front.get("formerly", [])):
+            if former_id := ids.entry_id(as_text(typed), prefixes):
+                entry_ids.append(former_id)
+        return entry_ids
+
+    def take(self, *keys: str) -> Any:
+        """Takes out the first of these keys that the front matter has. Returns its value, or ""."""
+        for key in keys:
+            if key in self.text.front:
+                return self.text.front.pop(key)
+        return ""
+
+    def take_text(self, *keys: str) -> str:
+        return as_text(self.take(*keys))
+
+    def take_citation_key(self) -> str:
+        return self.take_text(*CITATION_KEY_FIELDS).lstrip("@")
+
+    def ids_under(self, key: str, prefix: str) -> list[str]:
+        """The ids with this prefix that the front matter lists under a key."""
+        entry_ids = []
+        for typed in self._listed_under(key):
+            entry_id = ids.entry_id(typed, (prefix,))
+            if entry_id and entry_id.startswith(prefix):
+                entry_ids.append(entry_id)
+        return entry_ids
+
+    def take_ids(self, key: str, prefix: str) -> list[str]:
+        """Like `ids_under`, and takes the key out unless it lists something else as well."""
+        entry_ids = self.ids_under(key, prefix)
+        if len(entry_ids) == len(self._listed_under(key)):
+            self.take(key)
+        return entry_ids
+
+    def _listed_under(self, key: str) -> list[str]:
+        value = as_text(self.text.front.get(key))
+        return [element.strip("[] ") for element in value.split(",")]
+
+
+def read_page(path: str, source: str, prefixes: ids.Prefixes) -> Page:
+    """Raises UnreadableError."""
+    file = PurePath(path)
+    given_id = _id_in_name_or_heading(file.stem, source, prefixes)
+    may_be_plain = file.suffix.lower() == ".txt" or not _SIGN_OF_MARKDOWN.search(source)
+    text = read_page_text(source, may_be_plain=may_be_plain, with_claims=not WORK.names(given_id))
+    if not given_id:
+        text.front = _inline_fields(source) | text.front
+        stated_id = ids.entry_id(as_text(text.front.get("id"))) or ""
+        if NOTE.names(stated_id):
+            given_id = stated_id
+    return Page(path, text, given_id, page_origin(source, file.stem))
+
+
+def _id_in_name_or_heading(stem: str, source: str, prefixes: ids.Prefixes) -> str:
+    """Raises UnreadableError for a luria entry of a kind that the record does not declare."""
+    # A page is never a row: one that is named after a row is a note about it.
+    page_prefixes = tuple(prefix for prefix in prefixes if prefix != ROW.prefix)
+    if entry_id := _id_in_file_name(stem, page_prefixes):
+        return entry_id
+    heading = _ID_IN_HEADING.search(source)
+    if not heading:
+        return ""
+    if entry_id := ids.entry_id(heading[1], page_prefixes):
+        return entry_id
+    if heading[1] == stem and not ROW.holds(stem):
+        prefix = stem.partition("-")[0]
+        raise UnreadableError(
+            f"{prefix} is no kind of entry here; "
+            f"import its luria record's whole folder, or declare {prefix}"
+        )
+    return ""
+
+
+def _id_in_file_name(stem: str, prefixes: ids.Prefixes) -> str | None:
+    if match := _ID_IN_FILE_NAME.match(stem):
+        return ids.entry_id(match[0], prefixes)
+    # A name in lower case, such as "note-taking", is only words.
+    if stem[:1].isupper():
+        return ids.entry_id(stem, prefixes)
+    return None
+
+
+def _inline_fields(source: str) -> Fields:
+    """What `name:: value` lines say of the paper. The lines also stay in the text."""
+    fields: Fields = {}
+    for typed_name, value in _INLINE_FIELD.findall(source):
+        name = "-".join(typed_name.lower().split())
+        if name in _INLINE_FIELD_NAMES:
+            fields.setdefault(name, value.strip().lstrip("@"))
+    return fields

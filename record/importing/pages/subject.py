@@ -1,0 +1,78 @@
+"""Telling which work a note is a reading of, when it does not give the work's id."""
+
+from pathlib import PurePath
+
+from record.importing.filing import Filing, placeholder_id
+from record.importing.pages.fields import take_citation
+from record.importing.pages.page import Page
+from record.importing.works import file_work
+from record.text.plain import title_key
+
+# A title alone may be the note's own. With one of these, the front matter describes a work.
+_FIELDS_OF_A_WORK = frozenset(("key", "authors", "doi", "arxiv", "published"))
+
+
+def infer_work(filing: Filing, page: Page) -> str:
+    """The id of the work, from the note's citation key, its file's name, or its front matter.
+
+    The work is added, or given a placeholder, if it is not held. Raises ValueError if nothing says
+    which it is.
+    """
+    stem = PurePath(page.path).stem
+    key = page.take_citation_key() or _key_in_file_name(filing, stem)
+    if key and (work_id := filing.catalogue.find_by_key(key)):
+        return work_id
+
+    # Logseq names a page "@Title", and other tools name it by the title alone.
+    front = page.text.front
+    key_is_a_title = " " in key
+    has_identifier = "doi" in front or "arxiv" in front
+    if (not key or key_is_a_title) and not has_identifier:
+        titled = _works_titled(filing, stem)
+        if len(titled) == 1:
+            return titled[0]
+    if key_is_a_title and "title" in front:
+        key = ""
+
+    if work_id := _file_described_work(filing, page, key):
+        return work_id
+    if key:
+        return filing.resolve_or_add_placeholder(placeholder_id(key))
+    raise ValueError(
+        "nothing says what it is a reading of; "
+        "give `--work LIT-n`, or a citekey in its front matter"
+    )
+
+
+def _key_in_file_name(filing: Filing, stem: str) -> str:
+    if stem.startswith("@") or filing.catalogue.has_key(stem):
+        return stem.lstrip("@")
+    return ""
+
+
+def _works_titled(filing: Filing, title: str) -> list[str]:
+    wanted = title_key(title)
+    if not wanted:
+        return []
+    works = filing.catalogue.outlines
+    return [work_id for work_id, work in works.items() if work.title_key == wanted]
+
+
+def _file_described_work(filing: Filing, page: Page, key: str) -> str:
+    """Files the work that the front matter describes, if it describes one, and returns its id."""
+    front = page.text.front
+    whole_front = dict(front)
+    has_authors = "author" in front or "authors" in front
+    if key and has_authors and page.text.title:
+        front.setdefault("title", page.text.title)
+
+    citation = take_citation(page, key)
+    work_id = ""
+    if not citation.problem and not _FIELDS_OF_A_WORK.isdisjoint(citation.fields):
+        work = file_work(filing, citation.fields)
+        if work.is_new:
+            return work.id
+        work_id = work.id
+    # No work was made from the front matter, so what it says stays with the note.
+    page.text.front = whole_front
+    return work_id

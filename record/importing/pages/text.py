@@ -1,0 +1,171 @@
+"""Taking a page's text apart into front matter, sections, claims, remarks and passages on rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from record.importing.blocks import Block, split_blocks, split_front_matter
+from record.importing.pages.bearings import passages_by_row
+from record.importing.pages.claims import ClaimTables
+from record.importing.pages.plaintext import as_markdown
+from record.importing.pages.remarks import Remark, read_correction
+from record.model import ids
+
+# The heading that is given to any text before the first heading.
+OPENING_HEADING = "Notes"
+# A longer "heading" is a paragraph that happens to have a rule right under it.
+_LONGEST_HEADING = 150
+# The hashes around a heading, or the line under it.
+_HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
+_HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
+# A correction may follow its sentence with no blank line between.
+_BEFORE_A_CORRECTION = re.compile(r"\n(?=[*_]*Correct(?:ion|ed)\b)")
+
+
+@dataclass
+class PageText:
+    # The front matter, with its keys in lower case.
+    front: dict[str, Any] = field(default_factory=dict)
+    title: str = ""
+    # The source of each block, under its section's heading.
+    sections: dict[str, list[str]] = field(default_factory=dict)
+    claims: list[dict[str, str]] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    passages_by_row: dict[int, list[str]] = field(default_factory=dict)
+    # The YAML and HTML comments.
+    comments: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+
+
+class _CorrectionParagraph(NamedTuple):
+    remark: Remark
+    # Its index among the blocks of its section.
+    position: int
+
+
+def read_page_text(source: str, *, may_be_plain: bool, with_claims: bool) -> PageText:
+    """Raises UnreadableError. Plain text that has no marked heading has its headings guessed."""
+    front_matter = split_front_matter(source)
+    text = PageText(front=front_matter.values, comments=front_matter.comments)
+    blocks = _blocks(front_matter.body)
+    if may_be_plain and not _headings(blocks):
+        blocks = _blocks(as_markdown(front_matter.body))
+
+    if title := _title_block(blocks):
+        text.title = _heading_text(title)
+        blocks.remove(title)
+    _SectionReader(text, with_claims=with_claims).read(blocks)
+    text.passages_by_row = passages_by_row(text.sections)
+    return text
+
+
+class _SectionReader:
+    """Sorts blocks into sections, and takes out the claims, corrections and comments."""
+
+    def __init__(self, text: PageText, *, with_claims: bool) -> None:
+        self._text = text
+        self._with_claims = with_claims
+        self._claim_tables = ClaimTables()
+        self._heading = OPENING_HEADING
+        self._slug_uses: Counter[str] = Counter()
+        self._correction_paragraphs: list[_CorrectionParagraph] = []
+
+    def read(self, blocks: list[Block]) -> None:
+        # Only the highest level of heading starts a section. Lesser ones stay in its text.
+        section_tag = min((heading.tag for heading in _headings(blocks)), default="")
+        for block in blocks:
+            if block.tag == section_tag:
+                self._start_section(_heading_text(block) or OPENING_HEADING)
+                # A section such as "Note of 1 March 2026" is itself a correction.
+                self._take_correction(self._heading)
+                continue
+            if not self._text.sections:
+                self._start_section(OPENING_HEADING)
+            self._add_block(block)
+        self._drop_closing_corrections()
+        self._text.claims = self._claim_tables.numbered_claims()
+        self._text.guesses += self._claim_tables.guesses
+
+    def _start_section(self, heading: str) -> None:
+        """A heading that is already in use gains a number, as in "Method (2)"."""
+        slug = ids.heading_slug(heading)
+        unused = heading
+        while self._slug_uses[ids.heading_slug(unused)]:
+            self._slug_uses[slug] += 1
+            unused = f"{heading} ({self._slug_uses[slug]})"
+        self._slug_uses[ids.heading_slug(unused)] += 1
+        self._heading = unused
+        self._text.sections[unused] = []
+
+    def _add_block(self, block: Block) -> None:
+        section = self._text.sections[self._heading]
+        if comment := _HTML_COMMENT.fullmatch(block.source):
+            self._text.comments.append(comment["text"].strip())
+        elif block.tag == "table" and self._with_claims:
+            other_rows = self._claim_tables.take(block.source)
+            if other_rows is None:
+                section.append(block.source)
+            else:
+                section.extend(other_rows)
+        elif block.tag in ("p", "blockquote"):
+            for paragraph in _BEFORE_A_CORRECTION.split(block.source):
+                if remark := self._take_correction(paragraph):
+                    self._correction_paragraphs.append(_CorrectionParagraph(remark, len(section)))
+                section.append(paragraph)
+        else:
+            section.append(block.source)
+
+    def _take_correction(self, source: str) -> Remark | None:
+        try:
+            remark = read_correction(source, self._heading)
+        except ValueError as error:
+            guess = f"a correction under “{self._heading}” stays as text: {error}"
+            self._text.guesses.append(guess)
+            return None
+        if remark:
+            self._text.remarks.append(remark)
+        return remark
+
+    def _drop_closing_corrections(self) -> None:
+        """Drops the correction paragraphs that end a section, since corrections are shown there.
+
+        One that more text follows must also stay where it stood, beside what it corrects.
+        """
+        for remark, position in reversed(self._correction_paragraphs):
+            section = self._text.sections[remark.heading]
+            if position == len(section) - 1:
+                section.pop()
+            else:
+                remark.paragraph = section[position]
+
+
+def _blocks(body: str) -> list[Block]:
+    blocks = []
+    for block in split_blocks(body):
+        if _is_heading(block) and len(block.source) > _LONGEST_HEADING:
+            block = block._replace(tag="p")
+        blocks.append(block)
+    return blocks
+
+
+def _title_block(blocks: list[Block]) -> Block | None:
+    """The first heading is the page's title if it is the only one of the first level."""
+    headings = _headings(blocks)
+    tags = [heading.tag for heading in headings]
+    if tags.count("h1") == 1 and tags[0] == "h1":
+        return headings[0]
+    return None
+
+
+def _headings(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if _is_heading(block)]
+
+
+def _is_heading(block: Block) -> bool:
+    return block.tag.startswith("h") and block.tag[1:].isdigit()
+
+
+def _heading_text(block: Block) -> str:
+    words = _HEADING_MARKUP.sub("", block.source).split()
+    return " ".join(words)
