@@ -1,4 +1,7 @@
-"""Claims and works that are like an idea, a part or a claim. Alike is all that is said: never that they agree."""
+"""Claims and works that are like an idea, a part or a claim.
+
+Alike is all that is said of them, and never that they agree.
+"""
 
 import shlex
 from collections.abc import Callable
@@ -14,10 +17,11 @@ from record.model.errors import UsageError, argument
 from record.model.items import Claim
 from record.model.kinds import CLAIM, ROW
 from record.model.outline import ClaimOutline
-from record.search.hits import hit, work_behind
+from record.search.hits import hit_at, work_behind
 from record.search.meaning import Match, Ranker
 from record.text.plain import collapse
 
+# The most claims that are suggested for each part of a row.
 CLAIMS_A_PART = 3
 
 
@@ -30,8 +34,9 @@ class AlikeClaim(NamedTuple):
     marks: list[str]
     score: float
     reason: str
+    # The part that it is like, if it was sought for a row.
     part: str | None
-    # None where the claim can be no evidence.
+    # The command that files it as a bearing. It is None where the claim can be no evidence.
     command: str | None
 
 
@@ -47,114 +52,129 @@ class AlikeWork(NamedTuple):
 
 
 def claims_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeClaim]:
-    return _claims(ranker, idea, lambda _: True, limit, None)
+    return _claims_like(ranker, idea, limit, admit=lambda ref: True)
 
 
 def claims_like_claim(ranker: Ranker, claim: str, limit: int) -> list[AlikeClaim]:
+    """Only those from other works."""
     record = ranker.record
     if not CLAIM.names(claim):
         raise UsageError(
-            f"{claim} is a {record.kind_name(claim)}, and {argument('claim')} needs one such as NOTE-4.C1"
+            f"{claim} is a {record.kind_name(claim)}, "
+            f"and {argument('claim')} needs one such as NOTE-4.C1",
+            field="claim",
         )
-
-    def source(ref: str) -> str:
-        return record.work_of(ref) or ids.entry_of(ref)
-
-    return _claims(
-        ranker,
-        _claim(record, claim).statement,
-        lambda ref: source(ref) != source(claim),
-        limit,
-        None,
+    own_source = _source_of(record, claim)
+    statement = record.full_item(Claim, claim).statement
+    return _claims_like(
+        ranker, statement, limit, admit=lambda ref: _source_of(record, ref) != own_source
     )
+
+
+def _source_of(record: Snapshot, claim: str) -> str:
+    """The work that a claim is read from, or else the entry that holds it."""
+    return record.work_of(claim) or ids.entry_of(claim)
 
 
 def claims_for_row(ranker: Ranker, row: str, limit: int) -> list[AlikeClaim]:
-    """For each part, the nearest that no bearing on it uses yet."""
-    record, entry = ranker.record, ranker.record.get(Row, row)
-    statements = {f"{row}.{part.id}": part.statement for part in entry.parts} | {
-        row: f"{entry.title} {entry.statement}"
-    }
+    """For each part, the nearest claims that no bearing on it uses yet."""
+    entry = ranker.record.get(Row, row)
+    statements = {f"{row}.{part.id}": part.statement for part in entry.parts}
+    # A row with no parts stands as its own.
+    statements[row] = f"{entry.title} {entry.statement}"
+    claims = []
+    for part in live_parts(ranker.record, row):
+        claims += _unused_claims_like(ranker, part, statements[part], limit)
+    return claims
 
-    def unused_by(part: str) -> Callable[[str], bool]:
-        grounds = (
-            ref
-            for one in live_bearings(record, row)
-            if part in one.on
-            for ref in rests_on(record, one.id)
-        )
-        used = {inner for ground in grounds for inner in contents(record, ground)}
-        return lambda ref: ref not in used and is_evidence(record, ref)
 
-    parts = live_parts(record, row)
-    return [
-        one
-        for part in parts
-        for one in _claims(ranker, statements[part], unused_by(part), limit, part)
-    ]
+def _unused_claims_like(ranker: Ranker, part: str, statement: str, limit: int) -> list[AlikeClaim]:
+    record = ranker.record
+    used: set[str] = set()
+    for bearing in live_bearings(record, ids.entry_of(part)):
+        if part in bearing.on:
+            for ground in rests_on(record, bearing.id):
+                used.update(contents(record, ground))
+
+    def is_new_evidence(ref: str) -> bool:
+        return ref not in used and is_evidence(record, ref)
+
+    return _claims_like(ranker, statement, limit, admit=is_new_evidence, part=part)
 
 
 def works_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeWork]:
-    """A work is as near as the nearest passage in it or in a reading of it."""
+    """A work is as near as the nearest passage in it, or in a reading of it."""
     record = ranker.record
-
-    def alike(match: Match) -> AlikeWork:
-        name = match.hit.work or ""
-        work, place = hit(record, name, ()), f"in {match.hit.id}: " * (match.hit.id != name)
-        reason = place + match.reason
-        return AlikeWork(
-            name,
-            work.title,
-            name,
-            record.label(name),
-            work.published,
-            work.marks,
-            match.score,
-            reason,
-        )
-
-    def work_of(ref: str) -> str | None:
-        return work_behind(record, ref)
-
-    return list(map(alike, ranker.rank(idea, lambda ref: bool(work_of(ref)), limit, work_of)))
+    matches = ranker.rank(
+        idea,
+        admit=lambda ref: work_behind(record, ref) is not None,
+        limit=limit,
+        group=lambda ref: work_behind(record, ref),
+    )
+    return [_alike_work(record, match) for match in matches]
 
 
-def _claims(
-    ranker: Ranker, text: str, admit: Callable[[str], bool], limit: int, part: str | None
+def _alike_work(record: Snapshot, match: Match) -> AlikeWork:
+    work = match.hit.work
+    assert work
+    shown = hit_at(record, work)
+    reason = match.reason
+    if match.hit.id != work:
+        reason = f"in {match.hit.id}: {reason}"
+    return AlikeWork(
+        id=work,
+        title=shown.title,
+        work=work,
+        label=record.label(work),
+        published=shown.published,
+        marks=shown.marks,
+        score=match.score,
+        reason=reason,
+    )
+
+
+def _claims_like(
+    ranker: Ranker, text: str, limit: int, *, admit: Callable[[str], bool], part: str | None = None
 ) -> list[AlikeClaim]:
     record = ranker.record
 
-    def alike(match: Match) -> AlikeClaim:
-        found, claim = match.hit, _claim(record, match.hit.id)
-        return AlikeClaim(
-            id=found.id,
-            statement=collapse(claim.statement),
-            work=found.work,
-            label=record.label(found.id),
-            published=found.published,
-            marks=found.marks,
-            score=match.score,
-            reason=match.reason + "; it is the reader's own, and not the work's" * claim.own,
-            part=part,
-            command=_filing(found.id, part) if is_evidence(record, found.id) else None,
-        )
+    def is_an_admitted_claim(ref: str) -> bool:
+        return isinstance(record.item(ref), ClaimOutline) and admit(ref)
 
-    matches = ranker.rank(
-        text, lambda ref: isinstance(record.item(ref), ClaimOutline) and admit(ref), limit
+    matches = ranker.rank(text, is_an_admitted_claim, limit)
+    return [_alike_claim(record, match, part) for match in matches]
+
+
+def _alike_claim(record: Snapshot, match: Match, part: str | None) -> AlikeClaim:
+    ref = match.hit.id
+    claim = record.full_item(Claim, ref)
+    reason = match.reason
+    if claim.own:
+        reason += "; it is the reader's own, and not the work's"
+    return AlikeClaim(
+        id=ref,
+        statement=collapse(claim.statement),
+        work=match.hit.work,
+        label=record.label(ref),
+        published=match.hit.published,
+        marks=match.hit.marks,
+        score=match.score,
+        reason=reason,
+        part=part,
+        command=_command_to_file(ref, part) if is_evidence(record, ref) else None,
     )
-    return list(map(alike, matches))
 
 
-def _claim(record: Snapshot, ref: str) -> Claim:
-    items = record.entry(ids.entry_of(ref)).items()
-    return next(one for one in items if isinstance(one, Claim) and one.id == ids.name_of(ref))
-
-
-def _filing(claim: str, part: str | None) -> str:
-    """The role asserts least, since only a reader can judge it. N stands for a row that is yet to be chosen."""
-    subject = ["--row", ids.entry_of(part) if part else "N"]
-    subject += ["--part", ids.name_of(part)] if part and not ROW.names(part) else []
-    grounds = ["--rests-on", ids.name_of(claim)]
-    return shlex.join(
-        ["record", "new", "bearing", ids.entry_of(claim), *subject, "--role", "related", *grounds]
-    )
+def _command_to_file(claim: str, part: str | None) -> str:
+    """The command that adds a bearing which rests on the claim."""
+    command = ["record", "new", "bearing", ids.entry_of(claim)]
+    if part is None:
+        # The user has yet to choose a row.
+        command += ["--row", "N"]
+    elif ROW.names(part):
+        command += ["--row", part]
+    else:
+        command += ["--row", ids.entry_of(part), "--part", ids.name_of(part)]
+    # This role asserts the least. Only a reader can judge whether another fits.
+    command += ["--role", "related", "--rests-on", ids.name_of(claim)]
+    return shlex.join(command)

@@ -1,7 +1,7 @@
 """A found passage as it is shown: with its work, that work's date, and its marks."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from record.analysis.marks import marks
 from record.analysis.standing import is_live
@@ -11,8 +11,13 @@ from record.model.kinds import WORK
 from record.search.passages import passage_at
 from record.text.plain import collapse, words
 
-T = TypeVar("T")
-_SNIPPET_WORDS = 28
+# How many words a snippet has.
+_SNIPPET_LENGTH = 28
+# How many of them come before the match.
+_LEAD_IN = _SNIPPET_LENGTH // 3
+# The most matches in one passage that are tried as the start of the whole phrase.
+_MOST_MATCHES_TRIED = 200
+# These marks of a work are also shown on all that is read from it.
 _MARKS_THAT_A_WORK_PASSES_ON = ("retracted", "concern")
 
 
@@ -27,55 +32,75 @@ class Hit(NamedTuple):
 
 
 def work_behind(record: Snapshot, ref: str) -> str | None:
-    return ids.entry_of(ref) if WORK.holds(ref) else record.work_of(ref)
+    """The work that something is part of, or is a reading of."""
+    if WORK.holds(ref):
+        return ids.entry_of(ref)
+    return record.work_of(ref)
 
 
 def marks_shown(record: Snapshot, ref: str) -> list[str]:
-    """Where something is shown away from its work."""
+    """The marks of something that is shown away from its work, with those the work passes on."""
+    shown = list(marks(record, ref))
     work = work_behind(record, ref)
-    passed_on = (
-        [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON]
-        if work
-        else []
-    )
-    return list(dict.fromkeys([*marks(record, ref), *passed_on]))
+    if work:
+        shown += [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON]
+    return list(dict.fromkeys(shown))
 
 
-def live_first(
-    record: Snapshot, ranked: Iterable[T], limit: int, ref: Callable[[T], str]
-) -> list[T]:
-    """What is withdrawn or superseded comes after all that is still held."""
-    live, ended = list[T](), list[T]()
-    for one in ranked:
-        (live if is_live(record, ref(one)) else ended).append(one)
+def live_first(record: Snapshot, ranked: Iterable[str], limit: int) -> list[str]:
+    """The best few ids. What is withdrawn or superseded comes after all that is still live."""
+    live = []
+    ended = []
+    for ref in ranked:
+        if is_live(record, ref):
+            live.append(ref)
+        else:
+            ended.append(ref)
         if len(live) == limit:
             break
-    return [*live, *ended][:limit]
+    return (live + ended)[:limit]
 
 
-def hit(record: Snapshot, ref: str, terms: tuple[str, ...]) -> Hit:
+def hit_at(record: Snapshot, ref: str, terms: tuple[str, ...] = ()) -> Hit:
+    """The passage with this id, with a snippet around the terms."""
     passage = passage_at(record, ref)
-    text = passage.body.split()
-    starts = [
-        at for at, word in enumerate(text) if any(one.startswith(terms) for one in words(word))
-    ][:200]
-    in_a_row = (
-        at
-        for at in starts
-        if " ".join(terms) in " ".join(words(" ".join(text[at : at + len(terms) + 1])))
-    )
-    first = next(in_a_row, starts[0] if starts else 0)
-    start = max(0, min(first - _SNIPPET_WORDS // 3, len(text) - _SNIPPET_WORDS))
-    end = start + _SNIPPET_WORDS
-    snippet = "…" * bool(start) + " ".join(text[start:end]) + "…" * (end < len(text))
-    title = passage.title if ref == ids.entry_of(ref) else ""
+    is_an_entry = ref == ids.entry_of(ref)
+    own_title = collapse(passage.title) if is_an_entry else ""
     work = work_behind(record, ref)
     return Hit(
         id=ref,
         kind=record.kind_name(ref),
-        title=collapse(title) or record.label(ref),
-        snippet=snippet,
+        title=own_title or record.label(ref),
+        snippet=_snippet(passage.body, terms),
         work=work,
         published=record.work(work).published if work else "",
         marks=marks_shown(record, ref),
     )
+
+
+def _snippet(text: str, terms: tuple[str, ...]) -> str:
+    tokens = text.split()
+    latest_start = len(tokens) - _SNIPPET_LENGTH
+    start = min(_best_match(tokens, terms) - _LEAD_IN, latest_start)
+    start = max(start, 0)
+    end = start + _SNIPPET_LENGTH
+    snippet = " ".join(tokens[start:end])
+    if start > 0:
+        snippet = "…" + snippet
+    if end < len(tokens):
+        snippet += "…"
+    return snippet
+
+
+def _best_match(tokens: list[str], terms: tuple[str, ...]) -> int:
+    """The position where the terms stand in a row, or else where any of them first stands."""
+    matches = []
+    for position, token in enumerate(tokens):
+        if any(word.startswith(terms) for word in words(token)):
+            matches.append(position)
+    phrase = " ".join(terms)
+    for position in matches[:_MOST_MATCHES_TRIED]:
+        stretch = " ".join(tokens[position : position + len(terms) + 1])
+        if phrase in " ".join(words(stretch)):
+            return position
+    return matches[0] if matches else 0

@@ -1,4 +1,8 @@
-"""Ranking by meaning: shared words and the model's nearness together, and then again with the best hits as a guide."""
+"""Ranking by meaning.
+
+Passages are scored by the words that they share with the question, and by the model's nearness.
+The best few then serve as guides: all are scored again, with the guides added to the question.
+"""
 
 import os
 from collections.abc import Callable
@@ -8,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from record.analysis.links import MENTIONS, links_from, links_to
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.search.hits import Hit, hit, live_first
+from record.search.hits import Hit, hit_at, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
 from record.search.stems import Stems, terms_of
@@ -17,15 +21,28 @@ if TYPE_CHECKING:
     from record.search.vectors import Nearness, Vectors
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-# These two were chosen on the tuning half of benchmarks/retrieval.py.
-_SHARE_OF_THE_MODEL, _GUIDES = 0.6, 3
-# A guide scores at least this share of the best hit.
+# The share of a score that comes from the model. It was chosen on the tuning half of
+# benchmarks/retrieval.py.
+_SHARE_OF_THE_MODEL = 0.6
+# The most guides that a question has. It was chosen in the same way.
+_MOST_GUIDES = 3
+# A guide scores at least this share of the best passage's score.
 _GOOD_ENOUGH_TO_GUIDE = 0.6
-# With no word shared, a passage further off than this is no hit.
+# With no word shared, a passage that is less near than this is no hit.
 _LEAST_NEARNESS = 0.25
-_CANDIDATES = 300
-# What the record links with a guide moves up a little, and never past it. No judged collection has links to tune by.
+# However far off a passage is, its shared words count as if it were this near.
+_NEARNESS_FLOOR = 0.05
+# The fewest passages that words, and the model, may each put forward.
+_FEWEST_CANDIDATES = 300
+# How many they may put forward for each result that is wanted, where that comes to more.
+_CANDIDATES_A_RESULT = 5
+# What the record links with a guide has its score multiplied by this. No judged collection has
+# links by which to tune it.
 _LIFT_OF_A_LINK = 1.1
+# The most shared words that a reason names.
+_MOST_WORDS_NAMED = 8
+
+# By the id of each passage.
 Scores = dict[str, float]
 
 
@@ -35,141 +52,194 @@ class Match(NamedTuple):
     reason: str
 
 
+class _Question(NamedTuple):
+    terms: list[str]
+    # None where there is no model.
+    nearness: "Nearness | None"
+    admit: Callable[[str], bool]
+    limit: int
+    group: Callable[[str], object]
+
+    @property
+    def most_candidates(self) -> int:
+        return max(_FEWEST_CANDIDATES, _CANDIDATES_A_RESULT * self.limit)
+
+
 class Ranker:
-    """Without the extra or the model it ranks by words, and says so."""
+    """Without the extra or the model it ranks by words alone, and tells the user so."""
 
     def __init__(
         self,
         record: Snapshot,
-        say: Callable[[str], None],
+        notify: Callable[[str], None],
         progress: Callable[[int, int], None],
         *,
         may_download: bool = True,
     ) -> None:
         self.record = record
+        self._vectors: Vectors | None = None
         name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
-        self.vectors = (
-            None if name.lower() == "none" else _vectors(record, name, say, progress, may_download)
-        )
-        self.model = name if self.vectors else None
+        if name.lower() != "none":
+            self._vectors = _load_vectors(record, name, notify, progress, may_download=may_download)
+        # The name of the model, if one is in use.
+        self.model = name if self._vectors else None
 
     def rank(
         self,
         text: str,
         admit: Callable[[str], bool],
         limit: int,
-        group: Callable[[str], object] = str,
+        group: Callable[[str], object] = lambda ref: ref,
     ) -> list[Match]:
-        """Only the best passage of each group is given."""
-        near = self.vectors.near(text) if self.vectors else None
-        question = _Question(terms_of(text), near, admit, max(_CANDIDATES, 5 * limit), limit, group)
+        """The admitted passages that are most like the text. Of each group, only the best."""
+        nearness = self._vectors.near(text) if self._vectors else None
+        question = _Question(terms_of(text), nearness, admit, limit, group)
         return with_index(
             self.record, STEMS, lambda database: _answer(self.record, Stems(database), question)
         )
 
 
-class _Question(NamedTuple):
-    terms: list[str]
-    near: "Nearness | None"
-    admit: Callable[[str], bool]
-    candidates: int
-    limit: int
-    group: Callable[[str], object]
-
-
-def _vectors(
+def _load_vectors(
     record: Snapshot,
-    name: str,
-    say: Callable[[str], None],
+    model_name: str,
+    notify: Callable[[str], None],
     progress: Callable[[int, int], None],
+    *,
     may_download: bool,
 ) -> "Vectors | None":
     try:
         from record.search.model import ModelUnavailable, load_model
         from record.search.vectors import Vectors
     except ImportError:
-        say(
-            "Ranked by words alone. To find other wordings too, install the extra: pip install 'litrecord[meaning]'"
+        notify(
+            "Ranked by words alone. To find other wordings too, install the extra: "
+            "pip install 'litrecord[meaning]'"
         )
         return None
     try:
-        return Vectors(
-            record, load_model(name, record.cache, say if may_download else None), progress
-        )
+        model = load_model(model_name, record.cache, notify if may_download else None)
     except ModelUnavailable as error:
-        say(
-            f"Ranked by words alone: {error}. Try again online, or set RECORD_MODEL to a folder that holds a model."
+        notify(
+            f"Ranked by words alone: {error}. "
+            "Try again online, or set RECORD_MODEL to a folder that holds a model."
         )
         return None
+    return Vectors(record, model, progress)
 
 
 def _answer(record: Snapshot, stems: Stems, question: _Question) -> list[Match]:
-    terms, near, admit, most, limit, group = question
-    by_words = _scaled(stems.scores(terms, admit, most))
-    nearest = islice(filter(admit, near.nearest(_LEAST_NEARNESS)), most) if near else ()
-    candidates = sorted({*by_words, *nearest})
-    first = _blended(candidates, by_words, near)
-    best = live_first(record, first, _GUIDES, str)
-    guides = [ref for ref in best if first[ref] >= _GOOD_ENOUGH_TO_GUIDE * first[best[0]]]
-    texts = [passage_at(record, ref).said(record) for ref in guides]
-    by_guides = _scaled(stems.scores(stems.telling_terms(texts), admit, most))
-    by_both = _scaled({ref: by_words.get(ref, 0) + by_guides.get(ref, 0) for ref in candidates})
-    scores = _blended(candidates, by_both, near and near.moved_toward(guides))
-    linked = {
-        ref: guide
-        for guide in reversed(guides)
-        for ref in _linked_with(record, guide)
-        if ref in scores
-    }
-    lifted = {
-        ref: min(scores[ref] * _LIFT_OF_A_LINK, scores[guide] - 1e-9)
-        for ref, guide in linked.items()
-    }
-    scores = _best_first(scores | {ref: max(score, scores[ref]) for ref, score in lifted.items()})
+    by_words = _scaled(stems.scores(question.terms, question.admit, question.most_candidates))
+    candidates = sorted({*by_words, *_nearest(question)})
+    word_scores = {ref: by_words.get(ref, 0) for ref in candidates}
+    guides = _guides(record, _blended(word_scores, question.nearness))
+    scores = _scores_with_guides(record, stems, question, word_scores, guides)
+    linked_guides = _linked_guides(record, guides, scores)
+    scores = _lifted(scores, linked_guides)
 
-    def match(ref: str) -> Match:
-        shared = stems.shared(terms, ref) if ref in by_words else []
-        reasons = [f"shares {', '.join(shared[:8])}"] * bool(shared)
-        reasons += [f"nearness in meaning {near.of(ref):.2f}"] if near else []
-        reasons += [f"linked with {linked[ref]}"] if ref in linked else []
-        return Match(hit(record, ref, tuple(shared)), round(scores[ref], 3), "; ".join(reasons))
-
-    leaders: dict[object, str] = {}
-    for ref in live_first(record, scores, len(scores), str):
-        leaders.setdefault(group(ref), ref)
-    return list(map(match, islice(leaders.values(), limit)))
+    matches = []
+    for ref in _best_of_each_group(record, scores, question):
+        shared = stems.shared(question.terms, ref) if ref in by_words else []
+        reason = _reason(ref, shared, question.nearness, linked_guides.get(ref))
+        matches.append(Match(hit_at(record, ref, tuple(shared)), round(scores[ref], 3), reason))
+    return matches
 
 
-def _blended(candidates: list[str], by_words: Scores, near: "Nearness | None") -> Scores:
-    """Best first."""
-    scores = {ref: by_words.get(ref, 0) for ref in candidates}
-    if near:
-        nearness = {ref: max(near.of(ref), 0) for ref in candidates}
-        for ref, by_model in _scaled(nearness).items():
-            # A word shared with a passage on quite another matter is mostly chance.
-            credit = min(1, max(nearness[ref], 0.05) / _LEAST_NEARNESS)
-            scores[ref] = (
-                _SHARE_OF_THE_MODEL * by_model + (1 - _SHARE_OF_THE_MODEL) * credit * scores[ref]
-            )
+def _nearest(question: _Question) -> list[str]:
+    """The admitted passages that the model puts forward."""
+    if not question.nearness:
+        return []
+    admitted = filter(question.admit, question.nearness.nearest(_LEAST_NEARNESS))
+    return list(islice(admitted, question.most_candidates))
+
+
+def _blended(word_scores: Scores, nearness: "Nearness | None") -> Scores:
+    """Each passage's score by words and by the model together, best first."""
+    if not nearness:
+        return _best_first(word_scores)
+    cosines = {ref: max(nearness.of(ref), 0) for ref in word_scores}
+    scores = {}
+    for ref, model_score in _scaled(cosines).items():
+        # A word that is shared with a passage on quite another matter is mostly chance.
+        trust_in_words = min(1, max(cosines[ref], _NEARNESS_FLOOR) / _LEAST_NEARNESS)
+        from_words = (1 - _SHARE_OF_THE_MODEL) * trust_in_words * word_scores[ref]
+        scores[ref] = _SHARE_OF_THE_MODEL * model_score + from_words
     return _best_first(scores)
 
 
-def _best_first(scores: Scores) -> Scores:
-    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+def _guides(record: Snapshot, scores: Scores) -> list[str]:
+    best = live_first(record, scores, _MOST_GUIDES)
+    if not best:
+        return []
+    least_score = _GOOD_ENOUGH_TO_GUIDE * scores[best[0]]
+    return [ref for ref in best if scores[ref] >= least_score]
+
+
+def _scores_with_guides(
+    record: Snapshot, stems: Stems, question: _Question, word_scores: Scores, guides: list[str]
+) -> Scores:
+    """The candidates scored again, as if the question also held what the guides say."""
+    texts = [passage_at(record, guide).said(record) for guide in guides]
+    terms = stems.telling_terms(texts)
+    by_guides = _scaled(stems.scores(terms, question.admit, question.most_candidates))
+    by_both = _scaled({ref: score + by_guides.get(ref, 0) for ref, score in word_scores.items()})
+    nearness = question.nearness.moved_toward(guides) if question.nearness else None
+    return _blended(by_both, nearness)
+
+
+def _linked_guides(record: Snapshot, guides: list[str], scores: Scores) -> dict[str, str]:
+    """For each scored passage that the record links with a guide, the best such guide."""
+    linked_guides: dict[str, str] = {}
+    for guide in guides:
+        for ref in _linked_with(record, guide) & scores.keys():
+            linked_guides.setdefault(ref, guide)
+    return linked_guides
 
 
 def _linked_with(record: Snapshot, ref: str) -> set[str]:
     """Either way, by a citation, `rests_on`, `disputes` or the like. A mention says too little."""
-    edges = [
-        *(one for one in links_from(record, ids.entry_of(ref)) if one.source == ref),
-        *links_to(record, ref),
-    ]
-    return {
-        end for one in edges if one.relation != MENTIONS for end in (one.source, one.target)
-    } - {ref}
+    outgoing = [link for link in links_from(record, ids.entry_of(ref)) if link.source == ref]
+    ends: set[str] = set()
+    for link in (*outgoing, *links_to(record, ref)):
+        if link.relation != MENTIONS:
+            ends.update((link.source, link.target))
+    return ends - {ref}
+
+
+def _lifted(scores: Scores, linked_guides: dict[str, str]) -> Scores:
+    """What is linked with a guide moves up a little, but never past that guide."""
+    lifted = dict(scores)
+    for ref, guide in linked_guides.items():
+        just_under_guide = scores[guide] - 1e-9
+        raised = min(scores[ref] * _LIFT_OF_A_LINK, just_under_guide)
+        lifted[ref] = max(raised, scores[ref])
+    return _best_first(lifted)
+
+
+def _best_of_each_group(record: Snapshot, scores: Scores, question: _Question) -> list[str]:
+    best_by_group: dict[object, str] = {}
+    for ref in live_first(record, scores, len(scores)):
+        best_by_group.setdefault(question.group(ref), ref)
+    return list(best_by_group.values())[: question.limit]
+
+
+def _reason(ref: str, shared: list[str], nearness: "Nearness | None", guide: str | None) -> str:
+    reasons = []
+    if shared:
+        reasons.append(f"shares {', '.join(shared[:_MOST_WORDS_NAMED])}")
+    if nearness:
+        reasons.append(f"nearness in meaning {nearness.of(ref):.2f}")
+    if guide:
+        reasons.append(f"linked with {guide}")
+    return "; ".join(reasons)
+
+
+def _best_first(scores: Scores) -> Scores:
+    ranked = sorted(scores, key=lambda ref: -scores[ref])
+    return {ref: scores[ref] for ref in ranked}
 
 
 def _scaled(scores: Scores) -> Scores:
-    """So that the best is 1."""
+    """The scores from 0 to 1, where 1 is the best of them."""
+    # The small number keeps the divisor from being 0.
     best = max([1e-12, *scores.values()])
     return {ref: max(score, 0) / best for ref, score in scores.items()}

@@ -1,4 +1,7 @@
-"""The sentence model, which turns a text into vectors on this machine's CPU. It needs the extra `meaning`."""
+"""The sentence model, which turns a text into vectors on this machine's CPU.
+
+This module can be imported only where the extra `meaning` is installed.
+"""
 
 import os
 import zlib
@@ -6,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 # The runtime would otherwise report on its use to its maker. It reads this as it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -20,69 +24,92 @@ from record.store.cache import Cache
 from record.text.plain import printable
 
 Matrix = NDArray[numpy.float32]
-# What tells the user of a download. With none, there is no download.
+# Tells the user that a download is starting. With None, nothing may be downloaded.
 Announce = Callable[[str], None] | None
+
+# The name of a model's tokenizer, in its folder or on the hub.
 _TOKENIZER = "tokenizer.json"
+# The names that its weights may have, in order of preference.
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_PIECE, _OVERLAP = 254, 32
+# The most tokens of a text that the model is given at once. A longer text is cut into pieces.
+_PIECE_LENGTH = 254
+# How many tokens each piece shares with the one before it.
+_OVERLAP = 32
+# The most threads that embed texts at once.
+_MOST_THREADS = 4
 
 
 class ModelUnavailable(RecordError):
     pass
 
 
+class _ModelFiles(NamedTuple):
+    tokenizer: Path
+    weights: Path
+
+
 class Model:
     """A BERT-like model whose token vectors are averaged."""
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        # Neither library holds Python's lock as it loads, so the two can load at once.
-        with ThreadPoolExecutor(1) as beside:
-            loading = beside.submit(_read_tokenizer, tokenizer)
+        # Neither library holds Python's global lock as it loads, so the two can load at once.
+        with ThreadPoolExecutor(1) as background:
+            loading_tokenizer = background.submit(_read_tokenizer, tokenizer)
             self._weights = weights.read_bytes()
-            self.identity = (
-                f"{zlib.crc32(self._weights):08x}{zlib.crc32(tokenizer.read_bytes()):08x}"
-            )
-            self._quick_to_start = _start(self._weights, optimised=False)
-            self._tokenizer = loading.result()
+            # Vectors are cached under this checksum of the model's two files.
+            self.identity = _checksum(self._weights) + _checksum(tokenizer.read_bytes())
+            self._quick_to_start = _start_session(self._weights, optimised=False)
+            self._tokenizer = loading_tokenizer.result()
+        # How many numbers a vector has.
         self.width = len(self.embed_question(""))
 
     def embed(self, texts: Sequence[str]) -> list[Matrix]:
-        """For each text, a unit vector for each of the overlapping pieces into which it is cut if it is long."""
+        """For each text, a unit vector for each piece of it. A short text is one piece."""
         if not texts:
             return []
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-            return list(threads.map(partial(self._pieces, self._quick_to_run), texts))
+        embed_one = partial(self._embed_pieces, self._quick_to_run)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            return list(threads.map(embed_one, texts))
 
     def embed_question(self, text: str) -> Matrix:
-        """One unit vector. Optimising the model nearly triples the time to start it, and saves little on one text."""
-        vector: Matrix = unit(self._pieces(self._quick_to_start, text).mean(axis=0, keepdims=True))[
-            0
-        ]
+        """One unit vector for the whole text.
+
+        Optimising the model nearly triples the time to start it and saves little on one text, so
+        this does without.
+        """
+        pieces = self._embed_pieces(self._quick_to_start, text)
+        vector: Matrix = unit(pieces.mean(axis=0, keepdims=True))[0]
         return vector
 
     @cached_property
     def _quick_to_run(self) -> onnxruntime.InferenceSession:
-        return _start(self._weights, optimised=True)
+        return _start_session(self._weights, optimised=True)
 
-    def _pieces(self, session: onnxruntime.InferenceSession, text: str) -> Matrix:
+    def _embed_pieces(self, session: onnxruntime.InferenceSession, text: str) -> Matrix:
+        # The tokenizer puts a special token at each end, and every piece needs both.
         opening, *tokens, closing = self._tokenizer.encode(printable(text)).ids
-        starts = range(0, max(len(tokens) - _OVERLAP, 1), _PIECE - _OVERLAP)
-        return unit(
-            numpy.stack(
-                [_average(session, [opening, *tokens[at : at + _PIECE], closing]) for at in starts]
-            )
-        )
+        last_start = max(len(tokens) - _OVERLAP, 1)
+        vectors = []
+        for start in range(0, last_start, _PIECE_LENGTH - _OVERLAP):
+            piece = tokens[start : start + _PIECE_LENGTH]
+            vectors.append(_mean_vector(session, [opening, *piece, closing]))
+        return unit(numpy.stack(vectors))
+
+
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
 
 
 def _read_tokenizer(path: Path) -> CompiledTokenizer:
     settings = Tokenizer.from_file(str(path))
-    settings.padding = settings.truncation = None
+    settings.padding = None
+    settings.truncation = None
     return settings.compile()
 
 
-def _start(weights: bytes, *, optimised: bool) -> onnxruntime.InferenceSession:
+def _start_session(weights: bytes, *, optimised: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    # Texts are shared among threads instead. In a batch, each text's vector would depend on the others.
+    # Each text runs alone on one thread. In a batch, its vector would depend on the other texts.
     options.intra_op_num_threads = 1
     if not optimised:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -91,69 +118,86 @@ def _start(weights: bytes, *, optimised: bool) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
-def _average(session: onnxruntime.InferenceSession, tokens: list[int]) -> Matrix:
-    ids = numpy.array([tokens], dtype=numpy.int64)
-    given = {
-        "input_ids": ids,
-        "attention_mask": numpy.ones_like(ids),
-        "token_type_ids": numpy.zeros_like(ids),
+def _mean_vector(session: onnxruntime.InferenceSession, tokens: list[int]) -> Matrix:
+    """The mean of the vectors that the model gives for these tokens."""
+    batch = numpy.array([tokens], dtype=numpy.int64)
+    available = {
+        "input_ids": batch,
+        "attention_mask": numpy.ones_like(batch),
+        "token_type_ids": numpy.zeros_like(batch),
     }
-    average: Matrix = session.run(
-        None, {one.name: given[one.name] for one in session.get_inputs()}
-    )[0][0].mean(axis=0)
-    return average
+    # Not every model takes all three.
+    inputs = {wanted.name: available[wanted.name] for wanted in session.get_inputs()}
+    outputs = session.run(None, inputs)
+    token_vectors = outputs[0][0]
+    mean: Matrix = token_vectors.mean(axis=0)
+    return mean
 
 
 def unit(rows: Matrix) -> Matrix:
-    rows /= numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows))[:, None]
+    """Scales each row to length 1, in place."""
+    lengths = numpy.sqrt(numpy.einsum("ij,ij->i", rows, rows))
+    rows /= lengths[:, None]
     return rows
 
 
-def load_model(name: str, cache: Cache, say: Announce) -> Model:
+def load_model(name: str, cache: Cache, announce: Announce) -> Model:
+    """The model in the folder of that name, or else of that name on Hugging Face."""
     try:
         folder = Path(name).expanduser()
-        return Model(*(_in_folder(folder) if folder.is_dir() else _from_hub(name, cache, say)))
-    # The hub's client, the tokenizer and the runtime have no base of their errors in common.
+        files = _files_in(folder) if folder.is_dir() else _files_from_hub(name, cache, announce)
+        return Model(files.tokenizer, files.weights)
+    # The errors of the hub's client, the tokenizer and the runtime have no other base in common.
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        first_line, _, _ = str(error).strip().partition("\n")
+        cause = first_line or type(error).__name__
         raise ModelUnavailable(f"the model {name} could not be loaded ({cause})") from None
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    weights = [folder / name for name in _WEIGHTS if (folder / name).is_file()]
-    if not weights:
-        raise FileNotFoundError(f"it has none of {', '.join(_WEIGHTS)}")
-    return [folder / _TOKENIZER, weights[0]]
+def _files_in(folder: Path) -> _ModelFiles:
+    for weights in _WEIGHTS:
+        if (folder / weights).is_file():
+            return _ModelFiles(folder / _TOKENIZER, folder / weights)
+    raise FileNotFoundError(f"it has none of {', '.join(_WEIGHTS)}")
 
 
-def _from_hub(name: str, cache: Cache, say: Announce) -> list[Path]:
-    """Where its files are is remembered, since the hub's client is slow to start."""
-    known = list(map(Path, (cache.read("model", dict[str, list[str]]) or {}).get(name, ())))
-    if not known or not all(path.is_file() for path in known):
-        known = _fetched(name, say)
-        cache.write("model", {name: list(map(str, known))})
-    return known
-
-
-def _fetched(name: str, say: Announce) -> list[Path]:
+def _files_from_hub(name: str, cache: Cache, announce: Announce) -> _ModelFiles:
+    """The files' paths are cached, since the hub's client is slow to start."""
+    paths_by_model = cache.read("model", dict[str, list[str]]) or {}
+    cached = [Path(path) for path in paths_by_model.get(name, ())]
+    if cached and all(path.is_file() for path in cached):
+        return _ModelFiles(*cached)
+    # The client reads this as it is imported.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    files = _already_downloaded(name) or _download(name, announce)
+    cache.write("model", {name: [str(path) for path in files]})
+    return files
+
+
+def _already_downloaded(name: str) -> _ModelFiles | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    tokenizer = try_to_load_from_cache(name, _TOKENIZER)
+    if not isinstance(tokenizer, str):
+        return None
+    for file in _WEIGHTS:
+        weights = try_to_load_from_cache(name, file)
+        if isinstance(weights, str):
+            return _ModelFiles(Path(tokenizer), Path(weights))
+    return None
+
+
+def _download(name: str, announce: Announce) -> _ModelFiles:
+    from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    held = [
-        path
-        for file in (_TOKENIZER, *_WEIGHTS)
-        if isinstance(path := try_to_load_from_cache(name, file), str)
-    ]
-    if held[1:] and held[0].endswith(_TOKENIZER):
-        return list(map(Path, held[:2]))
-    if not say:
+    if not announce:
         raise FileNotFoundError("it is not on this machine; `record search --meaning` fetches it")
-    say(f"Downloading the model {name} from Hugging Face, once. None of your text is sent.")
+    announce(f"Downloading the model {name} from Hugging Face, once. None of your text is sent.")
     tokenizer = Path(hf_hub_download(name, _TOKENIZER))
     for file in _WEIGHTS:
         try:
-            return [tokenizer, Path(hf_hub_download(name, file))]
+            return _ModelFiles(tokenizer, Path(hf_hub_download(name, file)))
         except RemoteEntryNotFoundError:
             continue
     raise FileNotFoundError("it has no ONNX weights")

@@ -12,79 +12,78 @@ from record.text.plain import as_text, collapse, fold
 
 
 class Passage(NamedTuple):
+    """An entry's own fields, or one of its sections, or one of its items."""
+
     id: str
     title: str
     body: str
 
     def said(self, record: Snapshot) -> str:
-        """With its title, but without a work's names and numbers, which say nothing of what it is about."""
+        """The title and body, for ranking by meaning.
+
+        A work's authors and numbers are left out, since they say nothing of what it is about.
+        """
         entry = record.entry(ids.entry_of(self.id))
-        is_a_work = isinstance(entry, Work) and self.id == entry.id
-        body = (
-            _joined([entry.summary, *entry.tags, getattr(entry, "abstract", "")])
-            if is_a_work
-            else self.body
-        )
+        body = self.body
+        if isinstance(entry, Work) and self.id == entry.id:
+            body = _joined([entry.summary, *entry.tags, entry.abstract])
         return collapse(f"{self.title} {body}")
 
 
 class Filters(NamedTuple):
+    """A passage must be of any of the kinds, of any of the strengths, and have all the tags."""
+
     kinds: list[str]
     tags: list[str]
     strengths: list[str]
 
     def admit(self, record: Snapshot, ref: str) -> bool:
-        entry, item = ids.entry_of(ref), record.item(ref)
-        return (
-            (
-                not self.kinds
-                or record.kind_name(ref) in self.kinds
-                or record.kind_name(entry) in self.kinds
-            )
-            and (
-                not self.strengths
-                or (isinstance(item, ClaimOutline) and item.strength in self.strengths)
-            )
-            and set(map(fold, self.tags)) <= set(map(fold, record.outlines[entry].tags))
-        )
+        entry = ids.entry_of(ref)
+        if self.kinds:
+            # The kind of an entry admits all that is in it.
+            kinds = {record.kind_name(ref), record.kind_name(entry)}
+            if kinds.isdisjoint(self.kinds):
+                return False
+        if self.strengths:
+            item = record.item(ref)
+            if not isinstance(item, ClaimOutline) or item.strength not in self.strengths:
+                return False
+        if self.tags:
+            entry_tags = {fold(tag) for tag in record.outlines[entry].tags}
+            return all(fold(tag) in entry_tags for tag in self.tags)
+        return True
 
 
 def passages(entry: Entry) -> Iterator[Passage]:
-    head = [
-        getattr(entry, "statement", ""),
-        entry.summary,
-        *entry.tags,
-        *(review.why for review in entry.reviews),
-    ]
-    if isinstance(entry, Work):
-        people = ", ".join(map(str, (*entry.authors, *entry.editors)))
-        head = [
-            people,
-            entry.published[:4],
-            entry.venue,
-            *head,
-            entry.abstract,
-            entry.key,
-            entry.doi,
-            entry.arxiv,
-        ]
-        head += [as_text(value) for key, value in entry.extra.items() if "keyword" in key.lower()]
-    head += [
-        as_text(entry.value(spec.name))
-        for spec in entry.fields_with(Trait.DECLARED)
-        if not spec.is_flag
-    ]
-    yield Passage(entry.id, getattr(entry, "title", ""), _joined(head))
+    yield Passage(entry.id, getattr(entry, "title", ""), _joined(_own_texts(entry)))
     for name, heading in entry.headings().items():
         yield Passage(f"{entry.id}.{name}", heading, entry.sections[heading])
     for item in entry.items():
-        texts = [*(text for _, text in item.prose()), getattr(item, "quote", "")]
+        texts = [text for _, text in item.prose()]
+        texts.append(getattr(item, "quote", ""))
         yield Passage(f"{entry.id}.{item.id}", "", _joined(texts))
 
 
 def passage_at(record: Snapshot, ref: str) -> Passage:
-    return next(one for one in passages(record.entry(ids.entry_of(ref))) if one.id == ref)
+    entry = record.entry(ids.entry_of(ref))
+    return next(passage for passage in passages(entry) if passage.id == ref)
+
+
+def _own_texts(entry: Entry) -> list[str]:
+    """What an entry says outside its title, sections and items."""
+    texts = [getattr(entry, "statement", ""), entry.summary, *entry.tags]
+    texts += [review.why for review in entry.reviews]
+    if isinstance(entry, Work):
+        people = ", ".join(str(person) for person in (*entry.authors, *entry.editors))
+        year = entry.published[:4]
+        texts = [people, year, entry.venue, *texts]
+        texts += [entry.abstract, entry.key, entry.doi, entry.arxiv]
+        texts += [as_text(value) for key, value in entry.extra.items() if "keyword" in key.lower()]
+    for spec in entry.fields_with(Trait.DECLARED):
+        if not spec.is_flag:
+            texts.append(as_text(entry.value(spec.name)))
+    return texts
 
 
 def _joined(texts: list[str]) -> str:
-    return " · ".join(filter(None, texts))
+    return " · ".join(text for text in texts if text)

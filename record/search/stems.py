@@ -5,83 +5,107 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
-from itertools import islice
 
 from record.text.plain import words
 
-_MOST_TERMS, _WEIGHED_TERMS, _TELLING_TERMS = 64, 40, 15
+# The most terms that one query holds. Of more, the most repeated count.
+_MOST_TERMS = 64
+# How many of a text's commonest terms are weighed by their rarity in the record.
+_WEIGHED_TERMS = 40
+# How many of those are taken as telling what the text is about.
+_TELLING_TERMS = 15
+# A term's share of a text is counted in millionths, so that sums of shares are exact.
+_WHOLE_TEXT = 1e6
+# Words that say nothing of a text's subject.
 _FUNCTION_WORDS = frozenset(
-    "a about also an and any are as at be been but by can do does for from had has have how if in into is it its of on "
-    "or our so such than that the their then there these they this those to was we were what when where which who why "
-    "will with".split()
+    """
+    a about also an and any are as at be been but by can do does for from had has have how if in
+    into is it its of on or our so such than that the their then there these they this those to was
+    we were what when where which who why will with
+    """.split()
 )
+# A title counts twice as much as a body.
+_BEST_SCORES = """
+select rowid, -round(bm25(texts, 2, 1), 9) as score from texts
+where texts match ? order by score desc
+"""
+# One passage's title and body, with each word that matched between the characters 1 and 2.
+_HIGHLIGHTED = """
+select highlight(texts, 0, char(1), char(2)) || highlight(texts, 1, char(1), char(2)) from texts
+where texts match ? and rowid = ?
+"""
+_HIGHLIGHT = re.compile("\x01([^\x01\x02]+)\x02")
 
 
 def terms_of(text: str) -> list[str]:
-    return [
-        word
-        for word in words(text)
-        if word not in _FUNCTION_WORDS and (word[1:] or not word.isascii())
-    ]
+    """The words of a text that are worth looking for."""
+    return [word for word in words(text) if _is_a_term(word)]
+
+
+def _is_a_term(word: str) -> bool:
+    # A lone Latin letter says nothing, but a Greek letter or a Chinese character may.
+    is_a_lone_letter = len(word) == 1 and word.isascii()
+    return not is_a_lone_letter and word not in _FUNCTION_WORDS
 
 
 class Stems:
+    """The full-text index in which all the forms of a word are one."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._numbers: dict[str, int] = {}
+        # The row of each passage that has been scored.
+        self._rowids: dict[str, int] = {}
 
     def scores(self, terms: list[str], admit: Callable[[str], bool], most: int) -> dict[str, float]:
-        """BM25, for the best that are admitted. Of very many terms, the most repeated count."""
+        """The BM25 score of each of the best passages that are admitted, best first."""
+        scores: dict[str, float] = {}
         if not terms:
-            return {}
+            return scores
         # Ids are looked up after sorting, since only the best few are needed.
-        rows = self._database.execute(
-            "select rowid, -round(bm25(texts, 2, 1), 9) as score from texts where texts match ? order by score desc",
-            [_any_of(terms)],
-        )
-        named = ((self._ref(number), score) for number, score in rows)
-        return dict(islice(((ref, score) for ref, score in named if admit(ref)), most))
+        for rowid, score in self._database.execute(_BEST_SCORES, [_any_of(terms)]):
+            if len(scores) == most:
+                break
+            ref = self._passage_in(rowid)
+            if admit(ref):
+                scores[ref] = score
+        return scores
 
     def telling_terms(self, texts: list[str]) -> list[str]:
-        """Those that are frequent in these texts, and rare in the record."""
-        shares = Counter[str]()
-        for terms in map(terms_of, texts):
-            shares.update(
-                {term: round(1e6 * times / len(terms)) for term, times in Counter(terms).items()}
-            )
-        (total,) = self._database.execute("select count(*) from places").fetchone()
-        weights = {
-            term: share * math.log(total / self._holding(term))
-            for term, share in shares.most_common(_WEIGHED_TERMS)
-        }
-        return sorted(weights, key=weights.__getitem__, reverse=True)[:_TELLING_TERMS]
+        """The terms that are frequent in these texts, and rare in the record."""
+        shares: Counter[str] = Counter()
+        for text in texts:
+            terms = terms_of(text)
+            for term, times in Counter(terms).items():
+                shares[term] += round(_WHOLE_TEXT * times / len(terms))
+        (passage_count,) = self._database.execute("select count(*) from places").fetchone()
+        weights = {}
+        for term, share in shares.most_common(_WEIGHED_TERMS):
+            rarity = math.log(passage_count / self._passages_holding(term))
+            weights[term] = share * rarity
+        heaviest_first = sorted(weights, key=lambda term: weights[term], reverse=True)
+        return heaviest_first[:_TELLING_TERMS]
 
     def shared(self, terms: list[str], ref: str) -> list[str]:
-        """The words that matched, as a scored passage has them."""
-        marked = self._database.execute(
-            "select highlight(texts, 0, char(1), char(2)) || highlight(texts, 1, char(1), char(2)) "
-            "from texts where texts match ? and rowid = ?",
-            [_any_of(terms), self._numbers[ref]],
-        )
-        return list(
-            dict.fromkeys(
-                word for (text,) in marked for word in re.findall("\x01([^\x01\x02]+)\x02", text)
-            )
-        )
+        """The words that match the terms, as a passage that has been scored spells them."""
+        matching = []
+        for (text,) in self._database.execute(_HIGHLIGHTED, [_any_of(terms), self._rowids[ref]]):
+            matching += _HIGHLIGHT.findall(text)
+        return list(dict.fromkeys(matching))
 
-    def _holding(self, term: str) -> int:
-        found = self._database.execute(
-            "select count(*) from texts where texts match ?", [_any_of([term])]
-        )
-        return max(int(found.fetchone()[0]), 1)
+    def _passages_holding(self, term: str) -> int:
+        """It is at least 1, so that it can divide."""
+        statement = "select count(*) from texts where texts match ?"
+        (holding,) = self._database.execute(statement, [_any_of([term])]).fetchone()
+        return max(int(holding), 1)
 
-    def _ref(self, number: int) -> str:
-        ref: str = self._database.execute(
-            "select id from places where number = ?", [number]
-        ).fetchone()[0]
-        self._numbers[ref] = number
+    def _passage_in(self, rowid: int) -> str:
+        row = self._database.execute("select id from places where number = ?", [rowid]).fetchone()
+        ref: str = row[0]
+        self._rowids[ref] = rowid
         return ref
 
 
 def _any_of(terms: list[str]) -> str:
-    return " OR ".join(f'"{term}"' for term, _ in Counter(terms).most_common(_MOST_TERMS))
+    """The FTS5 expression that matches any of the terms."""
+    commonest = Counter(terms).most_common(_MOST_TERMS)
+    return " OR ".join(f'"{term}"' for term, _ in commonest)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.analysis.evidence import live_bearings, readings_of, works_of
@@ -14,14 +15,34 @@ from record.model.kinds import WORK
 from record.search.passages import passages
 from record.text.plain import listing, words
 
-_SPECIFIC_RELATION, _CITATION, _MENTION, _TEXT = 2.0, 1.0, 0.75, 3.0
-_COMMON = frozenset(
-    "about also been between both does each from have into more most only other over same some such than that their "
-    "them then there these they this those through under were what when where which while with would".split()
+# What a work scores for a relation such as `extends`, either way, with one of the row's works.
+_SPECIFIC_RELATION = 2.0
+# What it scores for a plain citation, either way.
+_CITATION = 1.0
+# What it scores for each of the row and the row's notes that names it.
+_MENTION = 0.75
+# What it scores for holding all of the row's terms.
+_ALL_TERMS = 3.0
+# The most reasons that a suggestion gives.
+_MOST_REASONS = 6
+# The most shared terms that a reason names.
+_MOST_TERMS_NAMED = 4
+# Two words that start with the same letters, up to this many, count as one term.
+_STEM_LENGTH = 6
+# A word with fewer letters is no term.
+_SHORTEST_TERM = 4
+# Longer words that say nothing of a text's subject.
+_COMMON_WORDS = frozenset(
+    """
+    about also been between both does each from have into more most only other over same some such
+    than that their them then there these they this those through under were what when where which
+    while with would
+    """.split()
 )
 
 
 class Suggestion(NamedTuple):
+    # None for a work that was found online, and is not in the record.
     id: str | None
     title: str
     score: float
@@ -29,77 +50,105 @@ class Suggestion(NamedTuple):
     doi: str | None = None
 
 
+class _Clue(NamedTuple):
+    """One reason to think that a work bears on the row."""
+
+    work: str
+    score: float
+    reason: str
+
+
 def suggest(record: Snapshot, row: str) -> list[Suggestion]:
-    held = set(works_of(record, row))
-    notes = {ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}
+    """Best first. A work that the row already uses, or that can be no evidence, is left out."""
+    used = set(works_of(record, row))
+    clues = [
+        *_relation_clues(record, used),
+        *_mention_clues(record, row),
+        *_term_clues(record, row),
+    ]
     scores: dict[str, float] = defaultdict(float)
     reasons: dict[str, list[str]] = defaultdict(list)
-    mentioned: dict[str, set[str]] = defaultdict(set)
-    for name in (outline.id for outline in record.all_entries()):
-        for _, relation, target in links_from(record, name):
-            other = ids.entry_of(target)
-            if (
-                WORK.names(name)
-                and WORK.names(other)
-                and relation in Work.relations()
-                and {name, other} & held
-            ):
-                candidate = other if name in held else name
-                scores[candidate] += _CITATION if relation == "cites" else _SPECIFIC_RELATION
-                reasons[candidate].append(
-                    f"{name} {relation} it" if name in held else f"it {relation} {other}"
-                )
-            elif name in notes or name == row:
-                mentioned[record.work_of(other) or other].add(name)
-    for work, sources in mentioned.items():
-        scores[work] += _MENTION * len(sources)
-        reasons[work].append(f"mentioned in {listing(sorted(sources, key=ids.sort_key))}")
-    for work, (similarity, terms) in _similar(record, row).items():
-        scores[work] += _TEXT * similarity
-        reasons[work].append(f"shares the row's terms: {', '.join(terms)}")
-    found = [
-        Suggestion(
-            work.id,
-            work.title,
-            round(scores[work.id], 2),
-            "; ".join(reasons[work.id][:6]),
-            work.doi or None,
-        )
-        for work in record.works()
-        if work.id in scores and work.id not in held and work.status != "rejected"
-        if is_evidence(record, work.id)
-    ]
-    return sorted(found, key=lambda suggestion: -suggestion.score)
+    for clue in clues:
+        scores[clue.work] += clue.score
+        reasons[clue.work].append(clue.reason)
 
-
-def _stems(text: str) -> dict[str, str]:
-    return {
-        word[:6]: word
-        for word in dict.fromkeys(words(text))
-        if len(word) > 3 and word not in _COMMON
-    }
-
-
-def _similar(record: Snapshot, row: str) -> dict[str, tuple[float, list[str]]]:
-    """For each work, the share of the row's rarer terms that it and its readings hold."""
-    entry = record.get(Row, row)
-    wanted = _stems(
-        " ".join([entry.title, entry.statement, *(part.statement for part in entry.parts)])
-    )
-    shared = {}
+    suggestions = []
     for work in record.works():
-        names = [work.id, *(note.id for note in readings_of(record, work.id))]
-        text = " ".join(
-            f"{one.title} {one.body}" for name in names for one in passages(record.entry(name))
-        )
-        shared[work.id] = wanted.keys() & _stems(text).keys()
-    frequency = Counter(stem for stems in shared.values() for stem in stems)
-    rarity = {stem: math.log(1 + len(shared) / number) for stem, number in frequency.items()}
-    return {
-        work: (
-            math.fsum(rarity[stem] for stem in stems) / math.fsum(rarity.values()),
-            [wanted[stem] for stem in sorted(stems, key=lambda stem: (-rarity[stem], stem))[:4]],
-        )
-        for work, stems in shared.items()
-        if len(stems) > 1
-    }
+        if work.id not in scores or work.id in used:
+            continue
+        if work.status == "rejected" or not is_evidence(record, work.id):
+            continue
+        score = round(scores[work.id], 2)
+        reason = "; ".join(reasons[work.id][:_MOST_REASONS])
+        suggestions.append(Suggestion(work.id, work.title, score, reason, work.doi or None))
+    return sorted(suggestions, key=lambda suggestion: -suggestion.score)
+
+
+def _relation_clues(record: Snapshot, used: set[str]) -> Iterator[_Clue]:
+    """For the works that cite, extend or otherwise relate to a used work, or it to them."""
+    relations = Work.relations()
+    for work in record.ids_of(WORK):
+        for link in links_from(record, work):
+            other = ids.entry_of(link.target)
+            if not WORK.names(other) or link.relation not in relations:
+                continue
+            score = _CITATION if link.relation == "cites" else _SPECIFIC_RELATION
+            if work in used:
+                yield _Clue(other, score, f"{work} {link.relation} it")
+            elif other in used:
+                yield _Clue(work, score, f"it {link.relation} {other}")
+
+
+def _mention_clues(record: Snapshot, row: str) -> Iterator[_Clue]:
+    """For the works that the row, or an entry that bears on it, names in any way."""
+    bearers = {ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}
+    naming: dict[str, set[str]] = defaultdict(set)
+    for entry in (row, *bearers):
+        for link in links_from(record, entry):
+            other = ids.entry_of(link.target)
+            naming[record.work_of(other) or other].add(entry)
+    for work, entries in naming.items():
+        places = listing(sorted(entries, key=ids.sort_key))
+        yield _Clue(work, _MENTION * len(entries), f"mentioned in {places}")
+
+
+def _term_clues(record: Snapshot, row: str) -> Iterator[_Clue]:
+    """For the works that share several of the row's terms. A rare term counts for more."""
+    entry = record.get(Row, row)
+    statements = [part.statement for part in entry.parts]
+    row_terms = _terms_by_stem(" ".join([entry.title, entry.statement, *statements]))
+
+    shared_by_work = {}
+    works_holding: Counter[str] = Counter()
+    for work in record.ids_of(WORK):
+        work_terms = _terms_by_stem(_text_with_readings(record, work))
+        shared_by_work[work] = row_terms.keys() & work_terms.keys()
+        works_holding.update(shared_by_work[work])
+    work_count = len(shared_by_work)
+    rarity = {stem: math.log(1 + work_count / holding) for stem, holding in works_holding.items()}
+    total_rarity = math.fsum(rarity.values())
+
+    for work, stems in shared_by_work.items():
+        if len(stems) < 2:
+            continue
+        share = math.fsum(rarity[stem] for stem in stems) / total_rarity
+        rarest_first = sorted(stems, key=lambda stem: (-rarity[stem], stem))
+        terms = ", ".join(row_terms[stem] for stem in rarest_first[:_MOST_TERMS_NAMED])
+        yield _Clue(work, _ALL_TERMS * share, f"shares the row's terms: {terms}")
+
+
+def _text_with_readings(record: Snapshot, work: str) -> str:
+    notes = [note.id for note in readings_of(record, work)]
+    texts = []
+    for entry in (work, *notes):
+        for passage in passages(record.entry(entry)):
+            texts += [passage.title, passage.body]
+    return " ".join(texts)
+
+
+def _terms_by_stem(text: str) -> dict[str, str]:
+    terms = {}
+    for word in dict.fromkeys(words(text)):
+        if len(word) >= _SHORTEST_TERM and word not in _COMMON_WORDS:
+            terms[word[:_STEM_LENGTH]] = word
+    return terms

@@ -136,7 +136,7 @@ QUERY = Query(
         description=(
             "Passages that hold all the words of `query`; "
             "with `meaning`, those that say the like in any words.\n\n"
-            "        `kind` is one such as claim, work or part.\n        "
+            "`kind` is one such as claim, work or part."
         ),
         listing=_listing,
         remarks=_tool_remarks,
