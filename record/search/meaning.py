@@ -77,12 +77,12 @@ class Ranker:
         may_download: bool = True,
     ) -> None:
         self.record = record
-        self._vectors: Vectors | None = None
+        self.vectors: Vectors | None = None
         name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
         if name.lower() != "none":
-            self._vectors = _load_vectors(record, name, notify, progress, may_download=may_download)
+            self.vectors = _load_vectors(record, name, notify, progress, may_download=may_download)
         # The name of the model, if one is in use.
-        self.model = name if self._vectors else None
+        self.model = name if self.vectors else None
 
     def rank(
         self,
@@ -92,7 +92,7 @@ class Ranker:
         group: Callable[[str], object] = lambda ref: ref,
     ) -> list[Match]:
         """The admitted passages that are most like the text. Of each group, only the best."""
-        nearness = self._vectors.near(text) if self._vectors else None
+        nearness = self.vectors.near(text) if self.vectors else None
         question = _Question(terms_of(text), nearness, admit, limit, group)
         return with_index(
             self.record, STEMS, lambda database: _answer(self.record, Stems(database), question)

@@ -10,101 +10,151 @@ import pytest
 import yaml
 from support import COMMAND, PROJECT, Folder, copy_of_project
 
+CODE_BLOCK = re.compile(r"```(yaml|console|diff)\n(.*?)```", re.DOTALL)
+# In a console block, a command and the lines of output under it.
+COMMAND_WITH_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+# Runs the hook's command, and prints the name of every module that it loaded.
+LIST_MODULES = """
+import sys
+from record.frontends.cli import run
+
+assert run(["validate", "--staged"]) == 0
+print(*sys.modules)
+"""
+
 
 @pytest.fixture(scope="module")
-def source(tmp_path_factory):
+def project(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
+        # It is cheaper to compile the few modules that are loaded than all that are installed.
+        patch.setenv("PIP_COMPILE", "0")
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield copy_of_project(tmp_path_factory.mktemp("project"))
 
 
-def install_hook(folder, source):
-    revision = source.git("rev-parse", "HEAD").stdout.strip()
-    folder.write(
-        ".pre-commit-config.yaml",
-        f"repos:\n- {{repo: '{source.root}', rev: '{revision}', hooks: [{{id: record}}]}}\n",
-    )
+def install_hook(folder, project):
+    revision = project.git("rev-parse", "HEAD").stdout.strip()
+    repository = {"repo": str(project.root), "rev": revision, "hooks": [{"id": "record"}]}
+    folder.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [repository]}))
     folder.git("init", "-b", "main")
-    subprocess.run(
-        [sys.executable, "-m", "pre_commit", "install"],
-        cwd=folder.root,
-        check=True,
-        capture_output=True,
-    )
+    install = [sys.executable, "-m", "pre_commit", "install"]
+    subprocess.run(install, cwd=folder.root, check=True, capture_output=True)
 
 
-def try_to_commit(folder):
+def refusal_to_commit(folder):
     folder.git("add", "-A")
-    done = folder.git("commit", "-m", "A step", check=False)
-    return done.returncode, done.stdout + done.stderr
+    commit = folder.git("commit", "-m", "A step", check=False)
+    assert commit.returncode != 0
+    return commit.stdout + commit.stderr
 
 
-def test_the_hook_blocks_a_broken_link_and_the_deletion_of_a_cited_work(moss, source):
-    install_hook(moss, source)
-    moss.commit().replace("NOTE-4", "shoots.", "shoots. See LIT-77.")
-    code, said = try_to_commit(moss)
-    assert code and "did you mean LIT-7?" in said
+def commit_count(folder):
+    return int(folder.git("rev-list", "--count", "HEAD").stdout)
+
+
+def test_the_hook_blocks_a_broken_link_and_the_deletion_of_a_cited_work(moss, project):
+    install_hook(moss, project)
+    moss.commit()
+
+    moss.replace("NOTE-4", "shoots.", "shoots. See LIT-77.")
+    assert "did you mean LIT-7?" in refusal_to_commit(moss)
+
     moss.git("reset", "--hard")
     moss.git("rm", "notes/LIT-7.yaml")
-    code, said = try_to_commit(moss)
-    assert code and "there is no LIT-7" in said
-    assert moss.git("rev-list", "--count", "HEAD").stdout.strip() == "1"
+    assert "there is no LIT-7" in refusal_to_commit(moss)
+    assert commit_count(moss) == 1
 
 
-def test_the_tutorial(tmp_path, source):
-    """Each file in it is written and each command run. What it shows of their output must be there."""
-    folder, stale = Folder(tmp_path / "moss"), []
-    for language, block in re.findall(
-        r"(?s)```(yaml|console|diff)\n(.*?)```", (PROJECT / "docs/tutorial.md").read_text()
-    ):
+def test_the_hook_loads_nothing_that_only_other_commands_need(moss):
+    moss.commit()
+    output = subprocess.check_output([sys.executable, "-c", LIST_MODULES], cwd=moss.root, text=True)
+    loaded = set(output.split())
+
+    assert "record.service.checking" in loaded
+    packages = ["importing", "lookup", "manuscript", "operations", "search", "site", "views"]
+    unwanted = {"jinja2", "networkx", "numpy", "record.service.query"}
+    unwanted |= {f"record.{package}" for package in packages}
+    assert loaded & unwanted == set()
+
+
+class TutorialReader:
+    """Writes each file of the tutorial, runs each command, and checks the output that it shows."""
+
+    def __init__(self, folder, project):
+        self.folder = folder
+        self.project = project
+        # What was stale after each `correct` and each `review`.
+        self.stale = []
+
+    def follow(self, language, block):
         if language == "yaml":
-            folder.write(block.partition("\n")[0].removeprefix("# "), block)
+            first_line = block.splitlines()[0]
+            self.folder.write(first_line.removeprefix("# "), block)
         elif language == "diff":
-            old, new = ("".join(re.findall(rf"(?m)^\{sign} (.*\n)", block)) for sign in "-+")
-            folder.replace(block.split()[0], old, new)
-        for command, shown in (
-            re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block) if language == "console" else ()
-        ):
-            program, *arguments = shlex.split(command)
-            if program == "pre-commit":
-                install_hook(folder, source)
-                continue
-            if program == "git":
-                done = folder.git(*arguments, check="Failed" not in shown)
-                said = done.stdout + done.stderr
-            else:
-                said = folder.ok(*arguments).out
-                stale += [folder.stale()] * (arguments[0] in ("correct", "review"))
-            assert [line for line in shown.splitlines() if line.strip(" …") not in said] == []
-    assert stale == [
-        {("NOTE-1.K1", "NOTE-1.B1"), ("NOTE-1.K1", "ROW-1"), ("NOTE-1.K1", "ROW-2")},
-        set(),
-    ]
-    assert (
-        folder.git("rev-list", "--count", "HEAD").stdout.strip() == "2"
-        and not folder.git("status", "-s").stdout
-    )
+            removed = re.findall(r"(?m)^- (.*\n)", block)
+            added = re.findall(r"(?m)^\+ (.*\n)", block)
+            path = block.split()[0]
+            self.folder.replace(path, "".join(removed), "".join(added))
+        else:
+            for command, shown in COMMAND_WITH_OUTPUT.findall(block):
+                self.run(command, shown)
+
+    def run(self, command, shown):
+        program, *arguments = shlex.split(command)
+        if program == "pre-commit":
+            install_hook(self.folder, self.project)
+            return
+        if program == "git":
+            finished = self.folder.git(*arguments, check="Failed" not in shown)
+            output = finished.stdout + finished.stderr
+        else:
+            output = self.folder.ok(*arguments).out
+            if arguments[0] in ("correct", "review"):
+                self.stale.append(self.folder.stale())
+        for line in shown.splitlines():
+            assert line.strip(" …") in output
 
 
-def test_the_workflow_compares_a_push_with_the_commit_before_it(moss, tmp_path):
-    def passes(base):
-        """Its own steps, as GitHub would run them."""
-        (added := tmp_path / "environment").write_text("")
-        for step in (one["run"] for one in job["steps"] if "$BASE" in one.get("run", "")):
-            values = {"BASE": base, "GITHUB_ENV": str(added)} | dict(
-                one.split("=") for one in added.read_text().split()
-            )
-            script = step.replace("record ", f"{shlex.join(COMMAND)} ")
-            if subprocess.run(
-                ["bash", "-ec", script], cwd=moss.root, env=os.environ | values
-            ).returncode:
-                return False
-        return True
+def test_the_tutorial_runs_as_it_is_written(tmp_path, project):
+    folder = Folder(tmp_path / "moss")
+    reader = TutorialReader(folder, project)
 
+    for language, block in CODE_BLOCK.findall((PROJECT / "docs/tutorial.md").read_text()):
+        reader.follow(language, block)
+
+    after_correction = {("NOTE-1.K1", ref) for ref in ("NOTE-1.B1", "ROW-1", "ROW-2")}
+    assert reader.stale == [after_correction, set()]
+    assert commit_count(folder) == 2
+    assert folder.git("status", "--short").stdout == ""
+
+
+def workflow_passes(folder, job, base):
+    """Runs the steps of a job that use $BASE, as GitHub would."""
+    exported = folder.root.parent / "environment"
+    exported.write_text("")
+    scripts = [step["run"] for step in job["steps"] if "$BASE" in step.get("run", "")]
+    for script in scripts:
+        environment = {**os.environ, "BASE": base, "GITHUB_ENV": str(exported)}
+        for assignment in exported.read_text().split():
+            name, value = assignment.split("=")
+            environment[name] = value
+        script = script.replace("record ", f"{shlex.join(COMMAND)} ")
+        step = subprocess.run(["bash", "-ec", script], cwd=folder.root, env=environment)
+        if step.returncode != 0:
+            return False
+    return True
+
+
+def test_the_workflow_compares_a_push_with_the_commit_before_it(moss):
     moss.commit().ok("init", "--pages")
     job = yaml.safe_load(moss.read(".github/workflows/record.yml"))["jobs"]["validate"]
     assert "github.event.before" in job["env"]["BASE"]
     before = moss.commit().git("rev-parse", "HEAD").stdout.strip()
+
     moss.replace("NOTE-4", "twenty", "twelve")
     moss.commit()
-    assert (passes(before), passes("0" * 40)) == (False, True)
+
+    assert not workflow_passes(moss, job, base=before)
+    # For a new branch, GitHub names a commit of all zeros.
+    assert workflow_passes(moss, job, base="0" * 40)

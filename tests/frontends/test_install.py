@@ -1,33 +1,43 @@
+"""The package works once it is installed, with its templates and scripts in place."""
+
 import subprocess
 import sys
 
-from support import NOTE, ROW, WORK, Folder, copy_of_project
+from support import Folder, copy_of_project
 
 
-def run(*command, cwd=None):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+def output_of(*command, cwd=None):
+    finished = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
 
 
-def test_installed_from_a_wheel_and_from_a_git_address(tmp_path):
-    source, programs = copy_of_project(tmp_path / "source"), tmp_path / "env/bin"
-    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", source.root)
-    run(sys.executable, "-m", "venv", programs.parent)
-    for number, origin in enumerate(
-        (next((tmp_path / "dist").glob("*.whl")), f"git+{source.root.as_uri()}")
-    ):
-        run(programs / "pip", "install", origin)
-        folder = Folder(tmp_path / f"record {number}")
-        run(programs / "record", "init", cwd=folder.root)
-        folder.add(WORK, NOTE, ROW)
-        assert (
-            run(programs / "record", "validate", cwd=folder.root)
-            == "3 entries: 0 errors, 0 warnings\n"
-        )
-        assert "Vale & de la Torre 2019" in run(
-            programs / "record", "render", "--row", "12", cwd=folder.root
-        )
-        run(programs / "record", "site", cwd=folder.root)
-        assert "recordData" in folder.read("_site/site.js")
-        run(programs / "pip", "uninstall", "--yes", "litrecord")
+def check_installed_command(program, folder):
+    output_of(program, "init", cwd=folder.root)
+    folder.with_moss()
+    assert output_of(program, "validate", cwd=folder.root) == "3 entries: 0 errors, 0 warnings\n"
+    assert "Vale & de la Torre 2019" in output_of(program, "render", "--row", "12", cwd=folder.root)
+    output_of(program, "site", cwd=folder.root)
+    assert "recordData" in folder.read("_site/site.js")
+
+
+def test_the_command_works_when_installed_from_a_wheel_or_a_git_address(tmp_path, monkeypatch):
+    # Otherwise the working tree could stand in for what is installed.
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    # It is cheaper to compile the few modules that are loaded than all that are installed.
+    monkeypatch.setenv("PIP_COMPILE", "0")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+    project = copy_of_project(tmp_path / "project")
+    output_of(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", project.root)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
+    environment = tmp_path / "environment"
+    output_of(sys.executable, "-m", "venv", "--without-pip", environment)
+    pip = [sys.executable, "-m", "pip", "--python", environment]
+
+    output_of(*pip, "install", wheel)
+    check_installed_command(environment / "bin/record", Folder(tmp_path / "from a wheel"))
+
+    output_of(*pip, "uninstall", "--yes", "litrecord")
+    output_of(*pip, "install", f"git+{project.root.as_uri()}")
+    check_installed_command(environment / "bin/record", Folder(tmp_path / "from git"))

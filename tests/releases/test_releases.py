@@ -1,8 +1,10 @@
 """A record and a program from each release give the results that they gave then.
 
 Each folder here is named for a release's commit. Its results.json is what that release printed.
+7e6390f-tools.json holds the schemas of that release's MCP tools, without their descriptions.
 """
 
+import asyncio
 import json
 import shutil
 import subprocess
@@ -10,6 +12,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from mcp import Client
+
+from record.frontends.mcp.server import open_server
+
+RELEASES = Path(__file__).parent
 
 
 def differences(then, now, path="$"):
@@ -26,10 +33,25 @@ def differences(then, now, path="$"):
 
 @pytest.mark.parametrize("commit", ["cde8f54", "7e6390f"])
 def test_a_released_program_gets_the_results_that_it_got_then(commit, tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / commit, tmp_path / "record")
+    folder = shutil.copytree(RELEASES / commit, tmp_path / "record")
     released_results = json.loads((folder / "results.json").read_text())
 
     program = subprocess.run([sys.executable, "program.py"], cwd=folder, capture_output=True)
 
     assert program.returncode == 0, program.stderr
     assert list(differences(released_results, json.loads(program.stdout))) == []
+
+
+def test_the_mcp_tools_keep_every_argument_and_key_that_was_released(empty):
+    released_schemas = json.loads((RELEASES / "7e6390f-tools.json").read_text())
+    empty.append("record.yaml", "contributors: {scribe: {agent: true}}\n")
+
+    async def list_tools():
+        async with Client(open_server(empty.root, "scribe", read_only=False)) as client:
+            return await client.list_tools()
+
+    schemas = {}
+    for tool in asyncio.run(list_tools()).tools:
+        schemas[tool.name] = {"input": tool.input_schema, "output": tool.output_schema}
+
+    assert list(differences(released_schemas, schemas)) == []
