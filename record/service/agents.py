@@ -57,7 +57,7 @@ def agent_named(service: Service, name: str) -> str:
 
 def work_to_read(service: Service, name: str) -> str:
     """The id of the work of which an agent is asked to file a reading."""
-    return find(service.current(), name, WORK)
+    return find(service.current(), name, WORK, field="work")
 
 
 def write_as_agent(service: Service, request: AgentRequest, options: WriteOptions) -> AgentWrote:

@@ -134,7 +134,7 @@ def check_manuscript(service: Service, request: CheckManuscript) -> Report:
     record = service.current()
     if not request.file.is_file():
         raise UsageError(f"there is no file {request.file}", field="file")
-    rows = [find(record, row, ROW) for row in request.rows]
+    rows = [find(record, row, ROW, field="rows") for row in request.rows]
     reported, cited = check.check_manuscript(record, request.file, rows, since=request.since or "")
     failed = _fails(reported, strict=request.strict)
     return Report(findings=reported, checked=cited, failed=failed, record=record)

@@ -14,9 +14,9 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding
 from record.model.kinds import NOTE, ROW, WORK
+from record.render.formats import FORMATS, format_for_ending
 from record.service.core import Service, on_day, unsound_because
-from record.service.formats import BIBLIOGRAPHY_SUFFIXES, DOCUMENT_SUFFIXES, GRAPH_SUFFIXES
-from record.service.paths import format_for
+from record.service.formats import BIBLIOGRAPHY_SUFFIXES, GRAPH_SUFFIXES, format_for
 from record.store.atomic import write_all
 from record.store.files import SETTINGS
 
@@ -85,14 +85,23 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
             raise UsageError(
                 f"give {argument('row')} or {argument('note')}, not both", field="note"
             )
-        if self.standalone and self.chosen_format not in ("latex", "html"):
+        # A page of HTML always stands alone, so asking for that does no harm.
+        if self.standalone and not self._is_a_fragment and self.chosen_format != "html":
             raise UsageError(
                 f"{argument('standalone')} goes with {argument('format')} latex", field="standalone"
             )
 
     @property
     def chosen_format(self) -> str:
-        return self.format or format_for(self.output, DOCUMENT_SUFFIXES, self.default_format)
+        if self.format:
+            return self.format
+        ending = self.output.suffix if self.output else ""
+        return format_for_ending(ending) or self.default_format
+
+    @property
+    def _is_a_fragment(self) -> bool:
+        """Whether the format gives only part of a document, unless it is asked to stand alone."""
+        return bool(FORMATS[self.chosen_format].standalone_template)
 
     @property
     def bibliography_name(self) -> str:
@@ -101,11 +110,16 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
             return ""
         return (self.bibliography or "references").removesuffix(".bib")
 
+    @property
+    def cited_bibliography(self) -> str:
+        """The same name, but only if the document will refer to that file."""
+        return self.bibliography_name if self._is_a_fragment else ""
+
 
 def render(service: Service, request: Render) -> Document:
     present = service.current()
     text, remarks = render_document(on_day(present, request.as_of), request)
-    cited = request.bibliography_name if request.chosen_format == "latex" else ""
+    cited = request.cited_bibliography
     return Document(text=text, record=present, remarks=remarks, cited_bibliography=cited)
 
 
@@ -117,7 +131,7 @@ def render_document(record: Snapshot, request: Render) -> tuple[str, list[str]]:
     bibliography = request.bibliography_name
     if request.note:
         typed = f"NOTE-{request.note}" if request.note.isdigit() else request.note
-        note = find(record, typed, NOTE)
+        note = find(record, typed, NOTE, field="note")
         return render_note(record, note, form, wording=request.wording, standalone=bibliography)
     rows = _rows_named(record, request.rows) or None
     if request.brief:
@@ -128,7 +142,7 @@ def render_document(record: Snapshot, request: Render) -> tuple[str, list[str]]:
 def _rows_named(record: Snapshot, typed: Sequence[str]) -> list[str]:
     rows = []
     for group in typed:
-        rows += [find(record, name, ROW) for name in group.split(",")]
+        rows += [find(record, name, ROW, field="rows") for name in group.split(",")]
     return list(dict.fromkeys(rows))
 
 
@@ -157,12 +171,12 @@ class Graph(msgspec.Struct, frozen=True, kw_only=True):
 def graph(service: Service, request: Graph) -> Document:
     present = service.current()
     record = on_day(present, request.as_of)
-    row = find(record, request.row, ROW) if request.row else ""
+    row = find(record, request.row, ROW, field="row") if request.row else ""
     if request.chosen_format != "svg":
         return Document(text=_graph_file(record, row, request.chosen_format), record=present)
     if row:
         return Document(text=_story_of_row(record, row), record=present)
-    work = find(record, request.work, WORK) if request.work else ""
+    work = find(record, request.work, WORK, field="work") if request.work else ""
     text, left_out = _picture_around(record, work)
     return Document(text=text, record=present, left_out=left_out)
 
@@ -222,7 +236,7 @@ def export(service: Service, request: Export) -> Document | Vault:
     if request.format == "markdown":
         return _export_vault(service, record, request)
     form = request.format or format_for(request.output, BIBLIOGRAPHY_SUFFIXES, "bibtex")
-    rows = [find(record, row, ROW) for row in request.rows]
+    rows = [find(record, row, ROW, field="rows") for row in request.rows]
     works = works_to_export(record, rows)
     # A manuscript may cite a work by a key that it once had. Nothing cites by the keys of RIS.
     if form != "ris":

@@ -56,4 +56,4 @@ class FixedRecord:
 
     def row(self, row: str) -> RowView:
         with self.lock:
-            return row_view(self._snapshot, find(self._snapshot, row, ROW))
+            return row_view(self._snapshot, find(self._snapshot, row, ROW, field="row"))

@@ -1,14 +1,6 @@
-"""The formats of documents, and the suffix of a file's name that asks for each."""
+"""The formats of a graph and of an export, and the suffix of a file's name that asks for each."""
 
-DOCUMENT_SUFFIXES = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".html": "html",
-    ".tex": "latex",
-    ".csv": "csv",
-    ".json": "json",
-}
-DOCUMENT_FORMATS = (*DOCUMENT_SUFFIXES.values(), "pandoc")
+from pathlib import Path
 
 GRAPH_SUFFIXES = {
     ".dot": "dot",
@@ -21,3 +13,10 @@ GRAPH_FORMATS = tuple(GRAPH_SUFFIXES.values())
 
 BIBLIOGRAPHY_SUFFIXES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
 EXPORT_FORMATS = ("bibtex", "biblatex", "ris", "csl-json", "json", "markdown")
+
+
+def format_for(output: Path | None, by_suffix: dict[str, str], default: str) -> str:
+    """The format that an output file's name asks for."""
+    if output is None:
+        return default
+    return by_suffix.get(output.suffix.lower(), default)

@@ -91,7 +91,7 @@ def refresh(service: Service, request: Refresh, options: WriteOptions) -> Writte
 
     record = service.current()
     if request.works:
-        works = [find(record, name, WORK) for name in request.works]
+        works = [find(record, name, WORK, field="works") for name in request.works]
     else:
         works = [work.id for work in record.works()]
 

@@ -78,6 +78,14 @@ class LiveRecord:
             self._unsaved.pop(path, None)
             self.follow_disk()
 
+    def take_back_from(self, changed: Snapshot) -> None:
+        """Recovers what had been worked out, after a change that was tried and not written.
+
+        A changed snapshot takes over all that its parent remembers. The files stay as they were.
+        """
+        with self.lock:
+            self._snapshot = changed.caught_up_with(self.snapshot, {})
+
     def text(self, path: str) -> str:
         """What the file holds, saved or not. A missing or unreadable file holds nothing."""
         if path in self._unsaved:

@@ -34,10 +34,3 @@ def chosen_paths(paths: Iterable[Path], root: Path, is_known: Callable[[str], bo
 def is_under(file: str, chosen: Sequence[str]) -> bool:
     """Whether the file is one of the chosen paths, or lies in one."""
     return any(path in (".", file) or file.startswith(f"{path}/") for path in chosen)
-
-
-def format_for(output: Path | None, by_suffix: dict[str, str], default: str) -> str:
-    """The format that an output file's name asks for."""
-    if output is None:
-        return default
-    return by_suffix.get(output.suffix.lower(), default)

@@ -2,32 +2,40 @@
 
 import copy
 import importlib
+from typing import NamedTuple
 
 import typer
 
 from record.frontends.cli.app import app
 
-# The commands in the order of `record --help`, in groups that are loaded together. Each group is a
-# module of this package, or else a set of the service's queries. A query needs no place here: any
-# that is not named comes last.
-_GROUPS = {
-    "checking": ("validate", "manuscript", "explain"),
-    "editing": ("init", "schema", "rename", "correct", "review"),
-    "exchanging": ("import", "export", "add", "refresh"),
-    "merging": ("merge", "combine"),
-    "publishing": ("render", "graph", "site", "serve"),
-    "queries for prior art": ("search", "suggest"),
-    "queries about the record": ("show", "log", "impact", "next"),
-    "serving": ("lsp", "mcp"),
-    "filing": ("new", "set", "signoff"),
-}
+
+class _Group(NamedTuple):
+    """Commands that are loaded together."""
+
+    # The module of this package that defines them. With None, each is a query of the service.
+    module: str | None
+    commands: tuple[str, ...]
+
+
+# In the order of `record --help`. A query needs no place here: any that is not named comes last.
+_GROUPS = (
+    _Group("checking", ("validate", "manuscript", "explain")),
+    _Group("editing", ("init", "schema", "rename", "correct", "review")),
+    _Group("exchanging", ("import", "export", "add", "refresh")),
+    _Group("merging", ("merge", "combine")),
+    _Group("publishing", ("render", "graph", "site", "serve")),
+    _Group(None, ("search", "suggest")),
+    _Group(None, ("show", "log", "impact", "next")),
+    _Group("serving", ("lsp", "mcp")),
+    _Group("filing", ("new", "set", "signoff")),
+)
 
 
 def app_for(arguments: list[str]) -> typer.Typer:
     """An app with the command that these arguments call, or with every command if none is."""
     called = _first_word(arguments)
-    for group, commands in _GROUPS.items():
-        if called in commands:
+    for group in _GROUPS:
+        if called in group.commands:
             _load(group)
             return _app_with_only(called)
     if called == "--version":
@@ -47,13 +55,13 @@ def _first_word(arguments: list[str]) -> str:
     return arguments[0] if arguments else ""
 
 
-def _load(group: str) -> None:
-    if not group.startswith("queries"):
-        importlib.import_module(f"record.frontends.cli.{group}")
+def _load(group: _Group) -> None:
+    if group.module:
+        importlib.import_module(f"record.frontends.cli.{group.module}")
         return
     from record.frontends.cli.queries import add_query
 
-    for name in _GROUPS[group]:
+    for name in group.commands:
         add_query(name)
 
 

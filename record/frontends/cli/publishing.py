@@ -10,8 +10,9 @@ import typer
 
 from record.frontends.cli.app import Format, Output, app, date_option, open_service, word_option
 from record.frontends.cli.output import deliver, fail_if_unsound, print_result, remark
+from record.render.formats import FORMATS
 from record.service import documents
-from record.service.formats import DOCUMENT_FORMATS, GRAPH_FORMATS
+from record.service.formats import GRAPH_FORMATS
 from record.text.plain import count
 
 AsOf = Annotated[
@@ -27,7 +28,7 @@ def render(
     ] = None,
     note: Annotated[str | None, typer.Option(metavar="ID", help="A note.")] = None,
     as_of: AsOf = None,
-    form: Annotated[str | None, word_option("--format", DOCUMENT_FORMATS, "The output")] = None,
+    form: Annotated[str | None, word_option("--format", tuple(FORMATS), "The output")] = None,
     output: Output = None,
     standalone: Annotated[
         bool, typer.Option("--standalone", help="A whole LaTeX document.")

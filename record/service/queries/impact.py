@@ -39,7 +39,7 @@ class Dependents(msgspec.Struct, frozen=True):
 
 
 def _impact(service: Service, record: Snapshot, request: Impact) -> Dependents:
-    ref = find(record, request.id)
+    ref = find(record, request.id, field="id")
     dependents = [Dependent(dependent, via) for dependent, via in impact(record, ref).items()]
     mentions = [link.source for link in links_to(record, ref) if link.relation == MENTIONS]
     return Dependents(ref, dependents, list(dict.fromkeys(mentions)))

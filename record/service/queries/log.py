@@ -34,7 +34,7 @@ def _log(service: Service, record: Snapshot, request: Log) -> Changes:
     if request.by and settings.contributors and not settings.contributor_named(request.by):
         advice = did_you_mean(request.by, list(settings.contributors))
         raise UsageError(f"“{request.by}” is not a contributor; {advice}", field="by")
-    row = find(record, request.row, ROW) if request.row else None
+    row = find(record, request.row, ROW, field="row") if request.row else None
     changes = log(
         record,
         row,

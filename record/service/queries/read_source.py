@@ -28,7 +28,7 @@ def _read_source(service: Service, record: Snapshot, request: ReadSource) -> Sou
     # The readers of papers are slow to load.
     from record.rules.quotes import open_paper
 
-    work = find(record, request.work, WORK)
+    work = find(record, request.work, WORK, field="work")
     file = record.work(work).file
     if not file:
         raise RecordError(

@@ -26,7 +26,7 @@ class RowText(msgspec.Struct, frozen=True):
 
 
 def _read_row(service: Service, record: Snapshot, request: ReadRow) -> RowText:
-    row = find(record, request.row, ROW)
+    row = find(record, request.row, ROW, field="row")
     text, _ = render_document(record, Render(rows=[row], brief=not request.evidence))
     return RowText(row, text)
 

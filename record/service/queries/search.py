@@ -57,7 +57,7 @@ class Found(msgspec.Struct, frozen=True):
 
 def _search(service: Service, record: Snapshot, request: Search) -> Found:
     filters = Filters(
-        kinds=[kind_called(record, kind) for kind in request.kind],
+        kinds=[kind_called(record, kind, field="kind") for kind in request.kind],
         tags=list(request.tag),
         strengths=list(request.strength),
     )

@@ -35,7 +35,7 @@ class Shown(msgspec.Struct, frozen=True):
 
 
 def _show(service: Service, record: Snapshot, request: Show) -> Shown:
-    ref = find(record, request.id)
+    ref = find(record, request.id, field="id")
     return Shown(ref, record.kind_name(ref), show_view(record, ref, wording=request.wording))
 
 

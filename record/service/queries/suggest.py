@@ -78,9 +78,9 @@ PriorArt = ForRow | ForIdea | ForClaim
 
 def _suggest(service: Service, record: Snapshot, request: Suggest) -> PriorArt:
     if request.row is not None:
-        return _for_row(service, record, find(record, request.row, ROW), request)
+        return _for_row(service, record, find(record, request.row, ROW, field="row"), request)
     if request.claim is not None:
-        claim = find(record, request.claim)
+        claim = find(record, request.claim, field="claim")
         ranker = ranker_for(service, record)
         return ForClaim(claim, alike.claims_like_claim(ranker, claim, request.limit), ranker.model)
     idea = require_words(request.idea, "idea")
