@@ -53,14 +53,13 @@ def _aliases_that_are_taken(record: Snapshot, entry: str) -> Iterator[Fault]:
         holder = record.names[alias].id
         if holder == entry:
             continue
-        arguments = {"target": f"{entry}.aliases", "remove": [alias]}
+        # There is no fix, since no operation takes an alias away from an entry that has a past.
         yield Fault(
             DUPLICATE_ID.name,
             entry,
             f"the alias {alias} also names {holder}, in {record.path_of(holder)}; remove the alias",
             field="aliases",
             needle=alias,
-            fixes=(Fix("Set", f"Remove the alias {alias}", arguments),),
         )
 
 

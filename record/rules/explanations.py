@@ -1,14 +1,10 @@
 """A rule's declaration, as `record explain` gives it. docs/rules.md is made from this."""
 
-from typing import NamedTuple
-
-from record.rules.catalogue import Rule, all_rules
+from record.rules.catalogue import Rule
 
 
-def explanation(rule: "Rule | _Listed") -> str:
+def explanation(rule: Rule) -> str:
     """As Markdown."""
-    if isinstance(rule, _Listed):
-        rule = next(declared for declared in all_rules() if declared.name == rule.name)
     removed = [f"- {line}" for line in rule.example.wrong.split("\n")]
     added = [f"+ {line}" for line in rule.example.right.split("\n")]
     diff = "\n".join([*removed, *added])
@@ -33,18 +29,3 @@ def as_json(rule: Rule) -> dict[str, str]:
         "right": rule.example.right,
         "default": rule.severity,
     }
-
-
-class _Listed(NamedTuple):
-    name: str
-    summary: str
-    why: str
-    example: str
-    wrong: str
-    right: str
-    default: str
-
-
-_ALL = {rule.name: _Listed(**as_json(rule)) for rule in all_rules()}
-RULES = _ALL
-MANUSCRIPT_RULES: dict[str, _Listed] = {}

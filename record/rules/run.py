@@ -18,12 +18,8 @@ from record.rules.wellformed import found_by_the_reader
 from record.store.git import Git
 
 
-def findings(record: Snapshot, *, today: str = "", committing: bool = False) -> list[Finding]:
+def findings(record: Snapshot, *, today: str = "") -> list[Finding]:
     """All that is wrong with the record. The rules about the clock run only if `today` is given."""
-    if committing and not today:
-        from record.model import dates
-
-        today = dates.today()
     results = [judge(record, found_by_the_reader(record))]
     for scope_table in _TABLES.values():
         results += scope_table.at(record).values()

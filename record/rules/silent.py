@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.engine.snapshot import Snapshot
-from record.model.findings import Finding
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import MISREAD, MOSS, Example, claim, files, note
 from record.rules.fault import Fault
@@ -43,12 +42,3 @@ def _silent_edits(record: Snapshot, commit: Commit) -> Iterator[Fault]:
     from record.rules._breaches import breaches
 
     return breaches(record, commit)
-
-
-def silent_edits(
-    record: Snapshot, git: Git, since: str | None, *, today: str = ""
-) -> list[Finding]:
-    from record.model import dates
-    from record.rules.run import commit_findings
-
-    return commit_findings(record, git, since, today=today or dates.today())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from record.analysis.challenges import Challenge, challenges_in
+from record.analysis.challenges import challenges_in
 from record.analysis.staleness import challenges_reaching, path_to, stale_by_entry
 from record.engine.snapshot import Snapshot
 from record.model import ids
@@ -104,11 +104,3 @@ def items_or_entry(refs: list[str], entry: str) -> list[str]:
     """What a message names of one entry's refs: the entry itself only if there is nothing else."""
     items = [ref for ref in refs if ref != entry]
     return items or refs
-
-
-def describe(challenge: Challenge) -> str:
-    return challenge.describe()
-
-
-def what_happened(challenge: Challenge) -> str:
-    return challenge.outcome

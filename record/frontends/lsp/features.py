@@ -83,7 +83,7 @@ def _complete(params: types.CompletionParams) -> types.CompletionList:
         types.CompletionItem(
             label=offer.text.rstrip(": "),
             detail=offer.detail,
-            # An offer may match by words that its label lacks, so the editor must not filter it out.
+            # An offer may match by words that its label lacks, so the editor must not drop it.
             filter_text=completion.typed,
             sort_text=f"{rank:03}",
             text_edit=types.TextEdit(replaced, offer.text),

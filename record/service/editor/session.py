@@ -51,7 +51,7 @@ class Session:
             return job()
 
     def diagnose(self) -> list[str]:
-        """Brings `findings` up to date, but for the slow ones. Gives the paths where they differ."""
+        """Updates `findings`, but for the slow ones, and gives the paths where they changed."""
         quick_findings = diagnosis.quick_findings(self.live)
         before = self.findings
         self.findings = {}
