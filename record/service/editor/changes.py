@@ -45,6 +45,8 @@ def _changes_by(live: LiveRecord, operation: Operation[Any]) -> Changes:
     transaction = Transaction(live.snapshot, today, today=today)
     transaction.run(operation)
     transaction.commit(dry_run=True)
+    # The transaction took over all that the live snapshot had worked out.
+    live.take_back_from(transaction.record)
     texts = {}
     for path, data in transaction.files().items():
         if not live.text(path):
