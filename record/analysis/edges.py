@@ -230,9 +230,11 @@ def edges_written_about(
     if kind.found_by is None:
         return edges_written_in(record, entry, reason, period)
 
-    writers = []
-    if period is not Period.DROPPED:
-        writers += record.naming(kind.found_by, entry)
+    if period is Period.DROPPED:
+        # The links that the entry dropped to itself come before those of other entries.
+        writers = [record.outlines[entry]]
+    else:
+        writers = list(record.naming(kind.found_by, entry))
     if period is not Period.PRESENT:
         writers += record.naming(formerly_linked_entries, entry)
     edges: list[Dependency] = []

@@ -1,124 +1,187 @@
-"""Staleness worked out in the plainest way, for the product to be compared with."""
+"""The rules of docs/staleness.md, written out plainly, for the product to be compared with.
 
-LISTS = ("claims", "bearings", "parts", "notices", "corrections")
+It shares no code with the product, and gives no thought to speed. It covers what
+`generate.random_record` makes: entries as plain data, in which every item has a date.
+"""
+
+from typing import NamedTuple
+
+ITEM_LISTS = ("claims", "bearings", "parts", "notices", "corrections")
+
+
+class Edge(NamedTuple):
+    ground: str
+    dependent: str
+    how: str
+
+
+class Challenge(NamedTuple):
+    id: str
+    kind: str
+    targets: set[str]
+    raiser: str = ""
+
+
+def entry_of(ref):
+    return ref.partition(".")[0]
+
+
+def items_of(entries):
+    """Every item, by whole id."""
+    items = {}
+    for name, entry in entries.items():
+        for key in ITEM_LISTS:
+            for item in entry.get(key, ()):
+                items[f"{name}.{item['id']}"] = item
+    return items
 
 
 def plain_staleness(entries):
-    """The rules of docs/staleness.md, written out with no thought for speed."""
-    items = {
-        f"{name}.{one['id']}": one
-        for name, entry in entries.items()
-        for key in LISTS
-        for one in entry.get(key, ())
-    }
+    """Pairs of a challenge and something that it makes stale, as `validate` lists them."""
+    record = PlainRecord(entries)
+    pairs = set()
+    for challenge in record.challenges():
+        stale = record.stale_from(challenge)
+        # A finding names a whole entry only if none of its items is stale.
+        with_stale_items = {entry_of(ref) for ref in stale if "." in ref}
+        pairs |= {(challenge.id, ref) for ref in stale - with_stale_items}
+    return pairs
 
-    def entry_of(ref):
-        return ref.partition(".")[0]
 
-    def date(ref):
-        return (items.get(ref) or entries[entry_of(ref)])["date"]
+class PlainRecord:
+    def __init__(self, entries):
+        self.entries = entries
+        self.items = items_of(entries)
+        self.edges = list(self._edges())
+        self.ended = set(self._ended())
 
-    def within(ref):
-        return {ref, f"{ref}.gist", *(one for one in items if entry_of(one) == ref)}
+    def of_kind(self, letter):
+        return {ref: item for ref, item in self.items.items() if f".{letter}" in ref}
 
-    corrections = {ref: one for ref, one in items.items() if ".K" in ref}
-    targets = {
-        ref: f"{entry_of(ref)}.{one['target'].partition('.')[0]}"
-        for ref, one in corrections.items()
-    }
-    gone = {targets[ref] for ref, one in corrections.items() if one["kind"] == "withdrawal"}
-    gone |= {
-        ref
-        for entry in entries.values()
-        for old in entry.get("supersedes", ())
-        for ref in within(old)
-    }
+    def date(self, ref):
+        holder = self.items.get(ref) or self.entries[entry_of(ref)]
+        return holder["date"]
 
-    def judged(bearing):
-        row = entries[f"ROW-{items[bearing]['row']}"]
-        had = [one["id"] for one in row["parts"] if one["date"] <= max(date(bearing), row["date"])]
-        return [
-            f"{row['id']}.{part}"
-            for part in ([items[bearing]["part"]] if "part" in items[bearing] else had)
-        ] or [row["id"]]
+    def within(self, ref):
+        """The thing itself, and for an entry its one section and its items."""
+        items = {item for item in self.items if entry_of(item) == ref}
+        return {ref, f"{ref}.gist"} | items
 
-    edges = set()
-    for ref, one in items.items():
-        edges |= {
-            (inner, ref, "rests") for ground in one.get("rests_on", ()) for inner in within(ground)
-        }
-        if ".C" in ref or ".B" in ref:
-            edges.add((entries[entry_of(ref)]["work"], ref, "work"))
-        if ".B" in ref:
-            edges |= {(ref, part, "judges") for part in judged(ref)}
-        if ".P" in ref:
-            edges |= {
-                (ref, entry_of(ref), "part"),
-                *((work, ref, "cites") for work in one["cites"]),
-            }
+    def target_of(self, correction):
+        item = self.items[correction]["target"].partition(".")[0]
+        return f"{entry_of(correction)}.{item}"
 
-    challenges = {
-        ref: (one["kind"], {targets[ref]}, entry_of(one.get("source", "")))
-        for ref, one in corrections.items()
-        if one["kind"] != "clarification"
-    }
-    for ref, one in items.items():
-        order = sorted(within(entry_of(ref)) & items.keys(), key=lambda other: (date(other), other))
-        lifted = any(
-            items[other].get("kind") == "reinstatement" for other in order[order.index(ref) :]
-        )
-        if one.get("kind") == "concern" or (one.get("kind") == "retraction" and not lifted):
-            challenges[ref] = "notice", {entry_of(ref)}, ""
-        if one.get("disputes") and ref not in gone:
-            challenges[ref] = "dispute", set(one["disputes"]), entry_of(ref)
-    challenges |= {
-        name: ("supersession", set(one["supersedes"]), name)
-        for name, one in entries.items()
-        if "supersedes" in one
-    }
+    def judged_by(self, ref):
+        bearing = self.items[ref]
+        row = self.entries[f"ROW-{bearing['row']}"]
+        if "part" in bearing:
+            return [f"{row['id']}.{bearing['part']}"]
+        day = max(bearing["date"], row["date"])
+        parts = [f"{row['id']}.{part['id']}" for part in row["parts"] if part["date"] <= day]
+        return parts or [row["id"]]
 
-    result = set()
-    for name, (kind, challenged, raiser) in challenges.items():
-        seeds = {inner for ref in challenged for inner in within(ref)}
-        barred = (
-            gone
-            | seeds
-            | {targets[ref] for ref, one in corrections.items() if one.get("source") == name}
-        )
-        for holder, entry in entries.items():
+    def challenges(self):
+        for ref, correction in self.of_kind("K").items():
+            if correction["kind"] != "clarification":
+                raiser = entry_of(correction.get("source", ""))
+                yield Challenge(ref, correction["kind"], {self.target_of(ref)}, raiser)
+        for ref in self.of_kind("N"):
+            if self._notice_stands(ref):
+                yield Challenge(ref, "notice", {entry_of(ref)})
+        for ref, claim in self.of_kind("C").items():
+            if claim.get("disputes") and ref not in self.ended:
+                yield Challenge(ref, "dispute", set(claim["disputes"]), entry_of(ref))
+        for name, entry in self.entries.items():
+            if "supersedes" in entry:
+                yield Challenge(name, "supersession", set(entry["supersedes"]), name)
+
+    def stale_from(self, challenge):
+        challenged = set()
+        for target in challenge.targets:
+            challenged |= self.within(target)
+        immune = self.ended | challenged | self._answered(challenge)
+
+        stale = self._bearings_on_what_was_restated(challenge) - immune
+        while True:
+            reached = set()
+            for edge in self.edges:
+                is_direct = edge.ground in challenged and not self._came_later(challenge, edge)
+                if (is_direct or edge.ground in stale) and not _is_rows_own(challenge, edge):
+                    reached.add(edge.dependent)
+            newly_stale = reached - immune - stale
+            if not newly_stale:
+                return stale
+            stale |= newly_stale
+
+    def _edges(self):
+        for ref, item in self.items.items():
+            for ground in item.get("rests_on", ()):
+                for inner in self.within(ground):
+                    yield Edge(inner, ref, "rests")
+        for ref in self.of_kind("C") | self.of_kind("B"):
+            yield Edge(self.entries[entry_of(ref)]["work"], ref, "work")
+        for ref in self.of_kind("B"):
+            for part in self.judged_by(ref):
+                yield Edge(ref, part, "judges")
+        for ref, part in self.of_kind("P").items():
+            yield Edge(ref, entry_of(ref), "part")
+            for work in part["cites"]:
+                yield Edge(work, ref, "cites")
+
+    def _ended(self):
+        for ref, correction in self.of_kind("K").items():
+            if correction["kind"] == "withdrawal":
+                yield self.target_of(ref)
+        for entry in self.entries.values():
+            for replaced in entry.get("supersedes", ()):
+                yield from self.within(replaced)
+
+    def _notice_stands(self, ref):
+        notice = self.items[ref]
+        if notice["kind"] != "retraction":
+            return notice["kind"] == "concern"
+        for other in self.entries[entry_of(ref)]["notices"]:
+            is_later = (other["date"], other["id"]) > (notice["date"], notice["id"])
+            if is_later and other["kind"] == "reinstatement":
+                return False
+        return True
+
+    def _answered(self, challenge):
+        """What is reviewed, what is corrected because of it, and the note that raised it."""
+        answered = set()
+        for ref, correction in self.of_kind("K").items():
+            if correction.get("source") == challenge.id:
+                answered.add(self.target_of(ref))
+        for name, entry in self.entries.items():
             for review in entry.get("reviews", ()):
-                barred |= (
-                    set()
-                    if review["of"] != name
-                    else {f"{holder}.{review['target']}"}
-                    if "target" in review
-                    else within(holder)
-                )
-        if raiser.startswith("NOTE") and raiser not in map(entry_of, challenged):
-            barred |= within(raiser)
-        stale = set()
-        if name.startswith("ROW") and kind != "withdrawal":
-            stale = {
-                ref
-                for ref in items
-                if ".B" in ref and challenged & set(judged(ref)) and date(ref) <= date(name)
-            } - barred
-        for _ in items:
-            for ground, dependent, how in edges:
-                forgiving = kind in ("error", "update") or (
-                    how == "judges" and kind in ("withdrawal", "supersession")
-                )
-                direct = ground in seeds and not (forgiving and date(dependent) > date(name))
-                own = (
-                    name.startswith("ROW")
-                    and entry_of(dependent) == entry_of(name)
-                    and how != "rests"
-                )
-                if (direct or ground in stale) and dependent not in barred and not own:
-                    stale.add(dependent)
-        result |= {
-            (name, ref)
-            for ref in stale
-            if "." in ref or not any(entry_of(one) == ref != one for one in stale)
-        }
-    return result
+                if review["of"] != challenge.id:
+                    continue
+                if "target" in review:
+                    answered.add(f"{name}.{review['target']}")
+                else:
+                    answered |= self.within(name)
+        challenged_entries = set(map(entry_of, challenge.targets))
+        if challenge.raiser.startswith("NOTE") and challenge.raiser not in challenged_entries:
+            answered |= self.within(challenge.raiser)
+        return answered
+
+    def _bearings_on_what_was_restated(self, challenge):
+        bearings = set()
+        if challenge.id.startswith("ROW") and challenge.kind != "withdrawal":
+            for ref in self.of_kind("B"):
+                judges_it = challenge.targets.intersection(self.judged_by(ref))
+                if judges_it and self.date(ref) <= self.date(challenge.id):
+                    bearings.add(ref)
+        return bearings
+
+    def _came_later(self, challenge, edge):
+        if self.date(edge.dependent) <= self.date(challenge.id):
+            return False
+        if challenge.kind in ("error", "update"):
+            return True
+        return edge.how == "judges" and challenge.kind in ("withdrawal", "supersession")
+
+
+def _is_rows_own(challenge, edge):
+    row = entry_of(challenge.id)
+    return row.startswith("ROW") and entry_of(edge.dependent) == row and edge.how != "rests"
