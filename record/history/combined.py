@@ -8,34 +8,45 @@ from record.model.items import Correction, Item
 from record.model.places import Place
 from record.model.traits import GUARDED
 
+# Combining may add to a correction's `why`, so only this many characters of it are compared.
+_WHY_COMPARED = 20
+
 
 def is_combination(old: Entry, new: Entry) -> bool:
-    """The old id is now an alias, and a correction with that source dates the event."""
-    is_alias = isinstance(new, Work) and old.id in new.aliases
-    return is_alias and any(correction.source == old.id for correction in new.corrections)
+    """Whether the old id has become an alias, and a correction with that source dates the event."""
+    if not isinstance(new, Work) or old.id not in new.aliases:
+        return False
+    return any(correction.source == old.id for correction in new.corrections)
 
 
 def combination_edits(old: Entry, new: Entry, same: Sameness) -> list[Edit]:
-    """Each notice and correction must have come along. `same` learns their new ids."""
-    edits, free = [], list(new.items())
+    """A removal for each notice or correction that did not come along.
+
+    `same` is told the new ids of those that did.
+    """
+    edits = []
+    unmatched = list(new.items())
     for item in old.items():
         # Those that came along were added last.
-        twin = next((one for one in reversed(free) if _is_twin(item, old, one, new)), None)
-        if twin:
-            free.remove(twin)
-            same.renamed[f"{old.id}.{item.id}"] = f"{new.id}.{twin.id}"
+        for candidate in reversed(unmatched):
+            if _is_same_item(item, old, candidate, new):
+                unmatched.remove(candidate)
+                same.renamed[f"{old.id}.{item.id}"] = f"{new.id}.{candidate.id}"
+                break
         else:
             edits.append(Edit(Breach.REMOVED, Place(item.id)))
     return edits
 
 
-def _is_twin(item: Item, old: Entry, other: Item, new: Entry) -> bool:
-    if other.KIND is not item.KIND or (item.date or old.date) != (other.date or new.date):
+def _is_same_item(item: Item, old: Entry, candidate: Item, new: Entry) -> bool:
+    """Whether an item of the old entry is this item of the new one."""
+    if candidate.KIND is not item.KIND:
         return False
-    if isinstance(item, Correction) and isinstance(other, Correction):
-        return other.why.startswith(item.why.strip()[:20]) or ids.entry_of(item.source) == old.id
-    return all(
-        item.value(spec.name) == other.value(spec.name)
-        for spec in item.fields_with(GUARDED)
-        if spec.name != "text"
-    )
+    if (item.date or old.date) != (candidate.date or new.date):
+        return False
+    if isinstance(item, Correction) and isinstance(candidate, Correction):
+        opening = item.why.strip()[:_WHY_COMPARED]
+        return candidate.why.startswith(opening) or ids.entry_of(item.source) == old.id
+    # The text may mention ids that the combination changed.
+    fields = [spec.name for spec in item.fields_with(GUARDED) if spec.name != "text"]
+    return all(item.value(name) == candidate.value(name) for name in fields)

@@ -9,42 +9,63 @@ from record.model.items import Review
 
 
 class Addition(NamedTuple):
-    """An entry with what is new in it since the commit."""
+    """An entry, with what is new in it since the commit."""
 
     entry: Entry
     path: str
+    # The entry itself is new.
     is_new: bool
+    # The names of the new items.
     items: list[str]
-    # Their positions.
+    # The positions of the new reviews.
     reviews: list[int]
 
     def refs(self) -> list[str]:
-        return [ids.within(self.entry.id, name) for name in [""] * self.is_new + self.items]
+        """The whole ids of all that is new."""
+        items = [ids.within(self.entry.id, name) for name in self.items]
+        if self.is_new:
+            return [self.entry.id, *items]
+        return items
 
 
 def addition(old: Entry | None, new: Entry, path: str) -> Addition:
-    """A placeholder holds nobody's words, so what takes its place is new."""
-    old = None if old and old.is_placeholder else old
-    known = {item.id for item in old.items()} if old else set()
-    reviewed = [_told_apart(review) for review in old.reviews] if old else []
+    """What `new` has and `old` lacks. A placeholder counts as nothing, since it holds no words."""
+    is_new = not new.is_placeholder
+    old_items = set()
+    old_reviews = set()
+    if old and not old.is_placeholder:
+        is_new = False
+        old_items = {item.id for item in old.items()}
+        old_reviews = {_identity(review) for review in old.reviews}
+    items = [item.id for item in new.items() if item.id not in old_items]
     reviews = [
-        index for index, review in enumerate(new.reviews) if _told_apart(review) not in reviewed
+        position
+        for position, review in enumerate(new.reviews)
+        if _identity(review) not in old_reviews
     ]
-    items = [item.id for item in new.items() if item.id not in known]
-    return Addition(new, path, not old and not new.is_placeholder, items, reviews)
+    return Addition(new, path, is_new, items, reviews)
 
 
 def unattributed(added: Addition) -> Iterator[str | int]:
-    """An empty name for the entry, items' names and reviews' positions. In a new entry, its own `by` covers all."""
+    """What is new and lacks a `by`: "" for the entry, an item's name, or a review's position."""
+    entry = added.entry
     if added.is_new:
-        yield from [] if added.entry.by else [""]
-    else:
-        yield from (
-            item.id for item in added.entry.items() if item.id in added.items and not item.by
-        )
-        yield from (index for index in added.reviews if not added.entry.reviews[index].by)
+        # The `by` of a new entry covers all that is in it.
+        if not entry.by:
+            yield ""
+        return
+    for item in entry.items():
+        if item.id in added.items and not item.by:
+            yield item.id
+    for position in added.reviews:
+        if not entry.reviews[position].by:
+            yield position
 
 
-def _told_apart(review: Review) -> tuple[str, str, str]:
-    """By nothing that a rename changes."""
-    return review.date, review.target, ids.name_of(review.of) if "-" in review.of else review.of
+def _identity(review: Review) -> tuple[str, str, str]:
+    """What tells a review from the others. It has no entry's id, since a rename changes those."""
+    challenge = review.of
+    is_whole_id = "-" in challenge
+    if is_whole_id:
+        challenge = ids.name_of(challenge)
+    return review.date, review.target, challenge

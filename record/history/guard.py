@@ -1,4 +1,7 @@
-"""The guard's rules: the changes to a committed entry that would alter a past day. docs/history.md lists them."""
+"""The guard's rules: the changes to a committed entry that would alter a past day.
+
+`_RULES`, at the end, lists them. docs/history.md explains them to users.
+"""
 
 import enum
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, OwnEntry, Row, Work
 from record.model.items import Correction, Item, Review
+from record.model.outline import Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
 from record.model.terms import formerly_linked_entries, linked_entries
 from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT, Trait
@@ -22,42 +26,60 @@ from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
 
 
 class Breach(enum.Enum):
+    """The ways in which an edit can alter the past."""
+
     CHANGED = enum.auto()
     # A change that takes nothing back, and so needs only a date.
     LEARNED = enum.auto()
+    # A draft was made ready.
     FINISHED = enum.auto()
     REMOVED = enum.auto()
     REDATED = enum.auto()
+    # A new item has no date of its own.
     UNDATED = enum.auto()
     CORRECTION_ALTERED = enum.auto()
     REVIEW_ALTERED = enum.auto()
     ALIAS_DROPPED = enum.auto()
-    # Who wrote it, or what they had not seen.
+    # A change to who wrote something, or to what they had not seen.
     CREDIT_ALTERED = enum.auto()
     SIGNOFF_ALTERED = enum.auto()
     # A merge left a value as only one side, or neither, had it.
     LOST = enum.auto()
 
 
+# These breaches are changes to a value, which a correction can record.
 VALUE_BREACHES = (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED)
 
 
 @dataclass(frozen=True)
 class Edit:
+    """A change that no correction records."""
+
     breach: Breach
     place: Place
-    # The alias, or the review's or sign-off's position in the committed list.
+    # The alias, or the position of the review or sign-off in the committed list.
     which: str | int = ""
 
 
 class Comparison:
-    """A committed entry, and what it has become. With `merging`, there have been merges in between."""
+    """A committed entry, and what it has become. With `merging`, merges lie between the two."""
 
     def __init__(
         self, old: Entry, new: Entry, same: Sameness, today: str, *, merging: bool = False
     ) -> None:
-        self.old, self.new, self.same, self.today, self.merging = old, new, same, today, merging
+        self.old = old
+        self.new = new
+        self.same = same
+        self.today = today
+        self.merging = merging
         self.record = same.record
+
+    def edits(self) -> list[Edit]:
+        rules = _RULES if has_been_ready(self.old) else _RULES_FOR_DRAFTS
+        edits: list[Edit] = []
+        for rule in rules:
+            edits.extend(rule(self))
+        return list(dict.fromkeys(edits))
 
     @cached_property
     def new_steps(self) -> list[Step]:
@@ -66,127 +88,182 @@ class Comparison:
         return trace(self.new, lambda correction: correction.id not in committed)
 
     @cached_property
-    def undone(self) -> Places:
-        """With the new corrections undone, it should be the committed entry."""
-        return Places(undo(self.new, self.new_steps))
-
-    @cached_property
     def committed(self) -> Places:
         return Places(self.old)
 
-    def edits(self) -> list[Edit]:
-        rules = _RULES if has_been_ready(self.old) else _RULES_FOR_DRAFTS
-        return list(dict.fromkeys(edit for rule in rules for edit in rule(self)))
-
-    def kept_items(self) -> Iterator[tuple[Item, Item]]:
-        """Each committed item that is still there, with what it has become."""
-        return (
-            (item, self.undone.items[item.id])
-            for item in self.old.items()
-            if item.id in self.undone.items
-        )
+    @cached_property
+    def undone(self) -> Places:
+        """The new entry with its new corrections undone, which should be the committed one."""
+        return Places(undo(self.new, self.new_steps))
 
     @cached_property
     def replayed(self) -> set[Place | None]:
-        """The places where a merge put a new correction before a committed one, and so rewrote `was` and `now`."""
-        last = (
-            {step.place: step.correction.order for step in reversed(trace(self.old))}
-            if self.merging
-            else {}
-        )
-        new = (step for step in self.new_steps if step.correction.has_was and step.place in last)
-        return {step.place for step in new if step.correction.order < last[step.place]}
+        """The places where a merge put a new correction before a committed one.
+
+        That rewrites the committed correction's `was` and `now`.
+        """
+        if not self.merging:
+            return set()
+        latest = {step.place: step.correction.order for step in reversed(trace(self.old))}
+        places = set()
+        for step in self.new_steps:
+            if not step.correction.has_was or step.place not in latest:
+                continue
+            if step.correction.order < latest[step.place]:
+                places.add(step.place)
+        return places
+
+    def kept_items(self) -> Iterator[tuple[Item, Item]]:
+        """Each committed item that is still there, with what it has become."""
+        for item in self.old.items():
+            if item.id in self.undone.items:
+                yield item, self.undone.items[item.id]
+
+    def are_same(self, spec: FieldSpec, old: Any, new: Any) -> bool:
+        return self.same.of_values(spec, old, new, self.new.id)
+
+    def targets(self, links: Any) -> set[str]:
+        """The present ids of what the value of a link field names."""
+        return self.same.named(links, self.new.id)
 
 
 def removal(old: Entry, same: Sameness) -> list[Edit]:
-    """An entry stays if it holds a judgement or a challenge, or if an earlier day's links name it."""
-    opposes = any(link.opposes and old.value(name) for name, link in old.link_fields().items())
-    has_a_say = (
-        isinstance(old, Row | OwnEntry) or opposes or any(item.PERMANENT for item in old.items())
-    )
-    is_needed = any(
-        same.record.having(formerly_linked_entries, name) for name in (old.id, *old.aliases)
-    )
-    return (
-        [Edit(Breach.REMOVED, WHOLE_ENTRY)]
-        if (has_a_say and has_been_ready(old)) or is_needed
-        else []
-    )
+    """An entry stays if it holds a judgement or a challenge, or a past day's link names it."""
+    names = (old.id, *old.aliases)
+    was_linked = any(same.record.having(formerly_linked_entries, name) for name in names)
+    if was_linked or (_takes_a_stand(old) and has_been_ready(old)):
+        return [Edit(Breach.REMOVED, WHOLE_ENTRY)]
+    return []
 
 
 def has_been_ready(entry: Entry) -> bool:
+    """Whether it is no draft, or was once made ready and then turned back into one."""
     return not entry.draft or any(step.place == DRAFT for step in trace(entry))
 
 
-def _values_change_by_correction(pair: Comparison) -> Iterator[Edit]:
-    """Guarded fields, and any place whose whole earlier value a correction shows beside its present one."""
-    holders = [("", pair.old), *((item.id, item) for item, _ in pair.kept_items())]
-    places = [
-        Place(name, spec.name)
-        for name, holder in holders
-        if not isinstance(holder, Correction)
-        for spec in holder.fields_with(GUARDED)
-    ]
-    replaced = (
-        step.place for step in trace(pair.old) if step.changed and not step.correction.has_now
-    )
-    places += [place for place in replaced if place and pair.undone.found(str(place)) == place]
-    for place in (one for one in places if one.name or one.field in pair.new.fields()):
-        spec, old, new = (
-            pair.committed.spec(place),
-            pair.committed.value(place),
-            pair.undone.value(place),
-        )
-        if place in pair.replayed:
-            old, new = (
-                Places(undo(entry, trace(entry))).value(place) for entry in (pair.old, pair.new)
-            )
-        if not pair.same.of_values(spec, old, new, pair.new.id) and not _is_harmless(
-            pair, place, old, new
-        ):
-            if place == DRAFT and old:
-                yield Edit(Breach.FINISHED, place)
-            else:
-                yield Edit(
-                    Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED,
-                    place,
-                )
+def _takes_a_stand(entry: Entry) -> bool:
+    if isinstance(entry, Row | OwnEntry) or entry.raises_a_challenge():
+        return True
+    return any(item.PERMANENT for item in entry.items())
 
 
-def _is_harmless(pair: Comparison, place: Place, old: Any, new: Any) -> bool:
-    if any(
-        pair.committed.found(one.target) == place and one.has_was for one in pair.old.corrections
-    ):
+def _dates_stay(comparison: Comparison) -> Iterator[Edit]:
+    old = comparison.old
+    new = comparison.new
+    if old.date != new.date and not _took_in_an_older_work(comparison):
+        yield Edit(Breach.REDATED, Place("", "date"))
+    for old_item, new_item in comparison.kept_items():
+        # A correction's date is checked with the rest of it.
+        if old_item.date == new_item.date or isinstance(old_item, Correction):
+            continue
+        # An item may start or stop spelling out the date that it has from its entry.
+        if (old_item.date or old.date) != (new_item.date or new.date):
+            yield Edit(Breach.REDATED, Place(old_item.id, "date"))
+
+
+def _took_in_an_older_work(comparison: Comparison) -> bool:
+    """A work that another is combined into takes the earlier of their two dates."""
+    if comparison.new.date >= comparison.old.date:
         return False
-    is_first_fact = pair.committed.spec(place).has(FACT) and not old
-    return is_first_fact or _cites_known_prior_art(pair, place, old, new)
+    new_aliases = set(comparison.new.aliases) - set(comparison.old.aliases)
+    return any(step.correction.source in new_aliases for step in comparison.new_steps)
 
 
-def _cites_known_prior_art(pair: Comparison, place: Place, old: Any, new: Any) -> bool:
-    """What `uncited-prior-art` asks for changes no past answer, unless the work brings a history with it."""
-    row = pair.record.resolve(pair.new.id)
-    if not row or not isinstance(pair.new, Row) or place.field != "cites":
+def _values_change_by_correction(comparison: Comparison) -> Iterator[Edit]:
+    for place in _guarded_places(comparison):
+        # A declared field may have been taken out of record.yaml.
+        if not place.name and place.field not in comparison.new.fields():
+            continue
+        spec = comparison.committed.spec(place)
+        if place in comparison.replayed:
+            old = _first_value(comparison.old, place)
+            new = _first_value(comparison.new, place)
+        else:
+            old = comparison.committed.value(place)
+            new = comparison.undone.value(place)
+        if comparison.are_same(spec, old, new) or _is_harmless(comparison, place, old, new):
+            continue
+        if place == DRAFT and old:
+            yield Edit(Breach.FINISHED, place)
+        else:
+            yield Edit(_kind_of_change(comparison, spec, old, new), place)
+
+
+def _guarded_places(comparison: Comparison) -> list[Place]:
+    """The guarded fields, and every place where a correction replaced the whole value.
+
+    Such a correction gives only `was`, and takes its `now` from the present value.
+    """
+    places = [Place("", spec.name) for spec in comparison.old.fields_with(GUARDED)]
+    for item, _ in comparison.kept_items():
+        if not isinstance(item, Correction):
+            places += [Place(item.id, spec.name) for spec in item.fields_with(GUARDED)]
+    for step in trace(comparison.old):
+        if not step.place or not step.changed or step.correction.has_now:
+            continue
+        if comparison.undone.found(str(step.place)) == step.place:
+            places.append(step.place)
+    return places
+
+
+def _first_value(entry: Entry, place: Place) -> Any:
+    """The value before any correction."""
+    return Places(undo(entry, trace(entry))).value(place)
+
+
+def _is_harmless(comparison: Comparison, place: Place, old: Any, new: Any) -> bool:
+    """Whether a guarded value may change in this way with no correction."""
+    committed = comparison.committed
+    for correction in comparison.old.corrections:
+        if correction.has_was and committed.found(correction.target) == place:
+            return False
+    fills_in_a_fact = committed.spec(place).has(FACT) and not old
+    return fills_in_a_fact or _cites_known_prior_art(comparison, place, old, new)
+
+
+def _cites_known_prior_art(comparison: Comparison, place: Place, old: Any, new: Any) -> bool:
+    """Citing what `uncited-prior-art` asks for changes no past answer.
+
+    The exception is a work that brings a history of its own into the row's.
+    """
+    record = comparison.record
+    row = record.resolve(comparison.new.id)
+    if not row or not isinstance(comparison.new, Row) or place.field != "cites":
         return False
-    before, after = pair.same.named(old, row), pair.same.named(new, row)
-    found = {
-        bearing.work
-        for bearing in live_bearings(pair.record, row)
-        if bearing.role in PRIOR_ART_ROLES
-        and (not place.name or f"{row}.{place.name}" in bearing.on)
-    }
-    return before <= after and all(
-        one in found and not _brings_a_history(pair.record, one) for one in after - before
-    )
+    cited_before = comparison.targets(old)
+    cited_after = comparison.targets(new)
+    if not cited_before <= cited_after:
+        return False
+    added = cited_after - cited_before
+    if not added <= _prior_art(record, row, part=place.name):
+        return False
+    return not any(_brings_a_history(record, work) for work in added)
+
+
+def _prior_art(record: Snapshot, row: str, *, part: str) -> set[str | None]:
+    """The works that own or precede a part, or with no part, anything in the row."""
+    works: set[str | None] = set()
+    for bearing in live_bearings(record, row):
+        is_relevant = not part or f"{row}.{part}" in bearing.on
+        if is_relevant and bearing.role in PRIOR_ART_ROLES:
+            works.add(bearing.work)
+    return works
 
 
 def _brings_a_history(record: Snapshot, work: str) -> bool:
     return bool(changes_of_a_work(record, work) or rests_on(record, work))
 
 
-def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> bool:
+def _kind_of_change(comparison: Comparison, spec: FieldSpec, old: Any, new: Any) -> Breach:
+    if _is_new_knowledge(comparison, spec, old, new):
+        return Breach.LEARNED
+    return Breach.CHANGED
+
+
+def _is_new_knowledge(comparison: Comparison, spec: FieldSpec, old: Any, new: Any) -> bool:
     """A link added, a deeper reading, a more exact date, or a text where there was none."""
     if spec.link and spec.is_list:
-        return pair.same.named(old, pair.new.id) < pair.same.named(new, pair.new.id)
+        return comparison.targets(old) < comparison.targets(new)
     if spec.choices == DEPTHS and old and new:
         return DEPTHS.index(new) > DEPTHS.index(old)
     if spec.name in ("published", "issued"):
@@ -194,139 +271,146 @@ def _is_new_knowledge(pair: Comparison, spec: FieldSpec, old: Any, new: Any) -> 
     return not old and not spec.has(JUDGEMENT)
 
 
-def _dates_stay(pair: Comparison) -> Iterator[Edit]:
-    took_in_an_older_work = pair.new.date < pair.old.date and any(
-        step.correction.source in set(pair.new.aliases) - set(pair.old.aliases)
-        for step in pair.new_steps
-    )
-    if pair.old.date != pair.new.date and not took_in_an_older_work:
-        yield Edit(Breach.REDATED, Place("", "date"))
-    for old, new in pair.kept_items():
-        is_moved = old.date != new.date and (old.date or pair.old.date) != (
-            new.date or pair.new.date
-        )
-        if is_moved and not isinstance(old, Correction):
-            yield Edit(Breach.REDATED, Place(old.id, "date"))
+def _items_stay(comparison: Comparison) -> Iterator[Edit]:
+    for item in comparison.old.items():
+        if item.PERMANENT and item.id not in comparison.undone.items:
+            yield Edit(Breach.REMOVED, Place(item.id))
 
 
-def _items_stay(pair: Comparison) -> Iterator[Edit]:
-    kept = {old.id for old, _ in pair.kept_items()}
-    return (
-        Edit(Breach.REMOVED, Place(one.id))
-        for one in pair.old.items()
-        if one.PERMANENT and one.id not in kept
-    )
-
-
-def _new_items_have_dates(pair: Comparison) -> Iterator[Edit]:
+def _new_items_have_dates(comparison: Comparison) -> Iterator[Edit]:
     """Without one, an item has its entry's date, and so would appear in the past."""
-    kept = {new.id for _, new in pair.kept_items()}
-    undated = (item for item in pair.new.items() if item.id not in kept and not item.date)
-    return (Edit(Breach.UNDATED, Place(item.id)) for item in undated if pair.new.date < pair.today)
+    if comparison.new.date >= comparison.today:
+        return
+    kept = {item.id for item, _ in comparison.kept_items()}
+    for item in comparison.new.items():
+        if item.id not in kept and not item.date:
+            yield Edit(Breach.UNDATED, Place(item.id))
 
 
-def _corrections_stay(pair: Comparison) -> Iterator[Edit]:
-    for old, new in pair.kept_items():
-        if isinstance(old, Correction) and isinstance(new, Correction):
-            with_passages = pair.committed.found(old.target) not in pair.replayed
-            if not pair.same.of_corrections(old, new, pair.undone, with_passages=with_passages):
-                yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
+def _corrections_stay(comparison: Comparison) -> Iterator[Edit]:
+    for old, new in comparison.kept_items():
+        if not isinstance(old, Correction) or not isinstance(new, Correction):
+            continue
+        is_replayed = comparison.committed.found(old.target) in comparison.replayed
+        places = comparison.undone
+        if not comparison.same.of_corrections(old, new, places, with_passages=not is_replayed):
+            yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
 
 
-def _reviews_stay(pair: Comparison) -> Iterator[Edit]:
-    """But for their `why`. One that was proposed may be accepted."""
+def _reviews_stay(comparison: Comparison) -> Iterator[Edit]:
+    """Only a review's `why` may change, and one that was proposed may be accepted."""
+
+    def identity(review: Review) -> object:
+        return review.date, review.by, comparison.same.subject_of(review, comparison.new.id)
+
     present: dict[object, list[Review]] = {}
-    for review in pair.new.reviews:
-        present.setdefault(
-            (review.date, review.by, pair.same.subject_of(review, pair.new.id)), []
-        ).append(review)
-    for index, review in enumerate(pair.old.reviews):
-        twins = present.get((review.date, review.by, pair.same.subject_of(review, pair.new.id)), [])
+    for review in comparison.new.reviews:
+        present.setdefault(identity(review), []).append(review)
+    for position, review in enumerate(comparison.old.reviews):
+        twins = present.get(identity(review), [])
         if not any(review.accepted in (None, twin.accepted) for twin in twins):
-            yield Edit(Breach.REVIEW_ALTERED, Place("", "reviews"), index)
+            yield Edit(Breach.REVIEW_ALTERED, Place("", "reviews"), position)
 
 
-def _signoffs_stay(pair: Comparison) -> Iterator[Edit]:
-    """An earlier one may neither lose a name nor gain one, but for the name of an item that is gone."""
-    present = [(one.date, one.by, set(one.names())) for one in pair.new.signoffs]
-    for index, signoff in enumerate(pair.old.signoffs):
-        names = {name for name in signoff.names() if not name or name in pair.undone.items}
+def _signoffs_stay(comparison: Comparison) -> Iterator[Edit]:
+    """A sign-off neither gains a name nor loses one, except that of an item that is gone."""
+    present = [
+        (signoff.date, signoff.by, set(signoff.names())) for signoff in comparison.new.signoffs
+    ]
+    # An empty name stands for the entry.
+    still_there = {"", *comparison.undone.items}
+    for position, signoff in enumerate(comparison.old.signoffs):
+        names = still_there.intersection(signoff.names())
         if names and (signoff.date, signoff.by, names) not in present:
-            yield Edit(Breach.SIGNOFF_ALTERED, Place("", "signoffs"), index)
+            yield Edit(Breach.SIGNOFF_ALTERED, Place("", "signoffs"), position)
 
 
-def _credit_stays(pair: Comparison) -> Iterator[Edit]:
-    holders: list[tuple[str, Model, Model]] = [(new.id, old, new) for old, new in pair.kept_items()]
-    for name, old, new in (
-        [("", pair.old, pair.new), *holders] if not pair.old.is_placeholder else ()
-    ):
-        for spec in old.fields_with(KEPT):
-            before, after = old.value(spec.name), new.value(spec.name)
-            grew_in_a_merge = (
-                pair.merging
-                and spec.link
-                and pair.same.named(before, pair.new.id) <= pair.same.named(after, pair.new.id)
-            )
-            if not grew_in_a_merge and not pair.same.of_values(spec, before, after, pair.new.id):
-                yield Edit(Breach.CREDIT_ALTERED, Place(name, spec.name))
+def _credit_stays(comparison: Comparison) -> Iterator[Edit]:
+    """Who wrote a thing, and what they had not seen, cannot be changed."""
+    if comparison.old.is_placeholder:
+        return
+    yield from _altered_credit(comparison, "", comparison.old, comparison.new)
+    for old, new in comparison.kept_items():
+        yield from _altered_credit(comparison, new.id, old, new)
 
 
-def _former_links_still_resolve(pair: Comparison) -> Iterator[Edit]:
-    """A past day follows the links that corrections keep in `was`, so what those name must stay."""
-    gone = {*pair.committed.items, *pair.committed.headings} - {
-        *pair.undone.items,
-        *pair.undone.headings,
-    }
-    for name in (pair.old.id, *pair.old.aliases) if gone else ():
-        for outline in pair.record.having(formerly_linked_entries, name):
-            refs = {
-                ref
-                for _, held, _ in outline.former_holders()
-                for refs in held.values()
-                for ref in refs
-            }
-            yield from (
-                Edit(Breach.REMOVED, Place(inner))
-                for inner in sorted(gone)
-                if f"{name}.{inner}" in refs
-            )
+def _altered_credit(comparison: Comparison, name: str, old: Model, new: Model) -> Iterator[Edit]:
+    for spec in old.fields_with(KEPT):
+        before = old.value(spec.name)
+        after = new.value(spec.name)
+        # A merge may add to `unaware_of`.
+        may_grow = comparison.merging and spec.link
+        if may_grow and comparison.targets(before) <= comparison.targets(after):
+            continue
+        if not comparison.are_same(spec, before, after):
+            yield Edit(Breach.CREDIT_ALTERED, Place(name, spec.name))
 
 
-def _aliases_keep_their_meaning(pair: Comparison) -> Iterator[Edit]:
-    """One may go only if nothing takes its place, and no earlier day's link uses it."""
-    for alias in pair.old.aliases:
-        holder = pair.record.names.get(alias)
-        if (
-            holder.id != pair.new.id
-            if holder
-            else pair.record.having(formerly_linked_entries, alias)
-        ):
+def _former_links_still_resolve(comparison: Comparison) -> Iterator[Edit]:
+    """A past day follows the links that corrections keep in `was`, so what they name must stay."""
+    names_before = {*comparison.committed.items, *comparison.committed.headings}
+    names_after = {*comparison.undone.items, *comparison.undone.headings}
+    gone = sorted(names_before - names_after)
+    if not gone:
+        return
+    for entry_id in (comparison.old.id, *comparison.old.aliases):
+        for outline in comparison.record.having(formerly_linked_entries, entry_id):
+            former_targets = _former_targets(outline)
+            for name in gone:
+                if f"{entry_id}.{name}" in former_targets:
+                    yield Edit(Breach.REMOVED, Place(name))
+
+
+def _former_targets(outline: Outline) -> set[str]:
+    """All that an entry's links named before they were corrected."""
+    targets: set[str] = set()
+    for _, references, _ in outline.former_holders():
+        for refs in references.values():
+            targets.update(refs)
+    return targets
+
+
+def _aliases_keep_their_meaning(comparison: Comparison) -> Iterator[Edit]:
+    """An alias may go only if nothing takes its place, and no past day's link uses it."""
+    record = comparison.record
+    for alias in comparison.old.aliases:
+        if holder := record.names.get(alias):
+            is_broken = holder.id != comparison.new.id
+        else:
+            is_broken = bool(record.having(formerly_linked_entries, alias))
+        if is_broken:
             yield Edit(Breach.ALIAS_DROPPED, Place("", "aliases"), alias)
 
 
-def _finishing_is_dated(pair: Comparison) -> Iterator[Edit]:
-    """A draft was no evidence, and must not become so on the days on which it was one."""
-    old, new = pair.old, pair.undone.entry
-    is_plain_work = isinstance(new, Work) and not (
-        new.notices or new.corrections or new.fields_with(Trait.DECLARED)
-    )
-    if not new.draft and old.date and new.date < pair.today and not is_plain_work:
+def _finishing_is_dated(comparison: Comparison) -> Iterator[Edit]:
+    """A draft was no evidence, and must not become evidence on the days on which it was one."""
+    entry = comparison.undone.entry
+    if entry.draft or _is_plain_work(entry):
+        return
+    if comparison.old.date and entry.date < comparison.today:
         yield Edit(Breach.FINISHED, DRAFT)
 
 
-def _named_drafts_keep_their_facts(pair: Comparison) -> Iterator[Edit]:
+def _is_plain_work(entry: Entry) -> bool:
+    """Such a work is only a reference, so whether it is a draft changes no past answer."""
+    if not isinstance(entry, Work):
+        return False
+    return not (entry.notices or entry.corrections or entry.fields_with(Trait.DECLARED))
+
+
+def _named_drafts_keep_their_facts(comparison: Comparison) -> Iterator[Edit]:
     """A draft that other entries name is on their past days too."""
-    if pair.old.date and any(
-        one.id != pair.new.id for one in pair.record.naming(linked_entries, pair.new.id)
-    ):
-        yield from _dates_stay(pair)
-    for spec in pair.old.fields_with(FACT):
-        old, new = pair.old.value(spec.name), pair.undone.entry.value(spec.name)
-        if old and old != new and pair.record.naming(linked_entries, pair.new.id):
-            yield Edit(
-                Breach.LEARNED if _is_new_knowledge(pair, spec, old, new) else Breach.CHANGED,
-                Place("", spec.name),
-            )
+    record = comparison.record
+    entry_id = comparison.new.id
+    if comparison.old.date:
+        naming = record.naming(linked_entries, entry_id)
+        if any(outline.id != entry_id for outline in naming):
+            yield from _dates_stay(comparison)
+    for spec in comparison.old.fields_with(FACT):
+        old = comparison.old.value(spec.name)
+        new = comparison.undone.entry.value(spec.name)
+        if old and old != new and record.naming(linked_entries, entry_id):
+            yield Edit(_kind_of_change(comparison, spec, old, new), Place("", spec.name))
 
 
 _RULES = (
@@ -341,6 +425,7 @@ _RULES = (
     _former_links_still_resolve,
     _aliases_keep_their_meaning,
 )
+# For an entry that has never been anything but a draft.
 _RULES_FOR_DRAFTS = (
     _finishing_is_dated,
     _credit_stays,

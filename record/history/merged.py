@@ -1,4 +1,4 @@
-"""The guard's view of a merge: it is compared with the merge that `record merge` would have made."""
+"""The guard's view of a merge: it is compared with the one that `record merge` would have made."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,216 +22,261 @@ from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED
 from record.store.git import Git
 
-# Checking one takes as long as making it.
-_MERGES_CHECKED = 50
-
-
-def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], dict[str, str]]:
-    """Each changed entry, under the numbers that it and all it names now have; and those numbers."""
-    became, changed = successors(old, record, renumbered=True), changed_entries(old, record)
-    taken = set(became.values())
-    # What is gone must not be mistaken for what has taken its number.
-    for name in changed:
-        lost = [
-            ref
-            for ref in items_of(old, name)
-            if ref not in became and f"{became.get(name)}.{ids.name_of(ref)}" in taken
-        ]
-        numbers = (
-            ids.item_number(ids.name_of(ref))
-            for ref in taken.union(lost)
-            if ids.entry_of(ref) in (name, became.get(name)) and ids.name_of(ref)
-        )
-        spare = max(numbers, default=0) + 1 if lost else 0
-        became |= {
-            ref: f"{became[name]}.{ids.name_of(ref)[0]}{number}"
-            for number, ref in enumerate(lost, spare)
-        }
-    moves = {ref: now for ref, now in became.items() if ref != now and record.resolve(ref) != now}
-    # An entry whose bytes are the same may name something that has moved, and so may have been repointed.
-    others = (
-        name for name in old.by_id if moves and name not in changed and _may_name(old, name, moves)
-    )
-    pairs = []
-    for name in [*changed, *others]:
-        successor = became.get(name) or (
-            record.resolve(name)
-            if record.resolve(name) not in taken or name not in changed
-            else None
-        )
-        if old.outlines[name].damaged or (successor and record.outlines[successor].damaged):
-            continue
-        path, data = renumbered(old, name, moves)
-        file = read_entry(data, record.registry)
-        if file.entry:
-            pairs.append(
-                Pair(
-                    Committed(path, data, file, file.entry),
-                    record.by_id[successor] if successor else None,
-                )
-            )
-    return pairs, moves
+# Checking a merge takes as long as making it, so no more than this many are checked in one run.
+_MOST_MERGES = 50
 
 
 def faults_of_merges(
-    record: Snapshot, git: Git, committed: list[list[str]], today: str
+    record: Snapshot, git: Git, earlier: list[list[str]], today: str
 ) -> list[Revision]:
-    """Of the merge that git has begun, and of these commits, each of which is followed by its parents."""
-    if len(committed) > _MERGES_CHECKED:
+    """The faults of the merge that git has begun, if any, and of these earlier merges.
+
+    Each of `earlier` is a commit followed by its parents.
+    """
+    if len(earlier) > _MOST_MERGES:
         raise RecordError(
-            f"at most {_MERGES_CHECKED} merges can be checked at once; compare with a later commit"
+            f"at most {_MOST_MERGES} merges can be checked at once; compare with a later commit"
         )
-    begun = git.merge_heads()
-    found = (
-        faults_of_a_merge(_merge_of(git, git.existing_commit("HEAD"), *begun), record, today)
-        if begun
-        else []
-    )
-    for commit, *parents in committed:
-        found += _lasting_faults(
-            _merge_of(git, *parents), load_tree(git, git.tree(commit)), record, today
-        )
-    return found
+    faults = []
+    if merge_heads := git.merge_heads():
+        merge = _true_merge(git, [git.existing_commit("HEAD"), *merge_heads])
+        faults += faults_of_a_merge(merge, record, today)
+    for commit, *parents in earlier:
+        merge = _true_merge(git, parents)
+        as_committed = load_tree(git, git.tree(commit))
+        faults += _lasting_faults(merge, as_committed, record, today)
+    return faults
 
 
-def _merge_of(git: Git, ours: str, theirs: str, *more: str) -> Merge:
-    if more:
+def faults_of_a_merge(
+    merge: Merge, record: Snapshot, today: str, *, later_merges: bool = False
+) -> list[Revision]:
+    """Where the record departs from the true merge. With `later_merges`, it has gone on since."""
+    pairs, moves = pairs_across_merges(merge.record, record)
+    same = Sameness(record)
+    follow_what_moved(pairs, same)
+    check = _MergeCheck(merge, moves, same)
+    faults = []
+    for pair in pairs:
+        revision = compared(pair, pair.committed.entry, same, today, merging=later_merges)
+        edits = check.without_excused(pair, [*revision.edits, *check.losses(pair)])
+        if edits:
+            faults.append(replace(revision, edits=_first_for_each_place(edits), in_a_merge=True))
+    return faults
+
+
+def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], dict[str, str]]:
+    """Pair the entries of `old` with what they became, though merges may have renumbered them.
+
+    Each old entry is rewritten under the present ids. Those ids are returned too, by the old ones.
+    """
+    became = successors(old, record, renumbered=True)
+    changed = changed_entries(old, record)
+    taken = set(became.values())
+    for entry in changed:
+        became |= _spare_ids_for_lost_items(old, entry, became, taken)
+    moves = {ref: new for ref, new in became.items() if new not in (ref, record.resolve(ref))}
+
+    pairs = []
+    for entry in [*changed, *_unchanged_entries_naming(old, moves, changed)]:
+        successor = became.get(entry) or record.resolve(entry)
+        if entry not in became and entry in changed and successor in taken:
+            # The entry is gone, and another has taken its id.
+            successor = None
+        source = record.by_id[successor] if successor else None
+        if old.outlines[entry].damaged or (source and source.outline.damaged):
+            continue
+        path, data = renumbered(old, entry, moves)
+        file = read_entry(data, record.registry)
+        if file.entry:
+            pairs.append(Pair(Committed(path, data, file, file.entry), source))
+    return pairs, moves
+
+
+def _spare_ids_for_lost_items(
+    old: Snapshot, entry: str, became: dict[str, str], taken: set[str]
+) -> dict[str, str]:
+    """An item that is gone gets an unused id, lest it be mistaken for what took its number."""
+    successor = became.get(entry)
+    gone = [ref for ref in items_of(old, entry) if ref not in became]
+    lost = [ref for ref in gone if f"{successor}.{ids.name_of(ref)}" in taken]
+    if not lost:
+        return {}
+    highest = 0
+    for ref in taken.union(lost):
+        if ids.name_of(ref) and ids.entry_of(ref) in (entry, successor):
+            highest = max(highest, ids.item_number(ids.name_of(ref)))
+    spare_ids = {}
+    for number, ref in enumerate(lost, highest + 1):
+        letter = ids.name_of(ref)[0]
+        spare_ids[ref] = f"{successor}.{letter}{number}"
+    return spare_ids
+
+
+def _unchanged_entries_naming(
+    record: Snapshot, moves: dict[str, str], changed: list[str]
+) -> list[str]:
+    """An entry that kept its bytes, but names something that moved, may point at another thing."""
+    if not moves:
+        return []
+    entries = []
+    for entry in record.by_id:
+        if entry in changed:
+            continue
+        targets = (link.target for link in links_from(record, entry))
+        if any(moved(record, moves, target) != target for target in targets):
+            entries.append(entry)
+    return entries
+
+
+def _true_merge(git: Git, parents: list[str]) -> Merge:
+    if len(parents) > 2:
         raise RecordError(
-            "a merge of several branches at once cannot be checked; merge them one by one, with `record merge`"
+            "a merge of several branches at once cannot be checked; "
+            "merge them one by one, with `record merge`"
         )
+    ours, theirs = parents
     return merge_commits(git, ours, theirs)
 
 
 def _lasting_faults(
     merge: Merge, as_committed: Snapshot, record: Snapshot, today: str
 ) -> list[Revision]:
-    """Those that the merge made, and that no later commit has mended."""
-    made = {
-        (one.old.id, edit.breach)
-        for one in faults_of_a_merge(merge, as_committed, today)
-        for edit in one.edits
-    }
-    found = faults_of_a_merge(merge, record, today, later_merges=True) if made else []
-    for revision in found:
-        revision.edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
-    return [revision for revision in found if revision.edits]
+    """The faults that an earlier merge was committed with, and that nothing has mended since."""
+    made = set()
+    for revision in faults_of_a_merge(merge, as_committed, today):
+        made.update((revision.old.id, edit.breach) for edit in revision.edits)
+    if not made:
+        return []
+    lasting = []
+    for revision in faults_of_a_merge(merge, record, today, later_merges=True):
+        edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
+        if edits:
+            lasting.append(replace(revision, edits=edits))
+    return lasting
 
 
-def faults_of_a_merge(
-    merge: Merge, record: Snapshot, today: str, *, later_merges: bool = False
-) -> list[Revision]:
-    """With `later_merges`, the record has gone on since."""
-    pairs, moves = pairs_across_merges(merge.record, record)
-    same, found = Sameness(record), []
-    follow_what_moved(pairs, same)
-    versions = _Versions(merge, record, moves)
-    for pair in pairs:
-        name, old = versions.name_in_the_merge(pair.committed.entry.id), pair.committed.entry
-        open_places = {
-            _place_of(one, Places(old), name, moves)
-            for one in merge.conflicts.get(merge.record.path_of(name), ())
-        }
-        revision = compared(pair, old, same, today, merging=later_merges)
-        edits = [*revision.edits, *_lost(pair, versions, same)]
-        edits = [
-            one
-            for one in edits
-            if one.place not in open_places and not _is_needless(merge, name, one)
+def _first_for_each_place(edits: list[Edit]) -> list[Edit]:
+    """One edit for a place is enough. The places come in the order of their last edits."""
+    by_place = {edit.place: edit for edit in reversed(edits)}
+    return list(reversed(by_place.values()))
+
+
+class _MergeCheck:
+    """What the guard asks of a merge beyond its usual rules, and what it excuses."""
+
+    def __init__(self, merge: Merge, moves: dict[str, str], same: Sameness) -> None:
+        """`moves` gives the record's id for each id of the true merge, where they differ."""
+        self._merge = merge
+        self._moves = moves
+        self._same = same
+        self._record = same.record
+        self._ids_in_the_merge = {present: ref for ref, present in moves.items()}
+        numbering = merge.numbering
+        self._things = {thing.final: thing for thing in (*numbering.entries, *numbering.items)}
+
+    def losses(self, pair: Pair) -> Iterator[Edit]:
+        """What one side added or changed, and the record lacks.
+
+        What no correction guards may be edited in a merge, but not left as one side had it.
+        """
+        expected = Places(pair.committed.entry)
+        entry = expected.entry.id
+        if not pair.source:
+            if self._is_new(entry) and not self._record.resolve(entry):
+                yield Edit(Breach.REMOVED, WHOLE_ENTRY)
+            return
+        if pair.source.id != entry:
+            return
+        actual = Places(self._record.entry(entry))
+        for item in expected.items:
+            if item not in actual.items and self._is_new(f"{entry}.{item}"):
+                yield Edit(Breach.REMOVED, Place(item))
+        for place in _editable_places(expected, actual):
+            if self._is_lost(place, expected, actual):
+                yield Edit(Breach.LOST, place)
+
+    def without_excused(self, pair: Pair, edits: list[Edit]) -> list[Edit]:
+        """A conflict may be settled in any way, and a needless `unaware_of` may be left out."""
+        places = Places(pair.committed.entry)
+        entry = self._id_in_the_merge(places.entry.id)
+        conflicts = self._merge.conflicts.get(self._merge.record.path_of(entry), [])
+        in_conflict = {self._place_of(conflict, places, entry) for conflict in conflicts}
+        return [
+            edit
+            for edit in edits
+            if edit.place not in in_conflict and not self._is_needless_unaware_of(entry, edit.place)
         ]
-        by_place = {one.place: one for one in reversed(edits)}
-        if by_place:
-            found.append(
-                replace(revision, edits=list(reversed(by_place.values())), in_a_merge=True)
-            )
-    return found
 
+    def _id_in_the_merge(self, ref: str) -> str:
+        return self._ids_in_the_merge.get(ref, ref)
 
-class _Versions:
-    """An entry as the base and each side had it."""
+    def _is_new(self, ref: str) -> bool:
+        """Whether one of the two sides added it."""
+        thing = self._things.get(self._id_in_the_merge(ref))
+        return thing is not None and not thing.ids[BASE]
 
-    def __init__(self, merge: Merge, record: Snapshot, moves: dict[str, str]) -> None:
-        self._merge, self.record, self._moves = merge, record, moves
-        self._former = {now: name for name, now in moves.items()}
-        self._things = {
-            one.final: one for one in (*merge.numbering.entries, *merge.numbering.items)
-        }
+    def _is_lost(self, place: Place, expected: Places, actual: Places) -> bool:
+        entry = expected.entry.id
+        value = _value_or_none(actual, place)
+        if value is not None:
+            spec = expected.spec(place)
+            if self._same.of_values(spec, expected.value(place), value, entry):
+                return False
+        return value in self._values_before_the_merge(entry, place)
 
-    def name_in_the_merge(self, ref: str) -> str:
-        return self._former.get(ref, ref)
-
-    def is_new(self, ref: str) -> bool:
-        thing = self._things.get(self.name_in_the_merge(ref))
-        return bool(thing and not thing.ids[BASE])
-
-    def values(self, entry: str, place: Place) -> Iterator[object]:
-        """None stands for a section that a version lacks."""
-        thing = self._things.get(
-            self.name_in_the_merge(ids.within(entry, "" if place.is_section else place.name))
-        )
+    def _values_before_the_merge(self, entry: str, place: Place) -> Iterator[object]:
+        """The value in the base and on each side. None stands for a section that one lacks."""
+        holder = entry if place.is_section else ids.within(entry, place.name)
+        thing = self._things.get(self._id_in_the_merge(holder))
+        if not thing:
+            return
         for side in (BASE, OURS, THEIRS):
-            if thing and (ref := thing.ids[side]):
-                places = Places(self._merge.numbering.sides[side].entry(ids.entry_of(ref)))
-                there = place if place.is_section else Place(ids.name_of(ref), place.field)
-                yield places.value(there) if places.found(str(there)) == there else None
+            ref = thing.ids[side]
+            if not ref:
+                continue
+            places = Places(self._merge.numbering.sides[side].entry(ids.entry_of(ref)))
+            if place.is_section:
+                yield _value_or_none(places, place)
+            else:
+                yield _value_or_none(places, Place(ids.name_of(ref), place.field))
+
+    def _is_needless_unaware_of(self, entry: str, place: Place) -> bool:
+        """What was written by the day of a challenge is stale with or without `unaware_of`."""
+        record = self._merge.record
+        ref = ids.within(entry, place.name)
+        if place.field != "unaware_of" or ref not in self._merge.unaware:
+            return False
+        for missed in self._merge.unaware[ref]:
+            challenge = challenge_named(record, missed)
+            if not challenge or challenge.date < record.date_of(ref):
+                return False
+        return True
+
+    def _place_of(self, conflict: Conflict, places: Places, entry: str) -> Place | None:
+        key, *inner = conflict.path
+        if key == "sections":
+            return places.found(inner[0])
+        item = ids.item_id(inner[0]) if inner else None
+        if not item:
+            return Place("", key)
+        ref = f"{entry}.{item}"
+        return Place(ids.name_of(self._moves.get(ref, ref)), inner[1])
 
 
-def _lost(pair: Pair, versions: _Versions, same: Sameness) -> Iterator[Edit]:
-    """What no correction guards may be edited in a merge, but not left as one side, or the base, had it."""
-    expected = Places(pair.committed.entry)
-    entry = expected.entry.id
-    if not pair.source:
-        yield from [Edit(Breach.REMOVED, WHOLE_ENTRY)] * (
-            versions.is_new(entry) and not versions.record.resolve(entry)
-        )
-        return
-    if pair.source.id != entry:
-        return
-    actual = Places(versions.record.entry(pair.source.id))
-    gone = [item for item in expected.items if item not in actual.items]
-    yield from (
-        Edit(Breach.REMOVED, Place(item)) for item in gone if versions.is_new(f"{entry}.{item}")
-    )
-    holders = {
-        "": expected.entry,
-        **{item: one for item, one in expected.items.items() if item not in gone},
-    }
-    fields = (
-        Place(item, spec.name)
-        for item, one in holders.items()
-        for spec in one.fields().values()
-        if not spec.has(FIXED)
-    )
-    for place in (
-        *map(Place, expected.headings),
-        *(one for one in fields if expected.found(str(one)) == one),
-    ):
-        value = actual.value(place) if actual.found(str(place)) == place else None
-        is_as_merged = value is not None and same.of_values(
-            expected.spec(place), expected.value(place), value, entry
-        )
-        if not is_as_merged and value in versions.values(entry, place):
-            yield Edit(Breach.LOST, place)
+def _editable_places(expected: Places, actual: Places) -> list[Place]:
+    """The expected entry's sections and plain fields, but not those of items that are gone."""
+    places = [Place(name) for name in expected.headings]
+    kept_items = [name for name in expected.items if name in actual.items]
+    for name in ["", *kept_items]:
+        for spec in expected.holder(Place(name)).fields().values():
+            place = Place(name, spec.name)
+            if not spec.has(FIXED) and expected.found(str(place)) == place:
+                places.append(place)
+    return places
 
 
-def _is_needless(merge: Merge, name: str, edit: Edit) -> bool:
-    """What was written on the day of a challenge is stale with or without its `unaware_of`."""
-    ref = ids.within(name, edit.place.name)
-    if edit.place.field != "unaware_of" or ref not in merge.unaware:
-        return False
-    missed = (challenge_named(merge.record, one) for one in merge.unaware[ref])
-    return all(one and one.date >= merge.record.date_of(ref) for one in missed)
-
-
-def _place_of(conflict: Conflict, places: Places, name: str, moves: dict[str, str]) -> Place | None:
-    key, *inner = conflict.path
-    if key == "sections":
-        return places.found(inner[0])
-    if inner and (item := ids.item_id(inner[0])):
-        return Place(ids.name_of(moves.get(f"{name}.{item}", f"{name}.{item}")), inner[1])
-    return Place("", key)
-
-
-def _may_name(record: Snapshot, entry: str, moves: dict[str, str]) -> bool:
-    return any(
-        moved(record, moves, link.target) != link.target for link in links_from(record, entry)
-    )
+def _value_or_none(places: Places, place: Place) -> object:
+    if places.found(str(place)) != place:
+        return None
+    return places.value(place)

@@ -1,6 +1,8 @@
-"""What has no past to protect: it is dated today, is on no remote-tracking branch, and no other entry names it."""
+"""What has no past to protect, and so may be edited freely even though it is committed.
 
-from collections.abc import Iterator
+That is whatever is dated today, is on no remote-tracking branch, and is named by no other entry.
+"""
+
 from functools import cached_property
 from typing import Any
 
@@ -11,100 +13,124 @@ from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.model import ids
 from record.model.entries import Entry
-from record.model.items import Review
-from record.model.places import Places
+from record.model.items import Review, Signoff
 from record.model.undo import trace, undo
+from record.store.git import Tree
 
 
 class PastKeeper:
+    """Cuts committed entries down to what has a past."""
+
     def __init__(self, baseline: Baseline, record: Snapshot) -> None:
-        self._baseline, self._registry = baseline, record.registry
+        self._baseline = baseline
+        self._registry = record.registry
+        self._today = baseline.began
 
     def with_a_past(self, old: Entry, path: str) -> Entry | None:
         """The committed entry without what may be edited freely. None if that is all of it."""
-        today, dates = self._baseline.began, old.dates()
-        if max(dates) < today:
+        dates = old.dates()
+        if max(dates) < self._today:
             return old
-        pushed, named = self._pushed(old, path), self._named_from_outside(old)
-
-        def is_free(name: str, date: str) -> bool:
-            is_shared = (
-                any(not name or name in Places(one).items for one in pushed) or name in named
-            )
-            return not self._has_a_past(date, is_shared)
-
-        if old.date > today and named:
-            return old.replacing({"date": today})
-        if is_free("", old.date) and not (named or min(filter(None, dates), default=today) < today):
+        pushed = self._pushed_versions(old, path)
+        named = self._named_from_outside(old)
+        if named and old.date > self._today:
+            # Its date is mistyped, but others rely on it, so protect it as if it were today's.
+            return old.replacing({"date": self._today})
+        has_an_earlier_date = any(date and date < self._today for date in dates)
+        entry_has_a_past = self._has_a_past(old.date, is_shared=bool(pushed))
+        if not (entry_has_a_past or named or has_an_earlier_date):
             return None
-        free = {item.id for item in old.items() if is_free(item.id, item.date or old.date)}
+
+        free = self._items_with_no_past(old, pushed, named)
         rewound = undo(old, trace(old, lambda correction: correction.id in free))
-        update: dict[str, Any] = {key: _without(rewound, key, free) for key in old.item_models()}
-        update["reviews"] = tuple(self._kept_reviews(old, pushed))
-        shared = [signoff for one in pushed for signoff in one.signoffs]
-        update["signoffs"] = tuple(
-            one for one in old.signoffs if self._has_a_past(one.date, one in shared)
-        )
-        return rewound.replacing(update)
+        lists: dict[str, Any] = {}
+        for key in old.item_models():
+            lists[key] = tuple(item for item in rewound.value(key) if item.id not in free)
+        lists["reviews"] = self._reviews_with_a_past(old, pushed)
+        lists["signoffs"] = self._signoffs_with_a_past(old, pushed)
+        return rewound.replacing(lists)
 
-    def _kept_reviews(self, old: Entry, pushed: list[Entry]) -> Iterator[Review]:
-        shared = [review for one in pushed for review in one.reviews]
+    def _has_a_past(self, date: str, *, is_shared: bool) -> bool:
+        """A date in the future is a slip, and has no past whoever has seen it."""
+        if date == self._today:
+            return is_shared
+        return date < self._today
+
+    def _items_with_no_past(self, old: Entry, pushed: list[Entry], named: set[str]) -> set[str]:
+        shared = set(named)
+        for version in pushed:
+            shared.update(item.id for item in version.items())
+        free = set()
+        for item in old.items():
+            if not self._has_a_past(item.date or old.date, is_shared=item.id in shared):
+                free.add(item.id)
+        return free
+
+    def _reviews_with_a_past(self, old: Entry, pushed: list[Entry]) -> tuple[Review, ...]:
+        """A review may have a past while its acceptance has none."""
+        shared: list[Review] = []
+        for version in pushed:
+            shared.extend(version.reviews)
+        shared_subjects = {(review.date, review.target, review.of) for review in shared}
+        reviews = []
         for review in old.reviews:
-            is_shared = any(
-                (one.date, one.target, one.of) == (review.date, review.target, review.of)
-                for one in shared
-            )
-            if review.accepted and not self._has_a_past(review.accepted.date, review in shared):
+            is_shared = (review.date, review.target, review.of) in shared_subjects
+            if not self._has_a_past(review.date, is_shared=is_shared):
+                continue
+            accepted = review.accepted
+            if accepted and not self._has_a_past(accepted.date, is_shared=review in shared):
                 review = review.replacing({"accepted": None})
-            if self._has_a_past(review.date, is_shared):
-                yield review
+            reviews.append(review)
+        return tuple(reviews)
 
-    def _has_a_past(self, date: str, is_shared: bool) -> bool:
-        """A mistyped year has none, whoever has seen it."""
-        return date < self._baseline.began or (date == self._baseline.began and is_shared)
+    def _signoffs_with_a_past(self, old: Entry, pushed: list[Entry]) -> tuple[Signoff, ...]:
+        signoffs = []
+        for signoff in old.signoffs:
+            is_shared = any(signoff in version.signoffs for version in pushed)
+            if self._has_a_past(signoff.date, is_shared=is_shared):
+                signoffs.append(signoff)
+        return tuple(signoffs)
 
     def _named_from_outside(self, old: Entry) -> set[str]:
         """The items that other committed entries name, with an empty name for the entry."""
         if old.id not in self._committed.outlines:
             return set()
-        links = (
-            one for one in backlinks(self._committed, old.id) if ids.entry_of(one.source) != old.id
-        )
-        named = {ids.name_of(link.target) for link in links}
-        made_with_it = (item.id for item in old.items() if (item.date or old.date) == old.date)
-        return named.union(made_with_it) if "" in named else named
+        named = set()
+        for link in backlinks(self._committed, old.id):
+            if ids.entry_of(link.source) != old.id:
+                named.add(ids.name_of(link.target))
+        if "" in named:
+            # Whoever names the entry relies on the items that it was filed with.
+            named.update(item.id for item in old.items() if item.date in ("", old.date))
+        return named
 
-    def _pushed(self, old: Entry, path: str) -> list[Entry]:
-        """Its versions on remote-tracking branches, where it may have had another path."""
-        blobs = {blob for tree in self._remote_trees for one, blob in tree.items() if one == path}
-        versions = [*(self._read(blob) for blob in blobs), *self._only_on_remotes]
-        return [one for one in versions if one and one.id in (old.id, *old.aliases)]
+    def _pushed_versions(self, old: Entry, path: str) -> list[Entry]:
+        """The entry as remote-tracking branches have it, perhaps under another path or id."""
+        blobs = {tree[path] for tree in self._remote_trees if path in tree}
+        candidates = self._read(blobs) + self._entries_only_on_remotes
+        names = (old.id, *old.aliases)
+        return [entry for entry in candidates if entry.id in names]
 
     @cached_property
     def _committed(self) -> Snapshot:
         return load_tree(self._baseline.git, self._baseline.tree)
 
     @cached_property
-    def _remote_trees(self) -> list[dict[str, str]]:
+    def _remote_trees(self) -> list[Tree]:
         git = self._baseline.git
         return [git.tree(commit) for commit in git.branches("refs/remotes")]
 
     @cached_property
-    def _only_on_remotes(self) -> list[Entry | None]:
-        blobs = {
-            blob
-            for tree in self._remote_trees
-            for path, blob in tree.items()
-            if path not in self._baseline.tree
-        }
-        return [
-            read_entry(data, self._registry).entry
-            for data in self._baseline.git.blobs(blobs).values()
-        ]
+    def _entries_only_on_remotes(self) -> list[Entry]:
+        """Those at paths that the commit lacks."""
+        blobs: set[str] = set()
+        for tree in self._remote_trees:
+            blobs.update(blob for path, blob in tree.items() if path not in self._baseline.tree)
+        return self._read(blobs)
 
-    def _read(self, blob: str) -> Entry | None:
-        return read_entry(self._baseline.git.blobs([blob])[blob], self._registry).entry
-
-
-def _without(entry: Entry, key: str, names: set[str]) -> tuple[Any, ...]:
-    return tuple(item for item in entry.value(key) if item.id not in names)
+    def _read(self, blobs: set[str]) -> list[Entry]:
+        entries = []
+        for data in self._baseline.git.blobs(blobs).values():
+            if entry := read_entry(data, self._registry).entry:
+                entries.append(entry)
+        return entries

@@ -2,79 +2,132 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
 from record.text.plain import collapse
 
-_CAREFUL = 12
+# Below this many words of context, every way to share them between the two sides is tried.
+_EXHAUSTIVE_CONTEXT = 12
+# A text with more changes than this is taken as rewritten, and gets one passage for them all.
 _MOST_PASSAGES = 40
+# A line break before a blank line, heading, quotation, table, list, code or formula.
+_MEANINGFUL_BREAK = re.compile(r"\n\s*(?:[\n#>|*+`$-]|\d+[.)])")
 
 
-def passages(old: str, new: str, *, as_one: bool = False) -> list[tuple[str, str]]:
-    """Pairs of `was` and `now`, to be applied in order. None, if either text has no words."""
-    before, after = _words(old), _words(new)
-    if not before or not after:
+class Passage(NamedTuple):
+    was: str
+    now: str
+
+
+class _Stretch(NamedTuple):
+    """Words of the old text, and the words of the new text that replace them, by position."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+    def through(self, later: "_Stretch") -> "_Stretch":
+        return _Stretch(self.old_start, later.old_end, self.new_start, later.new_end)
+
+
+def passages(old: str, new: str, *, as_one: bool = False) -> list[Passage]:
+    """The replacements to make, in order. There are none if either text has no words."""
+    old_words = _words(old)
+    new_words = _words(new)
+    if not old_words or not new_words:
         return []
-    changes = _changes(before, after)
-    if changes and (as_one or len(changes) > _MOST_PASSAGES):
-        changes = [(changes[0][0], changes[-1][1], changes[0][2], changes[-1][3])]
-    found = []
-    while changes:
-        a, b, c, d = changes.pop(0)
-        # The text once this change is made, and those after it are not.
-        text = [*after[:d], *before[b:]]
-        flat = collapse("".join(text))
-        for left, right in _margins(c, len(text) - d):
-            was = "".join([*text[c - left : c], *before[a:b], *text[d : d + right]]).strip()
-            now = "".join(text[c - left : d + right]).strip()
-            if was and now and flat.find(collapse(now), flat.find(collapse(now)) + 1) < 0:
-                break
-        if changes and b + right > changes[0][0]:
-            changes[0] = a, changes[0][1], c, changes[0][3]
+    pending = _differing_stretches(old_words, new_words)
+    if pending and (as_one or len(pending) > _MOST_PASSAGES):
+        pending = [pending[0].through(pending[-1])]
+
+    replacements = []
+    while pending:
+        stretch = pending.pop(0)
+        passage, words_after = _with_enough_context(stretch, old_words, new_words)
+        if pending and stretch.old_end + words_after > pending[0].old_start:
+            # Its context reaches into the next change, so the two become one.
+            pending[0] = stretch.through(pending[0])
         else:
-            found.append((unwrapped(was), unwrapped(now)))
-    return found
+            replacements.append(Passage(unwrapped(passage.was), unwrapped(passage.now)))
+    return replacements
 
 
 def change_between(before: str, after: str) -> dict[str, str | None]:
     """The `was` and `now` of one correction that leads from one text to the other."""
-    found = passages(before, after, as_one=True)
-    return {"was": found[0][0], "now": found[0][1]} if found else {"was": before.strip() or None}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\S+\s*", text.strip() + " ")
+    replacements = passages(before, after, as_one=True)
+    if not replacements:
+        return {"was": before.strip() or None}
+    (passage,) = replacements
+    return {"was": passage.was, "now": passage.now}
 
 
 def unwrapped(passage: str) -> str:
-    """Line breaks are kept only where Markdown gives them a meaning."""
-    return passage if re.search(r"\n\s*(?:[\n#>|*+`$-]|\d+[.)])", passage) else collapse(passage)
+    """The passage on one line, unless Markdown gives one of its line breaks a meaning."""
+    if _MEANINGFUL_BREAK.search(passage):
+        return passage
+    return collapse(passage)
 
 
-def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, int]]:
-    """Stretches that differ. Two with a single word between them count as one."""
-    found: list[tuple[int, int, int, int]] = []
-    for run in LCSseq.opcodes([word.strip() for word in before], [word.strip() for word in after]):
-        if run.tag != "equal":
-            joined = (
-                found.pop()
-                if found and run.src_start - found[-1][1] <= 1
-                else (run.src_start, 0, run.dest_start, 0)
-            )
-            found.append((joined[0], run.src_end, joined[2], run.dest_end))
-    return found
+def _words(text: str) -> list[str]:
+    """Each word with the space that follows it."""
+    return re.findall(r"\S+\s*", text.strip() + " ")
 
 
-def _margins(before: int, after: int) -> Iterator[tuple[int, int]]:
-    """Ever more neighbouring words, up to all of them."""
-    for total in range(_CAREFUL):
-        yield from (
-            (left, total - left)
-            for left in range(total, -1, -1)
-            if left <= before and total - left <= after
-        )
-    reach = _CAREFUL
-    while reach < 2 * max(before, after, _CAREFUL):
-        yield min(reach, before), min(reach, after)
+def _differing_stretches(old_words: list[str], new_words: list[str]) -> list[_Stretch]:
+    """Two stretches with at most one word between them count as one."""
+    old_bare = [word.strip() for word in old_words]
+    new_bare = [word.strip() for word in new_words]
+    stretches: list[_Stretch] = []
+    for run in LCSseq.opcodes(old_bare, new_bare):
+        if run.tag == "equal":
+            continue
+        stretch = _Stretch(run.src_start, run.src_end, run.dest_start, run.dest_end)
+        if stretches and stretch.old_start - stretches[-1].old_end <= 1:
+            stretch = stretches.pop().through(stretch)
+        stretches.append(stretch)
+    return stretches
+
+
+def _with_enough_context(
+    stretch: _Stretch, old_words: list[str], new_words: list[str]
+) -> tuple[Passage, int]:
+    """The stretch with the fewest neighbouring words that make its `now` occur only once.
+
+    Also returns how many of those words come after it.
+    """
+    removed = old_words[stretch.old_start : stretch.old_end]
+    added = new_words[stretch.new_start : stretch.new_end]
+    # At this point the earlier changes have been made, and the later ones have not.
+    preceding = new_words[: stretch.new_start]
+    following = old_words[stretch.old_end :]
+    text = collapse("".join(preceding + added + following))
+    for words_before, words_after in _growing_contexts(len(preceding), len(following)):
+        lead = preceding[len(preceding) - words_before :]
+        trail = following[:words_after]
+        was = "".join(lead + removed + trail).strip()
+        now = "".join(lead + added + trail).strip()
+        if was and now and not _occurs_twice(text, collapse(now)):
+            break
+    return Passage(was, now), words_after
+
+
+def _occurs_twice(text: str, words: str) -> bool:
+    """Occurrences that overlap count too."""
+    first = text.find(words)
+    return text.find(words, first + 1) >= 0
+
+
+def _growing_contexts(most_before: int, most_after: int) -> Iterator[tuple[int, int]]:
+    """Ever larger numbers of words to take before and after a change, up to all of them."""
+    for total in range(_EXHAUSTIVE_CONTEXT):
+        for after in range(total + 1):
+            before = total - after
+            if before <= most_before and after <= most_after:
+                yield before, after
+    reach = _EXHAUSTIVE_CONTEXT
+    while reach < 2 * max(most_before, most_after, _EXHAUSTIVE_CONTEXT):
+        yield min(reach, most_before), min(reach, most_after)
         reach *= 2

@@ -1,4 +1,4 @@
-"""Comparing values as their meaning goes: wrapping, order and renamed ids make no difference."""
+"""Comparing values by their meaning. Wrapping, order and renamed ids make no difference."""
 
 from typing import Any
 
@@ -12,97 +12,116 @@ from record.text.plain import as_list, collapse
 
 
 class Sameness:
+    """Each `of_…` method tells whether an old and a new thing of that sort mean the same."""
+
     def __init__(self, record: Snapshot) -> None:
         self.record = record
-        # What was renamed with no alias: entries that gave up a duplicate id, sections, and items of combined works.
+        # The new id of what was renamed and has no alias: an entry that gave up a duplicate id, a
+        # section, or an item of a work that was combined into another.
         self.renamed: dict[str, str] = {}
 
     def of_values(self, spec: FieldSpec, old: Any, new: Any, owner: str) -> bool:
-        return (
-            self.named(old, owner) == self.named(new, owner)
-            if spec.link
-            else self.of_text(old, new)
-        )
+        if spec.link:
+            return self.named(old, owner) == self.named(new, owner)
+        return self.of_text(old, new)
 
     def of_text(self, old: Any, new: Any) -> bool:
-        if isinstance(old, str) and isinstance(new, str) and old != new:
-            return self._prose(old) == self._prose(new)
-        return bool(old == new)
+        if old == new:
+            return True
+        if not isinstance(old, str) or not isinstance(new, str):
+            return False
+        return self._normalised(old) == self._normalised(new)
 
     def of_corrections(
         self, old: Correction, new: Correction, places: Places, *, with_passages: bool = True
     ) -> bool:
-        """All but `why`. `places` are those of the entry that holds the new one."""
+        """Compare all but `why`. `places` are those of the entry that holds the new one."""
         if old == new:
             return True
-        owner, before, after = places.entry.id, places.found(old.target), places.found(new.target)
-        follows_heading = (
-            before is None and after is not None and after.is_section and "." not in old.target
-        )
-        return (
-            (old.date, old.kind) == (new.date, new.kind)
-            and (before == after or follows_heading)
-            and (not with_passages or self._of_passages(old, new, places))
-            and self.named(old.source, owner) == self.named(new.source, owner)
-        )
+        if old.date != new.date or old.kind != new.kind:
+            return False
+        if not _have_one_target(old, new, places):
+            return False
+        if with_passages and not self._of_passages(old, new, places):
+            return False
+        owner = places.entry.id
+        return self.named(old.source, owner) == self.named(new.source, owner)
 
     def subject_of(self, review: Review, owner: str) -> tuple[str, str]:
+        """The item that a review is of, and the present id of its challenge."""
         return review.target, self.current(ids.whole(review.of, owner))
 
     def named(self, value: Any, owner: str) -> set[str]:
-        """The present ids of what a reference field names."""
+        """The present ids of what a link field names."""
         return {self.current(ids.whole(ref, owner)) for ref in as_list(value) if ref}
 
     def current(self, ref: str) -> str:
-        entry, name = ids.entry_of(ref), ids.name_of(ref)
+        """The present id, after following aliases and `renamed`."""
+        name = ids.name_of(ref)
         if name and ref in self.renamed:
             return self.renamed[ref]
-        outline = self.record.names.get(entry)
-        entry = outline.id if outline else entry
-        whole = ids.within(self.renamed.get(entry, entry), name)
-        return self.renamed.get(whole, whole) if name else whole
+        entry = ids.entry_of(ref)
+        if outline := self.record.names.get(entry):
+            entry = outline.id
+        entry = self.renamed.get(entry, entry)
+        if not name:
+            return entry
+        whole = ids.within(entry, name)
+        return self.renamed.get(whole, whole)
 
     def follow_headings(self, old: Entry, new: Entry) -> None:
-        """A section whose text now stands under another heading is the same section."""
-        before, after = old.headings(), new.headings()
-        by_text = {
-            collapse(new.sections[heading]): name
-            for name, heading in after.items()
-            if name not in before
-        }
-        for name in before.keys() - after.keys():
-            if successor := by_text.get(collapse(old.sections[before[name]])):
+        """Take a section whose text stands under another heading to be the same section."""
+        old_headings = old.headings()
+        new_headings = new.headings()
+        new_sections_by_text = {}
+        for name, heading in new_headings.items():
+            if name not in old_headings:
+                new_sections_by_text[collapse(new.sections[heading])] = name
+        for name in old_headings.keys() - new_headings.keys():
+            text = collapse(old.sections[old_headings[name]])
+            if successor := new_sections_by_text.get(text):
                 self.renamed[f"{new.id}.{name}"] = f"{new.id}.{successor}"
 
     def _of_passages(self, old: Correction, new: Correction, places: Places) -> bool:
-        return (
-            old.has_was == new.has_was
-            and self.of_text(old.now, new.now)
-            and self._of_former_values(old, new, places)
-        )
-
-    def _of_former_values(self, old: Correction, new: Correction, places: Places) -> bool:
+        if old.has_was != new.has_was or not self.of_text(old.now, new.now):
+            return False
         place = places.found(new.target)
         if old.was == new.was or old.has_now or not place or not place.holds_value:
             return self.of_text(old.was, new.was)
+        # Alone, `was` is the field's whole earlier value, and is compared as such.
         try:
-            typed = places.typed_as_it_was(place, old.was), places.typed_as_it_was(place, new.was)
+            old_value = places.typed_as_it_was(place, old.was)
+            new_value = places.typed_as_it_was(place, new.was)
         except ValueError:
             return False
-        return self.of_values(places.spec(place), *typed, places.entry.id)
+        return self.of_values(places.spec(place), old_value, new_value, places.entry.id)
 
-    def _prose(self, text: str) -> str:
+    def _normalised(self, text: str) -> str:
+        """The text on one line, with the present id for each mention."""
         text = collapse(text)
-        for start, end in reversed(mentions.spans_in_text(text, self.record.registry.prefixes)):
-            if resolved := self.record.resolve_mention(text[start:end]):
-                text = (
-                    text[:start]
-                    + self.current(self._as_typed(text[start : start + resolved[1]], resolved[0]))
-                    + text[start + resolved[1] :]
-                )
+        spans = mentions.spans_in_text(text, self.record.registry.prefixes)
+        # Work from the end, so that the earlier positions stay right.
+        for start, longest_end in reversed(spans):
+            resolved = self.record.resolve_mention(text[start:longest_end])
+            if resolved:
+                ref, length = resolved
+                end = start + length
+                text = text[:start] + self._current_mention(text[start:end], ref) + text[end:]
         return text
 
-    def _as_typed(self, mention: str, present: str) -> str:
-        """An item of a work that was combined with another is known by its old entry's id."""
+    def _current_mention(self, mention: str, resolved: str) -> str:
+        """An item of a work that was combined into another is known by its old entry's id."""
         typed = ids.reference(mention, self.record.registry.prefixes) or ""
-        return typed if ids.name_of(typed) and typed in self.renamed else present
+        if ids.name_of(typed) and typed in self.renamed:
+            return self.current(typed)
+        return self.current(resolved)
+
+
+def _have_one_target(old: Correction, new: Correction, places: Places) -> bool:
+    old_place = places.found(old.target)
+    new_place = places.found(new.target)
+    if old_place == new_place:
+        return True
+    # When a heading is changed, a correction's target may follow it.
+    named_a_lost_section = old_place is None and "." not in old.target
+    return named_a_lost_section and new_place is not None and new_place.is_section

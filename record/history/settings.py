@@ -1,71 +1,99 @@
 """The guard's rules for record.yaml: what entries use must stay, and an agent stays one."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from record.engine.loader import load_tree
 from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.model.declarations import base_model
 from record.model.entries import Entry
+from record.model.settings import Settings
 
-# The keys that lead to a setting, and what is wrong with its change.
-SettingsEdit = tuple[list[str], str]
+
+class SettingsEdit(NamedTuple):
+    # The keys that lead to the setting.
+    keys: list[str]
+    # What is wrong with its change.
+    message: str
 
 
 def settings_edits(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
-    if not record.settings_findings and baseline.settings != record.settings:
-        yield from _contributors(record, baseline)
-        yield from _declarations(record, baseline)
+    """Settings with errors are not compared, since those errors stop the commit anyway."""
+    if record.settings_findings or baseline.settings == record.settings:
+        return
+    yield from _contributors_stay(record, baseline)
+    yield from _declarations_stay(record, baseline)
 
 
-def _contributors(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
+def _contributors_stay(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
     for name, contributor in baseline.settings.contributors.items():
         if record.settings.contributor_named(name):
             if contributor.agent != record.settings.is_agent(name):
-                yield ["contributors", name], f"the contributor {name} may not change `agent`"
-        elif any(
-            by.casefold() == name.casefold()
-            for one in record.outlines.values()
-            for _, _, by in one.contributors()
-        ):
-            yield ["contributors"], f"the contributor {name} is named in entries, and must stay"
+                message = f"the contributor {name} may not change `agent`"
+                yield SettingsEdit(["contributors", name], message)
+        elif _is_named_in_entries(record, name):
+            message = f"the contributor {name} is named in entries, and must stay"
+            yield SettingsEdit(["contributors"], message)
 
 
-def _declarations(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
-    for prefix, kind in baseline.settings.kinds.items():
-        now = record.settings.kinds.get(prefix)
-        gone = [
-            name
-            for name in (*kind.own_fields, *kind.links)
-            if not now or name not in (*now.own_fields, *now.links)
-        ]
-        is_kind_gone = prefix not in record.registry.prefixes
-        if gone or is_kind_gone:
-            committed = load_tree(baseline.git, baseline.tree)
-            entries = [
-                committed.entry(name)
-                for name in committed.outlines
-                if name.startswith(f"{prefix}-")
-            ]
-            if is_kind_gone and entries:
-                yield ["kinds"], f"the kind {prefix} is in use, by {entries[0].id}, and must stay"
-            for name in gone if not is_kind_gone else ():
-                if user := next(
-                    (entry.id for entry in entries if _uses(entry, prefix, name)), None
-                ):
-                    yield (
-                        ["kinds", prefix],
-                        f"`{name}` of {prefix} is in use, by {user}, and must stay",
-                    )
+def _is_named_in_entries(record: Snapshot, contributor: str) -> bool:
+    for outline in record.outlines.values():
+        for _, _, by in outline.contributors():
+            if by.casefold() == contributor.casefold():
+                return True
+    return False
 
 
-def _uses(entry: Entry, prefix: str, name: str) -> bool:
-    if name not in entry.fields():
+def _declarations_stay(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
+    for prefix in baseline.settings.kinds:
+        if prefix in record.registry.prefixes:
+            yield from _fields_in_use_stay(record, baseline, prefix)
+        elif entries := _committed_entries(baseline, prefix):
+            message = f"the kind {prefix} is in use, by {entries[0].id}, and must stay"
+            yield SettingsEdit(["kinds"], message)
+
+
+def _fields_in_use_stay(
+    record: Snapshot, baseline: Baseline, prefix: str
+) -> Iterator[SettingsEdit]:
+    present = _declared_fields(record.settings, prefix)
+    gone = [name for name in _declared_fields(baseline.settings, prefix) if name not in present]
+    if not gone:
+        return
+    entries = _committed_entries(baseline, prefix)
+    for name in gone:
+        for entry in entries:
+            if _uses(entry, prefix, name):
+                message = f"`{name}` of {prefix} is in use, by {entry.id}, and must stay"
+                yield SettingsEdit(["kinds", prefix], message)
+                break
+
+
+def _declared_fields(settings: Settings, prefix: str) -> list[str]:
+    kind = settings.kinds.get(prefix)
+    if not kind:
+        return []
+    return [*kind.own_fields, *kind.links]
+
+
+def _committed_entries(baseline: Baseline, prefix: str) -> list[Entry]:
+    committed = load_tree(baseline.git, baseline.tree)
+    return [committed.entry(name) for name in committed.outlines if name.startswith(f"{prefix}-")]
+
+
+def _uses(entry: Entry, prefix: str, field: str) -> bool:
+    """Whether an entry needs the declaration of a field, for its value or for a correction."""
+    if field not in entry.fields():
         return False
-    built_in = base_model(prefix).fields().get(name)
-    is_held = entry.value(name) and not (
-        built_in and entry.value(name) in built_in.choices and not entry.retired_as()
-    )
-    return bool(is_held) or any(
-        correction.target.lower() == name for correction in entry.corrections
-    )
+    if any(correction.target.lower() == field for correction in entry.corrections):
+        return True
+    value = entry.value(field)
+    if not value:
+        return False
+    # A declaration may only widen a built-in field. A built-in value then does not need it, unless
+    # the declaration is what retires the entry.
+    built_in = base_model(prefix).fields().get(field)
+    if built_in and value in built_in.choices:
+        return bool(entry.retired_as())
+    return True

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from record.engine.entryfile import read_document, read_entry
-from record.history.merge.replay import Past, pasts_in, raw, replay
-from record.history.merge.values import Merged, meaning, merged_value, same
+from record.history.merge.replay import Past, Pasts, raw, replay
+from record.history.merge.values import Merged, agreed, meaning, merged_value, same
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
@@ -17,193 +17,248 @@ from record.model.places import Place, Places
 from record.model.registry import Registry
 from record.model.settings import Settings
 from record.model.traits import ATOMIC, FIXED
-from record.model.undo import trace
 from record.syntax.weave import IdPath, reconciled, woven
 from record.text.plain import as_list, collapse, shorten
 
+# A file's bytes in the base, if it is there, on our side and on theirs.
+Versions = tuple[bytes | None, bytes, bytes]
+
+# These fields tell a review from the others, since it has no id.
+_REVIEW_IDENTITY = ("date", "by", "target", "of")
+
 
 class Conflict(NamedTuple):
-    # Keys, with the identity of each element of a list.
+    # The keys that lead to the value, with the identity of each element of a list.
     path: IdPath
     value: Merged
-    # What each side gave as its reason.
+    # What our side and theirs gave as the reason for the change.
     reasons: tuple[str, str]
 
 
 @dataclass
 class MergedFile:
-    """`data` has our words wherever there is a conflict."""
-
+    # This has our words wherever there is a conflict.
     data: bytes
     conflicts: list[Conflict] = field(default_factory=list)
 
 
-def identity(element: Any) -> str:
-    """What tells an element of a list from the others, however it is edited."""
-    if isinstance(element, dict) and (name := ids.item_id(str(element.get("id", "")))):
-        return name
-    if isinstance(element, dict) and element.keys() <= Review.fields().keys() and "why" in element:
-        element = {key: element.get(key, "") for key in ("date", "by", "target", "of")}
-    return json.dumps(meaning(element), sort_keys=True)
+class _Outcome(NamedTuple):
+    """A merged value, with each side's reason for its change if that is known."""
 
-
-def merge_settings(path: str, versions: tuple[bytes | None, bytes, bytes]) -> MergedFile:
-    merger = _Merger({})
-    return merger.file(path, versions, merger.mapping((), Settings, *map(_data, versions)))
-
-
-def merge_entry(
-    path: str, versions: tuple[bytes | None, bytes, bytes], registry: Registry
-) -> MergedFile:
-    """The three versions already agree on ids."""
-    base, ours, theirs = (read_entry(data, registry).entry if data else None for data in versions)
-    assert ours and theirs
-    merger = _Merger(_replayed(base, ours, theirs))
-    return merger.file(path, versions, merger.mapping((), type(ours), *map(_data, versions)))
-
-
-class _Settled(NamedTuple):
     value: Merged
     reasons: tuple[str, str] = ("", "")
 
 
-def _replayed(base: Entry | None, ours: Entry, theirs: Entry) -> dict[IdPath, _Settled]:
-    """The values, and the corrections' `was` and `now`, of each corrected place that both sides touched."""
-    pasts, places, settled = [pasts_in(entry) for entry in (base, ours, theirs)], Places(ours), {}
-    for place in {
-        step.place
-        for entry in (ours, theirs)
-        for step in trace(entry)
-        if step.changed and step.place
-    }:
-        before, mine, others = (past(place) for past in pasts)
-        if not mine or not others or any(_story(before) == _story(one) for one in (mine, others)):
+def identity(element: Any) -> str:
+    """What tells an element of a list from the others, however it is edited."""
+    if isinstance(element, dict):
+        if item_id := ids.item_id(str(element.get("id", ""))):
+            return item_id
+        is_review = "why" in element and element.keys() <= Review.fields().keys()
+        if is_review:
+            element = {key: element.get(key, "") for key in _REVIEW_IDENTITY}
+    return json.dumps(meaning(element), sort_keys=True)
+
+
+def merge_settings(path: str, versions: Versions) -> MergedFile:
+    return _merge_file(path, versions, Settings, replayed={})
+
+
+def merge_entry(path: str, versions: Versions, registry: Registry) -> MergedFile:
+    """The three versions must already agree on ids."""
+    base_data, our_data, their_data = versions
+    base = read_entry(base_data, registry).entry if base_data else None
+    ours = read_entry(our_data, registry).entry
+    theirs = read_entry(their_data, registry).entry
+    assert ours and theirs
+    return _merge_file(path, versions, type(ours), _replay_corrections(base, ours, theirs))
+
+
+def _merge_file(
+    path: str, versions: Versions, model: type[Model], replayed: dict[IdPath, _Outcome]
+) -> MergedFile:
+    """Merge the values and the text separately, and then make the text say those values.
+
+    That keeps both sides' comments and layout.
+    """
+    base, ours, theirs = map(_values_in, versions)
+    merger = _Merger(replayed)
+    values = merger.mapping((), model, base, ours, theirs)
+    text = woven(versions, identity)
+    return MergedFile(reconciled(path, text, values, versions, identity), merger.conflicts)
+
+
+def _values_in(data: bytes | None) -> Any:
+    if not data:
+        return {}
+    root = read_document(data).root
+    if not root:
+        return {}
+    return root.data
+
+
+def _replay_corrections(base: Entry | None, ours: Entry, theirs: Entry) -> dict[IdPath, _Outcome]:
+    """For each corrected place that both sides touched, its value and each `was` and `now`."""
+    base_pasts = Pasts(base) if base else None
+    our_pasts = Pasts(ours)
+    their_pasts = Pasts(theirs)
+    places = Places(ours)
+    outcomes = {}
+    for place in our_pasts.corrected_places() | their_pasts.corrected_places():
+        base_past = base_pasts.of(place) if base_pasts else None
+        our_past = our_pasts.of(place)
+        their_past = their_pasts.of(place)
+        if not our_past or not their_past:
             continue
-        done = replay(
-            before, mine, others, partial(_merged_by_spec, places.spec(place), place.is_section)
-        )
-        reasons = _reasons(before, mine), _reasons(before, others)
-        settled[_path_of(places, place)] = _Settled(done.value, reasons)
-        for name, change in done.changes.items():
+        if _is_untouched(base_past, our_past) or _is_untouched(base_past, their_past):
+            continue
+        merge = partial(_merged_field, places.spec(place), is_section=place.is_section)
+        replayed = replay(base_past, our_past, their_past, merge)
+        reasons = (_reasons(base_past, our_past), _reasons(base_past, their_past))
+        outcomes[_path_of(places, place)] = _Outcome(replayed.value, reasons)
+        for name, change in replayed.changes.items():
             for key in Correction.NEVER_EMPTY:
-                value = change.get(key, "")
-                settled[CORRECTION.key, name, key] = _Settled(Merged(value, value))
-    return settled
+                outcomes[CORRECTION.key, name, key] = _Outcome(agreed(change.get(key, "")))
+    return outcomes
 
 
-def _story(past: Past | None) -> object:
-    steps = [(step.correction.id, meaning(raw(step.before))) for step in past.steps] if past else []
-    return meaning(past.last) if past else None, steps
+def _is_untouched(base: Past | None, side: Past) -> bool:
+    """Whether a side has the base's value and corrections."""
+    if not base or meaning(base.last) != meaning(side.last):
+        return False
+    return _earlier_values(base) == _earlier_values(side)
+
+
+def _earlier_values(past: Past) -> list[tuple[str, Any]]:
+    return [(step.correction.id, meaning(raw(step.before))) for step in past.steps]
 
 
 def _reasons(base: Past | None, side: Past) -> str:
-    known = {step.correction.id for step in base.steps} if base else set()
-    new = (step.correction for step in side.steps if step.correction.id not in known)
-    return "; ".join(
-        f"{one.id}, {one.kind}, {one.date}: {shorten(collapse(one.why), 200)}" for one in new
-    )
+    """A side's new corrections of a place, in words."""
+    known = base.correction_ids() if base else set()
+    reasons = []
+    for step in side.steps:
+        correction = step.correction
+        if correction.id not in known:
+            why = shorten(collapse(correction.why), 200)
+            reasons.append(f"{correction.id}, {correction.kind}, {correction.date}: {why}")
+    return "; ".join(reasons)
 
 
 def _path_of(places: Places, place: Place) -> IdPath:
     if place.is_section:
-        return "sections", places.headings[place.name]
-    return (
-        (places.items[place.name].KIND.key, place.name, place.field)
-        if place.name
-        else (place.field,)
-    )
+        return ("sections", places.headings[place.name])
+    if place.name:
+        return (places.items[place.name].KIND.key, place.name, place.field)
+    return (place.field,)
 
 
-def _merged_by_spec(
-    spec: FieldSpec | None, is_text: bool, base: Any, ours: Any, theirs: Any
+def _merged_field(
+    spec: FieldSpec | None, base: Any, ours: Any, theirs: Any, *, is_section: bool = False
 ) -> Merged:
-    is_text = is_text or not spec or not spec.has(ATOMIC | FIXED)
-    return merged_value(base, ours, theirs, is_list=bool(spec and spec.is_list), is_text=is_text)
+    """Merge a value as its field declares. One with no declaration is merged as it looks."""
+    if not spec:
+        is_list = isinstance(ours, list) or isinstance(theirs, list)
+        return merged_value(base, ours, theirs, is_list=is_list, is_text=True)
+    is_text = is_section or not spec.has(ATOMIC | FIXED)
+    return merged_value(base, ours, theirs, is_list=spec.is_list, is_text=is_text)
 
 
 class _Merger:
-    def __init__(self, settled: dict[IdPath, _Settled]) -> None:
-        self.settled, self.conflicts = settled, list[Conflict]()
+    """Merges three trees of values, and gathers the conflicts. A missing value is ""."""
 
-    def file(
-        self, path: str, versions: tuple[bytes | None, bytes, bytes], intended: dict[str, Any]
-    ) -> MergedFile:
-        return MergedFile(
-            reconciled(path, woven(versions, identity), intended, versions, identity),
-            self.conflicts,
-        )
+    def __init__(self, replayed: dict[IdPath, _Outcome]) -> None:
+        # The values that replaying the corrections has already decided.
+        self._replayed = replayed
+        self.conflicts: list[Conflict] = []
 
     def mapping(
         self, path: IdPath, model: type[Model] | None, base: Any, ours: Any, theirs: Any
     ) -> dict[str, Any]:
-        base, ours, theirs = (
-            side if isinstance(side, dict) else {} for side in (base, ours, theirs)
-        )
-        settled_here = (one[-1] for one in self.settled if one[:-1] == path)
-        fields, found = model.fields() if model else {}, {}
-        for key in dict.fromkeys([*ours, *theirs, *settled_here]):
-            values = base.get(key, ""), ours.get(key, ""), theirs.get(key, "")
+        base, ours, theirs = map(_as_mapping, (base, ours, theirs))
+        fields = model.fields() if model else {}
+        replayed_keys = [inner[-1] for inner in self._replayed if inner[:-1] == path]
+        merged = {}
+        for key in dict.fromkeys([*ours, *theirs, *replayed_keys]):
+            values = [side.get(key, "") for side in (base, ours, theirs)]
             value = self._value((*path, key), fields.get(key), *values)
-            # In the settings, a name with nothing after it declares something.
-            is_bare_name = key in (ours.keys() & theirs.keys()) | (
-                (ours.keys() | theirs.keys()) - base.keys()
-            )
-            if value not in ("", [], {}) or (is_bare_name and (*path, key) not in self.settled):
-                found[key] = value
-        return found
+            if value not in ("", [], {}):
+                merged[key] = value
+            elif key not in replayed_keys and not _was_removed(key, base, ours, theirs):
+                # In the settings, a name with nothing after it declares something.
+                merged[key] = value
+        return merged
 
     def _value(
         self, path: IdPath, spec: FieldSpec | None, base: Any, ours: Any, theirs: Any
     ) -> Any:
-        if ours == theirs and not any(one[: len(path)] == path for one in self.settled):
+        if path in self._replayed:
+            return self._noting_a_conflict(path, self._replayed[path])
+        if ours == theirs and not self._has_replayed_within(path):
             return ours
-        if path in self.settled:
-            value, reasons = self.settled[path]
-        elif spec and spec.element and spec.has(FIXED):
+        if spec and spec.element and spec.has(FIXED):
             return self._elements(path, spec.element, base, ours, theirs)
-        elif (
-            not (spec and spec.is_list)
-            and all(isinstance(one, dict) or one == "" for one in (base, ours, theirs))
-            and (ours or theirs)
-        ):
-            # An acceptance is one act, and the first side's stands.
-            return (
-                ours or theirs
-                if path[-1] == "accepted"
-                else self.mapping(path, None, base, ours, theirs)
-            )
-        elif spec and spec.name == "origin":
-            words = merged_value(
-                *(str(one).split() for one in (base, ours, theirs)), is_list=True
-            ).ours
-            return " ".join(words)
-        else:
-            is_list = spec.is_list if spec else any(isinstance(one, list) for one in (ours, theirs))
-            value = (
-                merged_value(base, ours, theirs, is_list=True)
-                if is_list
-                else _merged_by_spec(spec, False, base, ours, theirs)
-            )
-            reasons = "", ""
-        if value.is_conflict:
-            self.conflicts.append(Conflict(path, value, reasons))
-        return value.ours
+        is_list_field = spec is not None and spec.is_list
+        if not is_list_field and _are_mappings(base, ours, theirs):
+            if path[-1] == "accepted":
+                # An acceptance is one act, so its fields are not mixed. Ours stands.
+                return ours or theirs
+            return self.mapping(path, None, base, ours, theirs)
+        if spec and spec.name == "origin":
+            return _merged_origin(base, ours, theirs)
+        return self._noting_a_conflict(path, _Outcome(_merged_field(spec, base, ours, theirs)))
 
-    def _elements(self, path: IdPath, model: type[Model], *sides: Any) -> list[Any]:
-        """What one side removed and the other changed is kept."""
-        base, ours, theirs = (
-            {identity(one): one for one in as_list(side) if one != ""} for side in sides
-        )
-        found = []
+    def _elements(
+        self, path: IdPath, model: type[Model], base: Any, ours: Any, theirs: Any
+    ) -> list[Any]:
+        """Merge a list of items. What one side removed and the other changed is kept."""
+        base, ours, theirs = map(_by_identity, (base, ours, theirs))
+        merged = []
         for name in dict.fromkeys([*ours, *theirs]):
-            mine, others = ours.get(name), theirs.get(name)
-            if mine and others:
-                found.append(self.mapping((*path, name), model, base.get(name), mine, others))
-            elif not same(base.get(name), only := mine or others):
-                found.append(self.mapping((*path, name), model, only, only, only))
-        return found
+            in_base = base.get(name)
+            in_ours = ours.get(name)
+            in_theirs = theirs.get(name)
+            if in_ours and in_theirs:
+                merged.append(self.mapping((*path, name), model, in_base, in_ours, in_theirs))
+                continue
+            only = in_ours or in_theirs
+            if not same(in_base, only):
+                # It is merged with itself, since replaying may have rewritten some of it.
+                merged.append(self.mapping((*path, name), model, only, only, only))
+        return merged
+
+    def _has_replayed_within(self, path: IdPath) -> bool:
+        return any(inner[: len(path)] == path for inner in self._replayed)
+
+    def _noting_a_conflict(self, path: IdPath, outcome: _Outcome) -> Any:
+        """Return our variant of the value, and note it if theirs differs."""
+        if outcome.value.is_conflict:
+            self.conflicts.append(Conflict(path, outcome.value, outcome.reasons))
+        return outcome.value.ours
 
 
-def _data(data: bytes | None) -> Any:
-    root = read_document(data).root if data else None
-    return root.data if root else {}
+def _as_mapping(value: Any) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return value
+    return {}
+
+
+def _are_mappings(base: Any, ours: Any, theirs: Any) -> bool:
+    """Whether each is a mapping or is missing, and at least one side has something."""
+    if not ours and not theirs:
+        return False
+    return all(isinstance(value, dict) or value == "" for value in (base, ours, theirs))
+
+
+def _was_removed(key: str, base: Any, ours: Any, theirs: Any) -> bool:
+    return key in base and not (key in ours and key in theirs)
+
+
+def _by_identity(elements: Any) -> dict[str, Any]:
+    return {identity(element): element for element in as_list(elements) if element != ""}
+
+
+def _merged_origin(base: Any, ours: Any, theirs: Any) -> str:
+    """An origin is a list of marks with spaces between them, and is merged as a list."""
+    marks = [str(origin).split() for origin in (base, ours, theirs)]
+    return " ".join(merged_value(*marks, is_list=True).ours)

@@ -1,7 +1,12 @@
-"""Knowing an entry or item again after a merge has given it another number: by what it said when it was written."""
+"""Knowing an entry or item again after a merge has given it another number.
 
-from collections.abc import Hashable, Iterable, Iterator
+It is known by what it said when it was written, so no file needs a hidden id. Its *core* is what
+the guard lets nobody change. Its *features* are the core and everything else that it said.
+"""
+
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids, mentions
@@ -15,19 +20,35 @@ from record.model.undo import trace, undo
 from record.text.plain import as_text, collapse
 
 Features = frozenset[Hashable]
+
 # The share of its features that a thing must keep, to be known under another number.
 ALIKE = 0.7
-_WORD_PAIRS = 12
+# The pairs of neighbouring words among this many first words of a text are features.
+_OPENING_WORDS = 12
+
+
+class _Score(NamedTuple):
+    """How well a new thing matches an old one. A greater score is a better match."""
+
+    # The share of the old features that the new thing has.
+    share_kept: float
+    # Minus the number of features that only the new thing has.
+    closeness: int
+
+
+class _Match(NamedTuple):
+    score: _Score
+    old: str
+    new: str
 
 
 def changed_entries(old: Snapshot, new: Snapshot) -> list[str]:
-    """Those of the first that the second lacks, or holds with other bytes or in another file."""
-    others = new.by_id
-    changed = (
-        name
-        for name, one in old.by_id.items()
-        if name not in others or (one.digest, one.path) != (others[name].digest, others[name].path)
-    )
+    """The entries of `old` that `new` lacks, or holds with other bytes or in another file."""
+    changed = []
+    for name, source in old.by_id.items():
+        other = new.by_id.get(name)
+        if not other or other.digest != source.digest or other.path != source.path:
+            changed.append(name)
     return sorted(changed, key=ids.sort_key)
 
 
@@ -36,141 +57,195 @@ def items_of(record: Snapshot, entry: str) -> list[str]:
 
 
 def successors(old: Snapshot, new: Snapshot, *, renumbered: bool) -> dict[str, str]:
-    """What each changed entry, and each item in one, has become. What is gone is left out."""
-    before, after = changed_entries(old, new), changed_entries(new, old)
-    # An alias of an entry that was there already marks a combination, and no renaming.
-    usual = {
-        name: now
-        for name in before
-        if (now := new.resolve(name)) and (now == name or now not in old.by_id)
-    }
-    entries = _assigned(old, new, before, after, usual) if renumbered else usual
-    found = dict(entries)
-    for name, successor in entries.items():
-        items = {
-            ref: now
-            for ref in items_of(old, name)
-            if (now := new.resolve(f"{successor}.{ids.name_of(ref)}"))
-        }
-        found |= (
-            _assigned(old, new, items_of(old, name), items_of(new, successor), items)
-            if renumbered
-            else items
-        )
-    return found
+    """What each changed entry, and each item in one, has become. What is gone is left out.
+
+    With `renumbered`, a merge may lie between the two, so an id proves nothing.
+    """
+    changed = changed_entries(old, new)
+    entries = _entries_by_id(old, new, changed)
+    if renumbered:
+        entries = _matched(old, new, changed, changed_entries(new, old), by_id=entries)
+    became = dict(entries)
+    for entry, successor in entries.items():
+        old_items = items_of(old, entry)
+        items = _items_by_id(new, old_items, successor)
+        if renumbered:
+            items = _matched(old, new, old_items, items_of(new, successor), by_id=items)
+        became |= items
+    return became
 
 
 def are_one_thing(first: Snapshot, second: Snapshot, ref: str) -> bool:
-    """Whether two sides that both added this id added the same thing, as after a squash or a cherry-pick."""
+    """Whether two sides that both added this id added the same thing, as by a cherry-pick."""
     if first.date_of(ref) != second.date_of(ref) or _core(first, ref) != _core(second, ref):
         return False
-    mine, theirs = features(first, ref), features(second, ref)
-    if mine == theirs or CORRECTION.names(ref):
-        return mine == theirs
-    holder = _at_birth(first, ids.entry_of(ref)).items.get(ids.name_of(ref))
-    if holder:
-        return any(holder.value(spec.name) for spec in holder.fields_with(MAIN))
-    shared = {_core(first, one) for one in items_of(first, ref)} & {
-        _core(second, one) for one in items_of(second, ref)
-    }
-    return bool(shared or first.outlines[ref].title)
+    if features(first, ref) == features(second, ref):
+        return True
+    if CORRECTION.names(ref):
+        return False
+    # They differ in something that may be edited, so equal cores count only if they say enough.
+    item = _as_first_written(first, ids.entry_of(ref)).items.get(ids.name_of(ref))
+    if item:
+        return any(item.value(spec.name) for spec in item.fields_with(MAIN))
+    if first.outlines[ref].title:
+        return True
+    return not _cores_of_items(first, ref).isdisjoint(_cores_of_items(second, ref))
 
 
 def likeness(first: Features, second: Features) -> float:
-    """From 0 to 1, and 0 unless one holds most of the other."""
+    """From 0 to 1. It is 0 unless one holds most of the other."""
     shared = len(first & second)
-    return shared / len(first | second) if shared >= ALIKE * min(len(first), len(second)) else 0
+    if shared < ALIKE * min(len(first), len(second)):
+        return 0
+    return shared / len(first | second)
 
 
 @derived
 def features(record: Snapshot, ref: str) -> Features:
-    """No id is among them. A link counts by what it names."""
-    entry, places = ids.entry_of(ref), _at_birth(record, ids.entry_of(ref))
+    """No id is among them. A link counts by the core of what it names."""
+    entry = ids.entry_of(ref)
+    places = _as_first_written(record, entry)
     holder = places.items.get(ids.name_of(ref), places.entry)
-    found: set[Hashable] = {_core(record, ref), ("date", record.date_of(ref)), ("by", holder.by)}
-    for field, refs in holder.references():
-        named = record.resolve_all(ids.whole(one, entry) for one in refs if field != "unaware_of")
-        found.update((field, _core(record, one)) for one in named)
-    texts = {spec.name: as_text(holder.value(spec.name)) for spec in _own_fields(holder)}
+    gathered: set[Hashable] = {_core(record, ref), ("date", record.date_of(ref)), ("by", holder.by)}
+    gathered.update(_link_features(record, entry, holder))
+
+    texts = {spec.name: as_text(holder.value(spec.name)) for spec in _fields_without_ids(holder)}
     if isinstance(holder, Entry):
-        found.update(_core(record, one) for one in items_of(record, entry))
+        gathered |= _cores_of_items(record, entry)
         texts |= holder.sections
-    if isinstance(holder, Correction) and (place := places.found(holder.target)):
-        found.add((place.field, _core(record, ids.within(entry, place.name))))
-    return frozenset(
-        found.union(*(_of_text(record, name, text) for name, text in texts.items() if text))
-    )
+    for name, text in texts.items():
+        if text:
+            gathered.update(_text_features(record, name, text))
+
+    if isinstance(holder, Correction):
+        target = places.found(holder.target)
+        if target:
+            gathered.add((target.field, _core(record, ids.within(entry, target.name))))
+    return frozenset(gathered)
 
 
-def _assigned(
-    old: Snapshot, new: Snapshot, before: list[str], after: list[str], usual: dict[str, str]
+def _entries_by_id(old: Snapshot, new: Snapshot, entries: list[str]) -> dict[str, str]:
+    """What answers to each entry's id in `new`."""
+    became = {}
+    for entry in entries:
+        successor = new.resolve(entry)
+        # An alias of an entry that was there already marks a combination, and not a rename.
+        was_combined = successor != entry and successor in old.by_id
+        if successor and not was_combined:
+            became[entry] = successor
+    return became
+
+
+def _items_by_id(new: Snapshot, old_items: list[str], entry: str) -> dict[str, str]:
+    """The item with the same name as each old one, in this entry of `new`."""
+    became = {}
+    for ref in old_items:
+        if successor := new.resolve(f"{entry}.{ids.name_of(ref)}"):
+            became[ref] = successor
+    return became
+
+
+def _matched(
+    old: Snapshot, new: Snapshot, old_refs: list[str], new_refs: list[str], *, by_id: dict[str, str]
 ) -> dict[str, str]:
-    """Each keeps its id, unless something under another id is more like it."""
+    """Each thing goes with the one that has its id, unless another is more like it."""
+    became = {}
+    for ref, namesake in by_id.items():
+        if _score(old, ref, new, namesake).share_kept == 1:
+            became[ref] = namesake
+    taken = set(became.values())
 
-    def kept(ref: str, other: str) -> tuple[float, int]:
-        mine, theirs = features(old, ref), features(new, other)
-        return len(mine & theirs) / len(mine), -len(theirs - mine)
+    free = [ref for ref in new_refs if ref not in taken]
+    matches = []
+    for ref in old_refs:
+        if ref not in became:
+            matches += _possible_matches(old, ref, new, free, namesake=by_id.get(ref))
+    for match in sorted(matches, key=lambda match: match.score, reverse=True):
+        if match.old not in became and match.new not in taken:
+            became[match.old] = match.new
+            taken.add(match.new)
+    return became
 
-    found = {ref: now for ref, now in usual.items() if kept(ref, now)[0] == 1}
-    taken, pairs = set(found.values()), []
-    for ref in (one for one in before if one not in found):
-        least = kept(ref, usual[ref])[0] if ref in usual else 0
-        for other in (
-            one for one in after if one not in taken and new.kind_name(one) == old.kind_name(ref)
-        ):
-            score = kept(ref, other)
-            if other == usual.get(ref) or (score[0] > least and score[0] >= ALIKE):
-                pairs.append((score, ref, other))
-    for _, ref, other in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-        if ref not in found and other not in taken:
-            found[ref] = other
-            taken.add(other)
-    return found
+
+def _possible_matches(
+    old: Snapshot, ref: str, new: Snapshot, candidates: list[str], *, namesake: str | None
+) -> list[_Match]:
+    """The candidate with the same id, and those that are alike enough and better than it."""
+    to_beat = 0.0
+    if namesake:
+        to_beat = _score(old, ref, new, namesake).share_kept
+    matches = []
+    for candidate in candidates:
+        if new.kind_name(candidate) != old.kind_name(ref):
+            continue
+        score = _score(old, ref, new, candidate)
+        is_better = score.share_kept > to_beat and score.share_kept >= ALIKE
+        if is_better or candidate == namesake:
+            matches.append(_Match(score, ref, candidate))
+    return matches
+
+
+def _score(old: Snapshot, old_ref: str, new: Snapshot, new_ref: str) -> _Score:
+    old_features = features(old, old_ref)
+    new_features = features(new, new_ref)
+    share_kept = len(old_features & new_features) / len(old_features)
+    return _Score(share_kept, closeness=-len(new_features - old_features))
 
 
 @derived
-def _at_birth(record: Snapshot, entry: str) -> Places:
+def _as_first_written(record: Snapshot, entry: str) -> Places:
     present = record.entry(entry)
     return Places(undo(present, trace(present)))
 
 
 @derived
 def _core(record: Snapshot, ref: str) -> Hashable:
-    """What the guard lets nobody change, and the title or chief text."""
-    entry, name = ids.entry_of(ref), ids.name_of(ref)
-    places = _at_birth(record, entry)
-    holder = places.items.get(name, places.entry)
+    """What the guard lets nobody change, with the title or chief text. A section's is its name."""
+    entry = ids.entry_of(ref)
+    name = ids.name_of(ref)
+    places = _as_first_written(record, entry)
     if name and name not in places.items:
         return name
+    holder = places.items.get(name, places.entry)
     if isinstance(holder, Correction):
         return holder.date, holder.kind, _without_ids(record, holder.why)
-    fields = (
-        spec for spec in _own_fields(holder) if spec.has(GUARDED | MAIN) or spec.name == "title"
-    )
-    values = tuple(_without_ids(record, as_text(holder.value(spec.name))) for spec in fields)
-    work = record.work_of(entry) if not name else None
-    return (
-        record.kind_name(ref),
-        record.date_of(ref),
-        holder.by,
-        values,
-        work and _core(record, work),
-    )
+
+    values = []
+    for spec in _fields_without_ids(holder):
+        if spec.has(GUARDED | MAIN) or spec.name == "title":
+            values.append(_without_ids(record, as_text(holder.value(spec.name))))
+    # A note has no title, and is known by the work that it is about.
+    work = None if name else record.work_of(entry)
+    work_core = _core(record, work) if work else None
+    return record.kind_name(ref), record.date_of(ref), holder.by, tuple(values), work_core
 
 
-def _own_fields(holder: Model) -> Iterable[FieldSpec]:
-    return (
-        one
-        for one in holder.fields().values()
-        if not one.has(FIXED | PLACE) and not holder.link_field_of(one.name)
-    )
+def _cores_of_items(record: Snapshot, entry: str) -> set[Hashable]:
+    return {_core(record, ref) for ref in items_of(record, entry)}
 
 
-def _of_text(record: Snapshot, name: str, text: str) -> Iterator[Hashable]:
-    """A text weighs more than a word, and is still half known after a small edit."""
+def _fields_without_ids(holder: Model) -> Iterator[FieldSpec]:
+    for spec in holder.fields().values():
+        if not spec.has(FIXED | PLACE) and not holder.link_field_of(spec.name):
+            yield spec
+
+
+def _link_features(record: Snapshot, entry: str, holder: Model) -> Iterator[Hashable]:
+    for field, refs in holder.references():
+        # Merges write this field, so it says nothing of how the thing began.
+        if field == "unaware_of":
+            continue
+        for target in record.resolve_all(ids.whole(ref, entry) for ref in refs):
+            yield field, _core(record, target)
+
+
+def _text_features(record: Snapshot, field: str, text: str) -> Iterator[Hashable]:
+    """A text gives several, so it weighs more than a word and is half known after a small edit."""
     plain = _without_ids(record, text)
-    yield name, plain
-    yield from ((name, pair) for pair in pairwise(plain.split(None, _WORD_PAIRS + 1)[:_WORD_PAIRS]))
+    yield field, plain
+    opening = plain.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]
+    for neighbours in pairwise(opening):
+        yield field, neighbours
 
 
 def _without_ids(record: Snapshot, text: str) -> str:

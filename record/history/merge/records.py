@@ -15,175 +15,243 @@ from record.history.merge.unseen import unseen
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.places import Place
+from record.model.registry import Registry
 from record.store.files import SETTINGS
 from record.store.git import Git
 from record.syntax.editor import Editor
 from record.text.plain import as_list
 
+# The first of these that exists is the default branch, whose ids are never renumbered.
 _DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
 
 
 @dataclass
 class Merge:
     numbering: Numbering
-    # With our words wherever there is a conflict.
+    # The merged record, with our words wherever there is a conflict.
     record: Snapshot
     # The entries that both sides changed.
     combined: list[str] = field(default_factory=list)
-    # By path.
+    # The conflicts of each file, by its path.
     conflicts: dict[str, list[Conflict]] = field(default_factory=dict)
+    # What the merge added to the `unaware_of` of each entry or item.
     unaware: dict[str, list[str]] = field(default_factory=dict)
-    # Entries that one side removed and the other changed.
+    # The entries that one side removed and the other changed.
     kept: list[str] = field(default_factory=list)
 
 
 def merge_commits(git: Git, ours: str, theirs: str) -> Merge:
-    @cache
-    def snapshot(commit: str) -> Snapshot:
-        return load_tree(git, git.tree(commit))
-
-    @cache
-    def default() -> Snapshot | None:
-        return next(
-            (snapshot(commit) for commit in map(git.commit, _DEFAULT_BRANCHES) if commit), None
-        )
-
-    def merged(left: Snapshot, left_commits: list[str], right: str) -> Merge:
-        """After a criss-cross there are several bases, which are merged first."""
-        first, *others = git.merge_bases(right, *left_commits) or [""]
-        base, done = snapshot(first) if first else load_tree(git, {}), [first]
-        for other in others:
-            base, done = merged(base, done, other).record, [*done, other]
-        may_have_renumbered = (
-            bool(others or left_commits[1:]) or bool(git.merges(first, left_commits[0])),
-            bool(others or git.merges(first, right)),
-        )
-        sides = Sides(base, left, snapshot(right))
-        common = set.intersection(
-            *({source.digest for source in side.files.values()} for side in sides)
-        )
-        hold_bytes(
-            git,
-            (
-                source
-                for side in sides
-                for source in side.files.values()
-                if source.digest not in common
-            ),
-        )
-        return merge_records(sides, default, may_have_renumbered)
-
-    return merged(snapshot(ours), [ours], theirs)
+    commits = _Commits(git)
+    return commits.merge(commits.snapshot(ours), [ours], theirs)
 
 
 def merge_records(
     sides: Sides, default: Callable[[], Snapshot | None], renumbered_on: tuple[bool, bool]
 ) -> Merge:
-    _refuse_what_cannot_be_read(sides)
+    """The arguments are those of `Numbering`."""
+    _refuse_what_cannot_be_read(sides.base, sides.ours, "this branch")
+    _refuse_what_cannot_be_read(sides.base, sides.theirs, "the other branch")
     numbering = Numbering(sides, default, renumbered_on)
-    merge = Merge(numbering, sides.ours)
-    settings = _settings(sides)
-    record = with_settings(sides.ours, settings.data)
-    moves = [numbering.moves(side) for side in (BASE, OURS, THEIRS)]
-    files: dict[str, bytes | None] = {
-        record.path_of(one.ids[OURS]): None for one in numbering.entries if one.ids[OURS]
-    }
-    taken = record.files.keys() - files.keys()
-    for thing in numbering.entries:
-        versions = [
-            renumbered(side, name, moved) if name else None
-            for side, name, moved in zip(sides, thing.ids, moves, strict=True)
-        ]
-        if result := _entry(merge, record, thing, versions):
-            path = _free_path(_path(versions), taken)
-            taken.add(path)
-            files[path] = result.data
-            merge.conflicts |= {path: result.conflicts} if result.conflicts else {}
-    merge.conflicts |= {SETTINGS: settings.conflicts} if settings.conflicts else {}
-    record = with_files(record, files)
+    settings = _merged_settings(sides)
+    merge = Merge(numbering, with_settings(sides.ours, settings.data))
+    record = with_files(merge.record, _merge_entries(merge))
+    if settings.conflicts:
+        merge.conflicts[SETTINGS] = settings.conflicts
     merge.unaware = unseen(record, numbering)
-    merge.record = with_files(record, _with_unaware_of(record, merge.unaware))
+    merge.record = with_files(record, _files_with_unaware_of(record, merge.unaware))
     return merge
 
 
-def _refuse_what_cannot_be_read(sides: Sides) -> None:
-    for name, side in (("this branch", sides.ours), ("the other branch", sides.theirs)):
-        if sides.base.files and not side.files:
+class _Commits:
+    """Finds and loads the commits that a merge needs, each only once."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self.snapshot = cache(self._load)
+        self._default = cache(self._load_default_branch)
+
+    def merge(self, ours: Snapshot, our_commits: list[str], theirs: str) -> Merge:
+        """`ours` is the record of `our_commits`, or their merge if there are several."""
+        git = self._git
+        bases = git.merge_bases(theirs, *our_commits) or [""]
+        sides = Sides(self._merged_bases(bases), ours, self.snapshot(theirs))
+        self._read_differing_files(sides)
+
+        # Any merge between the base and a side may have renumbered things on that side.
+        if len(bases) > 1:
+            return merge_records(sides, self._default, renumbered_on=(True, True))
+        we_merged = len(our_commits) > 1 or bool(git.merges(bases[0], our_commits[0]))
+        they_merged = bool(git.merges(bases[0], theirs))
+        return merge_records(sides, self._default, renumbered_on=(we_merged, they_merged))
+
+    def _merged_bases(self, bases: list[str]) -> Snapshot:
+        """Branches that have merged each other have several bases, which are merged first."""
+        merged = self.snapshot(bases[0])
+        for count in range(1, len(bases)):
+            merged = self.merge(merged, bases[:count], bases[count]).record
+        return merged
+
+    def _read_differing_files(self, sides: Sides) -> None:
+        """Fetch them from git in one call, which is much faster than one call for each."""
+        digests = [{source.digest for source in side.files.values()} for side in sides]
+        common = set.intersection(*digests)
+        differing = []
+        for side in sides:
+            differing += [source for source in side.files.values() if source.digest not in common]
+        hold_bytes(self._git, differing)
+
+    def _load(self, commit: str) -> Snapshot:
+        """With no commit, as for branches that have none in common, the record is empty."""
+        tree = self._git.tree(commit) if commit else {}
+        return load_tree(self._git, tree)
+
+    def _load_default_branch(self) -> Snapshot | None:
+        for branch in _DEFAULT_BRANCHES:
+            if commit := self._git.commit(branch):
+                return self.snapshot(commit)
+        return None
+
+
+def _refuse_what_cannot_be_read(base: Snapshot, side: Snapshot, branch: str) -> None:
+    if base.files and not side.files:
+        raise RecordError(
+            f"{branch} has moved or removed the whole record; merge that with git first"
+        )
+    unchanged = {source.digest for source in base.files.values()}
+    for source in side.files.values():
+        if source.digest in unchanged:
+            continue
+        repeats_an_id = side.by_id.get(source.id) is not source
+        if source.outline.damaged or repeats_an_id:
             raise RecordError(
-                f"{name} has moved or removed the whole record; merge that with git first"
+                f"{source.path} has errors on {branch}, so it cannot be merged; mend it there first"
             )
-        known = {source.digest for source in sides.base.files.values()}
-        for source in (one for one in side.files.values() if one.digest not in known):
-            if source.outline.damaged or side.by_id.get(source.id) is not source:
-                raise RecordError(
-                    f"{source.path} has errors on {name}, so it cannot be merged; mend it there first"
-                )
 
 
-def _settings(sides: Sides) -> MergedFile:
-    base, ours, theirs = (side.settings_text for side in sides)
-    if base in (ours, theirs) or ours == theirs or not (ours and theirs):
-        return MergedFile(theirs if base == ours else ours or theirs)
+def _merged_settings(sides: Sides) -> MergedFile:
+    base = sides.base.settings_text
+    ours = sides.ours.settings_text
+    theirs = sides.theirs.settings_text
+    if ours == base or not ours:
+        return MergedFile(theirs)
+    if theirs in (base, ours) or not theirs:
+        return MergedFile(ours)
     return merge_settings(SETTINGS, (base, ours, theirs))
 
 
-def _entry(
-    merge: Merge, record: Snapshot, thing: Thing, versions: list[tuple[str, bytes] | None]
+def _merge_entries(merge: Merge) -> dict[str, bytes | None]:
+    """The changes to our files, where None removes one. What is found goes into `merge`."""
+    numbering = merge.numbering
+    record = merge.record
+    files: dict[str, bytes | None] = {}
+    for thing in numbering.entries:
+        if thing.ids[OURS]:
+            files[record.path_of(thing.ids[OURS])] = None
+    taken = record.files.keys() - files.keys()
+
+    moves = [numbering.moves(side) for side in (BASE, OURS, THEIRS)]
+    for thing in numbering.entries:
+        versions = _EntryVersions(numbering.sides, thing, moves)
+        merged = _merge_one_entry(merge, versions, record.registry)
+        if not merged:
+            continue
+        path = _free_path(versions.path, taken)
+        taken.add(path)
+        files[path] = merged.data
+        if merged.conflicts:
+            merge.conflicts[path] = merged.conflicts
+    return files
+
+
+class _EntryVersions:
+    """An entry's file in the base and on each side, all under the final ids."""
+
+    def __init__(self, sides: Sides, thing: Thing, moves: list[dict[str, str]]) -> None:
+        self.thing = thing
+        paths = {}
+        contents = {}
+        for side, entry in enumerate(thing.ids):
+            if entry:
+                paths[side], contents[side] = renumbered(sides[side], entry, moves[side])
+        self.base = contents.get(BASE)
+        self.ours = contents.get(OURS)
+        self.theirs = contents.get(THEIRS)
+        # The file stays where we have it, unless only they moved it.
+        self.path = paths.get(OURS, "")
+        if self.path in ("", paths.get(BASE)):
+            self.path = paths.get(THEIRS, self.path)
+
+
+def _merge_one_entry(
+    merge: Merge, versions: _EntryVersions, registry: Registry
 ) -> MergedFile | None:
-    base, ours, theirs = (version[1] if version else None for version in versions)
+    """None if the merge removes the entry."""
+    thing = versions.thing
+    base = versions.base
+    ours = versions.ours
+    theirs = versions.theirs
     if ours is None or theirs is None:
         only = ours or theirs
-        merge.kept += [thing.final] * bool(base and only and only != base)
-        return MergedFile(only) if only and only != base else None
-    if ours == theirs or base in (ours, theirs):
-        return MergedFile(theirs if base == ours else ours)
+        if not only or only == base:
+            return None
+        if base:
+            merge.kept.append(thing.final)
+        return MergedFile(only)
+    if ours == base:
+        return MergedFile(theirs)
+    if theirs in (base, ours):
+        return MergedFile(ours)
+
     merge.combined.append(thing.final)
-    is_base_sound = base and not merge.numbering.sides.base.outlines[thing.ids[BASE]].damaged
-    result = merge_entry(
-        _path(versions), (base if is_base_sound else None, ours, theirs), record.registry
-    )
-    return MergedFile(
-        _answering_to_both_names(merge.numbering.sides, thing, result.data), result.conflicts
-    )
+    sides = merge.numbering.sides
+    if base and sides.base.outlines[thing.ids[BASE]].damaged:
+        base = None
+    merged = merge_entry(versions.path, (base, ours, theirs), registry)
+    if _both_renamed(sides, thing):
+        merged.data = _with_the_losing_id_as_an_alias(thing, merged.data)
+    return merged
 
 
-def _answering_to_both_names(sides: Sides, thing: Thing, data: bytes) -> bytes:
-    """Where each side renamed an entry in its own way, the name that lost is kept as an alias."""
-    if not all(thing.ids) or any(
-        thing.ids[BASE] not in sides[side].outlines[thing.ids[side]].aliases
-        for side in (OURS, THEIRS)
-    ):
-        return data
+def _both_renamed(sides: Sides, thing: Thing) -> bool:
+    if not all(thing.ids):
+        return False
+    base_id, our_id, their_id = thing.ids
+    our_aliases = sides.ours.outlines[our_id].aliases
+    their_aliases = sides.theirs.outlines[their_id].aliases
+    return base_id in our_aliases and base_id in their_aliases
+
+
+def _with_the_losing_id_as_an_alias(thing: Thing, data: bytes) -> bytes:
     editor = Editor("", data)
     for name in {thing.ids[OURS], thing.ids[THEIRS]} - {thing.final}:
         editor.insert(["aliases"], name)
     return bytes(editor)
 
 
-def _path(versions: list[tuple[str, bytes] | None]) -> str:
-    base, ours, theirs = (version[0] if version else "" for version in versions)
-    return theirs or ours if ours in ("", base) else ours
-
-
 def _free_path(usual: str, taken: set[str]) -> str:
-    path, number = PurePosixPath(usual), 1
+    """The usual path, with a number added if that is taken."""
+    usual_path = PurePosixPath(usual)
+    path = usual_path
+    number = 1
     while str(path) in taken:
         number += 1
-        path = path.with_stem(f"{PurePosixPath(usual).stem}_{number}")
+        path = usual_path.with_stem(f"{usual_path.stem}_{number}")
     return str(path)
 
 
-def _with_unaware_of(record: Snapshot, unaware: dict[str, list[str]]) -> dict[str, bytes | None]:
+def _files_with_unaware_of(
+    record: Snapshot, unaware: dict[str, list[str]]
+) -> dict[str, bytes | None]:
     editors: dict[str, Editor] = {}
     for ref, missed in unaware.items():
         source = record.by_id[ids.entry_of(ref)]
-        editor = editors.get(source.path) or editors.setdefault(
-            source.path, Editor(source.path, record.read(source))
-        )
-        file, place = (
-            as_entry(editor.document(), record.registry),
-            Place(ids.name_of(ref), "unaware_of"),
-        )
-        present = [one for one in as_list(node.data) if one] if (node := file.node(place)) else []
-        editor.set(file.path_to(place), [*present, *missed], after="date")
+        if source.path not in editors:
+            editors[source.path] = Editor(source.path, record.read(source))
+        editor = editors[source.path]
+        file = as_entry(editor.document(), record.registry)
+        place = Place(ids.name_of(ref), "unaware_of")
+        present = []
+        if node := file.node(place):
+            present = [name for name in as_list(node.data) if name]
+        editor.set(file.path_to(place), present + missed, after="date")
     return {path: bytes(editor) for path, editor in editors.items()}

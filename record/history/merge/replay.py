@@ -1,85 +1,92 @@
-"""Replaying both sides' corrections of one place in order of date and number, so that each past day is right."""
+"""Replaying both sides' corrections of one place, so that each past day is right after a merge."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from record.history.merge.values import Merged, same
+from record.history.merge.values import Merged, agreed, same
 from record.history.passages import change_between
 from record.model.base import Model
 from record.model.entries import Entry
+from record.model.items import Correction
 from record.model.places import Place, Places
 from record.model.undo import Step, replace_passage, trace
 
+# Merges a value, given how the base, our side and their side have it.
+MergeValue = Callable[[Any, Any, Any], Merged]
+
 
 class Past(NamedTuple):
-    """One side's story of a place."""
+    """The values that a place has had on one side, and the corrections between them."""
 
     first: Any
     # Oldest first.
     steps: list[Step]
     last: Any
 
+    def correction_ids(self) -> set[str]:
+        return {step.correction.id for step in self.steps}
+
 
 class Replayed(NamedTuple):
     value: Merged
-    # By correction: its `was` and `now`, where they must be rewritten. Empty, where it is now a remark.
+    # The `was` and `now` of each correction, by its id. One that has become a remark has neither.
     changes: dict[str, dict[str, Any]]
 
 
-def pasts_in(entry: Entry | None) -> Callable[[Place], Past | None]:
-    if not entry:
-        return lambda _: None
-    places, steps = Places(entry), dict[Place | None, list[Step]]()
-    for step in reversed(trace(entry)):
-        if step.changed:
-            steps.setdefault(step.place, []).append(step)
+class Pasts:
+    """The past of each place in one version of an entry."""
 
-    def past(place: Place) -> Past | None:
-        if places.found(str(place)) != place:
+    def __init__(self, entry: Entry) -> None:
+        self._places = Places(entry)
+        self._steps: dict[Place | None, list[Step]] = {}
+        for step in reversed(trace(entry)):
+            if step.changed:
+                self._steps.setdefault(step.place, []).append(step)
+
+    def corrected_places(self) -> set[Place]:
+        return {place for place in self._steps if place}
+
+    def of(self, place: Place) -> Past | None:
+        """None if this version has no such place."""
+        if self._places.found(str(place)) != place:
             return None
-        value, own = raw(places.value(place)), steps.get(place, [])
-        return Past(raw(own[0].before) if own else value, own, value)
+        last = raw(self._places.value(place))
+        steps = self._steps.get(place, [])
+        first = raw(steps[0].before) if steps else last
+        return Past(first, steps, last)
 
-    return past
 
-
-def replay(
-    base: Past | None, ours: Past, theirs: Past, merge: Callable[[Any, Any, Any], Merged]
-) -> Replayed:
-    """In a conflict the last correction gives only `was`, and so records whatever value is settled on."""
+def replay(base: Past | None, ours: Past, theirs: Past, merge: MergeValue) -> Replayed:
+    """Make the corrections of both sides in order of date and number, and restate each."""
     base = base or Past(ours.first, [], ours.first)
-    dropped = {step.correction.id for step in base.steps} - _ids(ours).intersection(_ids(theirs))
-    by_id = {step.correction.id: step for past in (theirs, ours, base) for step in past.steps}
-    written = {
-        step.correction.id: step.correction for past in (theirs, ours) for step in past.steps
-    }
-    steps = sorted(
-        (one for name, one in by_id.items() if name not in dropped),
-        key=lambda one: one.correction.order,
-    )
+    steps = _steps_in_order(base, ours, theirs)
+
     start = merge(base.first, ours.first, theirs.first)
-    values, is_smooth = [start.ours], not start.is_conflict
+    # The value before the first step, and after each.
+    values = [start.ours]
+    had_a_conflict = start.is_conflict
     for step in steps:
         result = merge(raw(step.before), values[-1], raw(step.after))
         values.append(result.theirs)
-        is_smooth &= not result.is_conflict
+        if result.is_conflict:
+            had_a_conflict = True
+
+    # The present values may hold edits that no correction records, so merge those directly too.
     final = merge(base.last, ours.last, theirs.last)
-    if is_smooth and (final.is_conflict or same(final.ours, values[-1])):
-        final = Merged(values[-1], values[-1])
+    if not had_a_conflict and (final.is_conflict or same(final.ours, values[-1])):
+        final = agreed(values[-1])
     values[-1] = final.ours
+
+    as_written = {step.correction.id: step.correction for step in theirs.steps + ours.steps}
     changes = {}
-    for step, before, after in zip(steps, values, values[1:], strict=False):
+    for index, step in enumerate(steps):
         name = step.correction.id
-        if step is steps[-1] and final.is_conflict:
+        before = values[index]
+        if final.is_conflict and step is steps[-1]:
+            # With `was` alone, it records whatever value the conflict is settled on.
             changes[name] = {"was": before or None}
-        elif same(before, after):
-            changes[name] = {}
-        elif not written[name].has_now:
-            changes[name] = {"was": before or None}
-        elif _leads_back(after, written[name].was, written[name].now, before):
-            changes[name] = {"was": written[name].was, "now": written[name].now}
         else:
-            changes[name] = change_between(before, after)
+            changes[name] = _restated(as_written[name], before, after=values[index + 1])
     return Replayed(final, changes)
 
 
@@ -88,18 +95,40 @@ def raw(value: Any) -> Any:
     if isinstance(value, Model):
         return raw(value.model_dump(exclude_defaults=True))
     if isinstance(value, dict):
-        return {key: raw(one) for key, one in value.items()}
+        return {key: raw(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(raw, value))
-    return "true" * value if isinstance(value, bool) else value
+        return [raw(element) for element in value]
+    if value is True:
+        return "true"
+    if value is False:
+        return ""
+    return value
 
 
-def _ids(past: Past) -> set[str]:
-    return {step.correction.id for step in past.steps}
+def _steps_in_order(base: Past, ours: Past, theirs: Past) -> list[Step]:
+    """The steps of both sides, without those of the base that either side took out."""
+    on_both_sides = ours.correction_ids() & theirs.correction_ids()
+    dropped = base.correction_ids() - on_both_sides
+    # Of a step that several have, the base's version is taken first, and then ours.
+    by_id = {step.correction.id: step for step in theirs.steps + ours.steps + base.steps}
+    steps = [step for name, step in by_id.items() if name not in dropped]
+    return sorted(steps, key=lambda step: step.correction.order)
 
 
-def _leads_back(after: str, was: str, now: str, before: str) -> bool:
+def _restated(correction: Correction, before: Any, *, after: Any) -> dict[str, Any]:
+    """The `was` and `now` that lead from one value to the next, as near as may be to its own."""
+    if same(before, after):
+        return {}
+    if not correction.has_now:
+        return {"was": before or None}
+    if _leads_back(correction, before, after):
+        return {"was": correction.was, "now": correction.now}
+    return change_between(before, after)
+
+
+def _leads_back(correction: Correction, before: str, after: str) -> bool:
     try:
-        return same(replace_passage(after, now, was), before)
+        undone = replace_passage(after, correction.now, correction.was)
     except ValueError:
         return False
+    return same(undone, before)
