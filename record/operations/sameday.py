@@ -21,7 +21,7 @@ def review_what_was_seen(transaction: Transaction, new_refs: Collection[str]) ->
     days = {record.date_of(ref) for ref in new_refs}
     for challenge in _challenges_in_entries_changed_on(record, days):
         # A challenge that is itself new cannot be taken as seen.
-        if challenge.kind not in ("error", "update") or challenge.id in new_refs:
+        if not challenge.rewrites or challenge.id in new_refs:
             continue
         for ref in _stale_only_by_date(record, challenge, new_refs):
             write_review(transaction, ref, challenge.id, why=_WHY, date=challenge.date)

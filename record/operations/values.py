@@ -138,7 +138,7 @@ def _reference(record: Snapshot, spec: FieldSpec, text: str, owner: str) -> str 
         text = f"{owner}.{text}"
     ref = find(record, text, ROW if link.narrowed_by else None)
     if not record.registry.fits(link, ref):
-        wanted = listing(link.to, "or")
+        wanted = listing(record.registry.kinds_named_by(link), "or")
         raise UsageError(
             f"{ref} is a {record.kind_name(ref)}, but {argument(spec.name)} takes a {wanted}"
         )
