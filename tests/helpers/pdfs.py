@@ -1,50 +1,89 @@
-"""Small PDFs with annotations, written out by hand. The type is Courier, so each letter is six points wide."""
+"""Small PDFs with annotations, written out without a library."""
 
-_LEFT, _TOP, _LEADING, _WIDTH = 50, 700, 14, 6
+# Where the first line starts, in points.
+LEFT = 50
+TOP = 700
+LINE_SPACING = 14
+# The type is Courier, so every letter has this width.
+LETTER_WIDTH = 6
+# Object 1 is the catalogue, and object 2 is the list of pages.
+FONT = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>"
+PAGE_KEYS = (
+    "/Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> >>"
+)
 
 
 def string(text):
+    """Any text as a PDF string."""
     return f"<FEFF{text.encode('utf-16-be').hex()}>"
 
 
 def highlight(lines, *pieces, extra="", subtype="Highlight", corners=(0, 1, 2, 3)):
-    """Over each piece of text, where it first stands."""
+    """An annotation over each piece of text, where it first stands in the lines.
+
+    `extra` holds more keys. `corners` is the order in which each box's corners are given.
+    """
     points = []
     for piece in pieces:
-        row = next(number for number, line in enumerate(lines) if piece in line)
-        left, bottom = _LEFT + _WIDTH * lines[row].index(piece), _TOP - _LEADING * row - 3
-        right, top = left + _WIDTH * len(piece), bottom + 12
-        points += [
-            f"{x} {y}"
-            for x, y in (
-                [(left, top), (right, top), (left, bottom), (right, bottom)][at] for at in corners
-            )
-        ]
-    return f"<< /Type /Annot /Subtype /{subtype} /Rect [0 0 600 800] /QuadPoints [{' '.join(points)}] {extra} >>"
+        box = _corners_around(piece, lines)
+        points += [box[index] for index in corners]
+    place = f"/Rect [0 0 600 800] /QuadPoints [{' '.join(points)}]"
+    return f"<< /Type /Annot /Subtype /{subtype} {place} {extra} >>"
 
 
 def pdf(*pages, first_label=1):
-    """Each page is its lines and its annotations. In an annotation, @N refers to the page's Nth one."""
-    objects = ["", "", "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>"]
-    kids = []
+    """Each page is its lines and its annotations. In one of those, @N refers to the page's Nth."""
+    # The first two are filled in once the pages have their numbers.
+    objects = ["", "", FONT]
+    page_references = []
     for lines, annotations in pages:
-        text = " T* ".join(f"<{line.encode('latin-1').hex()}> Tj" for line in lines)
-        stream, first = f"BT /F 10 Tf {_LEADING} TL {_LEFT} {_TOP} Td {text} ET", len(objects) + 1
-        for one in annotations:
-            for index in range(len(annotations)):
-                one = one.replace(f"@{index}", f"{first + index} 0 R")
-            objects.append(one)
-        listed = " ".join(f"{first + index} 0 R" for index in range(len(annotations)))
-        objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
-        frame = "/Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> >>"
-        objects.append(f"<< {frame} /Contents {len(objects)} 0 R /Annots [{listed}] >>")
-        kids.append(f"{len(objects)} 0 R")
-    objects[0] = (
-        f"<< /Type /Catalog /Pages 2 0 R /PageLabels << /Nums [0 << /S /D /St {first_label} >>] >> >>"
-    )
-    objects[1] = f"<< /Type /Pages /Kids [{' '.join(kids)}] /Count {len(kids)} >>"
-    data, table = "%PDF-1.7\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        table += f"{len(data):010} 00000 n \n"
-        data += f"{number} 0 obj\n{body}\nendobj\n"
-    return f"{data}{table}trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(data)}\n%%EOF\n".encode()
+        objects += _page_objects(lines, annotations, first_number=len(objects) + 1)
+        page_references.append(_reference(len(objects)))
+    labels = f"/PageLabels << /Nums [0 << /S /D /St {first_label} >>] >>"
+    objects[0] = f"<< /Type /Catalog /Pages 2 0 R {labels} >>"
+    objects[1] = f"<< /Type /Pages /Kids [{' '.join(page_references)}] /Count {len(pages)} >>"
+    return _file_of(objects)
+
+
+def _corners_around(piece, lines):
+    row = next(number for number, line in enumerate(lines) if piece in line)
+    left = LEFT + LETTER_WIDTH * lines[row].index(piece)
+    right = left + LETTER_WIDTH * len(piece)
+    bottom = TOP - LINE_SPACING * row - 3
+    top = bottom + 12
+    return [f"{left} {top}", f"{right} {top}", f"{left} {bottom}", f"{right} {bottom}"]
+
+
+def _reference(number):
+    return f"{number} 0 R"
+
+
+def _page_objects(lines, annotations, first_number):
+    """The page's annotations, then its text, and last the page itself."""
+    references = [_reference(first_number + index) for index in range(len(annotations))]
+    objects = []
+    for annotation in annotations:
+        for index, reference in enumerate(references):
+            annotation = annotation.replace(f"@{index}", reference)
+        objects.append(annotation)
+    contents = _reference(first_number + len(annotations))
+    objects.append(_text_stream(lines))
+    objects.append(f"<< {PAGE_KEYS} /Contents {contents} /Annots [{' '.join(references)}] >>")
+    return objects
+
+
+def _text_stream(lines):
+    text = " T* ".join(f"<{line.encode('latin-1').hex()}> Tj" for line in lines)
+    stream = f"BT /F 10 Tf {LINE_SPACING} TL {LEFT} {TOP} Td {text} ET"
+    return f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream"
+
+
+def _file_of(objects):
+    size = len(objects) + 1
+    body = "%PDF-1.7\n"
+    offsets = f"xref\n0 {size}\n0000000000 65535 f \n"
+    for number, source in enumerate(objects, 1):
+        offsets += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{source}\nendobj\n"
+    trailer = f"trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    return (body + offsets + trailer).encode()

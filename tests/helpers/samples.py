@@ -5,26 +5,27 @@ import html
 import io
 import re
 
-import openpyxl
 from support import SHARED
 
-HOSTILE = '=1+1 <script>alert(1)</script> [x](javascript:alert(1)) {{ 7*7 }} a|b "]; \x1b[31m \\input{/etc/passwd} 100%'
+# Text that a spreadsheet, a browser, a template, a table, a terminal or TeX would take as code.
+HOSTILE = (
+    "=1+1 <script>alert(1)</script> [x](javascript:alert(1)) {{ 7*7 }} "
+    'a|b "]; \x1b[31m \\input{/etc/passwd} 100%'
+)
 
-
-def text_of(markup):
-    return html.unescape(re.sub(r"<[^>]+>", "", markup))
-
-
-BIB = r"""% A comment, with = signs
-@string{je = "Journal of " # {Examples}}
-@Article{vale2019,
-  Author = {{Office for Rivers and Lakes} and van der Beek, Ada and Bo de la Torre and M{\"u}ller, Jr., J\"{o}rg},
-  % note = {left out},
-  title = "{Water} in {\em Sphagnum}: $\beta$ \& 5\% --- \'etude",
-  journal = je, year = 2019, month = may, pages = {1--9},
-  doi = {10.5555/0001-0002(99)00123-X}, eprint = {2101.00010v2}, archivePrefix = {arXiv}, shelf = {B 4}
-}
-"""
+BIB = (
+    "% A comment, with = signs\n"
+    '@string{je = "Journal of " # {Examples}}\n'
+    "@Article{vale2019,\n"
+    "  Author = {{Office for Rivers and Lakes} and van der Beek, Ada and Bo de la Torre"
+    ' and M{\\"u}ller, Jr., J\\"{o}rg},\n'
+    "  % note = {left out},\n"
+    '  title = "{Water} in {\\em Sphagnum}: $\\beta$ \\& 5\\% --- \\\'etude",\n'
+    "  journal = je, year = 2019, month = may, pages = {1--9},\n"
+    "  doi = {10.5555/0001-0002(99)00123-X}, eprint = {2101.00010v2},"
+    " archivePrefix = {arXiv}, shelf = {B 4}\n"
+    "}\n"
+)
 
 RIS = """Exported from somewhere
 TY  - JOUR
@@ -47,20 +48,30 @@ ER  -
 """
 
 MEDLINE = (
-    "PMID- 123\nDP  - 2019 May 3\nTI  - Water in \n      Sphagnum.\nFAU - Valé, Ines\nAU  - Vale I\n"
-    "CN  - The Moss Group\nAID - 10.5555/moss.7 [doi]\n"
+    "PMID- 123\n"
+    "DP  - 2019 May 3\n"
+    "TI  - Water in \n"
+    "      Sphagnum.\n"
+    "FAU - Valé, Ines\n"
+    "AU  - Vale I\n"
+    "CN  - The Moss Group\n"
+    "AID - 10.5555/moss.7 [doi]\n"
 )
 
 CSL = (
-    '[{"id": "vale", "type": "book", "title": "<i>Mösses</i>", "author": [{"family": "van der Beek", '
-    '"given": "Ada"}], "issued": {"date-parts": [["2019", 5]]}}]'
+    '[{"id": "vale", "type": "book", "title": "<i>Mösses</i>", '
+    '"author": [{"family": "van der Beek", "given": "Ada"}], '
+    '"issued": {"date-parts": [["2019", 5]]}}]'
 )
 
-MAP = (
-    "Number,Idea,Verdict,Citations\n1,Moss as a spongé,known,Vale & de la Torre 2019\n"
-    '2,"Ferns, too",NOVEL-NARROW,vale2019water; 10.5555/MOSS.7\n'
-)
+# A map of ideas, as CSV.
+MAP = """\
+Number,Idea,Verdict,Citations
+1,Moss as a spongé,known,Vale & de la Torre 2019
+2,"Ferns, too",NOVEL-NARROW,vale2019water; 10.5555/MOSS.7
+"""
 
+# A note on a paper, as plain text.
 READING = """Contribution
 Moss holds water, as LIT-3 had guessed.
 Correction (2026-04-02, from NOTE-9): It was LIT-5 that guessed.
@@ -73,24 +84,7 @@ Bearing on the record
 Row 12 (“sponge”). The rôle holds; see NOTE-9 C4.
 """
 
-
-def as_workbook(text):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for row in [["My map"], [], *csv.reader(io.StringIO(text))]:
-        book.active.append([None, *(float(cell) if cell.isdigit() else cell for cell in row)])
-    book.save(data)
-    return data.getvalue()
-
-
-def real_bibliographies():
-    rows = (
-        csv.reader((SHARED / "data/SOURCES.tsv").read_text().splitlines(), delimiter="\t")
-        if SHARED.is_dir()
-        else []
-    )
-    return [(row[0], int(row[4])) for row in rows if row[0].startswith("bibliographies/")]
-
-
+# Settings that declare a kind of entry, and add to a built-in one.
 OWN_KINDS = """\
 tags: [moss, drainage]
 kinds:
@@ -112,6 +106,7 @@ kinds:
       compared_against: {to: LIT}
 """
 
+# Values that YAML or a command line could take for something other than text.
 AWKWARD = [
     "no",
     "1705.07800",
@@ -137,3 +132,31 @@ AWKWARD = [
     "|",
     "---",
 ]
+
+
+def text_of(markup):
+    """HTML without its tags."""
+    return html.unescape(re.sub(r"<[^>]+>", "", markup))
+
+
+def as_workbook(text):
+    """CSV as the bytes of a spreadsheet, with a title above the table and a blank column beside."""
+    # Few tests need openpyxl, and it is slow to load.
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in [["My map"], [], *csv.reader(io.StringIO(text))]:
+        cells = [float(cell) if cell.isdigit() else cell for cell in row]
+        book.active.append([None, *cells])
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def real_bibliographies():
+    """The path within the outside samples, and the number of items, of each real export."""
+    if not SHARED.is_dir():
+        return []
+    lines = (SHARED / "data/SOURCES.tsv").read_text().splitlines()
+    rows = csv.reader(lines, delimiter="\t")
+    return [(row[0], int(row[4])) for row in rows if row[0].startswith("bibliographies/")]

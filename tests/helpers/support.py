@@ -1,4 +1,4 @@
-"""A record in a folder, and the command run on it."""
+"""A record in a folder, the command that is run on it, and the settings that all tests share."""
 
 import contextlib
 import datetime
@@ -21,11 +21,14 @@ from record.frontends.cli import run
 
 PROJECT = Path(__file__).parents[2]
 SHARED = PROJECT.parent / "shared"
+# Starts the command in a process of its own.
 COMMAND = [sys.executable, "-m", "record"]
 needs_shared = pytest.mark.skipif(
     not SHARED.is_dir(), reason="the outside sample files in ../shared are absent"
 )
+ENTRY_ID = r"[A-Z]+-[\w-]+"
 
+# The three entries of the `moss` fixture.
 WORK = """\
 id: LIT-7
 date: 2026-03-02
@@ -70,6 +73,7 @@ parts:
     cites: [LIT-7]
   - {id: P2, statement: Storage recovers within a day., verdict: novel}
 """
+# The flags that every correction needs.
 WHY = ("--kind", "error", "--why", "Misread.")
 
 
@@ -84,25 +88,33 @@ def start_the_day_at_noon():
     time.tzset()
 
 
-def seeds(*, usual, long):
-    """The seeds of a random test: a few, or many where LONG_RUNS is set, as it is in CI."""
-    return range(long if os.environ.get("LONG_RUNS") else usual)
-
-
 start_the_day_at_noon()
 TODAY = datetime.date.today().isoformat()
 
 
+def scaled(*, usual, long):
+    """A size or a count: the usual one, or a greater one where LONG_RUNS is set, as it is in CI."""
+    return long if os.environ.get("LONG_RUNS") else usual
+
+
+def seeds(*, usual, long):
+    """The seeds of a random test: a few, or many where LONG_RUNS is set."""
+    return range(scaled(usual=usual, long=long))
+
+
 def program(name):
-    """Its path. Without it the test is skipped, except in CI."""
-    if not shutil.which(name) and not os.environ.get("CI"):
+    """The path of a program. If it is missing the test is skipped, except in CI, where it fails."""
+    path = shutil.which(name)
+    if not path and not os.environ.get("CI"):
         pytest.skip(f"{name} is not installed")
-    assert shutil.which(name), f"CI must install {name}"
-    return shutil.which(name)
+    assert path, f"CI must install {name}"
+    return path
 
 
 @dataclass
 class Result:
+    """A command's exit code, and what it printed."""
+
     code: int
     out: str
     err: str
@@ -113,6 +125,8 @@ class Result:
 
 
 class Folder:
+    """A record on disk. A `name` is a path from its root, or the id of an entry in notes/."""
+
     def __init__(self, root):
         self.root = root
         root.mkdir(parents=True, exist_ok=True)
@@ -122,48 +136,59 @@ class Folder:
         return self
 
     def path(self, name):
-        return self.root / (f"notes/{name}.yaml" if re.fullmatch(r"[A-Z]+-[\w-]+", name) else name)
+        if re.fullmatch(ENTRY_ID, name):
+            return self.root / "notes" / f"{name}.yaml"
+        return self.root / name
 
     def write(self, name, content):
-        self.path(name).parent.mkdir(parents=True, exist_ok=True)
-        self.path(name).write_bytes(
-            content if isinstance(content, bytes) else textwrap.dedent(content).encode()
-        )
-        return self.path(name)
+        """Writes bytes as they are, or text without its common indentation. Returns the path."""
+        if not isinstance(content, bytes):
+            content = textwrap.dedent(content).encode()
+        path = self.path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        return path
 
     def add(self, *entries):
+        """Writes each entry, given as YAML or as plain data, to the file for its id."""
         for entry in entries:
-            text = (
-                entry
-                if isinstance(entry, str)
-                else yaml.safe_dump(entry, sort_keys=False, allow_unicode=True)
-            )
-            self.write(re.search(r"id: ([A-Z]+-[\w-]+)", text)[1], text)
+            text = entry
+            if not isinstance(entry, str):
+                text = yaml.safe_dump(entry, sort_keys=False, allow_unicode=True)
+            name = re.search(f"id: ({ENTRY_ID})", text)[1]
+            self.write(name, text)
 
     def read(self, name):
         return self.path(name).read_bytes().decode()
 
     def replace(self, name, old, new):
-        assert old in self.read(name)
-        self.write(name, self.read(name).replace(old, new).encode())
+        text = self.read(name)
+        assert old in text
+        self.write(name, text.replace(old, new).encode())
 
     def append(self, name, text):
-        self.write(name, (self.read(name) + textwrap.dedent(text)).encode())
+        longer = self.read(name) + textwrap.dedent(text)
+        self.write(name, longer.encode())
 
     def files(self, under="notes"):
-        found = (path for path in sorted((self.root / under).rglob("*")) if path.is_file())
-        return {str(path.relative_to(self.root / under)): path.read_bytes() for path in found}
+        """The bytes of each file in a folder, by its path from that folder."""
+        folder = self.root / under
+        paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+        return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
     def entries(self):
-        loaded = (
-            yaml.load(data, yaml.CBaseLoader)
-            for name, data in self.files().items()
-            if name.endswith(".yaml")
-        )
-        return {entry["id"]: entry for entry in loaded}
+        """Each entry as plain data in which every scalar is text, by its id."""
+        entries = {}
+        for name, data in self.files().items():
+            if name.endswith(".yaml"):
+                entry = yaml.load(data, yaml.CBaseLoader)
+                entries[entry["id"]] = entry
+        return entries
 
     def run(self, *arguments):
-        out, err = io.StringIO(), io.StringIO()
+        """Runs the command in this process, so that a crash is raised in the test."""
+        out = io.StringIO()
+        err = io.StringIO()
         with (
             contextlib.chdir(self.root),
             contextlib.redirect_stdout(out),
@@ -173,6 +198,7 @@ class Folder:
         return Result(code, out.getvalue(), err.getvalue())
 
     def ok(self, *arguments):
+        """Runs a command that must succeed."""
         result = self.run(*arguments)
         assert result.code == 0, result.out + result.err
         return result
@@ -184,42 +210,47 @@ class Folder:
         return self.run("validate", "--format", "json", *arguments).json["findings"]
 
     def rules(self, *arguments):
+        """The rule of each finding."""
         return [finding["rule"] for finding in self.findings(*arguments)]
 
     def errors(self, *arguments):
         return [finding for finding in self.findings(*arguments) if finding["severity"] == "error"]
 
     def stale(self):
-        return {
-            (one["cause"], item) for one in self.findings() if one["cause"] for item in one["items"]
-        }
+        """A pair of the cause and the id, for each thing that is stale."""
+        pairs = set()
+        for finding in self.findings():
+            if finding["cause"]:
+                pairs.update((finding["cause"], item) for item in finding["items"])
+        return pairs
 
     def silent(self, *arguments):
-        """What the guard objects to, once all is staged."""
+        """Stages everything, and gives the ids that the guard objects to."""
         self.git("add", "-A")
-        return [
-            one["id"]
-            for one in self.findings("--staged", *arguments)
-            if one["rule"] == "silent-edit"
-        ]
+        findings = self.findings("--staged", *arguments)
+        return [finding["id"] for finding in findings if finding["rule"] == "silent-edit"]
 
     def git(self, *arguments, check=True):
-        done = subprocess.run(
-            ["git", *map(str, arguments)], cwd=self.root, capture_output=True, text=True
-        )
-        assert not (check and done.returncode), done.stdout + done.stderr
-        return done
+        command = ["git", *map(str, arguments)]
+        process = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        if check:
+            assert process.returncode == 0, process.stdout + process.stderr
+        return process
 
     def commit(self):
-        if self.git("rev-parse", check=False).returncode:
+        """Commits everything, first starting a repository if the folder is in none."""
+        if not self._is_in_a_repository():
             self.git("init", "-b", "main")
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", "A step")
         return self
 
+    def _is_in_a_repository(self):
+        return any((folder / ".git").exists() for folder in (self.root, *self.root.parents))
+
 
 def copy_of_project(folder):
-    """The working tree as a repository of its own, so that what is not yet committed is tested too."""
+    """The working tree as a repository of its own, so that uncommitted changes are tested too."""
     for name in ("record", "templates", "schemas"):
         shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
