@@ -133,6 +133,27 @@ AWKWARD = [
     "---",
 ]
 
+# A work whose every field needs care in some bibliographic format.
+AWKWARD_WORK = {
+    "id": "LIT-50",
+    "date": "2026-01-01",
+    "key": "odd:key_1",
+    "published": "2020-02-03",
+    "type": "post-weblog",
+    "title": (
+        "50% of {A} & B_1 #2 ~ \\input{x} ^ $5 or $6, $x_1^2$ -- “q” ''r'' β ≤ log₂ Şimşekli 苔"
+    ),
+    "authors": [
+        "Plato",
+        "Rey Vega, Leonardo",
+        {"organization": "Smith and Sons, Ltd"},
+        "de la Torre, Jr., Bo",
+    ],
+    "tags": ["a, b"],
+    "url": "https://example.org/a_b%20c#d~e",
+    "extra": {"note": "Seen 100%", "year": "odd"},
+}
+
 
 def text_of(markup):
     """HTML without its tags."""
@@ -160,3 +181,15 @@ def real_bibliographies():
     lines = (SHARED / "data/SOURCES.tsv").read_text().splitlines()
     rows = csv.reader(lines, delimiter="\t")
     return [(row[0], int(row[4])) for row in rows if row[0].startswith("bibliographies/")]
+
+
+def note_of_claims(grounds):
+    """NOTE-5 for the `moss` fixture, with a claim that rests on each of the grounds.
+
+    A bearing on ROW-12 rests on the last claim.
+    """
+    lines = ["id: NOTE-5", "date: 2026-03-05", "work: LIT-7", "depth: full", "claims:"]
+    for number, ground in enumerate(grounds, 1):
+        lines.append(f"  - {{id: C{number}, statement: S, strength: weak, rests_on: [{ground}]}}")
+    lines.append(f"bearings: [{{id: B1, row: 12, role: related, rests_on: C{len(grounds)}}}]")
+    return "\n".join(lines) + "\n"
