@@ -50,7 +50,7 @@ def _looks_like_an_organisation(text: str) -> bool:
 
 def several_names(text: str) -> list[str]:
     """Splits a list of names. A comma parts two names only if each side has several words."""
-    names = []
+    names: list[str] = []
     for piece in re.split(r";|,? and | & ", _ET_AL.sub("", text)):
         sides = piece.split(",")
         if all(" " in side.strip() for side in sides):

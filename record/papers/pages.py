@@ -5,22 +5,17 @@ PDFium is slow to load, so it is imported only when the cache lacks a paper's te
 
 import functools
 import hashlib
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from record.model.limits import PAPER_BYTES
+from record.papers.paths import path_of_paper as path_of_paper
 from record.papers.quotation import Paper
 from record.store.cache import Cache
 from record.syntax.decoding import UnreadableError, decode, read_bytes
 
 # A PDF's header may stand anywhere within this many of its first bytes.
 _HEADER_BYTES = 1024
-
-
-def path_of_paper(root: Path, file: str) -> Path:
-    """Where a work's `file` is. It may be relative to the record's root, or start with ~."""
-    return root / os.path.expanduser(file.replace("\0", ""))
 
 
 def open_paper(path: Path, cache: Cache) -> Paper | str:

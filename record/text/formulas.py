@@ -49,8 +49,9 @@ class _Tokens:
     """The tokens of a text that are yet to be read, without its comments."""
 
     def __init__(self, text: str) -> None:
+        tokens: list[str] = _TOKEN.findall(text)
         # The next token is the last, so that taking it and putting others in its place are cheap.
-        self._stack = [token for token in reversed(_TOKEN.findall(text)) if token[0] != "%"]
+        self._stack = [token for token in reversed(tokens) if token[0] != "%"]
 
     def __bool__(self) -> bool:
         return bool(self._stack)
