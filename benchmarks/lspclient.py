@@ -1,27 +1,36 @@
-"""Just enough of an editor to drive `record lsp` over real pipes, for the benchmark and the tests."""
+"""Just enough of an editor to drive `record lsp` over real pipes, in the benchmark and in tests."""
 
+import itertools
 import json
+import os
 import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 Message = dict[str, Any]
-_PATIENCE = 90
+
+_TIMEOUT_SECONDS = 90
 
 
 class Client:
-    def __init__(self, root: Path) -> None:
-        command = [sys.executable, "-m", "record", "lsp"]
+    def __init__(self, root: Path, environment: dict[str, str] | None = None) -> None:
+        """`environment` is added to this process's own."""
         self.process = subprocess.Popen(
-            command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [sys.executable, "-m", "record", "lsp"],
+            cwd=root,
+            env=os.environ | (environment or {}),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
-        self._inbox, self._numbers = queue.Queue[Message](), count(1)
-        self._shown: dict[str, list[Message]] = {}
+        self._inbox: queue.Queue[Message] = queue.Queue()
+        # For the ids of requests and the versions of documents.
+        self._numbers = itertools.count(1)
+        # The latest findings of each document, by its address.
+        self._findings: dict[str, list[Message]] = {}
         threading.Thread(target=self._listen, daemon=True).start()
         self.ask("initialize", {"rootUri": root.as_uri(), "processId": None, "capabilities": {}})
         self.tell("initialized", {})
@@ -33,7 +42,7 @@ class Client:
         try:
             self.ask("shutdown", None)
             self.tell("exit", None)
-            assert self.process.wait(_PATIENCE) == 0
+            assert self.process.wait(_TIMEOUT_SECONDS) == 0
         finally:
             self.process.kill()
 
@@ -43,9 +52,8 @@ class Client:
         self.process.stdin.flush()
 
     def tell(self, method: str, params: object, **more: object) -> None:
-        self.send(
-            json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
-        )
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+        self.send(json.dumps(message).encode())
 
     def ask(self, method: str, params: object) -> Any:
         """The result, or else the error."""
@@ -60,32 +68,36 @@ class Client:
 
     def change(self, file: Path, text: str) -> None:
         document = {"uri": file.as_uri(), "version": next(self._numbers)}
-        self.tell(
-            "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]}
-        )
+        params = {"textDocument": document, "contentChanges": [{"text": text}]}
+        self.tell("textDocument/didChange", params)
 
     def findings(self, file: Path, *, having: str | None) -> list[Message]:
-        """Waits until the file has a finding with these words; for None, until it has none."""
+        """Waits until the file has a finding with these words, or for None until it has none."""
+        address = file.as_uri()
 
-        def is_so(_: object = None) -> bool:
-            shown = self._shown.get(file.as_uri(), [])
-            return (
-                not shown
-                if having is None
-                else any(having in f"{one['code']} {one['message']}" for one in shown)
-            )
+        def has_arrived() -> bool:
+            findings = self._findings.get(address, [])
+            if having is None:
+                return not findings
+            return any(having in f"{finding['code']} {finding['message']}" for finding in findings)
 
-        if not is_so():
-            self.until(is_so)
-        return self._shown.get(file.as_uri(), [])
+        while not has_arrived():
+            self._receive()
+        return self._findings.get(address, [])
 
     def until(self, wanted: Callable[[Message], bool]) -> Message:
+        """The next message that is wanted. Those before it are passed over."""
         while True:
-            message = self._inbox.get(timeout=_PATIENCE)
-            if message.get("method") == "textDocument/publishDiagnostics":
-                self._shown[message["params"]["uri"]] = message["params"]["diagnostics"]
+            message = self._receive()
             if wanted(message):
                 return message
+
+    def _receive(self) -> Message:
+        message = self._inbox.get(timeout=_TIMEOUT_SECONDS)
+        if message.get("method") == "textDocument/publishDiagnostics":
+            params = message["params"]
+            self._findings[params["uri"]] = params["diagnostics"]
+        return message
 
     def _listen(self) -> None:
         assert self.process.stdout

@@ -1,6 +1,7 @@
-"""How often the check of quotations errs on real PDFs, each of which has its LaTeX source beside it.
+"""How often the check of quotations errs on real PDFs, each with its LaTeX source beside it.
 
-A true quotation is a sentence of plain prose from the source. A false one is that sentence with one change.
+A true quotation is a sentence of plain prose from the source. A false one is that sentence with one
+change.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from record.papers.pages import paper_in
 from record.papers.quotation import Paper
@@ -19,92 +21,126 @@ from record.syntax.decoding import UnreadableError
 from record.text.plain import words
 
 _SENTENCE = re.compile(r"(?<=\. )[A-Z][A-Za-z0-9,;() -]{80,400}\.(?= |$)")
-_MOST_PAGES, _MOST_FALSE = 30, 5
+_MOST_PAGES = 30
+_LEAST_SENTENCES = 5
+# How many of a paper's sentences are falsified.
+_MOST_FALSIFIED = 5
 # So many words at each end must be in the PDF, or the sentence may be one that TeX never set.
-_END = 3
+_END_WORDS = 3
 
 
-def sentences(source: str) -> list[str]:
-    body = re.sub(r"(?<!\\)%.*", r"\\", source.partition("\\begin{document}")[2])
-    paragraphs = (" ".join(one.split()) for one in re.split(r"\n\s*\n", body))
-    return list(
-        dict.fromkeys(found for paragraph in paragraphs for found in _SENTENCE.findall(paragraph))
-    )
+class Case(NamedTuple):
+    kind: str
+    quote: str
+    is_true: bool = False
 
 
-def falsified(sentence: str, chance: random.Random) -> Iterator[tuple[str, str]]:
-    said = sentence.split()
-    at = chance.randrange(2, len(said) - 2)
-    yield "a word changed", " ".join([*said[:at], "seldom", *said[at + 1 :]])
-    yield "a word left out", " ".join([*said[:at], *said[at + 1 :]])
-    turned = (
-        sentence.replace(" not ", " ", 1)
-        if " not " in sentence
-        else " ".join([*said[:at], "not", *said[at:]])
-    )
-    yield "a negation put in or left out", turned
+def sentences_in(source: str) -> list[str]:
+    body = source.partition("\\begin{document}")[2]
+    # A comment becomes a backslash, so that no sentence is taken to run across it.
+    body = re.sub(r"(?<!\\)%.*", r"\\", body)
+    sentences = []
+    for paragraph in re.split(r"\n\s*\n", body):
+        sentences += _SENTENCE.findall(" ".join(paragraph.split()))
+    return list(dict.fromkeys(sentences))
+
+
+def falsified(sentence: str, chance: random.Random) -> Iterator[Case]:
+    all_words = sentence.split()
+    position = chance.randrange(2, len(all_words) - 2)
+    before = " ".join(all_words[:position])
+    word = all_words[position]
+    after = " ".join(all_words[position + 1 :])
+    yield Case("a word changed", f"{before} seldom {after}")
+    yield Case("a word left out", f"{before} {after}")
+    negated = f"{before} not {word} {after}"
+    if " not " in sentence:
+        negated = sentence.replace(" not ", " ", 1)
+    yield Case("a negation put in or left out", negated)
     if re.search(r"\d", sentence):
-        yield (
-            "a number changed",
-            re.sub(r"\d", lambda digit: str((int(digit[0]) + 1) % 10), sentence, count=1),
-        )
+        yield Case("a number changed", re.sub(r"\d", _next_digit, sentence, count=1))
+
+
+def _next_digit(digit: re.Match[str]) -> str:
+    return str((int(digit[0]) + 1) % 10)
+
+
+def cases_for(paper: Paper, sentences: list[str], chance: random.Random) -> list[Case]:
+    letters = "".join(words("".join(paper.pages)))
+
+    def is_printed(some_words: list[str]) -> bool:
+        return "".join(some_words) in letters
+
+    true_sentences = []
+    for sentence in sentences:
+        own_words = words(sentence)
+        if is_printed(own_words[:_END_WORDS]) and is_printed(own_words[-_END_WORDS:]):
+            true_sentences.append(sentence)
+    cases = [Case("true", sentence, is_true=True) for sentence in true_sentences]
+    for sentence in true_sentences:
+        if not is_printed(words(sentence)):
+            cases.append(Case("true, and interrupted in the PDF", sentence, is_true=True))
+    for sentence in chance.sample(true_sentences, min(len(true_sentences), _MOST_FALSIFIED)):
+        cases += falsified(sentence, chance)
+    return cases
 
 
 def papers(folder: Path, scratch: Path) -> Iterator[tuple[Path, Paper, list[str]]]:
-    def read(path: Path) -> bytes:
-        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
+    """Each usable PDF, with its paper and the sentences of its source."""
     # A template's variants repeat its text, so one PDF stands for each folder.
-    seen = set[Path]()
+    folders_done: set[Path] = set()
     for pdf in sorted([*folder.rglob("*.pdf"), *folder.rglob("*.pdf.gz")]):
-        sources = [
-            one for one in pdf.parent.glob(pdf.name.partition(".pdf")[0] + ".tex*") if one.is_file()
-        ]
-        if (
-            sources
-            and pdf.parent not in seen
-            and len(found := sentences(read(sources[0]).decode("latin-1"))) >= 5
-        ):
-            (scratch / "paper.pdf").write_bytes(read(pdf))
-            try:
-                paper = paper_in(scratch / "paper.pdf", Cache(scratch))
-            except UnreadableError:
-                continue
-            if len(paper.pages) <= _MOST_PAGES:
-                seen.add(pdf.parent)
-                yield pdf, paper, found
+        if pdf.parent in folders_done:
+            continue
+        sentences = sentences_in(_source_of(pdf))
+        if len(sentences) < _LEAST_SENTENCES:
+            continue
+        (scratch / "paper.pdf").write_bytes(_read(pdf))
+        try:
+            paper = paper_in(scratch / "paper.pdf", Cache(scratch))
+        except UnreadableError:
+            continue
+        if len(paper.pages) <= _MOST_PAGES:
+            folders_done.add(pdf.parent)
+            yield pdf, paper, sentences
+
+
+def _source_of(pdf: Path) -> str:
+    stem = pdf.name.partition(".pdf")[0]
+    for path in pdf.parent.glob(f"{stem}.tex*"):
+        if path.is_file():
+            return _read(path).decode("latin-1")
+    return ""
+
+
+def _read(path: Path) -> bytes:
+    if path.suffix == ".gz":
+        return gzip.decompress(path.read_bytes())
+    return path.read_bytes()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--misses", action="store_true", help="Also print each wrong answer.")
-    options, chance = parser.parse_args(), random.Random(1)
-    tried, wrong, count = Counter[str](), Counter[str](), 0
+    options = parser.parse_args()
+    chance = random.Random(1)
+    tried: Counter[str] = Counter()
+    wrong: Counter[str] = Counter()
+    papers_used = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for path, paper, found in papers(options.folder, Path(scratch)):
-            text = "".join(words("".join(paper.pages)))
-            ends = ((one, words(one)[:_END], words(one)[-_END:]) for one in found)
-            true = [
-                one for one, start, end in ends if "".join(start) in text and "".join(end) in text
-            ]
-            if not true:
-                continue
-            count += 1
-            cases = [("true", one, True) for one in true]
-            cases += [
-                ("true, and interrupted in the PDF", one, True)
-                for one in true
-                if "".join(words(one)) not in text
-            ]
-            for one in chance.sample(true, min(len(true), _MOST_FALSE)):
-                cases += ((kind, false, False) for kind, false in falsified(one, chance))
-            for kind, quote, is_there in cases:
-                tried[kind] += 1
-                if paper.holds(quote) != is_there:
-                    wrong[kind] += 1
-                    print(f"{kind}: {path}: {quote}\n" * options.misses, end="")
-    print(f"| Quotations from {count} PDFs | Tried | Judged wrongly |\n|---|---|---|")
+        for path, paper, sentences in papers(options.folder, Path(scratch)):
+            cases = cases_for(paper, sentences, chance)
+            if cases:
+                papers_used += 1
+            for case in cases:
+                tried[case.kind] += 1
+                if paper.holds(case.quote) == case.is_true:
+                    continue
+                wrong[case.kind] += 1
+                if options.misses:
+                    print(f"{case.kind}: {path}: {case.quote}")
+    print(f"| Quotations from {papers_used} PDFs | Tried | Judged wrongly |\n|---|---|---|")
     for kind, total in tried.items():
         print(f"| {kind} | {total:,} | {wrong[kind]:,} ({wrong[kind] / total:.1%}) |")
 

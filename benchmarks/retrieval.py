@@ -1,13 +1,14 @@
-"""Scores `search --meaning` on a collection with judged questions, beside BM25 alone and the model alone."""
+"""Scores `search --meaning` on judged questions, beside BM25 alone and the model alone."""
 
 import argparse
 import json
 import math
 import os
+import sqlite3
 import statistics
 import sys
 from collections.abc import Callable
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from record.engine.loader import load
@@ -15,62 +16,71 @@ from record.engine.snapshot import Snapshot
 from record.search.index import STEMS, with_index
 from record.search.meaning import Ranker
 from record.search.stems import Stems, terms_of
+from record.search.vectors import Vectors
 
 FOLDER = Path(__file__).parent / ".work/retrieval"
+# How many results are judged.
 _DEPTH = 10
 
 
-def ndcg(found: list[str], relevant: set[str]) -> float:
+def ndcg(results: list[str], relevant: set[str]) -> float:
     gains = [1 / math.log2(rank + 2) for rank in range(_DEPTH)]
-    return sum(gain for gain, one in zip(gains, found, strict=False) if one in relevant) / sum(
-        gains[: len(relevant)]
-    )
+    gained = sum(gain for gain, work in zip(gains, results, strict=False) if work in relevant)
+    best_possible = sum(gains[: len(relevant)])
+    return gained / best_possible
 
 
 def as_record(documents: list[dict[str, object]]) -> Snapshot:
-    """The cache is kept from run to run."""
+    """The folder's cache stays from run to run, so that nothing is embedded twice."""
     for old in FOLDER.glob("notes/*.yaml"):
         old.unlink()
     (FOLDER / "notes").mkdir(parents=True, exist_ok=True)
     (FOLDER / "record.yaml").write_text("format: 1\n")
-    for one in documents:
-        name = f"LIT-{one['id']}"
+    for document in documents:
+        name = f"LIT-{document['id']}"
         work = {
             "id": name,
             "date": "2020-01-01",
-            "title": one["title"] or "Untitled",
-            "abstract": one["abstract"],
+            "title": document["title"] or "Untitled",
+            "abstract": document["abstract"],
         }
         (FOLDER / f"notes/{name}.yaml").write_text(json.dumps(work))
     return load(FOLDER)
 
 
 def methods(record: Snapshot) -> dict[str, Callable[[str], list[str]]]:
-    def ranker() -> Ranker:
-        return Ranker(record, lambda line: print(line, file=sys.stderr), lambda *_: None)
-
-    def ranked(by: Ranker) -> Callable[[str], list[str]]:
-        return lambda text: [one.hit.id for one in by.rank(text, bool, _DEPTH)]
-
-    def bm25(text: str) -> list[str]:
-        return list(
-            with_index(
-                record, STEMS, lambda database: Stems(database).scores(terms_of(text), bool, _DEPTH)
-            )
-        )
-
-    with_model = ranker()
-    if not (vectors := with_model.vectors):
+    """Each gives the best works for a question."""
+    with_model = _ranker(record)
+    if not with_model.vectors:
         raise SystemExit("This needs the model.")
     os.environ["RECORD_MODEL"] = "none"
+    without_model = _ranker(record)
     return {
-        "BM25 alone": bm25,
-        "The model alone": lambda text: list(
-            islice(dict.fromkeys(vectors.near(text).nearest(0)), _DEPTH)
-        ),
-        "`--meaning`, with no model": ranked(ranker()),
-        "`--meaning`": ranked(with_model),
+        "BM25 alone": partial(_by_bm25, record),
+        "The model alone": partial(_by_model, with_model.vectors),
+        "`--meaning`, with no model": partial(_by_ranker, without_model),
+        "`--meaning`": partial(_by_ranker, with_model),
     }
+
+
+def _ranker(record: Snapshot) -> Ranker:
+    return Ranker(record, partial(print, file=sys.stderr), lambda done, total: None)
+
+
+def _by_ranker(ranker: Ranker, question: str) -> list[str]:
+    return [match.hit.id for match in ranker.rank(question, bool, _DEPTH)]
+
+
+def _by_model(vectors: Vectors, question: str) -> list[str]:
+    works = list(dict.fromkeys(vectors.near(question).nearest(0)))
+    return works[:_DEPTH]
+
+
+def _by_bm25(record: Snapshot, question: str) -> list[str]:
+    def ask(database: sqlite3.Connection) -> list[str]:
+        return list(Stems(database).scores(terms_of(question), bool, _DEPTH))
+
+    return with_index(record, STEMS, ask)
 
 
 def main() -> None:
@@ -81,16 +91,15 @@ def main() -> None:
         help="JSON: documents (id, title, abstract), questions (text, relevant)",
     )
     collection = json.loads(parser.parse_args().collection.read_text("utf-8"))
+    record = as_record(collection["documents"])
     print("| nDCG@10 | Tuning half | Other half | All |\n|---|---|---|---|")
-    for name, find in methods(as_record(collection["documents"])).items():
-        scores = [
-            ndcg(find(one["text"]), {f"LIT-{at}" for at in one["relevant"]})
-            for one in collection["questions"]
-        ]
-        print(
-            f"| {name} |",
-            *(f"{statistics.mean(part):.3f} |" for part in (scores[::2], scores[1::2], scores)),
-        )
+    for name, find in methods(record).items():
+        scores = []
+        for question in collection["questions"]:
+            relevant = {f"LIT-{number}" for number in question["relevant"]}
+            scores.append(ndcg(find(question["text"]), relevant))
+        means = [statistics.mean(part) for part in (scores[::2], scores[1::2], scores)]
+        print(f"| {name} |", *(f"{mean:.3f} |" for mean in means))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The time and memory of whole processes."""
 
 import contextlib
-import itertools
 import os
 import statistics
 import subprocess
@@ -13,8 +12,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 K = TypeVar("K")
-# In seconds. Past this in all, a step is not run again.
-_LONG = 45
+
+# A step that has taken this long in all is not run again.
+_MOST_SECONDS_A_STEP = 45
+_SECONDS_BETWEEN_SAMPLES = 0.02
 
 
 class Timing(NamedTuple):
@@ -29,65 +30,69 @@ class Timing(NamedTuple):
 Step = Callable[[], Timing]
 
 
-def timed(command: list[str], folder: Path, before: Callable[[], object] = lambda: None) -> Timing:
-    before()
+def timed(command: list[str], folder: Path, environment: dict[str, str]) -> Timing:
+    """`environment` is added to this process's own. A command that fails ends the benchmark."""
     # Files that an earlier step wrote would otherwise be flushed during this one.
     os.sync()
     with tempfile.TemporaryFile() as output:
-        start, environment = time.perf_counter(), os.environ | {"LURIA_TREE_SITTER": "0"}
+        start = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=folder, stdout=output, stderr=output, env=environment
+            command, cwd=folder, stdout=output, stderr=output, env=os.environ | environment
         )
-        peak = _peak_megabytes(process)
+        megabytes = _wait_and_sample_memory(process)
         seconds = time.perf_counter() - start
         if process.returncode:
             output.seek(0)
-            raise SystemExit(
-                f"{' '.join(command)} failed:\n{output.read()[-2000:].decode(errors='replace')}"
-            )
-    return Timing(seconds, peak)
+            last_words = output.read()[-2000:].decode(errors="replace")
+            raise SystemExit(f"{' '.join(command)} failed:\n{last_words}")
+    return Timing(seconds, megabytes)
 
 
 def in_turns(steps: Mapping[K, Step], runs: int) -> dict[K, Timing]:
-    """The median time and the most memory of each. They take turns, since the machine's speed drifts."""
-    taken: dict[K, list[Timing]] = {key: [] for key in steps}
+    """The median time and the most memory of each. They take turns, as a machine's speed drifts."""
+    timings: dict[K, list[Timing]] = {key: [] for key in steps}
     spent = dict.fromkeys(steps, 0.0)
-    for _, (key, step) in itertools.product(range(runs), steps.items()):
-        if spent[key] < _LONG:
-            start = time.perf_counter()
-            taken[key].append(step())
-            spent[key] += time.perf_counter() - start
-    return {
-        key: Timing(
-            statistics.median(one.seconds for one in timings), max(one.megabytes for one in timings)
-        )
-        for key, timings in taken.items()
-    }
+    for _ in range(runs):
+        for key, step in steps.items():
+            if spent[key] < _MOST_SECONDS_A_STEP:
+                start = time.perf_counter()
+                timings[key].append(step())
+                spent[key] += time.perf_counter() - start
+    return {key: _summary(timings[key]) for key in steps}
 
 
-def _peak_megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Waits for the process. Its memory and its helpers' is sampled meanwhile, with shared pages counted for each."""
-    peak, ended = 0.0, threading.Event()
+def _summary(timings: list[Timing]) -> Timing:
+    seconds = statistics.median(timing.seconds for timing in timings)
+    megabytes = max(timing.megabytes for timing in timings)
+    return Timing(seconds, megabytes)
+
+
+def _wait_and_sample_memory(process: subprocess.Popen[bytes]) -> float:
+    """Returns the highest sample, in megabytes."""
+    samples = [0.0]
+    ended = threading.Event()
 
     def sample() -> None:
-        nonlocal peak
-        while not ended.wait(0.02):
+        while not ended.wait(_SECONDS_BETWEEN_SAMPLES):
             with contextlib.suppress(OSError):
-                peak = max(peak, megabytes_now(process.pid))
+                samples.append(megabytes_now(process.pid))
 
     threading.Thread(target=sample).start()
     try:
         process.wait()
     finally:
         ended.set()
-    return peak
+    return max(samples)
 
 
 def megabytes_now(process: int, sizes_of_parent: str = "") -> float:
-    """With its helpers, and theirs. A program that is just being started shows its parent's memory, and has none."""
+    """The memory of a process and all its descendants, with shared pages counted for each."""
     sizes = Path(f"/proc/{process}/statm").read_text()
-    pages = 0 if sizes == sizes_of_parent else int(sizes.split()[1])
-    helpers = map(int, Path(f"/proc/{process}/task/{process}/children").read_text().split())
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(
-        megabytes_now(helper, sizes) for helper in helpers
-    )
+    megabytes = 0.0
+    # A program that is just being started shows its parent's memory, and has none of its own.
+    if sizes != sizes_of_parent:
+        resident_pages = int(sizes.split()[1])
+        megabytes = resident_pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+    for child in Path(f"/proc/{process}/task/{process}/children").read_text().split():
+        megabytes += megabytes_now(int(child), sizes)
+    return megabytes

@@ -23,8 +23,9 @@ STAGED = "staged"
 _MOST_CHANGED_SHARE = 0.25
 # So many changed files are followed however small the record.
 _ALWAYS_FOLLOWED = 10
-# Saving rewrites the whole snapshot, so up to this many files and cells are left to be done again.
-_MOST_UNSAVED = 40
+# Saving rewrites the whole snapshot, so it waits until the files and cells that the next run would
+# have to do again number more than this share of all the files.
+_MOST_UNSAVED_SHARE = 0.015
 
 
 class _SavedTable(msgspec.Struct, array_like=True):
@@ -98,8 +99,7 @@ def keep(record: Snapshot, cache_name: str | None = None) -> None:
     if cache_name is None:
         cache_name = record._cache_name
     memo = record._memo
-    # A small record is quick to save, so less is left undone.
-    most_unsaved = min(_MOST_UNSAVED, len(record._index.files) // 20)
+    most_unsaved = _MOST_UNSAVED_SHARE * len(record._index.files)
     if not cache_name or memo.unsaved <= most_unsaved or not record.cache.prepare():
         return
     # A file name or a text that is not valid Unicode cannot be encoded.

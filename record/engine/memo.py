@@ -50,9 +50,8 @@ class Memo:
         self.working_on = ""
         # How many files have been parsed, and cells worked out, that the cache does not hold.
         self.unsaved = 0
-        # How many values the last eviction left.
-        self._survivors = 0
-        self._hands_on_a_log = log is not None
+        # It stays true if the log is abandoned, so that the next snapshot starts a new one.
+        self._wants_a_log = log is not None
 
     @classmethod
     def tracking(cls) -> "Memo":
@@ -107,7 +106,7 @@ class Memo:
 
     def successor(self, difference: Difference) -> "Memo":
         """The next snapshot's memo. What is still true moves there, and this one is emptied."""
-        if not self._hands_on_a_log:
+        if not self._wants_a_log:
             return Memo()
         if self.log is None:
             return Memo.tracking()
@@ -120,10 +119,6 @@ class Memo:
             return Memo.tracking()
         return heir
 
-    def count_new_values(self) -> int:
-        """How many have been worked out since the last eviction."""
-        return len(self.values) - self._survivors
-
     def evict(self) -> None:
         """Drops all values but those that say yes, no or nothing, which are small and much used.
 
@@ -132,19 +127,16 @@ class Memo:
         self.values = {
             key: value for key, value in self.values.items() if value is True or not value
         }
-        self._survivors = len(self.values)
 
     def _move_out(self) -> "Memo":
         heir = Memo(self.log)
         heir.values = self.values
         heir.tables = self.tables
         heir.unsaved = self.unsaved
-        heir._survivors = self._survivors
         self.log = ReadLog()
         self.values = {}
         self.tables = {}
         self.unsaved = 0
-        self._survivors = 0
         return heir
 
     def _forget_value(self, key: str) -> None:

@@ -1,5 +1,6 @@
 """One part of the link index: the files that are listed under each term."""
 
+import zlib
 from collections.abc import Iterable, Mapping
 
 import msgspec
@@ -29,10 +30,12 @@ class Postings:
 
     def encoded(self) -> bytes:
         if not self._encoded:
-            self._encoded = msgspec.msgpack.encode(self._joined)
+            # Paths repeat a great deal, and every command loads all the postings.
+            self._encoded = zlib.compress(msgspec.msgpack.encode(self._joined), level=1)
         return self._encoded
 
     def _decoded(self) -> dict[str, str]:
         if self._joined is None:
-            self._joined = msgspec.msgpack.decode(self._encoded, type=dict[str, str])
+            uncompressed = zlib.decompress(self._encoded)
+            self._joined = msgspec.msgpack.decode(uncompressed, type=dict[str, str])
         return self._joined

@@ -36,10 +36,9 @@ AnyItem = TypeVar("AnyItem", bound=Item)
 
 # Of a record with more files than this, not all that is worked out can be held at once.
 LARGE = 5000
-# In such a record, values are evicted when this many have been added.
-_MOST_NEW_VALUES = 20_000
-# Outlines are also evicted after this many steps, since a step may decode some and add no value.
-_MOST_STEPS = 500
+# In such a record, a long job frees memory after this many steps. Counting values instead would
+# have each row of a long chain evict the chain, which the next row needs again.
+_STEPS_BETWEEN_EVICTIONS = 250
 
 
 class Context(NamedTuple):
@@ -74,6 +73,8 @@ class Snapshot:
         self._origin = origin
         # The name under which the cache holds it between runs. Empty if it is not to be saved.
         self._cache_name = ""
+        # By all the jobs that have gone through `with_eviction`.
+        self._steps_taken = 0
 
         # For rules/soundness.py, until it asks `will_be_saved`.
         self.kept_as = self.memo = self
@@ -348,12 +349,11 @@ class Snapshot:
         if len(self._index.files) <= LARGE:
             yield from steps
             return
-        for done, step in enumerate(steps, 1):
+        for step in steps:
             yield step
-            if self._memo.count_new_values() > _MOST_NEW_VALUES:
+            self._steps_taken += 1
+            if self._steps_taken % _STEPS_BETWEEN_EVICTIONS == 0:
                 self._memo.evict()
-                self._index.evict()
-            elif done % _MOST_STEPS == 0:
                 self._index.evict()
 
 

@@ -61,12 +61,19 @@ class Cache:
 
     def read(self, name: str, shape: type[T]) -> T | None:
         """The value that was written under a name, or None if it cannot be had."""
-        query = "select checksum, cast(value as blob) from cached where name = ?"
+        query = "select rowid, checksum from cached where name = ?"
         with contextlib.suppress(CacheUnavailableError, msgspec.DecodeError):
             with self.connected() as database:
                 row = database.execute(query, [name]).fetchone()
-            if row and row[1] and row[0] == self._checksum(name, row[1]):
-                return msgspec.msgpack.decode(row[1], type=shape)
+                if not row:
+                    return None
+                rowid, checksum = row
+                # A query would copy the value twice, and a snapshot may take many megabytes.
+                with database.blobopen("cached", "value", rowid, readonly=True) as blob:
+                    encoded = blob.read()
+            # This also fails if another process has replaced the row in between.
+            if checksum == self._checksum(name, encoded):
+                return msgspec.msgpack.decode(encoded, type=shape)
         return None
 
     def holds(self, name: str) -> bool:

@@ -172,7 +172,8 @@ class Git:
         has_empty_files = False
         for row in listing.split("\0"):
             path = row[tab + 1 :]
-            if not is_record_file(path):
+            is_plainly_an_entry = path[-5:] == ".yaml" and "/." not in path and "/_" not in path
+            if not is_plainly_an_entry and not is_record_file(path):
                 continue
             if row[tab - 1] != "0":
                 raise RecordError(

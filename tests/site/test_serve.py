@@ -10,16 +10,20 @@ import pytest
 from support import COMMAND, WHY
 
 
+def announced_address(server):
+    for line in server.stderr:
+        address = re.search(r"http://127.0.0.1:\d+/", line)
+        if address:
+            return address[0]
+    pytest.fail("the server ended without giving its address")
+
+
 @pytest.fixture
 def site(moss):
     command = [*COMMAND, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=moss.root, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = next(
-                found[0]
-                for line in server.stderr
-                if (found := re.search(r"http://127.0.0.1:\d+/", line))
-            )
+            address = announced_address(server)
             with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
                 yield client
         finally:
@@ -29,12 +33,15 @@ def site(moss):
 
 def wait_for(site, page, text="", status=200):
     deadline = time.monotonic() + 60
-    while (reply := site.get(page)).status_code != status or text not in reply.text:
+    while True:
+        reply = site.get(page)
+        if reply.status_code == status and text in reply.text:
+            return
         assert time.monotonic() < deadline, reply.text
         time.sleep(0.05)
 
 
-def test_after_any_saves_it_gives_what_a_fresh_build_does(moss, site):
+def test_after_any_saves_serve_gives_what_a_fresh_build_does(moss, site):
     wait_for(site, "NOTE-4.html", "between shoots")
     moss.ok("correct", "NOTE-4.C1", "--now", "Cushions are sponges.", *WHY)
     wait_for(site, "claims.html", "Cushions are sponges.")
@@ -51,11 +58,13 @@ def test_after_any_saves_it_gives_what_a_fresh_build_does(moss, site):
     moss.ok("rename", "LIT-7", "LIT-vale")
     wait_for(site, "ROW-12.html", "LIT-vale.html")
     moss.ok("site")
-    for name, data in moss.files("_site").items():
+    built = moss.files("_site")
+    assert "LIT-vale.html" in built
+    for name, data in built.items():
         wait_for(site, name, data.decode())
 
 
-def test_a_folder_that_is_moved_is_followed(moss, site):
+def test_serve_follows_a_folder_that_is_moved(moss, site):
     moss.write("notes/more/LIT-8.yaml", "id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\n")
     wait_for(site, "LIT-8.html", "Ferns")
     moss.path("notes/more").rename(moss.path("elsewhere"))
