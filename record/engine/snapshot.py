@@ -76,8 +76,6 @@ class Snapshot:
         # By all the jobs that have gone through `with_eviction`.
         self._steps_taken = 0
 
-        # For rules/soundness.py, until it asks `will_be_saved`.
-        self.kept_as = self.memo = self
         self.as_of = as_of
         self.root = context.root
         self.settings = context.settings
@@ -334,10 +332,6 @@ class Snapshot:
         return Snapshot(self._context, index, Memo(), as_of=as_of, entries=entries, origin=self)
 
     # Memory and the cache.
-
-    @property
-    def is_tracking(self) -> bool:
-        return self.will_be_saved
 
     @property
     def will_be_saved(self) -> bool:

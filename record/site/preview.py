@@ -11,7 +11,8 @@ from pathlib import Path
 
 from record.engine.loader import load, with_paths_read_again
 from record.engine.snapshot import Snapshot
-from record.rules.quotes import path_of_paper, quoting
+from record.papers.pages import path_of_paper
+from record.rules.quotes import quoting
 from record.site.build import Built, Site
 from record.site.folder import Folder
 from record.site.publication import Publication, publish
@@ -43,7 +44,7 @@ class Preview:
             self._site = None
             present = self._read(before, changed)
             self._present = present
-            papers = [path_of_paper(present, file) for file in quoting.whole(present)]
+            papers = [path_of_paper(present.root, file) for file in quoting.whole(present)]
             self.also_read = self._linked_entry_files.union(map(os.path.realpath, papers))
             self._publication = self._publish(present, before)
             self._site = Site(self._publication, self._folder)
