@@ -30,7 +30,8 @@ class Filing:
     def __init__(self, transaction: Transaction) -> None:
         self.transaction = transaction
         self.record = transaction.record
-        self.today = transaction.date
+        # The day that new entries are filed under, unless they give their own.
+        self.date = transaction.date
         self.numbers = Numbers(self.record)
         self.catalogue = Catalogue(self.record.works())
         # The entries to create, by id.
@@ -137,7 +138,7 @@ class Filing:
 
     def _dated_and_signed(self, item: Fields) -> Fields:
         """An item that joins an existing entry cannot inherit the entry's date and author."""
-        return {"id": item["id"], "date": self.today, **self.transaction.signature, **item}
+        return {"id": item["id"], "date": self.date, **self.transaction.signature, **item}
 
 
 def placeholder_id(key: str) -> str:

@@ -21,7 +21,7 @@ from record.model.outline import NoteOutline
 from record.operations.new import New
 from record.operations.transaction import Transaction
 from record.papers.highlights import Highlight, MarkedPaper, read_highlights
-from record.rules.quotes import path_of_paper
+from record.papers.pages import path_of_paper
 from record.syntax.decoding import UnreadableError, read_bytes
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced
@@ -134,7 +134,7 @@ def _why_unrecognised(printed: list[str]) -> str:
 
 
 def _is_same_file(record: Snapshot, file_field: str, path: Path) -> bool:
-    return os.path.realpath(path_of_paper(record, file_field)) == os.path.realpath(path)
+    return os.path.realpath(path_of_paper(record.root, file_field)) == os.path.realpath(path)
 
 
 def _link_paper(transaction: Transaction, work_id: str, path: Path, report: Report) -> None:

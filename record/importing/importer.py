@@ -93,7 +93,7 @@ class Import:
         """The id that `work` stands for. No entry need have it yet."""
         if not self.work:
             return ""
-        work_id = ids.entry_id(self.work) or work_called(record, self.work) or ""
+        work_id = ids.entry_id(self.work) or work_called(record, self.work, field="work") or ""
         if not WORK.names(work_id):
             raise UsageError(
                 f"{argument('work')} names a work, such as LIT-7; “{self.work}” does not",
@@ -108,7 +108,7 @@ class Import:
         record = transaction.settle()
         work_id = ""
         if self.work:
-            work_id = find(record, self.work, WORK)
+            work_id = find(record, self.work, WORK, field="work")
         import_highlights(transaction, path, work_id, report)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from record.formats import bibtex, csl, ris
+from record.formats import bibtex, csl, medline, ris
 from record.formats.citation import Citation
 from record.importing.maps.lines import MapLine
 from record.importing.maps.papers import paper_citation
@@ -172,8 +172,8 @@ def _read_bibliography(file: Path, text: str) -> Input | None:
     is_named_json = file.suffix.lower() == ".json"
     if _JSON_START.match(text) or (is_named_json and text.strip()):
         return Input(citations=list(csl.read_csl(path, text)))
-    if ris.MEDLINE_START.search(text):
-        return Input(citations=list(ris.read_medline(path, text)))
+    if medline.MEDLINE_START.search(text):
+        return Input(citations=list(medline.read_medline(path, text)))
     if ris.RIS_START.search(text):
         return Input(citations=list(ris.read_ris(path, text)))
     if _BIBTEX_ENTRY_START.search(text):

@@ -90,7 +90,8 @@ class _Update:
                 self._take_change(place, slots)
 
         entry = self._edited_entry()
-        record_corrections(self._editor, entry, self._new_remarks(entry) + self._corrections)
+        planned = self._new_remarks(entry) + self._corrections
+        record_corrections(self._editor, entry, planned, today=self._transaction.today)
         origin = entry.origin if conflicts else self._their_fields["origin"]
         self._editor.set(["origin"], origins.with_value_marks(origin, self._next_marks.items()))
         return [self._conflict_message(place) for place in conflicts]

@@ -108,7 +108,7 @@ def _add(filing: Filing, work_id: str, fields: Fields, outline: WorkOutline) -> 
     elif holder := catalogue.find_by_key(key):
         outline.key = catalogue.free_key(key)
         problem = f"the key {key} is already {holder}'s, so {work_id} has {outline.key}"
-    defaults = {"date": filing.today, "origin": work_origin(outline)}
+    defaults = {"date": filing.date, "origin": work_origin(outline)}
     filing.add(defaults | fields | {"id": work_id, "key": outline.key})
     catalogue.add(work_id, outline)
     return FiledWork(work_id, is_new=True, problem=problem)

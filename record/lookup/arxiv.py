@@ -3,7 +3,8 @@
 from typing import TypeVar
 from xml.etree import ElementTree
 
-from record.formats.citation import Citation, person_or_organisation
+from record.formats.citation import Citation
+from record.formats.names import person_or_organisation
 from record.lookup.client import Client
 from record.lookup.replies import Reply
 from record.lookup.services import BadRequestError, ServiceError

@@ -1,12 +1,7 @@
 """Reading a line from a table of papers as a citation."""
 
-from record.formats.citation import (
-    Citation,
-    Fields,
-    person_or_organisation,
-    several_names,
-    split_keywords,
-)
+from record.formats.citation import Citation, Fields, split_keywords
+from record.formats.names import person_or_organisation, several_names
 from record.importing.maps.lines import AUTHOR_HEADINGS, YEAR_HEADINGS, MapLine, normal_heading
 
 # The headings that are a work's fields of the same name.

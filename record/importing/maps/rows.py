@@ -43,7 +43,7 @@ def file_row(filing: Filing, report: Report, line: MapLine) -> str:
     given_id = given_row_id(line)
     try:
         _check_line(line, given_id)
-        fields, guesses = _row_fields(line, filing.today)
+        fields, guesses = _row_fields(line, filing.date)
         held_id = _held_row(filing, given_id, fields)
     except ValueError as error:
         report.skip(location, str(error))

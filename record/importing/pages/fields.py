@@ -2,7 +2,8 @@
 
 import re
 
-from record.formats.citation import Citation, Fields, person_or_organisation, several_names
+from record.formats.citation import Citation, Fields
+from record.formats.names import person_or_organisation, several_names
 from record.importing.pages.page import CITATION_KEY_FIELDS, Page
 from record.importing.pages.remarks import Remark, read_history
 from record.importing.pages.text import OPENING_HEADING, PageText

@@ -80,7 +80,7 @@ class PageFiler:
 
     def _file_work(self, page: Page) -> bool:
         filing = self._filing
-        fields = work_fields(page, filing.today)
+        fields = work_fields(page, filing.date)
         same_work = find_held_work(filing, fields)
         id_holder = filing.resolve(page.given_id)
 
@@ -139,7 +139,7 @@ class PageFiler:
 
     def _fields(self, page: Page, work_id: str) -> Fields:
         """`work_id` is the work that was read if the page is a note, and is otherwise empty."""
-        today = self._filing.today
+        today = self._filing.date
         if page.is_work:
             return work_fields(page, today)
         if not work_id:
