@@ -5,7 +5,7 @@ Where an operation already holds all that a write needs, it is the request.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -24,8 +24,9 @@ from record.service.transactions import WriteOptions, Written, open_transaction,
 from record.store.git import Git
 from record.syntax.emit import flow
 from record.text.plain import as_list, as_text
-from record.views.changes import change_view
-from record.views.contract import ChangeView
+
+if TYPE_CHECKING:
+    from record.views.contract import ChangeView
 
 # The operations that front ends make as requests.
 __all__ = ["AddReview", "Correct", "New", "Set", "SignOff"]
@@ -149,7 +150,7 @@ class GoneStale(msgspec.Struct, frozen=True):
 
 class Correction(msgspec.Struct, frozen=True):
     id: str
-    change: ChangeView
+    change: "ChangeView"
     stale: list[GoneStale]
 
 
@@ -201,6 +202,9 @@ def _record_edits(
 
 
 def _correction(record: Snapshot, correction: str) -> Correction:
+    # No other write here needs the views.
+    from record.views.changes import change_view
+
     stale = [
         GoneStale(ref, via, path_to(record, correction, ref))
         for ref, via in spread_of(record, correction).items()

@@ -15,7 +15,6 @@ from record.service.arguments import (
 )
 from record.service.core import Service
 from record.service.query import Query, Tool
-from record.views.show import show_view
 
 
 class Show(msgspec.Struct, frozen=True):
@@ -35,6 +34,9 @@ class Shown(msgspec.Struct, frozen=True):
 
 
 def _show(service: Service, record: Snapshot, request: Show) -> Shown:
+    # This module is loaded with those of other queries, which should not wait for the views.
+    from record.views.show import show_view
+
     ref = find(record, request.id, field="id")
     return Shown(ref, record.kind_name(ref), show_view(record, ref, wording=request.wording))
 
