@@ -26,7 +26,7 @@ class SourceText(msgspec.Struct, frozen=True):
 
 def _read_source(service: Service, record: Snapshot, request: ReadSource) -> SourceText:
     # The readers of papers are slow to load.
-    from record.rules.quotes import open_paper
+    from record.papers.pages import open_paper, path_of_paper
 
     work = find(record, request.work, WORK, field="work")
     file = record.work(work).file
@@ -35,7 +35,7 @@ def _read_source(service: Service, record: Snapshot, request: ReadSource) -> Sou
             f"{work} has no `file`; ask a person to add one, or read its abstract with `show`",
             field="work",
         )
-    paper = open_paper(record, file)
+    paper = open_paper(path_of_paper(record.root, file), record.cache)
     if isinstance(paper, str):
         raise RecordError(f"the file of {work} cannot be read: {paper}", field="work")
     if request.page > len(paper.pages):
