@@ -1,1 +1,1 @@
-"""Links, dependencies, standing and staleness."""
+"""What follows from a whole record: links, dependencies, challenges, staleness and history."""

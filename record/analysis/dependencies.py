@@ -107,6 +107,7 @@ def _beneath_up_to_other_rows(record: Snapshot, start: str) -> Nearby:
     return Nearby(frozenset(near), frozenset(in_other_rows))
 
 
+@derived
 def _direct_grounds_of_evidence(record: Snapshot, ref: str) -> list[str]:
     """Nothing passes through what is no evidence. An entry's corrections are not its grounds."""
     if not is_evidence(record, ref):

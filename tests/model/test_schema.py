@@ -12,7 +12,7 @@ from record.model.traits import FIXED, GUARDED, PUBLIC, ChallengeKind, Link, fie
 
 REBUTTAL = ChallengeKind("rebuttal", "is rebutted", mark="rebutted", verb="rebuts")
 REBUTS = Link(to=("claim",), label="argues against", challenge=REBUTTAL)
-# The formats in which `render` shows a row with its evidence.
+# The formats in which `render` shows a row in words.
 FORMATS = ["text", "markdown", "pandoc", "html", "latex"]
 
 
@@ -103,8 +103,8 @@ def test_a_new_link_is_validated_and_guarded_and_has_a_past(answering):
 HOLDERS = ["NOTE-5.C1", "NOTE-5.B1", "NOTE-5", "ROW-1.P1", "ROW-1", "LIT-8"]
 
 
-def add_entries_that_rebut(folder, holder):
-    """Add a second work, note and row, in which one holder rebuts NOTE-4.C1."""
+def add_entries_that_rebut(folder, *rebutting):
+    """Add a second work, note and row, in which the given holders rebut NOTE-4.C1."""
     claim = {"id": "C1", "statement": "Far less.", "strength": "weak"}
     bearing = {"id": "B1", "row": 1, "role": "related", "text": "Less.", "rests_on": ["C1"]}
     part = {"id": "P1", "statement": "Moss dries.", "cites": ["LIT-8"]}
@@ -112,7 +112,8 @@ def add_entries_that_rebut(folder, holder):
     note = {"id": "NOTE-5", "work": "LIT-8", "depth": "full"}
     row = {"id": "ROW-1", "title": "Drought", "verdict": "open"}
     holders = dict(zip(HOLDERS, [claim, bearing, note, part, row, work], strict=True))
-    holders[holder]["rebuts"] = ["NOTE-4.C1"]
+    for holder in rebutting:
+        holders[holder]["rebuts"] = ["NOTE-4.C1"]
 
     note.update(claims=[claim], bearings=[bearing])
     row.update(parts=[part])
@@ -173,28 +174,40 @@ def test_an_agent_cannot_withdraw_the_holder_of_a_new_challenge(declared, holder
     assert (holder, "NOTE-4.B1") in declared.stale()
 
 
-def test_the_site_shows_a_new_link_and_its_challenge(declared, holder):
+def test_the_site_shows_a_new_link_and_its_challenge(declared):
+    add_entries_that_rebut(declared, *HOLDERS)
     declared.ok("site")
-    entry = holder.partition(".")[0]
-    assert "argues against" in declared.read(f"_site/{entry}.html").lower()
+    for page, links in {"NOTE-5": 3, "ROW-1": 4, "LIT-8": 1}.items():
+        assert declared.read(f"_site/{page}.html").lower().count("argues against") >= links
     assert "rebutted" in declared.read("_site/NOTE-4.html")
     assert "rebuttal" in declared.read("_site/ROW-12.html")
 
 
-def test_show_gives_a_new_link_by_its_label(declared, holder):
-    assert declared.json("show", holder)["rebuts"] == ["NOTE-4.C1"]
-    assert "argues against" in declared.ok("show", holder).out.lower()
+def test_show_gives_a_new_link_by_its_label(declared):
+    add_entries_that_rebut(declared, *HOLDERS)
+    for holder in HOLDERS:
+        assert declared.json("show", holder)["rebuts"] == ["NOTE-4.C1"]
+    for entry, links in {"NOTE-5": 3, "ROW-1": 4, "LIT-8": 1}.items():
+        assert declared.ok("show", entry).out.lower().count("argues against") == links
+    assert "argues against" in declared.ok("show", "NOTE-5.C1").out.lower()
 
 
 @pytest.mark.parametrize("output_format", FORMATS)
-@pytest.mark.parametrize("holder", ["NOTE-5.C1", "NOTE-5.B1", "ROW-1.P1", "ROW-1"])
-def test_every_rendered_format_shows_a_new_link_and_its_challenge(declared, holder, output_format):
-    add_entries_that_rebut(declared, holder)
-    holders_row = declared.ok("render", "--row", "1", "--format", output_format).out
-    assert "argues against" in holders_row.lower()
-    challenged_row = declared.ok("render", "--row", "12", "--format", output_format).out
-    assert "rebutted" in challenged_row
-    assert "rebuttal" in challenged_row.lower()
+def test_every_rendered_format_shows_a_new_link_and_its_challenge(declared, output_format):
+    shown_in_the_row = ["NOTE-5.C1", "NOTE-5.B1", "ROW-1.P1", "ROW-1"]
+    add_entries_that_rebut(declared, *shown_in_the_row)
+    page = declared.ok("render", "--format", output_format).out
+    words = " ".join(page.lower().split())
+    assert words.count("argues against") == len(shown_in_the_row)
+    assert "rebutted" in words
+    assert "rebuttal" in words
+
+
+def test_the_rendered_data_holds_a_new_link(declared):
+    add_entries_that_rebut(declared, "NOTE-5.B1")
+    (row,) = declared.json("render", "--row", "1")["rows"]
+    assert row["bearings"][0]["rebuts"] == ["NOTE-4.C1"]
+    assert "NOTE-4.C1" in declared.ok("render", "--row", "1", "--format", "csv").out
 
 
 def test_a_claim_with_two_challenging_links_raises_one_challenge_against_both_targets(declared):
