@@ -192,22 +192,28 @@ def test_show_gives_a_new_link_by_its_label(declared):
     assert "argues against" in declared.ok("show", "NOTE-5.C1").out.lower()
 
 
+def rendered_words(folder, *options):
+    """What `render` prints, in lower case and on one line."""
+    page = folder.ok("render", *options).out
+    return " ".join(page.lower().split())
+
+
 @pytest.mark.parametrize("output_format", FORMATS)
 def test_every_rendered_format_shows_a_new_link_and_its_challenge(declared, output_format):
     shown_in_the_row = ["NOTE-5.C1", "NOTE-5.B1", "ROW-1.P1", "ROW-1"]
     add_entries_that_rebut(declared, *shown_in_the_row)
-    page = declared.ok("render", "--format", output_format).out
-    words = " ".join(page.lower().split())
-    assert words.count("argues against") == len(shown_in_the_row)
-    assert "rebutted" in words
-    assert "rebuttal" in words
+    holders_row = rendered_words(declared, "--row", "1", "--format", output_format)
+    assert holders_row.count("argues against") == len(shown_in_the_row)
+    challenged_row = rendered_words(declared, "--row", "12", "--format", output_format)
+    assert "rebutted" in challenged_row
+    assert "rebuttal" in challenged_row
 
 
-def test_the_rendered_data_holds_a_new_link(declared):
-    add_entries_that_rebut(declared, "NOTE-5.B1")
+def test_rendered_json_and_a_notes_table_of_claims_hold_a_new_link(declared):
+    add_entries_that_rebut(declared, "NOTE-5.C1", "NOTE-5.B1")
     (row,) = declared.json("render", "--row", "1")["rows"]
     assert row["bearings"][0]["rebuts"] == ["NOTE-4.C1"]
-    assert "NOTE-4.C1" in declared.ok("render", "--row", "1", "--format", "csv").out
+    assert "note-4.c1" in rendered_words(declared, "--note", "NOTE-5", "--format", "csv")
 
 
 def test_a_claim_with_two_challenging_links_raises_one_challenge_against_both_targets(declared):
