@@ -206,5 +206,4 @@ def _outside(mentions: list[Span], excluded: list[Span]) -> list[Span]:
     return outside
 
 
-Reading = Candidate
 readings = candidates

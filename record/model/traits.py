@@ -115,10 +115,6 @@ class Link:
     # The field that narrows it to one item of the entry named, as `part` narrows `row`.
     narrowed_by: str = ""
 
-    @property
-    def opposes(self) -> bool:
-        return self.challenge is not None
-
 
 @dataclass(frozen=True)
 class Declaration:
