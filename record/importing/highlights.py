@@ -21,7 +21,7 @@ from record.model.outline import NoteOutline
 from record.operations.new import New
 from record.operations.transaction import Transaction
 from record.papers.highlights import Highlight, MarkedPaper, read_highlights
-from record.papers.pages import path_of_paper
+from record.papers.paths import path_of_paper
 from record.syntax.decoding import UnreadableError, read_bytes
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced

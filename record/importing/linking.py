@@ -185,7 +185,7 @@ class Linker:
 
         If the mention is of an item that the entry lacks, returns its id and its typed length.
         """
-        for ref, length, must_exist in mentions.readings(mention, self._registry):
+        for ref, length, must_exist in mentions.candidates(mention, self._registry):
             entry_id = ids.entry_of(ref)
             item_id = ids.name_of(ref)
             if ids.is_remote(ref):
