@@ -3,92 +3,112 @@
 import json
 import re
 from collections.abc import Callable
+from typing import TypeAlias
 
 import networkx
 
 from record.text.plain import collapse, printable
 
+Graph: TypeAlias = "networkx.MultiDiGraph[str]"
+
+# DOT's shape for each kind of node. Any other kind is an ellipse.
 _SHAPES = {"work": "box", "note": "note", "row": "hexagon"}
+# The relations that say nothing of what depends on what, and so are drawn dotted.
+_WEAK_RELATIONS = ("mentions", "holds")
+# The names that the Citation Typing Ontology has for our relations. It lacks “supersedes”.
 _CITO = {
+    "cites": "cites",
+    "extends": "extends",
     "uses": "usesMethodIn",
-    **{
-        name: name for name in ("cites", "extends", "confirms", "corrects", "disputes", "discusses")
-    },
+    "confirms": "confirms",
+    "corrects": "corrects",
+    "disputes": "disputes",
+    "discusses": "discusses",
 }
 
 
-def _caption(graph: "networkx.MultiDiGraph[str]", node: str) -> list[str]:
-    facts = graph.nodes[node]
-    lines = (node, facts["label"], facts["marks"] and f"[{facts['marks']}]")
-    return [printable(collapse(line)) for line in lines if line]
-
-
-def _edges(graph: "networkx.MultiDiGraph[str]") -> list[tuple[str, str, str]]:
-    return [(source, target, facts["relation"]) for source, target, facts in graph.edges(data=True)]
-
-
-def dot(graph: "networkx.MultiDiGraph[str]") -> str:
-    def quoted(*lines: str) -> str:
-        return (
-            '"'
-            + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines)
-            + '"'
-        )
-
+def dot(graph: Graph) -> str:
     lines = ["digraph record {", "  rankdir=RL;"]
-    for node in graph:
-        kind = graph.nodes[node]["kind"]
-        lines.append(
-            f"  {quoted(node)} [label={quoted(*_caption(graph, node))}, shape={_SHAPES.get(kind, 'ellipse')}];"
-        )
+    for node, kind in graph.nodes(data="kind"):
+        label = _dot_string(*_caption(graph, node))
+        shape = _SHAPES.get(kind, "ellipse")
+        lines.append(f"  {_dot_string(node)} [label={label}, shape={shape}];")
     for source, target, relation in _edges(graph):
-        style = "dotted" if relation in ("mentions", "holds") else "solid"
-        lines.append(
-            f"  {quoted(source)} -> {quoted(target)} [label={quoted(relation)}, style={style}];"
-        )
-    return "\n".join([*lines, "}\n"])
-
-
-def mermaid(graph: "networkx.MultiDiGraph[str]") -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"[^\w .,-]", lambda match: f"#{ord(match[0])};", text)
-
-    numbers = {node: f"n{number}" for number, node in enumerate(graph)}
-    lines = ["flowchart RL"]
-    lines += [
-        f'  {numbers[node]}["{"<br>".join(map(escaped, _caption(graph, node)))}"]' for node in graph
-    ]
-    for source, target, relation in _edges(graph):
-        arrow = "-.->" if relation in ("mentions", "holds") else "-->"
-        lines.append(f"  {numbers[source]} {arrow}|{relation}| {numbers[target]}")
+        edge = f"{_dot_string(source)} -> {_dot_string(target)}"
+        style = "dotted" if relation in _WEAK_RELATIONS else "solid"
+        lines.append(f"  {edge} [label={_dot_string(relation)}, style={style}];")
+    lines.append("}")
     return "\n".join(lines) + "\n"
 
 
-def graphml(graph: "networkx.MultiDiGraph[str]") -> str:
-    clean: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    for node, facts in graph.nodes(data=True):
-        clean.add_node(node, **{key: printable(value) for key, value in facts.items()})
+def mermaid(graph: Graph) -> str:
+    # Mermaid's names cannot hold the hyphens and dots of an id.
+    names = {node: f"n{number}" for number, node in enumerate(graph)}
+    lines = ["flowchart RL"]
+    for node in graph:
+        caption = "<br>".join(_mermaid_text(line) for line in _caption(graph, node))
+        lines.append(f'  {names[node]}["{caption}"]')
+    for source, target, relation in _edges(graph):
+        arrow = "-.->" if relation in _WEAK_RELATIONS else "-->"
+        lines.append(f"  {names[source]} {arrow}|{relation}| {names[target]}")
+    return "\n".join(lines) + "\n"
+
+
+def graphml(graph: Graph) -> str:
+    # XML cannot hold control characters, so a copy is written that has none.
+    copy: Graph = networkx.MultiDiGraph()
+    for node, attributes in graph.nodes(data=True):
+        copy.add_node(node, **{key: printable(value) for key, value in attributes.items()})
     # GraphML wants each edge's id to be unique in the file.
     for number, (source, target, relation) in enumerate(_edges(graph)):
-        clean.add_edge(source, target, key=f"e{number}", relation=relation)
-    return (
-        "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *networkx.generate_graphml(clean)])
-        + "\n"
-    )
+        copy.add_edge(source, target, key=f"e{number}", relation=relation)
+    lines = ['<?xml version="1.0" encoding="utf-8"?>', *networkx.generate_graphml(copy)]
+    return "\n".join(lines) + "\n"
 
 
-def as_json(graph: "networkx.MultiDiGraph[str]") -> str:
-    nodes = [{"id": node, **facts} for node, facts in graph.nodes(data=True)]
+def as_json(graph: Graph) -> str:
+    nodes = [{"id": node, **attributes} for node, attributes in graph.nodes(data=True)]
     edges = [
         {"source": source, "target": target, "relation": relation, "cito": _CITO.get(relation)}
         for source, target, relation in _edges(graph)
     ]
-    return (
-        json.dumps({"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}, indent=2)
-        + "\n"
-    )
+    document = {"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}
+    return json.dumps(document, indent=2) + "\n"
 
 
-WRITERS: dict[str, Callable[["networkx.MultiDiGraph[str]"], str]] = {
-    "dot": dot, "mermaid": mermaid, "graphml": graphml, "json": as_json,
-}  # fmt: skip
+# The function that writes each format, by the format's name.
+WRITERS: dict[str, Callable[[Graph], str]] = {
+    "dot": dot,
+    "mermaid": mermaid,
+    "graphml": graphml,
+    "json": as_json,
+}
+
+
+def _caption(graph: Graph, node: str) -> list[str]:
+    """The lines of text in a node: its id, its label and its marks."""
+    attributes = graph.nodes[node]
+    lines = [node]
+    if attributes["label"]:
+        lines.append(attributes["label"])
+    if attributes["marks"]:
+        lines.append(f"[{attributes['marks']}]")
+    return [printable(collapse(line)) for line in lines]
+
+
+def _edges(graph: Graph) -> list[tuple[str, str, str]]:
+    """Each edge's source, target and relation."""
+    return [(source, target, data["relation"]) for source, target, data in graph.edges(data=True)]
+
+
+def _dot_string(*lines: str) -> str:
+    escaped_lines = []
+    for line in lines:
+        escaped = re.sub(r'["\\]', r"\\\g<0>", line)
+        escaped_lines.append(escaped.replace("&", "&amp;"))
+    return '"' + "\\n".join(escaped_lines) + '"'
+
+
+def _mermaid_text(text: str) -> str:
+    """Every sign that might be syntax is written by its number."""
+    return re.sub(r"[^\w .,-]", lambda match: f"#{ord(match[0])};", text)

@@ -1,125 +1,200 @@
 """A picture of the citation graph, with time running from left to right."""
 
+import math
 from collections.abc import Callable
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
 from record.model.kinds import ROW
-from record.render.layout import Point, in_columns, lay_out
-from record.text.plain import printable
+from record.render.html import escaped, no_address
+from record.render.layout import Position, in_columns, lay_out
 from record.views.picture import Node, Picture
 
-_WIDTH, _HEIGHT, _COLUMN, _TOP, _MARGIN = 164, 38, 208, 26, 12
+# Sizes, in pixels.
+_BOX_WIDTH = 164
+_BOX_HEIGHT = 38
+_COLUMN_WIDTH = 208
+_HEADING_HEIGHT = 26
+_LEFT_MARGIN = 12
+_KEY_WIDTH = 150
+_KEY_HEIGHT = 18
+# A label with more characters than this is squeezed to fit its box.
+_LONGEST_LABEL = 23
+
+# The variables are the site's. The colours after them serve where the picture stands alone.
+_CSS = (
+    ".citations text{font:12px sans-serif;fill:var(--ink,#222)}"
+    ".citations .sub{font-size:10px;fill:var(--muted,#555)}"
+    ".citations rect{fill:var(--paper,#fff);stroke:var(--muted,#777)}"
+    ".citations .focus rect{stroke-width:2.5}"
+    ".citations .is-row rect{fill:var(--wash,#f3efe6)}"
+    ".citations .marked rect{stroke:var(--alarm,#b5473a)}"
+    ".citations path{fill:none}"
+)
 
 
-class _Line(NamedTuple):
+class _Point(NamedTuple):
+    x: float
+    y: float
+
+    def __str__(self) -> str:
+        return f"{self.x:.0f} {self.y:.0f}"
+
+
+class _LineStyle(NamedTuple):
+    # Its words in the legend.
     key: str
     relations: tuple[str, ...]
     # Colour, width and dashes, so that lines can be told apart in print too.
     stroke: str
 
 
-# Two boxes are joined by one line: the first of these that fits.
-_LINES = (
-    _Line("owns, precedes", ("owns", "precedes"), 'stroke="#3b74b8" stroke-width="2.6"'),
-    _Line(
-        "disputes, corrects",
-        ("contradicts", "disputes", "corrects", "supersedes"),
-        'stroke="#c8473a" stroke-width="1.8" stroke-dasharray="7 3"',
-    ),
-    _Line(
-        "cites, builds on", ("cites", "extends", "uses", "confirms", "supports"), 'stroke="#8a8a85"'
-    ),
-    _Line(
-        "discusses, lacks",
-        ("discusses", "related", "absent"),
-        'stroke="#8a8a85" stroke-dasharray="1.5 4"',
-    ),
+_OWNING = _LineStyle(
+    key="owns, precedes",
+    relations=("owns", "precedes"),
+    stroke='stroke="#3b74b8" stroke-width="2.6"',
 )
-_KEY_WIDTH = 150
-_CSS = (
-    ".citations text{font:12px sans-serif;fill:var(--ink,#222)}.citations .sub{font-size:10px;fill:var(--muted,#555)}"
-    ".citations rect{fill:var(--paper,#fff);stroke:var(--muted,#777)}.citations .focus rect{stroke-width:2.5}"
-    ".citations .is-row rect{fill:var(--wash,#f3efe6)}.citations .marked rect{stroke:var(--alarm,#b5473a)}"
-    ".citations path{fill:none}"
+_OPPOSING = _LineStyle(
+    key="disputes, corrects",
+    relations=("contradicts", "disputes", "corrects", "supersedes"),
+    stroke='stroke="#c8473a" stroke-width="1.8" stroke-dasharray="7 3"',
 )
+_CITING = _LineStyle(
+    key="cites, builds on",
+    relations=("cites", "extends", "uses", "confirms", "supports"),
+    stroke='stroke="#8a8a85"',
+)
+_DISCUSSING = _LineStyle(
+    key="discusses, lacks",
+    relations=("discusses", "related", "absent"),
+    stroke='stroke="#8a8a85" stroke-dasharray="1.5 4"',
+)
+# Two boxes are joined by one line, in the first of these styles that fits any of their relations.
+_LINE_STYLES = (_OWNING, _OPPOSING, _CITING, _DISCUSSING)
 
 
-def draw(picture: Picture, href: Callable[[str], str] = lambda _: "") -> str:
-    groups = in_columns(picture.nodes)
-    joined: dict[tuple[str, str], list[str]] = {}
+def draw(picture: Picture, href: Callable[[str], str] = no_address) -> str:
+    """The picture as SVG. `href` gives the address that a node links to."""
+    relations_by_edge: dict[tuple[str, str], list[str]] = {}
     for source, relation, target in picture.edges:
-        if any(relation in line.relations for line in _LINES):
-            joined.setdefault((source, target), []).append(relation)
-    layout = lay_out([[node.id for node in nodes] for _, nodes in groups], list(joined))
-    keys = [line for line in _LINES if line in map(_line_for, joined.values())]
-    width = max(len(groups) * _COLUMN + _MARGIN, 2 * _COLUMN)
-    per_line, legend_top = width // _KEY_WIDTH, _TOP + layout.height + 20
-    height = legend_top + 18 * -(-len(keys) // per_line)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height:.0f}" '
+        if relation:
+            relations_by_edge.setdefault((source, target), []).append(relation)
+    columns = in_columns(picture.nodes)
+    layout = lay_out(columns, list(relations_by_edge))
+
+    used_styles = {_style_for(relations) for relations in relations_by_edge.values()}
+    keys = [style for style in _LINE_STYLES if style in used_styles]
+    width = max(len(columns) * _COLUMN_WIDTH + _LEFT_MARGIN, 2 * _COLUMN_WIDTH)
+    keys_per_line = width // _KEY_WIDTH
+    legend_top = _HEADING_HEIGHT + layout.height + 20
+    height = legend_top + _KEY_HEIGHT * math.ceil(len(keys) / keys_per_line)
+
+    shapes = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="citations" viewBox="0 0 {width} {height}" '
         f'width="{width}" role="group" aria-label="Citation graph"><style>{_CSS}</style>'
     ]
-    for index, (heading, _) in enumerate(groups):
-        parts.append(f'<text class="sub" x="{_MARGIN + index * _COLUMN}" y="16">{heading}</text>')
-    for (source, target), relations in joined.items():
-        route, said = _route(list(map(_on_page, layout.ways[source, target]))), ", ".join(relations)
-        ends = f'data-relation="{" ".join(relations)}" data-from="{source}" data-to="{target}"'
-        title = f"<title>{source} → {target}: {said}</title>"
-        parts.append(f'<path {ends} {_line_for(relations).stroke} d="{route}">{title}</path>')
-    parts += [
-        _box(node, _on_page(layout.places[node.id]), node.id == picture.focus, href(node.id))
-        for node in picture.nodes
-    ]
-    for index, line in enumerate(keys):
-        x, y = _MARGIN + _KEY_WIDTH * (index % per_line), legend_top + 18 * (index // per_line)
-        parts.append(
-            f'<path {line.stroke} d="M{x} {y:.0f}h28"/><text class="sub" x="{x + 34}" y="{y + 3:.0f}">{line.key}</text>'
-        )
-    return "\n".join([*parts, "</svg>\n"])
+    for index, column in enumerate(columns):
+        left = _LEFT_MARGIN + index * _COLUMN_WIDTH
+        shapes.append(f'<text class="sub" x="{left}" y="16">{column.heading}</text>')
+    for (source, target), relations in relations_by_edge.items():
+        shapes.append(_arrow(source, target, relations, layout.routes[source, target]))
+    for node in picture.nodes:
+        position = layout.positions[node.id]
+        shapes.append(_box(node, position, href(node.id), is_focus=node.id == picture.focus))
+    shapes += _legend(keys, keys_per_line, legend_top)
+    shapes.append("</svg>\n")
+    return "\n".join(shapes)
 
 
-def _on_page(point: Point) -> Point:
-    return _MARGIN + point[0] * _COLUMN + _WIDTH / 2, _TOP + point[1]
+def _style_for(relations: list[str]) -> _LineStyle:
+    for style in _LINE_STYLES:
+        if any(relation in style.relations for relation in relations):
+            return style
+    # A relation that no style names is still a kind of citation.
+    return _CITING
 
 
-def _route(points: list[Point]) -> str:
-    """From box to box, level through each column between, and ending in an arrowhead."""
-    (x0, y0), (x1, y1), half = points[0], points[-1], _WIDTH / 2
-    if x0 == x1:
-        edge = x0 + half
-        return f"M{edge:.0f} {y0:.0f}C{edge + 30:.0f} {y0:.0f} {edge + 30:.0f} {y1:.0f} {edge:.0f} {y1:.0f}m7 -4l-7 4l7 4"
-    way = 1 if x1 > x0 else -1
-    path = f"M{x0 + way * half:.0f} {y0:.0f}"
-    for (xa, ya), (xb, yb) in pairwise(points):
-        middle = (xa + xb) / 2
-        path += f"H{xa + way * half:.0f}C{middle:.0f} {ya:.0f} {middle:.0f} {yb:.0f} {xb - way * half:.0f} {yb:.0f}"
-    return f"{path}m{-7 * way} -4l{7 * way} 4l{-7 * way} 4"
+def _centre(position: Position) -> _Point:
+    x = _LEFT_MARGIN + position.column * _COLUMN_WIDTH + _BOX_WIDTH / 2
+    return _Point(x, _HEADING_HEIGHT + position.y)
 
 
-def _line_for(relations: list[str]) -> _Line:
-    return next(line for line in _LINES if set(relations) & set(line.relations))
+def _arrow(source: str, target: str, relations: list[str], route: list[Position]) -> str:
+    points = [_centre(position) for position in route]
+    if route[0].column == route[-1].column:
+        path = _path_within_a_column(points[0], points[-1])
+    else:
+        path = _path_across_columns(points)
+    data = f'data-relation="{" ".join(relations)}" data-from="{source}" data-to="{target}"'
+    title = f"<title>{source} → {target}: {', '.join(relations)}</title>"
+    return f'<path {data} {_style_for(relations).stroke} d="{path}">{title}</path>'
 
 
-def _box(node: Node, centre: Point, is_focus: bool, address: str) -> str:
-    x, y = centre[0] - _WIDTH / 2, centre[1] - _HEIGHT / 2
-    classes = " ".join(
-        [
-            "node",
-            *["focus"] * is_focus,
-            *["is-row"] * ROW.names(node.id),
-            *["marked"] * bool(node.marks),
-        ]
-    )
+def _path_within_a_column(source: _Point, target: _Point) -> str:
+    """A loop that leaves one box's right side and comes back to the other's."""
+    side = source.x + _BOX_WIDTH / 2
+    bulge = side + 30
+    curve = f"C{_Point(bulge, source.y)} {_Point(bulge, target.y)} {_Point(side, target.y)}"
+    return f"M{_Point(side, source.y)}{curve}{_arrowhead(direction=-1)}"
+
+
+def _path_across_columns(points: list[_Point]) -> str:
+    """A line that runs level through each column, and curves in the gaps between them."""
+    direction = 1 if points[-1].x > points[0].x else -1
+    to_side = direction * _BOX_WIDTH / 2
+    path = f"M{_Point(points[0].x + to_side, points[0].y)}"
+    for start, end in pairwise(points):
+        middle = (start.x + end.x) / 2
+        path += f"H{start.x + to_side:.0f}"
+        path += f"C{_Point(middle, start.y)} {_Point(middle, end.y)} "
+        path += str(_Point(end.x - to_side, end.y))
+    return path + _arrowhead(direction)
+
+
+def _arrowhead(direction: int) -> str:
+    """It points right for 1, and left for -1."""
+    length = 7 * direction
+    return f"m{-length} -4l{length} 4l{-length} 4"
+
+
+def _box(node: Node, position: Position, address: str, *, is_focus: bool) -> str:
+    classes = ["node"]
+    if is_focus:
+        classes.append("focus")
+    if ROW.names(node.id):
+        classes.append("is-row")
+    if node.marks:
+        classes.append("marked")
+    attributes = f'class="{" ".join(classes)}" data-id="{node.id}"'
+    content = _box_content(node, _centre(position))
+    if address:
+        return f'<a href="{escape(address)}" {attributes}>{content}</a>'
+    return f"<g {attributes}>{content}</g>"
+
+
+def _box_content(node: Node, centre: _Point) -> str:
+    left = centre.x - _BOX_WIDTH / 2
+    top = centre.y - _BOX_HEIGHT / 2
     label = node.label or node.id
-    squeeze = (
-        f' textLength="{_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"' if len(label) > 23 else ""
-    )
-    tag, link = ("a", f' href="{escape(address)}"') if address else ("g", "")
+    squeeze = ""
+    if len(label) > _LONGEST_LABEL:
+        squeeze = f' textLength="{_BOX_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"'
+    details = " · ".join([node.id[:26], *node.marks])
     return (
-        f'<{tag}{link} class="{classes}" data-id="{node.id}"><title>{escape(printable(node.title or node.id))}</title>'
-        f'<rect x="{x:.0f}" y="{y:.0f}" width="{_WIDTH}" height="{_HEIGHT}" rx="3"/>'
-        f'<text x="{x + 7:.0f}" y="{y + 16:.0f}"{squeeze}>{escape(printable(label))}</text>'
-        f'<text class="sub" x="{x + 7:.0f}" y="{y + 30:.0f}">{" · ".join([node.id[:26], *node.marks])}</text></{tag}>'
+        f"<title>{escaped(node.title or node.id)}</title>"
+        f'<rect x="{left:.0f}" y="{top:.0f}" width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="3"/>'
+        f'<text x="{left + 7:.0f}" y="{top + 16:.0f}"{squeeze}>{escaped(label)}</text>'
+        f'<text class="sub" x="{left + 7:.0f}" y="{top + 30:.0f}">{details}</text>'
     )
+
+
+def _legend(styles: list[_LineStyle], per_line: int, top: int) -> list[str]:
+    keys = []
+    for index, style in enumerate(styles):
+        line, column = divmod(index, per_line)
+        x = _LEFT_MARGIN + _KEY_WIDTH * column
+        y = top + _KEY_HEIGHT * line
+        sample = f'<path {style.stroke} d="M{x} {y}h28"/>'
+        keys.append(f'{sample}<text class="sub" x="{x + 34}" y="{y + 3}">{style.key}</text>')
+    return keys

@@ -12,6 +12,7 @@ from typing import Any
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
@@ -198,6 +199,7 @@ def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
     filters: dict[str, Callable[..., Any]] = {
         "typeset": writer.title,
         "wrap": wrap,
+        "one_line": _on_one_line,
         "columns": columns,
         "csv": csv_line,
         "json": as_json,
@@ -214,6 +216,11 @@ def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
         if hasattr(writer, name):
             filters[name] = getattr(writer, name)
     return filters
+
+
+def _on_one_line(markup: str) -> Markup:
+    """For `{% filter one_line %}`, which lets a template's own long paragraph be wrapped."""
+    return Markup(" ").join(escape(markup).split())
 
 
 def as_json(value: Any) -> str:

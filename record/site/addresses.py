@@ -8,11 +8,8 @@ from record.site.pages import Pages, Unit
 
 
 def address_units(pages: Pages) -> Iterator[Unit]:
-    yield Unit("404", lambda: pages.page("404", "missing", "No such page"))
+    yield Unit("404", partial(pages.page, "404", "missing", "No such page"))
     for outline in pages.record.having(holding, ALIASES):
         for alias in outline.aliases:
-            yield Unit(
-                alias,
-                partial(pages.page, alias, "moved", alias, old=alias, new=outline.id),
-                outline.id,
-            )
+            make = partial(pages.page, alias, "moved", title=alias, old=alias, new=outline.id)
+            yield Unit(alias, make, given=outline.id)

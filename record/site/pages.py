@@ -13,25 +13,29 @@ from markupsafe import Markup
 
 from record.engine.snapshot import Snapshot
 from record.model.kinds import ENTRY_KINDS, EntryKind
-from record.render.html import HtmlWriter, plain_html
+from record.render.html import PAGE_BREAK, HtmlWriter, plain_html
 from record.render.templates import Templates
 from record.site.pasts import Pasts
 from record.site.privacy import public
 from record.text.plain import as_text, collapse, fold
 
+# The text of some files, by their paths within the site.
 Files = dict[str, str]
-_PART_BYTES, _MAY_SPLIT = 200_000, "<!--more-->"
+
+# A page whose body has more bytes than this is split into parts.
+_MOST_BYTES = 200_000
+# The id of an element, which a link may lead to.
 _ANCHOR = re.compile(r' id="([^"]+)"')
 
 
 class Unit(NamedTuple):
-    """Some files that are made together. They are made again when `given` changes, or anything that `make` read."""
+    """Files that are made together, and made again when `given` or what `make` read changes."""
 
     name: str
     make: Callable[[], Files]
     # Whatever `make` is handed, and does not itself read from the record.
     given: object = None
-    # What of its files other units use.
+    # Picks out the part of its files that other units are made from.
     seal: Callable[[Files], object] | None = None
 
 
@@ -40,26 +44,31 @@ def digest(value: object) -> str:
 
 
 def tag_key(tag: str) -> str:
+    """Tags that differ only in case, accents or spacing have one key, and so one page."""
     return fold(collapse(public(tag)))
 
 
 def tag_stem(tag: str) -> str:
-    readable = "-".join(re.findall("[a-z0-9]+", anyascii(tag_key(tag)).lower()))[:40]
-    return f"tag-{readable}-{zlib.crc32(tag_key(tag).encode()):08x}"
+    """The name of a tag's page. The checksum keeps apart tags that read alike in ASCII."""
+    key = tag_key(tag)
+    words = re.findall("[a-z0-9]+", anyascii(key).lower())
+    readable = "-".join(words)[:40]
+    return f"tag-{readable}-{zlib.crc32(key.encode()):08x}"
 
 
 def own_kinds(record: Snapshot) -> list[EntryKind]:
+    """The kinds of entry that record.yaml adds."""
     return [kind for kind in record.registry.kinds if kind not in ENTRY_KINDS]
 
 
 def kind_stem(kind: EntryKind) -> str:
-    """No id has an underscore, even where a file system ignores case."""
+    """The name of a kind's list. No id has an underscore, so no entry's page can clash with it."""
     return f"kind_{kind.name}"
 
 
 @lru_cache(maxsize=2048)
-def _plain(text: str) -> Markup:
-    """Headings, labels and the site's title recur on page after page."""
+def _public_plain_html(text: str) -> Markup:
+    """This is cached because headings, labels and the site's title recur on page after page."""
     return plain_html(public(text))
 
 
@@ -67,7 +76,9 @@ class SiteWriter(HtmlWriter):
     """Every way in which a user's text reaches a page goes through `public`."""
 
     def plain(self, value: Any) -> Markup:
-        return _plain(value if type(value) is str else as_text(value))
+        if type(value) is not str:
+            value = as_text(value)
+        return _public_plain_html(value)
 
     def prose(self, text: str, owner: str = "") -> Markup:
         return super().prose(public(text), owner)
@@ -76,7 +87,9 @@ class SiteWriter(HtmlWriter):
         return super().title(public(text), owner)
 
     def ref(self, ref: str, text: str | None = None) -> Markup:
-        return super().ref(ref, text and public(text))
+        if text:
+            text = public(text)
+        return super().ref(ref, text)
 
     def label(self, ref: str) -> str:
         return public(super().label(ref))
@@ -88,10 +101,13 @@ class SiteWriter(HtmlWriter):
         return super().difference(public(as_text(was)), public(as_text(now)))
 
     def tag(self, tag: str) -> Markup:
-        return Markup(f'<a href="{tag_stem(tag)}.html">{self.plain(tag) or "(blank)"}</a>')
+        text = self.plain(tag) or "(blank)"
+        return Markup(f'<a href="{tag_stem(tag)}.html">{text}</a>')
 
 
 class Pages:
+    """What every page of one site is made with."""
+
     def __init__(self, record: Snapshot) -> None:
         self.record = record
         self.pasts = Pasts(record)
@@ -102,51 +118,70 @@ class Pages:
         return Templates(self.writer)
 
     def href(self, ref: str) -> str:
-        found = self.record.resolve(ref) or ""
-        entry, dot, _ = found.partition(".")
-        return found and f"{entry}.html" + (
-            f"#{found if found.isascii() else quote(found)}" if dot else ""
-        )
+        """The address of an entry, item or section, or nothing if the site does not hold it."""
+        resolved = self.record.resolve(ref)
+        if not resolved:
+            return ""
+        entry, _, name = resolved.partition(".")
+        if not name:
+            return f"{entry}.html"
+        anchor = resolved if resolved.isascii() else quote(resolved)
+        return f"{entry}.html#{anchor}"
 
     def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
+        """`stem.html`, filled from `site/template.html.j2` and framed, with any later parts."""
         body = self.templates.render(f"site/{template}.html", title=title, **values)
-        # The map is sorted and filtered as a whole.
-        texts = _in_parts(body) if stem != "index" else [body.replace(_MAY_SPLIT, "")]
-        files = [f"{stem}.html", *(f"{stem}~{number}.html" for number in range(2, len(texts) + 1))]
-        # Links from elsewhere lead to the first part, which passes them on.
-        moved = [
-            (Markup(anchor), file)
-            for text, file in zip(texts[1:], files[1:], strict=True)
-            for anchor in _ANCHOR.findall(text)
-        ]
-        frame = {
-            "site": {"title": self.record.settings.title, "as_of": self.record.as_of},
-            "kinds": [(kind_stem(kind), kind.name.capitalize()) for kind in own_kinds(self.record)],
-            "stem": stem,
-            "files": files,
-        }
-        return {
-            file: self.templates.render(
+        # The map is never split, since it is sorted and filtered as a whole.
+        if stem == "index" or _size(body) <= _MOST_BYTES:
+            parts = {f"{stem}.html": body.replace(PAGE_BREAK, "")}
+        else:
+            parts = _split(stem, body)
+
+        kinds = [(kind_stem(kind), kind.name.capitalize()) for kind in own_kinds(self.record)]
+        files = {}
+        for number, (file, part) in enumerate(parts.items(), start=1):
+            files[file] = self.templates.render(
                 "site/page.html",
-                **frame,
+                site={"title": self.record.settings.title, "as_of": self.record.as_of},
+                kinds=kinds,
+                stem=stem,
+                files=list(parts),
                 title=title,
                 day=values.get("day"),
-                body=Markup(text),
+                body=Markup(part),
                 number=number,
-                moved=moved * (number == 1),
+                # Links from elsewhere lead to the first part, which passes them on.
+                moved=_anchors_of_later_parts(parts) if number == 1 else [],
             )
-            for number, (file, text) in enumerate(zip(files, texts, strict=True), 1)
-        }
+        return files
 
 
-def _in_parts(body: str) -> list[str]:
-    if len(body.encode(errors="replace")) <= _PART_BYTES:
-        return [body.replace(_MAY_SPLIT, "")]
-    parts, size = [list[str]()], 0
-    for block in body.split(_MAY_SPLIT):
-        size += (length := len(block.encode(errors="replace")))
-        if size > _PART_BYTES and parts[-1] and block.strip():
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _split(stem: str, body: str) -> Files:
+    """The body of each part of a long page, cut where its template allows."""
+    parts: list[list[str]] = [[]]
+    size = 0
+    for block in body.split(PAGE_BREAK):
+        block_size = _size(block)
+        if size + block_size > _MOST_BYTES and parts[-1] and block.strip():
             parts.append([])
-            size = length
+            size = 0
         parts[-1].append(block)
-    return ["".join(part) for part in parts]
+        size += block_size
+
+    files = {f"{stem}.html": "".join(parts[0])}
+    for number, blocks in enumerate(parts[1:], start=2):
+        files[f"{stem}~{number}.html"] = "".join(blocks)
+    return files
+
+
+def _anchors_of_later_parts(parts: Files) -> list[tuple[Markup, str]]:
+    """Each anchor that is not in the first part, with the file that holds it."""
+    anchors = []
+    for file in list(parts)[1:]:
+        for anchor in _ANCHOR.findall(parts[file]):
+            anchors.append((Markup(anchor), file))
+    return anchors

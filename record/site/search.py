@@ -1,7 +1,9 @@
-"""The text that search and previews load.
+"""The text that the site's search and previews load.
 
-Entries are dealt into shards by their ids, so one changed note rewrites one shard. Each shard has a Bloom filter of
-its words' starts, and the filters are cut crosswise into slices: one slice tells which shards may hold a word.
+Entries are dealt into *shards* by their ids, so one changed note rewrites one shard. Each shard
+has a Bloom filter of the starts of its words. The filters are cut crosswise into *slices*, and
+all the bits for one start lie in one slice, so loading that slice tells which shards may hold
+a word. templates/site/search.js reads all this, and must agree with it.
 """
 
 import base64
@@ -10,6 +12,7 @@ import zlib
 from array import array
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from record.analysis.marks import marks
 from record.engine.snapshot import Snapshot
@@ -19,113 +22,176 @@ from record.site.pages import Files, Unit
 from record.site.privacy import public
 from record.text.plain import words
 
-_ENTRIES_A_SHARD = 16
+# There are enough shards that the average one holds at most this many entries.
+_ENTRIES_PER_SHARD = 16
+# The size of a shard's filter. Each slice of it is a whole number of base64 groups.
 _FILTER_BITS = 6144 * 8
-_ONE = ord("1")
-_WORDS_REMEMBERED = 50_000
+# There are as many slices as shards, up to this many.
 _MOST_SLICES = 128
-_LENGTHS = (3, 5, 8)
+# The lengths, in characters, of the starts of a word that go into a filter.
+_START_LENGTHS = (3, 5, 8)
+# How many bits each start sets.
+_BITS_PER_START = 3
+# How many words' bits are cached. The same words recur in shard after shard.
+_CACHED_WORDS = 50_000
+# A shard's file starts with a comment that holds its filter.
+_COMMENT_START = "// "
+
+
+class _Passage(NamedTuple):
+    """What one search result or preview shows. The scripts read it as an array."""
+
+    id: str
+    # Such as "claim, stale".
+    kind_and_marks: str
+    title: str
+    text: str
+    # Each name by which it can be looked up exactly, one to a line.
+    names: str
 
 
 class Shards:
     def __init__(self, record: Snapshot) -> None:
         self.record = record
-        self._bits_of_typed = lru_cache(_WORDS_REMEMBERED)(self._bits_of_each_word)
-        self._bits_of_word = lru_cache(_WORDS_REMEMBERED)(self._bits)
-        count = 1 << (max(0, len(record.outlines) - 1) // _ENTRIES_A_SHARD).bit_length()
+        count = _shard_count(len(record.outlines))
         self.slices = min(count, _MOST_SLICES)
+        # The ids of each shard's entries.
         self.members: list[list[str]] = [[] for _ in range(count)]
         for name in sorted(record.outlines):
             self.members[zlib.crc32(name.encode()) % count].append(name)
+        self._filter_maker = _FilterMaker(self.slices)
 
     def names(self) -> list[str]:
+        """The names of the shards' units."""
         return [f"search/{number}" for number in range(len(self.members))]
 
     def unit(self, number: int) -> Unit:
-        return Unit(
-            f"search/{number}",
-            partial(self._shard, number),
-            (self.slices, self.members[number]),
-            _filter_in,
-        )
+        make = partial(self._shard_file, number)
+        given = (self.slices, self.members[number])
+        return Unit(f"search/{number}", make, given, _first_lines)
 
     def unit_called(self, name: str) -> Unit | None:
-        return self.unit(self.names().index(name)) if name in self.names() else None
+        names = self.names()
+        if name not in names:
+            return None
+        return self.unit(names.index(name))
 
-    def filters(self, first_line: Callable[[str], str], seals: list[str]) -> Unit:
-        def make() -> Files:
-            whole = [first_line(f"search/{number}.js")[3:-1] for number in range(len(self.members))]
-            # Each slice of a filter is a whole number of base64 groups, so the text can be cut as it is.
-            width = len(whole[0]) // self.slices
-            cuts = {
-                f"slice-{at}": [one[at * width : (at + 1) * width] for one in whole]
-                for at in range(self.slices)
-            }
-            index = {"shards": len(whole), "slices": self.slices, "lengths": _LENGTHS}
-            return {
-                f"search/{name}.js": script(name, value)
-                for name, value in {**cuts, "index": index}.items()
-            }
+    def filters(self, first_line: Callable[[str], str], digests: list[str]) -> Unit:
+        """The unit that cuts the slices, from shards that have been written already.
 
-        return Unit("search/filters", make, seals)
+        `first_line` reads that of one of the site's files. `digests` are of the shards' filters.
+        """
+        return Unit("search/filters", partial(self._slice_files, first_line), given=digests)
 
-    def _shard(self, number: int) -> Files:
-        found, record = [], self.record
+    def _shard_file(self, number: int) -> Files:
+        shard: list[_Passage] = []
         for name in self.members[number]:
-            label, names = record.label(name), names_of_an_entry(record, name)
-            for ref, title, body in passages(record.entry(name)):
-                text = public(body.replace("**", "").replace("\n", " "))
-                found.append(
-                    (
-                        ref,
-                        ", ".join([record.kind_name(ref), *marks(record, ref)]),
-                        public(_readable(title or label)),
-                        text,
-                        public("\n".join(names) if ref == name else ref),
-                    )
-                )
-        bloom = self._filter(" ".join([text for passage in found for text in passage]))
-        return {f"search/{number}.js": f"// {bloom}\n{script(str(number), found)}"}
+            shard += _passages_of(self.record, name)
+        all_text = " ".join(" ".join(passage) for passage in shard)
+        comment = _COMMENT_START + self._filter_maker.filter_of(all_text)
+        return {f"search/{number}.js": f"{comment}\n{data_script(str(number), shard)}"}
 
-    def _filter(self, text: str) -> str:
+    def _slice_files(self, first_line: Callable[[str], str]) -> Files:
+        filters = []
+        for name in self.names():
+            comment = first_line(f"{name}.js")
+            filters.append(comment.removeprefix(_COMMENT_START).removesuffix("\n"))
+        width = len(filters[0]) // self.slices
+        files = {}
+        for number in range(self.slices):
+            start = number * width
+            pieces = [whole[start : start + width] for whole in filters]
+            files[f"search/slice-{number}.js"] = data_script(f"slice-{number}", pieces)
+        index = {"shards": len(filters), "slices": self.slices, "lengths": _START_LENGTHS}
+        files["search/index.js"] = data_script("index", index)
+        return files
+
+
+class _FilterMaker:
+    """Makes Bloom filters. The numbers of bits are passed as packed bytes, which join quickly."""
+
+    def __init__(self, slices: int) -> None:
+        self._slices = slices
+        self._cached_bits_of_chunk = lru_cache(_CACHED_WORDS)(self._bits_of_chunk)
+        self._cached_bits_of_word = lru_cache(_CACHED_WORDS)(self._bits_of_word)
+
+    def filter_of(self, text: str) -> str:
+        """The filter of a text's words, in base64."""
+        chunks = set(text.split())
+        packed = b"".join(map(self._cached_bits_of_chunk, chunks))
+        # Writing binary digits and converting them once is quicker than setting each bit.
         digits = bytearray(b"0" * _FILTER_BITS)
-        for bit in array("H", b"".join(map(self._bits_of_typed, set(text.split())))):
-            digits[bit] = _ONE
-        return base64.b64encode(int(digits[::-1], 2).to_bytes(_FILTER_BITS // 8, "little")).decode()
+        set_digit = ord("1")
+        for bit in array("H", packed):
+            digits[bit] = set_digit
+        digits.reverse()
+        content = int(digits, 2).to_bytes(_FILTER_BITS // 8, "little")
+        return base64.b64encode(content).decode()
 
-    def _bits_of_each_word(self, typed: str) -> bytes:
-        """Of what stands between two spaces."""
-        return b"".join(map(self._bits_of_word, words(typed)))
+    def _bits_of_chunk(self, chunk: str) -> bytes:
+        """A chunk is what stands between two spaces, and may hold several words."""
+        return b"".join(map(self._cached_bits_of_word, words(chunk)))
 
-    def _bits(self, word: str) -> bytes:
-        """The numbers of those that its starts set."""
-        bits, size = array("H"), _FILTER_BITS // self.slices
-        for start in (word[:length] for length in _LENGTHS if len(word) >= length):
-            code = zlib.crc32(start.encode())
-            at, first, step = code % self.slices * size, code >> 7, code >> 19
-            bits.extend(
-                (at + first % size, at + (first + step) % size, at + (first + 2 * step) % size)
-            )
+    def _bits_of_word(self, word: str) -> bytes:
+        bits = array("H")
+        slice_bits = _FILTER_BITS // self._slices
+        for length in _START_LENGTHS:
+            if len(word) < length:
+                break
+            # One checksum chooses the slice, the first bit within it, and the step to the next.
+            checksum = zlib.crc32(word[:length].encode())
+            slice_start = checksum % self._slices * slice_bits
+            first = checksum >> 7
+            step = checksum >> 19
+            for index in range(_BITS_PER_START):
+                bits.append(slice_start + (first + index * step) % slice_bits)
         return bits.tobytes()
 
 
 def is_cut_from_the_shards(file: str) -> bool:
+    """Whether a file of the site can be made only after every shard."""
     return file.startswith(("search/slice-", "search/index."))
 
 
-def _filter_in(files: Files) -> list[str]:
+def data_script(name: str, value: object) -> str:
+    """A script that hands a value to the page, since one opened from a file may fetch no JSON."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    without_tags = text.replace("<", "\\u003c")
+    return f'recordData("{name}",{without_tags});\n'
+
+
+def _shard_count(entry_count: int) -> int:
+    """It is a power of two, so that a growing record seldom deals its entries anew."""
+    count = 1
+    while count * _ENTRIES_PER_SHARD < entry_count:
+        count *= 2
+    return count
+
+
+def _passages_of(record: Snapshot, entry: str) -> list[_Passage]:
+    label = record.label(entry)
+    entry_names = "\n".join(names_of_an_entry(record, entry))
+    shown = []
+    for ref, title, body in passages(record.entry(entry)):
+        passage = _Passage(
+            id=ref,
+            kind_and_marks=", ".join([record.kind_name(ref), *marks(record, ref)]),
+            title=public(_without_tex(title or label)),
+            text=public(body.replace("**", "").replace("\n", " ")),
+            names=public(entry_names if ref == entry else ref),
+        )
+        shown.append(passage)
+    return shown
+
+
+def _first_lines(files: Files) -> list[str]:
     return [text.partition("\n")[0] for text in files.values()]
 
 
-def _readable(title: str) -> str:
+def _without_tex(title: str) -> str:
     """A preview is plain text, so a title's formulas are given in Unicode signs."""
     if "$" not in title:
         return title
     from record.formats.texcodec import with_formulas_as_text
 
     return with_formulas_as_text(title)
-
-
-def script(name: str, value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    return f'recordData("{name}",{text});\n'

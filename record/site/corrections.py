@@ -1,0 +1,80 @@
+"""The site's list of corrections, and their Atom feed."""
+
+import uuid
+from functools import partial
+from typing import Any
+
+from record.analysis.rowhistory import all_changes, change_date, row_changes
+from record.engine.snapshot import Snapshot
+from record.engine.tables import table
+from record.model import ids
+from record.model.kinds import ROW
+from record.model.terms import prefix
+from record.site.pages import Files, Pages, Unit
+from record.site.paging import PagedList
+from record.site.privacy import public_change
+from record.views.changes import change_view, shown_changes
+
+# The feed's path within the site.
+_FEED_FILE = "corrections.xml"
+# How many of the latest changes the feed holds.
+_FEED_LENGTH = 50
+# Atom wants a date even of a feed that has no entries.
+_NEVER_UPDATED = "1970-01-01"
+
+
+def correction_units(pages: Pages, first_day: str) -> list[Unit]:
+    """`first_day` is when the oldest entry was filed, which gives the feed a lasting id."""
+    record = pages.record
+    newest_first = shown_changes(record, all_changes(record))[::-1]
+    corrections = PagedList(
+        stem="corrections",
+        template="corrections",
+        kicker="What changed, and why",
+        title="Corrections",
+        keys=newest_first,
+        page_size=100,
+        line_view=partial(_change_line, record),
+        grows_at_start=True,
+    )
+    latest = newest_first[:_FEED_LENGTH]
+    feed = Unit(_FEED_FILE, partial(_feed, pages, latest, first_day), given=(latest, first_day))
+    return [*corrections.units(pages), feed]
+
+
+@table(bool, among=(prefix, ROW.prefix))
+def rows_by_change(record: Snapshot, row: str) -> dict[str, bool]:
+    """Under each change, the rows whose history holds it."""
+    return dict.fromkeys(row_changes(record, row), True)
+
+
+def _change_line(record: Snapshot, ref: str) -> dict[str, Any]:
+    change = public_change(record, change_view(record, ref))
+    return {**change, "about": record.label(ref), "rows": list(rows_by_change.at(record, ref))}
+
+
+def _feed(pages: Pages, refs: list[str], first_day: str) -> Files:
+    record = pages.record
+    changes = []
+    for ref in refs:
+        line = _change_line(record, ref)
+        changes.append(line | {"urn": _urn_of_change(record, ref), "link": pages.href(ref)})
+    feed = pages.templates.render(
+        "site/feed.xml",
+        title=record.settings.title,
+        urn=_urn(first_day),
+        updated=changes[0]["date"] if changes else _NEVER_UPDATED,
+        changes=changes,
+    )
+    return {_FEED_FILE: feed}
+
+
+def _urn_of_change(record: Snapshot, ref: str) -> str:
+    """It is made from the entry's first id and day, which neither a rename nor a title changes."""
+    outline = record.outlines[ids.entry_of(ref)]
+    first_id = outline.aliases[0] if outline.aliases else outline.id
+    return _urn(f"{first_id} {outline.date} {ids.name_of(ref)} {change_date(record, ref)}")
+
+
+def _urn(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"litrecord:{name}").urn
