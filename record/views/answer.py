@@ -13,8 +13,7 @@ from record.model import ids
 from record.model.dates import wholly_later
 from record.model.outline import ClaimOutline
 from record.model.vocabulary import READ_DEPTHS, STRENGTHS
-from record.rules.allowances import is_reported
-from record.rules.audit import audit_row
+from record.rules.run import audit_of_row
 from record.text.plain import count
 from record.views.contract import AnswerView, ChartView, ColumnView, PartAnswerView, Sentence
 from record.views.sentences import Piece, id_phrase, list_of_works, listed, sentence
@@ -197,8 +196,8 @@ def _what_is_left(row: str, columns: list[ColumnView]) -> Sentence:
 
 def _verdict_conflicts(record: Snapshot, row: str) -> list[Sentence]:
     sentences = []
-    for fault in audit_row(record, row):
-        if fault.rule == "verdict-conflict" and is_reported(record, fault):
+    for fault in audit_of_row(record, row):
+        if fault.rule == "verdict-conflict":
             subject = id_phrase(fault.id)
             sentences.append(sentence("The evidence disagrees with the verdict on ", subject, "."))
     return sentences

@@ -2,9 +2,8 @@
 
 from record.engine.snapshot import Snapshot
 from record.model.items import Claim
-from record.papers.pages import page_label
+from record.papers.pages import open_paper, page_label, path_of_paper
 from record.papers.quotation import Paper
-from record.rules.quotes import open_paper, path_of_paper
 from record.views.contract import QuotationView
 
 
@@ -17,11 +16,11 @@ def quotation_view(record: Snapshot, claim: str) -> QuotationView | None:
     file = record.work(work).file if work else ""
     if not file:
         return _not_checked(file, f"{work or 'its work'} has no `file`")
-    paper = open_paper(record, file)
+    path = path_of_paper(record.root, file)
+    paper = open_paper(path, record.cache)
     if not isinstance(paper, Paper):
         return _not_checked(file, reason=paper)
 
-    path = path_of_paper(record, file)
     page_number = paper.page_of(quote)
     if page_number:
         page = page_label(path, page_number)

@@ -14,13 +14,9 @@ from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
-from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, ROW, item_kind
+from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, item_kind
 from record.model.outlining import review_outline
-from record.rules.allowances import is_reported
-from record.rules.audit import audit_row
-from record.rules.contributors import unchecked_evidence
-from record.rules.ownkinds import retired_sources_of
-from record.rules.stale import stale_in
+from record.rules.run import faults_of_entry
 from record.views.changes import change_view, shown_changes
 from record.views.contract import (
     BacklinkView,
@@ -190,11 +186,8 @@ def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView
 
 
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:
-    faults = [*stale_in(record, name), *(audit_row(record, name) if ROW.names(name) else ())]
-    faults += retired_sources_of(record, name)
-    faults += unchecked_evidence(record, name) if ROW.names(name) else ()
+    """What `validate` reports of an entry's standing, such as that it is stale."""
     return [
         FindingView(rule=fault.rule, id=fault.id, message=fault.message, cause=fault.cause)
-        for fault in faults
-        if is_reported(record, fault)
+        for fault in faults_of_entry(record, name)
     ]
