@@ -91,11 +91,6 @@ def finding_at(
     )
 
 
-def with_command(message: str, command: str) -> str:
-    """For a command that changes nothing. One that does is a `Fix`, and goes to `with_fix`."""
-    return f"{message}; run: {command}"
-
-
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     def position(finding: Finding) -> tuple[str, int, int, str, str]:
         return finding.path, finding.line, finding.column, finding.rule, finding.message

@@ -7,8 +7,6 @@ FORMAT = 1
 STATUSES = ("active", "unreachable", "rejected")
 # What a publisher may say of a work afterwards.
 NOTICE_KINDS = ("retraction", "concern", "erratum", "reinstatement")
-# The notices that make what depends on the work stale.
-CHALLENGING_NOTICES = ("retraction", "concern")
 # How much of a work a reading covered, from least to most.
 DEPTHS = ("abstract", "skim", "partial", "full")
 # The depths at which a work counts as read.
@@ -23,8 +21,6 @@ PRIOR_ART_ROLES = ("owns", "precedes")
 VERDICTS = ("known", "synthesis", "narrow", "novel", "refuted", "open")
 # Why a text may be corrected.
 CORRECTION_KINDS = ("error", "update", "withdrawal", "clarification", "wording")
-# The corrections that make what depends on their target stale.
-CHALLENGING_KINDS = ("error", "update", "withdrawal")
 # What a field that record.yaml declares may hold.
 FIELD_TYPES = ("text", "prose", "date", "number", "flag")
 # What record.yaml may make of a rule.

@@ -6,7 +6,6 @@ from record.analysis.standing import is_evidence
 from record.analysis.tocheck import unchecked_beneath
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.findings import with_command
 from record.model.fixes import Fix
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import MOSS, RESTS_ON_CLAIM, Example, claim, files, note, row, settings
@@ -39,7 +38,7 @@ UNCHECKED_EVIDENCE = declare(
 
 
 @check(Scope.ROW, UNCHECKED_EVIDENCE, shown_last=True)
-def unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
+def _unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
     if not record.settings.has_agents or not is_evidence(record, row_id):
         return
     unchecked = unchecked_beneath(record, row_id)
@@ -55,7 +54,7 @@ def unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
     yield Fault(
         UNCHECKED_EVIDENCE.name,
         row_id,
-        with_command(problem, "record next --unchecked"),
+        f"{problem}; run: record next --unchecked",
         subjects=(*unchecked, *entries),
         items=tuple(unchecked),
         fixes=(Fix("SignOff", f"Sign off {named}, once checked", {"targets": list(unchecked)}),),

@@ -35,11 +35,11 @@ RETIRED_SOURCE = declare(
 )
 
 
-def retired_sources_of(record: Snapshot, entry: str) -> Iterable[Fault]:
+def _retired_sources_of(record: Snapshot, entry: str) -> Iterable[Fault]:
     return on_retired.at(record, entry).values()
 
 
-@check(Scope.RETIRED, RETIRED_SOURCE, against_entry=retired_sources_of)
+@check(Scope.RETIRED, RETIRED_SOURCE, against_entry=_retired_sources_of)
 def _resting_on_retired(record: Snapshot, retired: str) -> Iterator[Fault]:
     outline = record.outlines[retired]
     if outline.draft:

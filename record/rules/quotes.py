@@ -11,6 +11,7 @@ from record.engine.tables import table
 from record.model.entries import Note
 from record.model.fixes import PATH, TEXT, Fix, with_fix
 from record.model.terms import QUOTES, holding
+from record.papers.paths import path_of_paper
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import Example, claim, files, note, work
 from record.rules.fault import Fault
@@ -61,13 +62,14 @@ def _missed_quotations(record: Snapshot, _: None) -> Iterator[Fault]:
     cached = record.cache.read(_CACHE_NAME, dict[str, list[_Miss]]) or {}
     to_cache = {}
     for file, notes in notes_by_file.items():
-        paper_signature = _signature_of(path_of_paper(record, file))
+        path = path_of_paper(record.root, file)
+        paper_signature = _signature_of(path)
         paper = None
         for note_id, work_id in notes.items():
             key = f"{record.by_id[note_id].digest} {record.as_of} {file} {paper_signature}"
             misses = cached.get(key)
             if misses is None:
-                paper = paper or open_paper(record, file)
+                paper = paper or _open(record, path)
                 misses = _misses(record.get(Note, note_id), file, paper)
             if paper_signature:
                 to_cache[key] = misses
@@ -88,17 +90,12 @@ def quoting(record: Snapshot, note_id: str) -> dict[str, str]:
     return {record.work(work_id).file: work_id}
 
 
-def path_of_paper(record: Snapshot, file: str) -> Path:
-    from record.papers import pages
-
-    return pages.path_of_paper(record.root, file)
-
-
-def open_paper(record: Snapshot, file: str) -> "Paper | str":
+def _open(record: Snapshot, path: Path) -> "Paper | str":
     """The paper, or why it cannot be searched."""
-    from record.papers import pages
+    # The hook usually finds every result cached, and need not load the matching of quotations.
+    from record.papers.pages import open_paper
 
-    return pages.open_paper(path_of_paper(record, file), record.cache)
+    return open_paper(path, record.cache)
 
 
 def _signature_of(path: Path) -> int:
