@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs vscode
+.PHONY: demo test lint lint-js bench docs vscode
 
 demo: .venv/.installed
 	@$(BIN)/record render --row 12 --brief
@@ -11,11 +11,14 @@ demo: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
 
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+lint-js: node_modules/.installed
+	npm run --silent lint
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.run $(ARGS)
@@ -27,6 +30,10 @@ vscode:
 docs: .venv/.installed
 	$(BIN)/record schema
 	$(BIN)/record explain --all > docs/rules.md
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --loglevel=error
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,13 +1,20 @@
+// Starts `record lsp` for a record's entries and for the manuscripts that cite it.
 const { workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+const DOCUMENTS = [{ scheme: "file", pattern: "**/*.{yaml,yml,tex,typ,md,qmd}" }];
+
 let client;
 
-exports.activate = () => {
+function activate() {
   const command = workspace.getConfiguration("record").get("command");
-  const documentSelector = [{ scheme: "file", pattern: "**/*.{yaml,yml,tex,typ,md,qmd}" }];
-  client = new LanguageClient("record", { command, args: ["lsp"] }, { documentSelector });
+  const server = { command, args: ["lsp"] };
+  client = new LanguageClient("record", server, { documentSelector: DOCUMENTS });
   return client.start();
-};
+}
 
-exports.deactivate = () => client?.stop();
+function deactivate() {
+  return client?.stop();
+}
+
+module.exports = { activate, deactivate };

@@ -1,28 +1,50 @@
-// Text is only ever set as text, never as markup.
+// The site's scripts are joined into one, in the order dom, shards, tables, graph, preview, search.
+// This file has what they all build elements with, and a few small things that any page may need.
+/* exported make, all */
+
+/** A new element. Strings among its children become text, and never markup. */
 function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-for (const block of all("[data-copy]")) {
+/** The elements that match a selector, as an array. */
+function all(selector, within = document) {
+  return Array.from(within.querySelectorAll(selector));
+}
+
+function addCopyButton(block) {
   const button = make("button", { type: "button" }, "Copy");
   button.onclick = async () => {
     getSelection().selectAllChildren(block);
-    const copied = await navigator.clipboard?.writeText(block.textContent).then(() => true, () => false);
-    button.textContent = copied ? "Copied" : "Selected: copy it with the keyboard";
+    try {
+      await navigator.clipboard.writeText(block.textContent);
+      button.textContent = "Copied";
+    } catch {
+      // A browser may refuse the clipboard, and has none for a page that is served by plain HTTP.
+      button.textContent = "Selected: copy it with the keyboard";
+    }
   };
   block.before(make("p", { className: "tools" }, button));
 }
 
-// An anchor that lies in a later part of a long page.
+/** If the address names an anchor that lies in a later part of a long page, goes there. */
 function followMoved() {
   const link = document.querySelector("[data-moved] a:target");
-  if (link) location.replace(link.href);
+  if (link) {
+    location.replace(link.href);
+  }
 }
+
+/** Goes from the page of a former id to the same place on the entry's present page. */
+function followRenamed(link) {
+  const anchor = location.hash.replace(link.dataset.renamed, link.textContent);
+  location.replace(link.href + anchor);
+}
+
+all("[data-copy]").forEach(addCopyButton);
+all("[data-renamed]").forEach(followRenamed);
 addEventListener("load", followMoved);
 addEventListener("hashchange", followMoved);
-
-// A former id leads to the same place on the new page.
-for (const link of all("[data-renamed]")) location.replace(link.href + location.hash.replace(link.dataset.renamed, link.textContent));

@@ -1,31 +1,96 @@
+// A preview of what a link names, shown while the link is pointed at or has the focus.
+/* global make, load, crc32 */
+
+// A preview shows this many characters of the text.
+const PREVIEW_LENGTH = 320;
+// Milliseconds to wait, so that passing over a link loads nothing.
+const PREVIEW_DELAY = 200;
+
 const preview = make("div", { className: "preview", id: "preview", role: "tooltip", hidden: true });
+// The link that is pointed at or has the focus, if any.
 let previewed = null;
 
-async function showPreview(link) {
-  const id = decodeURIComponent(link.hash.slice(1)) || link.pathname.split("/").pop().replace(".html", "");
-  const { shards } = await load("index");
-  const passage = (await load(crc32(id.split(".")[0]) % shards)).find(([name]) => name === id);
-  if (!passage || previewed !== link) return;
-  const [, kind, title, body] = passage;
-  preview.replaceChildren(
-    make("p", { className: "meta" }, `${id} · ${kind}${document.querySelector("[data-day]") ? " · as it is today" : ""}`),
-    make("p", {}, make("strong", {}, title)),
-    make("p", {}, body.length > 320 ? `${body.slice(0, 320)}…` : body),
-  );
-  preview.hidden = false;
-  link.setAttribute("aria-describedby", "preview");
-  const box = link.getBoundingClientRect();
-  preview.style.left = `${scrollX + Math.max(4, Math.min(box.left, innerWidth - preview.offsetWidth - 20))}px`;
-  preview.style.top = `${scrollY + (box.bottom + preview.offsetHeight > innerHeight ? box.top - preview.offsetHeight : box.bottom)}px`;
+function idOfLink(link) {
+  if (link.hash) {
+    return decodeURIComponent(link.hash.slice(1));
+  }
+  const file = link.pathname.split("/").pop();
+  return file.replace(".html", "");
 }
 
-function watch(event) {
-  const link = event.key ? null : event.target.closest("a.ref");
-  if (link === previewed || preview.contains(event.target) || (event.key && event.key !== "Escape")) return;
+/** What the search's data holds for an id, or undefined. */
+async function loadPassage(id) {
+  const { shards } = await load("index");
+  const [entry] = id.split(".");
+  const passages = await load(crc32(entry) % shards);
+  return passages.find(([passageId]) => passageId === id);
+}
+
+function fillPreview([id, kind, title, body]) {
+  let details = `${id} · ${kind}`;
+  const isPastPage = document.querySelector("[data-day]") !== null;
+  if (isPastPage) {
+    details += " · as it is today";
+  }
+  const text = body.length > PREVIEW_LENGTH ? `${body.slice(0, PREVIEW_LENGTH)}…` : body;
+  preview.replaceChildren(
+    make("p", { className: "meta" }, details),
+    make("p", {}, make("strong", {}, title)),
+    make("p", {}, text),
+  );
+}
+
+/** Below the link if it fits there and otherwise above, and clear of the window's sides. */
+function placePreview(link) {
+  const box = link.getBoundingClientRect();
+  const rightmost = innerWidth - preview.offsetWidth - 20;
+  const left = Math.max(4, Math.min(box.left, rightmost));
+  const fitsBelow = box.bottom + preview.offsetHeight <= innerHeight;
+  const top = fitsBelow ? box.bottom : box.top - preview.offsetHeight;
+  preview.style.left = `${scrollX + left}px`;
+  preview.style.top = `${scrollY + top}px`;
+}
+
+async function showPreview(link) {
+  if (previewed !== link) {
+    return;
+  }
+  // A preview that cannot be loaded is simply not shown.
+  const passage = await loadPassage(idOfLink(link)).catch(() => undefined);
+  // The reader may have moved on while it loaded.
+  if (!passage || previewed !== link) {
+    return;
+  }
+  fillPreview(passage);
+  preview.hidden = false;
+  link.setAttribute("aria-describedby", "preview");
+  placePreview(link);
+}
+
+/** Hides any preview, and shows that of `link` after a moment unless it is null. */
+function switchPreview(link) {
+  if (link === previewed) {
+    return;
+  }
   previewed?.removeAttribute("aria-describedby");
   previewed = link;
   preview.hidden = true;
-  if (link) setTimeout(() => previewed === link && showPreview(link).catch(() => {}), 200);
+  if (link) {
+    setTimeout(() => showPreview(link), PREVIEW_DELAY);
+  }
 }
+
+function previewWhatIsPointedAt(event) {
+  if (!preview.contains(event.target)) {
+    switchPreview(event.target.closest("a.ref"));
+  }
+}
+
 document.querySelector("main").append(preview);
-for (const type of ["mouseover", "focusin", "keydown"]) document.addEventListener(type, watch);
+document.addEventListener("mouseover", previewWhatIsPointedAt);
+document.addEventListener("focusin", previewWhatIsPointedAt);
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    switchPreview(null);
+  }
+});
