@@ -1,6 +1,7 @@
 """Branches of random operations, with a plain account of what their writers meant.
 
-Each thing is known here by a token that occurs in its text, and never by its id.
+Each thing is known here by a token that starts its text, and never by its id, since a merge may
+change that.
 """
 
 import copy
@@ -10,246 +11,264 @@ from dataclasses import dataclass, field
 
 import record
 
-SLOTS = 6
+# A claim's statement is its token and this many words, each of which can be corrected.
+WORDS_IN_A_CLAIM = 6
+FIRST_DAY = "2026-03-01"
 DAYS = [f"2026-04-{number:02}" for number in range(1, 7)]
+_ITEM_LISTS = ("claims", "bearings", "parts", "corrections")
+# The first of these that a thing has starts with its token.
+_TEXT_FIELDS = ("statement", "text", "why", "summary")
+
+
+@dataclass
+class Thing:
+    """A note, claim, part or bearing. It names others by their tokens."""
+
+    kind: str
+    day: str
+    # The claims that it rests on.
+    grounds: list = field(default_factory=list)
+    # For a bearing, the parts that it is on.
+    judges: list = field(default_factory=list)
+    # For a claim, what its basis mentions.
+    mentions: str | None = None
+    # The corrections that its writer had seen.
+    seen: set = field(default_factory=set)
+
+
+@dataclass
+class Correction:
+    """The replacement of one word of a claim."""
+
+    day: str
+    # This orders the corrections of one day.
+    turn: int
+    claim: str
+    position: int
+    word: str
+    kind: str
 
 
 @dataclass
 class Meant:
-    # By token: its kind, day, what it rests on or judges, what it mentions, and the corrections its writer had seen.
-    things: dict = field(default_factory=dict)
-    # By token: the day, the claim, which of its words, the new word, and the kind.
-    corrections: dict = field(default_factory=dict)
+    """What the writers of a branch meant it to say."""
+
+    things: dict[str, Thing] = field(default_factory=dict)
+    corrections: dict[str, Correction] = field(default_factory=dict)
+    # Comments and sentences, each of which must occur exactly once in the files.
     words: set = field(default_factory=set)
 
     def __or__(self, other):
         return Meant(
-            self.things | other.things,
-            self.corrections | other.corrections,
-            self.words | other.words,
+            things=self.things | other.things,
+            corrections=self.corrections | other.corrections,
+            words=self.words | other.words,
         )
 
     def of_kind(self, kind):
-        return sorted(token for token, thing in self.things.items() if thing["kind"] == kind)
+        return sorted(token for token, thing in self.things.items() if thing.kind == kind)
+
+    def latest_day(self):
+        return max(written.day for written in (*self.things.values(), *self.corrections.values()))
 
     def statement(self, claim, day="9999"):
-        words = [f"{claim}w{slot}" for slot in range(SLOTS)]
-        for _, one in sorted(
-            self.corrections.items(), key=lambda pair: (pair[1]["day"], pair[1]["turn"])
-        ):
-            if one["claim"] == claim and one["day"] <= day:
-                words[one["slot"]] = one["word"]
+        """What a claim said on a day."""
+        words = [f"{claim}w{position}" for position in range(WORDS_IN_A_CLAIM)]
+        corrections = list(self.corrections.values())
+        corrections.sort(key=lambda correction: (correction.day, correction.turn))
+        for correction in corrections:
+            if correction.claim == claim and correction.day <= day:
+                words[correction.position] = correction.word
         return " ".join([claim, *words])
 
     def clashes_with(self, other):
-        def own(first, second):
-            return {
-                (one["claim"], one["slot"])
-                for token, one in first.corrections.items()
-                if token not in second.corrections
-            }
-
-        return bool(own(self, other) & own(other, self))
+        """Whether both corrected one word, each unknown to the other."""
+        ours = self._words_corrected_unknown_to(other)
+        theirs = other._words_corrected_unknown_to(self)
+        return not ours.isdisjoint(theirs)
 
     def stale(self):
-        found = set()
+        """Each error, paired with each thing that it makes stale."""
+        pairs = set()
         for token, correction in self.corrections.items():
-            reached = set()
-            for _ in self.things if correction["kind"] == "error" else ():
-                for name, thing in self.things.items():
-                    saw_it = token in thing["seen"] and thing["day"] >= correction["day"]
-                    directly = correction["claim"] in thing["grounds"] and not saw_it
-                    is_reviewed = (
-                        token in thing["seen"]
-                        and thing["day"] == correction["day"]
-                        and correction["claim"] in thing["grounds"]
-                    )
-                    if directly or (reached & set(thing["grounds"]) and not is_reviewed):
-                        reached |= {name, *thing.get("judges", ())}
-            found |= {(token, name) for name in reached}
-        return found
+            if correction.kind == "error":
+                pairs.update((token, stale) for stale in self._stale_from(token))
+        return pairs
+
+    def _words_corrected_unknown_to(self, other):
+        return {
+            (correction.claim, correction.position)
+            for token, correction in self.corrections.items()
+            if token not in other.corrections
+        }
+
+    def _stale_from(self, error):
+        stale = set()
+        # No chain of grounds is longer than the number of things.
+        for _ in self.things:
+            for token, thing in self.things.items():
+                if self._is_stale(thing, error, stale):
+                    stale.update([token, *thing.judges])
+        return stale
+
+    def _is_stale(self, thing, error, stale_so_far):
+        correction = self.corrections[error]
+        if correction.claim in thing.grounds:
+            if error not in thing.seen or thing.day < correction.day:
+                return True
+            if thing.day == correction.day:
+                # `new` gave it a review of this error.
+                return False
+        return not stale_so_far.isdisjoint(thing.grounds)
 
 
 def ids_by_token(folder):
-    found = {}
+    ids = {}
     for name, entry in folder.entries().items():
-        holders = [
-            (name, entry),
-            *((f"{name}.{one['id']}", one) for key in _LISTS for one in entry.get(key, ())),
-        ]
-        for ref, holder in holders:
-            text = next(
-                (holder[key] for key in ("statement", "text", "why", "summary") if key in holder),
-                "",
-            )
-            found[text.partition(" ")[0]] = ref
-    return found
+        ids[_token_of(entry)] = name
+        for key in _ITEM_LISTS:
+            for item in entry.get(key, ()):
+                ids[_token_of(item)] = f"{name}.{item['id']}"
+    return ids
 
 
-_LISTS = ("claims", "bearings", "parts", "corrections")
+def _token_of(fields):
+    for key in _TEXT_FIELDS:
+        if key in fields:
+            return fields[key].partition(" ")[0]
+    return ""
 
 
 class Writer:
+    """Makes random changes in a folder. Each `add_…` also notes its change in a `Meant`."""
+
     def __init__(self, folder, seed):
-        self.folder, self.rng, self.count = folder, random.Random(seed), 0
+        self.folder = folder
+        self.rng = random.Random(seed)
+        self._tokens_made = 0
 
     def start(self):
-        meant = Meant()
+        """Commit a small record, and return what it means."""
         self.folder.write("record.yaml", "format: 1\n")
-        self.folder.add({"id": "LIT-1", "date": "2026-03-01", "title": "A work"})
-        self.folder.add(
-            {"id": "ROW-1", "date": "2026-03-01", "title": "An idea", "verdict": "open"}
-        )
-        for operation in (
-            self.note,
-            self.note,
-            self.part,
-            self.claim,
-            self.claim,
-            self.claim,
-            self.bearing,
-        ):
-            operation(meant, "2026-03-01")
+        self.folder.add({"id": "LIT-1", "date": FIRST_DAY, "title": "A work"})
+        self.folder.add({"id": "ROW-1", "date": FIRST_DAY, "title": "An idea", "verdict": "open"})
+        meant = Meant()
+        for _ in range(2):
+            self.add_note(meant, FIRST_DAY)
+        self.add_part(meant, FIRST_DAY)
+        for _ in range(3):
+            self.add_claim(meant, FIRST_DAY)
+        self.add_bearing(meant, FIRST_DAY)
         self.folder.commit()
         return meant
 
-    def work_on(self, meant, first_day=0):
+    def go_on_from(self, meant, first_day=0):
+        """Commit a few more changes, and return what is then meant."""
         meant = copy.deepcopy(meant)
-        operations = [
-            self.note,
-            self.part,
-            self.bearing,
-            self.comment,
-            self.section,
-            *[self.claim, self.correct] * 3,
-        ]
-        latest = max(one["day"] for one in (*meant.things.values(), *meant.corrections.values()))
-        for day in sorted(self.rng.choices(DAYS[first_day:], k=self.rng.randint(2, 5))):
-            self.rng.choice(operations)(meant, max(day, latest))
+        rare = [self.add_note, self.add_part, self.add_bearing, self.add_comment, self.add_section]
+        common = [self.add_claim, self.add_correction]
+        changes = rare + common * 3
+        latest = meant.latest_day()
+        days = self.rng.choices(DAYS[first_day:], k=self.rng.randint(2, 5))
+        for day in sorted(days):
+            change = self.rng.choice(changes)
+            change(meant, max(day, latest))
         self.folder.commit()
         return meant
 
-    def token(self):
-        self.count += 1
-        return f"t{self.count}x"
+    def add_note(self, meant, day):
+        # It is written by hand, since `new` would avoid the numbers of the other branches.
+        notes = [name for name in self.folder.entries() if name.startswith("NOTE-")]
+        highest = max((int(name.removeprefix("NOTE-")) for name in notes), default=0)
+        token = self._new_token()
+        head = {"id": f"NOTE-{highest + 1}", "date": day, "work": "LIT-1", "depth": "full"}
+        self.folder.add(head | {"summary": f"{token} says so."})
+        meant.things[token] = Thing("note", day)
 
-    def _add(self, meant, day, kind, target, grounds=(), **fields):
-        token, known = self.token(), ids_by_token(self.folder)
-        text = {"claim": meant.statement(token)}.get(kind, f"{token} says so.")
-        fields[{"note": "summary", "bearing": "text"}.get(kind, "statement")] = text
-        mentioned = self.rng.choice([*meant.things, None]) if kind == "claim" else None
-        fields |= {"basis": f"As in {known[mentioned]}."} if mentioned else {}
-        fields |= {"rests_on": [known[one] for one in grounds]} if grounds else {}
-        with record.transaction(self.folder.root, date=day) as edit:
-            edit.new(kind, known.get(target, target), **fields)
-        meant.things[token] = {
-            "kind": kind,
-            "day": day,
-            "grounds": grounds,
-            "mentions": mentioned,
-            "seen": set(meant.corrections),
-        }
-        return meant.things[token]
+    def add_part(self, meant, day):
+        token = self._new_token()
+        self._add_item(meant, token, Thing("part", day), "ROW-1", statement=f"{token} says so.")
 
-    def _some_claims(self, meant):
-        claims = meant.of_kind("claim")
-        return self.rng.sample(claims, min(len(claims), 1))
+    def add_claim(self, meant, day):
+        note = self._some_note(meant)
+        claim = Thing("claim", day, grounds=self._some_grounds(meant))
+        claim.mentions = self.rng.choice([*meant.things, None])
+        token = self._new_token()
+        fields = {"statement": meant.statement(token), "strength": "weak"}
+        if claim.mentions:
+            fields["basis"] = f"As in {self._id_of(claim.mentions)}."
+        self._add_item(meant, token, claim, note, **fields)
 
-    def note(self, meant, day):
-        # An id of its own choosing, since `new` would avoid the other branches' numbers.
-        token, number = (
-            self.token(),
-            1
-            + max(
-                (int(name[5:]) for name in self.folder.entries() if name.startswith("NOTE")),
-                default=0,
-            ),
-        )
-        self.folder.add(
-            {
-                "id": f"NOTE-{number}",
-                "date": day,
-                "work": "LIT-1",
-                "depth": "full",
-                "summary": f"{token} says so.",
-            }
-        )
-        meant.things[token] = {
-            "kind": "note",
-            "day": day,
-            "grounds": (),
-            "mentions": None,
-            "seen": set(),
-        }
+    def add_bearing(self, meant, day):
+        parts = meant.of_kind("part")
+        part = self.rng.choice([*parts, None])
+        note = self._some_note(meant)
+        bearing = Thing("bearing", day, grounds=self._some_grounds(meant))
+        token = self._new_token()
+        fields = {"role": "related", "text": f"{token} says so."}
+        if part:
+            fields["part"] = self._id_of(part)
+            bearing.judges = [part]
+        else:
+            fields["row"] = 1
+            bearing.judges = parts
+        self._add_item(meant, token, bearing, note, **fields)
 
-    def part(self, meant, day):
-        self._add(meant, day, "part", "ROW-1")
-
-    def claim(self, meant, day):
-        self._add(
-            meant,
-            day,
-            "claim",
-            self.rng.choice(meant.of_kind("note")),
-            self._some_claims(meant),
-            strength="weak",
-        )
-
-    def bearing(self, meant, day):
-        part = self.rng.choice([*meant.of_kind("part"), None])
-        where = {"part": ids_by_token(self.folder)[part]} if part else {"row": 1}
-        note = self.rng.choice(meant.of_kind("note"))
-        thing = self._add(
-            meant, day, "bearing", note, self._some_claims(meant), role="related", **where
-        )
-        thing["judges"] = [part] if part else meant.of_kind("part")
-
-    def correct(self, meant, day):
-        token, claim, slot = (
-            self.token(),
-            self.rng.choice(meant.of_kind("claim")),
-            self.rng.randrange(SLOTS),
-        )
-        kind, was = (
-            self.rng.choice(["error", "error", "clarification"]),
-            meant.statement(claim).split()[slot + 1],
-        )
+    def add_correction(self, meant, day):
+        token = self._new_token()
+        claim = self.rng.choice(meant.of_kind("claim"))
+        position = self.rng.randrange(WORDS_IN_A_CLAIM)
+        kind = self.rng.choice(["error", "error", "clarification"])
+        _, *words = meant.statement(claim).split()
+        word = f"{token}new"
         with record.transaction(self.folder.root, date=day) as edit:
             edit.correct(
-                ids_by_token(self.folder)[claim],
-                was=was,
-                now=f"{token}new",
-                kind=kind,
-                why=f"{token} is why.",
+                self._id_of(claim), was=words[position], now=word, kind=kind, why=f"{token} is why."
             )
-        meant.corrections[token] = {
-            "day": day,
-            "turn": self.count,
-            "claim": claim,
-            "slot": slot,
-            "word": f"{token}new",
-            "kind": kind,
-        }
+        meant.corrections[token] = Correction(day, self._tokens_made, claim, position, word, kind)
 
-    def comment(self, meant, day):
-        name, comment = self.rng.choice(sorted(self.folder.entries())), f"# {self.token()} remarks"
+    def add_comment(self, meant, day):
+        name = self.rng.choice(sorted(self.folder.entries()))
+        comment = f"# {self._new_token()} remarks"
         lines = self.folder.read(name).splitlines()
-        at = self.rng.choice(
-            [
-                index
-                for index, line in enumerate(lines)
-                if re.match(r"[ -]*\w+:", line) and "#" not in line
-            ]
-        )
-        lines[at] = self.rng.choice([f"{lines[at]}  {comment}", f"{comment}\n{lines[at]}"])
+        uncommented_keys = [
+            index
+            for index, line in enumerate(lines)
+            if re.match(r"[ -]*\w+:", line) and "#" not in line
+        ]
+        index = self.rng.choice(uncommented_keys)
+        line = lines[index]
+        lines[index] = self.rng.choice([f"{line}  {comment}", f"{comment}\n{line}"])
         self.folder.write(name, ("\n".join(lines) + "\n").encode())
         meant.words.add(comment)
 
-    def section(self, meant, day):
-        token, note = (
-            self.token(),
-            ids_by_token(self.folder)[self.rng.choice(meant.of_kind("note"))],
-        )
+    def add_section(self, meant, day):
+        token = self._new_token()
+        text = f"A {token} sentence."
+        note = self._some_note(meant)
         with record.transaction(self.folder.root, date=day) as edit:
-            edit.set(f"{note}.sections.On {token}", f"A {token} sentence.")
-        meant.words.add(f"A {token} sentence.")
+            edit.set(f"{note}.sections.On {token}", text)
+        meant.words.add(text)
+
+    def _add_item(self, meant, token, thing, entry, **fields):
+        if thing.grounds:
+            fields["rests_on"] = [self._id_of(ground) for ground in thing.grounds]
+        with record.transaction(self.folder.root, date=thing.day) as edit:
+            edit.new(thing.kind, entry, **fields)
+        thing.seen = set(meant.corrections)
+        meant.things[token] = thing
+
+    def _new_token(self):
+        self._tokens_made += 1
+        return f"t{self._tokens_made}x"
+
+    def _id_of(self, token):
+        return ids_by_token(self.folder)[token]
+
+    def _some_note(self, meant):
+        return self._id_of(self.rng.choice(meant.of_kind("note")))
+
+    def _some_grounds(self, meant):
+        """One claim, if there is any."""
+        claims = meant.of_kind("claim")
+        return self.rng.sample(claims, min(len(claims), 1))

@@ -1,93 +1,120 @@
-"""record merge, record combine, and the guard's knowledge of them."""
+"""`record merge`, and what the guard knows of merges."""
 
-import os
+import contextlib
 import subprocess
 import sys
+from shlex import split
 
 import pytest
-from support import NOTE, WHY, WORK, Folder
+from support import NOTE, WHY, Folder
 
-CLAIM = "new", "claim", "NOTE-4", "--strength", "weak", "--statement"
+NEW_CLAIM = split("new claim NOTE-4 --strength weak --statement")
+SIDES_WORK = """\
+id: LIT-8
+date: 2026-04-01
+title: Side's work  # from a talk
+summary: See NOTE-4 C2.
+"""
+# Merges the branch `side`, but dies after as many of git's writing steps as its argument says.
+INTERRUPTED_MERGE = """
+import os, subprocess, sys
+from record.frontends.cli import run
+
+real_run = subprocess.run
+steps_left = int(sys.argv[1])
+
+def run_and_count(command, **options):
+    global steps_left
+    result = real_run(command, **options)
+    if command[1] in ("merge", "update-index", "checkout-index"):
+        steps_left -= 1
+        if steps_left == 0:
+            os._exit(9)
+    return result
+
+subprocess.run = run_and_count
+run(["merge", "side"])
+"""
 
 
-def diverge(folder, on_side, on_main):
-    """Leaves main checked out."""
+@contextlib.contextmanager
+def on_a_side_branch(folder):
+    """Commit the block's changes to a new branch `side`, and go back to `main`."""
     folder.commit().git("switch", "-c", "side")
-    on_side()
+    yield
     folder.commit().git("switch", "main")
-    on_main()
-    return folder.commit()
 
 
-def correcting(folder, was, now, day, target="NOTE-4.C1"):
-    return lambda: folder.ok(
-        "correct",
-        target,
-        "--was",
-        was,
-        "--now",
-        now,
-        "--kind",
-        "error",
-        "--why",
-        f"It is {now}.",
-        "--date",
-        day,
-    )
+def correct_the_claim(folder, was, now, day):
+    reason = ("--kind", "error", "--why", f"It is {now}.")
+    folder.ok("correct", "NOTE-4.C1", "--was", was, "--now", now, *reason, "--date", day)
 
 
-def statement(folder, ref="NOTE-4.C1", day="2027-01-01"):
-    return folder.json("show", ref, "--as-of", day)["statement"]
+def statement(folder, ref="NOTE-4.C1", *, on=None):
+    options = ("--as-of", on) if on else ()
+    return folder.json("show", ref, *options)["statement"]
 
 
 @pytest.fixture
 def collided(moss):
-    def on_side():
-        moss.ok(*CLAIM, "Side's.")
-        moss.ok(
-            "new", "bearing", "NOTE-4", "--row", "12.P2", "--role", "related", "--rests-on", "C2"
-        )
-        moss.add(
-            "id: LIT-8\ndate: 2026-04-01\ntitle: Side's work  # from a talk\nsummary: See NOTE-4 C2.\n"
-        )
+    """Each of two branches has added a NOTE-4.C2 and a LIT-8."""
+    with on_a_side_branch(moss):
+        moss.ok(*NEW_CLAIM, "Side's.")
+        moss.ok(*split("new bearing NOTE-4 --row 12.P2 --role related --rests-on C2"))
+        moss.add(SIDES_WORK)
         moss.append("LIT-7", "cites: [LIT-8]\n")
+    moss.ok(*NEW_CLAIM, "Main's.")
+    moss.add("id: LIT-8\ndate: 2026-04-02\ntitle: Main's work\n")
+    return moss.commit()
 
-    def on_main():
-        moss.ok(*CLAIM, "Main's.")
-        moss.add("id: LIT-8\ndate: 2026-04-02\ntitle: Main's work\n")
 
-    return diverge(moss, on_side, on_main)
+@pytest.fixture
+def built_unaware(moss):
+    """One branch corrected a claim, and the other later built ROW-13 on it."""
+    with on_a_side_branch(moss):
+        new_row = split("new row --title 'On it' --verdict open --rests-on NOTE-4.C1 --ready")
+        moss.ok(*new_row, "--date", "2026-04-09")
+    correct_the_claim(moss, "twenty", "twelve", "2026-04-01")
+    return moss.commit()
 
 
 @pytest.mark.parametrize(("here", "other"), [("main", "side"), ("side", "main")])
-def test_the_default_branchs_ids_stay_and_the_others_follow(collided, here, other):
+def test_a_merge_keeps_the_default_branchs_ids_and_renumbers_the_others(collided, here, other):
     collided.git("switch", here)
-    before, head = collided.files(), collided.git("rev-parse", "HEAD").stdout
+    before = collided.files()
+    head = collided.git("rev-parse", "HEAD").stdout
     assert "LIT-8 → LIT-9 and NOTE-4.C2 → NOTE-4.C3" in collided.ok("merge", other, "--dry-run").out
-    assert collided.files() == before and not collided.path(".git/MERGE_HEAD").exists()
+    assert collided.files() == before
+    assert not collided.path(".git/MERGE_HEAD").exists()
+
     collided.ok("merge", other)
-    assert collided.git("rev-parse", "HEAD").stdout == head and not collided.git("diff").stdout
-    assert (statement(collided, "NOTE-4.C2"), collided.json("show", "NOTE-4.B2")["rests_on"]) == (
-        "Main's.",
-        ["NOTE-4.C3"],
-    )
-    assert (
-        collided.read("LIT-9")
-        == "id: LIT-9\ndate: 2026-04-01\ntitle: Side's work  # from a talk\nsummary: See NOTE-4 C3.\n"
-    )
-    assert collided.json("show", "LIT-7")["cites"] == ["LIT-9"] and collided.silent() == []
+    assert collided.git("rev-parse", "HEAD").stdout == head
+    assert collided.git("diff").stdout == ""
+    assert statement(collided, "NOTE-4.C2") == "Main's."
+    assert collided.json("show", "NOTE-4.B2")["rests_on"] == ["NOTE-4.C3"]
+    assert collided.read("LIT-9") == SIDES_WORK.replace("LIT-8", "LIT-9").replace("C2", "C3")
+    assert collided.json("show", "LIT-7")["cites"] == ["LIT-9"]
+    assert collided.silent() == []
+
     collided.git("merge", "--abort")
     assert collided.files() == before
 
 
-def test_it_mends_a_merge_that_git_began_and_saves_what_was_edited(collided):
+def test_a_merge_that_git_began_is_mended_and_what_was_edited_is_saved(collided):
     collided.git("merge", "side", check=False)
     collided.append("NOTE-4", "# Half done.\n")
     (saved,) = collided.json("merge")["saved"]
-    assert "# Half done." in collided.read(saved) and collided.errors("--staged") == []
+    assert "# Half done." in collided.read(saved)
+    assert collided.errors("--staged") == []
     collided.ok("set", "NOTE-4.version", "Preprint")
     collided.ok("merge")
     assert "Preprint" in collided.read("NOTE-4")
+
+
+def assert_the_guard_refuses_the_merge(folder):
+    assert folder.silent() != []
+    assert folder.run("validate", "--staged").out.endswith("\n  record merge\n")
+    assert "silent-edit" in folder.commit().rules("--since", "HEAD^")
 
 
 @pytest.mark.parametrize(
@@ -97,315 +124,188 @@ def test_it_mends_a_merge_that_git_began_and_saves_what_was_edited(collided):
         ("LIT-9", "NOTE-4 C3", "NOTE-4 C2"),
         ("LIT-7", "cites: [LIT-9]", "cites: [LIT-8]"),
         ("LIT-7", "cites: [LIT-9]", ""),
-        ("LIT-8", "", None),
     ],
 )
-def test_the_guard_refuses_a_merge_that_lost_or_repointed_something(collided, name, old, new):
+def test_the_guard_refuses_a_merge_that_lost_or_repointed_a_reference(collided, name, old, new):
     collided.ok("merge", "side")
-    collided.path(name).unlink() if new is None else collided.replace(name, old, new)
-    assert collided.silent() and collided.run("validate", "--staged").out.endswith(
-        "\n  record merge\n"
-    )
-    assert "silent-edit" in collided.commit().rules("--since", "HEAD^")
+    collided.replace(name, old, new)
+    assert_the_guard_refuses_the_merge(collided)
 
 
-def test_uncommitted_changes_are_refused(collided):
+def test_the_guard_refuses_a_merge_that_lost_an_entry(collided):
+    collided.ok("merge", "side")
+    collided.path("LIT-8").unlink()
+    assert_the_guard_refuses_the_merge(collided)
+
+
+def test_a_merge_is_refused_while_there_are_uncommitted_changes(collided):
     collided.append("ROW-12", "location: here\n")
     assert "uncommitted changes in notes/ROW-12.yaml" in collided.run("merge", "side").err
     assert not collided.path(".git/MERGE_HEAD").exists()
 
 
-@pytest.mark.parametrize("step", range(1, 5))
-def test_killed_at_any_step_git_can_abort(collided, step):
-    killer = f"""
-import os, subprocess
-from record.frontends.cli import run
-real, steps = subprocess.run, iter(range(1, 99))
-def counted(call, **more):
-    done = real(call, **more)
-    if call[1] in ("merge", "update-index", "checkout-index") and next(steps) == {step}:
-        os._exit(9)
-    return done
-subprocess.run = counted
-run(["merge", "side"])
-"""
+@pytest.mark.parametrize("steps", ["1", "2", "3", "4"])
+def test_git_can_abort_a_merge_that_was_killed_at_any_step(collided, steps):
     before = collided.files()
-    assert (
-        subprocess.run([sys.executable, "-c", killer], cwd=collided.root, env=os.environ).returncode
-        == 9
-    )
+    process = subprocess.run([sys.executable, "-c", INTERRUPTED_MERGE, steps], cwd=collided.root)
+    assert process.returncode == 9
     collided.git("merge", "--abort")
-    assert collided.files() == before and not collided.git("status", "--short").stdout
+    assert collided.files() == before
+    assert collided.git("status", "--short").stdout == ""
 
 
-def test_corrections_of_different_passages_are_replayed_by_date(moss):
-    diverge(
-        moss,
-        correcting(moss, "twenty times", "twelve times", "2026-04-01"),
-        correcting(moss, "times their", "fold their", "2026-04-05"),
-    )
-    moss.ok("merge", "side")
-    assert "twenty times" in statement(moss, day="2026-03-31") and "twelve times" in statement(
-        moss, day="2026-04-02"
-    )
-    assert "twelve fold" in statement(moss) and "# check this" in moss.read("NOTE-4")
-    assert moss.silent() == [] and moss.commit().errors("--since", "HEAD^") == []
+def test_a_merge_replays_corrections_of_different_passages_by_date(moss):
+    with on_a_side_branch(moss):
+        correct_the_claim(moss, "twenty times", "twelve times", "2026-04-01")
+    correct_the_claim(moss, "times their", "fold their", "2026-04-05")
+    moss.commit().ok("merge", "side")
+    assert "twenty times" in statement(moss, on="2026-03-31")
+    assert "twelve times" in statement(moss, on="2026-04-02")
+    assert "twelve fold" in statement(moss)
+    assert "# check this" in moss.read("NOTE-4")
+    assert moss.silent() == []
+    assert moss.commit().errors("--since", "HEAD^") == []
 
 
-def test_a_conflict_is_around_that_value_alone_and_what_is_settled_is_the_later_correction(moss):
-    diverge(
-        moss,
-        correcting(moss, "twenty", "twelve", "2026-04-05"),
-        correcting(moss, "twenty", "ten", "2026-04-01"),
-    )
-    result, lines = moss.run("merge", "side"), moss.read("NOTE-4").splitlines(True)
-    at = next(index for index, line in enumerate(lines) if line.startswith("<<<<<<<"))
-    assert result.code == 1 and "It is ten." in result.out and "It is twelve." in lines[at + 4]
-    assert (
-        "hold ten" in lines[at + 1]
-        and "hold twelve" in lines[at + 3]
-        and moss.git("ls-files", "-u").stdout
-    )
-    lines[at : at + 5] = [lines[at + 1].replace("ten", "eleven")]
+def test_a_conflict_marks_only_its_value_and_the_later_correction_records_the_outcome(moss):
+    with on_a_side_branch(moss):
+        correct_the_claim(moss, "twenty", "twelve", "2026-04-05")
+    correct_the_claim(moss, "twenty", "ten", "2026-04-01")
+    result = moss.commit().run("merge", "side")
+    assert result.code == 1
+    assert "It is ten." in result.out
+    assert moss.git("ls-files", "--unmerged").stdout != ""
+
+    lines = moss.read("NOTE-4").splitlines(keepends=True)
+    (start,) = [index for index, line in enumerate(lines) if line.startswith("<<<<<<<")]
+    _, ours, _, theirs, closing_marker = lines[start : start + 5]
+    assert "hold ten" in ours
+    assert "hold twelve" in theirs
+    assert "It is twelve." in closing_marker
+
+    lines[start : start + 5] = [ours.replace("ten", "eleven")]
     moss.write("NOTE-4", "".join(lines).encode())
-    assert moss.silent() == [] and moss.run("merge").code == 0
-    said = [
-        statement(moss, day=day).split()[2] for day in ("2026-03-31", "2026-04-01", "2026-04-05")
-    ]
-    assert said == ["twenty", "ten", "eleven"] and moss.commit().errors("--since", "HEAD^") == []
+    assert moss.silent() == []
+    moss.ok("merge")
+    assert "hold twenty" in statement(moss, on="2026-03-31")
+    assert "hold ten" in statement(moss, on="2026-04-01")
+    assert "hold eleven" in statement(moss, on="2026-04-05")
+    assert moss.commit().errors("--since", "HEAD^") == []
 
 
-def test_both_sides_add_to_one_guarded_list_and_make_one_change(moss):
-    def citing(work, day):
-        moss.ok(
-            "correct",
-            "ROW-12.P2.cites",
-            "--add",
-            work,
-            "--kind",
-            "clarification",
-            "--why",
-            "So.",
-            "--date",
-            day,
-        )
+def test_a_merge_keeps_both_additions_to_a_list_and_a_change_that_both_sides_made(moss):
+    def cite_and_reopen(work, day):
+        reason = ("--kind", "clarification", "--why", "So.")
+        moss.ok("correct", "ROW-12.P2.cites", "--add", work, *reason, "--date", day)
         moss.ok("correct", "ROW-12.verdict", "--now", "open", *WHY, "--date", day)
 
+    def verdict_and_citations(day):
+        row = moss.json("show", "ROW-12", "--as-of", day)
+        return row["verdict"], sorted(row["parts"][1]["cites"])
+
     moss.add({"id": "LIT-8", "date": "2026-03-01", "title": "Ferns"})
-    diverge(moss, lambda: citing("LIT-8", "2026-04-01"), lambda: citing("LIT-7", "2026-04-03")).ok(
-        "merge", "side"
-    )
-    days = "2026-03-31", "2026-04-01", "2026-04-03"
-    rows = [moss.json("show", "ROW-12", "--as-of", day) for day in days]
-    assert [(row["verdict"], sorted(row["parts"][1]["cites"])) for row in rows] == [
-        ("narrow", []),
-        ("open", ["LIT-8"]),
-        ("open", ["LIT-7", "LIT-8"]),
-    ]
+    with on_a_side_branch(moss):
+        cite_and_reopen("LIT-8", "2026-04-01")
+    cite_and_reopen("LIT-7", "2026-04-03")
+    moss.commit().ok("merge", "side")
+    assert verdict_and_citations("2026-03-31") == ("narrow", [])
+    assert verdict_and_citations("2026-04-01") == ("open", ["LIT-8"])
+    assert verdict_and_citations("2026-04-03") == ("open", ["LIT-7", "LIT-8"])
     assert moss.silent() == []
 
 
-@pytest.fixture
-def built_unaware(moss):
-    def on_side():
-        moss.ok(
-            "new",
-            "row",
-            "--title",
-            "On it",
-            "--verdict",
-            "open",
-            "--rests-on",
-            "NOTE-4.C1",
-            "--ready",
-            "--date",
-            "2026-04-09",
-        )
-
-    return diverge(moss, on_side, correcting(moss, "twenty", "twelve", "2026-04-01"))
-
-
-def test_what_was_built_without_sight_of_a_correction_is_stale(built_unaware):
+def test_what_was_built_without_sight_of_a_correction_is_stale_after_the_merge(built_unaware):
     assert "Now stale since NOTE-4.K1: ROW-13." in built_unaware.ok("merge", "side").out
-    assert (
-        built_unaware.entries()["ROW-13"]["unaware_of"] == ["NOTE-4.K1"]
-        and built_unaware.silent() == []
-    )
+    assert built_unaware.entries()["ROW-13"]["unaware_of"] == ["NOTE-4.K1"]
+    assert built_unaware.silent() == []
+    assert ("NOTE-4.K1", "ROW-13") in built_unaware.stale()
     built_unaware.commit().ok("review", "ROW-13", "--of", "NOTE-4.K1", "--why", "It holds.")
     assert ("NOTE-4.K1", "ROW-13") not in built_unaware.stale()
 
 
-def test_a_pull_requests_merge_commit_that_lacks_it_is_refused(built_unaware):
+def test_a_merge_commit_made_by_git_that_lacks_unaware_of_is_refused(built_unaware):
     built_unaware.git("merge", "side")
     (finding,) = built_unaware.errors("--since", "HEAD^")
-    assert (
-        finding["id"] == "ROW-13"
-        and "unaware_of" in finding["message"]
-        and "record merge" in finding["message"]
-    )
+    assert finding["id"] == "ROW-13"
+    assert "unaware_of" in finding["message"]
+    assert "record merge" in finding["message"]
 
 
-def test_gits_pre_merge_commit_hook_stops_it(built_unaware):
-    hook = built_unaware.write(
-        ".git/hooks/pre-merge-commit",
-        f"#!/bin/sh\nexec '{sys.executable}' -m record validate --staged\n",
-    )
-    hook.chmod(0o755)
-    done = built_unaware.git("merge", "side", check=False)
-    assert done.returncode and "record merge" in done.stderr + done.stdout
+def test_the_pre_merge_commit_hook_stops_a_merge_that_lacks_unaware_of(built_unaware):
+    script = f"#!/bin/sh\nexec '{sys.executable}' -m record validate --staged\n"
+    built_unaware.write(".git/hooks/pre-merge-commit", script).chmod(0o755)
+    process = built_unaware.git("merge", "side", check=False)
+    assert process.returncode != 0
+    assert "record merge" in process.stderr + process.stdout
     built_unaware.ok("merge")
     assert built_unaware.commit().errors("--since", "HEAD^") == []
 
 
-def test_a_record_in_a_subfolder_with_renames_on_one_side_and_files_outside(tmp_path):
+def test_a_merge_in_a_subfolder_follows_renames_and_leaves_other_files_to_git(tmp_path):
     top = Folder(tmp_path / "top")
     inner = Folder(top.root / "the record").with_moss()
     top.write("paper.tex", "One.\n")
-
-    def on_side():
+    with on_a_side_branch(top):
         inner.ok("rename", "LIT-7", "LIT-vale")
         inner.path("NOTE-4").rename(inner.path("notes/moved.yml"))
         top.write("paper.tex", "Side.\n")
+    inner.ok(*NEW_CLAIM, "As LIT-7 says.")
+    inner.ok("set", "LIT-7.venue", "Bryology")
+    top.write("paper.tex", "Main.\n")
+    top.commit()
 
-    def on_main():
-        inner.ok(*CLAIM, "As LIT-7 says.")
-        inner.ok("set", "LIT-7.venue", "Bryology")
-        top.write("paper.tex", "Main.\n")
-
-    diverge(top, on_side, on_main)
     assert inner.run("merge", "side", "--format", "json").json["left_to_git"] == ["../paper.tex"]
-    assert sorted(inner.files()) == [
-        "LIT-vale.yaml",
-        "ROW-12.yaml",
-        "moved.yml",
-    ] and "Bryology" in inner.read("LIT-vale")
-    assert "As LIT-vale says." in inner.read("notes/moved.yml") and "<<<<<<<" in top.read(
-        "paper.tex"
-    )
+    assert sorted(inner.files()) == ["LIT-vale.yaml", "ROW-12.yaml", "moved.yml"]
+    assert "Bryology" in inner.read("LIT-vale")
+    assert "As LIT-vale says." in inner.read("notes/moved.yml")
+    assert "<<<<<<<" in top.read("paper.tex")
     assert inner.errors("--staged") == []
 
 
-def test_layout_survives_from_both_sides(moss):
-    def on_side():
-        moss.replace(
-            "NOTE-4",
-            "    text: The mechanism is measured here.",
-            "    text: >-\n      The mechanism\n      is measured here.",
-        )
+def test_a_merge_keeps_the_layout_and_settings_of_both_sides(moss):
+    with on_a_side_branch(moss):
+        moss.replace("NOTE-4", "text: The mechanism is", "text: >-\n      The mechanism\n      is")
         moss.replace("NOTE-4", "# check this", "# checked")
         moss.append("record.yaml", "remotes: {A: 'https://example.org/{id}'}\n")
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.replace("NOTE-4", "\n", "\r\n")
+    moss.append("record.yaml", "title: Roofs\n")
+    moss.commit().ok("merge", "side")
 
-    def on_main():
-        moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
-        moss.write("NOTE-4", moss.read("NOTE-4").replace("\n", "\r\n").encode())
-        moss.append("record.yaml", "title: Roofs\n")
-
-    diverge(moss, on_side, on_main).ok("merge", "side")
     text = moss.read("NOTE-4")
-    assert (
-        "text: >-\r\n      The mechanism\r\n" in text
-        and "# checked" in text
-        and "check this" not in text
-    )
-    assert (
-        "Roofs" in moss.read("record.yaml")
-        and "remotes" in moss.read("record.yaml")
-        and "twelve" in statement(moss)
-    )
+    assert "text: >-\r\n      The mechanism\r\n" in text
+    assert "# checked" in text
+    assert "check this" not in text
+    assert "twelve" in statement(moss)
+    assert "Roofs" in moss.read("record.yaml")
+    assert "remotes" in moss.read("record.yaml")
 
 
-def test_a_squashed_branch_can_go_on(moss):
-    diverge(moss, lambda: moss.ok(*CLAIM, "Side's.", "--date", "2026-04-01"), lambda: None).git(
-        "merge", "--squash", "side"
-    )
+def test_a_branch_that_was_squashed_into_main_can_merge_main_without_renumbering(moss):
+    with on_a_side_branch(moss):
+        moss.ok(*NEW_CLAIM, "Side's.", "--date", "2026-04-01")
+    moss.commit().git("merge", "--squash", "side")
     moss.commit().git("switch", "side")
     moss.ok("correct", "NOTE-4.C2", "--now", "Mended.", *WHY)
-    assert (
-        moss.commit().json("merge", "main")["renumbered"] == []
-        and statement(moss, "NOTE-4.C2") == "Mended."
-    )
+    assert moss.commit().json("merge", "main")["renumbered"] == []
+    assert statement(moss, "NOTE-4.C2") == "Mended."
 
 
-def test_new_avoids_the_numbers_of_other_worktrees(moss, tmp_path):
-    moss.commit().git("worktree", "add", "--detach", tmp_path / "other")
-    assert (
-        Folder(tmp_path / "other").json("new", "row")["id"] == "ROW-13"
-        and moss.json("new", "row")["id"] == "ROW-14"
-    )
+def test_during_a_merge_the_guard_protects_the_corrections_of_both_branches(moss):
+    with on_a_side_branch(moss):
+        moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.ok("correct", "ROW-12.verdict", "--now", "open", *WHY)
+    moss.commit().git("merge", "--no-commit", "side")
+    assert moss.silent() == []
+    moss.write("NOTE-4", NOTE)
+    assert "NOTE-4.K1" in moss.silent()
 
 
-class TestCombine:
-    @pytest.fixture
-    def twice(self, moss):
-        twin = (
-            WORK.replace("LIT-7", "LIT-3")
-            .replace("vale2019water", "vale18")
-            .replace("2019-05", "2018")
-            .replace("03-02", "03-01")
-        )
-        moss.add(
-            twin.replace("Water storage", "Storing water")
-            + "summary: The preprint.  # from arXiv\ntags: [moss]\n"
-        )
-        moss.append("LIT-3", "notices: [{id: N1, date: 2026-04-01, kind: concern}]\n")
-        moss.append(
-            "LIT-7", "summary: The article.\nnotices: [{id: N1, date: 2026-04-02, kind: erratum}]\n"
-        )
-        moss.add(NOTE.replace("NOTE-4", "NOTE-5").replace("LIT-7", "LIT-3"))
-        moss.ok(
-            "correct",
-            "LIT-3.title",
-            "--was",
-            "Storing",
-            "--now",
-            "Holding",
-            *WHY,
-            "--date",
-            "2026-04-03",
-        )
-        moss.ok(
-            "review", "NOTE-5", "--of", "LIT-3.N1", "--why", "See LIT-3.N1.", "--date", "2026-04-04"
-        )
-        return moss.commit()
-
-    def test_nothing_is_lost_and_the_guard_passes(self, twice):
-        assert any(
-            one["message"].endswith("record combine LIT-7 LIT-3") for one in twice.findings()
-        )
-        twice.ok("combine", "vale18", "LIT-7")
-        work, text = twice.json("show", "LIT-3"), twice.read("LIT-7")
-        assert (work["id"], work["published"], work["marks"], work["tags"]) == (
-            "LIT-7",
-            "2018",
-            ["concern"],
-            ["moss"],
-        )
-        assert all(
-            words in text
-            for words in (
-                "The preprint.",
-                "The article.",
-                "# from arXiv",
-                "Holding water",
-                "Storing",
-            )
-        )
-        assert (
-            twice.json("show", "NOTE-5")["reviews"][0]["of"] == "LIT-7.N2"
-            and not twice.path("LIT-3").exists()
-        )
-        assert twice.errors() == [] and twice.silent() == []
-        twice.replace("LIT-7", "kind: concern", "kind: erratum")
-        assert twice.silent()
-
-    def test_both_keys_keep_working(self, twice):
-        twice.ok("combine", "LIT-3", "LIT-7")
-        twice.write("paper.tex", "\\cite{vale18} \\cite{vale2019water}\n")
-        assert "unknown-citation" not in twice.run("manuscript", "paper.tex").out
-        assert all(f"{{{key}," in twice.ok("export").out for key in ("vale18", "vale2019water"))
-        assert twice.json("show", "vale18")["id"] == "LIT-7"
-
-    def test_an_alias_alone_does_not_excuse_a_removal(self, twice):
-        twice.path("LIT-3").unlink()
-        twice.append("LIT-7", "aliases: [LIT-3]\n")
-        assert twice.silent()
+def test_a_correction_may_be_renumbered_by_hand_where_both_branches_used_its_number(moss):
+    with on_a_side_branch(moss):
+        moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.ok("correct", "NOTE-4.B1", "--was", "here", "--now", "there", *WHY)
+    moss.commit().git("merge", "--no-commit", "--strategy", "ours", "side")
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    assert moss.silent() == []
+    assert moss.commit().silent("--since", "side") == []

@@ -1,91 +1,108 @@
-"""Random branches, merged with real git in several orders."""
+"""Random branches, merged with real git in several orders, say what their writers meant."""
 
 import itertools
 
 import pytest
 from branches import DAYS, Writer, ids_by_token
+from support import seeds
 
 from record.analysis.evidence import bearings_on
 from record.engine.loader import load
 from record.history.past import as_of
 
 
-def check(folder, meant):
-    known, loaded = ids_by_token(folder), load(folder.root)
-    tokens, text = (
-        {ref: token for token, ref in known.items()},
-        b"".join(folder.files().values()).decode(),
-    )
-    assert {*meant.things, *meant.corrections} <= known.keys() and all(
-        text.count(one) == 1 for one in meant.words
-    )
-    judged = {
-        tokens[one.id]: sorted(map(tokens.get, one.on)) for one in bearings_on(loaded, "ROW-1")
-    }
-    items = {
-        f"{name}.{one.id}": one for name in loaded.outlines for one in loaded.entry(name).items()
-    }
-    for token, thing in meant.things.items():
-        ref = known[token]
-        assert [tokens[one] for one in loaded.holder(ref).references.get("rests_on", ())] == list(
-            thing["grounds"]
-        )
-        assert not thing["mentions"] or items[ref].basis == f"As in {known[thing['mentions']]}."
-        assert judged.get(token) == thing.get("judges")
+def assert_says_what_was_meant(folder, meant):
+    id_of = ids_by_token(folder)
+    token_of = {ref: token for token, ref in id_of.items()}
+    assert {*meant.things, *meant.corrections} <= id_of.keys()
+    all_text = b"".join(folder.files().values()).decode()
+    for words in meant.words:
+        assert all_text.count(words) == 1, words
+
+    snapshot = load(folder.root)
+    assert_links_are_as_meant(snapshot, meant, id_of, token_of)
     for day in DAYS:
-        past = as_of(loaded, day)
-        for claim in (one for one in meant.of_kind("claim") if meant.things[one]["day"] <= day):
-            entry, name = known[claim].split(".")
-            assert {one.id: one.statement for one in past.entry(entry).claims}[
-                name
-            ] == meant.statement(claim, day)
-    assert {(tokens[cause], tokens[ref]) for cause, ref in folder.stale()} == meant.stale()
+        assert_claims_are_as_meant(as_of(snapshot, day), meant, id_of, day)
+    stale = {(token_of[cause], token_of[ref]) for cause, ref in folder.stale()}
+    assert stale == meant.stale()
 
 
-def merged(folder, ours, theirs, branch):
-    """What is then meant, or None after a true conflict."""
+def assert_links_are_as_meant(snapshot, meant, id_of, token_of):
+    parts_judged = {}
+    for bearing in bearings_on(snapshot, "ROW-1"):
+        parts_judged[token_of[bearing.id]] = sorted(token_of[part] for part in bearing.on)
+    for token, thing in meant.things.items():
+        ref = id_of[token]
+        grounds = snapshot.holder(ref).references.get("rests_on", ())
+        assert [token_of[ground] for ground in grounds] == thing.grounds
+        assert parts_judged.get(token, []) == thing.judges
+        assert (token in parts_judged) == (thing.kind == "bearing")
+        if thing.mentions:
+            assert claim_in(snapshot, ref).basis == f"As in {id_of[thing.mentions]}."
+
+
+def assert_claims_are_as_meant(past, meant, id_of, day):
+    for token in meant.of_kind("claim"):
+        if meant.things[token].day <= day:
+            assert claim_in(past, id_of[token]).statement == meant.statement(token, day)
+
+
+def claim_in(snapshot, ref):
+    entry, name = ref.split(".")
+    (claim,) = [claim for claim in snapshot.entry(entry).claims if claim.id == name]
+    return claim
+
+
+def merge(folder, branch, ours, theirs):
+    """Merge and check a branch. Return what is then meant, or None after a true conflict."""
     result = folder.run("merge", branch)
-    assert result.code == ours.clashes_with(theirs), result.out + result.err
-    if result.code:
+    if ours.clashes_with(theirs):
+        assert result.code == 1, result.out + result.err
         folder.git("merge", "--abort")
         return None
+    assert result.code == 0, result.out + result.err
     assert folder.errors("--staged") == []
-    check(folder.commit(), ours | theirs)
+    assert_says_what_was_meant(folder.commit(), ours | theirs)
     return ours | theirs
 
 
-def branches(folder, seed, names):
-    writer, meant = Writer(folder, seed), {}
+def write_branches(writer, names):
+    """Return what each branch means, by its name."""
     base = writer.start()
-    folder.git("tag", "base")
+    writer.folder.git("tag", "base")
+    meant = {}
     for name in names:
-        folder.git("switch", "-C", name, "base")
-        meant[name] = writer.work_on(base)
-    return writer, meant
+        writer.folder.git("switch", "-C", name, "base")
+        meant[name] = writer.go_on_from(base)
+    return meant
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_branches_merged_in_each_order(empty, seed):
-    _, meant = branches(empty, seed, ["main", "a", "b"][: 2 + (seed < 2)])
-    for first, *others in itertools.permutations(meant):
+@pytest.mark.parametrize("seed", seeds(usual=2, long=6))
+def test_branches_merged_in_any_order_say_what_was_meant(empty, seed):
+    # Three branches have six orders, so only some of the seeds take three.
+    names = ["main", "a", "b"] if seed % 3 == 0 else ["main", "a"]
+    meant = write_branches(Writer(empty, seed), names)
+    for first, *others in itertools.permutations(names):
         empty.git("switch", "-C", "trial", first)
-        so_far = meant[first]
+        merged = meant[first]
         for other in others:
-            so_far = so_far and merged(empty, so_far, meant[other], other)
-        assert empty.errors("--since", "main") == [] or not so_far
+            merged = merge(empty, other, merged, meant[other])
+            if not merged:
+                break
+        else:
+            assert empty.errors("--since", "main") == []
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_branches_that_go_on_merging_each_other(empty, seed):
-    writer, meant = branches(empty, seed, ["main", "a", "b"])
+@pytest.mark.parametrize("seed", seeds(usual=2, long=4))
+def test_branches_that_go_on_merging_each_other_say_what_was_meant(empty, seed):
+    writer = Writer(empty, seed)
+    meant = write_branches(writer, ["main", "a", "b"])
     for turn in range(3):
-        # Each takes the other as it was before this round, which makes a criss-cross.
+        # Each takes the other as it was before this turn, which makes a criss-cross.
         first, second = writer.rng.sample(sorted(meant), 2)
-        before = {
-            name: (empty.git("rev-parse", name).stdout.strip(), meant[name])
-            for name in (first, second)
-        }
+        meant_before = dict(meant)
+        commits = {name: empty.git("rev-parse", name).stdout.strip() for name in (first, second)}
         for name, other in ((first, second), (second, first)):
             empty.git("switch", name)
-            so_far = merged(empty, meant[name], before[other][1], before[other][0]) or meant[name]
-            meant[name] = writer.work_on(so_far, first_day=turn + 2)
+            merged = merge(empty, commits[other], meant[name], meant_before[other])
+            meant[name] = writer.go_on_from(merged or meant[name], first_day=turn + 2)
