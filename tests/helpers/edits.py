@@ -20,7 +20,7 @@ _MAPPINGS = ("sections", "allow", "extra", "where")
 
 
 def rich_record(seed):
-    """A random record that also has a draft, an alias, an erratum, and corrected links and facts."""
+    """A random record with a draft, an alias, an erratum, and corrected links and facts."""
     entries = random_record(seed, size=4)
     entries["LIT-1"]["aliases"] = ["LIT-one"]
     _add_correction(entries["LIT-2"], "K1", target="published", was="1999")
