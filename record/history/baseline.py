@@ -7,7 +7,6 @@ from pathlib import Path
 
 from record.engine.settingsfile import read_settings
 from record.engine.snapshot import Snapshot
-from record.model import dates
 from record.model.errors import RecordError
 from record.model.registry import Registry
 from record.model.settings import Settings
@@ -31,9 +30,8 @@ class Baseline:
     registry: Registry
 
 
-def baseline_for(record: Snapshot, git: Git, since: str | None, *, today: str = "") -> Baseline:
+def baseline_for(record: Snapshot, git: Git, since: str | None, *, today: str) -> Baseline:
     """The last commit, or with `since`, the commit at which this branch left that revision."""
-    today = today or dates.today()
     refuse_unseen_files(record, git)
     began = today
     commit: str | None

@@ -143,7 +143,7 @@ def _lasting_faults(
     merge: Merge, as_committed: Snapshot, record: Snapshot, today: str
 ) -> list[Revision]:
     """The faults that an earlier merge was committed with, and that nothing has mended since."""
-    made = set()
+    made: set[tuple[str, Breach]] = set()
     for revision in faults_of_a_merge(merge, as_committed, today):
         made.update((revision.old.id, edit.breach) for edit in revision.edits)
     if not made:

@@ -3,10 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from record.engine.arguments import find
-from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
-from record.model.kinds import EntryKind
 
 
 @contextlib.contextmanager
@@ -18,9 +15,3 @@ def errors_about(field: str) -> Iterator[None]:
         if not error.field:
             error.field = field
         raise
-
-
-def find_argument(record: Snapshot, text: str, kind: EntryKind | None = None, *, field: str) -> str:
-    """The id that was typed in a field of a request."""
-    with errors_about(field):
-        return find(record, text, kind)

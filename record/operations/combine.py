@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from record.engine.arguments import find
 from record.engine.entryfile import read_entry
 from record.engine.respelling import files_naming
 from record.engine.snapshot import Snapshot
@@ -18,7 +19,6 @@ from record.model.kinds import CORRECTION, WORK
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED, PROSE
 from record.model.undo import Step, trace
-from record.operations.arguments import find_argument
 from record.operations.recording import Planned, Reason, record_corrections
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
@@ -48,8 +48,8 @@ class Combine:
 
     def apply(self, transaction: Transaction) -> Combined:
         record = transaction.record
-        old = find_argument(record, self.old, WORK, field="old")
-        new = find_argument(record, self.new, WORK, field="new")
+        old = find(record, self.old, WORK, field="old")
+        new = find(record, self.new, WORK, field="new")
         if old == new:
             raise UsageError(f"{self.old} and {self.new} are one entry already", field="new")
         _refuse_keeping_only_a_draft(record, old, new)

@@ -1,6 +1,6 @@
 """Recording the corrections for edits already made by hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -40,14 +40,11 @@ class RecordEdits:
     source: str = ""
     # The commit to compare with, in place of the last.
     since: str | None = None
-    chosen: Callable[[str], bool] | None = None
     # The files and folders to look at, from the record's root. With none, it is all of them.
     paths: Sequence[str] = ()
 
     def covers(self, file: str) -> bool:
         """Whether a file is one of `paths`, or lies under one."""
-        if self.chosen:
-            return self.chosen(file)
         if not self.paths:
             return True
         return any(path in (".", file) or file.startswith(f"{path}/") for path in self.paths)

@@ -15,11 +15,11 @@ from record.history.merge.numbering import OURS, THEIRS
 from record.history.merge.records import Merge, merge_commits
 from record.history.merge.renumbering import moved
 from record.history.merged import faults_of_a_merge
-from record.model import dates, ids
+from record.model import ids
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
 from record.operations.arguments import errors_about
-from record.rules.soundness import errors
+from record.rules.run import errors
 from record.store.files import SETTINGS, digest_of
 from record.store.git import Git
 from record.store.gitmerge import MergingGit
@@ -71,12 +71,11 @@ class MergeReport:
         return bool(self.conflicts or self.errors or self.left_to_git)
 
 
-def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str = "") -> MergeReport:
+def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str) -> MergeReport:
     """Merge a branch, or with none, mend the merge that git has begun.
 
     All is worked out before git is touched.
     """
-    today = today or dates.today()
     with lock_on(root):
         git = MergingGit(root)
         git.require("a merge")

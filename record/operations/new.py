@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
+from record.engine.arguments import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
@@ -15,7 +16,7 @@ from record.model.items import Bearing, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, PART, ROW, WORK
 from record.model.registry import Registry
 from record.model.traits import FIXED
-from record.operations.arguments import errors_about, find_argument
+from record.operations.arguments import errors_about
 from record.operations.correct import Correct
 from record.operations.numbers import Numbers
 from record.operations.sameday import review_what_was_seen
@@ -144,7 +145,7 @@ class New:
         values = _values_to_write(record, model, _with_part_split_off(self.values), owner)
         _require_complete(model, values)
         if "part" in values:
-            find_argument(record, _subject_of_bearing(record, values), field="part")
+            find(record, _subject_of_bearing(record, values), field="part")
 
         item_id = ids.next_item_id(kind, record.outlines[owner].items)
         with errors_about("target"):
@@ -173,7 +174,7 @@ def _entry_to_add_to(record: Snapshot, target: str, model: type[Item]) -> str:
     usual_kind = next(iter(holders.values()))
     if target.isdigit():
         target = f"{usual_kind.prefix}-{target}"
-    owner = find_argument(record, target, field="target")
+    owner = find(record, target, field="target")
     owner_kind = record.kind_name(owner)
     if owner_kind in holders:
         return owner
@@ -208,7 +209,7 @@ def _with_part_split_off(values: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _subject_of_bearing(record: Snapshot, values: Mapping[str, Any]) -> str:
     """The whole id of the row or part that a new bearing is on."""
-    row = find_argument(record, str(values["row"]), ROW, field="row")
+    row = find(record, str(values["row"]), ROW, field="row")
     return ids.within(row, values.get("part", ""))
 
 

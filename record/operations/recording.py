@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from record.engine.arguments import find
 from record.engine.entryfile import EntryFile
 from record.engine.snapshot import Snapshot
-from record.model import dates, ids
+from record.model import ids
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.fixes import DATE, REASON, Fix, shell_command, with_fix
@@ -14,7 +15,6 @@ from record.model.items import Correction
 from record.model.kinds import CORRECTION
 from record.model.places import Place, Places
 from record.model.traits import JUDGEMENT
-from record.operations.arguments import find_argument
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 
@@ -53,10 +53,9 @@ def reason_given(transaction: Transaction, *, kind: str, why: str, source: str) 
 
 
 def record_corrections(
-    editor: Editor, entry: Entry, planned: Iterable[Planned], *, today: str = ""
+    editor: Editor, entry: Entry, planned: Iterable[Planned], *, today: str
 ) -> list[str]:
     """Add corrections to the editor's file, which holds `entry`. Return their ids."""
-    today = today or dates.today()
     places = Places(entry)
     latest = _latest_corrections(places)
     first_id = ids.next_item_id(CORRECTION, (correction.id for correction in entry.corrections))
@@ -86,7 +85,7 @@ def _source_named(record: Snapshot, typed: str) -> str:
     ref = ids.reference(typed, record.registry.prefixes)
     if ref and ids.is_remote(ref):
         return ref
-    return find_argument(record, typed, field="source")
+    return find(record, typed, field="source")
 
 
 def _latest_corrections(places: Places) -> dict[Place | None, Correction]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import ClassVar, NamedTuple
 
+from record.engine.arguments import find
 from record.engine.entryfile import EntryFile, id_from_name, read_entry
 from record.engine.index import Source
 from record.engine.respelling import files_naming, respellings
@@ -16,7 +17,6 @@ from record.model.items import Correction
 from record.model.kinds import WORK
 from record.model.places import Place
 from record.model.undo import trace
-from record.operations.arguments import find_argument
 from record.operations.transaction import Transaction
 from record.operations.values import entry_id_given
 from record.syntax.editor import Editor
@@ -85,7 +85,7 @@ def _entry_meant(record: Snapshot, given: str) -> tuple[Source, str]:
             return source, name
         return source, source.id
 
-    entry = find_argument(record, name or given, field="old")
+    entry = find(record, name or given, field="old")
     # A work may also be named by its key or DOI.
     if not name and not WORK.names(entry):
         message = f"{entry} is a {record.kind_name(entry)}, and only an entry can be renamed"

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from record.analysis.dependencies import contents
 from record.analysis.reviews import cleared
 from record.analysis.staleness import spread_of, stale_since, unreviewed_spread
+from record.engine.arguments import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
-from record.operations.arguments import errors_about, find_argument
+from record.operations.arguments import errors_about
 from record.operations.transaction import Transaction
 from record.text.plain import listing
 
@@ -38,8 +39,8 @@ class AddReview:
         if not why:
             raise UsageError(f"say with {argument('why')} why it still holds", field="why")
         record = transaction.record
-        ref = find_argument(record, self.target, field="target")
-        challenge = find_argument(record, self.of, field="of")
+        ref = find(record, self.target, field="target")
+        challenge = find(record, self.of, field="of")
         with errors_about("target"):
             # This refuses a file that has errors or shares its id.
             transaction.edit(ids.entry_of(ref))

@@ -11,10 +11,10 @@ from record.analysis.authorship import (
     unsigned_corrections,
 )
 from record.analysis.proposals import is_proposed
+from record.engine.arguments import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
-from record.operations.arguments import find_argument
 from record.operations.transaction import Transaction
 
 
@@ -35,7 +35,7 @@ class SignOff:
     def apply(self, transaction: Transaction) -> Signed:
         _require_a_person(transaction)
         record = transaction.record
-        refs = [find_argument(record, target, field="targets") for target in self.targets]
+        refs = [find(record, target, field="targets") for target in self.targets]
         refs = list(dict.fromkeys(refs))
         signed = []
         accepted = []

@@ -14,13 +14,13 @@ from record.engine.entryfile import EntryFile, as_entry
 from record.engine.index import Source
 from record.engine.loader import load, with_files, with_settings
 from record.engine.snapshot import Snapshot
-from record.model import dates
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.model.fixes import NEW_ID, Fix
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
 from record.operations.contributor import who_is_writing
-from record.rules.soundness import errors, errors_for_next_time
+from record.rules.run import errors
+from record.rules.soundness import errors_for_next_time
 from record.store.atomic import write_all
 from record.store.files import SETTINGS
 from record.store.lock import lock_on
@@ -81,13 +81,13 @@ class _Pending:
 class Transaction:
     """Operations edit files in memory through this, and `commit` writes them."""
 
-    def __init__(self, record: Snapshot, date: str, by: str = "", *, today: str = "") -> None:
+    def __init__(self, record: Snapshot, date: str, by: str = "", *, today: str) -> None:
         # The record before any change.
         self.base = record
         # The day that the changes are recorded under, which the writer may choose.
         self.date = date
         # The real day, which decides what already has a past.
-        self.today = today or dates.today()
+        self.today = today
         # The contributor as the caller named them, if the caller knows.
         self.given_by = by
         # When an agent is writing: what stood challenged before its present operation.
@@ -317,7 +317,7 @@ def transaction(
     date: str,
     by: str = "",
     *,
-    today: str = "",
+    today: str,
     dry_run: bool = False,
     snapshot: Callable[[], Snapshot] | None = None,
 ) -> Iterator[Transaction]:
