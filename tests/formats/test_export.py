@@ -1,8 +1,10 @@
 """Exporting works, and importing that export again."""
 
+import itertools
+
 import pytest
 from samples import AWKWARD_WORK, BIB, CSL, MEDLINE, RIS, real_bibliographies
-from support import SHARED, Folder, needs_shared
+from support import SHARED, Folder, needs_shared, scaled
 
 FILE_NAMES = {"bibtex": "a.bib", "biblatex": "a.bib", "ris": "a.ris", "csl-json": "a.json"}
 
@@ -42,13 +44,22 @@ def test_importing_an_export_gives_the_same_works(empty, form):
     assert shown_works(round_trip(empty, form)) == shown_works(empty)
 
 
+def real_round_trips():
+    """Each real bibliography with the formats to try: one of them in turn, or in long runs all."""
+    formats = itertools.cycle(FILE_NAMES)
+    format_count = scaled(usual=1, long=len(FILE_NAMES))
+    for name, _ in real_bibliographies():
+        forms = list(itertools.islice(formats, format_count))
+        yield pytest.param(name, forms, id=name)
+
+
 @needs_shared
-@pytest.mark.parametrize("name", [name for name, _ in real_bibliographies()])
-def test_a_real_bibliography_survives_a_round_trip_in_every_format(empty, name):
+@pytest.mark.parametrize(("name", "forms"), list(real_round_trips()))
+def test_a_real_bibliography_survives_a_round_trip(empty, name, forms):
     empty.run("import", SHARED / "data" / name)
     originals = empty.entries().values()
     assert originals
-    for form in FILE_NAMES:
+    for form in forms:
         leaving_out = ["id", "origin"]
         if form == "ris":
             # RIS is for reference managers, which would show a work once for each of its keys.
