@@ -8,8 +8,6 @@ from typing import Any
 from anyascii import anyascii
 from pydantic import ValidationError
 
-from record.formats.names import person_or_organisation as person_or_organisation
-from record.formats.names import several_names as several_names
 from record.formats.names import shortest_spelling
 from record.formats.versions import FIRST_PUBLISHED
 from record.model import identifiers

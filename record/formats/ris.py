@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 
 from record.formats.citation import NO_TYPE, Citation, carried_type, extra_fields
-from record.formats.medline import MEDLINE_START as MEDLINE_START
-from record.formats.medline import read_medline as read_medline
 from record.formats.names import inverted, person_or_organisation
 from record.formats.tagged import TaggedItem, tagged_items
 from record.model.entries import Work

@@ -39,25 +39,26 @@ def _is_arxiv_preprint(fields: Mapping[str, Any]) -> bool:
     return bool(fields.get("arxiv")) and fields.get("type", "") in _PREPRINT_TYPES
 
 
-def once_published(held: Mapping[str, Any], offered: Mapping[str, Any]) -> dict[str, Any]:
+def once_published(recorded: Mapping[str, Any], offered: Mapping[str, Any]) -> dict[str, Any]:
     """The changes by which a preprint in the record comes to be cited as the offered version.
 
-    The values that they replace go under `extra`. There are none unless `held` is a preprint and
-    `offered` is a published version.
+    The values that they replace go under `extra`. There are no changes unless `recorded` is a
+    preprint and `offered` is a published version.
     """
     # An earlier refresh may have given the preprint the new venue, and nothing else.
-    has_only_the_venue = held.get("venue") == offered.get("venue") and _is_arxiv_preprint(held)
-    if not is_published_version(offered) or not (is_preprint(held) or has_only_the_venue):
+    has_the_venue = recorded.get("venue") == offered.get("venue")
+    has_only_the_venue = has_the_venue and _is_arxiv_preprint(recorded)
+    if not is_published_version(offered) or not (is_preprint(recorded) or has_only_the_venue):
         return {}
-    names_a_server = held.get("venue") and not has_only_the_venue
+    names_a_server = recorded.get("venue") and not has_only_the_venue
     replaceable = _FILLED_BY_A_SERVER if names_a_server else ("type",)
 
     wanted = {key: offered.get(key, "") for key in OF_ONE_VERSION}
-    wanted["venue_date"] = _later_date(held, offered)
+    wanted["venue_date"] = _later_date(recorded, offered)
     changes = {}
     replaced = {}
     for key, value in wanted.items():
-        present = held.get(key, "")
+        present = recorded.get(key, "")
         if value == present or (present and key not in replaceable):
             continue
         changes[key] = value
@@ -68,10 +69,10 @@ def once_published(held: Mapping[str, Any], offered: Mapping[str, Any]) -> dict[
     return changes
 
 
-def _later_date(held: Mapping[str, Any], offered: Mapping[str, Any]) -> str:
+def _later_date(recorded: Mapping[str, Any], offered: Mapping[str, Any]) -> str:
     """The date of the published version, if it is clearly later than the preprint's."""
     date: str = offered.get("venue_date") or offered.get("published", "")
-    if held.get("published") and wholly_later(date, held["published"]):
+    if recorded.get("published") and wholly_later(date, recorded["published"]):
         return date
     return ""
 
