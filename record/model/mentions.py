@@ -204,6 +204,3 @@ def _outside(mentions: list[Span], excluded: list[Span]) -> list[Span]:
         if index < 0 or excluded[index][1] <= start:
             outside.append((start, end))
     return outside
-
-
-readings = candidates
