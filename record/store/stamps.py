@@ -52,7 +52,8 @@ def _files_under(
     for child in children:
         if child.name.startswith(".") or child.name in skipping:
             continue
-        if os.path.isfile(child):
+        # The first test is only a short cut, which needs no system call.
+        if child.is_file(follow_symlinks=False) or os.path.isfile(child):
             yield child.name
             continue
         for name in _files_under(child.path, skipping, (*ancestors, identity)):
