@@ -64,7 +64,7 @@ class JobResults(Generic[T]):
 
         `cache_name` is that under which the snapshot will be saved. False if the move failed.
         """
-        return self._memo.save_log(self._record.cache, cache_name)
+        return self._memo.save_log(self._record.cache, cache_name, is_last=False)
 
     def stop_tracking(self) -> None:
         """For when reads have been lost, or will not be needed. No result is then saved."""

@@ -113,7 +113,7 @@ def _to_save(record: Snapshot, cache_name: str) -> _Saved:
     memo = record._memo
     sources = [source.for_the_cache() for source in record._index.files.values()]
     saved = _Saved(record.settings_text, sources)
-    if memo.save_log(record.cache, cache_name):
+    if memo.save_log(record.cache, cache_name, is_last=True):
         assert memo.log and memo.log.saved
         saved.readers_table = memo.log.saved.name
         saved.postings = record._index.encoded_postings()

@@ -94,12 +94,12 @@ class Memo:
         """For a log with a gap. What is current stays true, but nothing can be passed on."""
         self.log = None
 
-    def save_log(self, cache: Cache, owner: str) -> bool:
+    def save_log(self, cache: Cache, owner: str, *, is_last: bool) -> bool:
         """Moves the log into the cache. False if the cache does not hold all of it."""
         if self.log is None:
             return False
         try:
-            self.log.save(cache, owner)
+            self.log.save(cache, owner, is_last=is_last)
         except CacheUnavailableError:
             return False
         return True

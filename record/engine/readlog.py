@@ -14,7 +14,6 @@ _VALUES_A_BATCH = 20_000
 class ReadLog:
     def __init__(self, saved: ReadersTable | None = None) -> None:
         self.saved = saved
-        self._is_from_an_earlier_run = saved is not None
         # The keys whose saved readers have been taken, and so need not be looked up again.
         self._taken: set[str] = set()
         # What each value read, joined by NUL, since a set for each takes far more memory.
@@ -50,8 +49,11 @@ class ReadLog:
             self._drop_reads_of(reader)
         return readers
 
-    def save(self, cache: Cache, owner: str) -> None:
-        """Moves the reads from memory into the owner's table, or raises `CacheUnavailableError`."""
+    def save(self, cache: Cache, owner: str, *, is_last: bool) -> None:
+        """Moves the reads from memory into the owner's table, or raises `CacheUnavailableError`.
+
+        After the last move the table is made ready for a later run to ask.
+        """
         if not self.saved or not self.saved.belongs_to(owner):
             self.saved = ReadersTable.create(cache, owner, copy_of=self.saved)
         self._taken.clear()
@@ -61,10 +63,12 @@ class ReadLog:
             for reader, joined in unsaved[start : start + _VALUES_A_BATCH]:
                 for key in joined.split("\0"):
                     readers_by_key[key].append(reader)
-            self.saved.add(readers_by_key, skip_known=self._is_from_an_earlier_run)
+            self.saved.add(readers_by_key)
         self._reads = {}
         self._readers = {}
         self._recent = {}
+        if is_last:
+            self.saved.build_index()
 
     def _index_recent_reads(self) -> None:
         for reader, joined in self._recent.items():

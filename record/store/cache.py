@@ -1,6 +1,6 @@
 """The cache: a SQLite database under .record-cache. Whatever goes wrong with it costs only time.
 
-A connection lasts for one operation, or for one `connected` block. So none is shared between
+A connection lasts for one operation, or for one `held_open` block. So none is shared between
 threads or carried across a fork, and a cache that is deleted meanwhile is simply made again.
 """
 
@@ -43,9 +43,11 @@ class CacheDamagedError(sqlite3.DatabaseError):
 
 
 class _OpenConnection(threading.local):
-    """The connection of the `connected` block that this thread is in, if any."""
+    """What one thread has open."""
 
     database: sqlite3.Connection | None = None
+    # How many `held_open` blocks the thread is inside.
+    depth = 0
 
 
 class Cache:
@@ -107,20 +109,15 @@ class Cache:
 
     @contextlib.contextmanager
     def connected(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
-        """A connection, which operations inside the block share. The block must not fork.
+        """A connection, which is held open for the block.
 
         Any failure is raised as `CacheUnavailableError`, and a damaged database is thrown away.
         """
         try:
-            if self._open.database:
+            with self.held_open():
+                if not self._open.database:
+                    self._open.database = self._connect(create)
                 yield self._open.database
-                return
-            with contextlib.closing(self._connect(create)) as database:
-                self._open.database = database
-                try:
-                    yield database
-                finally:
-                    self._open.database = None
         except (sqlite3.Error, UnicodeDecodeError) as error:
             if _shows_damage(error):
                 remove_database(self._path)
@@ -135,11 +132,15 @@ class Cache:
 
     @contextlib.contextmanager
     def held_open(self) -> Iterator[None]:
-        """Saves connecting again and again in a block that may use the cache many times."""
-        with contextlib.ExitStack() as stack:
-            with contextlib.suppress(CacheUnavailableError):
-                stack.enter_context(self.connected())
+        """Operations inside the block share one connection, if any needs it. It must not fork."""
+        self._open.depth += 1
+        try:
             yield
+        finally:
+            self._open.depth -= 1
+            if self._open.depth == 0 and self._open.database:
+                self._open.database.close()
+                self._open.database = None
 
     def prepare(self) -> bool:
         """Makes the folder, which git ignores. False if the cache cannot be used."""

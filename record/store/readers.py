@@ -15,16 +15,14 @@ from typing import Any
 from record.store.cache import Cache, CacheDamagedError
 
 # A key has a row for each batch of readers that was added to it.
-_CREATE = """
-create table "{}" (key blob, checksum integer, readers blob, primary key (key, checksum, readers))
-without rowid
-"""
+_COLUMNS = "(key blob, checksum integer, readers blob)"
 
 
 class ReadersTable:
-    def __init__(self, cache: Cache, name: str) -> None:
+    def __init__(self, cache: Cache, name: str, *, is_indexed: bool = True) -> None:
         self.cache = cache
         self.name = name
+        self._is_indexed = is_indexed
 
     @classmethod
     def create(cls, cache: Cache, owner: str, copy_of: "ReadersTable | None") -> "ReadersTable":
@@ -34,36 +32,46 @@ class ReadersTable:
         with cache.writing() as database:
             for (earlier,) in database.execute(listing, [f"readers {owner} *"]).fetchall():
                 database.execute(f"drop table {_quoted(earlier)}")
-            database.execute(_CREATE.format(name))
+            database.execute(f"create table {_quoted(name)} {_COLUMNS}")
             if copy_of:
-                database.execute(f'insert into "{name}" select * from {_quoted(copy_of.name)}')
-        return cls(cache, name)
+                all_rows = f"select * from {_quoted(copy_of.name)}"
+                database.execute(f"insert into {_quoted(name)} {all_rows}")
+        return cls(cache, name, is_indexed=False)
+
+    def build_index(self) -> None:
+        """A new table is filled first, since each batch would rewrite most pages of an index."""
+        if self._is_indexed:
+            return
+        index = _quoted(f"index of {self.name}")
+        with self.cache.writing() as database:
+            database.execute(f"create index if not exists {index} on {_quoted(self.name)} (key)")
+        self._is_indexed = True
 
     def belongs_to(self, owner: str) -> bool:
         return self.name.startswith(f"readers {owner} ")
 
     def readers_of(self, keys: Collection[str]) -> set[str]:
         """All that read any of these."""
+        self.build_index()
         readers: set[str] = set()
         with self.cache.connected() as database:
             for key in keys:
                 readers.update(self._look_up(database, _encoded(key)))
         return readers
 
-    def add(self, readers_by_key: Mapping[str, Collection[str]], *, skip_known: bool) -> None:
-        """`skip_known` costs a look-up for each key, and keeps an old table from growing."""
+    def add(self, readers_by_key: Mapping[str, Collection[str]]) -> None:
         rows = []
         with self.cache.connected() as database:
-            for key in sorted(readers_by_key):
+            for key, readers in readers_by_key.items():
                 encoded_key = _encoded(key)
-                readers = readers_by_key[key]
-                if skip_known:
+                if self._is_indexed:
+                    # A value that is worked out again mostly reads what it read before.
                     readers = set(readers).difference(self._look_up(database, encoded_key))
                 if readers:
                     joined = _encoded("\0".join(readers))
                     rows.append((encoded_key, _checksum(encoded_key, joined), joined))
             with self.cache.writing():
-                insert = f"insert or ignore into {_quoted(self.name)} values (?, ?, ?)"
+                insert = f"insert into {_quoted(self.name)} values (?, ?, ?)"
                 database.executemany(insert, rows)
 
     def _look_up(self, database: sqlite3.Connection, key: bytes) -> list[str]:

@@ -65,7 +65,7 @@ def test_a_value_with_one_byte_changed_is_not_believed(tmp_path):
 @pytest.mark.parametrize("damaged", [b"KEY-0", b"KEY-4", b"KEY-9"])
 def test_a_damaged_key_does_not_pass_for_one_that_nothing_read(tmp_path, damaged):
     table = ReadersTable.create(Cache(tmp_path), "test", copy_of=None)
-    table.add({f"KEY-{number}": ["reader"] for number in range(1, 9)}, skip_known=False)
+    table.add({f"KEY-{number}": ["reader"] for number in range(1, 9)})
     assert table.readers_of(["KEY-5"]) == {"reader"}
     path = cache_file(Folder(tmp_path))
     path.write_bytes(path.read_bytes().replace(b"KEY-5", damaged))
