@@ -12,8 +12,9 @@ import threading
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from support import COMMAND, PROJECT, Folder, program
+from support import COMMAND, PROJECT, Folder, program, scaled
 
+# These keep Chromium from reaching for a graphics card or the network.
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -22,6 +23,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# One page of each kind.
 PAGES = [
     "index",
     "ROW-12",
@@ -39,6 +41,10 @@ PAGES = [
     "search",
     "404",
 ]
+# The pages that between them hold most kinds of element. A short run checks only these with axe.
+RICHEST_PAGES = ["index", "ROW-12", "NOTE-306"]
+# Only loading depends on how the site is opened, so a short run serves it in just one test.
+WAYS_OF_OPENING = scaled(usual=["file"], long=["file", "http"])
 
 
 @pytest.fixture(scope="module")
@@ -53,34 +59,32 @@ def folder(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("site") / "a record")
     shutil.copytree(PROJECT / "notes", folder.root / "notes")
     shutil.copy(PROJECT / "record.yaml", folder.root)
-    folder.append(
-        "notes/works/LIT-347.yaml", "notices: [{id: N1, date: 2026-11-01, kind: concern}]\n"
-    )
-    folder.add(
-        {
-            "id": "ROW-14",
-            "date": "2026-11-02",
-            "title": "<img src=x onerror=alert(1)> Größe 苔类植物",
-            "verdict": "open",
-        }
-    )
+    notice = "notices: [{id: N1, date: 2026-11-01, kind: concern}]\n"
+    folder.append("notes/works/LIT-347.yaml", notice)
+    title = "<img src=x onerror=alert(1)> Größe 苔类植物"
+    folder.add({"id": "ROW-14", "date": "2026-11-02", "title": title, "verdict": "open"})
     folder.ok("site", "-o", "public/sub/path")
     return folder
 
 
-class Quiet(http.server.SimpleHTTPRequestHandler):
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
 
-@pytest.fixture(scope="module", params=["file", "http"])
+@pytest.fixture(scope="module", params=WAYS_OF_OPENING)
 def base(request, folder):
+    """The address of the site's top folder."""
     if request.param == "file":
-        yield folder.path("public/sub/path").as_uri() + "/"
-        return
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(Quiet, directory=folder.path("public"))
-    ) as server:
+        return folder.path("public/sub/path").as_uri() + "/"
+    return request.getfixturevalue("hosted")
+
+
+@pytest.fixture(scope="module")
+def hosted(folder):
+    """The site's address under a sub-path of a local server."""
+    handler = functools.partial(QuietHandler, directory=folder.path("public"))
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/sub/path/"
         server.shutdown()
@@ -89,15 +93,22 @@ def base(request, folder):
 @contextlib.contextmanager
 def watched(browser, base, **options):
     """A page that must raise no error, and ask for nothing outside the site."""
-    page, faults = browser.new_page(base_url=base, **options), []
-    page.asked = []
-    page.on("request", lambda request: page.asked.append(request.url))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
+    page = browser.new_page(base_url=base, **options)
+    page.requested = []
+    faults = []
+
+    def note_errors(message):
+        if message.type == "error":
+            faults.append(message.text)
+
+    page.on("request", lambda request: page.requested.append(request.url))
+    page.on("console", note_errors)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog))
     yield page
     page.close()
-    assert faults == [] and [url for url in page.asked if not url.startswith(base)] == []
+    assert faults == []
+    assert [url for url in page.requested if not url.startswith(base)] == []
 
 
 @pytest.fixture
@@ -109,18 +120,40 @@ def page(browser, base):
 def test_search_leads_to_a_single_claim_and_loads_only_when_used(page):
     page.goto("index.html")
     page.get_by_role("link", name="Search").click()
-    assert not [url for url in page.asked if "/search/" in url]
-    for words, found in (
+    assert [url for url in page.requested if "/search/" in url] == []
+    for words, only_result in (
         ("simsekli", "LIT-236"),
         ("grosse", "ROW-14"),
         ("植物", "ROW-14"),
         ("logically irrev step thermo", "NOTE-310.C1"),
     ):
         page.get_by_role("searchbox").fill(words)
-        expect(page.locator("#results a")).to_have_text([found])
+        expect(page.locator("#results a")).to_have_text([only_result])
     expect(page.locator("#results mark").first).to_have_text("step")
     page.locator("#results a").click()
     expect(page.locator(":target")).to_contain_text("only if it is logically irreversible")
+
+
+def test_the_list_of_works_filters_and_orders_under_a_sub_path_of_a_host(browser, hosted):
+    with watched(browser, hosted) as page:
+        page.goto("works.html")
+        lines = page.locator(".line:visible")
+        work_count = lines.count()
+        page.get_by_label("Filter").fill("simsekli")
+        expect(lines).to_contain_text(["LIT-236"])
+        expect(page.get_by_role("status")).to_have_text("1 works")
+        page.get_by_label("Filter").fill("")
+        page.get_by_label("Order by").select_option("title")
+        expect(page.get_by_role("status")).to_have_text(f"{work_count} works")
+        expect(page).to_have_url(re.compile(r"\?order=title$"))
+
+
+def test_a_works_bibtex_can_be_copied(page):
+    page.goto("LIT-347.html")
+    button = page.locator(".tools:has(+ [data-copy]) button")
+    button.click()
+    expect(button).to_have_text(re.compile("Copied|Selected"))
+    assert page.evaluate("getSelection().toString()").startswith("@")
 
 
 def test_the_map_filters_and_sorts(page):
@@ -225,41 +258,48 @@ def test_a_reference_shows_a_preview_on_hover_and_on_focus(page):
     expect(page.get_by_role("tooltip")).to_contain_text("Gaussian noise")
 
 
+def serious_violations(page):
+    """The rule and the first element of each serious fault of accessibility."""
+    report = Axe().run(page, options={"preload": False}).response
+    violations = []
+    for violation in report["violations"]:
+        if violation["impact"] in ("serious", "critical"):
+            violations.append((violation["id"], violation["nodes"][0]["html"]))
+    return violations
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_every_kind_of_page_is_accessible_and_fits(browser, folder, scheme, width):
     base = folder.path("public/sub/path").as_uri() + "/"
-    with watched(
-        browser, base, color_scheme=scheme, viewport={"width": width, "height": 800}
-    ) as page:
+    viewport = {"width": width, "height": 800}
+    audited = scaled(usual=RICHEST_PAGES, long=PAGES)
+    with watched(browser, base, color_scheme=scheme, viewport=viewport) as page:
         for name in PAGES:
             page.goto(f"{name}.html")
-            serious = [
-                one
-                for one in Axe().run(page, options={"preload": False}).response["violations"]
-                if one["impact"] in ("serious", "critical")
-            ]
-            assert [(name, one["id"], one["nodes"][0]["html"]) for one in serious] == []
             assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+            if name in audited:
+                assert serious_violations(page) == [], name
+
+
+def address_printed_by(server):
+    for line in server.stderr:
+        address = re.search(r"http://127.0.0.1:\d+/", line)
+        if address:
+            return address[0]
+    raise AssertionError("the server printed no address")
 
 
 def test_serve_rebuilds_reloads_and_shows_findings(browser, moss):
-    with subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0"], cwd=moss.root, stderr=subprocess.PIPE, text=True
-    ) as server:
+    command = [*COMMAND, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=moss.root, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = next(
-                found[0]
-                for line in server.stderr
-                if (found := re.search(r"http://127.0.0.1:\d+/", line))
-            )
             page = browser.new_page()
-            page.goto(address + "NOTE-4.html")
-            for old, new, shown in (
-                ("shoots.", "LIT-77.", "did you mean LIT-7?"),
-                ("LIT-77.", "stems.", "between stems."),
-            ):
-                moss.replace("NOTE-4", old, new)
-                expect(page.locator("main")).to_contain_text(shown, timeout=30_000)
+            page.goto(address_printed_by(server) + "NOTE-4.html")
+            main = page.locator("main")
+            moss.replace("NOTE-4", "shoots.", "LIT-77.")
+            expect(main).to_contain_text("did you mean LIT-7?", timeout=30_000)
+            moss.replace("NOTE-4", "LIT-77.", "stems.")
+            expect(main).to_contain_text("between stems.", timeout=30_000)
             page.close()
         finally:
             server.send_signal(signal.SIGINT)
