@@ -29,9 +29,9 @@ _CITO = {
 
 def dot(graph: Graph) -> str:
     lines = ["digraph record {", "  rankdir=RL;"]
-    for node, kind in graph.nodes(data="kind"):
+    for node, attributes in graph.nodes(data=True):
         label = _dot_string(*_caption(graph, node))
-        shape = _SHAPES.get(kind, "ellipse")
+        shape = _SHAPES.get(attributes["kind"], "ellipse")
         lines.append(f"  {_dot_string(node)} [label={label}, shape={shape}];")
     for source, target, relation in _edges(graph):
         edge = f"{_dot_string(source)} -> {_dot_string(target)}"

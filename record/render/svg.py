@@ -181,11 +181,14 @@ def _box_content(node: Node, centre: _Point) -> str:
     if len(label) > _LONGEST_LABEL:
         squeeze = f' textLength="{_BOX_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"'
     details = " · ".join([node.id[:26], *node.marks])
+    corner = f'x="{left:.0f}" y="{top:.0f}"'
+    label_start = f'x="{left + 7:.0f}" y="{top + 16:.0f}"'
+    details_start = f'x="{left + 7:.0f}" y="{top + 30:.0f}"'
     return (
         f"<title>{escaped(node.title or node.id)}</title>"
-        f'<rect x="{left:.0f}" y="{top:.0f}" width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="3"/>'
-        f'<text x="{left + 7:.0f}" y="{top + 16:.0f}"{squeeze}>{escaped(label)}</text>'
-        f'<text class="sub" x="{left + 7:.0f}" y="{top + 30:.0f}">{details}</text>'
+        f'<rect {corner} width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="3"/>'
+        f"<text {label_start}{squeeze}>{escaped(label)}</text>"
+        f'<text class="sub" {details_start}>{details}</text>'
     )
 
 

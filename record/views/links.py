@@ -48,14 +48,22 @@ def other_links(registry: Registry, view: Mapping[str, Any]) -> list[ShownLink]:
 
 def other_link_labels(registry: Registry, ref: str) -> dict[str, str]:
     """By field, the label of each other link that a thing with this id can have."""
-    model: type[Model] | None = registry.model_of(ref)
-    name = ids.name_of(ref)
-    if name:
-        kind = item_kind(name)
-        model = registry.model_of(ref).item_models().get(kind.key) if kind else None
+    model = _model_of(registry, ref)
     if not model:
         return {}
     return {spec.name: spec.label for spec in other_link_fields(model)}
+
+
+def _model_of(registry: Registry, ref: str) -> type[Model] | None:
+    """The model of an entry or item. A section has none."""
+    entry_model = registry.model_of(ref)
+    name = ids.name_of(ref)
+    if not name:
+        return entry_model
+    kind = item_kind(name)
+    if not kind:
+        return None
+    return entry_model.item_models().get(kind.key)
 
 
 @functools.cache
