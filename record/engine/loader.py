@@ -1,6 +1,5 @@
 """Loading a record from the working tree or from git, and changing files in a snapshot."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -178,8 +177,7 @@ def _context_of(
     cache = Cache(root, registry.declarations)
     entry_cache = cache if cache_entries and cache.prepare() else None
     store = EntryStore(read, registry, entry_cache)
-    lock = threading.Lock()
-    return Context(root, settings_text, settings, findings, registry, cache, store, lock)
+    return Context(root, settings_text, settings, findings, registry, cache, store)
 
 
 def _fetch_each(read: _Read, paths: dict[str, str]) -> Iterator[tuple[str, bytes]]:

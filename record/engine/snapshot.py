@@ -2,10 +2,9 @@
 
 Every public method notes what it reads, so that a remembered value is dropped when that changes.
 The index, the memo and the context would let a caller read around those notes, so only the engine
-may touch them.
+may touch them. The snapshots of a record serve one thread at a time.
 """
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from pathlib import Path
@@ -51,7 +50,6 @@ class Context(NamedTuple):
     registry: Registry
     cache: Cache
     store: EntryStore
-    lock: threading.Lock
 
 
 class Snapshot:
@@ -84,8 +82,6 @@ class Snapshot:
         self.settings_findings = context.settings_findings
         self.registry = context.registry
         self.cache = context.cache
-        # Snapshots serve one thread at a time. A caller that may have several holds this.
-        self.lock = context.lock
 
         self.outlines = Outlines(index.by_id, memo)
         # Outlines by every name that an entry answers to.

@@ -17,6 +17,9 @@ from record.store.cache import Cache, CacheDamagedError
 # A key has a row for each batch of readers that was added to it.
 _COLUMNS = "(key blob, checksum integer, readers blob)"
 
+# Keys are UTF-8, in which this byte never occurs.
+_AFTER_EVERY_KEY = b"\xff"
+
 
 class ReadersTable:
     def __init__(self, cache: Cache, name: str, *, is_indexed: bool = True) -> None:
@@ -55,8 +58,12 @@ class ReadersTable:
         self.build_index()
         readers: set[str] = set()
         with self.cache.connected() as database:
-            for key in keys:
-                readers.update(self._look_up(database, _encoded(key)))
+            next_key = b""
+            for key in sorted(map(_encoded, keys)):
+                # An import asks for thousands of keys, and most fall between two that have rows.
+                if key >= next_key:
+                    its_readers, next_key = self._look_up(database, key)
+                    readers.update(its_readers)
         return readers
 
     def add(self, readers_by_key: Mapping[str, Collection[str]]) -> None:
@@ -66,7 +73,8 @@ class ReadersTable:
                 encoded_key = _encoded(key)
                 if self._is_indexed:
                     # A value that is worked out again mostly reads what it read before.
-                    readers = set(readers).difference(self._look_up(database, encoded_key))
+                    known, _ = self._look_up(database, encoded_key)
+                    readers = set(readers).difference(known)
                 if readers:
                     joined = _encoded("\0".join(readers))
                     rows.append((encoded_key, _checksum(encoded_key, joined), joined))
@@ -74,8 +82,11 @@ class ReadersTable:
                 insert = f"insert into {_quoted(self.name)} values (?, ?, ?)"
                 database.executemany(insert, rows)
 
-    def _look_up(self, database: sqlite3.Connection, key: bytes) -> list[str]:
-        """The rows on either side are checked too, since damage to a key would hide its row."""
+    def _look_up(self, database: sqlite3.Connection, key: bytes) -> tuple[list[str], bytes]:
+        """A key's readers, and the next key that has any.
+
+        The rows on either side are checked too, since damage to a key would hide its row.
+        """
         select = f"select key, checksum, readers from {_quoted(self.name)}"
         for row in database.execute(f"{select} where key < ? order by key desc limit 1", [key]):
             _verify(*row)
@@ -84,9 +95,9 @@ class ReadersTable:
             _verify(*row)
             row_key, _, joined = row
             if row_key != key:
-                break
+                return readers, row_key
             readers += joined.decode(errors="surrogatepass").split("\0")
-        return readers
+        return readers, _AFTER_EVERY_KEY
 
 
 def _verify(key: Any, checksum: Any, readers: Any) -> None:
