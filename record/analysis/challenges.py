@@ -209,7 +209,7 @@ def _is_detail_of_a_work(entry: str, place: Place) -> bool:
 
 
 def _raised_by_notices(outline: Outline) -> Iterator[Challenge]:
-    for name, notice in outline.each(NoticeOutline):
+    for name, notice in outline.items_of_type(NoticeOutline):
         kind = RAISED_BY_NOTICE.get(notice.kind)
         if kind:
             charge = Charge(kind, (outline.id,))
@@ -221,7 +221,7 @@ def _notice_stands(record: Snapshot, ref: str) -> bool:
     if is_withdrawn(record, ref):
         return False
     work, _, name = ref.partition(".")
-    notices = dict(record.outlines[work].each(NoticeOutline))
+    notices = dict(record.outlines[work].items_of_type(NoticeOutline))
     if notices[name].kind != "retraction":
         return True
     for other_name, other in notices.items():

@@ -7,8 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 
 from record.analysis.challenges import challenge_named
-from record.analysis.edges import Reason, Upward, dependencies_of, edges_written_in, inside
-from record.analysis.edges import contents as contents
+from record.analysis.edges import (
+    Reason,
+    Upward,
+    contents,
+    dependencies_of,
+    edges_written_in,
+    inside,
+)
 from record.analysis.standing import is_evidence, is_live
 from record.analysis.walker import reachable, walk
 from record.engine.closure import Nearby, closure

@@ -135,7 +135,7 @@ def _judged_by(record: Snapshot, note: str, period: Period) -> Iterator[Dependen
 def _has_part(record: Snapshot, row: str, period: Period) -> Iterator[Dependency]:
     # No link makes this edge, so there is none for an agent to drop.
     if period is not Period.DROPPED:
-        for name, _ in record.outlines[row].each(PartOutline):
+        for name, _ in record.outlines[row].items_of_type(PartOutline):
             yield Dependency(row, f"{row}.{name}", Reason.HAS_PART)
 
 

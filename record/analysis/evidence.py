@@ -30,7 +30,7 @@ class BearingLink(NamedTuple):
 
 def live_parts(record: Snapshot, row: str) -> list[str]:
     """The parts that are not withdrawn. A row without any stands as its own only part."""
-    parts = [f"{row}.{name}" for name, _ in record.outlines[row].each(PartOutline)]
+    parts = [f"{row}.{name}" for name, _ in record.outlines[row].items_of_type(PartOutline)]
     live = [part for part in parts if not is_withdrawn(record, part)]
     return live or [row]
 
@@ -84,7 +84,7 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
     if outline.draft:
         return {}
     by_row: dict[str, list[BearingLink]] = {}
-    for name, bearing in outline.each(BearingOutline):
+    for name, bearing in outline.items_of_type(BearingOutline):
         subject = record.resolve(bearing.subject)
         if not subject or not ROW.holds(subject):
             continue
@@ -110,7 +110,7 @@ def judged_parts(record: Snapshot, subject: str, bearing: str) -> tuple[str, ...
     day = max(record.date_of(bearing), row.date)
     unseen = unaware_of(record, bearing)
     parts = []
-    for name, part in row.each(PartOutline):
+    for name, part in row.items_of_type(PartOutline):
         ref = f"{subject}.{name}"
         if part.date <= day and ref not in unseen:
             parts.append(ref)

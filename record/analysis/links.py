@@ -16,7 +16,7 @@ MENTIONS = "mentions"
 REVIEWS = "reviews"
 
 
-class Edge(NamedTuple):
+class ResolvedLink(NamedTuple):
     """A link that resolves, between two whole ids."""
 
     source: str
@@ -57,13 +57,13 @@ def written_links(record: Snapshot, outline: Outline) -> Iterator[WrittenLink]:
 
 
 @derived
-def links_from(record: Snapshot, entry: str) -> list[Edge]:
+def links_from(record: Snapshot, entry: str) -> list[ResolvedLink]:
     """An entry's links and mentions that resolve within this record."""
     outline = record.outlines[entry]
     return _resolve_all(record, outline, _unresolved(record, outline))
 
 
-def links_to(record: Snapshot, ref: str) -> list[Edge]:
+def links_to(record: Snapshot, ref: str) -> list[ResolvedLink]:
     """The links to an item or section. For an entry, those from outside to anything in it."""
     edges = backlinks(record, ids.entry_of(ref))
     if ids.name_of(ref):
@@ -72,7 +72,7 @@ def links_to(record: Snapshot, ref: str) -> list[Edge]:
 
 
 @derived
-def backlinks(record: Snapshot, entry: str) -> list[Edge]:
+def backlinks(record: Snapshot, entry: str) -> list[ResolvedLink]:
     """The links to an entry or to anything in it, including those from the entry itself."""
     sources = set()
     for index in (linked_entries, reviewed_entries, mentioned_entries):
@@ -84,7 +84,7 @@ def backlinks(record: Snapshot, entry: str) -> list[Edge]:
     return edges
 
 
-def _links_between(record: Snapshot, source: str, target: str) -> list[Edge]:
+def _links_between(record: Snapshot, source: str, target: str) -> list[ResolvedLink]:
     """The source's other links are left unresolved, so the answer does not depend on them."""
     by_name = _unresolved_by_name(record, source)
     by_position: dict[int, _Unresolved] = {}
@@ -114,7 +114,9 @@ def _unresolved(record: Snapshot, outline: Outline) -> list[_Unresolved]:
     return [*written_links(record, outline), *mentions]
 
 
-def _resolve_all(record: Snapshot, outline: Outline, links: Iterable[_Unresolved]) -> list[Edge]:
+def _resolve_all(
+    record: Snapshot, outline: Outline, links: Iterable[_Unresolved]
+) -> list[ResolvedLink]:
     edges = []
     for link in links:
         if isinstance(link, WrittenLink):
@@ -126,14 +128,14 @@ def _resolve_all(record: Snapshot, outline: Outline, links: Iterable[_Unresolved
     return list(dict.fromkeys(edges))
 
 
-def _resolve_link(record: Snapshot, outline: Outline, written: WrittenLink) -> Edge | None:
+def _resolve_link(record: Snapshot, outline: Outline, written: WrittenLink) -> ResolvedLink | None:
     target = record.resolve(written.ref)
     if not target:
         return None
-    return Edge(ids.within(outline.id, written.item), _relation(outline, written), target)
+    return ResolvedLink(ids.within(outline.id, written.item), _relation(outline, written), target)
 
 
-def _resolve_mention(record: Snapshot, entry: str, mention: _Mention) -> Edge | None:
+def _resolve_mention(record: Snapshot, entry: str, mention: _Mention) -> ResolvedLink | None:
     """An entry that mentions its own id makes no link."""
     resolved = record.resolve_mention(mention.text)
     if not resolved:
@@ -141,7 +143,7 @@ def _resolve_mention(record: Snapshot, entry: str, mention: _Mention) -> Edge | 
     target, _ = resolved
     if target == entry or ids.is_remote(target):
         return None
-    return Edge(ids.within(entry, mention.place), MENTIONS, target)
+    return ResolvedLink(ids.within(entry, mention.place), MENTIONS, target)
 
 
 def _relation(outline: Outline, written: WrittenLink) -> str:

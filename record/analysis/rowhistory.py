@@ -193,7 +193,7 @@ def _with_their_sequels(record: Snapshot, changes: set[str]) -> set[str]:
 def _with_sequels_in(record: Snapshot, entry: str, changes: set[str]) -> set[str]:
     included = set(changes)
     if any(NOTICE.names(change) for change in changes):
-        for name, notice in record.outlines[entry].each(NoticeOutline):
+        for name, notice in record.outlines[entry].items_of_type(NoticeOutline):
             if notice.kind == "reinstatement":
                 included.add(f"{entry}.{name}")
 

@@ -153,7 +153,7 @@ def _report_repeated_id(file: EntryFile, name: str, node: Node) -> None:
     file.document.problems.append(Problem("duplicate-id", span, message, name, field="id"))
 
 
-def glance(text: str, registry: Registry) -> Outline:
+def outline_without_parsing(text: str, registry: Registry) -> Outline:
     """An outline with just the entry's id and aliases, found without parsing the text."""
     outline = blank_outline(_first_id(text, registry))
     outline.aliases = ids_in("".join(_ALIASES.findall(text)), registry)

@@ -220,7 +220,7 @@ def _ids_by_term(terms: Terms, sources: Iterable[Source]) -> dict[str, dict[str,
 
 
 def _says_otherwise(old: Source, new: Source) -> bool:
-    return old.outline.unplaced() != new.outline.unplaced()
+    return old.outline.without_positions() != new.outline.without_positions()
 
 
 def _ids_of(sources: list[Source]) -> set[str]:

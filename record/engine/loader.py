@@ -7,10 +7,9 @@ from typing import Literal
 
 from record.engine.entries import EntryStore
 from record.engine.index import Index, Source
-from record.engine.kept import ON_DISK, STAGED, is_anything_saved, keep, resume
 from record.engine.memo import Memo
-from record.engine.outlines import read_sources, source_of
-from record.engine.outlines import sources_from as sources_from
+from record.engine.outlines import read_sources, source_of, sources_from
+from record.engine.saving import ON_DISK, STAGED, is_anything_saved, resume, save
 from record.engine.settingsfile import read_settings, settings_bytes
 from record.engine.snapshot import Context, Snapshot
 from record.model.errors import RecordError
@@ -25,13 +24,13 @@ from record.syntax.decoding import UnreadableError, read_bytes
 
 # When a loaded snapshot is saved in the cache. Unless that is now, the caller calls `keep` once it
 # has worked out more. No edit follows a check, and perhaps no other run.
-Keeping = Literal["now", "later", "for a check"]
+Saving = Literal["now", "later", "for a check"]
 # Given a path and a digest, it gives the bytes with that digest which the path held.
 _Read = Callable[[str, str], bytes]
 
 
 def load(
-    root: Path, *, in_memory: bool = False, keeping: Keeping = "now", cache_entries: bool = False
+    root: Path, *, in_memory: bool = False, saving: Saving = "now", cache_entries: bool = False
 ) -> Snapshot:
     """The record in the working tree.
 
@@ -61,10 +60,10 @@ def load(
         registry=context.registry,
         entry_cache=context.cache if cache_entries else None,
     )
-    is_a_check = keeping == "for a check"
+    is_a_check = saving == "for a check"
     record = resume(context, (ON_DISK, STAGED), digests, parse, may_be_the_only_run=is_a_check)
-    if keeping == "now":
-        keep(record, ON_DISK)
+    if saving == "now":
+        save(record, ON_DISK)
     stand_ins = {}
     for path, reason in unreadable.items():
         stand_ins[path] = _unreadable_source(path, reason, context.registry)
@@ -110,7 +109,7 @@ def load_tree(git: Git, tree: Tree, *, is_staged: bool = False) -> Snapshot:
         record._cache_name = STAGED
     elif not is_anything_saved(context.cache):
         # A commit's files are worth caching only if there is no cache yet.
-        keep(record, STAGED)
+        save(record, STAGED)
     return record
 
 

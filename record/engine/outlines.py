@@ -6,7 +6,7 @@ import msgspec
 
 from record.engine.entries import cache_entries
 from record.engine.entryfile import id_from_name, read_entry
-from record.engine.filefaults import summarise
+from record.engine.filechecks import outline_with_findings
 from record.engine.index import Source
 from record.model.outline import AnyOutline, Outline, blank_outline
 from record.model.registry import Registry
@@ -33,7 +33,7 @@ def read_sources(
         entries = {}
         for digest, data in fetch(dict(batch)):
             file = read_entry(data, registry, once=is_many)
-            outlines.append((digest, summarise(file, registry)))
+            outlines.append((digest, outline_with_findings(file, registry)))
             if entry_cache and file.entry:
                 entries[digest] = file.entry
         if entry_cache:
@@ -55,7 +55,9 @@ def sources_from(files: Mapping[str, bytes], registry: Registry) -> list[Source]
     sources = []
     for path, data in files.items():
         file = read_entry(data, registry, once=len(files) > _FEW)
-        sources.append(source_of(path, digest_of(data), summarise(file, registry), registry, data))
+        sources.append(
+            source_of(path, digest_of(data), outline_with_findings(file, registry), registry, data)
+        )
     return sources
 
 

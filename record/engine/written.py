@@ -71,7 +71,7 @@ class _Finder:
 
     def _in_corrected_value(self, node: Node, target: str) -> Iterator[Written]:
         """A correction's `was` or `now` is read as a value of the field that was corrected."""
-        place = self._places.found(target)
+        place = self._places.find_or_none(target)
         if not place or not place.holds_value:
             return
         holder = self._places.holder(place)

@@ -117,7 +117,7 @@ def _read_entry(library: Library, entry: Entry, citation: Citation) -> None:
     _read_date(unread, citation)
     for name in list(unread):
         # The writer puts x- before a name under `extra` that would otherwise be misread.
-        citation.keep(name.removeprefix("x-"), unread.take(name))
+        citation.add_extra(name.removeprefix("x-"), unread.take(name))
 
 
 def _spell_out_journal(unread: _UnreadFields) -> None:
@@ -176,7 +176,7 @@ def _read_names(role: str, unread: _UnreadFields, citation: Citation) -> None:
         names = split_multiple_persons_names(typed)
     citation.fields[f"{role}s"] = [_name(name, citation) for name in names if name != "others"]
     if "others" in names:
-        citation.keep(f"more-{role}s", "yes")
+        citation.add_extra(f"more-{role}s", "yes")
 
 
 def _read_date(unread: _UnreadFields, citation: Citation) -> None:
@@ -190,7 +190,7 @@ def _read_date(unread: _UnreadFields, citation: Citation) -> None:
         if day.isdigit():
             date += f"-{day}"
     if not date or not month_number:
-        citation.keep("month", month)
+        citation.add_extra("month", month)
     citation.set_date(date or year)
 
 

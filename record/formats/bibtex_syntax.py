@@ -112,7 +112,7 @@ class Library:
             if name == "keywords":
                 fields[name] += f";{value}"
             else:
-                citation.keep(f"second-{name}", decode(value))
+                citation.add_extra(f"second-{name}", decode(value))
                 citation.guesses.append(
                     f"{name} is given twice; the first is used, and the second kept under `extra`"
                 )

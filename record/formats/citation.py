@@ -19,7 +19,7 @@ from record.text.plain import as_text, collapse, join_filled, words
 Fields = dict[str, Any]
 
 # The order of the keys in a file that an import writes.
-ORDER = (
+KEY_ORDER = (
     "id",
     "aliases",
     "date",
@@ -80,7 +80,7 @@ class Citation:
     # Each says how something was read that might have been read otherwise.
     guesses: list[str] = field(default_factory=list)
 
-    def keep(self, key: str, value: str) -> None:
+    def add_extra(self, key: str, value: str) -> None:
         """Puts a value that has no field of its own under `extra`, after any that is there."""
         value = collapse(value)
         if not value:
@@ -100,7 +100,7 @@ class Citation:
         if date is not None:
             self.fields["published"] = date
         if text and not is_whole:
-            self.keep("date-as-given", text)
+            self.add_extra("date-as-given", text)
             taken = self.fields.get("published", "unknown")
             self.guesses.append(f"the date “{text}” is taken as {taken}")
 
@@ -132,7 +132,7 @@ class Citation:
         for error in errors:
             key = str(error["loc"][0])
             if key in self.fields:
-                self.keep(f"{key}-as-given", str(self.fields.pop(key)))
+                self.add_extra(f"{key}-as-given", str(self.fields.pop(key)))
                 reason = error["msg"].removeprefix("Value error, ")
                 self.guesses.append(f"{key} is kept under `extra`: {reason}")
         return _as_work(self.fields)
@@ -162,7 +162,7 @@ def usual_key(work: Work) -> str:
     return surname[:_LONGEST_WORD_IN_A_KEY] + year + word
 
 
-def plain(text: str) -> str:
+def without_tags(text: str) -> str:
     """The text without the tags that publishers put in titles and abstracts."""
     if "<" not in text:
         return text
@@ -224,7 +224,7 @@ def _cleaned(fields: Fields) -> Fields:
     cleaned = {}
     for key, value in fields.items():
         if value and isinstance(value, str):
-            value = collapse(plain(unicodedata.normalize("NFC", value)))
+            value = collapse(without_tags(unicodedata.normalize("NFC", value)))
         if value:
             cleaned[key] = value
     return cleaned

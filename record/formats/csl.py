@@ -10,8 +10,8 @@ from record.formats.citation import (
     Citation,
     extra_fields,
     joined_keywords,
-    plain,
     split_keywords,
+    without_tags,
 )
 from record.formats.names import NameParts, person_or_organisation
 from record.model.entries import Work
@@ -112,7 +112,7 @@ class _UnreadVariables(dict[str, Any]):
         # Crossref gives a list where CSL has one value.
         if isinstance(value, list):
             value = value[:1]
-        return plain(as_text(value))
+        return without_tags(as_text(value))
 
 
 def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
@@ -129,7 +129,7 @@ def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
     item_id = unread.take("id")
     fields["key"] = unread.take("citation-key") or _implied_key(item_id, unread.get("note"))
     if item_id != fields["key"]:
-        citation.keep("id", item_id)
+        citation.add_extra("id", item_id)
 
     fields["tags"] = split_keywords(unread.take("keyword"))
     fields["authors"] = _read_names(unread.pop("author", []))
@@ -138,7 +138,7 @@ def from_csl(given: dict[str, Any], citation: Citation) -> Citation:
     _read_custom(unread, citation)
     for name, value in unread.items():
         is_a_date = isinstance(value, dict) and "date-parts" in value
-        citation.keep(name, date_of(value) if is_a_date else as_text(value))
+        citation.add_extra(name, date_of(value) if is_a_date else as_text(value))
     return citation
 
 

@@ -6,9 +6,9 @@ same works again.
 
 import json
 
+from record.formats.bibtex_writer import as_bibtex
 from record.formats.csl import as_csl
 from record.formats.ris import as_ris
-from record.formats.tobibtex import as_bibtex
 from record.formats.versions import as_cited
 from record.model.entries import Work
 

@@ -52,12 +52,12 @@ def _citation(path: str, item: TaggedItem) -> Citation:
         if identifier.endswith("[doi]"):
             fields["doi"] = identifier.removesuffix("[doi]")
         else:
-            citation.keep("article-id", identifier)
+            citation.add_extra("article-id", identifier)
     # A star marks a keyword as a main topic.
     fields["tags"] = [keyword.lstrip("*") for _, keyword in item.take_all("OT")]
     citation.set_date(_day_first(item.take("DP")))
     for tag, value in item.unread:
-        citation.keep(_EXTRA_NAMES.get(tag, tag), value)
+        citation.add_extra(_EXTRA_NAMES.get(tag, tag), value)
     return citation.tidy()
 
 

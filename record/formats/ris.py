@@ -106,7 +106,7 @@ def _read_standard_numbers(item: TaggedItem, citation: Citation) -> None:
         if _ISBN.fullmatch(isbn) and "isbn" not in citation.fields:
             citation.fields["isbn"] = isbn
         else:
-            citation.keep("issn", number)
+            citation.add_extra("issn", number)
 
 
 def _read_date(item: TaggedItem, citation: Citation) -> None:
@@ -117,7 +117,7 @@ def _read_date(item: TaggedItem, citation: Citation) -> None:
     if year and re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date):
         date = f"{date} {year[:4]}"
     if year and year[:4] not in date:
-        citation.keep("da", date)
+        citation.add_extra("da", date)
         date = year
     if slashed := re.fullmatch(r"(\d{4})/(\d\d?)?/(\d\d?)?(?:/.*)?", date):
         date = join_filled("-", *slashed.groups())
@@ -129,9 +129,9 @@ def _read_other_tag(tag: str, value: str, citation: Citation) -> None:
     if tag == _FIELD_TAG and colon and name in _CARRIED_FIELDS:
         citation.fields[name] = "" if carried == NO_TYPE else carried
     elif tag == _EXTRA_TAG and colon:
-        citation.keep(name, carried)
+        citation.add_extra(name, carried)
     else:
-        citation.keep(_EXTRA_NAMES.get(tag, tag), value)
+        citation.add_extra(_EXTRA_NAMES.get(tag, tag), value)
 
 
 def as_ris(work: Work) -> str:

@@ -20,7 +20,7 @@ from record.model.items import Correction, Item, Review
 from record.model.outline import Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
 from record.model.terms import formerly_linked_entries, linked_entries
-from record.model.traits import FACT, GUARDED, JUDGEMENT, KEPT, Trait
+from record.model.traits import FACT, GUARDED, IMMUTABLE, JUDGEMENT, Trait
 from record.model.undo import Step, trace, undo
 from record.model.vocabulary import DEPTHS, PRIOR_ART_ROLES
 
@@ -201,7 +201,7 @@ def _guarded_places(comparison: Comparison) -> list[Place]:
     for step in trace(comparison.old):
         if not step.place or not step.changed or step.correction.has_now:
             continue
-        if comparison.undone.found(str(step.place)) == step.place:
+        if comparison.undone.find_or_none(str(step.place)) == step.place:
             places.append(step.place)
     return places
 
@@ -215,7 +215,7 @@ def _is_harmless(comparison: Comparison, place: Place, old: Any, new: Any) -> bo
     """Whether a guarded value may change in this way with no correction."""
     committed = comparison.committed
     for correction in comparison.old.corrections:
-        if correction.has_was and committed.found(correction.target) == place:
+        if correction.has_was and committed.find_or_none(correction.target) == place:
             return False
     fills_in_a_fact = committed.spec(place).has(FACT) and not old
     return fills_in_a_fact or _cites_known_prior_art(comparison, place, old, new)
@@ -291,7 +291,7 @@ def _corrections_stay(comparison: Comparison) -> Iterator[Edit]:
     for old, new in comparison.kept_items():
         if not isinstance(old, Correction) or not isinstance(new, Correction):
             continue
-        is_replayed = comparison.committed.found(old.target) in comparison.replayed
+        is_replayed = comparison.committed.find_or_none(old.target) in comparison.replayed
         places = comparison.undone
         if not comparison.same.of_corrections(old, new, places, with_passages=not is_replayed):
             yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))
@@ -335,7 +335,7 @@ def _credit_stays(comparison: Comparison) -> Iterator[Edit]:
 
 
 def _altered_credit(comparison: Comparison, name: str, old: Model, new: Model) -> Iterator[Edit]:
-    for spec in old.fields_with(KEPT):
+    for spec in old.fields_with(IMMUTABLE):
         before = old.value(spec.name)
         after = new.value(spec.name)
         # A merge may add to `unaware_of`.

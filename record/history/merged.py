@@ -256,7 +256,7 @@ class _MergeCheck:
     def _place_of(self, conflict: Conflict, places: Places, entry: str) -> Place | None:
         key, *inner = conflict.path
         if key == "sections":
-            return places.found(inner[0])
+            return places.find_or_none(inner[0])
         item = ids.item_id(inner[0]) if inner else None
         if not item:
             return Place("", key)
@@ -271,12 +271,12 @@ def _editable_places(expected: Places, actual: Places) -> list[Place]:
     for name in ["", *kept_items]:
         for spec in expected.holder(Place(name)).fields().values():
             place = Place(name, spec.name)
-            if not spec.has(FIXED) and expected.found(str(place)) == place:
+            if not spec.has(FIXED) and expected.find_or_none(str(place)) == place:
                 places.append(place)
     return places
 
 
 def _value_or_none(places: Places, place: Place) -> object:
-    if places.found(str(place)) != place:
+    if places.find_or_none(str(place)) != place:
         return None
     return places.value(place)

@@ -85,7 +85,7 @@ class Sameness:
     def _of_passages(self, old: Correction, new: Correction, places: Places) -> bool:
         if old.has_was != new.has_was or not self.of_text(old.now, new.now):
             return False
-        place = places.found(new.target)
+        place = places.find_or_none(new.target)
         if old.was == new.was or old.has_now or not place or not place.holds_value:
             return self.of_text(old.was, new.was)
         # Alone, `was` is the field's whole earlier value, and is compared as such.
@@ -118,8 +118,8 @@ class Sameness:
 
 
 def _have_one_target(old: Correction, new: Correction, places: Places) -> bool:
-    old_place = places.found(old.target)
-    new_place = places.found(new.target)
+    old_place = places.find_or_none(old.target)
+    new_place = places.find_or_none(new.target)
     if old_place == new_place:
         return True
     # When a heading is changed, a correction's target may follow it.

@@ -7,7 +7,7 @@ from typing import Any
 
 from anyascii import anyascii
 
-from record.formats.citation import ORDER, Fields
+from record.formats.citation import KEY_ORDER, Fields
 from record.importing.catalogue import Catalogue
 from record.importing.origins import without_value_marks
 from record.model.entries import Entry
@@ -19,7 +19,7 @@ from record.syntax import emit
 from record.text.plain import words
 
 # A new file starts with these fields, in this order.
-_FIRST_FIELDS = ("id", "date", "by", *ORDER)
+_FIRST_FIELDS = ("id", "date", "by", *KEY_ORDER)
 # A new file ends with these, which are of least interest to a reader.
 _LAST_FIELDS = ("origin", "extra")
 # The most characters of a citation key that go into a placeholder's id.

@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from record.engine.arguments import work_called
+from record.engine.naming import work_called
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.importing import origins

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from record.engine.arguments import find, work_called
+from record.engine.naming import find, work_called
 from record.engine.snapshot import Snapshot
 from record.importing.attempt import Attempt
 from record.importing.inputs import Input, read_inputs

@@ -126,7 +126,7 @@ def _read_files(files: list[Path], prefixes: ids.Prefixes, progress: Progress) -
             results.append((str(file), contents))
         return results
 
-    results = in_parallel(read_batch, files, list[tuple[str, Input]], run=_FILES_IN_A_BATCH)
+    results = in_parallel(read_batch, files, list[tuple[str, Input]], batch_size=_FILES_IN_A_BATCH)
     by_path = dict(results)
     return {str(file): by_path[str(file)] for file in files}
 
@@ -142,7 +142,9 @@ def _parse_bibtex(inputs: dict[str, Input], progress: Progress) -> list[Citation
         progress(positions[0], len(readers))
         return [readers[position]() for position in positions]
 
-    return in_parallel(read_batch, range(len(readers)), list[Citation], run=_ENTRIES_IN_A_BATCH)
+    return in_parallel(
+        read_batch, range(len(readers)), list[Citation], batch_size=_ENTRIES_IN_A_BATCH
+    )
 
 
 def _read_file(file: Path, prefixes: ids.Prefixes) -> Input:

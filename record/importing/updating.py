@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from record.formats.citation import Fields
-from record.history.merge.replay import raw
+from record.history.merge.replay import as_plain_data
 from record.history.merge.values import meaning
 from record.history.passages import change_between
 from record.importing import origins
@@ -163,7 +163,7 @@ class _Update:
 
     def _replace_value(self, place: Place, slots: list[_Slot]) -> None:
         file = self._transaction.reread(self._editor)
-        old = raw(self._ours.value(place))
+        old = as_plain_data(self._ours.value(place))
         if slots[0].element:
             new = self._merged_list(old, slots)
         else:
@@ -190,7 +190,7 @@ class _Update:
         if self._ours.spec(place).has(GUARDED):
             return True
         for correction in self._ours.entry.corrections:
-            if correction.has_was and self._ours.found(correction.target) == place:
+            if correction.has_was and self._ours.find_or_none(correction.target) == place:
                 return True
         return False
 
@@ -239,7 +239,7 @@ def _field_values(holder: Model, *, item_id: str) -> dict[_Slot, Any]:
         if spec.has(FIXED) or spec.name == "origin":
             continue
         place = Place(item_id, spec.name)
-        value = raw(holder.value(spec.name))
+        value = as_plain_data(holder.value(spec.name))
         is_list_of_words = spec.is_list and not spec.element
         if is_list_of_words:
             for element in value:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from record.formats.citation import Citation, Fields, plain
+from record.formats.citation import Citation, Fields, without_tags
 from record.formats.csl import SOURCES, date_of, from_csl
 from record.lookup.client import Client
 from record.lookup.notices import read_notice
@@ -58,7 +58,7 @@ def _work_fields(item: dict[str, Any]) -> Fields:
     citation = from_csl(_describing_part(item), Citation("", 0))
     fields = citation.fields
     for name in _FIELDS_WITH_MARKUP:
-        fields[name] = collapse(plain(html.unescape(fields[name])))
+        fields[name] = collapse(without_tags(html.unescape(fields[name])))
     fields["title"] = _RETRACTION_MARK.sub("", fields["title"])
     fields["abstract"] = fields["abstract"].removeprefix("Abstract ")
     tidied = citation.tidy().fields

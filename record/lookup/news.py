@@ -204,7 +204,7 @@ class _Inquiry:
         fetched = self.news.notices.get(work_id, [])
         if any(notice["kind"] == "retraction" for notice in fetched):
             return True
-        held = self._record.work(work_id).each(NoticeOutline)
+        held = self._record.work(work_id).items_of_type(NoticeOutline)
         return any(notice.kind == "retraction" for _, notice in held)
 
     def _take_fields(self, work: WorkOutline, reply: Reply) -> None:

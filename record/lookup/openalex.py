@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from record.formats.citation import plain
+from record.formats.citation import without_tags
 from record.lookup.client import Client
 from record.lookup.services import ServiceError
 from record.text.plain import collapse
@@ -93,7 +93,7 @@ def _read_work(result: dict[str, Any]) -> OpenAlexWork:
     return OpenAlexWork(
         id=_id_in(result["id"]),
         doi=doi_url.partition("doi.org/")[2],
-        title=collapse(plain(title)),
+        title=collapse(without_tags(title)),
         year=str(result.get("publication_year") or ""),
         times_cited=int(result.get("cited_by_count") or 0),
         is_retracted=bool(result.get("is_retracted")),

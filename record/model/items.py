@@ -42,9 +42,9 @@ from record.model.traits import (
     ATOMIC,
     FIXED,
     GUARDED,
+    IMMUTABLE,
     IN_WORK,
     JUDGEMENT,
-    KEPT,
     MAIN,
     PLACE,
     PROSE,
@@ -78,7 +78,7 @@ def rests_on_field() -> Any:
 def by_field() -> Any:
     return field(
         "The contributor who wrote it. Without one, an item or review has its entry's.",
-        KEPT | FIXED | YIELDS,
+        IMMUTABLE | FIXED | YIELDS,
     )
 
 
@@ -86,7 +86,7 @@ def unaware_of_field() -> Any:
     return field(
         "Challenges, or for a bearing parts, that its writer had not seen. "
         "`record merge` writes this.",
-        PUBLIC | KEPT | FIXED | YIELDS,
+        PUBLIC | IMMUTABLE | FIXED | YIELDS,
         default=(),
         link=replace(TO_CHALLENGES, to=(*TO_CHALLENGES.to, PART.name)),
     )

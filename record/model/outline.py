@@ -173,7 +173,7 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def span(self) -> Span:
         return Span(self.line, 1, self.line, self.end_column)
 
-    def unplaced(self) -> "Outline":
+    def without_positions(self) -> "Outline":
         """A copy without positions, which most edits shift and few results depend on."""
         items = {}
         for name, item in self.items.items():
@@ -183,7 +183,7 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     def has_section(self, name: str) -> bool:
         return f" {name} " in self.sections
 
-    def each(self, item_type: type[SomeItem]) -> list[tuple[str, SomeItem]]:
+    def items_of_type(self, item_type: type[SomeItem]) -> list[tuple[str, SomeItem]]:
         """The items of one kind, each after its id."""
         return [(name, item) for name, item in self.items.items() if isinstance(item, item_type)]
 
@@ -191,7 +191,7 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
         """The corrections, each after its id, oldest first."""
         if not self.has_changes:
             return []
-        return sorted(self.each(CorrectionOutline), key=_in_order_made)
+        return sorted(self.items_of_type(CorrectionOutline), key=_in_order_made)
 
     @property
     def has_been_ready(self) -> bool:

@@ -78,7 +78,7 @@ class Places:
             return WHOLE_ENTRY
         raise self._no_such_place(target, [*self.items, *self.headings, *self.entry.fields()])
 
-    def found(self, target: str) -> Place | None:
+    def find_or_none(self, target: str) -> Place | None:
         """Like `find`, but gives None where there is no such place."""
         try:
             return self.find(target)

@@ -139,7 +139,7 @@ def contested_works(outline: Outline) -> list[str]:
 
 def judged_rows(outline: Outline) -> list[str]:
     """The rows that its bearings name."""
-    return [ids.entry_of(bearing.subject) for _, bearing in outline.each(BearingOutline)]
+    return [ids.entry_of(bearing.subject) for _, bearing in outline.items_of_type(BearingOutline)]
 
 
 def read_works(outline: Outline) -> tuple[str, ...]:
@@ -181,7 +181,7 @@ def citation_keys(outline: Outline) -> list[str]:
     return []
 
 
-def signs_of(outline: Outline) -> dict[str, str]:
+def duplicate_keys(outline: Outline) -> dict[str, str]:
     """What two entries for one work would share, each with the words for it in a message."""
     if not isinstance(outline, WorkOutline):
         return {}
@@ -209,5 +209,5 @@ ALL: tuple[Terms, ...] = (
     touched_by_damage,
     days_of_corrections,
     citation_keys,
-    signs_of,
+    duplicate_keys,
 )

@@ -34,7 +34,7 @@ class Trait(enum.Flag):
     # It names a place in a paper, so “row 3” in it is not a row of the map.
     IN_WORK = enum.auto()
     # Once committed, it never changes.
-    KEPT = enum.auto()
+    IMMUTABLE = enum.auto()
     # The first release had no such field, so a section of the same name takes precedence over it.
     YIELDS = enum.auto()
     # record.yaml declares it. A correction of it challenges nothing, unless it also has CHALLENGES.
@@ -64,7 +64,7 @@ ATOMIC = Trait.ATOMIC
 JUDGEMENT = Trait.JUDGEMENT
 PLACE = Trait.PLACE
 IN_WORK = Trait.IN_WORK
-KEPT = Trait.KEPT
+IMMUTABLE = Trait.IMMUTABLE
 YIELDS = Trait.YIELDS
 PUBLIC = Trait.PUBLIC
 PRIVATE = Trait.PRIVATE

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.engine.arguments import find
 from record.engine.entryfile import read_entry
+from record.engine.naming import find
 from record.engine.respelling import files_naming
 from record.engine.snapshot import Snapshot
 from record.history.merge.renumbering import renumbered
-from record.history.merge.values import same
+from record.history.merge.values import mean_the_same
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
@@ -179,7 +179,7 @@ class _Joiner:
 
     def _join_mapping(self, name: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         for key, value in old.items():
-            if key in new and not same(value, new[key]):
+            if key in new and not mean_the_same(value, new[key]):
                 self.differing[f"{name} {key}"] = value
             else:
                 self._set_key(name, key, value)
@@ -189,7 +189,7 @@ class _Joiner:
         for name, old_heading in self.old.headings().items():
             old_text = self.old.sections[old_heading]
             new_text = self.new.sections.get(new_headings.get(name, ""))
-            if not same(new_text, old_text):
+            if not mean_the_same(new_text, old_text):
                 heading = new_headings.get(name, old_heading)
                 self._set_key("sections", heading, _appended(new_text, old_text))
 
@@ -297,7 +297,7 @@ class _Joiner:
         if missing:
             lines = [*self.editor.text.splitlines(), f"# From {self.old_id}:", *missing]
             text = "\n".join(lines) + "\n"
-            self.editor.replace_all(self.editor.saved_as_this(text))
+            self.editor.replace_all(self.editor.encoded_alike(text))
 
 
 def _appended(text: str | None, addition: Any) -> Any:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.engine.arguments import find_place, work_called
 from record.engine.entryfile import EntryFile
+from record.engine.naming import find_place, work_called
 from record.engine.snapshot import Snapshot
 from record.history.passages import change_between, unwrapped
 from record.model.errors import RecordError, UsageError, argument

@@ -8,7 +8,7 @@ from record.model.errors import UsageError, argument
 from record.model.fixes import Fix
 from record.operations.combine import Combine
 from record.operations.correct import Correct
-from record.operations.fromdiff import RecordEdits
+from record.operations.handedits import RecordEdits
 from record.operations.new import New
 from record.operations.rename import Rename
 from record.operations.review import AddReview

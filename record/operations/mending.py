@@ -123,7 +123,7 @@ class _Mender:
             path = [*file.path_to(edit.place), "date"]
             edits.append(partial(self.editor.set, path, day, after="id"))
             self.result.mended.append(f"dated {self.entry_id}.{edit.place} {day}")
-        self.editor.at_once(list(edits))
+        self.editor.in_a_batch(list(edits))
 
     def _plan_for_changed_values(self) -> list[Planned]:
         entry = self._entry()

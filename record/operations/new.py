@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model

@@ -1,6 +1,6 @@
 """Free numbers for new entries."""
 
-from record.engine.entryfile import glance, id_from_name
+from record.engine.entryfile import id_from_name, outline_without_parsing
 from record.engine.snapshot import Snapshot
 from record.model.kinds import EntryKind
 from record.store.git import Git
@@ -16,7 +16,7 @@ class Numbers:
         for path, data in _files_elsewhere(record):
             # Ids are ASCII. Dropping all else, and the zeros of UTF-16, reads any encoding.
             text = data.decode("ascii", "ignore").replace("\0", "")
-            outline = glance(text, registry)
+            outline = outline_without_parsing(text, registry)
             self.taken.add(outline.id)
             self.taken.update(outline.aliases)
             self.taken.add(id_from_name(path, registry))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from record.engine.arguments import find
 from record.engine.entryfile import EntryFile
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Entry
@@ -90,7 +90,7 @@ def _source_named(record: Snapshot, typed: str) -> str:
 
 def _latest_corrections(places: Places) -> dict[Place | None, Correction]:
     oldest_first = sorted(places.entry.corrections, key=lambda correction: correction.order)
-    return {places.found(correction.target): correction for correction in oldest_first}
+    return {places.find_or_none(correction.target): correction for correction in oldest_first}
 
 
 def _fields_of(plan: Planned, correction_id: str) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import ClassVar, NamedTuple
 
-from record.engine.arguments import find
 from record.engine.entryfile import EntryFile, id_from_name, read_entry
 from record.engine.index import Source
+from record.engine.naming import find
 from record.engine.respelling import files_naming, respellings
 from record.engine.snapshot import Snapshot
 from record.history.sameness import Sameness

@@ -77,7 +77,7 @@ class Restorer:
                 edits.append(partial(self.editor.set, file.path_to(place), old.data))
             elif new and not old:
                 edits.append(partial(self.editor.remove, file.path_to(place)))
-        self.editor.at_once(edits)
+        self.editor.in_a_batch(edits)
 
     def _restore_items(self, names: list[str]) -> None:
         """Each goes back to its old position among those that stayed."""
@@ -92,7 +92,7 @@ class Restorer:
             edits: list[Callable[[], None]] = []
             for still_missing, position in enumerate(others):
                 edits.append(partial(self._insert, [key, position], position - still_missing))
-            self.editor.at_once(edits)
+            self.editor.in_a_batch(edits)
 
     def _insert(self, committed_path: Path, position: int) -> None:
         """Copy an element of a list from the committed file, with its layout and comments."""

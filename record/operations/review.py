@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from record.analysis.dependencies import contents
+from record.analysis.edges import contents
 from record.analysis.reviews import cleared
 from record.analysis.staleness import spread_of, stale_since, unreviewed_spread
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from record.analysis.authorship import author, is_unsigned
-from record.engine.arguments import find_place
 from record.engine.entryfile import EntryFile
+from record.engine.naming import find_place
 from record.engine.snapshot import Snapshot
 from record.history.baseline import baseline_for
 from record.history.committed import revisions
@@ -134,7 +134,7 @@ def _place_and_key(places: Places, target: str) -> tuple[Place, str]:
         field_name, _, key = key.partition(".")
     else:
         item_id = ""
-        section = places.found(target)
+        section = places.find_or_none(target)
         if section and section.is_section:
             return section, ""
         if field_name.lower() == "id":

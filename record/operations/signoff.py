@@ -11,7 +11,7 @@ from record.analysis.authorship import (
     unsigned_corrections,
 )
 from record.analysis.proposals import is_proposed
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument

@@ -20,7 +20,7 @@ from record.model.fixes import NEW_ID, Fix
 from record.operations.agents import Doubts, doubts_in, refuse_lifting
 from record.operations.contributor import who_is_writing
 from record.rules.run import errors
-from record.rules.soundness import errors_for_next_time
+from record.rules.soundness import errors_and_save
 from record.store.atomic import write_all
 from record.store.files import SETTINGS
 from record.store.lock import lock_on
@@ -95,7 +95,7 @@ class Transaction:
         self._original_settings = record.settings_text
         self._contributors: dict[str, str] = {}
         # Ask at once, because the first change takes over what this snapshot remembers.
-        self._errors_before = errors_for_next_time(record)
+        self._errors_before = errors_and_save(record)
         self._pending = _Pending(record)
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model

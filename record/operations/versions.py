@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from record.engine.snapshot import Snapshot
-from record.history.merge.replay import raw
+from record.history.merge.replay import as_plain_data
 from record.history.merge.values import meaning
 from record.model import ids
 from record.model.errors import RecordError
@@ -75,7 +75,7 @@ def version_of(record: Snapshot, ref: str) -> str | None:
         return None
     places = Places(record.entry(ids.entry_of(resolved)))
     values = _values_at(places, Place(ids.name_of(resolved)))
-    text = json.dumps(meaning(raw(values)), sort_keys=True)
+    text = json.dumps(meaning(as_plain_data(values)), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:_VERSION_LENGTH]
 
 

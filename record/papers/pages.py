@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from record.model.limits import PAPER_BYTES
-from record.papers.paths import path_of_paper as path_of_paper
 from record.papers.quotation import Paper
 from record.store.cache import Cache
 from record.syntax.decoding import UnreadableError, decode, read_bytes

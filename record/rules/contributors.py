@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from record.analysis.checking_queue import unchecked_beneath
 from record.analysis.standing import is_evidence
-from record.analysis.tocheck import unchecked_beneath
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.fixes import Fix

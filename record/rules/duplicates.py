@@ -6,7 +6,7 @@ from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot, derived
 from record.model.fixes import KEY, NEW_ID, Fix, shell_command, with_fix
 from record.model.outline import WorkOutline
-from record.model.terms import citation_keys, signs_of
+from record.model.terms import citation_keys, duplicate_keys
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import MOSS, Example, files, work
 from record.rules.fault import Fault
@@ -78,7 +78,7 @@ def _citation_keys_that_are_taken(record: Snapshot, entry: str) -> Iterator[Faul
         first = _first_with_key(record, key)
         if first == entry:
             continue
-        is_the_same_work = signs_of(outline).keys() & signs_of(record.outlines[first])
+        is_the_same_work = duplicate_keys(outline).keys() & duplicate_keys(record.outlines[first])
         if is_the_same_work:
             fix = _combining(entry, first)
         else:
@@ -120,8 +120,8 @@ def _works_filed_twice(record: Snapshot, entry: str) -> Iterator[Fault]:
         return
     # Each earlier copy, with the name of the first sign that the two share.
     copies: dict[str, str] = {}
-    for sign, sign_name in signs_of(outline).items():
-        if record.is_shared(signs_of, sign) and is_evidence(record, entry):
+    for sign, sign_name in duplicate_keys(outline).items():
+        if record.is_shared(duplicate_keys, sign) and is_evidence(record, entry):
             copies.setdefault(_first_with_sign(record, sign), sign_name)
     copies.pop(entry, None)
     for copy, sign_name in copies.items():
@@ -139,7 +139,9 @@ def _works_filed_twice(record: Snapshot, entry: str) -> Iterator[Fault]:
 
 @derived
 def _first_with_sign(record: Snapshot, sign: str) -> str:
-    return next(entry for entry in record.ids_having(signs_of, sign) if is_evidence(record, entry))
+    return next(
+        entry for entry in record.ids_having(duplicate_keys, sign) if is_evidence(record, entry)
+    )
 
 
 def _combining(old: str, new: str) -> Fix:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from record.engine.arguments import nearest_id
+from record.engine.naming import nearest_id
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.findings import Finding, Span, finding_at

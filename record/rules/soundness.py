@@ -2,22 +2,20 @@
 
 from record.analysis.challenges import standing_challenges
 from record.analysis.staleness import stale_things
-from record.engine.kept import keep
+from record.engine.saving import save
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
 from record.rules.run import errors
 
-__all__ = ["errors", "errors_for_next_time", "keep_for_next_time"]
 
-
-def errors_for_next_time(record: Snapshot) -> list[Finding]:
+def errors_and_save(record: Snapshot) -> list[Finding]:
     """The record's errors. All that has been worked out so far is cached for the next run."""
     findings = errors(record)
-    keep_for_next_time(record)
+    save_with_common_tables(record)
     return findings
 
 
-def keep_for_next_time(record: Snapshot) -> None:
+def save_with_common_tables(record: Snapshot) -> None:
     """Caches the snapshot, with the tables that nearly every command reads.
 
     A command that writes caches nothing after its change, so it would else make them every time.
@@ -25,4 +23,4 @@ def keep_for_next_time(record: Snapshot) -> None:
     if record.will_be_saved:
         standing_challenges.up_to_date(record)
         stale_things.up_to_date(record)
-    keep(record)
+    save(record)

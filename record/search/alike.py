@@ -7,7 +7,8 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from record.analysis.dependencies import contents, rests_on
+from record.analysis.dependencies import rests_on
+from record.analysis.edges import contents
 from record.analysis.evidence import live_bearings, live_parts
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot

@@ -178,7 +178,7 @@ def _scores_with_guides(
     record: Snapshot, stems: Stems, question: _Question, word_scores: Scores, guides: list[str]
 ) -> Scores:
     """The candidates scored again, as if the question also held what the guides say."""
-    texts = [passage_at(record, guide).said(record) for guide in guides]
+    texts = [passage_at(record, guide).subject_text(record) for guide in guides]
     terms = stems.telling_terms(texts)
     by_guides = _scaled(stems.scores(terms, question.admit, question.most_candidates))
     by_both = _scaled({ref: score + by_guides.get(ref, 0) for ref, score in word_scores.items()})

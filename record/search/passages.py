@@ -18,7 +18,7 @@ class Passage(NamedTuple):
     title: str
     body: str
 
-    def said(self, record: Snapshot) -> str:
+    def subject_text(self, record: Snapshot) -> str:
         """The title and body, for ranking by meaning.
 
         A work's authors and numbers are left out, since they say nothing of what it is about.

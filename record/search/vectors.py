@@ -160,7 +160,7 @@ def _embed_entries(
 
 def _texts_of(record: Snapshot, name: str) -> dict[str, str]:
     """The text of each of an entry's passages that has any."""
-    texts = {passage.id: passage.said(record) for passage in passages(record.entry(name))}
+    texts = {passage.id: passage.subject_text(record) for passage in passages(record.entry(name))}
     return {ref: text for ref, text in texts.items() if text}
 
 

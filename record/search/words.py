@@ -6,8 +6,8 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from record.analysis.dependencies import contents
-from record.engine.arguments import find
+from record.analysis.edges import contents
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError
 from record.model.outline import WorkOutline

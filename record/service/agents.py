@@ -3,7 +3,7 @@
 import msgspec
 
 from record.analysis.staleness import spread_of
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument

@@ -11,15 +11,15 @@ from typing import Any
 
 import msgspec
 
-from record.engine.arguments import find
 from record.engine.lines import lines_at
 from record.engine.loader import load_tree
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.rules.run import commit_findings, findings
-from record.rules.soundness import keep_for_next_time
+from record.rules.soundness import save_with_common_tables
 from record.service.core import Service, unsound_because
 from record.service.paths import chosen_paths, is_under
 from record.store.git import Git
@@ -96,7 +96,7 @@ def validate(service: Service, request: Validate) -> Report:
     else:
         record = service.current(for_a_check=True)
         reported = findings(record)
-    keep_for_next_time(record)
+    save_with_common_tables(record)
 
     checked = len(record.files)
     if request.paths:

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
-from record.rules.soundness import errors_for_next_time
+from record.rules.soundness import errors_and_save
 from record.service.live import Clock
 
 # The jobs that can take long enough to report their progress.
@@ -86,4 +86,4 @@ def unsound_because(record: Snapshot) -> list[Finding]:
     A result from a record with errors may be missing something, so it must not pass for a whole
     one: every front end tells its user when this list is not empty.
     """
-    return errors_for_next_time(record)
+    return errors_and_save(record)

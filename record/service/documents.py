@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding
@@ -182,7 +182,7 @@ def graph(service: Service, request: Graph) -> Document:
 
 
 def _graph_file(record: Snapshot, row: str, form: str) -> str:
-    from record.analysis.graph import citation_graph
+    from record.analysis.citation_graph import citation_graph
     from record.render.graphs import WRITERS
 
     return WRITERS[form](citation_graph(record, row))

@@ -186,7 +186,7 @@ def _record_edits(
     service: Service, request: MakeCorrections, options: WriteOptions
 ) -> Written[Corrections]:
     # This brings in the whole guard, which no other write here needs.
-    from record.operations.fromdiff import RecordEdits
+    from record.operations.handedits import RecordEdits
 
     def was_committed(path: str) -> bool:
         git = Git(service.root)

@@ -4,9 +4,9 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from record.analysis.graph import citation_graph
+from record.analysis.citation_graph import citation_graph
 from record.engine import loader
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import dates
 from record.model.findings import Finding

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.model.errors import UsageError
 from record.model.kinds import WORK
 from record.service.core import Service

@@ -109,7 +109,7 @@ class LiveRecord:
         return Path(os.path.relpath(resolved, self.root)).as_posix()
 
     def _load(self, *, for_a_check: bool = False) -> Snapshot:
-        record = loader.load(self.root, keeping="for a check" if for_a_check else "now")
+        record = loader.load(self.root, saving="for a check" if for_a_check else "now")
         self._unreadable = {path for path, source in record.files.items() if not source.digest}
         if SETTINGS in self._unsaved:
             record = loader.with_settings(record, self._settings_bytes())

@@ -8,8 +8,8 @@ import msgspec
 
 from record.engine.entries import prune_cached_entries
 from record.engine.jobs import JobResults
-from record.engine.kept import keep, saved_snapshot
 from record.engine.loader import load
+from record.engine.saving import save, saved_snapshot
 from record.model.limits import ENTRY_BYTES
 from record.render.documents import formula_remarks
 from record.render.templates import CUSTOM_STYLE
@@ -76,14 +76,14 @@ def build(root: Path, target: Path, *, day: str | None, drafts: bool, progress: 
             built = Site(publication, folder, cache_name).build(progress)
         finally:
             folder.discard()
-        keep(publication.shown, cache_name)
+        save(publication.shown, cache_name)
     return built
 
 
 def _publish_for_one_build(
     root: Path, cache_name: str, *, day: str | None, drafts: bool
 ) -> Publication:
-    present = load(root, keeping="later", cache_entries=True)
+    present = load(root, saving="later", cache_entries=True)
     prune_cached_entries(present.cache, [source.digest for source in present.files.values()])
     shown_before = saved_snapshot(present, cache_name) if cache_name else None
     publication = publish(present, day=day, drafts=drafts, shown_before=shown_before)
@@ -218,7 +218,7 @@ class Site:
                 inputs=self._inputs_of(unit),
                 signatures=dict.fromkeys(files, ""),
                 remarks=formula_remarks(writer),
-                shared=digest(unit.seal(files)) if unit.seal else "",
+                shared=digest(unit.shared(files)) if unit.shared else "",
             )
         return batch
 

@@ -5,7 +5,7 @@ from functools import partial
 from markupsafe import Markup
 
 from record.analysis.evidence import cites, readings_of
-from record.analysis.links import Edge, links_to
+from record.analysis.links import ResolvedLink, links_to
 from record.analysis.rowhistory import change_date, row_changes
 from record.engine.snapshot import Snapshot
 from record.formats.versions import as_cited
@@ -71,7 +71,7 @@ def _own_entry_page(pages: Pages, name: str) -> Files:
 
 
 def _work_page(pages: Pages, name: str) -> Files:
-    from record.formats.tobibtex import as_bibtex
+    from record.formats.bibtex_writer import as_bibtex
 
     record = pages.record
     view = public_entry(record, work_view(record, name, wording=True))
@@ -145,7 +145,7 @@ def _row_pages(pages: Pages, name: str) -> Files:
     return files
 
 
-def _is_evidence_for_the_row(link: Edge) -> bool:
+def _is_evidence_for_the_row(link: ResolvedLink) -> bool:
     """Such a bearing is shown in full on the row's page, so it is not listed as a backlink."""
     return BEARING.names(link.source) and link.relation != "rests_on"
 

@@ -7,7 +7,7 @@ from typing import Any
 from record.analysis.challenges import standing_challenges
 from record.analysis.evidence import depth_read
 from record.analysis.marks import marks
-from record.analysis.queue import reading_queue, to_read, works_beneath_rows
+from record.analysis.reading_queue import reading_queue, to_read, works_beneath_rows
 from record.analysis.staleness import stale_things
 from record.engine.snapshot import Snapshot
 from record.engine.tables import EACH_ENTRY, Table, table
@@ -15,7 +15,7 @@ from record.model.findings import Finding
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.outline import ClaimOutline
 from record.model.vocabulary import STRENGTHS
-from record.rules.ownkinds import on_retired
+from record.rules.declared import on_retired
 from record.site.corrections import correction_units, rows_by_change
 from record.site.entries import picture_view
 from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
@@ -77,7 +77,7 @@ def _memberships(record: Snapshot, name: str) -> dict[str, str]:
     """The lists that an entry is in. The value under a tag is the entry's own spelling of it."""
     outline = record.outlines[name]
     lists = {_FILED + outline.date: ""}
-    for _, claim in outline.each(ClaimOutline):
+    for _, claim in outline.items_of_type(ClaimOutline):
         lists[_CLAIMS + _ANY_STRENGTH] = ""
         lists[_CLAIMS + claim.strength] = ""
     for tag in outline.tags:

@@ -36,7 +36,7 @@ class Unit(NamedTuple):
     # Whatever `make` is handed, and does not itself read from the record.
     given: object = None
     # Picks out the part of its files that other units are made from.
-    seal: Callable[[Files], object] | None = None
+    shared: Callable[[Files], object] | None = None
 
 
 def digest(value: object) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from record.engine.loader import load, with_paths_read_again
 from record.engine.snapshot import Snapshot
-from record.papers.pages import path_of_paper
+from record.papers.paths import path_of_paper
 from record.rules.quotes import quoting
 from record.site.build import Built, Site
 from record.site.folder import Folder

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
 from record.engine.index import Source
-from record.engine.loader import sources_from
+from record.engine.outlines import sources_from
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Work

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from record.engine.index import Source
-from record.engine.kept import keep
+from record.engine.saving import save
 from record.engine.snapshot import Snapshot
 from record.history.past import as_of
 from record.model.errors import RecordError
@@ -41,7 +41,7 @@ def publish(
     remember. Without one, a snapshot takes over the memory of the one that it is made from.
     """
     all_findings = findings(present)
-    keep(present)
+    save(present)
     _refuse_errors(all_findings)
 
     judged = present

@@ -24,15 +24,15 @@ def in_parallel(
     job: Callable[[Sequence[T]], list[R]],
     items: Sequence[T],
     shape: type[list[R]],
-    run: int,
+    batch_size: int,
     progress: Callable[[int], None] = lambda _: None,
 ) -> list[R]:
-    """Gives `job` batches of `run` items, and joins their results in order.
+    """Gives `job` batches of `batch_size` items, and joins their results in order.
 
     A batch that fails in a helper, or whose helper is killed, is done again in this process, where
     a failure can be reported. `progress` is told about how many items are done.
     """
-    size = max(run, 1)
+    size = max(batch_size, 1)
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     processes = min(_cores(), _MOST_PROCESSES, len(batches) // _LEAST_BATCHES_EACH)
     done: dict[int, list[R]] = {}

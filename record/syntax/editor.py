@@ -60,14 +60,14 @@ class Editor:
                 f"{path} cannot be edited until it reads as YAML; run `record validate`"
             )
         self.root: Node = root
-        # While `at_once` plans a batch, edits are collected here and not made.
+        # While `in_a_batch` plans a batch, edits are collected here and not made.
         self._batch: list[_Edit] | None = None
         self._exact = False
 
     def __bytes__(self) -> bytes:
         return self._byte_order_mark + self.text.encode(self._encoding)
 
-    def saved_as_this(self, text: str) -> bytes:
+    def encoded_alike(self, text: str) -> bytes:
         """Another text, with this file's encoding and line ends."""
         text = text.replace("\n", self._newline)
         return self._byte_order_mark + text.encode(self._encoding)
@@ -158,9 +158,9 @@ class Editor:
         first, *rest = values
         # The first may have to start the list, which cannot be done in a batch.
         self.insert(path, first)
-        self.at_once([partial(self.insert, path, value) for value in rest])
+        self.in_a_batch([partial(self.insert, path, value) for value in rest])
 
-    def at_once(self, changes: list[Callable[[], None]]) -> None:
+    def in_a_batch(self, changes: list[Callable[[], None]]) -> None:
         """Makes independent changes, reading the file back only once where that works."""
         if len(changes) > 1 and self._try_as_a_batch(changes):
             return

@@ -4,7 +4,8 @@ It is decided here once for every format, from outlines alone, so no file needs 
 """
 
 from record.analysis.challenges import challenges_in
-from record.analysis.dependencies import contents, rests_on
+from record.analysis.dependencies import rests_on
+from record.analysis.edges import contents
 from record.analysis.evidence import BearingLink, depth_read, live_bearings
 from record.analysis.marks import marks
 from record.analysis.staleness import challenges_reaching, stale_by_entry

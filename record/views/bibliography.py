@@ -16,7 +16,7 @@ def works_to_export(record: Snapshot, rows: list[str]) -> list[Work]:
         for row in rows:
             names.update(works_of(record, row))
             # A withdrawn part is still shown, with what it cites.
-            for part, _ in record.outlines[row].each(PartOutline):
+            for part, _ in record.outlines[row].items_of_type(PartOutline):
                 names.update(own_cites(record, f"{row}.{part}"))
     else:
         names.update(work.id for work in record.works() if not work.draft)

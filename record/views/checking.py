@@ -2,7 +2,8 @@
 
 from record.engine.snapshot import Snapshot
 from record.model.items import Claim
-from record.papers.pages import open_paper, page_label, path_of_paper
+from record.papers.pages import open_paper, page_label
+from record.papers.paths import path_of_paper
 from record.papers.quotation import Paper
 from record.views.contract import QuotationView
 

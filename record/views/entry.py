@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from record.analysis.authorship import is_proposed_review
 from record.analysis.challenges import against
-from record.analysis.links import Edge
+from record.analysis.links import ResolvedLink
 from record.analysis.marks import is_unchallenged, marks
 from record.analysis.rowhistory import chronological, corrections_and_notices
 from record.analysis.staleness import stale_since
@@ -177,7 +177,7 @@ def _is_unremarkable(record: Snapshot, entry: str) -> bool:
     return is_unchallenged(record, entry) and not names_a_contributor(record, entry)
 
 
-def backlink_views(record: Snapshot, links: Iterable[Edge]) -> list[BacklinkView]:
+def backlink_views(record: Snapshot, links: Iterable[ResolvedLink]) -> list[BacklinkView]:
     views = []
     for link in links:
         relation = converse_of(record, link) or link.relation

@@ -3,7 +3,7 @@
 import functools
 from typing import Any
 
-from record.analysis.links import Edge, links_to
+from record.analysis.links import ResolvedLink, links_to
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model
@@ -96,7 +96,7 @@ def declared_views(record: Snapshot, entry: Entry) -> list[DeclaredView]:
     return [view for view in views.values() if _is_filled(view["value"])]
 
 
-def converse_of(record: Snapshot, edge: Edge) -> str:
+def converse_of(record: Snapshot, edge: ResolvedLink) -> str:
     """The name that an entry's link declares for its backlink, if any."""
     if ids.name_of(edge.source):
         return ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from record.analysis.dependencies import all_beneath, contents
+from record.analysis.dependencies import all_beneath
+from record.analysis.edges import contents
 from record.analysis.evidence import bearings_on
 from record.engine.snapshot import Snapshot
 from record.model import ids

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from record.analysis.evidence import cites, live_bearings, works_of
 from record.analysis.marks import marks
-from record.analysis.queue import citing_works, works_beneath_rows
+from record.analysis.reading_queue import citing_works, works_beneath_rows
 from record.engine.snapshot import Snapshot
 from record.engine.tables import table
 from record.model import ids

@@ -3,11 +3,12 @@
 from typing import Any, cast
 
 from record.analysis.challenges import challenges_in
-from record.analysis.dependencies import contents, rests_on
+from record.analysis.checking_queue import unchecked_beneath
+from record.analysis.dependencies import rests_on
+from record.analysis.edges import contents
 from record.analysis.evidence import BearingLink, bearings_on, cites, live_bearings, verdict_of
 from record.analysis.marks import marks
 from record.analysis.rowhistory import change_date, row_changes
-from record.analysis.tocheck import unchecked_beneath
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Item

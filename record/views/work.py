@@ -4,7 +4,7 @@ from typing import cast
 
 from record.analysis.evidence import readings_of
 from record.analysis.marks import marks
-from record.analysis.queue import rows_depending_on
+from record.analysis.reading_queue import rows_depending_on
 from record.engine.snapshot import Snapshot
 from record.model.entries import Work
 from record.model.identifiers import doi_url

@@ -59,13 +59,13 @@ def test_the_hook_parses_only_the_file_that_changed(empty, monkeypatch):
     empty.replace("notes/readings/NOTE-7.yaml", "claims:", "summary: As LIT-999 says.\nclaims:")
     empty.git("add", "-A")
     parsed = []
-    summarise = outlines.summarise
+    outline_with_findings = outlines.outline_with_findings
 
     def note_and_summarise(file, registry):
         parsed.append(file.entry.id)
-        return summarise(file, registry)
+        return outline_with_findings(file, registry)
 
-    monkeypatch.setattr(outlines, "summarise", note_and_summarise)
+    monkeypatch.setattr(outlines, "outline_with_findings", note_and_summarise)
     assert len(empty.findings("--staged")) == len(before) + 1
     assert parsed == ["NOTE-7"]
 

@@ -10,7 +10,7 @@ from record.model.fixes import REASON, Fix, OperationName, shell_command
 from record.operations.combine import Combine
 from record.operations.correct import Correct
 from record.operations.fixing import operation_for
-from record.operations.fromdiff import RecordEdits
+from record.operations.handedits import RecordEdits
 from record.operations.new import New
 from record.operations.rename import Rename
 from record.operations.review import AddReview

@@ -27,7 +27,7 @@ def wait_for_a_helper(name):
         time.sleep(0.01)
 
 def share(job):
-    return parallel.in_parallel(job, range(40), list[int], run=2)
+    return parallel.in_parallel(job, range(40), list[int], batch_size=2)
 """
 
 
@@ -92,7 +92,7 @@ def shared_with_helpers(work):
         return work(*arguments)
     return call
 
-outlines.summarise = shared_with_helpers(outlines.summarise)
+outlines.outline_with_findings = shared_with_helpers(outlines.outline_with_findings)
 Folder.stage = shared_with_helpers(Folder.stage)
 cli.main()
 """

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from record.engine.entryfile import read_document, read_entry
-from record.history.merge.replay import Past, Pasts, raw, replay
-from record.history.merge.values import Merged, agreed, meaning, merged_value, same
+from record.history.merge.replay import Past, Pasts, as_plain_data, replay
+from record.history.merge.values import Merged, agreed, mean_the_same, meaning, merged_value
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
@@ -130,7 +130,7 @@ def _is_untouched(base: Past | None, side: Past) -> bool:
 
 
 def _earlier_values(past: Past) -> list[tuple[str, Any]]:
-    return [(step.correction.id, meaning(raw(step.before))) for step in past.steps]
+    return [(step.correction.id, meaning(as_plain_data(step.before))) for step in past.steps]
 
 
 def _reasons(base: Past | None, side: Past) -> str:
@@ -222,7 +222,7 @@ class _Merger:
                 merged.append(self.mapping((*path, name), model, in_base, in_ours, in_theirs))
                 continue
             only = in_ours or in_theirs
-            if not same(in_base, only):
+            if not mean_the_same(in_base, only):
                 # It is merged with itself, since replaying may have rewritten some of it.
                 merged.append(self.mapping((*path, name), model, only, only, only))
         return merged

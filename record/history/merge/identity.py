@@ -118,7 +118,7 @@ def features(record: Snapshot, ref: str) -> Features:
             gathered.update(_text_features(record, name, text))
 
     if isinstance(holder, Correction):
-        target = places.found(holder.target)
+        target = places.find_or_none(holder.target)
         if target:
             gathered.add((target.field, _core(record, ids.within(entry, target.name))))
     return frozenset(gathered)

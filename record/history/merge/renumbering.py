@@ -60,7 +60,7 @@ def _set_own_ids(editor: Editor, file: EntryFile, entry: str, new_id: Callable[[
         new_name = ids.name_of(new_id(f"{entry}.{name}"))
         if new_name != name:
             edits.append(partial(editor.set, file.path_to(Place(name, "id")), new_name))
-    editor.at_once(edits)
+    editor.in_a_batch(edits)
 
 
 def _refit_passages(

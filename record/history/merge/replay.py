@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from record.history.merge.values import Merged, agreed, same
+from record.history.merge.values import Merged, agreed, mean_the_same
 from record.history.passages import change_between
 from record.model.base import Model
 from record.model.entries import Entry
@@ -48,11 +48,11 @@ class Pasts:
 
     def of(self, place: Place) -> Past | None:
         """None if this version has no such place."""
-        if self._places.found(str(place)) != place:
+        if self._places.find_or_none(str(place)) != place:
             return None
-        last = raw(self._places.value(place))
+        last = as_plain_data(self._places.value(place))
         steps = self._steps.get(place, [])
-        first = raw(steps[0].before) if steps else last
+        first = as_plain_data(steps[0].before) if steps else last
         return Past(first, steps, last)
 
 
@@ -66,14 +66,14 @@ def replay(base: Past | None, ours: Past, theirs: Past, merge: MergeValue) -> Re
     values = [start.ours]
     had_a_conflict = start.is_conflict
     for step in steps:
-        result = merge(raw(step.before), values[-1], raw(step.after))
+        result = merge(as_plain_data(step.before), values[-1], as_plain_data(step.after))
         values.append(result.theirs)
         if result.is_conflict:
             had_a_conflict = True
 
     # The present values may hold edits that no correction records, so merge those directly too.
     final = merge(base.last, ours.last, theirs.last)
-    if not had_a_conflict and (final.is_conflict or same(final.ours, values[-1])):
+    if not had_a_conflict and (final.is_conflict or mean_the_same(final.ours, values[-1])):
         final = agreed(values[-1])
     values[-1] = final.ours
 
@@ -90,14 +90,14 @@ def replay(base: Past | None, ours: Past, theirs: Past, merge: MergeValue) -> Re
     return Replayed(final, changes)
 
 
-def raw(value: Any) -> Any:
+def as_plain_data(value: Any) -> Any:
     """A typed value, as YAML would give it."""
     if isinstance(value, Model):
-        return raw(value.model_dump(exclude_defaults=True))
+        return as_plain_data(value.model_dump(exclude_defaults=True))
     if isinstance(value, dict):
-        return {key: raw(inner) for key, inner in value.items()}
+        return {key: as_plain_data(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [raw(element) for element in value]
+        return [as_plain_data(element) for element in value]
     if value is True:
         return "true"
     if value is False:
@@ -117,7 +117,7 @@ def _steps_in_order(base: Past, ours: Past, theirs: Past) -> list[Step]:
 
 def _restated(correction: Correction, before: Any, *, after: Any) -> dict[str, Any]:
     """The `was` and `now` that lead from one value to the next, as near as may be to its own."""
-    if same(before, after):
+    if mean_the_same(before, after):
         return {}
     if not correction.has_now:
         return {"was": before or None}
@@ -131,4 +131,4 @@ def _leads_back(correction: Correction, before: str, after: str) -> bool:
         undone = replace_passage(after, correction.now, correction.was)
     except ValueError:
         return False
-    return same(undone, before)
+    return mean_the_same(undone, before)

@@ -23,7 +23,7 @@ class Merged(NamedTuple):
 
     @property
     def is_conflict(self) -> bool:
-        return not same(self.ours, self.theirs)
+        return not mean_the_same(self.ours, self.theirs)
 
 
 class _Hunk(NamedTuple):
@@ -39,7 +39,7 @@ def agreed(value: Any) -> Merged:
     return Merged(value, value)
 
 
-def same(first: Any, second: Any) -> bool:
+def mean_the_same(first: Any, second: Any) -> bool:
     return bool(first == second or meaning(first) == meaning(second))
 
 
@@ -65,9 +65,9 @@ def meaning(value: Any) -> Any:
 def merged_value(
     base: Any, ours: Any, theirs: Any, *, is_list: bool = False, is_text: bool = False
 ) -> Merged:
-    if same(base, theirs) or same(ours, theirs):
+    if mean_the_same(base, theirs) or mean_the_same(ours, theirs):
         return agreed(ours)
-    if same(base, ours):
+    if mean_the_same(base, ours):
         return agreed(theirs)
     if is_list:
         return agreed(_merged_list(_elements(base), _elements(ours), _elements(theirs)))
@@ -190,7 +190,7 @@ def _merged_group(words: list[str], group: list[_Hunk]) -> Merged:
     end = max(hunk.end for hunk in group)
     ours = _applied(words, start, end, [hunk for hunk in group if hunk.is_ours])
     theirs = _applied(words, start, end, [hunk for hunk in group if not hunk.is_ours])
-    if len(group) == 1 or same("".join(ours), "".join(theirs)):
+    if len(group) == 1 or mean_the_same("".join(ours), "".join(theirs)):
         return agreed(ours if group[0].is_ours else theirs)
     if start == end:
         # Sentences or lines that both sides added at one point can both stand.

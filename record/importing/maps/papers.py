@@ -34,7 +34,7 @@ def paper_citation(line: MapLine) -> Citation:
             name = "status"
         others[name] = cell
     for name, cell in others.items():
-        citation.keep(name, cell)
+        citation.add_extra(name, cell)
     return citation.tidy()
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from record.engine.arguments import work_called
+from record.engine.naming import work_called
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import FieldSpec, Model

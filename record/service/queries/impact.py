@@ -7,7 +7,7 @@ import msgspec
 from record.analysis.dependencies import impact
 from record.analysis.links import MENTIONS, links_to
 from record.analysis.marks import marks
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.service.arguments import ID_ARGUMENT, ID_ON_TOOL
 from record.service.core import Service

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError
 from record.model.kinds import ROW

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from record.analysis.queue import Queued, reading_queue
-from record.analysis.tocheck import ToCheck, checking_queue
+from record.analysis.checking_queue import ToCheck, checking_queue
+from record.analysis.reading_queue import Queued, reading_queue
 from record.engine.snapshot import Snapshot
 from record.service.arguments import Argument, OnTool
 from record.service.core import Service

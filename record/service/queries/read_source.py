@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError, UsageError
 from record.model.kinds import WORK
@@ -26,7 +26,8 @@ class SourceText(msgspec.Struct, frozen=True):
 
 def _read_source(service: Service, record: Snapshot, request: ReadSource) -> SourceText:
     # The readers of papers are slow to load.
-    from record.papers.pages import open_paper, path_of_paper
+    from record.papers.pages import open_paper
+    from record.papers.paths import path_of_paper
 
     work = find(record, request.work, WORK, field="work")
     file = record.work(work).file

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from record.engine.arguments import kind_called
+from record.engine.naming import kind_called
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.vocabulary import STRENGTHS

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.service.arguments import (
     ID_ARGUMENT,

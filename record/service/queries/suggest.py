@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from record.engine.arguments import find
+from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.kinds import ROW

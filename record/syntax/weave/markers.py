@@ -41,7 +41,7 @@ def with_markers(
         lines.append("=======\n")
         lines += their_lines[their_start:their_end]
         lines.append(f">>>>>>> {their_label}\n")
-    return Editor(path, data).saved_as_this("".join(lines))
+    return Editor(path, data).encoded_alike("".join(lines))
 
 
 def _set_or_remove(editor: Editor, path: Path, value: Any) -> None:

@@ -24,7 +24,7 @@ def reconciled(
             continue
         break
     text = with_comments_of_both(editor.text, editor.root, versions, identity)
-    return Editor(path, ours).saved_as_this(text)
+    return Editor(path, ours).encoded_alike(text)
 
 
 def _starting_points(draft: str, ours: bytes, intended: dict[str, Any]) -> Iterator[str]:

@@ -94,7 +94,7 @@ def saved_snapshot(record: Snapshot, cache_name: str) -> Snapshot | None:
     return _restore(record._context, saved)
 
 
-def keep(record: Snapshot, cache_name: str | None = None) -> None:
+def save(record: Snapshot, cache_name: str | None = None) -> None:
     """Saves a snapshot, unless little of it is new. By default it goes where it was loaded from."""
     if cache_name is None:
         cache_name = record._cache_name

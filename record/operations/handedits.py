@@ -123,5 +123,5 @@ def _attribute(transaction: Transaction, addition: Addition) -> list[str]:
             subject = f"a review in {addition.entry.id}"
         edits.append(partial(editor.set, [*path, "by"], transaction.by, after="date"))
         lines.append(f"{subject} is by {transaction.by}")
-    editor.at_once(list(edits))
+    editor.in_a_batch(list(edits))
     return lines

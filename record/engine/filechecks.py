@@ -6,7 +6,7 @@ The rules that are named here are declared in `record.rules`, most of them in `w
 import re
 from collections.abc import Iterator
 
-from record.engine.entryfile import EntryFile, glance, ids_in
+from record.engine.entryfile import EntryFile, ids_in, outline_without_parsing
 from record.model import ids, limits
 from record.model.findings import Finding, Span, finding_at
 from record.model.fixes import Fix
@@ -20,7 +20,7 @@ from record.syntax.yamltree import Node, Problem
 from record.text.plain import shorten
 
 
-def summarise(file: EntryFile, registry: Registry) -> Outline:
+def outline_with_findings(file: EntryFile, registry: Registry) -> Outline:
     """The outline to cache. Its findings have no path, since the same bytes may stand anywhere."""
     document = file.document
     problems = _without_echoes(document.problems)
@@ -38,7 +38,7 @@ def summarise(file: EntryFile, registry: Registry) -> Outline:
             problems += _bad_reviews(file, document.root, doubtful)
             problems += _bad_signoffs(file, doubtful)
     else:
-        outline = glance(document.text, registry)
+        outline = outline_without_parsing(document.text, registry)
     if file.is_damaged:
         outline.damaged = True
         outline.touches = ids_in(document.text, registry)

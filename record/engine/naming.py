@@ -4,7 +4,7 @@ from record.engine.snapshot import Snapshot, derived
 from record.model import identifiers, ids
 from record.model.errors import UsageError
 from record.model.kinds import ITEM_KINDS, ROW, SECTION, WORK, EntryKind
-from record.model.terms import citation_keys, signs_of
+from record.model.terms import citation_keys, duplicate_keys
 from record.text.plain import did_you_mean, listing, nearest, shorten
 
 # No longer text is tried as a citation key, a DOI or an arXiv id.
@@ -77,7 +77,7 @@ def work_called(record: Snapshot, text: str, *, field: str = "") -> str | None:
     key = text.strip().removeprefix("@").lower()
     works = list(record.ids_having(citation_keys, key))
     for sign in identifiers.identities(doi, identifiers.arxiv_in(text)):
-        works += [work for work in record.ids_having(signs_of, sign) if work not in works]
+        works += [work for work in record.ids_having(duplicate_keys, sign) if work not in works]
     finished = [work for work in works if not record.outlines[work].draft]
     if finished:
         works = finished
