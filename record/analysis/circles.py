@@ -22,7 +22,7 @@ _Graph = dict[str, list[str]]
 def circles(record: Snapshot) -> list[list[str]]:
     """One circle from each tangle of dependencies. Each begins and ends with the same id."""
     starts = []
-    for refs in looking_ahead.at(record).values():
+    for refs in forward_dependencies.at(record).values():
         starts += refs
     graph: _Graph = {}
 
@@ -40,7 +40,7 @@ def circles(record: Snapshot) -> list[list[str]]:
 
 
 @table(list[str], among=EACH_ENTRY)
-def looking_ahead(record: Snapshot, entry: str) -> dict[str, list[str]]:
+def forward_dependencies(record: Snapshot, entry: str) -> dict[str, list[str]]:
     """What in an entry rests on something that was written no earlier than itself.
 
     Every circle has such a link, and few records have many, so the search starts only from these.

@@ -79,7 +79,7 @@ def inside(record: Snapshot, ref: str) -> list[str]:
     return [f"{ref}.{name}" for name in names]
 
 
-def findings_of(record: Snapshot, note: str) -> list[str]:
+def claims_and_bearings_of(record: Snapshot, note: str) -> list[str]:
     """The claims and bearings of a note."""
     return [ref for ref in inside(record, note) if CLAIM.names(ref) or BEARING.names(ref)]
 
@@ -109,7 +109,7 @@ def _found_in(record: Snapshot, note: str, period: Period) -> Iterator[Dependenc
         if value.field != "work":
             continue
         for work in _works_named(record, value):
-            for finding in findings_of(record, note):
+            for finding in claims_and_bearings_of(record, note):
                 yield Dependency(finding, work, Reason.FOUND_IN, value.until)
 
 

@@ -71,7 +71,7 @@ def row_changes(record: Snapshot, row: str) -> list[str]:
     lineage = lineage_of_row(record, row)
     changes.update(_challenges_in_lineage(record, lineage))
     changes.update(_challenges_beneath(record, lineage.unopened))
-    return chronological(record, _with_their_sequels(record, changes))
+    return chronological(record, _with_later_corrections(record, changes))
 
 
 @derived
@@ -85,7 +85,7 @@ def changes_of_a_work(record: Snapshot, work: str) -> list[str]:
     for note, until in _readings_ever(record, work).items():
         of_the_note = []
         for correction, place in _placed_corrections(record, note):
-            if _is_footing(record, note, place):
+            if _affects_the_whole_entry(record, note, place):
                 of_the_note.append(correction)
         for challenge in _ever_against(record, note):
             if note in challenge.targets:
@@ -114,7 +114,7 @@ def _corrections_of_the_evidence(record: Snapshot, bearings: Until) -> Iterator[
     for entry, entry_until in _by_entry(grounds).items():
         items = record.outlines[entry].items
         for correction, place in _placed_corrections(record, entry):
-            if _is_footing(record, entry, place):
+            if _affects_the_whole_entry(record, entry, place):
                 until = entry_until
             else:
                 until = grounds.get(ids.within(entry, place.name), "")
@@ -179,7 +179,7 @@ def _is_against_all_of(record: Snapshot, challenge: Challenge, work: str) -> boo
     return any(target == work or not record.resolve(target) for target in challenge.targets)
 
 
-def _with_their_sequels(record: Snapshot, changes: set[str]) -> set[str]:
+def _with_later_corrections(record: Snapshot, changes: set[str]) -> set[str]:
     """These changes, and whatever later mended or lifted any of them."""
     by_entry: dict[str, set[str]] = {}
     for change in changes:
@@ -240,7 +240,7 @@ def _placed_corrections(record: Snapshot, entry: str) -> list[tuple[str, Place]]
     ]
 
 
-def _is_footing(record: Snapshot, entry: str, place: Place) -> bool:
+def _affects_the_whole_entry(record: Snapshot, entry: str, place: Place) -> bool:
     """Whether everything in the entry stands or falls with this place."""
     if place == WHOLE_ENTRY:
         return True

@@ -14,9 +14,9 @@ from record.analysis.edges import (
     Dependents,
     Reason,
     Upward,
+    claims_and_bearings_of,
     contents,
     dependents_in,
-    findings_of,
 )
 from record.analysis.evidence import FOOTING_OF_A_NOTE, bearings_on, judged_parts
 from record.analysis.reviews import Cleared, cleared
@@ -62,7 +62,7 @@ def unreviewed_spread(record: Snapshot, name: str) -> Spread:
     return _spread(record, challenge, no_reviews, later=())
 
 
-def spared_from_this_day_on(record: Snapshot, challenge: Challenge) -> list[str]:
+def aware_from_this_day_on(record: Snapshot, challenge: Challenge) -> list[str]:
     """The dependents that only their date could spare, and that are no older than the challenge."""
     refs = _bearings_on_what_was_restated(record, challenge)
     for _, edge in _direct_edges(record, challenge):
@@ -238,7 +238,7 @@ def _challenged_by(record: Snapshot, challenge: Challenge) -> list[str]:
     for target in challenge.targets:
         entry, _, name = target.partition(".")
         if NOTE.names(entry) and name in FOOTING_OF_A_NOTE:
-            challenged += [target, *findings_of(record, entry)]
+            challenged += [target, *claims_and_bearings_of(record, entry)]
         elif WORK.names(entry) and name and not record.resolve(target):
             # A work's field is challenged only if it is declared so, and the work falls with it.
             challenged += [target, entry]

@@ -73,7 +73,7 @@ def _revisions_of(
         # Finding what has no past is slow, so first see whether there is any edit at all.
         if not compared(pair, committed.entry, same, baseline.began, merging=merging).edits:
             continue
-        protected = keeper.with_a_past(committed.entry, committed.path)
+        protected = keeper.protected_part_of(committed.entry, committed.path)
         if not protected:
             continue
         revision = compared(pair, protected, same, baseline.began, merging=merging)

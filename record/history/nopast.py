@@ -26,7 +26,7 @@ class PastKeeper:
         self._registry = record.registry
         self._today = baseline.began
 
-    def with_a_past(self, old: Entry, path: str) -> Entry | None:
+    def protected_part_of(self, old: Entry, path: str) -> Entry | None:
         """The committed entry without what may be edited freely. None if that is all of it."""
         dates = old.dates()
         if max(dates) < self._today:

@@ -17,7 +17,7 @@ class Span(NamedTuple):
     end_column: int = 1
 
 
-class Batch(msgspec.Struct, frozen=True):
+class BulkFix(msgspec.Struct, frozen=True):
     """Says that one operation cures a finding along with the others of its kind."""
 
     fix: Fix
@@ -46,7 +46,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     field: str = ""
     # Operations that would each cure it.
     fixes: tuple[Fix, ...] = ()
-    batch: Batch | None = None
+    batch: BulkFix | None = None
 
     @property
     def span(self) -> Span:

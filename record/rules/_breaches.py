@@ -12,7 +12,7 @@ from record.history.guard import Breach, Edit
 from record.history.revision import Revision
 from record.history.settings import settings_edits
 from record.model import ids
-from record.model.findings import Batch, Span
+from record.model.findings import BulkFix, Span
 from record.model.fixes import REASON, Fix, with_fix
 from record.model.kinds import CORRECTION
 from record.model.places import Place
@@ -141,7 +141,7 @@ def _changed_settings(record: Snapshot, baseline: Baseline) -> Iterator[Fault]:
 def _in_batch(fault: Fault, fix_for_all: Fix, own_fixes: list[Fix]) -> Fault:
     return fault._replace(
         message=with_fix(fault.message, fix_for_all),
-        batch=Batch(fix_for_all, problem=fault.message),
+        batch=BulkFix(fix_for_all, problem=fault.message),
         fixes=tuple(own_fixes),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from record.analysis.circles import circles, looking_ahead
+from record.analysis.circles import circles, forward_dependencies
 from record.engine.snapshot import Snapshot
 from record.engine.tables import THE_RECORD, table
 from record.rules.catalogue import Rule, Scope, check, declare
@@ -43,7 +43,7 @@ def _cycles(record: Snapshot, _: None) -> Iterator[Fault]:
             )
 
 
-@table(list[list[str]], among=THE_RECORD, after=[looking_ahead])
+@table(list[list[str]], among=THE_RECORD, after=[forward_dependencies])
 def _circles(record: Snapshot, _: str) -> dict[str, list[list[str]]]:
     """A table, so that the search is not repeated after an edit that cannot have changed it."""
     return {"": circles(record)}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from record.model.findings import Batch, Span
+from record.model.findings import BulkFix, Span
 from record.model.fixes import Fix
 
 
@@ -30,4 +30,4 @@ class Fault(NamedTuple):
     # A reference that names nothing. The nearest id is added to the message.
     missing: str = ""
     fixes: tuple[Fix, ...] = ()
-    batch: Batch | None = None
+    batch: BulkFix | None = None

@@ -24,14 +24,14 @@ class Reported(NamedTuple):
     missing: str
 
 
-class Judged(NamedTuple):
+class CheckResults(NamedTuple):
     reported: list[Reported]
     # The allowances that silenced a fault.
     used: list[Allowance]
 
 
-def judge(record: Snapshot, faults: Iterable[Fault]) -> Judged:
-    judged = Judged(reported=[], used=[])
+def judge(record: Snapshot, faults: Iterable[Fault]) -> CheckResults:
+    judged = CheckResults(reported=[], used=[])
     # In order of id, so that a file is read once for all its faults.
     for fault in sorted(_without_repeats(faults), key=lambda fault: fault.id):
         if rule_named(fault.rule).can_be_silenced:

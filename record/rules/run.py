@@ -12,7 +12,7 @@ from record.rules.audit import audit_row
 from record.rules.catalogue import Check, Scope, checks_in, rule_named
 from record.rules.citing import Manuscript
 from record.rules.fault import Fault
-from record.rules.judging import Judged, Reported, judge, with_nearest_ids
+from record.rules.judging import CheckResults, Reported, judge, with_nearest_ids
 from record.rules.silent import Commit
 from record.rules.wellformed import found_by_the_reader
 from record.store.git import Git
@@ -75,23 +75,23 @@ def audit_of_row(record: Snapshot, row: str) -> list[Fault]:
     return [fault for fault in audit_row(record, row) if is_reported(record, fault)]
 
 
-@table(Judged, among=EACH_ENTRY)
-def _of_entries(record: Snapshot, entry: str) -> dict[str, Judged]:
+@table(CheckResults, among=EACH_ENTRY)
+def _of_entries(record: Snapshot, entry: str) -> dict[str, CheckResults]:
     return _cell(record, Scope.ENTRY, entry)
 
 
-@table(Judged, among=(prefix, ROW.prefix))
-def _of_rows(record: Snapshot, row: str) -> dict[str, Judged]:
+@table(CheckResults, among=(prefix, ROW.prefix))
+def _of_rows(record: Snapshot, row: str) -> dict[str, CheckResults]:
     return _cell(record, Scope.ROW, row)
 
 
-@table(Judged, among=(holding, CHANGES))
-def _of_challenges(record: Snapshot, entry: str) -> dict[str, Judged]:
+@table(CheckResults, among=(holding, CHANGES))
+def _of_challenges(record: Snapshot, entry: str) -> dict[str, CheckResults]:
     return _cell(record, Scope.CHALLENGE, entry)
 
 
-@table(Judged, among=(holding, RETIREMENT))
-def _of_retired(record: Snapshot, entry: str) -> dict[str, Judged]:
+@table(CheckResults, among=(holding, RETIREMENT))
+def _of_retired(record: Snapshot, entry: str) -> dict[str, CheckResults]:
     return _cell(record, Scope.RETIRED, entry)
 
 
@@ -104,7 +104,7 @@ _TABLES = {
 }
 
 
-def _cell(record: Snapshot, scope: Scope, subject: str) -> dict[str, Judged]:
+def _cell(record: Snapshot, scope: Scope, subject: str) -> dict[str, CheckResults]:
     """Most subjects have no fault. Their cells are empty, and cost nothing to read."""
     faults = list(_faults(record, scope, subject))
     if not faults:
@@ -115,7 +115,7 @@ def _cell(record: Snapshot, scope: Scope, subject: str) -> dict[str, Judged]:
     return {"": judged}
 
 
-def _run(record: Snapshot, scope: Scope, subject: object) -> Judged:
+def _run(record: Snapshot, scope: Scope, subject: object) -> CheckResults:
     return judge(record, _faults(record, scope, subject))
 
 
@@ -130,14 +130,14 @@ def _finds_errors(check: Check) -> bool:
     return any(rule.is_error for rule in check.rules)
 
 
-def _as_findings(record: Snapshot, results: list[Judged]) -> list[Finding]:
+def _as_findings(record: Snapshot, results: list[CheckResults]) -> list[Finding]:
     # The errors are advised on their own, so that they read the same here as in `errors`.
     from_errors = with_nearest_ids(record, _reported(results, errors=True))
     from_warnings = with_nearest_ids(record, _reported(results, errors=False))
     return in_order([*from_errors, *from_warnings])
 
 
-def _reported(results: Iterable[Judged], *, errors: bool) -> list[Reported]:
+def _reported(results: Iterable[CheckResults], *, errors: bool) -> list[Reported]:
     """From the rules that are always errors, or else from the others."""
     chosen = []
     for judged in results:

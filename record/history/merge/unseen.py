@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from record.analysis.challenges import all_challenges, challenges_ever_in
 from record.analysis.evidence import bearings_in
-from record.analysis.staleness import spared_from_this_day_on
+from record.analysis.staleness import aware_from_this_day_on
 from record.engine.snapshot import Snapshot
 from record.history.merge.numbering import OURS, THEIRS, Numbering
 from record.model import ids
@@ -44,7 +44,7 @@ class _Writer:
         for challenge in all_challenges(self._merged):
             if self._knew_of(challenge.id):
                 continue
-            for ref in spared_from_this_day_on(self._merged, challenge):
+            for ref in aware_from_this_day_on(self._merged, challenge):
                 if ref in self._added:
                     yield ref, challenge.id
 
