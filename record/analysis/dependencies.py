@@ -17,7 +17,7 @@ from record.analysis.edges import (
 )
 from record.analysis.standing import is_evidence, is_live
 from record.analysis.walker import reachable, walk
-from record.engine.closure import Nearby, closure
+from record.engine.closure import Closure, Nearby
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import CORRECTION, NOTICE, ROW
@@ -69,6 +69,23 @@ def all_grounds(record: Snapshot, starts: Iterable[str]) -> set[str]:
     return reachable(starts, rested_on)
 
 
+def closure(
+    look: Callable[[Snapshot, str], Nearby],
+) -> Callable[[Snapshot, Iterable[str]], frozenset[str]]:
+    """Make a function that gathers all that `look` finds from some things, and onward of them."""
+    totals = Closure(look)
+
+    def gather(record: Snapshot, refs: Iterable[str]) -> frozenset[str]:
+        starts = list(refs)
+        total = totals.gather(record, starts)
+        if total is not None:
+            return total
+        on_the_way = reachable(starts, lambda ref: totals.nearby(record, ref).onward)
+        return frozenset[str]().union(*(totals.nearby(record, ref).found for ref in on_the_way))
+
+    return gather
+
+
 def gather_beneath(
     is_wanted: Callable[[Snapshot, str], bool],
 ) -> Callable[[Snapshot, Iterable[str]], frozenset[str]]:
@@ -92,9 +109,11 @@ def all_beneath(record: Snapshot, ref: str) -> frozenset[str]:
     return _everything_beneath(record, [ref])
 
 
-@gather_beneath
-def _everything_beneath(record: Snapshot, ref: str) -> bool:
+def _anything(record: Snapshot, ref: str) -> bool:
     return True
+
+
+_everything_beneath = gather_beneath(_anything)
 
 
 def _beneath_up_to_other_rows(record: Snapshot, start: str) -> Nearby:

@@ -6,6 +6,7 @@ A change is a correction, a notice, or the holder of a challenging link, and is 
 from collections.abc import Iterable, Iterator
 
 from record.analysis.challenges import Challenge, challenges_ever_in, entries_with_changes
+from record.analysis.dependencies import closure
 from record.analysis.edges import contents
 from record.analysis.evidence import FOOTING_OF_A_NOTE
 from record.analysis.lineage import (
@@ -18,7 +19,7 @@ from record.analysis.lineage import (
     lineage_of_row,
     works_beneath,
 )
-from record.engine.closure import Nearby, closure
+from record.engine.closure import Nearby
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import CORRECTION, NOTE, NOTICE, PART

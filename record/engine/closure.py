@@ -14,25 +14,23 @@ class Nearby(NamedTuple):
     onward: frozenset[str]
 
 
-def closure(
-    look: Callable[[Snapshot, str], Nearby],
-) -> Callable[[Snapshot, Iterable[str]], frozenset[str]]:
-    """Makes a function that gathers all that `look` finds from some nodes and those onward.
+class Closure:
+    """Remembers, for each node, the total of what `look` finds there and onward.
 
-    Each node's total is remembered, so the nodes of a chain share their work.
+    The nodes of a chain therefore share their work.
     """
-    return _Closure(look).gather
 
-
-class _Closure:
     def __init__(self, look: Callable[[Snapshot, str], Nearby]) -> None:
-        self._nearby = derived(look)
+        self.nearby = derived(look)
         module = look.__module__.removeprefix("record.")
         # Before a node, the key of its total in the memo.
         self._key_start = f"{module}.{look.__name__}* "
 
-    def gather(self, record: Snapshot, nodes: Iterable[str]) -> frozenset[str]:
-        """Works out the deepest totals first, without recursion, which a long chain overflows."""
+    def gather(self, record: Snapshot, nodes: Iterable[str]) -> frozenset[str] | None:
+        """The total of these nodes. None on a cycle, where no total comes before the others.
+
+        The deepest totals are worked out first, without recursion, which a long chain overflows.
+        """
         memo = record._memo
         starts = list(nodes)
         # The nodes whose totals wait for those onward of them.
@@ -42,19 +40,19 @@ class _Closure:
             node, is_ready = stack.pop()
             key = self._key_start + node
             if is_ready:
-                memo.values[key] = memo.watch(key, self._total_of, record, node)
+                memo.values[key] = memo.run_recording_reads(key, self._total_of, record, node)
                 waiting.remove(node)
             elif node in waiting:
-                return self._gather_around_a_cycle(record, starts)
+                return None
             elif key not in memo.values:
                 waiting.add(node)
                 stack.append((node, True))
-                for onward in self._nearby(record, node).onward:
+                for onward in self.nearby(record, node).onward:
                     stack.append((onward, False))
         return self._union_of_totals(record, starts)
 
     def _total_of(self, record: Snapshot, node: str) -> frozenset[str]:
-        nearby = self._nearby(record, node)
+        nearby = self.nearby(record, node)
         beyond = self._union_of_totals(record, nearby.onward)
         if nearby.found <= beyond:
             # One set then serves a whole chain.
@@ -70,15 +68,3 @@ class _Closure:
         if len(totals) == 1:
             return totals[0]
         return frozenset[str]().union(*totals)
-
-    def _gather_around_a_cycle(self, record: Snapshot, starts: list[str]) -> frozenset[str]:
-        """A plain search, since on a cycle no total can be worked out before the others."""
-        gathered: set[str] = set()
-        visited = set(starts)
-        pending = list(starts)
-        while pending:
-            nearby = self._nearby(record, pending.pop())
-            gathered |= nearby.found
-            pending += nearby.onward - visited
-            visited |= nearby.onward
-        return frozenset(gathered)

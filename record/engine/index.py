@@ -127,7 +127,7 @@ class Index:
             after = self._with_same_names(added)
             has_moved = any(self.files[new.path].outline != new.outline for new in added)
             # An edit of prose alone leaves the outline as it was, except for its positions.
-            added = [new for new in added if _says_otherwise(self.files[new.path], new)]
+            added = [new for new in added if _differs_beyond_positions(self.files[new.path], new)]
             removed = [self.files[new.path] for new in added]
         else:
             unchanged = [source for path, source in self.files.items() if path not in changes]
@@ -135,7 +135,8 @@ class Index:
             has_moved = True
         if has_moved:
             keys.update(POSITIONS + name for name in touched)
-        keys |= self._carry_over_to(after, removed, added)
+        keys |= self._update_postings_of(after, removed, added)
+        keys |= self._keys_of_changed_entries(after, removed + added)
         return after, Difference(keys, _ids_of(removed + added))
 
     def _with_same_names(self, added: list[Source]) -> "Index":
@@ -151,11 +152,19 @@ class Index:
                     after.names[name] = new
         return after
 
-    def _carry_over_to(
+    def _update_postings_of(
         self, after: "Index", removed: list[Source], added: list[Source]
     ) -> set[str]:
-        """Gives `after` its postings, and returns the keys that the changed outlines touch."""
-        entries = _ids_of(removed + added)
+        """Gives `after` its postings, and returns the keys of the listings that have changed."""
+        keys: set[str] = set()
+        for terms, postings in self._postings.items():
+            after._postings[terms], relisted = _relisted(postings, terms, removed, added)
+            keys |= relisted
+        return keys
+
+    def _keys_of_changed_entries(self, after: "Index", changed: list[Source]) -> set[str]:
+        """The keys of the names that these files answer to, and of what shares their ids."""
+        entries = _ids_of(changed)
         # The files that stood for those entries before, and those that do afterwards.
         holders: set[Source] = set()
         for index in (self, after):
@@ -167,10 +176,8 @@ class Index:
                 if self._id_called(name) != after._id_called(name):
                     keys.add(MEANING + name)
         # These did not change, but another file with their id has hidden or uncovered them.
-        bystanders = holders.difference(removed, added)
-        for terms, postings in self._postings.items():
-            after._postings[terms], relisted = _relisted(postings, terms, removed, added)
-            keys |= relisted
+        bystanders = holders.difference(changed)
+        for terms in self._postings:
             for term in _ids_by_term(terms, bystanders):
                 keys.add(listed(terms, term))
                 keys.add(members(terms, term))
@@ -219,7 +226,7 @@ def _ids_by_term(terms: Terms, sources: Iterable[Source]) -> dict[str, dict[str,
     return listings
 
 
-def _says_otherwise(old: Source, new: Source) -> bool:
+def _differs_beyond_positions(old: Source, new: Source) -> bool:
     return old.outline.without_positions() != new.outline.without_positions()
 
 

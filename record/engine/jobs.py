@@ -45,7 +45,7 @@ class JobResults(Generic[T]):
         """Calls `make`, and logs what it reads as the job's reads."""
         # Its earlier reads are replaced even if it fails, so its last result cannot be trusted.
         self._cells.due.add(job)
-        return self._memo.watch(reads.cell(self._name, job), make)
+        return self._memo.run_recording_reads(reads.cell(self._name, job), make)
 
     def update(self, results: Mapping[str, T]) -> None:
         self._results.update(results)

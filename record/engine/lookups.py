@@ -1,6 +1,6 @@
 """Finding a snapshot's entries by name or by reference. Each look-up is noted in its memo."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from record.engine.index import Source
@@ -46,8 +46,20 @@ class Outlines(_TrackedMapping[Outline]):
 
 
 class Sources(_TrackedMapping[Source]):
+    def __init__(
+        self,
+        sources: Mapping[str, Source],
+        memo: Memo,
+        tell_origin: Callable[[str], None] | None,
+    ) -> None:
+        """`tell_origin` passes a read on to the snapshot of which this one is a part."""
+        super().__init__(sources, memo)
+        self._tell_origin = tell_origin
+
     def __getitem__(self, name: str) -> Source:
         self._memo.read(TEXT + name)
+        if self._tell_origin:
+            self._tell_origin(TEXT + name)
         return self._sources[name]
 
 

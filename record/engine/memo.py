@@ -57,7 +57,7 @@ class Memo:
     def tracking(cls) -> "Memo":
         return cls(ReadLog())
 
-    def watch(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
+    def run_recording_reads(self, key: str, make: Callable[..., T], *arguments: Any) -> T:
         """Calls `make`, and logs under the key what it read."""
         if self.log is None:
             return make(*arguments)
@@ -120,13 +120,11 @@ class Memo:
         return heir
 
     def evict(self) -> None:
-        """Drops all values but those that say yes, no or nothing, which are small and much used.
+        """Drops all values but the smallest, which are also the most used.
 
         The log is not touched, so it is still known what depends on them.
         """
-        self.values = {
-            key: value for key, value in self.values.items() if value is True or not value
-        }
+        self.values = {key: value for key, value in self.values.items() if _is_cheap_to_keep(value)}
 
     def _move_out(self) -> "Memo":
         heir = Memo(self.log)
@@ -149,3 +147,8 @@ class Memo:
     def _forget_outdated_tables(self) -> None:
         """Without a log it cannot be told which of their cells are due."""
         self.tables = {name: cells for name, cells in self.tables.items() if cells.is_current}
+
+
+def _is_cheap_to_keep(value: object) -> bool:
+    """Whether it only says yes, no or nothing."""
+    return value is True or not value

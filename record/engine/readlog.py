@@ -17,11 +17,11 @@ class ReadLog:
         # The keys whose saved readers have been taken, and so need not be looked up again.
         self._taken: set[str] = set()
         # What each value read, joined by NUL, since a set for each takes far more memory.
-        self._reads: dict[str, str] = {}
+        self._keys_by_reader: dict[str, str] = {}
         # The same the other way round, by what was read.
-        self._readers: dict[str, set[str]] = {}
+        self._readers_by_key: dict[str, set[str]] = {}
         # Reads that are in neither of those two yet. Most runs never need them there.
-        self._recent: dict[str, str] = {}
+        self._unindexed: dict[str, str] = {}
 
     def note(self, reader: str, keys: Set[str]) -> None:
         if not keys:
@@ -30,7 +30,7 @@ class ReadLog:
         a_key_holds_nul = joined.count("\0") >= len(keys)
         if EVERYTHING in keys or a_key_holds_nul:
             joined = EVERYTHING
-        self._recent[reader] = joined
+        self._unindexed[reader] = joined
 
     def take_readers(self, keys: Set[str]) -> set[str]:
         """The values that read any of these. The caller forgets them, so their reads are dropped.
@@ -44,7 +44,7 @@ class ReadLog:
             readers = self.saved.readers_of(unasked)
             self._taken.update(unasked)
         for key in keys:
-            readers.update(self._readers.pop(key, ()))
+            readers.update(self._readers_by_key.pop(key, ()))
         for reader in readers:
             self._drop_reads_of(reader)
         return readers
@@ -57,32 +57,32 @@ class ReadLog:
         if not self.saved or not self.saved.belongs_to(owner):
             self.saved = ReadersTable.create(cache, owner, copy_of=self.saved)
         self._taken.clear()
-        unsaved = [*self._reads.items(), *self._recent.items()]
+        unsaved = [*self._keys_by_reader.items(), *self._unindexed.items()]
         for start in range(0, len(unsaved), _VALUES_A_BATCH):
             readers_by_key = defaultdict[str, list[str]](list)
             for reader, joined in unsaved[start : start + _VALUES_A_BATCH]:
                 for key in joined.split("\0"):
                     readers_by_key[key].append(reader)
             self.saved.add(readers_by_key)
-        self._reads = {}
-        self._readers = {}
-        self._recent = {}
+        self._keys_by_reader = {}
+        self._readers_by_key = {}
+        self._unindexed = {}
         if is_last:
             self.saved.build_index()
 
     def _index_recent_reads(self) -> None:
-        for reader, joined in self._recent.items():
+        for reader, joined in self._unindexed.items():
             self._drop_reads_of(reader)
-            self._reads[reader] = joined
+            self._keys_by_reader[reader] = joined
             for key in joined.split("\0"):
-                self._readers.setdefault(key, set()).add(reader)
-        self._recent = {}
+                self._readers_by_key.setdefault(key, set()).add(reader)
+        self._unindexed = {}
 
     def _drop_reads_of(self, reader: str) -> None:
-        if reader not in self._reads:
+        if reader not in self._keys_by_reader:
             return
-        for key in self._reads.pop(reader).split("\0"):
-            readers = self._readers.get(key, set())
+        for key in self._keys_by_reader.pop(reader).split("\0"):
+            readers = self._readers_by_key.get(key, set())
             readers.discard(reader)
             if not readers:
-                self._readers.pop(key, None)
+                self._readers_by_key.pop(key, None)

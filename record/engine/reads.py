@@ -10,13 +10,13 @@ from record.model.terms import Terms
 EVERYTHING = "*"
 # Which files repeat an id.
 SHADOWED = "*shadowed"
-# Before a name: the id that the name stands for.
+# This prefix and a name make the key of the id that the name resolves to.
 MEANING = "="
-# Before an id: the bytes of the entry's file.
+# This prefix and an id make the key of the bytes of the entry's file.
 TEXT = "'"
-# Before an id: the lines at which the entry and its items stand.
+# This prefix and an id make the key of the lines at which the entry and its items stand.
 POSITIONS = "^"
-# Before the name of a table and one of its subjects.
+# This prefix, a table's name and one of its subjects make the key of a cell.
 CELL = "@"
 
 

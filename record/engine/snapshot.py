@@ -86,7 +86,7 @@ class Snapshot:
         self.outlines = Outlines(index.by_id, memo)
         # Outlines by every name that an entry answers to.
         self.names = Outlines(index.names, memo)
-        self.by_id = Sources(index.by_id, memo)
+        self.by_id = Sources(index.by_id, memo, origin._record_read if origin else None)
         resolver = Resolver(self.names, self.settings, self.registry)
         self.resolve = resolver.resolve
         self.resolve_all = resolver.resolve_all
@@ -109,7 +109,7 @@ class Snapshot:
         self._memo.read(SHADOWED)
         sources = self._index.shadowed()
         for source in sources:
-            self._note_text_read(source)
+            self._record_text_read(source)
         return sources
 
     def files_having(self, terms: Terms, term: str) -> list[tuple[str, Outline]]:
@@ -197,11 +197,18 @@ class Snapshot:
     def span_of(self, ref: str) -> Span:
         """The first line of its holder.
 
-        A remembered value must take positions from here, since an outline whose lines have only
-        moved does not count as changed.
+        Positions are a read of their own, since an outline whose lines have only moved does not
+        count as changed.
         """
-        self._memo.read(POSITIONS + ids.entry_of(ref))
-        return self.holder(ref).span
+        self._record_read(POSITIONS + ids.entry_of(ref))
+        return self.holder(ref)._span
+
+    def spans_in(self, source: Source) -> dict[str, Span]:
+        """The first line of each item in a file, and under an empty name the line of its id."""
+        self._record_text_read(source)
+        spans = {name: item._span for name, item in source.outline.items.items()}
+        spans[""] = source.outline._span
+        return spans
 
     def date_of(self, ref: str) -> str:
         return self.holder(ref).date
@@ -239,11 +246,11 @@ class Snapshot:
     # Files and entries in full.
 
     def read(self, source: Source) -> bytes:
-        self._note_text_read(source)
+        self._record_text_read(source)
         return self._context.store.read(source)
 
     def file(self, source: Source) -> EntryFile:
-        self._note_text_read(source)
+        self._record_text_read(source)
         return self._context.store.file(source)
 
     def entry(self, name: str) -> Entry:
@@ -260,10 +267,14 @@ class Snapshot:
         assert isinstance(item, model)
         return item
 
-    def _note_text_read(self, source: Source) -> None:
-        self._memo.read(TEXT + source.id if source.id else EVERYTHING)
+    def _record_text_read(self, source: Source) -> None:
+        self._record_read(TEXT + source.id if source.id else EVERYTHING)
+
+    def _record_read(self, key: str) -> None:
+        """A value that reads a part or a past day depends on the snapshot that it came from."""
+        self._memo.read(key)
         if self._origin:
-            self._origin._note_text_read(source)
+            self._origin._record_read(key)
 
     # Other snapshots.
 
@@ -288,7 +299,10 @@ class Snapshot:
         )
 
     def caught_up_with(self, other: "Snapshot", changes: Mapping[str, Source | None]) -> "Snapshot":
-        """Holds the files that `other.changed(changes)` would, but remembers what this one does."""
+        """Holds the files that `other.changed(changes)` would, but remembers what this one does.
+
+        Where both have a file, this one's takes any bytes that the other holds in memory.
+        """
         own_files = self._index.files
         wanted = {**other.files, **changes}
         differing: dict[str, Source | None] = dict.fromkeys(own_files.keys() - wanted.keys())
@@ -304,12 +318,13 @@ class Snapshot:
 
     def afresh(self) -> "Snapshot":
         """The same files, with nothing remembered."""
+        self._memo.read(EVERYTHING)
         return Snapshot(self._context, self._index, Memo.tracking())
 
     def only(self, names: Iterable[str]) -> "Snapshot":
         """A record of just these entries."""
         sources = [self._index.by_id[self.outlines[name].id] for name in names]
-        return self.derive(sources, _EntriesOfTheWhole(self), as_of=self.as_of)
+        return self.made_from(sources, _EntriesOfTheWhole(self), as_of=self.as_of)
 
     def without_drafts(self) -> "Snapshot":
         drafts = set(self.ids_having(holding, DRAFT))
@@ -317,7 +332,7 @@ class Snapshot:
             return self
         return self.only(name for name in self.outlines if name not in drafts)
 
-    def derive(
+    def made_from(
         self, sources: Iterable[Source], entries: Entries | None, *, as_of: str | None
     ) -> "Snapshot":
         """A record of files that the caller made from this one's, such as those of a past day.
@@ -375,7 +390,7 @@ def derived(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys],
         key = key_start + " ".join(map(str, arguments))
         memo.read(key)
         if key not in memo.values:
-            memo.values[key] = memo.watch(key, make, record, *arguments)
+            memo.values[key] = memo.run_recording_reads(key, make, record, *arguments)
         value: T = memo.values[key]
         return value
 

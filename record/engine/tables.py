@@ -84,7 +84,7 @@ class Table(Generic[T]):
             new_cells[subject] = {}
             if self._is_a_subject(record, subject):
                 cell_key = reads.cell(self.name, subject)
-                new_cells[subject] = memo.watch(cell_key, self._cell, record, subject)
+                new_cells[subject] = memo.run_recording_reads(cell_key, self._cell, record, subject)
                 memo.unsaved += 1
         changed_keys = set()
         for subject, cell in new_cells.items():

@@ -36,7 +36,7 @@ def as_of(record: Snapshot, day: str) -> Snapshot:
     for name, items in _named_though_later(record, list(sources.values()), day).items():
         include(name, named_items=items)
     entries = _PastEntries(record, rewound)
-    past = record.derive(sources.values(), entries, as_of=day)
+    past = record.made_from(sources.values(), entries, as_of=day)
     entries.resolve = past.resolve
     return past
 
@@ -46,8 +46,7 @@ def _as_it_was(record: Snapshot, name: str, day: str, named_items: str) -> tuple
     source = record.by_id[name]
     entry = _rewind(record.entry(name), day, set(named_items.split()))
     # Findings still point into the file as it is today.
-    spans = {item_name: item.span for item_name, item in source.outline.items.items()}
-    spans[""] = source.outline.span
+    spans = record.spans_in(source)
     outline = outline_of(entry, trace(entry), spans)
     return Source.of(source.path, source.digest, outline, source.data), entry
 

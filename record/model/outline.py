@@ -49,17 +49,17 @@ class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
     GRADE: ClassVar[str] = ""
 
     date: str
-    # The position of its first line.
-    line: int
-    column: int
-    end_column: int
+    # The position of its first line. Ask the snapshot for it, which records that read.
+    _line: int
+    _column: int
+    _end_column: int
     references: References
     # Empty unless the item names a contributor of its own.
     by: str
 
     @property
-    def span(self) -> Span:
-        return Span(self.line, self.column, self.line, self.end_column)
+    def _span(self) -> Span:
+        return Span(self._line, self._column, self._line, self._end_column)
 
 
 class ClaimOutline(ItemOutline, tag="C"):
@@ -136,9 +136,9 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     GRADE: ClassVar[str] = ""
 
     id: str = ""
-    # The position of the line that gives the id.
-    line: int = 1
-    end_column: int = 1
+    # The position of the line that gives the id. Ask the snapshot for it, which records that read.
+    _line: int = 1
+    _end_column: int = 1
     date: str = ""
     # The last date anywhere in the entry.
     latest: str = ""
@@ -170,15 +170,19 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     challenged_entries: tuple[str, ...] = ()
 
     @property
-    def span(self) -> Span:
-        return Span(self.line, 1, self.line, self.end_column)
+    def _span(self) -> Span:
+        return Span(self._line, 1, self._line, self._end_column)
+
+    def place_at(self, id_span: Span) -> None:
+        self._line = id_span.line
+        self._end_column = id_span.end_column
 
     def without_positions(self) -> "Outline":
         """A copy without positions, which most edits shift and few results depend on."""
         items = {}
         for name, item in self.items.items():
-            items[name] = replace(item, line=0, column=0, end_column=0)
-        return replace(self, line=0, end_column=0, items=items)
+            items[name] = replace(item, _line=0, _column=0, _end_column=0)
+        return replace(self, _line=0, _end_column=0, items=items)
 
     def has_section(self, name: str) -> bool:
         return f" {name} " in self.sections

@@ -111,8 +111,7 @@ def _facts_of_its_kind(entry: Entry) -> Outline:
 
 def _add_common_facts(outline: Outline, entry: Entry, id_span: Span) -> None:
     outline.id = entry.id
-    outline.line = id_span.line
-    outline.end_column = id_span.end_column
+    outline.place_at(id_span)
     outline.date = entry.date
     outline.latest = max(entry.dates())
     outline.draft = entry.draft

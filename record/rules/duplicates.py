@@ -42,7 +42,7 @@ def _files_with_one_id(record: Snapshot, _: None) -> Iterator[Fault]:
             f"give one another id with `{shell_command(fix)}`",
             field="id",
             path=source.path,
-            span=source.outline.span,
+            span=record.spans_in(source)[""],
             fixes=(fix,),
         )
 

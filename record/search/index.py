@@ -15,6 +15,7 @@ from record.engine.snapshot import Snapshot
 from record.model.entries import Entry
 from record.search.passages import passages
 from record.store.cache import Cache, remove_database
+from record.store.stamps import code_stamp
 from record.text.plain import fold
 
 T = TypeVar("T")
@@ -53,7 +54,8 @@ def with_index(record: Snapshot, index: TextIndex, ask: Callable[[sqlite3.Connec
         return _use_database(_IN_MEMORY, update_and_ask)
     name = f"{index.name}-{record.cache.stamp}.sqlite"
     if record.cache.enabled:
-        for path in record.cache.folder.glob(f"{index.name}-*.sqlite"):
+        # An index that was made under other declarations of kinds is of no more use.
+        for path in record.cache.folder.glob(f"{index.name}-{code_stamp()}*.sqlite"):
             if path.name != name:
                 remove_database(path)
     return with_database(record.cache, name, update_and_ask, busy_seconds=1)

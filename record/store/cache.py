@@ -8,6 +8,7 @@ import contextlib
 import os
 import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -30,6 +31,8 @@ create table if not exists cached (name text primary key, checksum integer, valu
 """
 # Embeddings take hours to make and do not depend on the code, so they outlive an upgrade.
 _OUTLIVE_AN_UPGRADE = (".gitignore", "vectors-")
+# Another version's files are removed once nothing has written to them for a week.
+_SECONDS_UNTIL_ABANDONED = 7 * 24 * 60 * 60
 # The files that SQLite makes for one database.
 _SUFFIXES = ("", "-wal", "-shm", "-journal")
 
@@ -177,9 +180,13 @@ class Cache:
         return database
 
     def _remove_files_of_other_versions(self) -> None:
+        """Recent ones stay, since the hook may well run another version than the command does."""
+        abandoned_before = time.time() - _SECONDS_UNTIL_ABANDONED
         for path in self.folder.glob("*"):
-            if code_stamp() not in path.name and not path.name.startswith(_OUTLIVE_AN_UPGRADE):
-                with contextlib.suppress(OSError):
+            if code_stamp() in path.name or path.name.startswith(_OUTLIVE_AN_UPGRADE):
+                continue
+            with contextlib.suppress(OSError):
+                if path.lstat().st_mtime < abandoned_before:
                     path.unlink()
 
     def _checksum(self, name: str, encoded: bytes) -> int:

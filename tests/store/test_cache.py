@@ -120,12 +120,22 @@ def test_git_ignores_the_cache(moss):
     assert moss.git("status", "--short").stdout == ""
 
 
-def test_the_files_of_an_earlier_release_are_removed_except_its_vectors(moss):
+def test_the_files_of_a_version_long_unused_are_removed_except_its_vectors(moss):
     for name in ("disk", "text-0a", "search-0a.sqlite", "cache-0a.sqlite", "vectors-0a.sqlite"):
-        moss.write(f".record-cache/{name}", "old")
+        long_unused = moss.write(f".record-cache/{name}", "old")
+        os.utime(long_unused, times=(0, 0))
     moss.ok("validate")
     expected = {".gitignore", cache_file(moss).name, "vectors-0a.sqlite"}
     assert moss.files(".record-cache").keys() == expected
+
+
+def test_the_files_of_another_version_that_is_in_use_stay(moss):
+    in_use = [
+        moss.write(f".record-cache/{name}", "recent")
+        for name in ("cache-0a.sqlite", "search-0a.sqlite")
+    ]
+    moss.ok("search", "cushions")
+    assert [path.read_text() for path in in_use] == ["recent", "recent"]
 
 
 def test_the_stamp_follows_the_content_of_code_and_templates_wherever_they_are_installed(tmp_path):
