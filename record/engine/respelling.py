@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from record.engine.entryfile import EntryFile
 from record.engine.index import Source
 from record.engine.snapshot import Snapshot
-from record.engine.written import Written, written_references
+from record.engine.written import WrittenReference, written_references
 from record.model import ids, mentions
 from record.model.kinds import ROW
 from record.model.mentions import Candidate
@@ -22,7 +22,7 @@ _LAST_WORD = re.compile(r"\w+$")
 
 def respellings(
     record: Snapshot, file: EntryFile, new_id: NewId
-) -> Iterator[tuple[Written, Splice]]:
+) -> Iterator[tuple[WrittenReference, Splice]]:
     """Each change to the file's text, with the reference that it respells."""
     for written in written_references(file, record.registry):
         meant = _meant_if_it_changes(record, written.candidates, new_id)

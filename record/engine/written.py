@@ -21,7 +21,7 @@ _STEP = re.compile(r"[^\s.]+")
 _ALLOWANCE = re.compile(r"\s*\S+\s+(?P<subject>\S.*?)\s*$")
 
 
-class Written(NamedTuple):
+class WrittenReference(NamedTuple):
     """One reference. `start` is an offset in the node's value."""
 
     node: Node
@@ -36,7 +36,7 @@ class Written(NamedTuple):
         return str(self.node.data[self.start : self.start + candidate.length])
 
 
-def written_references(file: EntryFile, registry: Registry) -> Iterator[Written]:
+def written_references(file: EntryFile, registry: Registry) -> Iterator[WrittenReference]:
     """Links, places, allowances and mentions, also in the `was` and `now` of corrections."""
     if file.entry and file.document.root:
         finder = _Finder(file.entry, registry)
@@ -49,7 +49,7 @@ class _Finder:
         self._registry = registry
         self._places = Places(entry)
 
-    def in_mapping(self, mapping: Node, model: type[Model]) -> Iterator[Written]:
+    def in_mapping(self, mapping: Node, model: type[Model]) -> Iterator[WrittenReference]:
         if not isinstance(mapping.children, dict):
             return
         fields = model.fields()
@@ -69,7 +69,7 @@ class _Finder:
             else:
                 yield from self._in_value(node, spec, model, siblings=mapping.data)
 
-    def _in_corrected_value(self, node: Node, target: str) -> Iterator[Written]:
+    def _in_corrected_value(self, node: Node, target: str) -> Iterator[WrittenReference]:
         """A correction's `was` or `now` is read as a value of the field that was corrected."""
         place = self._places.find_or_none(target)
         if not place or not place.holds_value:
@@ -80,7 +80,7 @@ class _Finder:
 
     def _in_value(
         self, node: Node, spec: FieldSpec, model: type[Model], siblings: dict[str, object]
-    ) -> Iterator[Written]:
+    ) -> Iterator[WrittenReference]:
         """`siblings` are the other values of the mapping that holds this one."""
         narrowed_field = _field_narrowed_by(spec.name, model)
         for scalar in _scalars(node):
@@ -101,12 +101,12 @@ class _Finder:
                     if has_a_prefix or not spec.has(IN_WORK):
                         yield mention
 
-    def _whole_value(self, node: Node, ref: str | None) -> Iterator[Written]:
+    def _whole_value(self, node: Node, ref: str | None) -> Iterator[WrittenReference]:
         if ref:
             start = len(node.data) - len(node.data.lstrip())
             yield self._certain(node, ref, start, length=len(node.data.strip()))
 
-    def _in_place(self, node: Node) -> Iterator[Written]:
+    def _in_place(self, node: Node) -> Iterator[WrittenReference]:
         """The entry and the item that a place starts with, without any field."""
         steps = list(_STEP.finditer(node.data))
         if not steps:
@@ -123,7 +123,7 @@ class _Finder:
             ref = ids.within(entry or self._entry.id, item or "")
             yield self._certain(node, ref, start, length=end - start)
 
-    def _in_allowance(self, key: Node) -> Iterator[Written]:
+    def _in_allowance(self, key: Node) -> Iterator[WrittenReference]:
         match = _ALLOWANCE.match(key.data)
         if not match:
             return
@@ -131,18 +131,18 @@ class _Finder:
         if ref:
             yield self._certain(key, ref, match.start("subject"), length=len(match["subject"]))
 
-    def _mentions(self, node: Node) -> Iterator[Written]:
+    def _mentions(self, node: Node) -> Iterator[WrittenReference]:
         if not isinstance(node.data, str):
             return
         for start, end in mentions.spans(node.data, self._registry.prefixes):
             candidates = tuple(mentions.candidates(node.data[start:end], self._registry))
             if candidates:
-                yield Written(node, start, candidates, is_mention=True)
+                yield WrittenReference(node, start, candidates, is_mention=True)
 
-    def _certain(self, node: Node, ref: str, start: int, length: int) -> Written:
+    def _certain(self, node: Node, ref: str, start: int, length: int) -> WrittenReference:
         """A reference that can mean only one thing."""
         candidate = Candidate(ids.whole(ref, self._entry.id), length, must_exist=True)
-        return Written(node, start, (candidate,))
+        return WrittenReference(node, start, (candidate,))
 
 
 def _field_narrowed_by(name: str, model: type[Model]) -> str | None:

@@ -14,6 +14,12 @@ def argument(name: str) -> str:
     return f"\ufdd0{name}\ufdd1"
 
 
+def _without_marks(part: object) -> object:
+    if not isinstance(part, str):
+        return part
+    return _ARGUMENT.sub(r"`\1`", part)
+
+
 class RecordError(Exception):
     """The job could not be finished. The message says why, and what to do.
 
@@ -22,16 +28,15 @@ class RecordError(Exception):
     """
 
     def __init__(self, *message: object, field: str = "", fix: Fix | None = None) -> None:
-        super().__init__(*message)
+        # `args` is public, so only this private copy keeps the marks around arguments' names.
+        self._marked = str(Exception(*message))
+        super().__init__(*map(_without_marks, message))
         self.field = field
         self.fix = fix
 
     def worded(self, spell: Callable[[str], str]) -> str:
         """The message, with each argument's name as `spell` writes it."""
-        return _ARGUMENT.sub(lambda match: spell(match[1]), super().__str__())
-
-    def __str__(self) -> str:
-        return self.worded("`{}`".format)
+        return _ARGUMENT.sub(lambda match: spell(match[1]), self._marked)
 
 
 class UsageError(RecordError):

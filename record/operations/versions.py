@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from record.engine.snapshot import Snapshot
 from record.history.merge.replay import as_plain_data
@@ -12,9 +11,7 @@ from record.history.merge.values import meaning
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.places import Place, Places
-from record.operations.transaction import Operation, Transaction, changes_meaning
-
-T = TypeVar("T")
+from record.operations.transaction import Transaction
 
 # How many hexadecimal digits a version has.
 _VERSION_LENGTH = 12
@@ -33,23 +30,6 @@ class VersionConflict(RecordError):
         self.ref = ref
         # The version that it has at present, or None if it is gone.
         self.current = current
-
-
-@dataclass(frozen=True)
-class BasedOn(Generic[T]):
-    """An operation that runs only if the things that its writer saw are still as they were."""
-
-    operation: Operation[T]
-    # What `version_of` gave for each entry, item or section, by its id.
-    versions: Mapping[str, str]
-
-    @property
-    def CHANGES_NO_MEANING(self) -> bool:
-        return not changes_meaning(self.operation)
-
-    def apply(self, transaction: Transaction) -> T:
-        refuse_older_versions(transaction, self.versions)
-        return self.operation.apply(transaction)
 
 
 def refuse_older_versions(transaction: Transaction, versions: Mapping[str, str]) -> None:

@@ -43,7 +43,7 @@ def add_new(service: Service, request: New, options: WriteOptions) -> Written[Ad
     written, record = write(service, request, options)
     created = written.outcome
     added = Added(created.id, created.path, list(stale_since(record, created.id)))
-    return Written(added, written.receipt)
+    return Written(added, written.receipt, {"id": added.id, "path": added.path})
 
 
 class FieldSet(msgspec.Struct, frozen=True):
@@ -57,7 +57,7 @@ def set_field(service: Service, request: Set, options: WriteOptions) -> Written[
     written, _ = write(service, request, options)
     has_changed = bool(written.receipt.files)
     outcome = FieldSet(written.outcome.id, written.outcome.field, has_changed)
-    return Written(outcome, written.receipt)
+    return Written(outcome, written.receipt, {"id": outcome.id, "field": outcome.field})
 
 
 def set_request(target: str, value: Any, *, add: Any, remove: Any) -> Set:
@@ -161,6 +161,17 @@ class Corrections(msgspec.Struct, frozen=True):
     # The files whose edits could not be looked at, because they have errors.
     unread: list[str]
 
+    def as_json(self) -> dict[str, Any]:
+        stale = []
+        for correction in self.made:
+            for dependent in correction.stale:
+                stale.append({"id": dependent.id, "cause": correction.id, "via": dependent.via})
+        return {
+            "corrections": [correction.id for correction in self.made],
+            "mended": self.mended,
+            "stale": stale,
+        }
+
 
 def correct(
     service: Service, request: MakeCorrections, options: WriteOptions
@@ -179,7 +190,8 @@ def correct(
     )
     written, record = write(service, operation, options)
     made = [_correction(record, ref) for ref in written.outcome.corrections]
-    return Written(Corrections(made, written.outcome.mended, unread=[]), written.receipt)
+    corrections = Corrections(made, written.outcome.mended, unread=[])
+    return Written(corrections, written.receipt, corrections.as_json())
 
 
 def _record_edits(
@@ -198,7 +210,8 @@ def _record_edits(
     made = [_correction(record, ref) for ref in written.outcome.corrections]
     damaged = [path for path, source in record.files.items() if source.outline.damaged]
     unread = [path for path in damaged if operation.covers(path)]
-    return Written(Corrections(made, written.outcome.mended, unread), written.receipt)
+    corrections = Corrections(made, written.outcome.mended, unread)
+    return Written(corrections, written.receipt, corrections.as_json())
 
 
 def _correction(record: Snapshot, correction: str) -> Correction:
@@ -214,7 +227,14 @@ def _correction(record: Snapshot, correction: str) -> Correction:
 
 def review(service: Service, request: AddReview, options: WriteOptions) -> Written[Reviewed]:
     written, _ = write(service, request, options)
-    return written
+    reviewed = written.outcome
+    data = {
+        "id": reviewed.id,
+        "of": reviewed.of,
+        "stale": reviewed.stale,
+        "proposed": reviewed.is_proposed,
+    }
+    return Written(reviewed, written.receipt, data)
 
 
 class SignedOff(msgspec.Struct, frozen=True):
@@ -228,4 +248,5 @@ def sign_off(service: Service, request: SignOff, options: WriteOptions) -> Writt
     with open_transaction(service, options) as opened:
         signed = opened.run(request)
     waiting_on = {ref: list(unsigned_corrections(opened.record, ref)) for ref in signed.unchecked}
-    return Written(SignedOff(opened.by, signed, waiting_on), receipt_of(opened, options))
+    outcome = SignedOff(opened.by, signed, waiting_on)
+    return Written(outcome, receipt_of(opened, options), signed._asdict())

@@ -6,7 +6,6 @@ online is fetched before the transaction opens, so that no other writer waits on
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -45,8 +44,7 @@ class Refresh(msgspec.Struct, frozen=True, kw_only=True):
 class Intake(msgspec.Struct, frozen=True, kw_only=True):
     """What was brought in. All that could be is written, even if the rest could not."""
 
-    # The report for a program, and for a person.
-    data: dict[str, Any]
+    # The report for a person.
     lines: list[str]
     is_complete: bool
     # What went wrong in looking things up.
@@ -63,8 +61,8 @@ def import_files(service: Service, request: ImportFiles, options: WriteOptions) 
     written, _ = write(service, operation, options)
     report = written.outcome
     is_complete = not report.skipped and not report.left
-    intake = Intake(data=report.as_json(), lines=report.lines(), is_complete=is_complete)
-    return Written(intake, written.receipt)
+    intake = Intake(lines=report.lines(), is_complete=is_complete)
+    return Written(intake, written.receipt, report.as_json())
 
 
 def add_works(service: Service, request: AddWorks, options: WriteOptions) -> Written[Intake]:
@@ -75,13 +73,12 @@ def add_works(service: Service, request: AddWorks, options: WriteOptions) -> Wri
     written, _ = write(service, FileWorks(fetched), options)
     report = written.outcome
     intake = Intake(
-        data=report.as_json(),
         lines=report.lines(),
         is_complete=not report.problems and not fetched.interrupted,
         problems=report.problems,
         interrupted=fetched.interrupted,
     )
-    return Written(intake, written.receipt)
+    return Written(intake, written.receipt, report.as_json())
 
 
 def refresh(service: Service, request: Refresh, options: WriteOptions) -> Written[Intake]:
@@ -105,10 +102,9 @@ def refresh(service: Service, request: Refresh, options: WriteOptions) -> Writte
     written, refreshed = write(service, ApplyNews(news), options)
     report = written.outcome
     intake = Intake(
-        data=report.as_json(),
         lines=report.lines(refreshed),
         is_complete=not news.problems and not news.interrupted,
         problems=news.problems,
         interrupted=news.interrupted,
     )
-    return Written(intake, written.receipt)
+    return Written(intake, written.receipt, report.as_json())

@@ -1,6 +1,7 @@
 """The writes that change which entries there are: rename, combine and merge."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -22,12 +23,12 @@ def rename(service: Service, request: Rename, options: WriteOptions) -> Written[
         if path in opened.record.files:
             request = Rename(path, request.new)
         renamed = opened.run(request)
-    return Written(renamed, receipt_of(opened, options))
+    return Written(renamed, receipt_of(opened, options), renamed._asdict())
 
 
 def combine(service: Service, request: Combine, options: WriteOptions) -> Written[Combined]:
     written, _ = write(service, request, options)
-    return written
+    return Written(written.outcome, written.receipt, written.outcome._asdict())
 
 
 class Merge(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,3 +41,21 @@ def merge(service: Service, request: Merge) -> MergeReport:
     return merge_branch(
         service.root, request.branch, dry_run=request.dry_run, today=service.today()
     )
+
+
+def merge_json(report: MergeReport) -> dict[str, Any]:
+    """The report for a program."""
+    stale = []
+    for cause, refs in report.stale.items():
+        stale += [{"id": ref, "cause": cause} for ref in refs]
+    return {
+        "renumbered": [move._asdict() for move in report.renumbered],
+        "combined": report.combined,
+        "kept": report.kept,
+        "stale": stale,
+        "conflicts": [conflict._asdict() for conflict in report.conflicts],
+        "findings": [error.as_json() for error in report.errors],
+        "left_to_git": report.left_to_git,
+        "saved": report.saved,
+        "files": report.files,
+    }

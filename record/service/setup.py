@@ -33,6 +33,9 @@ class Started(msgspec.Struct, frozen=True):
     # The files that were there already, and are left alone.
     kept: list[str]
 
+    def json(self) -> dict[str, list[str]]:
+        return {"files": self.created, "kept": self.kept}
+
 
 def init(request: Init) -> Started:
     root = request.folder.resolve()

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -41,6 +41,15 @@ class Written(msgspec.Struct, Generic[T], frozen=True):
 
     outcome: T
     receipt: Receipt
+    # What a program is told of the outcome.
+    data: Mapping[str, Any] = {}
+
+    def json(self) -> dict[str, Any]:
+        """The result for a program, the same through every front end."""
+        result = {**self.data, "files": self.receipt.files}
+        if self.receipt.diff is not None:
+            result["diff"] = self.receipt.diff
+        return result
 
 
 @contextlib.contextmanager

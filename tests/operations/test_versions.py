@@ -1,13 +1,14 @@
 """A write can say which version of a thing it was based on."""
 
 import pytest
-from support import TODAY
 
 from record.engine.loader import load
 from record.operations.rename import Rename
 from record.operations.set import Set
-from record.operations.transaction import transaction
-from record.operations.versions import BasedOn, VersionConflict, version_of
+from record.operations.versions import VersionConflict, version_of
+from record.service.core import Service
+from record.service.live import LiveRecord
+from record.service.transactions import WriteOptions, open_batch
 
 REFS = ("NOTE-4", "NOTE-4.C1", "NOTE-4.B1", "NOTE-4.key-insight")
 
@@ -17,10 +18,11 @@ def versions(folder):
     return {ref: version_of(snapshot, ref) for ref in REFS}
 
 
-def run(folder, *operations):
-    with transaction(folder.root, TODAY, today=TODAY) as opened:
+def run(folder, seen, *operations):
+    service = Service(LiveRecord.open(folder.root))
+    with open_batch(service, WriteOptions(based_on=seen)) as batch:
         for operation in operations:
-            opened.run(operation)
+            batch.run(operation)
 
 
 @pytest.mark.parametrize(
@@ -52,9 +54,9 @@ def test_what_does_not_exist_has_no_version(moss):
 
 def test_several_writes_in_one_transaction_can_be_based_on_one_version(moss):
     seen = {"NOTE-4.C1": versions(moss)["NOTE-4.C1"]}
-    first = BasedOn(Set("NOTE-4.C1.support", "Table 3"), seen)
-    second = BasedOn(Set("NOTE-4.C1.basis", "Weighed."), seen)
-    run(moss, first, second)
+    first = Set("NOTE-4.C1.support", "Table 3")
+    second = Set("NOTE-4.C1.basis", "Weighed.")
+    run(moss, seen, first, second)
     (claim,) = moss.entries()["NOTE-4"]["claims"]
     assert (claim["support"], claim["basis"]) == ("Table 3", "Weighed.")
 
@@ -64,7 +66,7 @@ def test_a_write_based_on_an_older_version_is_refused_and_nothing_is_written(mos
     moss.ok("set", "NOTE-4.C1.support", "Figure 1")
     before = moss.files()
     with pytest.raises(VersionConflict, match="has changed") as raised:
-        run(moss, Set("LIT-7.venue", "Bryology"), BasedOn(Set("NOTE-4.C1.support", "p. 3"), seen))
+        run(moss, seen, Set("LIT-7.venue", "Bryology"), Set("NOTE-4.C1.support", "p. 3"))
     assert raised.value.ref == "NOTE-4.C1"
     assert raised.value.current == versions(moss)["NOTE-4.C1"]
     assert moss.files() == before
@@ -74,13 +76,13 @@ def test_a_write_based_on_a_thing_that_has_gone_is_refused(moss):
     seen = {"NOTE-4.key-insight": versions(moss)["NOTE-4.key-insight"]}
     moss.ok("set", "NOTE-4.key-insight", "")
     with pytest.raises(VersionConflict, match="has gone") as raised:
-        run(moss, BasedOn(Set("NOTE-4.sections.Key insight", "Rewritten."), seen))
+        run(moss, seen, Set("NOTE-4.sections.Key insight", "Rewritten."))
     assert raised.value.current is None
 
 
 def test_a_rename_that_is_based_on_a_version_still_needs_no_contributor(moss):
     moss.append("record.yaml", "contributors: {ines: {}, assistant: {agent: true}}\n")
     seen = {"NOTE-4": versions(moss)["NOTE-4"]}
-    run(moss, BasedOn(Rename("NOTE-4", "NOTE-5"), seen))
+    run(moss, seen, Rename("NOTE-4", "NOTE-5"))
     assert versions(moss)["NOTE-4"] == seen["NOTE-4"]
     assert moss.path("NOTE-5").exists()

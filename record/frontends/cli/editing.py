@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -48,7 +48,7 @@ def init(
     verb = "would create" if dry_run else "created"
     lines = [f"{verb} {path}" for path in started.created]
     lines += [f"kept {path}" for path in started.kept]
-    print_result(form, {"files": started.created, "kept": started.kept}, lines)
+    print_result(form, started.json(), lines)
     remark("Next: `record new row`, `record import library.bib` or `record add DOI`.")
 
 
@@ -88,7 +88,7 @@ def rename(
             f"These references to {renamed.old} could not be attributed, and are left as they were:"
         )
         lines += [f"  {place}" for place in renamed.unattributed]
-    print_change(form, written.receipt, renamed._asdict(), lines)
+    print_change(form, written, lines)
 
 
 @app.command("correct")
@@ -141,26 +141,13 @@ def correct(
     options = WriteOptions(date=date, by=by, dry_run=dry_run)
     written = editing.correct(open_service(), request, options)
     corrections = written.outcome
-    data = _corrections_json(corrections)
-    print_change(form, written.receipt, data, _corrections_lines(corrections))
+    print_change(form, written, _corrections_lines(corrections))
     if corrections.unread:
         remark(
             f"record: edits in {listing(corrections.unread)} were not looked at, "
             "because of errors; run `record validate`"
         )
         raise typer.Exit(FAILED)
-
-
-def _corrections_json(corrections: "Corrections") -> dict[str, Any]:
-    stale = []
-    for correction in corrections.made:
-        for dependent in correction.stale:
-            stale.append({"id": dependent.id, "cause": correction.id, "via": dependent.via})
-    return {
-        "corrections": [correction.id for correction in corrections.made],
-        "mended": corrections.mended,
-        "stale": stale,
-    }
 
 
 def _corrections_lines(corrections: "Corrections") -> list[str]:
@@ -229,10 +216,4 @@ def review(
         remainder = f"Still stale from it: {listing(reviewed.stale)}."
     else:
         remainder = "Nothing else is stale from it."
-    data = {
-        "id": reviewed.id,
-        "of": reviewed.of,
-        "stale": reviewed.stale,
-        "proposed": reviewed.is_proposed,
-    }
-    print_change(form, written.receipt, data, [outcome, remainder])
+    print_change(form, written, [outcome, remainder])

@@ -100,7 +100,7 @@ def refresh(
 
 def _print_intake(form: str, written: "Written[Intake]") -> None:
     intake = written.outcome
-    print_change(form, written.receipt, intake.data, intake.lines)
+    print_change(form, written, intake.lines)
     for problem in intake.problems:
         remark(f"record: {problem}")
     if intake.interrupted:

@@ -61,7 +61,7 @@ def new(
     # A new entry is shown as its file, which the user will want to open.
     is_an_item = bool(ids.name_of(added.id))
     shown = added.id if is_an_item else os.path.relpath(service.root / added.path)
-    print_change(form, written.receipt, {"id": added.id, "path": added.path}, [shown])
+    print_change(form, written, [shown])
     if added.stale_since:
         remark(f"{added.id} is stale since {listing(added.stale_since)}.")
 
@@ -84,7 +84,7 @@ def set_field(
     outcome = written.outcome
     state = "is set" if outcome.has_changed else "already has that value"
     line = f"{ids.within(outcome.id, outcome.field)} {state}."
-    print_change(form, written.receipt, {"id": outcome.id, "field": outcome.field}, [line])
+    print_change(form, written, [line])
 
 
 @app.command("signoff")
@@ -103,8 +103,7 @@ def signoff(
     """Record that you have checked what an agent wrote, and accept what it proposed there."""
     options = WriteOptions(date=date, by=by, dry_run=dry_run)
     written = editing.sign_off(open_service(), editing.SignOff(targets), options)
-    outcome = written.outcome
-    print_change(form, written.receipt, outcome.signed._asdict(), _signoff_lines(outcome))
+    print_change(form, written, _signoff_lines(written.outcome))
 
 
 def _signoff_lines(outcome: editing.SignedOff) -> list[str]:

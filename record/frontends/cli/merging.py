@@ -1,6 +1,6 @@
 """The commands merge and combine."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,28 +27,11 @@ def merge(
     commits nothing."""
     request = restructuring.Merge(branch=branch, dry_run=dry_run)
     report = restructuring.merge(open_service(), request)
-    print_result(form, _merge_json(report), _merge_lines(report, dry_run=dry_run))
+    print_result(form, restructuring.merge_json(report), _merge_lines(report, dry_run=dry_run))
     if dry_run:
         remark(DRY_RUN_REMARK)
     if report.needs_a_person:
         raise typer.Exit(FAILED)
-
-
-def _merge_json(report: MergeReport) -> dict[str, Any]:
-    stale = []
-    for cause, refs in report.stale.items():
-        stale += [{"id": ref, "cause": cause} for ref in refs]
-    return {
-        "renumbered": [move._asdict() for move in report.renumbered],
-        "combined": report.combined,
-        "kept": report.kept,
-        "stale": stale,
-        "conflicts": [conflict._asdict() for conflict in report.conflicts],
-        "findings": [error.as_json() for error in report.errors],
-        "left_to_git": report.left_to_git,
-        "saved": report.saved,
-        "files": report.files,
-    }
 
 
 def _merge_lines(report: MergeReport, *, dry_run: bool) -> list[str]:
@@ -122,4 +105,4 @@ def combine(
     if combined.differing:
         fields = listing(combined.differing)
         lines.append(f"They differed in {fields}. The old values are under `extra`.")
-    print_change(form, written.receipt, combined._asdict(), lines)
+    print_change(form, written, lines)

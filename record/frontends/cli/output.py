@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from record.model.findings import Finding
     from record.service.core import Job, Progress
     from record.service.documents import Document
-    from record.service.transactions import Receipt
+    from record.service.transactions import Written
 
 DRY_RUN_REMARK = "Dry run: nothing was written."
 # Moves a terminal's cursor to the start of its line, and clears the line.
@@ -60,13 +60,11 @@ def print_result(form: str, data: Any, lines: Sequence[str]) -> None:
         print_text("\n".join(lines))
 
 
-def print_change(form: str, receipt: "Receipt", data: dict[str, Any], lines: list[str]) -> None:
+def print_change(form: str, written: "Written[Any]", lines: list[str]) -> None:
     """Prints what a command wrote, or for a dry run the diff of what it would write."""
-    data = {**data, "files": receipt.files}
-    if receipt.diff is not None:
-        data["diff"] = receipt.diff
+    receipt = written.receipt
     if form == "json":
-        print_json(data)
+        print_json(written.json())
     else:
         print_text((receipt.diff or "") + "\n".join(lines))
     if receipt.is_dated_in_future:
