@@ -43,6 +43,8 @@ class Memo:
         self.log = log
         self.values: dict[str, Any] = {}
         self.tables: dict[str, Cells] = {}
+        # The version of each paper that anything here has read, by its work's `file`.
+        self.papers: dict[str, str] = {}
         # Notes that the value being worked out depends on a key. No call is more frequent, so it
         # is a set's own `add` and not a method.
         self.read = _IGNORE
@@ -130,10 +132,12 @@ class Memo:
         heir = Memo(self.log)
         heir.values = self.values
         heir.tables = self.tables
+        heir.papers = self.papers
         heir.unsaved = self.unsaved
         self.log = ReadLog()
         self.values = {}
         self.tables = {}
+        self.papers = {}
         self.unsaved = 0
         return heir
 

@@ -16,6 +16,8 @@ MEANING = "="
 TEXT = "'"
 # This prefix and an id make the key of the lines at which the entry and its items stand.
 POSITIONS = "^"
+# This prefix and a work's `file` make the key of the bytes of that paper.
+PAPER = "%"
 # This prefix, a table's name and one of its subjects make the key of a cell.
 CELL = "@"
 

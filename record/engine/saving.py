@@ -40,6 +40,7 @@ class _Saved(msgspec.Struct, array_like=True):
     postings: dict[str, bytes] = {}
     tables: dict[str, _SavedTable] = {}
     readers_table: str = ""
+    papers: dict[str, str] = {}
 
 
 def resume(
@@ -116,6 +117,7 @@ def _to_save(record: Snapshot, cache_name: str) -> _Saved:
     if memo.save_log(record.cache, cache_name, is_last=True):
         assert memo.log and memo.log.saved
         saved.readers_table = memo.log.saved.name
+        saved.papers = memo.papers
         saved.postings = record._index.encoded_postings()
         for name, cells in memo.tables.items():
             encoded = cells.encoded or msgspec.msgpack.encode(cells.by_subject or {})
@@ -128,6 +130,8 @@ def _restore(context: Context, saved: _Saved) -> Snapshot:
     memo = Memo.tracking()
     if saved.tables and saved.settings_text == context.settings_text:
         memo = Memo(ReadLog(ReadersTable(context.cache, saved.readers_table)))
+        memo.papers = saved.papers
         for name, table in saved.tables.items():
             memo.tables[name] = Cells(table.due, table.cells, has_readers=True)
-    return Snapshot(context, Index.of(saved.sources, saved.postings), memo)
+    record = Snapshot(context, Index.of(saved.sources, saved.postings), memo)
+    return record.with_papers_as_they_are()

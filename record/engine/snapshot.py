@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar, TypeVarTuple, cast
 
 from record.engine.entries import Entries, EntryStore
 from record.engine.entryfile import EntryFile
-from record.engine.index import Index, Source
+from record.engine.index import Difference, Index, Source
 from record.engine.lookups import Outlines, Resolver, Sources
 from record.engine.memo import Memo
-from record.engine.reads import EVERYTHING, POSITIONS, SHADOWED, TEXT, listed, members
+from record.engine.reads import EVERYTHING, PAPER, POSITIONS, SHADOWED, TEXT, listed, members
 from record.model import ids
 from record.model.entries import Entry
 from record.model.findings import Finding, Span
@@ -25,6 +25,7 @@ from record.model.outline import ItemOutline, NoteOutline, Outline, RowOutline, 
 from record.model.registry import Registry
 from record.model.settings import Settings
 from record.model.terms import DRAFT, Terms, holding, prefix
+from record.papers.paths import path_of_paper, version_of_paper
 from record.store.cache import Cache
 from record.text.plain import shorten
 
@@ -276,6 +277,18 @@ class Snapshot:
         if self._origin:
             self._origin._record_read(key)
 
+    def paper_version(self, file: str) -> str:
+        """Which bytes a work's `file` held when it was first asked about.
+
+        A paper lies outside the record, so whatever is remembered of one must call this first.
+        """
+        self._memo.read(PAPER + file)
+        if self._origin:
+            return self._origin.paper_version(file)
+        if file not in self._memo.papers:
+            self._memo.papers[file] = version_of_paper(path_of_paper(self.root, file))
+        return self._memo.papers[file]
+
     # Other snapshots.
 
     def changed(self, changes: Mapping[str, Source | None]) -> "Snapshot":
@@ -288,7 +301,22 @@ class Snapshot:
         for path in changes:
             if path in self._index.files:
                 self._context.store.forget(self._index.files[path])
-        index, difference = self._index.changed(changes)
+        return self._successor(*self._index.changed(changes))
+
+    def with_papers_as_they_are(self) -> "Snapshot":
+        """Without what was remembered of any paper that has since changed, appeared or gone."""
+        changed = []
+        for file, version in self._memo.papers.items():
+            if version_of_paper(path_of_paper(self.root, file)) != version:
+                changed.append(file)
+        if not changed:
+            return self
+        for file in changed:
+            del self._memo.papers[file]
+        keys = {PAPER + file for file in changed}
+        return self._successor(self._index, Difference(keys, entries=set()))
+
+    def _successor(self, index: Index, difference: Difference) -> "Snapshot":
         return Snapshot(
             self._context,
             index,
@@ -314,7 +342,7 @@ class Snapshot:
                     own.data = source.data
             elif own or source:
                 differing[path] = source
-        return self.changed(differing)
+        return self.changed(differing).with_papers_as_they_are()
 
     def afresh(self) -> "Snapshot":
         """The same files, with nothing remembered."""

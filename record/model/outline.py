@@ -65,7 +65,8 @@ class ItemOutline(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
 class ClaimOutline(ItemOutline, tag="C"):
     GRADE = "strength"
     strength: str
-    has_quote: bool
+    # Empty if it quotes nothing.
+    quote_checksum: str
 
 
 class BearingOutline(ItemOutline, tag="B"):

@@ -1,5 +1,6 @@
 """Making an entry's outline. It runs for every file that has changed, so it is kept lean."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -191,6 +192,12 @@ def _targets_of_corrections(entry: Entry, steps: list[Step]) -> dict[str, _Targe
     return targets
 
 
+def _checksum(quote: str) -> str:
+    if not quote:
+        return ""
+    return hashlib.sha256(quote.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
 def _item_outline(
     item: Item, entry: Entry, targets: dict[str, _Target], span: Span
 ) -> AnyItemOutline:
@@ -199,7 +206,9 @@ def _item_outline(
     common = (date, span.line, span.column, span.end_column, references, item.by)
     match item:
         case Claim():
-            return ClaimOutline(*common, strength=item.strength, has_quote=bool(item.quote))
+            return ClaimOutline(
+                *common, strength=item.strength, quote_checksum=_checksum(item.quote)
+            )
         case Bearing():
             return BearingOutline(*common, role=item.role)
         case Part():

@@ -61,7 +61,7 @@ def holding(outline: Outline) -> list[str]:
 
 def _has_a_quote(outline: Outline) -> bool:
     items = outline.items.values()
-    return any(isinstance(item, ClaimOutline) and item.has_quote for item in items)
+    return any(isinstance(item, ClaimOutline) and item.quote_checksum for item in items)
 
 
 def linked_entries(outline: Outline) -> list[str]:

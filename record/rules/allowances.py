@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from record.analysis.allowances import accepts, is_on
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot
 from record.model import ids
@@ -19,10 +20,6 @@ class Allowance(NamedTuple):
     entry: str
     # A key of the entry's `allow`: a rule's name, and perhaps an id after it.
     key: str
-
-
-def is_on(record: Snapshot, rule: str) -> bool:
-    return record.settings.rules.get(rule) != "off"
 
 
 def applies(record: Snapshot, fault: Fault) -> bool:
@@ -43,20 +40,9 @@ def allowances_for(record: Snapshot, fault: Fault) -> list[Allowance]:
     allowances = []
     for entry in (ids.entry_of(fault.id), *fault.shared_with):
         for key in record.outlines[entry].allow:
-            allowance = Allowance(entry, key)
-            if _accepts(record, allowance, fault):
-                allowances.append(allowance)
+            if accepts(record, entry, key, fault.rule, (fault.id, *fault.subjects)):
+                allowances.append(Allowance(entry, key))
     return allowances
-
-
-def _accepts(record: Snapshot, allowance: Allowance, fault: Fault) -> bool:
-    rule, _, subject = allowance.key.partition(" ")
-    if rule != fault.rule:
-        return False
-    if not subject:
-        return True
-    ref = ids.whole(subject, allowance.entry)
-    return (record.resolve(ref) or ref) in (fault.id, *fault.subjects)
 
 
 UNUSED_ALLOW = declare(

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from record.analysis.allowances import is_on
 from record.engine.snapshot import Snapshot
 from record.engine.tables import EACH_ENTRY, table
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.model.terms import CHANGES, RETIREMENT, holding, prefix
-from record.rules.allowances import is_on, is_reported
+from record.rules.allowances import is_reported
 from record.rules.audit import audit_row
 from record.rules.catalogue import Check, Scope, checks_in, rule_named
 from record.rules.citing import Manuscript

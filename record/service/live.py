@@ -55,7 +55,7 @@ class LiveRecord:
             if self._snapshot is None:
                 self._snapshot = self._load(for_a_check=for_a_check)
             else:
-                self._snapshot = self._caught_up(self._snapshot)
+                self._snapshot = self._caught_up(self._snapshot).with_papers_as_they_are()
             return self._snapshot
 
     @property

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from record.analysis.quotations import quoted_papers
 from record.engine.entries import prune_cached_entries
 from record.engine.jobs import JobResults
 from record.engine.loader import load
@@ -101,6 +102,9 @@ class Site:
         # Until the tables are up to date, it is not known which pages are.
         for table in tables_read():
             table.up_to_date(self._record)
+        # A helper process could not tell this one which versions of the papers it had read.
+        for file in quoted_papers.whole(self._record):
+            self._record.paper_version(file)
         self._pages = Pages(self._record)
         self._outputs = JobResults(self._record, "pages", _Output)
         # The cache as a whole is stamped by the code and the built-in templates.

@@ -9,10 +9,10 @@ import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from record.analysis.quotations import quoted_papers
 from record.engine.loader import load, with_paths_read_again
 from record.engine.snapshot import Snapshot
 from record.papers.paths import path_of_paper
-from record.rules.quotes import quoting
 from record.site.build import Built, Site
 from record.site.folder import Folder
 from record.site.publication import Publication, publish
@@ -44,7 +44,7 @@ class Preview:
             self._site = None
             present = self._read(before, changed)
             self._present = present
-            papers = [path_of_paper(present.root, file) for file in quoting.whole(present)]
+            papers = [path_of_paper(present.root, file) for file in quoted_papers.whole(present)]
             self.also_read = self._linked_entry_files.union(map(os.path.realpath, papers))
             self._publication = self._publish(present, before)
             self._site = Site(self._publication, self._folder)
