@@ -5,7 +5,8 @@ the tool's arguments and the API's keywords all follow from those fields.
 """
 
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -55,7 +56,7 @@ NOT_ON_TOOL = OnTool(None)
 
 class RequestField(NamedTuple):
     name: str
-    # One of str, int and bool, alone or in a Sequence. It may be optional.
+    # One of str, int, bool and Path, alone or in a Sequence. It may be optional.
     type: Any
     is_required: bool
     default: Any
@@ -76,7 +77,13 @@ class RequestField(NamedTuple):
 def request_fields(request_type: type[msgspec.Struct]) -> list[RequestField]:
     fields = []
     for field in msgspec.structs.fields(request_type):
-        plain_type, declared, *for_tool = typing.get_args(field.type)
+        annotations = typing.get_args(field.type)
+        if len(annotations) < 2 or not isinstance(annotations[1], Argument):
+            raise TypeError(
+                f"the field `{field.name}` of {request_type.__name__} must be declared as "
+                'Annotated[TYPE, Argument("what it means")]'
+            )
+        plain_type, declared, *for_tool = annotations
         on_tool = for_tool[0] if for_tool else OnTool(plain_type, declared.help)
         fields.append(
             RequestField(field.name, plain_type, field.required, field.default, declared, on_tool)
@@ -113,6 +120,12 @@ def read_day(value: object, field: str) -> str:
 
 
 def _read_value(field: RequestField, value: Any) -> Any:
+    if isinstance(value, Collection) and not isinstance(value, str):
+        given = type(value).__name__
+        message = f"{argument(field.name)} takes one value, and was given a {given}"
+        raise UsageError(message, field=field.name)
+    if field.value_type is Path:
+        return Path(value)
     if field.value_type is bool:
         return bool(value)
     if field.value_type is int:

@@ -25,6 +25,10 @@ class OpenRecord(Protocol):
 
     def follow_disk(self, *, for_a_check: bool = False) -> Snapshot: ...
 
+    def for_writing(self) -> Snapshot: ...
+
+    def note_write(self, changed: Snapshot) -> None: ...
+
 
 class Listener(Protocol):
     """Hears what happens while a request is served."""
@@ -57,7 +61,7 @@ class Service:
     def __init__(
         self, record: OpenRecord, listener: Listener | None = None, *, may_download: bool = True
     ) -> None:
-        self._record = record
+        self.record = record
         self.root = record.root
         self.today = record.today
         self.lock = record.lock
@@ -67,7 +71,7 @@ class Service:
 
     def current(self, *, for_a_check: bool = False) -> Snapshot:
         """The record as it stands. See `LiveRecord.follow_disk`."""
-        return self._record.follow_disk(for_a_check=for_a_check)
+        return self.record.follow_disk(for_a_check=for_a_check)
 
 
 def on_day(record: Snapshot, day: str | None) -> Snapshot:

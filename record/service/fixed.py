@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING, Self
 
 from record.analysis.citation_graph import citation_graph
 from record.engine import loader
-from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import dates
-from record.model.findings import Finding
-from record.model.kinds import ROW
-from record.rules.run import findings
 from record.service.core import on_day
 from record.service.live import Clock
 from record.store.files import find_root
-from record.views.contract import RowView
-from record.views.row import row_view
 
 if TYPE_CHECKING:
     import networkx
@@ -42,18 +36,17 @@ class FixedRecord:
         """There is nothing to follow, so this is always the same snapshot."""
         return self._snapshot
 
+    def for_writing(self) -> Snapshot:
+        """A write starts from the files as they are now, which this record does not follow."""
+        return loader.load(self.root)
+
+    def note_write(self, changed: Snapshot) -> None:
+        """No write changes this record."""
+
     def as_of(self, day: str) -> "FixedRecord":
         with self.lock:
             return FixedRecord(on_day(self._snapshot, day), self.today, self.lock)
 
-    def findings(self) -> list[Finding]:
-        with self.lock:
-            return list(findings(self._snapshot))
-
     def graph(self) -> "networkx.MultiDiGraph[str]":
         with self.lock:
             return citation_graph(self._snapshot)
-
-    def row(self, row: str) -> RowView:
-        with self.lock:
-            return row_view(self._snapshot, find(self._snapshot, row, ROW, field="row"))

@@ -30,6 +30,8 @@ class LiveRecord:
         # Snapshots, the PDF reader and the cache serve one thread at a time.
         self.lock = threading.RLock()
         self._snapshot: Snapshot | None = None
+        # What the last write made of the snapshot, whether or not that reached the disk.
+        self._after_a_write: Snapshot | None = None
         self._unsaved: dict[str, str] = {}
         self._unreadable: set[str] = set()
 
@@ -55,8 +57,27 @@ class LiveRecord:
             if self._snapshot is None:
                 self._snapshot = self._load(for_a_check=for_a_check)
             else:
-                self._snapshot = self._caught_up(self._snapshot).with_papers_as_they_are()
+                start = self._after_a_write or self._snapshot
+                self._after_a_write = None
+                self._snapshot = self._caught_up(start).with_papers_as_they_are()
             return self._snapshot
+
+    def for_writing(self) -> Snapshot:
+        """The files as they are on disk, with no editor's text. The folder must be locked."""
+        with self.lock:
+            if self._unsaved:
+                return loader.load(self.root)
+            return self.follow_disk()
+
+    def note_write(self, changed: Snapshot) -> None:
+        """Has the next look at the disk start from a snapshot that came of `for_writing`.
+
+        It took over all that had been worked out. Any of its files that was not written after all
+        differs from the disk, and so is read again.
+        """
+        with self.lock:
+            if not self._unsaved and changed.settings_text == self.snapshot.settings_text:
+                self._after_a_write = changed
 
     @property
     def unsaved(self) -> Mapping[str, str]:
@@ -66,6 +87,7 @@ class LiveRecord:
     def set_unsaved(self, path: str, text: str) -> None:
         """Lays an editor's text over the file, until `drop_unsaved`."""
         with self.lock:
+            self._after_a_write = None
             self._unsaved[path] = text
             if path == SETTINGS:
                 self._snapshot = self._load()
@@ -76,9 +98,13 @@ class LiveRecord:
         """Goes back to what the file holds on disk."""
         with self.lock:
             self._unsaved.pop(path, None)
-            self.follow_disk()
+            if path in self._unreadable:
+                # There is no digest to compare with, and only a whole load reports the reason.
+                self._snapshot = self._load()
+            else:
+                self.follow_disk()
 
-    def take_back_from(self, changed: Snapshot) -> None:
+    def keep_analyses_of(self, changed: Snapshot) -> None:
         """Recovers what had been worked out, after a change that was tried and not written.
 
         A changed snapshot takes over all that its parent remembers. The files stay as they were.

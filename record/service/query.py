@@ -14,7 +14,6 @@ import msgspec
 
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
-from record.search.hits import marks_shown
 from record.service import queries
 from record.service.arguments import RequestT, read_request
 from record.service.core import Service, on_day, unsound_because
@@ -26,6 +25,10 @@ Listed = dict[str, Any]
 
 def _no_remarks(result: object) -> Sequence[str]:
     return ()
+
+
+def _as_it_stands(service: Service, request: object) -> Snapshot:
+    return service.current()
 
 
 def _never(result: object) -> bool:
@@ -56,6 +59,8 @@ class Query(Generic[RequestT, ResultT]):
     # chooses the day of the snapshot that `run` gets.
     request: type[RequestT]
     run: Callable[[Service, Snapshot, RequestT], ResultT]
+    # Chooses the snapshot that `run` gets, where that is not simply the record as it stands.
+    snapshot: Callable[[Service, RequestT], Snapshot] = _as_it_stands
     # The result for a person to read.
     text: Callable[[Snapshot, ResultT], str]
     # The result for a program. By default, the fields of a `msgspec.Struct`.
@@ -68,12 +73,16 @@ class Query(Generic[RequestT, ResultT]):
     # With None, agents are not offered it.
     tool: Tool[ResultT] | None = Tool()
 
+    @property
+    def command_name(self) -> str:
+        return self.name.replace("_", "-")
+
     def request_from(self, given: Mapping[str, Any]) -> RequestT:
         return read_request(self.request, given)
 
     def ask(self, service: Service, request: RequestT) -> "Answer[ResultT]":
         with service.lock:
-            present = service.current()
+            present = self.snapshot(service, request)
             record = on_day(present, getattr(request, "as_of", None))
             return Answer(self, self.run(service, record, request), record, present)
 
@@ -104,6 +113,9 @@ class Answer(Generic[ResultT]):
 
     def subject(self) -> tuple[str, list[str]]:
         """The id and the marks of the thing that the result is about, if it has an `id`."""
+        # The hook asks a query too, and has no use for this module.
+        from record.search.hits import marks_shown
+
         ref = getattr(self.result, "id", "")
         if not ref:
             return "", []

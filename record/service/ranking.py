@@ -7,6 +7,10 @@ from record.service.core import Service
 from record.text.plain import words
 
 
+class NoWordsError(UsageError):
+    """A text has no word to rank by."""
+
+
 def ranker_for(service: Service, record: Snapshot) -> Ranker:
     listener = service.listener
     return Ranker(
@@ -17,7 +21,7 @@ def ranker_for(service: Service, record: Snapshot) -> Ranker:
 def require_words(text: str | None, field: str) -> str:
     """The text, unless it has nothing to rank by."""
     if not text or not words(text):
-        raise UsageError(f"{argument(field)} needs some words", field=field)
+        raise NoWordsError(f"{argument(field)} needs some words", field=field)
     return text
 
 

@@ -61,14 +61,22 @@ def open_transaction(service: Service, options: WriteOptions) -> Iterator[Transa
     today = service.today()
     date = options.date or today
     with transaction(
-        service.root, date, options.by, today=today, dry_run=options.dry_run
+        service.root,
+        date,
+        options.by,
+        today=today,
+        dry_run=options.dry_run,
+        snapshot=service.record.for_writing,
     ) as opened:
         if options.based_on:
             # Most writes state no version, and need not load the code that compares them.
             from record.operations.versions import refuse_older_versions
 
             refuse_older_versions(opened, options.based_on)
-        yield opened
+        try:
+            yield opened
+        finally:
+            service.record.note_write(opened.record)
 
 
 def receipt_of(finished: Transaction, options: WriteOptions) -> Receipt:

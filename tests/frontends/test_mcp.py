@@ -191,7 +191,7 @@ def test_the_impact_tool_gives_the_commands_dependents_in_pages_and_its_mentions
     [
         ({"query": "cushions"}, ["cushions"]),
         ({"query": "water", "strength": "moderate"}, ["water", "--strength", "moderate"]),
-        ({"query": "", "kind": "part"}, ["--kind", "part"]),
+        ({"query": "cushions", "kind": "part", "tag": ""}, ["cushions", "--kind", "part"]),
     ],
 )
 def test_the_search_tool_gives_the_commands_results(record, arguments, flags):
@@ -201,6 +201,31 @@ def test_the_search_tool_gives_the_commands_results(record, arguments, flags):
     async def conversation(agent):
         listing = await agent.call("search", **arguments)
         assert listing["results"] == printed
+
+    converse(in_process(record), conversation)
+
+
+def test_a_search_with_no_words_finds_nothing_and_says_why(record):
+    async def conversation(agent):
+        for tool, arguments in [
+            ("search", {"query": ""}),
+            ("search", {"query": "", "kind": "part"}),
+            ("search", {"query": "", "meaning": True}),
+            ("search", {"query": "???", "meaning": True}),
+            ("suggest", {"idea": "?"}),
+        ]:
+            listing = await agent.call(tool, **arguments)
+            assert listing["results"] == []
+            assert "Nothing was looked for" in listing["remarks"][0]
+
+    converse(in_process(record), conversation)
+
+
+def test_an_optional_argument_that_is_empty_or_0_is_not_given(record):
+    async def conversation(agent):
+        expected = await agent.ids("suggest", idea="water")
+        assert expected
+        assert await agent.ids("suggest", idea="water", row=0, claim="") == expected
 
     converse(in_process(record), conversation)
 

@@ -79,6 +79,32 @@ def test_changing_a_row_alters_no_later_answer(corrected):
     assert loaded.show("ROW-12") == corrected.json("show", "ROW-12")
 
 
+def test_changing_a_graph_or_the_findings_alters_no_later_answer(corrected):
+    loaded = record.load(corrected.root)
+
+    def answers():
+        graph = loaded.graph()
+        return repr([graph.nodes(data=True), graph.edges(data=True), loaded.findings()])
+
+    before = answers()
+    graph = loaded.graph()
+    graph.nodes["LIT-7"]["marks"] = "changed"
+    graph.remove_node("NOTE-4")
+    findings = loaded.findings()
+    for finding in findings:
+        for fix in finding.fixes:
+            fix.arguments.clear()
+    assert findings.pop()
+
+    assert answers() == before
+
+
+def test_a_list_where_one_value_belongs_is_refused(moss):
+    with pytest.raises(record.RecordError) as refusal:
+        record.load(moss.root).search(["moss", "roof"])
+    assert refusal.value.args == ("`query` takes one value, and was given a list",)
+
+
 def test_a_past_record_shows_logs_and_queues_only_what_it_held_then(corrected):
     present = record.load(corrected.root)
     past = present.as_of(BEFORE_THE_CORRECTION)

@@ -6,8 +6,11 @@ import os
 import subprocess
 import sys
 
+import msgspec
 import pytest
 from mcp import Client, StdioServerParameters
+
+from record.service.arguments import request_fields
 
 DECLARATION = """
 from typing import Annotated
@@ -35,7 +38,7 @@ def find_titles(service, record, request):
 
 
 QUERY = Query(
-    name="titles",
+    name="find_titles",
     help="List the titles that hold a word.",
     request=Titles,
     run=find_titles,
@@ -57,7 +60,7 @@ main()
 def command(tmp_path):
     folder = tmp_path / "more queries"
     folder.mkdir()
-    (folder / "titles.py").write_text(DECLARATION)
+    (folder / "find_titles.py").write_text(DECLARATION)
     return [sys.executable, "-c", LAUNCHER, str(folder)]
 
 
@@ -65,10 +68,10 @@ def test_a_declared_query_is_a_command_with_its_flags_help_text_and_json(moss, c
     def output(*arguments):
         return subprocess.check_output([*command, *arguments], cwd=moss.root, text=True)
 
-    assert output("titles", "cushion", "--shout") == "WATER STORAGE IN CUSHION MOSSES\n"
-    as_json = json.loads(output("titles", "cushion", "--format", "json"))
+    assert output("find-titles", "cushion", "--shout") == "WATER STORAGE IN CUSHION MOSSES\n"
+    as_json = json.loads(output("find-titles", "cushion", "--format", "json"))
     assert as_json == {"titles": ["Water storage in cushion mosses"]}
-    assert "Give them in capitals." in output("titles", "--help")
+    assert "Give them in capitals." in output("find-titles", "--help")
 
 
 def test_a_declared_query_is_a_tool_with_its_schema_and_text(moss, command):
@@ -80,7 +83,7 @@ def test_a_declared_query_is_a_tool_with_its_schema_and_text(moss, command):
     async def list_and_call():
         async with Client(server) as client:
             listed = await client.list_tools()
-            result = await client.call_tool("titles", {"word": "cushion", "shout": True})
+            result = await client.call_tool("find_titles", {"word": "cushion", "shout": True})
         return listed.tools[-1], result
 
     tool, result = asyncio.run(list_and_call())
@@ -89,3 +92,10 @@ def test_a_declared_query_is_a_tool_with_its_schema_and_text(moss, command):
     assert tool.input_schema["required"] == ["word"]
     assert tool.input_schema["properties"]["shout"]["description"] == "Give them in capitals."
     assert result.structured_content["text"] == "WATER STORAGE IN CUSHION MOSSES"
+
+
+@pytest.mark.parametrize("declared", [str, str | None])
+def test_a_field_that_lacks_its_argument_is_named(declared):
+    request = msgspec.defstruct("Titles", [("word", declared)])
+    with pytest.raises(TypeError, match="`word` of Titles"):
+        request_fields(request)

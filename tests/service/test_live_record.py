@@ -3,6 +3,8 @@
 import pytest
 from support import NOTE
 
+from record import RecordError
+from record.engine import loader
 from record.service import checking, editing
 from record.service.core import Service
 from record.service.live import LiveRecord
@@ -74,6 +76,43 @@ def test_a_write_never_saves_an_editors_text(moss, live):
     editing.set_field(Service(live), editing.Set("NOTE-4.tags", add=["roofs"]), WriteOptions())
     assert "roofs" in moss.read("NOTE-4")
     assert "twelve" not in moss.read("NOTE-4")
+
+
+def test_text_typed_over_a_dangling_link_goes_when_it_is_dropped(moss, live):
+    path = "notes/NOTE-5.yaml"
+    (moss.root / path).symlink_to("gone.yaml")
+    live.set_unsaved(path, NOTE.replace("NOTE-4", "NOTE-5"))
+    assert "NOTE-5" in live.snapshot.outlines
+
+    live.drop_unsaved(path)
+
+    assert live.snapshot.files[path].digest == ""
+    assert rules_broken(live) == {"yaml"}
+
+
+def test_writes_follow_the_disk_without_loading_the_record_again(moss, live, monkeypatch):
+    service = Service(live)
+    live.follow_disk()
+    monkeypatch.delattr(loader, "scan")
+
+    editing.set_field(service, editing.Set("NOTE-4.tags", add=["roofs"]), WriteOptions())
+    moss.replace("NOTE-4", "twenty", "twelve")
+    editing.set_field(service, editing.Set("NOTE-4.tags", add=["rain"]), WriteOptions())
+
+    assert moss.entries()["NOTE-4"]["tags"] == ["roofs", "rain"]
+    assert "twelve" in first_claim(live)
+
+
+def test_a_dry_run_or_a_refused_write_leaves_no_trace_in_the_live_record(live):
+    service = Service(live)
+    files = {path: source.digest for path, source in live.follow_disk().files.items()}
+
+    editing.add_new(service, editing.New("work"), WriteOptions(dry_run=True))
+    same_key = editing.New("work", values={"title": "Turf", "key": "vale2019water"}, ready=True)
+    with pytest.raises(RecordError, match="would add an error"):
+        editing.add_new(service, same_key, WriteOptions())
+
+    assert {path: source.digest for path, source in live.follow_disk().files.items()} == files
 
 
 def test_each_write_is_dated_by_the_clock_as_it_then_stands(moss):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from record.model.findings import Finding
 from record.service.arguments import read_day
+from record.service.checking import Report
 from record.service.core import Job, Progress, Service, ignore_progress
 from record.service.fixed import FixedRecord
 from record.service.query import query_named
@@ -44,7 +45,9 @@ class Record:
 
     def findings(self) -> list[Finding]:
         """What `record validate` reports, in the same order."""
-        return copy.deepcopy(self._record.findings())
+        query = query_named("validate")
+        report: Report = query.ask(self._service, query.request_from({})).result
+        return copy.deepcopy(report.findings)
 
     def graph(self) -> "networkx.MultiDiGraph[str]":
         """The citation graph. Nodes are whole ids, and each edge has a `relation`."""
@@ -52,7 +55,7 @@ class Record:
 
     def row(self, row: int | str) -> dict[str, Any]:
         """One row, as in `record render --format json`."""
-        return copy.deepcopy(dict(self._record.row(str(row))))
+        return self._ask("row", row=row)
 
     def as_of(self, date: Day) -> "Record":
         """The record at the end of that day."""

@@ -62,7 +62,7 @@ def _load(group: _Group) -> None:
     from record.frontends.cli.queries import add_query
 
     for name in group.commands:
-        add_query(name)
+        add_query(name.replace("-", "_"))
 
 
 def _app_with_only(name: str) -> typer.Typer:

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -19,33 +20,41 @@ from record.frontends.cli.output import fail_if_unsound, print_json, print_text,
 from record.service.arguments import RequestField, request_fields
 from record.service.query import Query, query_named, query_names
 
+# Is given a command's context, its request and the format that was asked for.
+Respond = Callable[[typer.Context, Any, str], None]
+
 
 def add_every_query() -> None:
     for name in query_names():
         add_query(name)
 
 
-@functools.cache
 def add_query(name: str) -> None:
-    """Gives the app the query's command, once."""
+    """Gives the app the query's command, unless it has that already."""
     query = query_named(name)
-    if not query.has_command:
-        return
+    registered = {command.name for command in app.registered_commands}
+    if query.has_command and query.command_name not in registered:
+        add_command(query, functools.partial(_answer, query))
+
+
+def add_command(query: Query[Any, Any], respond: Respond, format_option: Any = Format) -> None:
+    """A query that has more formats than text and JSON is given its own way to respond."""
     fields = request_fields(query.request)
 
-    def command(form: str, **typed: Any) -> None:
+    def command(context: typer.Context, form: str, **typed: Any) -> None:
         given = {field.name: _value_given(field, typed[field.name], form) for field in fields}
-        _answer(query, query.request_from(given), form)
+        respond(context, query.request_from(given), form)
 
     # Typer reads a command's flags from its signature and its annotations.
-    parameters = [_parameter(field) for field in fields]
-    parameters.append(_keyword("form", Format, default="text"))
+    parameters = [_keyword("context", typer.Context, default=inspect.Parameter.empty)]
+    parameters += [_parameter(field) for field in fields]
+    parameters.append(_keyword("form", format_option, default="text"))
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    app.command(query.name, help=query.help)(command)
+    app.command(query.command_name, help=query.help)(command)
 
 
-def _answer(query: Query[Any, Any], request: Any, form: str) -> None:
+def _answer(query: Query[Any, Any], context: typer.Context, request: Any, form: str) -> None:
     answer = query.ask(open_service(), request)
     if form == "json":
         print_json(answer.json())
@@ -68,7 +77,9 @@ def _value_given(field: RequestField, typed: Any, form: str) -> Any:
 
 def _parameter(field: RequestField) -> inspect.Parameter:
     takes_several = field.is_list or field.argument.is_words
-    python_type = list[str] | None if takes_several else field.type
+    python_type = field.type
+    if takes_several:
+        python_type = list[field.value_type] | None  # type: ignore[name-defined]
     annotation = Annotated[python_type, _typer_declaration(field)]  # type: ignore[valid-type]
     if field.is_required:
         return _keyword(field.name, annotation, default=inspect.Parameter.empty)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from record.service.arguments import RequestField, request_fields
 from record.service.core import Job, OpenRecord, Progress, Service, ignore_progress
 from record.service.query import Answer, Query, Tool, query_named, query_names
+from record.service.ranking import NoWordsError
 from record.text.plain import count
 
 # The order in which an agent is shown the tools. Any other comes after these.
@@ -86,9 +87,15 @@ def _parameter(field: RequestField) -> inspect.Parameter:
     annotation = Annotated[on_tool.type, constraints]  # type: ignore[name-defined]
     if field.is_required or on_tool.is_required:
         return _keyword(field.name, annotation, default=inspect.Parameter.empty)
-    # Where a tool takes plain text for a list or for an optional value, empty text gives none.
-    takes_text_instead = on_tool.type != field.type
-    return _keyword(field.name, annotation, default="" if takes_text_instead else field.default)
+    default = "" if _is_blank_by_default(field) else field.default
+    return _keyword(field.name, annotation, default=default)
+
+
+def _is_blank_by_default(field: RequestField) -> bool:
+    """Whether the tool takes plain text where the request has a list or an optional value."""
+    if field.is_required or field.on_tool.is_required:
+        return False
+    return bool(field.on_tool.type != field.type)
 
 
 def _keyword(name: str, annotation: Any, *, default: Any) -> inspect.Parameter:
@@ -100,7 +107,7 @@ def _answer(
     record: OpenRecord, query: Query[Any, Any], tool: Tool[Any], arguments: dict[str, Any]
 ) -> Page:
     offset = arguments["offset"]
-    given = {name: value for name, value in arguments.items() if value != ""}
+    given = _values_given(query, arguments)
     if tool.listing:
         end = offset + arguments["limit"]
         # One more than the page holds tells whether there is a next page.
@@ -111,7 +118,10 @@ def _answer(
     notices = _Notices()
     # No tool uses the network.
     service = Service(record, notices, may_download=False)
-    answer = query.ask(service, query.request_from(given))
+    try:
+        answer = query.ask(service, query.request_from(given))
+    except NoWordsError as error:
+        return Listing(results=[], next=None, remarks=[f"Nothing was looked for: {error}."])
     remarks = [*notices.texts, *tool.remarks(answer.result), *_unsoundness(answer)]
 
     if tool.listing:
@@ -122,6 +132,15 @@ def _answer(
     rest = end if end < len(text) else None
     ref, marks = answer.subject()
     return Text(id=ref, marks=marks, text=text[offset:end], next=rest, remarks=remarks)
+
+
+def _values_given(query: Query[Any, Any], arguments: dict[str, Any]) -> dict[str, Any]:
+    """An agent may fill in every argument, with empty text or 0 for those it has no use for."""
+    given = dict(arguments)
+    for field in request_fields(query.request):
+        if _is_blank_by_default(field) and not given.get(field.name):
+            given[field.name] = None
+    return given
 
 
 def _unsoundness(answer: Answer[Any]) -> list[str]:

@@ -46,7 +46,7 @@ def _changes_by(live: LiveRecord, operation: Operation[Any]) -> Changes:
     transaction.run(operation)
     transaction.commit(dry_run=True)
     # The transaction took over all that the live snapshot had worked out.
-    live.take_back_from(transaction.record)
+    live.keep_analyses_of(transaction.record)
     texts = {}
     for path, data in transaction.files().items():
         if not live.text(path):

@@ -1,4 +1,4 @@
-"""One row's answer, for an agent. A person uses `render`."""
+"""One row's answer, for an agent or a program. A person uses `render`."""
 
 from typing import Annotated
 
@@ -11,6 +11,8 @@ from record.service.arguments import Argument, OnTool
 from record.service.core import Service
 from record.service.documents import Render, render_document
 from record.service.query import Query
+from record.views.contract import RowView
+from record.views.row import row_view
 
 
 class ReadRow(msgspec.Struct, frozen=True):
@@ -20,15 +22,21 @@ class ReadRow(msgspec.Struct, frozen=True):
     )
 
 
-class RowText(msgspec.Struct, frozen=True):
+class RowAnswer(msgspec.Struct, frozen=True):
     id: str
-    text: str
+    view: RowView
+    # Whether the text gives the bearings, claims and history too.
+    with_evidence: bool
 
 
-def _read_row(service: Service, record: Snapshot, request: ReadRow) -> RowText:
+def _read_row(service: Service, record: Snapshot, request: ReadRow) -> RowAnswer:
     row = find(record, request.row, ROW, field="row")
-    text, _ = render_document(record, Render(rows=[row], brief=not request.evidence))
-    return RowText(row, text)
+    return RowAnswer(row, row_view(record, row), request.evidence)
+
+
+def _text(record: Snapshot, row: RowAnswer) -> str:
+    text, _ = render_document(record, Render(rows=[row.id], brief=not row.with_evidence))
+    return text
 
 
 QUERY = Query(
@@ -39,6 +47,7 @@ QUERY = Query(
     ),
     request=ReadRow,
     run=_read_row,
-    text=lambda record, row: row.text,
+    text=_text,
+    json=lambda row: dict(row.view),
     has_command=False,
 )

@@ -18,6 +18,7 @@ from record.service.core import Service
 from record.service.query import Listed, Query, Tool
 from record.service.ranking import ranker_for, require_words, source_text
 from record.text.plain import bracketed, shorten
+from record.text.plain import words as words_in
 
 
 class Search(msgspec.Struct, frozen=True):
@@ -115,6 +116,8 @@ def _remarks(found: Found) -> list[str]:
 
 
 def _tool_remarks(found: Found) -> list[str]:
+    if not words_in(found.request.query or ""):
+        return ["Nothing was looked for, since `query` has no words."]
     if _meaning_might_find_more(found):
         return ["Nothing holds every word. Try `meaning`."]
     return []
