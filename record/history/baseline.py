@@ -12,6 +12,7 @@ from record.model.registry import Registry
 from record.model.settings import Settings
 from record.store.files import SETTINGS, digest_of, is_entry_path
 from record.store.git import Git, Tree
+from record.text.plain import listing
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,13 @@ class Baseline:
     registry: Registry
 
 
-def baseline_for(record: Snapshot, git: Git, since: str | None, *, today: str) -> Baseline:
+def baseline_for(
+    record: Snapshot, git: Git, since: str | None, *, today: str, for_one_entry: bool = False
+) -> Baseline:
     """The last commit, or with `since`, the commit at which this branch left that revision."""
+    # A record that was loaded from the index is whole, whatever is on disk.
+    if not for_one_entry and not git.has_read_its_index:
+        refuse_a_sparse_checkout(git)
     refuse_unseen_files(record, git)
     began = today
     commit: str | None
@@ -62,6 +68,16 @@ def refuse_unseen_files(record: Snapshot, git: Git) -> None:
     if git_shows_nothing and _has_entries(record.root):
         raise RecordError(
             "git holds none of the files in notes/, so nothing was checked; run `git add notes`"
+        )
+
+
+def refuse_a_sparse_checkout(git: Git) -> None:
+    """An entry that is merely not checked out would seem to have been removed."""
+    absent = git.left_out_of_the_checkout()
+    if absent:
+        raise RecordError(
+            f"this sparse checkout leaves out {listing(absent)}, so the record cannot be "
+            "compared as a whole; check out all of notes/, as `git sparse-checkout disable` does"
         )
 
 

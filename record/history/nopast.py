@@ -15,7 +15,6 @@ from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review, Signoff
 from record.model.undo import trace, undo
-from record.store.git import Tree
 
 
 class PastKeeper:
@@ -106,7 +105,7 @@ class PastKeeper:
 
     def _pushed_versions(self, old: Entry, path: str) -> list[Entry]:
         """The entry as remote-tracking branches have it, perhaps under another path or id."""
-        blobs = {tree[path] for tree in self._remote_trees if path in tree}
+        blobs = self._remote_versions.get(path, set())
         candidates = self._read(blobs) + self._entries_only_on_remotes
         names = (old.id, *old.aliases)
         return [entry for entry in candidates if entry.id in names]
@@ -116,16 +115,17 @@ class PastKeeper:
         return load_tree(self._baseline.git, self._baseline.tree)
 
     @cached_property
-    def _remote_trees(self) -> list[Tree]:
+    def _remote_versions(self) -> dict[str, set[str]]:
         git = self._baseline.git
-        return [git.tree(commit) for commit in git.branches("refs/remotes")]
+        return git.versions(git.branches("refs/remotes"))
 
     @cached_property
     def _entries_only_on_remotes(self) -> list[Entry]:
         """Those at paths that the commit lacks."""
         blobs: set[str] = set()
-        for tree in self._remote_trees:
-            blobs.update(blob for path, blob in tree.items() if path not in self._baseline.tree)
+        for path, versions in self._remote_versions.items():
+            if path not in self._baseline.tree:
+                blobs.update(versions)
         return self._read(blobs)
 
     def _read(self, blobs: set[str]) -> list[Entry]:

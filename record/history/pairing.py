@@ -73,6 +73,8 @@ class Pairing:
                 self._committed_digests.add(as_checked_out)
             elif committed := self._last_sound_version(path, contents[blob]):
                 changed.append(committed)
+            else:
+                self._baseline.git.refuse_filtered({path: blob})
         return changed
 
     def _last_sound_version(self, path: str, data: bytes) -> Committed | None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from record.analysis.challenges import all_challenges
 from record.analysis.staleness import spread_of
-from record.engine.loader import load
+from record.engine.loader import load, load_tree
 from record.engine.snapshot import Snapshot
-from record.history.baseline import refuse_unseen_files
+from record.history.baseline import refuse_a_sparse_checkout, refuse_unseen_files
 from record.history.merge.files import Conflict, identity
 from record.history.merge.numbering import OURS, THEIRS
 from record.history.merge.records import Merge, merge_commits
@@ -85,10 +85,12 @@ def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str) -
         branch = branch or git.name_of(theirs)
         if git.merge_base(head, theirs) == theirs:
             return MergeReport(branch, up_to_date=True)
+        refuse_a_sparse_checkout(git)
         was_begun = bool(git.merge_heads())
         if not was_begun and not dry_run:
             _refuse_uncommitted_changes(git)
 
+        _refuse_filtered_entries(git, head)
         merge = merge_commits(git, head, theirs)
         refuse_unseen_files(merge.record, git)
         report = _report_on(merge, branch)
@@ -132,6 +134,14 @@ def _refuse_uncommitted_changes(git: MergingGit) -> None:
             f"there are uncommitted changes in {listing(uncommitted)}; "
             "commit or stash them, and merge again"
         )
+
+
+def _refuse_filtered_entries(git: Git, commit: str) -> None:
+    damaged = {}
+    for path, source in load_tree(git, git.tree(commit)).files.items():
+        if source.outline.damaged:
+            damaged[path] = source.digest
+    git.refuse_filtered(damaged)
 
 
 def _report_on(merge: Merge, branch: str) -> MergeReport:

@@ -53,10 +53,9 @@ def _files_elsewhere(record: Snapshot) -> list[tuple[str, bytes]]:
 
     present = {source.digest for source in record.files.values()}
     path_of_blob = {}
-    for commit in commits:
-        for path, blob in git.tree(commit).items():
-            if blob not in present:
-                path_of_blob[blob] = path
+    for path, blobs in git.versions(commits).items():
+        for blob in blobs - present:
+            path_of_blob[blob] = path
     files = [(path_of_blob[blob], data) for blob, data in git.blobs(path_of_blob).items()]
 
     for worktree in worktrees:

@@ -206,7 +206,7 @@ def _guarded_edits(transaction: Transaction, before: Entry, place: Place) -> lis
 
 def _edits_since_the_commit(transaction: Transaction, git: Git, entry_id: str) -> list[Edit]:
     record = transaction.settle()
-    baseline = baseline_for(record, git, since=None, today=transaction.today)
+    baseline = baseline_for(record, git, since=None, today=transaction.today, for_one_entry=True)
     edits = []
     for revision in revisions(record, baseline):
         if revision.source and revision.source.id == entry_id:

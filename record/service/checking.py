@@ -124,8 +124,20 @@ def _check_commit(service: Service, request: Validate) -> tuple[Snapshot, list[F
         record = service.current(for_a_check=True)
     today = service.today()
     from_rules = findings(record, today=today)
+    if request.staged:
+        git.refuse_filtered(_damaged_files(record, from_rules))
     from_guard = commit_findings(record, git, request.since, today=today)
     return record, in_order([*from_rules, *from_guard])
+
+
+def _damaged_files(record: Snapshot, reported: list[Finding]) -> dict[str, str]:
+    """The digest of each, by path."""
+    damaged = {}
+    for finding in reported:
+        source = record.files.get(finding.path)
+        if source and source.outline.damaged:
+            damaged[source.path] = source.digest
+    return damaged
 
 
 def check_manuscript(service: Service, request: CheckManuscript) -> Report:

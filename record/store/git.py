@@ -1,13 +1,16 @@
 """What git holds of a record: its index and its commits."""
 
-import contextlib
+import datetime
+import itertools
 import os
-import subprocess
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from record.model.errors import RecordError, UsageError
 from record.store.files import SETTINGS, is_entry_path, is_record_file
+from record.store.gitprocess import OBJECT_NAME, GitProcess, NoGitError, unexpected
 
 # The name of each file's blob, by its path from the record's root.
 Tree = dict[str, str]
@@ -17,60 +20,66 @@ _SYMLINK_MODE = "120000"
 _EMPTY_BLOBS = ("e69de29bb2d1", "473a0f4c3be8")
 # How many commits back an earlier version of a file is looked for.
 _VERSIONS_TRIED = 20
+# The exit status with which git gives up, as it does at a revision or path that names nothing.
+_FATAL = 128
+_RECORD_PATHS = ("--", "notes", SETTINGS)
+
+# The shapes of git's answers.
+ANY_PATH = ".+"
+INDEX_ROW = rf"\d{{6}} {OBJECT_NAME} [0-3]\t.+"
+_TREE_ROW = rf"\d{{6}} (?:blob|commit) {OBJECT_NAME}\t.+"
+_CHANGE = re.compile(rf":(\d{{6}}) (\d{{6}}) ({OBJECT_NAME}) ({OBJECT_NAME}) ([AMDTU])")
+_OBJECT_HEADER = re.compile(rb"(\w+) (\w+) (\d+)\n")
+_AUTHOR_TIME = re.compile(rb"^author .*> +(\d+) ([-+])(\d+)(\d\d)$", re.MULTILINE)
 
 
-class Git:
+class _Change(NamedTuple):
+    old_mode: str
+    new_mode: str
+    old_blob: str
+    new_blob: str
+    # Such as A for added, or D for deleted.
+    status: str
+    path: str
+
+
+class Git(GitProcess):
     def __init__(self, root: Path) -> None:
-        self.root = root
+        super().__init__(root)
         # The entry files that git's index holds as links. It is filled by `index`.
         self.symlinks: set[str] = set()
-        # The top of the repository, and the path from there to the record's root.
-        self.top = root
-        self.prefix = ""
-        self._git_folder: Path | None = None
         self._index: Tree | None = None
-        self._environment = dict(os.environ)
-        if "GIT_WORK_TREE" not in os.environ:
-            # A hook in a linked worktree gets GIT_DIR alone, and git would then take the record's
-            # folder for the top.
-            self._environment.pop("GIT_DIR", None)
-        self._locate()
-
-    def _locate(self) -> None:
-        questions = ("--absolute-git-dir", "--show-prefix", "--show-toplevel")
-        answers = os.fsdecode(self._run("rev-parse", *questions, check=False)).split("\n")
-        if answers[0]:
-            self._git_folder = Path(answers[0])
-            self.prefix = answers[1]
-        if len(answers) > 2:
-            self.top = Path(answers[2])
 
     @property
     def has_read_its_index(self) -> bool:
         return self._index is not None
 
-    @property
-    def exists(self) -> bool:
-        """Whether the record is in a repository."""
-        return self._git_folder is not None
-
-    def require(self, purpose: str) -> "Git":
+    def require(self, purpose: str) -> Self:
         """Raises unless the record is in a repository that git will use."""
-        if self.exists:
-            return self
-        with contextlib.suppress(FileNotFoundError):
-            reason = as_text(self._process("rev-parse").stderr)
-            if "safe.directory" in reason:
-                raise RecordError(f"{purpose} compares with git, which says: {reason}")
-        raise RecordError(
-            f"{purpose} compares with git, but {self.root} is not in a git repository"
-        )
+        if not self.exists:
+            raise RecordError(f"{purpose} compares with git, {self._why_unusable()}")
+        return self
 
     # Commits and branches.
 
     def commit(self, revision: str) -> str | None:
-        commit = f"{revision}^{{commit}}"
-        return self._ask("rev-parse", "-q", "--verify", "--end-of-options", commit) or None
+        """None if there is no such commit, as there is no HEAD before the first."""
+        # Git would take the one for an option, and the other for the end of a range.
+        if not self.exists or revision.startswith(("-", "^")):
+            return None
+        names = self._names("rev-parse", "-q", "--verify", f"{revision}^{{commit}}", no=[1, _FATAL])
+        if names:
+            return names[0]
+        if revision == "HEAD":
+            self._refuse_a_broken_head()
+        return None
+
+    def _refuse_a_broken_head(self) -> None:
+        """A last commit that cannot be read must not be taken for none, which guards nothing."""
+        names_an_object = self._ask("rev-parse", "-q", "--verify", "HEAD")
+        names_a_branch = self._run("symbolic-ref", "-q", "HEAD", no=[1, _FATAL])
+        if names_an_object or not names_a_branch:
+            raise RecordError("git cannot read the last commit; run `git fsck`")
 
     def existing_commit(self, revision: str) -> str:
         commit = self.commit(revision)
@@ -94,53 +103,95 @@ class Git:
 
     def merges(self, base: str, commit: str) -> list[list[str]]:
         """Each merge that the commit has and the base lacks, with its parents. Newest first."""
-        revisions = [commit]
-        if base:
-            revisions.append(f"^{base}")
-        lines = self._ask("rev-list", "--merges", "--parents", *revisions).splitlines()
+        shape = f"{OBJECT_NAME}(?: {OBJECT_NAME})+"
+        lines = self._lines(shape, "rev-list", "--merges", "--parents", *self._range(base, commit))
         return [line.split() for line in lines]
 
     def merge_base(self, first: str, *others: str) -> str | None:
-        return self._ask("merge-base", first, *others) or None
+        bases = self._names("merge-base", first, *others, no=[1])
+        return bases[0] if bases else None
 
     def merge_bases(self, first: str, *others: str) -> list[str]:
         """Oldest first."""
-        newest_first = self._ask("merge-base", "--all", first, *others).split()
+        newest_first = self._names("merge-base", "--all", first, *others, no=[1])
         return list(reversed(newest_first))
 
     def first_day_after(self, commit: str) -> str:
         """The earliest day of the commits that HEAD has and this one lacks, or nothing."""
-        days = self._ask("log", "--format=%as", f"{commit}..HEAD").split()
-        return min(days, default="")
+        later = self._names("rev-list", *self._range(commit, "HEAD"))
+        return min(map(_day_written, self._objects(later, "commit").values()), default="")
 
     def branches(self, *under: str) -> set[str]:
         """The last commit of each branch under these refs, or of every local and remote one."""
         refs = under or ("refs/heads", "refs/remotes")
-        return set(self._run("for-each-ref", "--format=%(objectname)", *refs).decode().split())
+        return set(self._names("for-each-ref", "--format=%(objectname)", *refs))
+
+    def _range(self, base: str, commit: str) -> list[str]:
+        """The arguments of `rev-list` for the commits that the one has and the base lacks."""
+        if commit == "HEAD" and not self.commit("HEAD"):
+            return [base, f"^{base}", "--"]
+        # Without the dashes, git refuses a revision that is also the name of a file.
+        if base:
+            return [commit, f"^{base}", "--"]
+        return [commit, "--"]
 
     # Working trees.
 
     def other_worktrees(self) -> list["Git"]:
         """This record, in each other worktree that has it."""
-        listing = os.fsdecode(self._run("worktree", "list", "--porcelain", check=False))
+        listing = os.fsdecode(self._run("worktree", "list", "--porcelain"))
         others = []
-        for line in listing.splitlines():
+        for line in listing.split("\n"):
             if not line.startswith("worktree "):
                 continue
             top = Path(line.removeprefix("worktree "))
             if top != self.top and (top / self.prefix).is_dir():
                 others.append(Git(top / self.prefix))
-        return others
+        return [other for other in others if other.exists]
 
     def uncommitted_entries(self) -> list[str]:
-        unstaged = self._run("ls-files", "-z", "--others", "--modified", "notes", check=False)
-        staged = self._run("diff", "-z", "--cached", "--name-only", "--relative", check=False)
-        paths = os.fsdecode(unstaged + staged).split("\0")
+        paths = self._fields(ANY_PATH, "ls-files", "--others", "--modified", "--", "notes")
+        if head := self.commit("HEAD"):
+            paths += [change.path for change in self._changes("diff-index", "--cached", head)]
+        else:
+            paths += self._fields(ANY_PATH, "ls-files", "--", "notes")
         return list(filter(is_entry_path, paths))
+
+    def left_out_of_the_checkout(self) -> list[str]:
+        """The record's files that a sparse checkout keeps off the disk."""
+        absent = []
+        for row in self._fields("[A-Z] .+", "ls-files", "-t", *_RECORD_PATHS):
+            tag, _, path = row.partition(" ")
+            if tag == "S" and is_record_file(path) and not os.path.lexists(self.root / path):
+                absent.append(path)
+        return absent
+
+    def refuse_filtered(self, unreadable: Tree) -> None:
+        """Raises if these blobs are unreadable because a filter, such as a cipher, made them."""
+        if not unreadable:
+            return
+        given = os.fsencode("".join(f"{path}\0" for path in unreadable))
+        # For each file, git gives its path, the attribute's name, and its value.
+        fields = self._fields(".*", "check-attr", "--stdin", "filter", given=given)
+        for path, filter_name in zip(fields[::3], fields[2::3], strict=False):
+            if filter_name in ("unspecified", "unset"):
+                continue
+            blob = unreadable[path]
+            stored = self.blobs([blob])[blob]
+            restored = self._run("cat-file", "--filters", f"--path={self.prefix}{path}", blob)
+            if restored.replace(b"\r", b"") != stored.replace(b"\r", b""):
+                raise RecordError(
+                    f"git stores {path} through the filter “{filter_name}”, so what it holds "
+                    "cannot be read or checked; take notes/ out of that filter in .gitattributes"
+                )
 
     def own_emails(self) -> list[str]:
         """The address that a commit would have, and the one that is configured."""
-        return [os.environ.get("GIT_AUTHOR_EMAIL", ""), self._ask("config", "user.email")]
+        try:
+            configured = self._run("config", "user.email", no=[1, _FATAL])
+        except NoGitError:
+            configured = b""
+        return [os.environ.get("GIT_AUTHOR_EMAIL", ""), os.fsdecode(configured).strip()]
 
     def ignores(self, path: str) -> bool:
         """Whether git would ignore an entry file in this folder."""
@@ -150,21 +201,22 @@ class Git:
 
     def all_paths(self, commit: str) -> list[str]:
         """Every file of a commit, from the top of the repository."""
-        listing = self._run("ls-tree", "-rz", "--full-tree", "--name-only", commit)
-        return os.fsdecode(listing).split("\0")
+        return self._fields(ANY_PATH, "ls-tree", "-r", "--full-tree", "--name-only", commit)
 
     def earlier_versions(self, commit: str, path: str) -> Iterator[bytes]:
         """What a file held before its last change up to a commit, newest first."""
         limit = f"-n{_VERSIONS_TRIED}"
-        changes = self._ask("rev-list", limit, commit, "--", f":(literal){path}").split()
+        changes = self._names("rev-list", limit, commit, "--", f":(literal){path}")
         for earlier in changes[1:]:
-            yield self._run("cat-file", "blob", f"{earlier}:./{path}", check=False)
+            yield self._run("cat-file", "blob", f"{earlier}:./{path}", no=[_FATAL])
 
     def index(self) -> Tree:
         """The record's files as they would be committed. Raises if any has a conflict."""
-        listing = self._listing("ls-files", "--stage")
+        listing = os.fsdecode(self._run("ls-files", "-z", "--stage", *_RECORD_PATHS))
         # Each row is "MODE BLOB STAGE\tPATH". This runs at every commit, so rows are cut at their
-        # fixed widths, which is much quicker than splitting them.
+        # fixed widths, which is much quicker than splitting them, and only the ends are checked.
+        if listing and not (re.match(INDEX_ROW, listing) and listing.endswith("\0")):
+            raise unexpected("ls-files", listing)
         tab = listing.find("\t")
         blob_column = slice(len(_SYMLINK_MODE) + 1, tab - 2)
         tree = {}
@@ -204,9 +256,9 @@ class Git:
             if tree is not None:
                 return tree
             folder = self.prefix
-            rows = self._rows("ls-tree", "-r", commit)
+            rows = self._rows(_TREE_ROW, "ls-tree", "-r", commit)
         else:
-            rows = self._rows("ls-tree", "-r", "--full-tree", f"{commit}:{folder}")
+            rows = self._rows(_TREE_ROW, "ls-tree", "-r", "--full-tree", f"{commit}:{folder}")
         files = {}
         linked_files = {}
         for (mode, _, blob), path in rows:
@@ -218,45 +270,67 @@ class Git:
                 linked_files[path] = target
         return files | linked_files
 
+    def versions(self, commits: Iterable[str]) -> dict[str, set[str]]:
+        """Every blob that any of the commits has, by path. Git is run twice, however many."""
+        ordered = sorted(commits)
+        if not ordered:
+            return {}
+        first, *others = ordered
+        files = list(self.tree(first).items())
+        # Given two commits on a line, git shows how the one differs from the other.
+        pairs = "".join(f"{other} {first}\n" for other in others)
+        changes = self._changes("diff-tree", "-r", "--stdin", "--no-commit-id", given=pairs)
+        if any(change.new_mode == _SYMLINK_MODE for change in changes):
+            # A link can be followed only within its own commit.
+            files += itertools.chain.from_iterable(self.tree(other).items() for other in others)
+        else:
+            files += [(change.path, change.new_blob) for change in changes if change.status != "D"]
+        blobs: dict[str, set[str]] = {}
+        for path, blob in files:
+            blobs.setdefault(path, set()).add(blob)
+        return blobs
+
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        return self._objects(names, "blob")
+
+    def _objects(self, names: Iterable[str], kind: str) -> dict[str, bytes]:
         wanted = list(dict.fromkeys(names))
         if not wanted:
             return {}
-        # For each, git gives a line that ends in the size, then the bytes, then a line end.
+        # For each, git gives a line with its name, kind and size, then the bytes, then a line end.
         output = self._run("cat-file", "--batch", given="\n".join(wanted).encode())
         contents = {}
         position = 0
         for name in wanted:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            if not size.isdigit():
+            if output.startswith(f"{name} missing\n".encode(), position):
                 raise RecordError(f"git has lost the object {name}; run `git fsck`")
-            end = start + int(size)
-            contents[name] = output[start:end]
+            header = _OBJECT_HEADER.match(output, position)
+            if not header or header.group(1, 2) != (name.encode(), kind.encode()):
+                raise unexpected("cat-file", os.fsdecode(output[position:]))
+            end = header.end() + int(header[3])
+            if not output.startswith(b"\n", end):
+                raise unexpected("cat-file", os.fsdecode(output[position:]))
+            contents[name] = output[header.end() : end]
             position = end + 1
         return contents
 
     def _only_announced(self) -> list[str]:
         """The files that `git add -N` has put in the index, and that no commit would hold."""
-        options = ("-z", "--name-only", "--relative", "--no-renames", "--diff-filter=A")
-        return os.fsdecode(self._run("diff", *options)).split("\0")
+        changes = self._changes("diff-files", "--ita-invisible-in-index")
+        return [change.path for change in changes if change.status == "A"]
 
     def _tree_from_the_index(self, commit: str) -> Tree | None:
         """A short cut, by how a commit differs from the index. None if links must be followed."""
         if self._index is None or self.symlinks:
             return None
         tree = dict(self._index)
-        options = ("--cached", "--raw", "--no-renames", "--relative", "--no-abbrev")
-        # The facts of each change alternate with its path.
-        fields = self._listing("diff-index", *options, commit).split("\0")
-        for facts, path in zip(fields[::2], fields[1::2], strict=False):
-            old_mode, _, old_blob, _, change = facts.removeprefix(":").split()
-            if old_mode == _SYMLINK_MODE:
+        for change in self._changes("diff-index", "--cached", commit):
+            if change.old_mode == _SYMLINK_MODE:
                 return None
-            if change == "A":
-                tree.pop(path, None)
-            elif is_record_file(path):
-                tree[path] = old_blob
+            if change.status == "A":
+                tree.pop(change.path, None)
+            else:
+                tree[change.path] = change.old_blob
         return tree
 
     def _blob_behind_link(self, link: str) -> str | None:
@@ -264,48 +338,44 @@ class Git:
         output = self._run(
             "cat-file", "--batch-check", "--follow-symlinks", given=os.fsencode(link)
         )
-        answer = output.decode().split()
-        if len(answer) > 1 and answer[1] == "blob":
-            return answer[0]
+        header = _OBJECT_HEADER.fullmatch(output)
+        if header and header[2] == b"blob":
+            return header[1].decode()
         return None
 
-    # Running git.
+    # Reading git's listings of the record's files.
 
-    def _rows(self, *command: str) -> list[tuple[list[str], str]]:
-        """The facts and the path that a listing gives for each of the record's files."""
+    def _rows(self, shape: str, command: str, *arguments: str) -> list[tuple[list[str], str]]:
+        """The facts and the path that a listing gives for each."""
         rows = []
-        for row in self._listing(*command).split("\0"):
+        for row in self._fields(shape, command, *arguments, *_RECORD_PATHS):
             facts, _, path = row.partition("\t")
             if is_record_file(path):
                 rows.append((facts.split(), path))
         return rows
 
-    def _listing(self, command: str, *arguments: str) -> str:
-        return os.fsdecode(self._run(command, "-z", *arguments, "--", "notes", SETTINGS))
-
-    def _ask(self, *arguments: str) -> str:
-        """The output of a command whose failure is an answer too."""
-        return as_text(self._run(*arguments, check=False))
-
-    def _run(self, *arguments: str, given: bytes = b"", check: bool = True) -> bytes:
-        """The output. Where git is not installed, that is nothing."""
-        try:
-            process = self._process(*arguments, given=given)
-        except FileNotFoundError:
-            return b""
-        if check and process.returncode:
-            raise RecordError(f"git {arguments[0]} failed: {as_text(process.stderr)}")
-        return process.stdout
-
-    def _process(self, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        return subprocess.run(
-            ["git", *arguments],
-            cwd=self.root,
-            env=self._environment,
-            input=given,
-            capture_output=True,
-        )
+    def _changes(self, command: str, *arguments: str, given: str = "") -> list[_Change]:
+        """What `diff-index`, `diff-files` or `diff-tree` finds."""
+        options = ("--raw", "--no-renames", "--relative", "--no-abbrev", *arguments)
+        fields = self._fields(ANY_PATH, command, *options, *_RECORD_PATHS, given=given.encode())
+        changes = []
+        # The facts of each change alternate with its path.
+        for facts, path in itertools.zip_longest(fields[::2], fields[1::2], fillvalue=""):
+            parsed = _CHANGE.fullmatch(facts)
+            if not parsed or not path:
+                raise unexpected(command, facts)
+            if is_record_file(path):
+                changes.append(_Change._make([*parsed.groups(), path]))
+        return changes
 
 
-def as_text(output: bytes) -> str:
-    return output.decode(errors="replace").strip()
+def _day_written(commit: bytes) -> str:
+    """The day on the author's own clock."""
+    header, _, _ = commit.partition(b"\n\n")
+    time = _AUTHOR_TIME.search(header)
+    if not time:
+        raise unexpected("cat-file", os.fsdecode(header))
+    seconds, sign, hours, minutes = time.groups()
+    offset = datetime.timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+    moment = datetime.datetime.fromtimestamp(int(seconds), datetime.UTC)
+    return (moment + offset).date().isoformat()

@@ -6,13 +6,16 @@ import tempfile
 from pathlib import Path
 
 from record.model.errors import RecordError
-from record.store.files import is_entry_path, is_record_file
-from record.store.git import Git, Tree, as_text
+from record.store.files import digest_of, is_entry_path
+from record.store.git import ANY_PATH, INDEX_ROW, Git, Tree
+from record.store.gitprocess import as_text
 
 _FILE_MODE = "100644"
 # The stages of git's index that hold each side of a conflict.
 _OURS = 2
 _THEIRS = 3
+# Windows allows a command line of about 32,000 characters.
+_MOST_PATHS_A_CALL = 100
 
 
 class MergingGit(Git):
@@ -22,13 +25,20 @@ class MergingGit(Git):
 
     def uncommitted(self) -> list[str]:
         """Changes to tracked files anywhere, and entry files that git does not track."""
-        on_disk = self._paths("diff", "--name-only", "HEAD")
-        staged = self._paths("diff", "--name-only", "--cached")
-        return sorted({*on_disk, *staged, *self._untracked_entries()})
+        # Otherwise a file that was only touched would count as changed.
+        self._run("update-index", "-q", "--unmerged", "--refresh", no=[1])
+        options = ("--name-only", "--ignore-submodules=untracked", "HEAD", "--")
+        paths = set(self._fields(ANY_PATH, "diff-index", *options))
+        paths.update(self._fields(ANY_PATH, "diff-index", "--cached", *options))
+        # Git does not look at files that it was told to assume unchanged.
+        own = [*self._differing_on_disk(self.tree("HEAD")), *self._untracked_entries()]
+        paths.update(self.prefix + path for path in own)
+        return sorted(paths)
 
     def start(self, branch: str) -> None:
         self._index = None
-        options = ("--no-commit", "--no-ff", "--no-rerere-autoupdate")
+        # These override whatever `merge.ff` and the branch's `mergeOptions` ask for.
+        options = ("--no-commit", "--no-ff", "--no-squash", "--no-rerere-autoupdate")
         process = self._process("merge", *options, "--end-of-options", branch)
         # Git also fails at a conflict, when the merge has started all the same.
         if not self.merge_heads():
@@ -38,24 +48,22 @@ class MergingGit(Git):
     def staged(self) -> Tree:
         """The index, with an empty name for the blob of a file that is unmerged."""
         tree = {}
-        for (_, blob, stage), path in self._rows("ls-files", "--stage"):
+        for (_, blob, stage), path in self._rows(INDEX_ROW, "ls-files", "--stage"):
             tree[path] = blob if stage == "0" else ""
         return tree
 
     def unmerged(self) -> list[str]:
         """The unmerged files anywhere in the repository, as paths from the record's root."""
-        rows = self._paths("ls-files", "--unmerged", ":/")
+        rows = self._fields(INDEX_ROW, "ls-files", "--unmerged", "--", ":/")
         paths = [row.partition("\t")[2] for row in rows]
         return list(dict.fromkeys(paths))
 
     def edited_since_the_merge_began(self) -> list[str]:
         # Where git kept no note of its own result, any file that differs from HEAD may have been.
-        start = "HEAD"
-        if self._ask("rev-parse", "-q", "--verify", "AUTO_MERGE"):
-            start = "AUTO_MERGE"
-        changed = self._paths("diff", "--name-only", "--no-renames", "--relative", start)
-        paths = {*changed, *self._untracked_entries()}
-        return sorted(filter(is_record_file, paths))
+        own_result = self._names("rev-parse", "-q", "--verify", "AUTO_MERGE", no=[1])
+        start = self.tree(own_result[0] if own_result else "HEAD")
+        added = [path for path in self.staged() if path not in start]
+        return sorted({*self._differing_on_disk(start), *added, *self._untracked_entries()})
 
     def save_aside(self, path: str) -> str:
         """Copies a file into git's own folder, and returns the way to the copy."""
@@ -115,16 +123,31 @@ class MergingGit(Git):
                 file.write_bytes(data)
                 listing += f"{file}\n"
             options = ("-w", "--no-filters", "--stdin-paths")
-            output = self._run("hash-object", *options, given=os.fsencode(listing))
-        return dict(zip(contents, output.decode().split(), strict=True))
+            blobs = self._names("hash-object", *options, given=os.fsencode(listing))
+        return dict(zip(contents, blobs, strict=True))
+
+    def _differing_on_disk(self, tree: Tree) -> list[str]:
+        """The files that git would not store as these blobs, whatever its index says of them."""
+        differing = []
+        unsure = []
+        for path, blob in tree.items():
+            file = self.root / path
+            if not file.is_file():
+                differing.append(path)
+            elif digest_of(file.read_bytes()) != blob:
+                unsure.append(path)
+        # Git may convert a file as it stores it, or name it by another hash.
+        for start in range(0, len(unsure), _MOST_PATHS_A_CALL):
+            paths = unsure[start : start + _MOST_PATHS_A_CALL]
+            blobs = self._names("hash-object", "--", *paths)
+            differing += [
+                path for path, blob in zip(paths, blobs, strict=True) if blob != tree[path]
+            ]
+        return differing
 
     def _untracked_entries(self) -> list[str]:
-        untracked = self._paths("ls-files", "--others", "--exclude-standard", "notes")
-        return list(filter(is_entry_path, untracked))
-
-    def _paths(self, command: str, *arguments: str) -> list[str]:
-        output = os.fsdecode(self._run(command, "-z", *arguments))
-        return [path for path in output.split("\0") if path]
+        options = ("--others", "--exclude-standard", "--", "notes")
+        return list(filter(is_entry_path, self._fields(ANY_PATH, "ls-files", *options)))
 
     def _run_on(self, rows: list[str], *arguments: str) -> None:
         """Runs a command that reads rows which each end in NUL."""
