@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from record.analysis.staleness import spread_of
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
+from record.model import ids
+from record.rules.stale import advice_on
 from record.text.plain import count, listing, shorten
 
 if TYPE_CHECKING:
@@ -38,6 +40,8 @@ def refreshed_lines(refreshed: "Refreshed", after: Snapshot) -> list[str]:
         lines.append(describe_notice(notice["id"], notice))
         if stale := spread_of(after, notice["id"]):
             lines.append(f"  now stale: {listing(stale)}")
+            nearest = ids.entry_of(next(iter(stale)))
+            lines.append(f"  {advice_on(after, notice['id'], nearest)}")
     for link in refreshed.cites:
         lines.append(f"{link.id} cites {link.cites}")
     for work_id, fields in refreshed.filled.items():

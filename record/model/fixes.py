@@ -32,6 +32,8 @@ DATE = "DATE"
 KEY = "KEY"
 # The new words of a field.
 TEXT = "TEXT"
+# One of the verdicts.
+VERDICT = "VERDICT"
 # The path of a file.
 PATH = "PATH"
 # An id that nothing has yet.

@@ -13,13 +13,15 @@ from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.fixes import Fix, with_fix
 from record.model.items import Bearing, Item
-from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, PART, ROW, WORK
+from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, NOTICE, PART, ROW, WORK
 from record.model.registry import Registry
 from record.model.traits import FIXED
 from record.operations.arguments import errors_about
 from record.operations.correct import Correct
+from record.operations.guarding import CorrectionRule
 from record.operations.numbers import Numbers
 from record.operations.sameday import review_what_was_seen
+from record.operations.set import Set
 from record.operations.skeletons import draft_text, schema_line
 from record.operations.transaction import Transaction
 from record.operations.values import entry_id_given, to_write
@@ -27,7 +29,7 @@ from record.syntax import emit
 from record.text.plain import did_you_mean, listing
 
 # The kinds of item that `new` adds.
-_ITEM_KINDS = (CLAIM, BEARING, PART, ERRATUM)
+_ITEM_KINDS = (CLAIM, BEARING, PART, ERRATUM, NOTICE)
 # The tool sets these fields itself.
 _FIELDS_NOT_GIVEN = ("draft", "origin")
 
@@ -258,9 +260,13 @@ def _cite_its_work(transaction: Transaction, bearing: str, subject: str) -> None
     if not work:
         message = f"{ids.entry_of(bearing)} names no work, so there is none to cite"
         raise UsageError(message, field="cite")
-    if not _is_cited(record, work, subject):
-        citing = Correct(f"{subject}.cites", "clarification", f"Cited for {bearing}.", add=(work,))
-        citing.apply(transaction)
+    if _is_cited(record, work, subject):
+        return
+    target = f"{subject}.cites"
+    if CorrectionRule(transaction).applies_to(subject):
+        Correct(target, "clarification", f"Cited for {bearing}.", add=(work,)).apply(transaction)
+    else:
+        Set(target, add=(work,)).apply(transaction)
 
 
 def _is_cited(record: Snapshot, work: str, subject: str) -> bool:

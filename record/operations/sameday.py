@@ -9,6 +9,7 @@ from collections.abc import Collection
 from record.analysis.challenges import Challenge, challenges_in, entries_changed_on
 from record.analysis.staleness import spread_if_written_later, spread_of
 from record.engine.snapshot import Snapshot
+from record.model.items import Review
 from record.operations.review import write_review
 from record.operations.transaction import Transaction
 
@@ -25,6 +26,10 @@ def review_what_was_seen(transaction: Transaction, new_refs: Collection[str]) ->
             continue
         for ref in _stale_only_by_date(record, challenge, new_refs):
             write_review(transaction, ref, challenge.id, why=_WHY, date=challenge.date)
+
+
+def is_written_by_the_tool(review: Review) -> bool:
+    return review.why.strip() == _WHY
 
 
 def _challenges_in_entries_changed_on(record: Snapshot, days: set[str]) -> list[Challenge]:

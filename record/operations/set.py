@@ -8,10 +8,7 @@ from record.analysis.authorship import author, is_unsigned
 from record.engine.entryfile import EntryFile
 from record.engine.naming import find_place
 from record.engine.snapshot import Snapshot
-from record.history.baseline import baseline_for
-from record.history.committed import revisions
-from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit
-from record.history.sameness import Sameness
+from record.history.guard import VALUE_BREACHES, Breach, Edit
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
@@ -23,9 +20,9 @@ from record.model.traits import FIXED, GUARDED
 from record.operations.agents import is_for_people, only_a_person_may_change
 from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
+from record.operations.guarding import refused_edits
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
-from record.store.git import Git
 from record.syntax.editor import Editor
 from record.text.plain import as_text, did_you_mean
 
@@ -195,30 +192,6 @@ def _guarded_edits(transaction: Transaction, before: Entry, place: Place) -> lis
     may_be_guarded = Places(before).spec(place).has(GUARDED | FIXED) or before.corrections
     if not may_be_guarded:
         return []
-    git = Git(transaction.record.root)
-    if git.exists:
-        edits = _edits_since_the_commit(transaction, git, before.id)
-    else:
-        edits = _edits_outside_git(transaction, before, place)
+    edits = refused_edits(transaction, before.id)
     affected = (place, Place(place.name))
     return [edit for edit in edits if edit.place in affected and edit.breach is not Breach.UNDATED]
-
-
-def _edits_since_the_commit(transaction: Transaction, git: Git, entry_id: str) -> list[Edit]:
-    record = transaction.settle()
-    baseline = baseline_for(record, git, since=None, today=transaction.today, for_one_entry=True)
-    edits = []
-    for revision in revisions(record, baseline):
-        if revision.source and revision.source.id == entry_id:
-            edits += revision.edits
-    return edits
-
-
-def _edits_outside_git(transaction: Transaction, before: Entry, place: Place) -> list[Edit]:
-    """With no commits, all that is on disk and dated before this change counts as committed."""
-    record = transaction.settle()
-    if Places(before).date(place) >= transaction.date:
-        return []
-    if not transaction.base.resolve(ids.within(before.id, place.name)):
-        return []
-    return Comparison(before, record.entry(before.id), Sameness(record), transaction.date).edits()

@@ -204,6 +204,11 @@ class Transaction:
         stem = usual_path.rpartition(".")[0]
         path = usual_path
         number = 1
+        if path in self._pending.deleted:
+            # The new file takes the place of one that this transaction removed.
+            self._pending.deleted.remove(path)
+            self._pending.created[path] = data
+            return path
         while path in self._pending.created or os.path.lexists(self.record.root / path):
             number += 1
             path = f"{stem}_{number}.yaml"
@@ -217,14 +222,15 @@ class Transaction:
         return source.path
 
     def delete(self, source: Source) -> None:
-        """Remove an entry whose words have all gone into another."""
-        self._remember_original(source)
+        """Remove an entry's file, which may be one that this transaction created."""
+        if self._pending.created.pop(source.path, None) is None:
+            self._remember_original(source)
         self._pending.editors.pop(source.path, None)
         self._pending.deleted.append(source.path)
 
     def changed_paths(self) -> list[str]:
         written = [self.moves.get(path, path) for path in self.files()]
-        return written + self._pending.deleted
+        return written + self._deleted_from_disk()
 
     def files(self) -> dict[str, bytes]:
         """The new bytes of each changed file, in the order in which they are written."""
@@ -261,13 +267,13 @@ class Transaction:
         for old_path, new_path in self.moves.items():
             os.rename(root / old_path, root / new_path)
         # Delete last, so that an interruption cannot lose words that were moving to another file.
-        for name in self._pending.deleted:
+        for name in self._deleted_from_disk():
             self._refuse_if_changed_on_disk(name)
             os.unlink(root / name)
 
     def diff(self) -> str:
         """The changes as a unified diff."""
-        contents = self.files() | dict.fromkeys(self._pending.deleted, b"")
+        contents = self.files() | dict.fromkeys(self._deleted_from_disk(), b"")
         lines: list[str] = []
         for path, data in contents.items():
             original = self._original(path) or b""
@@ -279,6 +285,9 @@ class Transaction:
                 lineterm="",
             )
         return "".join(f"{line}\n" for line in lines)
+
+    def _deleted_from_disk(self) -> list[str]:
+        return [path for path in self._pending.deleted if path in self._pending.originals]
 
     def _remember_original(self, source: Source) -> bytes:
         return self._pending.originals.setdefault(source.path, self.record.read(source))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from record.analysis.challenges import challenges_in
-from record.analysis.staleness import challenges_reaching, path_to, stale_by_entry
+from record.analysis.staleness import challenges_reaching, path_to, spread_of, stale_by_entry
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.fixes import REASON, Fix, shell_command
+from record.model.fixes import REASON, TEXT, VERDICT, Fix, shell_command
+from record.model.kinds import NOTE, ROW, WORK
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import (
     MISREAD,
@@ -76,17 +77,14 @@ def _fault(record: Snapshot, challenge_id: str, entry: str) -> Fault:
     stale = stale_by_entry(record, challenge_id)[entry]
     items = sorted(items_or_entry(stale, entry), key=ids.sort_key)
     verb = "is" if len(items) == 1 else "are"
-    fix = Fix(
-        "AddReview",
-        f"Review: {entry} still holds despite {challenge_id}",
-        {"target": entry, "of": challenge_id},
-        needs={"why": REASON},
-    )
     message = (
         f"{listing(items)} {verb} stale, since {challenge.describe()}: "
-        f"{path_to(record, challenge_id, stale[0])}. "
-        f"Correct what no longer holds, or run: {shell_command(fix)}"
+        f"{path_to(record, challenge_id, stale[0])}. {advice_on(record, challenge_id, entry)}"
     )
+    fixes = [_review(challenge_id, entry)]
+    first, *others = _first_reached(record, challenge_id, entry)
+    if not others:
+        fixes.append(_correction(challenge_id, first))
     rule = RETRACTED_SOURCE if challenge.kind == "retraction" else STALE
     return Fault(
         rule.name,
@@ -96,7 +94,54 @@ def _fault(record: Snapshot, challenge_id: str, entry: str) -> Fault:
         subjects=(challenge_id, challenger, *challenge.targets),
         cause=challenge_id,
         items=tuple(items),
-        fixes=(fix,),
+        fixes=tuple(fixes),
+    )
+
+
+def advice_on(record: Snapshot, challenge_id: str, entry: str) -> str:
+    """The two ways to end the staleness that a challenge has brought to an entry."""
+    first, *others = _first_reached(record, challenge_id, entry)
+    correcting = f"`{shell_command(_correction(challenge_id, first))}`"
+    if others:
+        correcting += f", and likewise {listing(others)}"
+    reviewing = shell_command(_review(challenge_id, entry))
+    return f"Correct what no longer holds, as with {correcting}; or run: {reviewing}"
+
+
+def _first_reached(record: Snapshot, challenge_id: str, entry: str) -> list[str]:
+    """The stale things by way of which the rest of the entry is stale."""
+    spread = spread_of(record, challenge_id)
+    stale = stale_by_entry(record, challenge_id)[entry]
+    within_the_entry = set(stale)
+    return [ref for ref in stale if spread[ref] not in within_the_entry] or stale
+
+
+def _review(challenge_id: str, entry: str) -> Fix:
+    return Fix(
+        "AddReview",
+        f"Review: {entry} still holds despite {challenge_id}",
+        {"target": entry, "of": challenge_id},
+        needs={"why": REASON},
+    )
+
+
+def _correction(challenge_id: str, ref: str) -> Fix:
+    """A correction whose source is the challenge serves as a review."""
+    target = ref
+    placeholder = TEXT
+    if ROW.holds(ref):
+        # Evidence bears on the verdict. Restating the idea would make its bearings stale.
+        target = f"{ref}.verdict"
+        placeholder = VERDICT
+    elif NOTE.names(ref) or WORK.names(ref):
+        target = f"{ref}.summary"
+    elif not ids.name_of(ref):
+        target = f"{ref}.statement"
+    return Fix(
+        "Correct",
+        f"Correct {ref}, in view of {challenge_id}",
+        {"target": target, "kind": "update", "source": challenge_id},
+        needs={"now": placeholder, "why": REASON},
     )
 
 

@@ -1,24 +1,31 @@
-"""The writes that add to entries or change what they say: new, set, correct, review and signoff.
+"""The writes that add to entries or change what they say: new, set, correct, remove and so on.
 
 Where an operation already holds all that a write needs, it is the request.
 """
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from record.analysis.authorship import unsigned_corrections
-from record.analysis.staleness import path_to, spread_of, stale_since
+from record.analysis.proposals import is_proposed
+from record.analysis.staleness import all_stale, stale_since
 from record.engine.snapshot import Snapshot
+from record.model import ids
 from record.model.errors import UsageError, argument
 from record.operations.correct import Correct
 from record.operations.new import New
+from record.operations.remove import Remove, Removed
 from record.operations.review import AddReview, Reviewed
 from record.operations.set import Set
 from record.operations.signoff import Signed, SignOff
+from record.operations.transaction import Operation
+from record.rules.stale import advice_on
+from record.service import gonestale
 from record.service.core import Service
+from record.service.gonestale import GoneStale
 from record.service.paths import chosen_paths
 from record.service.transactions import WriteOptions, Written, open_transaction, receipt_of, write
 from record.store.git import Git
@@ -29,7 +36,9 @@ if TYPE_CHECKING:
     from record.views.contract import ChangeView
 
 # The operations that front ends make as requests.
-__all__ = ["AddReview", "Correct", "New", "Set", "SignOff"]
+__all__ = ["AddReview", "Correct", "New", "Remove", "Set", "SignOff"]
+
+T = TypeVar("T")
 
 
 class Added(msgspec.Struct, frozen=True):
@@ -37,13 +46,53 @@ class Added(msgspec.Struct, frozen=True):
     path: str
     # The challenges from which it is stale already.
     stale_since: list[str]
+    # What to do about the first of those.
+    advice: str
+    # What it has made stale, if it is itself a challenge.
+    gone_stale: list[GoneStale]
+    # An agent wrote it and it would lift a challenge, so it waits for a person.
+    is_proposed: bool
 
 
 def add_new(service: Service, request: New, options: WriteOptions) -> Written[Added]:
     written, record = write(service, request, options)
     created = written.outcome
-    added = Added(created.id, created.path, list(stale_since(record, created.id)))
-    return Written(added, written.receipt, {"id": added.id, "path": added.path})
+    causes = stale_since(record, created.id)
+    advice = ""
+    if causes:
+        advice = advice_on(record, causes[0], ids.entry_of(created.id))
+    added = Added(
+        id=created.id,
+        path=created.path,
+        stale_since=causes,
+        advice=advice,
+        gone_stale=gonestale.stale_from(record, created.id),
+        is_proposed=is_proposed(record, created.id),
+    )
+    data = {"id": added.id, "path": added.path, "stale": gonestale.as_json(added.gone_stale)}
+    return Written(added, written.receipt, data)
+
+
+class Removal(msgspec.Struct, frozen=True):
+    removed: Removed
+    # Removing a withdrawal or a reinstatement brings back the challenge that it had lifted.
+    gone_stale: list[GoneStale]
+
+
+def remove(service: Service, request: Remove, options: WriteOptions) -> Written[Removal]:
+    written, _, gone_stale = _write_watching_staleness(service, request, options)
+    data = {**written.outcome._asdict(), "stale": gonestale.as_json(gone_stale)}
+    return Written(Removal(written.outcome, gone_stale), written.receipt, data)
+
+
+def _write_watching_staleness(
+    service: Service, operation: Operation[T], options: WriteOptions
+) -> tuple[Written[T], Snapshot, list[GoneStale]]:
+    with open_transaction(service, options) as opened:
+        stale_before = all_stale(opened.record)
+        outcome = opened.run(operation)
+    written = Written(outcome, receipt_of(opened, options))
+    return written, opened.record, gonestale.newly_stale(opened.record, stale_before)
 
 
 class FieldSet(msgspec.Struct, frozen=True):
@@ -140,18 +189,9 @@ class MakeCorrections(msgspec.Struct, frozen=True, kw_only=True):
         return ""
 
 
-class GoneStale(msgspec.Struct, frozen=True):
-    id: str
-    # The step before it.
-    via: str
-    # All the steps from the correction, in words.
-    path: str
-
-
 class Correction(msgspec.Struct, frozen=True):
     id: str
     change: "ChangeView"
-    stale: list[GoneStale]
 
 
 class Corrections(msgspec.Struct, frozen=True):
@@ -160,16 +200,13 @@ class Corrections(msgspec.Struct, frozen=True):
     mended: list[str]
     # The files whose edits could not be looked at, because they have errors.
     unread: list[str]
+    gone_stale: list[GoneStale]
 
     def as_json(self) -> dict[str, Any]:
-        stale = []
-        for correction in self.made:
-            for dependent in correction.stale:
-                stale.append({"id": dependent.id, "cause": correction.id, "via": dependent.via})
         return {
             "corrections": [correction.id for correction in self.made],
             "mended": self.mended,
-            "stale": stale,
+            "stale": gonestale.as_json(self.gone_stale),
         }
 
 
@@ -188,9 +225,9 @@ def correct(
         add=request.add,
         remove=request.remove,
     )
-    written, record = write(service, operation, options)
+    written, record, gone_stale = _write_watching_staleness(service, operation, options)
     made = [_correction(record, ref) for ref in written.outcome.corrections]
-    corrections = Corrections(made, written.outcome.mended, unread=[])
+    corrections = Corrections(made, written.outcome.mended, unread=[], gone_stale=gone_stale)
     return Written(corrections, written.receipt, corrections.as_json())
 
 
@@ -206,11 +243,11 @@ def _record_edits(
 
     paths = chosen_paths(map(Path, request.targets), service.root, is_known=was_committed)
     operation = RecordEdits(request.kind, request.why, request.source, request.since, paths=paths)
-    written, record = write(service, operation, options)
+    written, record, gone_stale = _write_watching_staleness(service, operation, options)
     made = [_correction(record, ref) for ref in written.outcome.corrections]
     damaged = [path for path, source in record.files.items() if source.outline.damaged]
     unread = [path for path in damaged if operation.covers(path)]
-    corrections = Corrections(made, written.outcome.mended, unread)
+    corrections = Corrections(made, written.outcome.mended, unread, gone_stale)
     return Written(corrections, written.receipt, corrections.as_json())
 
 
@@ -218,11 +255,7 @@ def _correction(record: Snapshot, correction: str) -> Correction:
     # No other write here needs the views.
     from record.views.changes import change_view
 
-    stale = [
-        GoneStale(ref, via, path_to(record, correction, ref))
-        for ref, via in spread_of(record, correction).items()
-    ]
-    return Correction(correction, change_view(record, correction), stale)
+    return Correction(correction, change_view(record, correction))
 
 
 def review(service: Service, request: AddReview, options: WriteOptions) -> Written[Reviewed]:

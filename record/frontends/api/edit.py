@@ -85,6 +85,10 @@ class Edit:
         request = editing.AddReview(target, of, why)
         return self._batch.run(request, date=_day_given(date), by=by).id
 
+    def remove(self, id: str, *, by: str | None = None) -> str:
+        """Returns the whole id of the entry or item that is gone."""
+        return self._batch.run(editing.Remove(id), by=by).id
+
 
 @contextlib.contextmanager
 def transaction(

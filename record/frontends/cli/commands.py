@@ -28,6 +28,7 @@ _GROUPS = (
     _Group(None, ("show", "log", "impact", "next")),
     _Group("serving", ("lsp", "mcp")),
     _Group("filing", ("new", "set", "signoff")),
+    _Group("removing", ("remove",)),
 )
 
 

@@ -19,8 +19,7 @@ from record.frontends.cli.app import (
     open_service,
     word_option,
 )
-from record.frontends.cli.output import print_change, print_result, remark
-from record.model import ids
+from record.frontends.cli.output import print_change, print_result, remark, stale_lines
 from record.model.vocabulary import CORRECTION_KINDS
 from record.service.transactions import WriteOptions
 from record.text.plain import as_text, count, listing, shorten
@@ -154,7 +153,8 @@ def _corrections_lines(corrections: "Corrections") -> list[str]:
     lines = list(corrections.mended)
     for correction in corrections.made:
         lines += _correction_lines(correction)
-    if corrections.made and not any(correction.stale for correction in corrections.made):
+    lines += stale_lines(corrections.gone_stale)
+    if corrections.made and not corrections.gone_stale:
         lines.append("Nothing has gone stale.")
     return lines or ["No edit needs a correction."]
 
@@ -169,11 +169,6 @@ def _correction_lines(correction: "Correction") -> list[str]:
     lines = [heading]
     if "proposed" in change["marks"]:
         lines.append(f"  It is only proposed, until a person runs: record signoff {correction.id}")
-    if correction.stale:
-        lines += [f"  stale: {dependent.path}" for dependent in correction.stale]
-        first_entry = ids.entry_of(correction.stale[0].id)
-        command = f'record review {first_entry} --of {correction.id} --why "…"'
-        lines.append(f"  Correct what no longer holds, or run: {command}")
     return lines
 
 

@@ -17,7 +17,7 @@ from record.frontends.cli.app import (
     open_service,
 )
 from record.frontends.cli.fieldflags import WithAnyValue, WithFieldFlags, field_values
-from record.frontends.cli.output import print_change, remark
+from record.frontends.cli.output import print_change, remark, stale_lines
 from record.model import ids
 from record.service import editing
 from record.service.transactions import WriteOptions
@@ -30,7 +30,8 @@ def new(
     kind: Annotated[
         str,
         typer.Argument(
-            metavar="KIND", help="work, note, row, claim, bearing, part, erratum, or your own."
+            metavar="KIND",
+            help="work, note, row, claim, bearing, part, erratum, notice, or your own.",
         ),
     ],
     target: Annotated[
@@ -62,8 +63,13 @@ def new(
     is_an_item = bool(ids.name_of(added.id))
     shown = added.id if is_an_item else os.path.relpath(service.root / added.path)
     print_change(form, written, [shown])
+    # These are remarks, since a script reads the new id from standard output.
+    for line in stale_lines(added.gone_stale):
+        remark(line)
+    if added.is_proposed:
+        remark(f"It is only proposed, until a person runs: record signoff {added.id}")
     if added.stale_since:
-        remark(f"{added.id} is stale since {listing(added.stale_since)}.")
+        remark(f"{added.id} is stale since {listing(added.stale_since)}. {added.advice}")
 
 
 @app.command("set", cls=WithAnyValue)

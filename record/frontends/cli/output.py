@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from record.model.findings import Finding
     from record.service.core import Job, Progress
     from record.service.documents import Document
+    from record.service.gonestale import GoneStale
     from record.service.transactions import Written
 
 DRY_RUN_REMARK = "Dry run: nothing was written."
@@ -74,6 +75,14 @@ def print_change(form: str, written: "Written[Any]", lines: list[str]) -> None:
         )
     if receipt.diff is not None:
         remark(DRY_RUN_REMARK)
+
+
+def stale_lines(gone_stale: "list[GoneStale]") -> list[str]:
+    lines = []
+    for group in gone_stale:
+        lines += [f"  stale: {dependent.path}" for dependent in group.dependents]
+        lines.append(f"  {group.advice}")
+    return lines
 
 
 def deliver(document: "Document", path: Path | None) -> None:
