@@ -50,6 +50,8 @@ on:
   push:
 permissions:
   contents: read
+# Each run must know what the one before it published.
+concurrency: record-${{{{ github.ref }}}}
 jobs:
   validate:
     runs-on: ubuntu-latest
@@ -59,6 +61,7 @@ jobs:
     env:
       SOURCE: ${{{{ vars.RECORD_SOURCE }}}}
       BASE: ${{{{ github.event.pull_request.base.sha || github.event.before }}}}
+      PUBLISHED_BRANCH: refs/heads/${{{{ github.event.repository.default_branch }}}}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -67,19 +70,37 @@ jobs:
         with:
           python-version: '3.12'
       - run: pip install "${{SOURCE:?Set the Actions variable RECORD_SOURCE}}"
-      # A new branch, or a forced push, has no commit before it here.
-      - run: git cat-file -e "$BASE^{{commit}}" || echo "BASE=HEAD" >> "$GITHUB_ENV"
+      - name: Choose the commit to compare with
+        run: |
+          # A new branch, or a forced push, has no commit before it here.
+          git cat-file -e "$BASE^{{commit}}" || BASE=HEAD
+          git fetch origin '+refs/record/*:refs/record/*'
+          # The push before this one may have failed its check, and never been published.
+          if [ "$GITHUB_REF" = "$PUBLISHED_BRANCH" ] && git show-ref refs/record/published; then
+            BASE=refs/record/published
+            if ! git merge-base --is-ancestor "$BASE" HEAD; then
+              # History was rewritten, so judge it as one commit on top of what was published.
+              GIT_AUTHOR_DATE=$(git log --format=%aI "$BASE..HEAD" | sort | sed -n 1p)
+              export GIT_AUTHOR_DATE
+              git config user.name record
+              git config user.email record@example.org
+              git reset --soft "$BASE"
+              git commit --allow-empty --message 'All that differs from what was published'
+            fi
+          fi
+          echo "BASE=$BASE" >> "$GITHUB_ENV"
       - run: record validate --since "$BASE" --format github
       - run: record site -o "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{{{ runner.temp }}}}/site
   publish:
-    if: github.event_name == 'push' && github.ref_name == github.event.repository.default_branch
+    if: github.ref == format('refs/heads/{{0}}', github.event.repository.default_branch)
     needs: validate
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
+      contents: write
       pages: write
       id-token: write
     environment:
@@ -88,6 +109,9 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+      - uses: actions/checkout@v7
+      - name: Remember what was published
+        run: git push --force origin "$GITHUB_SHA:refs/record/published"
 """
 
 

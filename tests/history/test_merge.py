@@ -26,7 +26,7 @@ steps_left = int(sys.argv[1])
 def run_and_count(command, **options):
     global steps_left
     result = real_run(command, **options)
-    if command[1] in ("merge", "update-index", "checkout-index"):
+    if command[1] in ("merge", "update-index", "checkout-index") and "--refresh" not in command:
         steps_left -= 1
         if steps_left == 0:
             os._exit(9)
