@@ -1,8 +1,9 @@
 """HTML output."""
 
+import contextlib
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any, NamedTuple, Self
 
@@ -71,6 +72,8 @@ class HtmlWriter(Writer):
     def __init__(self, record: Snapshot, href: Callable[[str], str] = no_address) -> None:
         super().__init__(record)
         self.href = href
+        # The record in which mentions are looked up. It stays whole while `showing` a part of it.
+        self._whole_record = record
 
     @classmethod
     def for_document(cls, record: Snapshot, anchors: set[str]) -> Self:
@@ -78,6 +81,18 @@ class HtmlWriter(Writer):
             return f"#{ref}" if ref in anchors else ""
 
         return cls(record, href)
+
+    @contextlib.contextmanager
+    def showing(self, record: Snapshot, href: Callable[[str], str]) -> Iterator[None]:
+        """Meanwhile, names and macros are those of `record`, and links lead where `href` says."""
+        usual_href = self.href
+        self.record = record
+        self.href = href
+        try:
+            yield
+        finally:
+            self.record = self._whole_record
+            self.href = usual_href
 
     def finish(self, document: str) -> str:
         return document.replace(PAGE_BREAK, "")
@@ -221,7 +236,7 @@ class HtmlWriter(Writer):
     def _links_to_ids(self, text: str) -> list[_LinkInText]:
         links = []
         for start, end in mentions.spans_in_text(text, self.record.registry.prefixes):
-            resolved = self.record.resolve_mention(text[start:end])
+            resolved = self._whole_record.resolve_mention(text[start:end])
             if resolved:
                 ref, length = resolved
                 end = start + length
