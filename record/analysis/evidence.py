@@ -26,6 +26,8 @@ class BearingLink(NamedTuple):
     work: str | None
     # The parts that it judges, or the row itself if that had none.
     on: tuple[str, ...]
+    # The works that the one that was read credits with the idea.
+    credits: tuple[str, ...]
 
 
 def live_parts(record: Snapshot, row: str) -> list[str]:
@@ -44,7 +46,10 @@ def verdict_of(record: Snapshot, part: str) -> str:
 
 def own_cites(record: Snapshot, ref: str) -> list[str]:
     """The works in the `cites` of this row or part itself."""
-    written = record.holder(ref).references.get("cites", ())
+    return _works_among(record, record.holder(ref).references.get("cites", ()))
+
+
+def _works_among(record: Snapshot, written: tuple[str, ...]) -> list[str]:
     return [work for work in record.resolve_all(written) if WORK.names(work)]
 
 
@@ -62,6 +67,14 @@ def works_of(record: Snapshot, row: str) -> list[str]:
     """The works that a row cites, and then those whose reading bears on it."""
     read = [bearing.work for bearing in bearings_on(record, row) if bearing.work]
     return list(dict.fromkeys(cites(record, row) + read))
+
+
+def works_named_by(record: Snapshot, row: str) -> list[str]:
+    """All the works that a row shows: its own, and then those that its bearings credit."""
+    works = works_of(record, row)
+    for bearing in bearings_on(record, row):
+        works += bearing.credits
+    return list(dict.fromkeys(works))
 
 
 def live_bearings(record: Snapshot, row: str) -> list[BearingLink]:
@@ -90,7 +103,8 @@ def bearings_in(record: Snapshot, entry: str) -> dict[str, list[BearingLink]]:
             continue
         ref = f"{entry}.{name}"
         parts = judged_parts(record, subject, ref)
-        link = BearingLink(ref, bearing.role, work=record.work_of(entry), on=parts)
+        credits = tuple(_works_among(record, bearing.references.get("credits", ())))
+        link = BearingLink(ref, bearing.role, record.work_of(entry), on=parts, credits=credits)
         by_row.setdefault(ids.entry_of(subject), []).append(link)
     return by_row
 

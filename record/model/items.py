@@ -208,6 +208,12 @@ class Bearing(Item):
     )
     text: str = field("The finding, as Markdown.", PUBLIC | PROSE | MAIN | GUARDED)
     rests_on: Many[Reference] = rests_on_field()
+    credits: Many[Reference] = field(
+        "Works that this one says had the idea. That makes none of them an owner.",
+        PUBLIC | GUARDED,
+        default=(),
+        link=replace(TO_WORKS, local=True),
+    )
 
 
 class Erratum(Item):

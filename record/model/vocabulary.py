@@ -17,6 +17,8 @@ STRENGTHS = ("strong", "moderate", "weak", "assertion")
 ROLES = ("owns", "precedes", "supports", "contradicts", "absent", "related")
 # The roles of a work that a part should cite.
 PRIOR_ART_ROLES = ("owns", "precedes")
+# The roles that show that a work was compared with a part. The others say only that it is nearby.
+COMPARING_ROLES = ("owns", "precedes", "contradicts", "absent")
 # How a row or a part may be judged.
 VERDICTS = ("known", "synthesis", "narrow", "novel", "refuted", "open")
 # Why a text may be corrected.

@@ -1,214 +1,135 @@
-"""A row's answer in plain sentences.
+"""A row's answer in plain sentences, which are the same in every format."""
 
-It is decided here once for every format, from outlines alone, so no file needs to be read.
-"""
-
-from record.analysis.challenges import challenges_in
-from record.analysis.dependencies import rests_on
-from record.analysis.edges import contents
-from record.analysis.evidence import BearingLink, depth_read, live_bearings
-from record.analysis.marks import marks
+from record.analysis.challenges import Challenge, challenges_in
+from record.analysis.evidence import live_parts, verdict_of
+from record.analysis.novelty import Novelty, State
 from record.analysis.staleness import challenges_reaching, stale_by_entry
+from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.dates import wholly_later
-from record.model.outline import ClaimOutline
-from record.model.vocabulary import READ_DEPTHS, STRENGTHS
+from record.model.kinds import CORRECTION
+from record.model.outline import NoticeOutline
+from record.rules.fault import Fault
 from record.rules.run import audit_of_row
-from record.text.plain import count
-from record.views.contract import AnswerView, ChartView, ColumnView, PartAnswerView, Sentence
-from record.views.sentences import Piece, id_phrase, list_of_works, listed, sentence
+from record.views.contract import AnswerView, Sentence
+from record.views.part_answer import how_it_ended, part_answer, rests_on_unchecked
+from record.views.sentences import (
+    Clause,
+    as_sentences,
+    id_phrase,
+    list_of_works,
+    listed,
+    sentence,
+    verb_for,
+)
 
-# Each depth of reading, as it follows “It was”.
-_HOW_READ = {
-    "full": "read in full",
-    "partial": "read in part",
-    "skim": "only skimmed",
-    "abstract": "known only from its abstract",
+# What a conclusion says of the parts in each state that leaves the question open: of one part, and
+# of several.
+_UNSETTLED = {
+    State.IN_DOUBT: ("is in doubt", "are in doubt"),
+    State.CREDITED: (
+        "is credited to another work, which is not confirmed",
+        "are credited to other works, which is not confirmed",
+    ),
+    State.NOT_COMPARED: ("has not been looked into", "have not been looked into"),
 }
-# The roles, besides `owns`, that an answer mentions, each with the start of its sentence.
-_OTHER_ROLES = {
-    "precedes": "Earlier or partial forms are in ",
-    "contradicts": "It is contradicted by ",
+# The same for the states in which a part cannot be claimed.
+_SETTLED = {
+    State.OWNED: ("is already in the literature", "are already in the literature"),
+    State.HELD_KNOWN: ("is held to be known", "are held to be known"),
+    State.CONTRADICTED: ("is contradicted", "are contradicted"),
 }
-# A part with one of these verdicts is not claimed as new, whether or not it has an owner.
-_NOT_CLAIMED = ("known", "refuted")
+_LENGTH_OF_A_DAY = len("2026-01-31")
 
 
-def answer_view(record: Snapshot, row: str, chart: ChartView) -> AnswerView:
-    bearings_by_part: dict[str, list[BearingLink]] = {}
-    for bearing in live_bearings(record, row):
-        for part in bearing.on:
-            bearings_by_part.setdefault(part, []).append(bearing)
-    parts = []
-    for index, column in enumerate(chart["parts"]):
-        bearings = bearings_by_part.get(column["id"], [])
-        parts.append(_part_answer(record, chart, index, bearings))
-
-    conflicts = _verdict_conflicts(record, row)
+def answer_view(record: Snapshot, row: str, of_every_part: dict[str, Novelty]) -> AnswerView:
+    novelties = {part: of_every_part[part] for part in live_parts(record, row)}
+    conflicts = []
+    for fault in audit_of_row(record, row):
+        if fault.rule == "verdict-conflict":
+            conflicts.append(_verdict_conflict(record, fault))
     stale = [_look_again(record, row, name) for name in challenges_reaching(record, row)]
     return AnswerView(
-        parts=parts,
-        left=_what_is_left(row, chart["parts"]),
+        parts=[part_answer(record, part, novelty) for part, novelty in novelties.items()],
+        left=_conclusion(record, row, novelties),
         again=conflicts + stale,
         disagrees=bool(conflicts),
     )
 
 
-def _part_answer(
-    record: Snapshot, chart: ChartView, index: int, bearings: list[BearingLink]
-) -> PartAnswerView:
-    """The answer for the part in column `index` of the chart."""
-    column = chart["parts"][index]
-    if column["first"]:
-        rivals = _unread_rivals(record, chart, column)
-        opening = "first among the works read: " if rivals else "first in "
-        owners = list_of_works(record, column["first"], conjunction="or")
-        details = _about_the_owners(record, column, bearings)
-        details += _cited_but_unread(record, rivals, first_owner=column["first"][0])
+def _conclusion(record: Snapshot, row: str, novelties: dict[str, Novelty]) -> Sentence:
+    """What may be new, what is still open, and what cannot be claimed."""
+    if not is_live(record, row):
+        return sentence(f"This idea has been {how_it_ended(record, row)}.")
+    parts_by_state: dict[State, list[str]] = {}
+    for part, novelty in novelties.items():
+        state = State.IN_DOUBT if _is_contradicted_only_in_doubt(novelty) else novelty.state
+        parts_by_state.setdefault(state, []).append(part)
+    unsettled = _clauses(parts_by_state, _UNSETTLED)
+    settled = _clauses(parts_by_state, _SETTLED)
+
+    headline: Clause
+    if State.NOT_FOUND not in parts_by_state:
+        headline = ["no conclusion yet" if unsettled else "nothing is left that is new"]
+    elif row in novelties:
+        headline = ["it is not in the works compared, so the idea may be new"]
     else:
-        read, unread = _works_looked_at(chart, index)
-        opening = "not looked into"
-        if read:
-            opening = f"not established: none found in {count(len(read), 'work')} read"
-        owners = []
-        details = _cited_but_unread(record, unread)
-    details += _other_roles(record, chart, index)
-
-    capitalised = opening[0].upper() + opening[1:]
-    return PartAnswerView(
-        id=column["id"],
-        name=column["name"],
-        verdict=column["verdict"],
-        marks=marks(record, column["id"]),
-        brief=sentence(opening, owners),
-        full=sentence(capitalised, owners, ".", *details),
-    )
+        names = [id_phrase(part, ids.name_of(part)) for part in parts_by_state[State.NOT_FOUND]]
+        headline = ["not in the works compared, and so possibly new: ", listed(names)]
+    clauses = unsettled + settled
+    if any(rests_on_unchecked(record, novelty) for novelty in novelties.values()):
+        clauses.append(["an AI agent wrote some of the evidence, and it is still unchecked"])
+    return as_sentences(headline, clauses)
 
 
-def _works_looked_at(chart: ChartView, index: int) -> tuple[list[str], list[str]]:
-    """The works that were read for a part, and those that are only cited for it."""
-    read = []
-    unread = []
-    for line in chart["works"]:
-        cell = line["cells"][index]
-        if cell["roles"] or (cell["cited"] and line["depth"] in READ_DEPTHS):
-            read.append(line["id"])
-        elif cell["cited"]:
-            unread.append(line["id"])
-    return read, unread
+def _is_contradicted_only_in_doubt(novelty: Novelty) -> bool:
+    """Such a part is not ruled out, since the work against it may have been retracted."""
+    if novelty.state is not State.CONTRADICTED or novelty.held == "refuted":
+        return False
+    return all(bearing.id in novelty.doubts for bearing in novelty.with_role("contradicts"))
 
 
-def _unread_rivals(record: Snapshot, chart: ChartView, column: ColumnView) -> list[str]:
-    """Works that the row cites, that nobody has read, and that are not known to come later."""
-    first_published = record.work(column["first"][0]).published
-    rivals = []
-    for line in chart["works"]:
-        if not line["cited"] or line["depth"] in READ_DEPTHS or line["id"] in column["owners"]:
+def _clauses(
+    parts_by_state: dict[State, list[str]], predicates: dict[State, tuple[str, str]]
+) -> list[Clause]:
+    clauses: list[Clause] = []
+    for state, (of_one, of_several) in predicates.items():
+        parts = parts_by_state.get(state)
+        if not parts:
             continue
-        if not wholly_later(line["published"], first_published):
-            rivals.append(line["id"])
-    return rivals
+        predicate = verb_for(parts, of_one, of_several)
+        if ids.name_of(parts[0]):
+            names = [id_phrase(part, ids.name_of(part)) for part in parts]
+            clauses.append([listed(names), f" {predicate}"])
+        else:
+            clauses.append([f"the idea {predicate}"])
+    return clauses
 
 
-def _about_the_owners(
-    record: Snapshot, column: ColumnView, bearings: list[BearingLink]
-) -> list[Piece]:
-    """How sure it is who had a part first, and who had it later."""
-    first = column["first"]
-    pieces: list[Piece] = []
-    subject = "It was"
-    if len(first) > 1:
-        pieces.append(" Their dates do not tell which came first.")
-        subject = "They were"
-
-    depths = [_HOW_READ.get(depth_read(record, work), "unread") for work in first]
-    how_read = " or ".join(dict.fromkeys(depths))
-    owning = [bearing for bearing in bearings if bearing.role == "owns" and bearing.work in first]
-    pieces.append(f" {subject} {how_read}, and the finding rests on {_backing(record, owning)}.")
-
-    later = [work for work in column["owners"] if work not in first]
-    if later:
-        pieces += [" Later also in ", list_of_works(record, later), "."]
-    return pieces
-
-
-def _backing(record: Snapshot, bearings: list[BearingLink]) -> str:
-    """The claims that some bearings rest on, such as “2 claims, at best graded strong”."""
-    grounds: list[str] = []
-    for bearing in bearings:
-        for ground in rests_on(record, bearing.id):
-            grounds.extend(contents(record, ground))
-    strengths = []
-    for ref in grounds:
-        item = record.item(ref)
-        if isinstance(item, ClaimOutline) and item.strength:
-            strengths.append(item.strength)
-    if not strengths:
-        return "no claim"
-
-    claims = count(len(strengths), "claim")
-    best = min(strengths, key=STRENGTHS.index)
-    if len(set(strengths)) > 1:
-        return f"{claims}, at best graded {best}"
-    return f"{claims}, graded {best}"
-
-
-def _cited_but_unread(record: Snapshot, works: list[str], first_owner: str = "") -> list[Piece]:
-    if not works:
-        return []
-    if not first_owner:
-        when = ""
-    elif all(_is_later(record, first_owner, than=work) for work in works):
-        when = ", and earlier"
+def _verdict_conflict(record: Snapshot, fault: Fault) -> Sentence:
+    """The verdict that the fault's fix proposes tells what kind of conflict it is."""
+    verdict = verdict_of(record, fault.id)
+    fitting = fault.fixes[0].arguments["now"]
+    evidence: Clause
+    if fitting == "open":
+        evidence = ["each part was found in some work, or is held to be known or refuted"]
     else:
-        when = ", and may be earlier"
-    verb = "are" if len(works) > 1 else "is"
-    return [" ", list_of_works(record, works), f" {verb} cited but unread{when}."]
-
-
-def _is_later(record: Snapshot, work: str, *, than: str) -> bool:
-    return wholly_later(record.work(work).published, record.work(than).published)
-
-
-def _other_roles(record: Snapshot, chart: ChartView, index: int) -> list[Piece]:
-    pieces: list[Piece] = []
-    for role, opening in _OTHER_ROLES.items():
-        works = [line["id"] for line in chart["works"] if role in line["cells"][index]["roles"]]
-        if works:
-            pieces += [f" {opening}", list_of_works(record, works), "."]
-    return pieces
-
-
-def _what_is_left(row: str, columns: list[ColumnView]) -> Sentence:
-    """Which parts may be new."""
-    claimed = [column for column in columns if column["verdict"] not in _NOT_CLAIMED]
-    unowned = [column for column in claimed if not column["owners"]]
-    if not unowned:
-        return sentence(
-            "Nothing is left that is new: every part has an owner, or is held known or refuted."
-        )
-    has_no_parts = unowned[0]["id"] == row
-    if has_no_parts:
-        return sentence("No owner has been found, so the idea may be new.")
-    parts = [id_phrase(column["id"], column["name"]) for column in unowned]
-    return sentence("Left with no owner found, and so possibly new: ", listed(parts), ".")
-
-
-def _verdict_conflicts(record: Snapshot, row: str) -> list[Sentence]:
-    sentences = []
-    for fault in audit_of_row(record, row):
-        if fault.rule == "verdict-conflict":
-            subject = id_phrase(fault.id)
-            sentences.append(sentence("The evidence disagrees with the verdict on ", subject, "."))
-    return sentences
+        works = list_of_works(record, list(fault.subjects))
+        if fitting == "refuted":
+            evidence = ["it is contradicted by ", works]
+        elif verdict == "synthesis":
+            evidence = ["all of it was found in ", works]
+        else:
+            evidence = ["it was found in ", works]
+    opening = "The evidence disagrees with the verdict on "
+    return sentence(opening, id_phrase(fault.id), f", which is “{verdict}”: ", *evidence, ".")
 
 
 def _look_again(record: Snapshot, row: str, challenge_id: str) -> Sentence:
     """What a challenge did, and which of the row's parts it left stale."""
     challenge = challenges_in(record, ids.entry_of(challenge_id))[challenge_id]
     targets = [id_phrase(target) for target in challenge.targets]
-    event = f" {challenge.outcome} on {challenge.date}, in "
+    event = f" {_dated_outcome(record, challenge)}, in "
     label = record.label(challenge.targets[0])
     if label:
         event = f" ({label}){event}"
@@ -221,3 +142,17 @@ def _look_again(record: Snapshot, row: str, challenge_id: str) -> Sentence:
     return sentence(
         listed(targets), event, id_phrase(challenge_id), ". Look again at ", listed(places), "."
     )
+
+
+def _dated_outcome(record: Snapshot, challenge: Challenge) -> str:
+    """A challenge's date is when the record learned of it. Only its own acts happened that day."""
+    if CORRECTION.names(challenge.id) or challenge.ends:
+        return f"{challenge.outcome} on {challenge.date}"
+    outcome = challenge.outcome
+    notice = record.item(challenge.id)
+    if isinstance(notice, NoticeOutline) and notice.issued:
+        preposition = "on" if len(notice.issued) == _LENGTH_OF_A_DAY else "in"
+        if notice.kind != "retraction":
+            outcome += " issued"
+        outcome += f" {preposition} {notice.issued}"
+    return f"{outcome}, as recorded on {challenge.date}"

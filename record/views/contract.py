@@ -124,6 +124,7 @@ class BearingFields(ItemFields):
     role: str
     text: str
     rests_on: list[str]
+    credits: list[str]
 
 
 class ClaimView(ClaimFields, PlacedView):
@@ -148,7 +149,16 @@ class NoticeView(ItemFields, PlacedView):
     text: str
 
 
-class PartView(ItemFields, PlacedView):
+class StateView(TypedDict):
+    """What is known of whether a part is new."""
+
+    # One of the values of `analysis.novelty.State`.
+    state: str
+    # The works that it has been compared with.
+    compared: list[str]
+
+
+class PartView(ItemFields, PlacedView, StateView):
     statement: str
     verdict: str
     cites: list[str]
@@ -247,7 +257,7 @@ class WorkView(EntryView, WorkContext):
     notices: list[NoticeView]
 
 
-class ColumnView(TypedDict):
+class ColumnView(StateView):
     """A live part in a row's chart. A row with no parts is its own one column."""
 
     id: str
@@ -271,12 +281,13 @@ class Sentence(TypedDict):
     phrases: list[Phrase]
 
 
-class PartAnswerView(TypedDict):
+class PartAnswerView(StateView):
     id: str
     name: str
+    statement: str
     verdict: str
     marks: list[str]
-    # Who had it first.
+    # Its state and all that qualifies that, on one line.
     brief: Sentence
     # The same, with how sure that is and why.
     full: Sentence
@@ -284,7 +295,7 @@ class PartAnswerView(TypedDict):
 
 class AnswerView(TypedDict):
     parts: list[PartAnswerView]
-    # What is left that is new.
+    # The row's conclusion: what may be new, and what is still open.
     left: Sentence
     # What must be looked at again.
     again: list[Sentence]
@@ -297,7 +308,10 @@ class CellView(TypedDict):
     marks: list[str]
     roles: list[str]
     first: bool
+    # What to say beside "owns": "first", "first of those read", "in doubt" or nothing.
+    remark: str
     cited: bool
+    credited: bool
 
 
 class ChartLineView(CreditView):
@@ -337,6 +351,8 @@ class RowBearingView(BearingFields, EvidenceView):
     also_rests_on: list[str]
     # The one part that it judges, or else the row.
     under: str
+    # What it judges, in words, such as "P1 and P2".
+    subject: str
 
 
 class RowView(EntryView):
@@ -350,6 +366,9 @@ class RowView(EntryView):
     answer: AnswerView
     chart: ChartView
     bearings: list[RowBearingView]
+    # Only a row with no live part has these two.
+    state: NotRequired[str]
+    compared: NotRequired[list[str]]
 
 
 class RowSummary(TypedDict):
@@ -360,6 +379,8 @@ class RowSummary(TypedDict):
     verdict: str
     tags: list[str]
     marks: list[str]
+    # Whether it is stale, or a live bearing on it is.
+    has_stale: bool
     answer: AnswerView
     parts: list[ColumnView]
     # The earliest owners of any one part.

@@ -4,20 +4,28 @@ from typing import Any, cast
 
 from record.analysis.challenges import challenges_in
 from record.analysis.checking_queue import unchecked_beneath
-from record.analysis.dependencies import rests_on
-from record.analysis.edges import contents
-from record.analysis.evidence import BearingLink, bearings_on, cites, live_bearings, verdict_of
+from record.analysis.evidence import (
+    BearingLink,
+    bearings_on,
+    cites,
+    live_bearings,
+    live_parts,
+    verdict_of,
+)
 from record.analysis.marks import marks
+from record.analysis.novelty import Novelty, claims_beneath, earliest_works, novelty_of_parts
 from record.analysis.rowhistory import change_date, row_changes
+from record.analysis.staleness import stale_since
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Item
 from record.model.kinds import CLAIM
 from record.model.outline import NoteOutline
 from record.model.vocabulary import READ_DEPTHS
+from record.text.plain import listing
 from record.views.answer import answer_view
 from record.views.changes import history, shown_changes
-from record.views.chart import chart_view, earliest_works
+from record.views.chart import chart_view
 from record.views.contract import (
     ChartView,
     GroundView,
@@ -34,13 +42,15 @@ from record.views.fields import item_fields
 def row_view(record: Snapshot, row: str, *, wording: bool = False) -> RowView:
     """Unlike other entries' views, its `history` and `reviews` take in those of its evidence."""
     view = cast(RowView, entry_view(record, row, wording=wording))
-    chart = chart_view(record, row)
+    novelties = novelty_of_parts(record, row)
+    chart = chart_view(record, row, novelties)
     _add_owners(view["parts"], chart)
+    _add_states(view, novelties)
     bearings = _bearing_views(record, row, chart)
     reviews = view["reviews"] + _reviews_of_evidence(record, bearings)
     return view | {
         "cites": list(dict.fromkeys([*view["cites"], *cites(record, row)])),
-        "answer": answer_view(record, row, chart),
+        "answer": answer_view(record, row, novelties),
         "chart": chart,
         "bearings": bearings,
         "reviews": sorted(reviews, key=lambda review: review["date"]),
@@ -49,14 +59,16 @@ def row_view(record: Snapshot, row: str, *, wording: bool = False) -> RowView:
 
 
 def row_summary(record: Snapshot, row: str) -> RowSummary:
-    """A line of the map. It is made from outlines, so no file needs to be read."""
+    """A line of the map."""
     outline = record.outlines[row]
-    chart = chart_view(record, row)
+    novelties = novelty_of_parts(record, row)
+    chart = chart_view(record, row, novelties)
     first_owners = []
     for column in chart["parts"]:
         first_owners.extend(column["first"])
     cited = [line for line in chart["works"] if line["cited"]]
-    notes = {ids.entry_of(bearing.id) for bearing in live_bearings(record, row)}
+    bearings = [bearing.id for bearing in live_bearings(record, row)]
+    notes = set(map(ids.entry_of, bearings))
     changes = shown_changes(record, row_changes(record, row))
     return RowSummary(
         id=row,
@@ -64,7 +76,8 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
         verdict=verdict_of(record, row),
         tags=list(outline.tags),
         marks=marks(record, row),
-        answer=answer_view(record, row, chart),
+        has_stale=any(stale_since(record, ref) for ref in (row, *bearings)),
+        answer=answer_view(record, row, novelties),
         parts=chart["parts"],
         first=earliest_works(record, first_owners),
         cites=cites(record, row),
@@ -101,6 +114,15 @@ def _add_owners(parts: list[PartView], chart: ChartView) -> None:
         part["first"] = column["first"] if column else []
 
 
+def _add_states(row: RowView, novelties: dict[str, Novelty]) -> None:
+    for part in row["parts"]:
+        part["state"] = novelties[part["id"]].state.value
+        part["compared"] = novelties[part["id"]].compared
+    if row["id"] in novelties:
+        row["state"] = novelties[row["id"]].state.value
+        row["compared"] = novelties[row["id"]].compared
+
+
 def _bearing_views(record: Snapshot, row: str, chart: ChartView) -> list[RowBearingView]:
     """In the order of the chart's works, and then those on works that the chart lacks."""
     ranks: dict[str | None, int] = {line["id"]: rank for rank, line in enumerate(chart["works"])}
@@ -109,20 +131,27 @@ def _bearing_views(record: Snapshot, row: str, chart: ChartView) -> list[RowBear
 
 
 def _bearing_view(record: Snapshot, row: str, bearing: BearingLink) -> RowBearingView:
-    # To rest on a whole note is to rest on each of its claims.
-    grounds: list[str] = []
-    for ground in rests_on(record, bearing.id):
-        grounds.extend(contents(record, ground))
-    claims = [ref for ref in dict.fromkeys(grounds) if CLAIM.names(ref)]
     view = cast(RowBearingView, _evidence_view(record, bearing.id))
     if view["part"]:
         view["part"] = f"{view['row']}.{view['part']}"
+        view["subject"] = ids.name_of(view["part"])
     else:
         view["part"] = None
-    view["claims"] = [_ground_view(record, claim) for claim in claims]
+        view["subject"] = _subject_in_words(record, row, bearing)
+    view["claims"] = [_ground_view(record, claim) for claim in claims_beneath(record, bearing.id)]
     view["under"] = bearing.on[0] if len(bearing.on) == 1 else row
     view["also_rests_on"] = [ref for ref in view["rests_on"] if not CLAIM.names(ref)]
     return view
+
+
+def _subject_in_words(record: Snapshot, row: str, bearing: BearingLink) -> str:
+    """A bearing that names a whole row says nothing of the parts that were added after it."""
+    parts = live_parts(record, row)
+    if bearing.on == (row,) and parts != [row]:
+        return "the row as it was before it had parts"
+    if set(parts) <= set(bearing.on):
+        return "the whole row"
+    return listing(map(ids.name_of, bearing.on))
 
 
 def _ground_view(record: Snapshot, claim: str) -> GroundView:

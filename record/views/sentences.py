@@ -7,6 +7,8 @@ from record.views.contract import Phrase, Sentence
 
 # What a sentence is built from: plain words, one phrase, or a run of phrases.
 Piece = str | Phrase | list[Phrase]
+# A statement with neither a capital nor a full stop, so that it can stand alone or among others.
+Clause = list[Piece]
 
 # A long list names this many members, and counts the rest.
 _MOST_NAMED = 4
@@ -23,6 +25,38 @@ def sentence(*pieces: Piece) -> Sentence:
             phrases.append(_words(piece))
     text = "".join(phrase["text"] + bracketed(phrase["marks"]) for phrase in phrases)
     return Sentence(text=text, phrases=phrases)
+
+
+def as_one_line(headline: Clause, clauses: list[Clause]) -> Sentence:
+    """The clauses with semicolons between them."""
+    pieces = list(headline)
+    for clause in filter(None, clauses):
+        pieces += ["; ", *clause]
+    return sentence(*pieces)
+
+
+def as_sentences(headline: Clause, clauses: list[Clause]) -> Sentence:
+    """Each clause as a sentence of its own."""
+    pieces = [*_opened(headline, gap=""), "."]
+    for clause in filter(None, clauses):
+        *start, end = _opened(clause, gap=" ")
+        if isinstance(end, str):
+            pieces += [*start, f"{end}."]
+        else:
+            pieces += [*start, end, "."]
+    return sentence(*pieces)
+
+
+def _opened(clause: Clause, gap: str) -> Clause:
+    """The clause after a gap, with a capital unless it starts with a name."""
+    opening, *rest = clause
+    if isinstance(opening, str):
+        return [gap + opening[0].upper() + opening[1:], *rest]
+    return [gap, *clause]
+
+
+def verb_for(subjects: list[str], singular: str, plural: str) -> str:
+    return singular if len(subjects) == 1 else plural
 
 
 def id_phrase(ref: str, text: str = "") -> Phrase:

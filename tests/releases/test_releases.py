@@ -6,6 +6,7 @@ Each folder here is named for a release's commit. Its results.json is what that 
 
 import asyncio
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -18,9 +19,24 @@ from record.frontends.mcp.server import open_server
 
 RELEASES = Path(__file__).parent
 
+# The results of 7e6390f that were wrong, as patterns for their paths, each with the reason.
+TODAY = r"\$\.render\.result\.(rows|overview)"
+CORRECTED = {
+    rf"{TODAY}\[0\]\.answer\.parts\[0\]\.(brief|full)": "A stale bearing made a first owner.",
+    rf"{TODAY}\[0\]\.answer\.parts\[1\]\.(brief|full)": "A stale bearing counted as a search.",
+    rf"{TODAY}\[1\]\.answer\.parts\[0\]\.(brief|full)": "A contradiction read as “none found”.",
+    rf"{TODAY}\[[01]\]\.answer\.left": "Those two were called possibly new.",
+    rf"{TODAY}\[1\]\.answer\.again\[0\]": "A retraction was dated by the day of its filing.",
+    r"\$\.template\[[12]\]": "It prints the first two of these answers.",
+    r"\$\.past\.answer\.parts\[0\]\.brief": "It did not name the earlier, unread work.",
+    r"\$\.past\.answer\.(parts\[1\]\.(brief|full)|left)": "It hid that its evidence is unchecked.",
+}
+
 
 def differences(then, now, path="$"):
     """Keys may be added, and the wording of a message is no part of the contract."""
+    if any(re.fullmatch(pattern, path) for pattern in CORRECTED):
+        return
     if isinstance(then, dict) and isinstance(now, dict):
         for key in then.keys() - {"message"}:
             yield from differences(then[key], now.get(key, "(absent)"), f"{path}.{key}")

@@ -27,10 +27,10 @@ def test_each_part_has_its_own_answer(moss):
     ]
 
 
-def test_a_part_with_no_owner_is_not_established_rather_than_new(moss):
+def test_a_part_with_no_owner_says_how_many_works_were_compared(moss):
     bearing = ["--row", "12", "--part", "P2", "--role", "precedes", "--text", "Slower."]
     moss.ok("new", "bearing", "NOTE-4", *bearing)
-    assert answers(moss)[1].startswith("Not established: none found in 1 work read.")
+    assert answers(moss)[1].startswith("Not in the 1 work compared.")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_dates_too_coarse_to_order_leave_two_works_first(moss):
 def test_the_map_answers_part_by_part_in_every_format(example, form):
     output = example.ok("render", "--format", form).out
     text = " ".join(html.unescape(output).split())
-    for words in ("Raginsky 2017", "Zou 2015", "McCandlish", "none found", "disagrees"):
+    for words in ("Raginsky 2017", "Zou 2015", "McCandlish", "works compared", "disagrees"):
         assert words in text
     assert "nobody owns" not in text
 
@@ -70,6 +70,8 @@ def test_a_retracted_first_owner_is_marked_and_the_row_says_what_to_look_at(moss
     moss.append("LIT-7", "notices: [{id: N1, date: 2026-04-01, kind: retraction}]\n")
     answer = only_row(moss)["answer"]
     assert "[retracted]" in answer["parts"][0]["brief"]["text"]
-    assert re.search("retracted on 2026-04-01.*Look again at P1", answer["again"][-1]["text"])
+    assert re.search(
+        "retracted, as recorded on 2026-04-01.*Look again at P1", answer["again"][-1]["text"]
+    )
     map_table = re.search("(?s)<tbody.*?</table", built(moss)["index.html"])[0]
     assert "retracted" in map_table
