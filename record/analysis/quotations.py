@@ -6,7 +6,6 @@ from record.analysis.allowances import QUOTE_NOT_FOUND, accepts, is_on
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import table
 from record.model import ids
-from record.model.items import Claim
 from record.model.outline import ClaimOutline
 from record.model.terms import QUOTES, holding
 from record.papers.paths import path_of_paper, version_of_paper
@@ -103,9 +102,9 @@ def _search(
 
     path = path_of_paper(record.root, file)
     paper = open_paper(path, record.cache)
-    for name in unsought:
-        quote = record.full_item(Claim, f"{note}.{name}").quote
-        searches.misses[checksums[name]] = _seek(quote, file, paper)
+    for claim in record.entry_as_written(note).value("claims"):
+        if claim.id in unsought:
+            searches.misses[checksums[claim.id]] = _seek(claim.quote, file, paper)
     if version_of_paper(path) == version:
         record.cache.write(cache_name, searches)
     return searches.misses

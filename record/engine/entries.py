@@ -1,7 +1,7 @@
 """Full entries, each read when it is first asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol
+from typing import Protocol, cast
 
 import msgspec
 
@@ -82,6 +82,8 @@ class EntryStore:
         self._evicted.pop(key, None)
 
     def _load(self, source: Source) -> Entry:
+        if source.is_redacted:
+            return cast(Entry, source.redacted_entry)
         model = self._registry.model_of(source.id)
         if self._cache:
             as_json = self._cache.read(_CACHED + source.digest, bytes)
@@ -121,4 +123,4 @@ def _as_json(entry: Entry) -> bytes:
 
 def _key(source: Source) -> str:
     # The id is part of it because a file that cannot be parsed takes its id from its name.
-    return f"{source.digest} {source.id}"
+    return f"{source.digest} {source.id} {source.is_redacted}"

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from record.engine.postings import Postings
 from record.engine.reads import MEANING, POSITIONS, SHADOWED, TEXT, listed, members
 from record.model import ids
+from record.model.entries import Entry
 from record.model.outline import AnyOutline, Outline
 from record.model.terms import ALL, Terms
 
@@ -32,6 +33,10 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
     decoded: AnyOutline | None = None
     # The file's bytes, where they are held in memory and may not be on disk.
     data: bytes | None = None
+    # It stands for its file with some words taken out, and its outline lacks those too.
+    is_redacted: bool = False
+    # The entry without those words. The cache does not save it.
+    redacted_entry: Any = None
 
     @classmethod
     def of(cls, path: str, digest: str, outline: Outline, data: bytes | None = None) -> "Source":
@@ -45,10 +50,17 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
             self.decoded = _OUTLINE_DECODER.decode(self.encoded or b"")
         return self.decoded
 
+    def redacted_as(self, entry: Entry, outline: Outline) -> "Source":
+        """The same file, whose readers are given this entry in place of the one written in it."""
+        source = Source.of(self.path, self.digest, outline, self.data)
+        source.is_redacted = True
+        source.redacted_entry = entry
+        return source
+
     def for_the_cache(self) -> "Source":
         if not self.encoded:
             self.encoded = memoryview(msgspec.msgpack.encode(self.decoded))
-        return Source(self.path, self.digest, self.id, self.aliases, self.latest, self.encoded)
+        return msgspec.structs.replace(self, decoded=None, data=None, redacted_entry=None)
 
 
 class Difference(NamedTuple):

@@ -257,6 +257,13 @@ class Snapshot:
     def entry(self, name: str) -> Entry:
         return self._entries.entry(self.by_id[name])
 
+    def entry_as_written(self, name: str) -> Entry:
+        """With any words that the site takes out. It is for checking, and never for showing."""
+        source = self.by_id[name]
+        if source.is_redacted:
+            return self.file(source).readable_entry()
+        return self.entry(name)
+
     def get(self, model: type[AnyEntry], name: str) -> AnyEntry:
         entry = self.entry(name)
         assert isinstance(entry, model)
@@ -336,8 +343,9 @@ class Snapshot:
         differing: dict[str, Source | None] = dict.fromkeys(own_files.keys() - wanted.keys())
         for path, source in wanted.items():
             own = own_files.get(path)
-            if own and source and own.digest == source.digest:
-                # The cache does not save bytes that are held only in memory.
+            if own and source and _are_alike(own, source):
+                # The cache does not save what is held only in memory.
+                own.redacted_entry = source.redacted_entry
                 if own.data is None:
                     own.data = source.data
             elif own or source:
@@ -388,6 +396,10 @@ class Snapshot:
             if self._steps_taken % _STEPS_BETWEEN_EVICTIONS == 0:
                 self._memo.evict()
                 self._index.evict()
+
+
+def _are_alike(first: Source, second: Source) -> bool:
+    return first.digest == second.digest and first.is_redacted == second.is_redacted
 
 
 class _EntriesOfTheWhole:

@@ -53,8 +53,8 @@ class _Output(msgspec.Struct, array_like=True, gc=False):
     # Its files, each with the signature that it had once it was in place.
     signatures: dict[str, str]
     remarks: list[str]
-    # A digest of what other units take from its files.
-    shared: str
+    # For a search shard, a digest of its Bloom filter, from which the slices are cut.
+    filter_digest: str
 
 
 class _Batch(NamedTuple):
@@ -86,10 +86,10 @@ def _publish_for_one_build(
 ) -> Publication:
     present = load(root, saving="later", cache_entries=True)
     prune_cached_entries(present.cache, [source.digest for source in present.files.values()])
-    shown_before = saved_snapshot(present, cache_name) if cache_name else None
-    publication = publish(present, day=day, drafts=drafts, shown_before=shown_before)
-    # No edit will follow, so the memory of the judged snapshot can be freed.
-    return publication._replace(judged=publication.shown)
+    last_shown = saved_snapshot(present, cache_name) if cache_name else None
+    publication = publish(present, day=day, drafts=drafts, last_shown=last_shown)
+    # No edit will follow, so the memory of the snapshot that gave the warnings can be freed.
+    return publication._replace(with_stubs=publication.shown)
 
 
 class Site:
@@ -138,8 +138,8 @@ class Site:
             units += [entry_unit(self._pages, name) for name in names]
             units.append(shards.unit(number))
         yield units
-        shard_digests = [self._outputs[name].shared for name in shards.names()]
-        yield [shards.filters(self._folder.first_line, shard_digests)]
+        filter_digests = [self._outputs[name].filter_digest for name in shards.names()]
+        yield [shards.filters(self._folder.first_line, filter_digests)]
 
     def unit_of(self, file: str) -> Unit | None:
         """The unit that makes a file. None for the search's filters, which need every shard."""
@@ -184,7 +184,11 @@ class Site:
         return Built(
             files=len(files),
             written=written,
-            remarks=[*sorted(remarks), *self._pages.templates.remarks()],
+            remarks=[
+                *self._publication.redactions,
+                *sorted(remarks),
+                *self._pages.templates.remarks(),
+            ],
             removed=self._folder.prune(files),
             drafts_left_out=self._publication.drafts_left_out,
         )
@@ -222,7 +226,7 @@ class Site:
                 inputs=self._inputs_of(unit),
                 signatures=dict.fromkeys(files, ""),
                 remarks=formula_remarks(writer),
-                shared=digest(unit.shared(files)) if unit.shared else "",
+                filter_digest=digest(unit.shared(files)) if unit.shared else "",
             )
         return batch
 

@@ -20,17 +20,19 @@ from record.site.corrections import correction_units, rows_by_change
 from record.site.entries import picture_view
 from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
 from record.site.paging import PagedList
-from record.site.privacy import public
 from record.site.search import data_script
 from record.text.plain import shorten
+from record.text.private import public
 from record.views.entry import standing_view
 from record.views.fields import item_fields
 from record.views.picture import works_in_rows
 from record.views.row import row_summary
 
-# What is published in place of a finding's message that names a local file and repeats its text.
+# What is published in place of a message that repeats text which may be private.
 _PUBLIC_MESSAGES = {
-    "quote-not-found": "A quotation could not be found in the owner's copy of the work."
+    "quote-not-found": "A quotation could not be found in the owner's copy of the work.",
+    "suspicious-text": "YAML may read a value here otherwise than it was meant.",
+    "unplaced-correction": "The corrected passage has since been rewritten.",
 }
 # A title in a list is cut to this many characters.
 _LONGEST_TITLE = 300
@@ -127,9 +129,9 @@ def _works_data(record: Snapshot) -> Files:
     lines = []
     for name in record.with_eviction(record.ids_of(WORK)):
         work = record.work(name)
-        title = public(shorten(work.title, _LONGEST_TITLE))
+        title = shorten(work.title, _LONGEST_TITLE)
         remark = " · ".join([_how_read(record, name), *marks(record, name)])
-        lines.append((name, title, public(work.label), work.published, remark))
+        lines.append((name, title, work.label, work.published, remark))
     return {_WORKS_FILE: data_script("works", lines)}
 
 
@@ -267,7 +269,7 @@ def _finding_list(pages: Pages, warnings: list[Finding]) -> list[Unit]:
     for finding in warnings:
         if finding.id:
             message = _PUBLIC_MESSAGES.get(finding.rule, finding.message)
-            lines.append((finding.rule, finding.id, message))
+            lines.append((finding.rule, finding.id, public(message)))
     findings = PagedList(
         stem="findings",
         template="findings",

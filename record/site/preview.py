@@ -107,15 +107,23 @@ class Preview:
         return present
 
     def _publish(self, present: Snapshot, before: Snapshot | None) -> Publication:
-        """Each of the three snapshots keeps a memory of its own from one save to the next."""
-        judged: Snapshot | None = present.afresh()
-        shown = present.afresh()
+        """What was worked out for the last publication is passed on, so that a save costs little.
+
+        The record as written, the one with stubs for drafts and the one that is shown differ, so
+        each passes on its own results.
+        """
+        last_with_stubs: Snapshot | None = present.afresh()
+        last_shown = present.afresh()
         if self._publication:
-            judged = self._publication.judged
-            shown = self._publication.shown
-        if judged is before:
-            # What it remembered has moved to the present snapshot.
-            judged = None
+            last_with_stubs = self._publication.with_stubs
+            last_shown = self._publication.shown
+        if last_with_stubs is before:
+            # No stub was needed, and what it remembered has moved to the present snapshot.
+            last_with_stubs = None
         return publish(
-            present, day=None, drafts=self._drafts, judged_before=judged, shown_before=shown
+            present,
+            day=None,
+            drafts=self._drafts,
+            last_with_stubs=last_with_stubs,
+            last_shown=last_shown,
         )

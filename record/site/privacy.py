@@ -1,4 +1,4 @@
-"""Keeping local files, paths and drafts out of what is published."""
+"""Keeping drafts and private fields out of what is published. redaction.py sees to the prose."""
 
 import re
 from collections.abc import Mapping
@@ -14,47 +14,17 @@ from record.model.terms import DRAFT, holding, linked_entries
 from record.model.traits import PRIVATE
 from record.syntax import emit
 from record.text.plain import as_text, is_web_address
+from record.text.private import public as public
 from record.views.contract import ChangeView, EntryView
 
 AnyView = TypeVar("AnyView", bound=EntryView)
 
-# A web address, as group 1, or else a local path.
-_ADDRESS_OR_PATH = re.compile(
-    # An address is matched first, so that nothing within it is taken for a path.
-    r'(https?://[^\s<>"]+)'
-    # A path follows a space or an opening sign.
-    r"""|(?<![^\s(\[:;>'"=`*“‘,])"""
-    # It starts as a local URL, a home folder, a mounted disk or a Windows drive does.
-    r"(?:file:/|zotero://|~/|/(?:home|Users|root|mnt|media|Volumes)/|[A-Z]:\\\w[\w ]{0,60}\\)"
-    # It goes on past spaces, as far as the ending of a document,
-    r'(?:[^\n<>"`]{0,200}?\.(?i:pdf|epub|djvu|docx?|txt|md|tex|csv|xlsx?)\b'
-    # or else as far as another separator shows that it does.
-    r'|[^\s<>"`)\]]*(?:(?: [^\s<>"`/\\]+){1,3}[/\\](?!/)[^\s<>"`)\]]*)*)'
-)
-# A sign that text may hold a path. It starts with a literal, so it is far quicker to look for.
-_SIGN_OF_A_PATH = re.compile(
-    r"[/\\](?:(?<=file:/)|(?<=zotero:/)|(?<=~/)|(?<=:\\)|home/|Users/|root/|mnt/|media/|Volumes/)"
-)
-# Inline code, as group 1, or else an HTML comment.
-_CODE_OR_COMMENT = re.compile(r"(`[^`\n]*`)|<!--(?:(?!<!--|-->).)*+-->", re.S)
 # A key under which reference managers export attachments. L1, L2 and L4 are tags of RIS.
 _FILE_KEY = re.compile(
     r"(?i)(?:^|[\W_])(?:files?|pdfs?|paths?|attachments?|local|l[124])(?:$|[\W_])"
 )
-# The ending of a document's file name.
-_DOCUMENT_ENDING = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)\b")
-# The start of any absolute path.
-_ABSOLUTE_PATH = re.compile(r"/\w+/")
-
-
-def public(text: str) -> str:
-    """The one rule for all text that the site writes: no local path, and no comment."""
-    if "<!--" in text:
-        text = _CODE_OR_COMMENT.sub(r"\1", text)
-    has_a_separator = "/" in text or "\\" in text
-    if has_a_separator and _SIGN_OF_A_PATH.search(text):
-        text = _ADDRESS_OR_PATH.sub(lambda match: match[1] or "[local file]", text)
-    return text
+# How a value ends that names a document, perhaps with its type, as in “moss.pdf:PDF”.
+_DOCUMENT_ENDING = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)(?::[\w/ ]*)?\s*\Z")
 
 
 def stubs_of_drafts(record: Snapshot) -> dict[str, Source]:
@@ -104,16 +74,8 @@ def public_change(record: Snapshot, change: ChangeView) -> ChangeView:
 
 def public_work(work: Work) -> Work:
     """The work as its BibTeX may be published."""
-    values: dict[str, Any] = {}
-    for name in work.fields():
-        value = work.value(name)
-        if isinstance(value, str):
-            values[name] = public(value)
-    values["extra"] = _public_extra(work.extra)
-    values["tags"] = tuple(public(tag) for tag in work.tags)
-    values["file"] = ""
-    values["url"] = work.url if is_web_address(work.url) else ""
-    return work.replacing(values)
+    url = work.url if is_web_address(work.url) else ""
+    return work.replacing({"extra": _public_extra(work.extra), "file": "", "url": url})
 
 
 def _private_fields(record: Snapshot, ref: str) -> list[str]:
@@ -121,17 +83,15 @@ def _private_fields(record: Snapshot, ref: str) -> list[str]:
 
 
 def _public_extra(extra: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the comments of an imported file, and without anything about a local file."""
-    shown = {}
-    for key, value in extra.items():
-        if key != "comments" and not _is_about_a_local_file(key, as_text(value)):
-            shown[key] = value
-    return shown
+    return {key: value for key, value in extra.items() if not is_unpublished_extra(key, value)}
 
 
-def _is_about_a_local_file(key: str, text: str) -> bool:
-    if is_web_address(text):
-        return False
-    if _FILE_KEY.search(key) or _DOCUMENT_ENDING.search(text) or _ABSOLUTE_PATH.match(text):
+def is_unpublished_extra(key: str, value: object) -> bool:
+    """The comments of an imported file, and its attachments, are like a work's `file`."""
+    if key == "comments":
         return True
-    return public(text) != text
+    return bool(_FILE_KEY.search(key)) and not is_web_address(as_text(value))
+
+
+def is_a_file_name(value: object) -> bool:
+    return isinstance(value, str) and bool(_DOCUMENT_ENDING.search(value)) and "://" not in value

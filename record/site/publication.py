@@ -12,19 +12,22 @@ from record.model.findings import Finding
 from record.model.terms import DRAFT, holding
 from record.rules.run import findings
 from record.site.privacy import hidden_drafts, stubs_of_drafts
+from record.site.redaction import redacted_sources, redactions, redactions_of_the_title
 from record.text.plain import count
 
 _MOST_ERRORS_SHOWN = 50
 
 
 class Publication(NamedTuple):
-    # The record whose findings are shown. It has the drafts without their words, so that a link to
+    # The record whose warnings are shown. It has the drafts without their words, so that a link to
     # one is no fault.
-    judged: Snapshot
+    with_stubs: Snapshot
     # The record whose pages are made.
     shown: Snapshot
     warnings: list[Finding]
     drafts_left_out: list[str]
+    # `path:line: change` for each comment and path that is taken out.
+    redactions: list[str]
 
 
 def publish(
@@ -32,34 +35,44 @@ def publish(
     *,
     day: str | None,
     drafts: bool,
-    judged_before: Snapshot | None = None,
-    shown_before: Snapshot | None = None,
+    last_with_stubs: Snapshot | None = None,
+    last_shown: Snapshot | None = None,
 ) -> Publication:
     """Raises if the record has errors.
 
-    `judged_before` and `shown_before` are those of the last publication, and pass on what they
-    remember. Without one, a snapshot takes over the memory of the one that it is made from.
+    The snapshots of the last publication pass on what they remember. Without one, a snapshot takes
+    over the memory of the one that it is made from.
     """
     all_findings = findings(present)
+    remarks_by_entry = {}
+    if not any(finding.severity == "error" for finding in all_findings):
+        remarks_by_entry = dict(redactions.at(present))
     save(present)
     _refuse_errors(all_findings)
 
-    judged = present
+    stand_ins = redacted_sources(present)
     left_out = []
     if not drafts:
         left_out = [draft.id for draft in present.having(holding, DRAFT) if draft.date]
-        stubs = stubs_of_drafts(present)
-        if stubs:
-            judged = _with_changes(present, stubs, remembering=judged_before)
+        stand_ins |= stubs_of_drafts(present)
+        for draft in present.ids_having(holding, DRAFT):
+            remarks_by_entry.pop(draft, None)
+    with_stubs = present
+    if stand_ins:
+        with_stubs = _with_changes(present, stand_ins, remembering=last_with_stubs)
     if day:
-        judged = as_of(judged, day)
-    if judged is not present:
-        all_findings = findings(judged)
+        with_stubs = as_of(with_stubs, day)
+    if with_stubs is not present:
+        all_findings = findings(with_stubs)
 
-    hidden = [] if drafts else hidden_drafts(judged)
-    shown = _with_changes(judged, dict.fromkeys(hidden), remembering=shown_before)
+    hidden = [] if drafts else hidden_drafts(with_stubs)
+    shown = _with_changes(with_stubs, dict.fromkeys(hidden), remembering=last_shown)
     warnings = [finding for finding in all_findings if finding.severity == "warning"]
-    return Publication(judged, shown, warnings, left_out)
+    remarks = redactions_of_the_title(present)
+    for name, entry_remarks in remarks_by_entry.items():
+        if name in shown.outlines:
+            remarks += entry_remarks
+    return Publication(with_stubs, shown, warnings, left_out, remarks)
 
 
 def _refuse_errors(all_findings: list[Finding]) -> None:

@@ -19,7 +19,6 @@ from record.engine.snapshot import Snapshot
 from record.search.passages import passages
 from record.search.words import names_of_an_entry
 from record.site.pages import Files, Unit
-from record.site.privacy import public
 from record.text.plain import words
 
 # There are enough shards that the average one holds at most this many entries.
@@ -176,9 +175,9 @@ def _passages_of(record: Snapshot, entry: str) -> list[_Passage]:
         passage = _Passage(
             id=ref,
             kind_and_marks=", ".join([record.kind_name(ref), *marks(record, ref)]),
-            title=public(_without_tex(title or label)),
-            text=public(body.replace("**", "").replace("\n", " ")),
-            names=public(entry_names if ref == entry else ref),
+            title=_without_tex(title or label),
+            text=body.replace("**", "").replace("\n", " "),
+            names=entry_names if ref == entry else ref,
         )
         shown.append(passage)
     return shown

@@ -34,6 +34,8 @@ _ROW_SIGN = re.compile(r"\\.|[|(){}$]")
 _TABLE_ROW = re.compile(r"(?m)^ {0,3}\|.*")
 # A formula within a line.
 _INLINE_FORMULA = re.compile(r"\$[^$]+\$")
+# The same, with no space just within its dollars, so that it is not the text between two prices.
+_TIGHT_FORMULA = re.compile(r"\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)")
 
 # Code, which is passed over, or else as group 1 a displayed formula.
 _CODE_OR_DISPLAY = re.compile(
@@ -267,7 +269,8 @@ def _keep_leading_signs(text: str) -> str:
         return _STARTS_A_BLOCK.sub(r"\1\\", text.strip())
     if not any(sign in text for sign in ">#[") or not _LOSES_A_SIGN.search(text):
         return text
-    verbatim = _spans_of_code_and_maths(text)
+    code, formulas = _parsed_code_and_formulas(text)
+    verbatim = code + formulas
 
     def with_backslash(match: re.Match[str]) -> str:
         is_verbatim = any(match.end() in span for span in verbatim)
@@ -278,17 +281,42 @@ def _keep_leading_signs(text: str) -> str:
     return _LOSES_A_SIGN.sub(with_backslash, text)
 
 
-def _spans_of_code_and_maths(text: str) -> list[range]:
+def spans_of_code_and_formulas(text: str) -> tuple[list[range], list[range]]:
+    """Where each is once `losing_nothing` has mended the text, as offsets of the text itself."""
+    # Within a formula, these signs would start a block or a cell. A letter keeps the offsets.
+    if "$$" in text:
+        text = _CODE_OR_DISPLAY.sub(_display_without_line_breaks, text)
+    if "|" in text and "$" in text:
+        text = _TIGHT_FORMULA.sub(lambda formula: formula[0].replace("|", "I"), text)
+    # A text of a single line is never meant as a block of code.
+    if "\n" not in text.strip():
+        text = "I" * (len(text) - len(text.lstrip())) + text.lstrip()
+    return _parsed_code_and_formulas(text)
+
+
+def _display_without_line_breaks(match: re.Match[str]) -> str:
+    if match[1]:
+        return match[1].replace("\n", "I")
+    return match[0]
+
+
+def _parsed_code_and_formulas(text: str) -> tuple[list[range], list[range]]:
     """In characters, where tokens count in bytes."""
     source = text.encode()
-    spans = []
+    code: list[range] = []
+    formulas: list[range] = []
+    bytes_passed = 0
+    end = 0
     for token in tokens(text):
-        opens_code = token.kind == "open" and token.value == "CodeBlock"
-        if opens_code or token.kind in ("code", "math", "display"):
-            start = len(source[: token.start].decode())
-            end = len(source[: token.end].decode())
+        is_formula = token.kind in ("math", "display")
+        is_code = token.kind == "code" or (token.kind == "open" and token.value == "CodeBlock")
+        if is_formula or is_code:
+            start = end + len(source[bytes_passed : token.start].decode())
+            end = start + len(source[token.start : token.end].decode())
+            bytes_passed = token.end
+            spans = formulas if is_formula else code
             spans.append(range(start, end))
-    return spans
+    return code, formulas
 
 
 def _defines_a_link_in_use(match: re.Match[str], text: str) -> bool:

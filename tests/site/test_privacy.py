@@ -1,6 +1,8 @@
 """What the site must not publish."""
 
+import pytest
 from sites import built, dead_links, files_matching
+from support import WHY
 
 
 def test_a_works_local_file_is_not_published(moss):
@@ -54,3 +56,72 @@ def test_a_draft_work_that_a_row_needs_shows_none_of_its_words(moss):
     site = built(moss)
     assert "LIT-7.html" in site
     assert files_matching(site, "cushion mosses") == []
+
+
+@pytest.mark.parametrize("marks", ["<!-- {} -->", "%% {} %%"])
+def test_a_comment_reaches_no_file_though_its_text_is_shortened_or_corrected(moss, marks):
+    comment = marks.format("secret " * 400 + "like LIT-8, secret one")
+    moss.add({"id": "LIT-8", "date": "2026-03-02", "title": f"Ferns {comment}", "cites": "LIT-7"})
+    moss.append("LIT-8", f"tags: ['fern {comment}']\nauthors: [Bo Orsk {marks.format('secret')}]\n")
+    moss.replace("ROW-12", "roof sponge", f"roof {comment} sponge")
+    moss.replace("NOTE-4", "in water.", f"in water. {comment}")
+    moss.replace("NOTE-4", "Key insight:", f"Key insight {marks.format('secret')}:")
+    corrections = [
+        ("secret one", "secret two"),
+        ("water. " + comment.partition(" secret")[0], "rain. " + comment.partition(" secret")[0]),
+        ("twenty", "twelve"),
+    ]
+    for day, (was, now) in enumerate(corrections, start=10):
+        reason = ["--kind", "error", "--why", f"So. {comment}", "--date", f"2026-03-{day}"]
+        moss.ok("correct", "NOTE-4.C1", "--was", was, "--now", now, *reason)
+    moss.ok("correct", "NOTE-4.key-insight-secret", "--was", "shoots", "--now", "stems", *WHY)
+
+    for arguments in ([], ["--as-of", "2026-03-09"]):
+        site = built(moss, *arguments)
+        assert files_matching(site, "(?i)secr") == []
+        assert dead_links(site) == []
+        assert "ROW-12" not in site["LIT-8.html"]
+    assert "twenty times their dry mass in water." in site["NOTE-4.html"]
+    assert "twenty times their dry mass in water." in built(moss)["ROW-12-on.2026-03-10.html"]
+
+
+def test_a_link_to_a_section_whose_heading_has_a_comment_stops_the_build(moss):
+    moss.replace("NOTE-4", "Key insight:", "Key %% secret %%:")
+    moss.append("ROW-12", "rests_on: [NOTE-4.key-secret]\n")
+    result = moss.run("site")
+    assert result.code == 1
+    assert "notes/ROW-12.yaml:1: " in result.err
+
+
+def test_every_build_says_where_it_changed_the_owners_words(moss):
+    moss.write("record.yaml", "format: 1\ntitle: Moss %% secret %%\n")
+    moss.replace(
+        "NOTE-4", "shoots.", "shoots.\n    I ran ~/a.py, %% alas %%\n    and ~/a.py again."
+    )
+    moss.append("LIT-7", "extra: {remark: ~/b.py shows it wrong}\n")
+    remarks = [
+        "record.yaml:2: a comment is left out of the site",
+        "notes/LIT-7.yaml:8: the path “~/b.py” is shown as [local file]",
+        "notes/NOTE-4.yaml:9: a comment is left out of the site",
+        "notes/NOTE-4.yaml:9: the path “~/a.py” is shown as [local file]",
+        "notes/NOTE-4.yaml:10: the path “~/a.py” is shown as [local file]",
+    ]
+    assert moss.ok("site").err.splitlines() == remarks
+    again = moss.json("site")
+    assert (again["written"], again["remarks"]) == (0, remarks)
+    assert "[local file] shows it wrong" in moss.read("_site/LIT-7.html")
+
+    moss.replace("LIT-7", "key:", "\n\nkey:")
+    assert "notes/LIT-7.yaml:10: the path" in moss.ok("site").err
+    moss.replace("ROW-12", "sponge", "sponge, again")
+    assert files_matching(built(moss), "alas|a\\.py|secret") == []
+
+
+def test_a_quotation_with_a_path_is_sought_as_it_was_written(moss):
+    moss.write("moss.txt", "The data are kept in /srv/moss/a.csv for all to see.")
+    moss.append("LIT-7", "file: moss.txt\n")
+    moss.replace(
+        "NOTE-4", "    support:", "    quote: kept in /srv/moss/a.csv for all\n    support:"
+    )
+    assert files_matching(built(moss, "--as-of", "2026-04-01"), "quote-not-found|/srv/") == []
+    assert "quote-not-found" not in moss.rules()
