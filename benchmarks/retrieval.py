@@ -14,7 +14,7 @@ from pathlib import Path
 from record.engine.loader import load
 from record.engine.snapshot import Snapshot
 from record.search.index import STEMS, with_index
-from record.search.meaning import Ranker
+from record.search.meaning import Ranker, load_vectors
 from record.search.stems import Stems, terms_of
 from record.search.vectors import Vectors
 
@@ -64,7 +64,8 @@ def methods(record: Snapshot) -> dict[str, Callable[[str], list[str]]]:
 
 
 def _ranker(record: Snapshot) -> Ranker:
-    return Ranker(record, partial(print, file=sys.stderr), lambda done, total: None)
+    vectors = load_vectors(record, partial(print, file=sys.stderr), lambda done, total: None)
+    return Ranker(record, vectors)
 
 
 def _by_ranker(ranker: Ranker, question: str) -> list[str]:

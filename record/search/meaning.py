@@ -66,23 +66,13 @@ class _Question(NamedTuple):
 
 
 class Ranker:
-    """Without the extra or the model it ranks by words alone, and tells the user so."""
+    """With no vectors, it ranks by words alone."""
 
-    def __init__(
-        self,
-        record: Snapshot,
-        notify: Callable[[str], None],
-        progress: Callable[[int, int], None],
-        *,
-        may_download: bool = True,
-    ) -> None:
+    def __init__(self, record: Snapshot, vectors: "Vectors | None") -> None:
         self.record = record
-        self.vectors: Vectors | None = None
-        name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
-        if name.lower() != "none":
-            self.vectors = _load_vectors(record, name, notify, progress, may_download=may_download)
+        self.vectors = vectors
         # The name of the model, if one is in use.
-        self.model = name if self.vectors else None
+        self.model = model_name() if vectors else None
 
     def rank(
         self,
@@ -99,14 +89,23 @@ class Ranker:
         )
 
 
-def _load_vectors(
+def model_name() -> str | None:
+    """None if the user wants no model."""
+    name = os.environ.get("RECORD_MODEL", "").strip() or DEFAULT_MODEL
+    return None if name.lower() == "none" else name
+
+
+def load_vectors(
     record: Snapshot,
-    model_name: str,
     notify: Callable[[str], None],
     progress: Callable[[int, int], None],
     *,
-    may_download: bool,
+    may_download: bool = True,
 ) -> "Vectors | None":
+    """Without the extra or the model there are none, and the user is told so."""
+    name = model_name()
+    if not name:
+        return None
     try:
         from record.search.model import ModelUnavailable, load_model
         from record.search.vectors import Vectors
@@ -117,7 +116,7 @@ def _load_vectors(
         )
         return None
     try:
-        model = load_model(model_name, record.cache, notify if may_download else None)
+        model = load_model(name, record.cache, notify if may_download else None)
     except ModelUnavailable as error:
         notify(
             f"Ranked by words alone: {error}. "

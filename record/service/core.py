@@ -3,17 +3,22 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
 from record.rules.soundness import errors_and_save
 from record.service.live import Clock
 
+if TYPE_CHECKING:
+    from record.search.vectors import Vectors
+
 # The jobs that can take long enough to report their progress.
 Job = Literal["embed", "neighbours", "build", "import", "export", "look up", "refresh"]
 # Is told how many steps of a job are done, and how many there are.
 Progress = Callable[[int, int], None]
+# Gives a snapshot's vectors. If there are none, it may say why, through its second argument.
+VectorSource = Callable[[Snapshot, Callable[[str], None]], "Vectors | None"]
 
 
 class OpenRecord(Protocol):
@@ -59,15 +64,19 @@ class Service:
     """
 
     def __init__(
-        self, record: OpenRecord, listener: Listener | None = None, *, may_download: bool = True
+        self,
+        record: OpenRecord,
+        listener: Listener | None = None,
+        *,
+        vector_source: VectorSource | None = None,
     ) -> None:
         self.record = record
         self.root = record.root
         self.today = record.today
         self.lock = record.lock
         self.listener = listener or _NoListener()
-        # Whether a search by meaning may fetch the sentence model.
-        self.may_download = may_download
+        # Without one, a search by meaning embeds the record itself, however long that takes.
+        self.vector_source = vector_source
 
     def current(self, *, for_a_check: bool = False) -> Snapshot:
         """The record as it stands. See `LiveRecord.follow_disk`."""

@@ -2,7 +2,7 @@
 
 from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
-from record.search.meaning import Ranker
+from record.search.meaning import Ranker, load_vectors
 from record.service.core import Service
 from record.text.plain import words
 
@@ -13,9 +13,11 @@ class NoWordsError(UsageError):
 
 def ranker_for(service: Service, record: Snapshot) -> Ranker:
     listener = service.listener
-    return Ranker(
-        record, listener.notice, listener.progress("embed"), may_download=service.may_download
-    )
+    if service.vector_source:
+        vectors = service.vector_source(record, listener.notice)
+    else:
+        vectors = load_vectors(record, listener.notice, listener.progress("embed"))
+    return Ranker(record, vectors)
 
 
 def require_words(text: str | None, field: str) -> str:

@@ -1,7 +1,7 @@
 """What every write has in common: its options, its transaction and its receipt."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -10,6 +10,7 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
 from record.operations.transaction import Operation, Transaction, transaction
 from record.service.core import Service
+from record.store.lock import lock_on
 
 T = TypeVar("T")
 
@@ -23,6 +24,8 @@ class WriteOptions(msgspec.Struct, frozen=True, kw_only=True):
     # By id, the version that `Answer.version_of` gave for each thing that the writer saw. If any
     # has changed since, the write raises `VersionConflict`, and nothing is written.
     based_on: Mapping[str, str] = {}
+    # Is called just before the files are replaced. If it raises, nothing is written.
+    before_writing: Callable[[], None] | None = None
 
 
 class Receipt(msgspec.Struct, frozen=True, kw_only=True):
@@ -75,8 +78,18 @@ def open_transaction(service: Service, options: WriteOptions) -> Iterator[Transa
             refuse_older_versions(opened, options.based_on)
         try:
             yield opened
+            if options.before_writing:
+                # The rules are most of a commit's time, and what they find now is remembered.
+                opened.gained_errors()
+                options.before_writing()
         finally:
             service.record.note_write(opened.record)
+
+
+def wait_for_other_writers(service: Service) -> None:
+    """A server calls this before it takes `service.lock`, so that queries go on while it waits."""
+    with lock_on(service.root):
+        pass
 
 
 def receipt_of(finished: Transaction, options: WriteOptions) -> Receipt:

@@ -78,7 +78,8 @@ def record(
     if folder is None:
         return
     if not folder.is_dir():
-        raise UsageError(f"there is no folder {folder}", field="folder")
+        where = "" if folder.is_absolute() else f" in {Path.cwd()}"
+        raise UsageError(f"there is no folder {folder}{where}", field="folder")
     os.chdir(folder)
 
 

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from record.frontends.mcp.calls import ProgressReports, stop_if_cancelled
 from record.service.arguments import RequestField, request_fields
-from record.service.core import Job, OpenRecord, Progress, Service, ignore_progress
+from record.service.core import Job, OpenRecord, Progress, Service, VectorSource, ignore_progress
+from record.service.embedding import BackgroundEmbedder, NotEmbeddedError
 from record.service.query import Answer, Query, Tool, query_named, query_names
 from record.service.ranking import NoWordsError
 from record.text.plain import count
@@ -50,19 +52,29 @@ class _Notices:
 
 def query_tools(record: OpenRecord) -> list[Callable[..., Page]]:
     """A function for each tool, from whose name, docstring and signature the SDK makes a schema."""
+    embedder = BackgroundEmbedder(record.root)
     tools = []
     for name in dict.fromkeys([*_ORDER, *query_names()]):
         query = query_named(name)
         if query.tool:
-            tools.append(_as_function(record, query, query.tool))
+            tools.append(_as_function(record, embedder, query, query.tool))
     return tools
 
 
 def _as_function(
-    record: OpenRecord, query: Query[Any, Any], tool: Tool[Any]
+    record: OpenRecord, embedder: BackgroundEmbedder, query: Query[Any, Any], tool: Tool[Any]
 ) -> Callable[..., Page]:
+    def answer(arguments: dict[str, Any], vector_source: VectorSource) -> Page:
+        with record.lock:
+            stop_if_cancelled()
+            return _answer(record, vector_source, query, tool, arguments)
+
     def call(**arguments: Any) -> Page:
-        return _answer(record, query, tool, arguments)
+        try:
+            return answer(arguments, embedder.ready_vectors)
+        except NotEmbeddedError as wanted:
+            embedder.wait(wanted, ProgressReports("Indexing entries by meaning").report)
+        return answer(arguments, embedder.vectors_if_any)
 
     parameters = []
     for field in request_fields(query.request):
@@ -104,7 +116,11 @@ def _keyword(name: str, annotation: Any, *, default: Any) -> inspect.Parameter:
 
 
 def _answer(
-    record: OpenRecord, query: Query[Any, Any], tool: Tool[Any], arguments: dict[str, Any]
+    record: OpenRecord,
+    vector_source: VectorSource,
+    query: Query[Any, Any],
+    tool: Tool[Any],
+    arguments: dict[str, Any],
 ) -> Page:
     offset = arguments["offset"]
     given = _values_given(query, arguments)
@@ -116,8 +132,7 @@ def _answer(
         end = offset + _MOST_CHARACTERS
 
     notices = _Notices()
-    # No tool uses the network.
-    service = Service(record, notices, may_download=False)
+    service = Service(record, notices, vector_source=vector_source)
     try:
         answer = query.ask(service, query.request_from(given))
     except NoWordsError as error:

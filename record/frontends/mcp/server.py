@@ -1,18 +1,23 @@
 """The MCP server, with its tools and its prompt."""
 
 import functools
+import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool, ToolAnnotations
+from pydantic import BeforeValidator
 
 from record import __version__
+from record.frontends.mcp.calls import CURRENT_CALL
 from record.frontends.mcp.instructions import INSTRUCTIONS, reading_prompt
 from record.frontends.mcp.query_tools import query_tools
-from record.frontends.mcp.write_tools import DESCRIPTIONS, WriteTools, field_schemas
+from record.frontends.mcp.schemas import field_schemas
+from record.frontends.mcp.write_tools import WRITE_TOOLS, WriteTool, WriteTools
 from record.model.errors import RecordError
 from record.service import agents
 from record.service.core import Service
@@ -26,22 +31,25 @@ _FIELDS = "fields"
 _SEND_AS_A_CALL = (
     ". Send that command as a call of the tool of its name, with its flags as arguments."
 )
+_READING_HINTS = ToolAnnotations(
+    read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+)
 
 
 def open_server(folder: Path, by: str, *, read_only: bool) -> MCPServer:
     """A server for the record around this folder. Unless it is read-only, `by` names an agent."""
-    record = LiveRecord.open(folder)
+    record = _record_around(folder)
     service = Service(record)
     # A record that cannot be opened should stop the server now, and not fail every call.
     record.follow_disk()
     server = _RecordServer(service)
 
     for function in query_tools(record):
-        server.offer(function, read_only=True)
+        server.offer(function, _READING_HINTS)
     if not read_only:
         tools = WriteTools(service, agents.agent_named(service, by))
-        for name, description in DESCRIPTIONS.items():
-            server.offer(getattr(tools, name), description, read_only=False)
+        for name, tool in WRITE_TOOLS.items():
+            server.offer(getattr(tools, name), _writing_hints(tool), tool.description)
 
     @server.prompt()
     def file_reading(work: str) -> str:
@@ -55,6 +63,26 @@ def open_server(folder: Path, by: str, *, read_only: bool) -> MCPServer:
     return server
 
 
+def _record_around(folder: Path) -> LiveRecord:
+    try:
+        return LiveRecord.open(folder)
+    except RecordError:
+        raise RecordError(
+            f"there is no record in {folder.resolve()}, or in a folder above it. A client may "
+            "start the server in any folder, so give the record's absolute path: "
+            "record -C /path/to/my-record mcp"
+        ) from None
+
+
+def _writing_hints(tool: WriteTool) -> ToolAnnotations:
+    return ToolAnnotations(
+        read_only_hint=False,
+        destructive_hint=tool.is_destructive,
+        idempotent_hint=tool.is_idempotent,
+        open_world_hint=False,
+    )
+
+
 class _RecordServer(MCPServer):
     def __init__(self, service: Service) -> None:
         super().__init__(
@@ -63,21 +91,18 @@ class _RecordServer(MCPServer):
         self._service = service
 
     def offer(
-        self, function: Callable[..., Any], description: str | None = None, *, read_only: bool
+        self, function: Callable[..., Any], hints: ToolAnnotations, description: str | None = None
     ) -> None:
-        """Adds a tool. Calls arrive on several threads, and are served one at a time."""
+        """Adds a tool. Calls arrive on several threads, so each takes the record's lock."""
 
         @functools.wraps(function)
         def serve_call(**arguments: Any) -> Any:
             try:
-                with self._service.lock:
-                    return function(**arguments)
+                return function(**arguments)
             except (RecordError, OSError) as error:
                 raise ToolError(_message_for_agent(error)) from None
 
-        hints = ToolAnnotations(
-            read_only_hint=read_only, destructive_hint=False, open_world_hint=False
-        )
+        serve_call.__signature__ = _unwrapping_texts(function)  # type: ignore[attr-defined]
         self.add_tool(serve_call, description=description, annotations=hints)
 
     async def list_tools(self) -> list[Tool]:
@@ -96,7 +121,34 @@ class _RecordServer(MCPServer):
         for tool in await super().list_tools():
             if tool.name == name:
                 arguments = _checked_arguments(tool, arguments)
-        return await super().call_tool(name, arguments, context)
+        wrapped = {key: _wrapped_if_text(value) for key, value in arguments.items()}
+        CURRENT_CALL.set(context)
+        return await super().call_tool(name, wrapped, context)
+
+
+@dataclass(frozen=True)
+class _TextAsSent:
+    """Hides a text from the SDK, which would read `[1]` as a list and `null` as no value."""
+
+    text: str
+
+
+def _wrapped_if_text(value: Any) -> Any:
+    return _TextAsSent(value) if isinstance(value, str) else value
+
+
+def _unwrapped(value: Any) -> Any:
+    return value.text if isinstance(value, _TextAsSent) else value
+
+
+def _unwrapping_texts(function: Callable[..., Any]) -> inspect.Signature:
+    """The function's signature, but each argument is unwrapped before its type is checked."""
+    signature = inspect.signature(function)
+    parameters = []
+    for parameter in signature.parameters.values():
+        annotation = Annotated[parameter.annotation, BeforeValidator(_unwrapped)]  # type: ignore[name-defined]
+        parameters.append(parameter.replace(annotation=annotation))
+    return signature.replace(parameters=parameters)
 
 
 def _own_arguments(tool: Tool) -> dict[str, Any]:

@@ -1,45 +1,63 @@
 """The tools that write. Each call is one transaction, by the agent that the server serves."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
-from record.model.base import FieldSpec
+from record.frontends.mcp.calls import stop_if_cancelled
+from record.frontends.mcp.schemas import ANY_VALUE
 from record.model.vocabulary import CORRECTION_KINDS
 from record.service import agents, editing
 from record.service.arguments import read_day
 from record.service.core import Service
-from record.service.setup import kinds_to_add
-from record.service.transactions import WriteOptions
+from record.service.transactions import WriteOptions, wait_for_other_writers
 
-Value = str | int | float | bool | list[Any] | dict[str, Any] | None
+Value = Annotated[Any, WithJsonSchema(ANY_VALUE)]
 Day = Annotated[str, Field(description="The day to record, if it is not today.")]
 # The most stale things that a result names.
 _MOST_STALE = 50
 
-# What an agent is told of each tool.
-DESCRIPTIONS = {
-    "new": (
+
+class WriteTool(NamedTuple):
+    """What a client is told of a tool. It may ask its user before a destructive call."""
+
+    description: str
+    # It can replace or take out what is there, and does not only add.
+    is_destructive: bool
+    # The same call, sent again, changes nothing more.
+    is_idempotent: bool
+
+
+# By the name of its method.
+WRITE_TOOLS = {
+    "new": WriteTool(
         "Add a work, note or row, or a claim, bearing, part or erratum to one. "
-        "Each field is an argument."
+        "Each field is an argument.",
+        is_destructive=False,
+        is_idempotent=False,
     ),
-    "set": (
+    "set": WriteTool(
         "Set a field that has no past yet, such as NOTE-4.C1.quote; "
-        "or `add` to a list, or `remove` from one."
+        "or `add` to a list, or `remove` from one.",
+        is_destructive=True,
+        is_idempotent=True,
     ),
-    "correct": (
+    "correct": WriteTool(
         "Replace the passage `was` by `now`, or with `now` alone the whole value, "
-        "and record what it said before."
+        "and record what it said before.",
+        is_destructive=True,
+        is_idempotent=False,
     ),
-    "review": (
+    "review": WriteTool(
         "Propose that something stale still holds despite the challenge `of`. "
-        "A person must accept it."
+        "A person must accept it.",
+        is_destructive=False,
+        is_idempotent=True,
     ),
 }
 
 
-class Written(BaseModel):
+class WriteOutput(BaseModel):
     id: str
     marks: list[str]
     quotation: dict[str, Any] | None = Field(
@@ -74,7 +92,7 @@ class WriteTools:
         ] = False,
         date: Day = "",
         fields: dict[str, Any] | None = None,
-    ) -> Written:
+    ) -> WriteOutput:
         request = editing.New(kind, str(target), fields or {}, id=str(id), ready=ready, cite=cite)
         return self._write(request, date)
 
@@ -85,7 +103,7 @@ class WriteTools:
         add: Value = None,
         remove: Value = None,
         date: Day = "",
-    ) -> Written:
+    ) -> WriteOutput:
         return self._write(editing.set_request(target, value, add=add, remove=remove), date)
 
     def correct(
@@ -99,59 +117,24 @@ class WriteTools:
         remove: Value = None,
         source: str = "",
         date: Day = "",
-    ) -> Written:
+    ) -> WriteOutput:
         request = editing.correct_request(
             target, kind=kind, why=why, was=was, now=now, add=add, remove=remove, source=source
         )
         return self._write(request, date)
 
-    def review(self, target: str, of: str, why: str, date: Day = "") -> Written:
+    def review(self, target: str, of: str, why: str, date: Day = "") -> WriteOutput:
         return self._write(editing.AddReview(target, of, why), date)
 
-    def _write(self, request: agents.AgentRequest, date: str) -> Written:
+    def _write(self, request: agents.AgentRequest, date: str) -> WriteOutput:
         day = read_day(date, "date") if date else None
-        options = WriteOptions(date=day, by=self._agent)
-        wrote = agents.write_as_agent(self._service, request, options)
-        return Written(
+        options = WriteOptions(date=day, by=self._agent, before_writing=stop_if_cancelled)
+        wait_for_other_writers(self._service)
+        with self._service.lock:
+            wrote = agents.write_as_agent(self._service, request, options)
+        return WriteOutput(
             id=wrote.id,
             marks=wrote.marks,
             quotation=dict(wrote.quotation) if wrote.quotation else None,
             stale=wrote.stale[:_MOST_STALE],
         )
-
-
-def field_schemas(root: Path) -> dict[str, dict[str, Any]]:
-    """The JSON Schema of each field that an agent may give to `new`, in this record."""
-    specs: dict[str, dict[str, FieldSpec]] = {}
-    for kind in kinds_to_add(root):
-        for field, spec in kind.fields.items():
-            specs.setdefault(field, {})[kind.name] = spec
-    specs.pop(agents.FIELD_FOR_PEOPLE_ONLY, None)
-    return {field: _field_schema(by_kind) for field, by_kind in specs.items()}
-
-
-def _field_schema(spec_by_kind: dict[str, FieldSpec]) -> dict[str, Any]:
-    """Several kinds may have a field of one name. The first of them gives its type."""
-    description = _field_description(spec_by_kind)
-    spec = next(iter(spec_by_kind.values()))
-    if spec.is_list:
-        member_type = "object" if spec.element else "string"
-        return {"type": "array", "items": {"type": member_type}, "description": description}
-    if spec.is_flag:
-        return {"type": "boolean", "description": description}
-    if spec.is_mapping:
-        return {"type": "object", "description": description}
-    return {"type": "string", "description": description}
-
-
-def _field_description(spec_by_kind: dict[str, FieldSpec]) -> str:
-    """Each meaning of the field, after the kinds in which it has that meaning."""
-    kinds_by_meaning: dict[str, list[str]] = {}
-    for kind, spec in spec_by_kind.items():
-        meaning = spec.description
-        if spec.choices:
-            meaning += f" One of: {', '.join(spec.choices)}."
-        kinds_by_meaning.setdefault(meaning, []).append(kind)
-    return " ".join(
-        f"({', '.join(kinds)}) {meaning}" for meaning, kinds in kinds_by_meaning.items()
-    )
