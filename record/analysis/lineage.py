@@ -73,6 +73,19 @@ def works_beneath(record: Snapshot, refs: Until) -> Until:
     return latest_days(works)
 
 
+def works_credited(record: Snapshot, bearings: Until) -> Until:
+    """The works that these bearings credit, or once did. A row names them, but needs none."""
+    works = []
+    for note in dict.fromkeys(map(ids.entry_of, bearings)):
+        for item, references, until in record.outlines[note].ever_held():
+            bearing = ids.within(note, item)
+            if bearing not in bearings:
+                continue
+            for work in filter(WORK.names, record.resolve_all(references.get("credits", ()))):
+                works.append((work, min(until, bearings[bearing])))
+    return latest_days(works)
+
+
 def grounds_ever(record: Snapshot, starts: Until) -> Until:
     """These, and all that they rest on or once rested on, however indirectly."""
 

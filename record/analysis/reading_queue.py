@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from record.analysis.dependencies import gather_beneath
-from record.analysis.evidence import depth_read
+from record.analysis.evidence import depth_read, live_bearings
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import table
@@ -35,15 +35,16 @@ class Queued(NamedTuple):
 
 class _Ranked(NamedTuple):
     # The lowest comes first.
-    rank: tuple[int, bool, int, int]
+    rank: tuple[bool, int, bool, int, int]
     queued: Queued
 
 
 def reading_queue(record: Snapshot) -> list[Queued]:
     """The works to read, the most pressing first.
 
-    They are ranked by the rows that depend on each, then by whether it can be had, then by
-    citations from works on the map, and last by citations from any work.
+    Those that another work credits with an idea come first. Then they are ranked by the rows that
+    depend on each, by whether it can be had, by citations from works on the map, and last by
+    citations from any work.
     """
     candidates = sorted(to_read.at(record).values(), key=lambda candidate: candidate.rank)
     return [candidate.queued for candidate in candidates]
@@ -60,6 +61,21 @@ def works_beneath_rows(record: Snapshot, row: str) -> dict[str, bool]:
     if not is_evidence(record, row):
         return {}
     return dict.fromkeys(_works_beneath(record, [row]), True)
+
+
+@table(list[str], among=(prefix, ROW.prefix))
+def credited_parts(record: Snapshot, row: str) -> dict[str, list[str]]:
+    """Under each work, the row's live parts that some other work credits to it."""
+    if not is_evidence(record, row):
+        return {}
+    parts_by_work: dict[str, list[str]] = {}
+    for bearing in live_bearings(record, row):
+        live = [part for part in bearing.on if is_evidence(record, part)]
+        if not live:
+            continue
+        for work in bearing.credits:
+            parts_by_work[work] = list(dict.fromkeys(parts_by_work.get(work, []) + live))
+    return parts_by_work
 
 
 @gather_beneath
@@ -82,7 +98,7 @@ def citing_works(record: Snapshot, work: str) -> list[str]:
     return citing
 
 
-@table(_Ranked, among=(prefix, WORK.prefix), after=[works_beneath_rows])
+@table(_Ranked, among=(prefix, WORK.prefix), after=[works_beneath_rows, credited_parts])
 def to_read(record: Snapshot, work: str) -> dict[str, _Ranked]:
     """A work's place in the queue, unless it has been read or is not wanted."""
     status = record.work(work).status
@@ -95,7 +111,13 @@ def to_read(record: Snapshot, work: str) -> dict[str, _Ranked]:
     on_the_map = [other for other in citing if works_beneath_rows.at(record, other)]
     is_unreachable = status == "unreachable"
 
+    credited: list[str] = []
+    for parts in credited_parts.at(record, work).values():
+        credited += parts
+
     reasons = [_HOW_LITTLE_WAS_READ[depth]]
+    if credited:
+        reasons.append(f"another work credits it with {listing(credited)}")
     if rows:
         verb = "depends" if len(rows) == 1 else "depend"
         reasons.append(f"{listing(rows)} {verb} on it")
@@ -104,7 +126,7 @@ def to_read(record: Snapshot, work: str) -> dict[str, _Ranked]:
     if is_unreachable:
         reasons.append("marked unreachable")
 
-    rank = (-len(rows), is_unreachable, -len(on_the_map), -len(citing))
+    rank = (not credited, -len(rows), is_unreachable, -len(on_the_map), -len(citing))
     queued = Queued(work, depth, rows, cited_by=len(citing), reason="; ".join(reasons))
     return {"": _Ranked(rank, queued)}
 

@@ -18,6 +18,7 @@ from record.analysis.lineage import (
     lineage_beneath,
     lineage_of_row,
     works_beneath,
+    works_credited,
 )
 from record.engine.closure import Nearby
 from record.engine.snapshot import Snapshot, derived
@@ -65,8 +66,9 @@ def row_changes(record: Snapshot, row: str) -> list[str]:
     bearings = bearings_ever(record, row)
     changes.update(_corrections_of_the_evidence(record, bearings))
     own = dict.fromkeys(contents(record, row), FOR_GOOD)
-    for work, until in works_beneath(record, own | bearings).items():
-        changes.update(_made_by(record, changes_of_a_work(record, work), day=until))
+    for works in (works_beneath(record, own | bearings), works_credited(record, bearings)):
+        for work, until in works.items():
+            changes.update(_made_by(record, changes_of_a_work(record, work), day=until))
 
     # Further down, only challenges do.
     lineage = lineage_of_row(record, row)

@@ -1,6 +1,6 @@
 """The works that a bibliography holds."""
 
-from record.analysis.evidence import own_cites, works_of
+from record.analysis.evidence import own_cites, works_named_by
 from record.engine.snapshot import Snapshot
 from record.model.entries import Work
 from record.model.outline import PartOutline
@@ -14,14 +14,14 @@ def works_to_export(record: Snapshot, rows: list[str]) -> list[Work]:
     names: set[str] = set()
     if rows:
         for row in rows:
-            names.update(works_of(record, row))
+            names.update(works_named_by(record, row))
             # A withdrawn part is still shown, with what it cites.
             for part, _ in record.outlines[row].items_of_type(PartOutline):
                 names.update(own_cites(record, f"{row}.{part}"))
     else:
         names.update(work.id for work in record.works() if not work.draft)
         for outline in record.rows():
-            names.update(works_of(record, outline.id))
+            names.update(works_named_by(record, outline.id))
     works = [record.get(Work, name) for name in names]
     return sorted(works, key=lambda work: (work.key or work.id).lower())
 
