@@ -81,10 +81,6 @@ def _advice_on(fix: Fix) -> str:
     return advice
 
 
-def as_json(findings: list[Finding]) -> str:
-    return json.dumps({"findings": [finding.as_json() for finding in findings]}, indent=2) + "\n"
-
-
 def as_github(findings: list[Finding], prefix: str) -> str:
     """`prefix` leads from the top of the repository to where the findings' paths start."""
     lines = []

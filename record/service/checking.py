@@ -7,7 +7,7 @@ need is imported where it is used.
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -20,6 +20,7 @@ from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.rules.run import commit_findings, findings
 from record.rules.soundness import save_with_common_tables
+from record.service.arguments import NOT_ON_TOOL, Argument
 from record.service.core import Service, unsound_because
 from record.service.paths import chosen_paths, is_under
 from record.store.git import Git
@@ -27,14 +28,19 @@ from record.text.plain import did_you_mean
 
 
 class Validate(msgspec.Struct, frozen=True, kw_only=True):
-    # Report only on these files and folders. The whole record is checked all the same.
-    paths: Sequence[Path] = ()
-    # Fail on warnings too.
-    strict: bool = False
-    # Judge git's index in place of the files on disk, and look for silent edits.
-    staged: bool = False
-    # Look for silent edits since this commit.
-    since: str | None = None
+    # The whole record is checked all the same.
+    paths: Annotated[
+        Sequence[Path],
+        Argument("Report only on these files or folders.", is_positional=True),
+        NOT_ON_TOOL,
+    ] = ()
+    strict: Annotated[bool, Argument("Fail on warnings too."), NOT_ON_TOOL] = False
+    staged: Annotated[
+        bool, Argument("Judge git's index, and look for silent edits."), NOT_ON_TOOL
+    ] = False
+    since: Annotated[
+        str | None, Argument("Look for silent edits since this commit.", metavar="REV"), NOT_ON_TOOL
+    ] = None
 
     @property
     def judges_a_commit(self) -> bool:
@@ -69,6 +75,9 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     # Errors stop a commit. The user then needs to see those alone, and how to mend them.
     refuses_commit: bool = False
     record: Snapshot
+
+    def json(self) -> dict[str, Any]:
+        return {"findings": [finding.as_json() for finding in self.findings]}
 
     def source_lines(self) -> Callable[[Finding], str]:
         """Gives the line of text at which each finding stands."""

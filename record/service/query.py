@@ -27,10 +27,6 @@ def _no_remarks(result: object) -> Sequence[str]:
     return ()
 
 
-def _as_it_stands(service: Service, request: object) -> Snapshot:
-    return service.current()
-
-
 def _never(result: object) -> bool:
     return False
 
@@ -49,6 +45,14 @@ class Tool(Generic[ResultT]):
     remarks: Callable[[ResultT], Sequence[str]] = _no_remarks
 
 
+@dataclass(frozen=True)
+class LoadsItsRecord(Generic[RequestT, ResultT]):
+    """Runs a query that may be about other files than those on disk, such as git's index."""
+
+    serve: Callable[[Service, RequestT], ResultT]
+    record_of: Callable[[ResultT], Snapshot]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Query(Generic[RequestT, ResultT]):
     """A question about the record, declared once for every front end."""
@@ -58,9 +62,7 @@ class Query(Generic[RequestT, ResultT]):
     # Its fields are annotated as `record.service.arguments` describes. One that is called `as_of`
     # chooses the day of the snapshot that `run` gets.
     request: type[RequestT]
-    run: Callable[[Service, Snapshot, RequestT], ResultT]
-    # Chooses the snapshot that `run` gets, where that is not simply the record as it stands.
-    snapshot: Callable[[Service, RequestT], Snapshot] = _as_it_stands
+    run: Callable[[Service, Snapshot, RequestT], ResultT] | LoadsItsRecord[RequestT, ResultT]
     # The result for a person to read.
     text: Callable[[Snapshot, ResultT], str]
     # The result for a program. By default, the fields of a `msgspec.Struct`.
@@ -82,7 +84,11 @@ class Query(Generic[RequestT, ResultT]):
 
     def ask(self, service: Service, request: RequestT) -> "Answer[ResultT]":
         with service.lock:
-            present = self.snapshot(service, request)
+            if isinstance(self.run, LoadsItsRecord):
+                result = self.run.serve(service, request)
+                record = self.run.record_of(result)
+                return Answer(self, result, record, record)
+            present = service.current()
             record = on_day(present, getattr(request, "as_of", None))
             return Answer(self, self.run(service, record, request), record, present)
 

@@ -73,7 +73,7 @@ def test_the_hook_loads_nothing_that_only_other_commands_need(moss):
 
     assert "record.service.checking" in loaded
     packages = ["importing", "lookup", "manuscript", "operations", "search", "site", "views"]
-    unwanted = {"jinja2", "networkx", "numpy", "record.service.query"}
+    unwanted = {"jinja2", "networkx", "numpy", "record.service.queries.show"}
     unwanted |= {f"record.{package}" for package in packages}
     assert loaded & unwanted == set()
 

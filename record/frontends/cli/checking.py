@@ -15,9 +15,17 @@ from record.frontends.cli.app import (
     program_as_called,
     word_option,
 )
-from record.frontends.cli.output import fail_if_unsound, print_result, remark, use_colour
+from record.frontends.cli.output import (
+    fail_if_unsound,
+    print_json,
+    print_result,
+    remark,
+    use_colour,
+)
+from record.frontends.cli.queries import add_command
 from record.render import findings as reports
 from record.service import checking
+from record.service.queries.validate import QUERY as VALIDATE
 from record.text.plain import count
 
 FindingsFormat = Annotated[
@@ -26,24 +34,8 @@ FindingsFormat = Annotated[
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 
 
-@app.command("validate")
-def validate(
-    context: typer.Context,
-    paths: Annotated[
-        list[Path] | None, typer.Argument(help="Report only on these files or folders.")
-    ] = None,
-    strict: Strict = False,
-    staged: Annotated[
-        bool, typer.Option("--staged", help="Judge git's index, and look for silent edits.")
-    ] = False,
-    since: Annotated[
-        str | None, typer.Option(metavar="REV", help="Look for silent edits since this commit.")
-    ] = None,
-    form: FindingsFormat = "text",
-) -> None:
-    """Check the whole record."""
-    request = checking.Validate(paths=paths or (), strict=strict, staged=staged, since=since)
-    report = checking.validate(open_service(request.folder), request)
+def _validate(context: typer.Context, request: checking.Validate, form: str) -> None:
+    report = VALIDATE.ask(open_service(request.folder), request).result
     checked = count(report.checked, "entry")
     if report.refuses_commit and form == "text":
         program = program_as_called(context)
@@ -53,6 +45,9 @@ def validate(
         _print_report(report, form, checked)
     if report.failed:
         raise typer.Exit(FAILED)
+
+
+add_command(VALIDATE, _validate, FindingsFormat)
 
 
 @app.command("manuscript")
@@ -83,7 +78,7 @@ def _print_report(report: checking.Report, form: str, checked: str) -> None:
         text = reports.as_text(findings, report.source_lines(), report.causes(), use_colour())
         sys.stdout.write(f"{text}{summary}\n")
     elif form == "json":
-        sys.stdout.write(reports.as_json(findings))
+        print_json(report.json())
     elif form == "github":
         sys.stdout.write(reports.as_github(findings, report.repository_prefix()))
         remark(summary)

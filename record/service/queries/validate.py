@@ -1,24 +1,9 @@
-"""The record's findings, for an agent.
-
-The command has more formats and flags than a query can declare, so it calls `checking.validate`
-itself.
-"""
-
-import msgspec
+"""The record's findings. The command has more formats than text and JSON, and adds those itself."""
 
 from record.engine.snapshot import Snapshot
 from record.render.findings import summary
 from record.service.checking import Report, Validate, validate
-from record.service.core import Service
-from record.service.query import Listed, Query, Tool
-
-
-class ValidateAll(msgspec.Struct, frozen=True):
-    pass
-
-
-def _validate(service: Service, record: Snapshot, request: ValidateAll) -> Report:
-    return validate(service, Validate())
+from record.service.query import Listed, LoadsItsRecord, Query, Tool
 
 
 def _errors_first(record: Snapshot, report: Report) -> list[Listed]:
@@ -28,11 +13,12 @@ def _errors_first(record: Snapshot, report: Report) -> list[Listed]:
 
 QUERY = Query(
     name="validate",
-    help="The record's faults, errors first.",
-    request=ValidateAll,
-    run=_validate,
+    help="Check the whole record.",
+    request=Validate,
+    run=LoadsItsRecord(validate, record_of=lambda report: report.record),
     text=lambda record, report: summary(report.findings),
-    json=lambda report: {"findings": [finding.as_json() for finding in report.findings]},
-    has_command=False,
-    tool=Tool(listing=_errors_first, page_size=20),
+    json=Report.json,
+    tool=Tool(
+        description="The record's faults, errors first.", listing=_errors_first, page_size=20
+    ),
 )
