@@ -23,6 +23,7 @@ from record.text.plain import as_text, count, did_you_mean, listing, printable, 
 from record.views.credit import with_shared_credit
 from record.views.links import other_link_labels, other_links
 from record.views.row import evidence_by_part
+from record.views.verdicts import meaning_of_verdict
 
 
 def _built_in_folder() -> Path:
@@ -209,6 +210,7 @@ def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
         "shorten": shorten,
         "said_once": with_shared_credit,
         "by_part": evidence_by_part,
+        "meaning": meaning_of_verdict,
         "other_links": partial(other_links, registry),
         "other_link_labels": partial(other_link_labels, registry),
     }

@@ -23,8 +23,14 @@ from record.views.sentences import (
     verb_for,
 )
 
-# What a conclusion says of the parts in each state that leaves the question open: of one part, and
-# of several.
+# What a conclusion says of the parts in a state: of one part, and of several.
+_POSSIBLY_NEW = {
+    State.NOT_FOUND: (
+        "is possibly new, since it is not in the works compared",
+        "are possibly new, since they are not in the works compared",
+    ),
+}
+# The same for the states that leave the question open.
 _UNSETTLED = {
     State.IN_DOUBT: ("is in doubt", "are in doubt"),
     State.CREDITED: (
@@ -74,8 +80,7 @@ def _conclusion(record: Snapshot, row: str, novelties: dict[str, Novelty]) -> Se
     elif row in novelties:
         headline = ["it is not in the works compared, so the idea may be new"]
     else:
-        names = [id_phrase(part, ids.name_of(part)) for part in parts_by_state[State.NOT_FOUND]]
-        headline = ["not in the works compared, and so possibly new: ", listed(names)]
+        (headline,) = _clauses(parts_by_state, _POSSIBLY_NEW)
     clauses = unsettled + settled
     if any(rests_on_unchecked(record, novelty) for novelty in novelties.values()):
         clauses.append(["an AI agent wrote some of the evidence, and it is still unchecked"])
