@@ -72,6 +72,12 @@ def is_as_written(text: str) -> bool:
     return page["checksum"] == _checksum(content)
 
 
+def began_as(text: str, written: str) -> bool:
+    """Whether a page, however it has been edited since, was exported as `written`."""
+    page = _PAGE.match(with_unix_line_ends(text))
+    return bool(page and written.endswith(f"%% written {page['checksum']} %%\n"))
+
+
 def as_yaml(name: str, text: str, model_of: Callable[[str], type[Entry] | None]) -> bytes:
     """The entry's file for a page. `model_of` gives the model for an id.
 

@@ -22,6 +22,7 @@ from record.operations.new import New
 from record.operations.transaction import Transaction
 from record.papers.highlights import Highlight, MarkedPaper, read_highlights
 from record.papers.paths import path_of_paper
+from record.store.portable import posix_path_from
 from record.syntax.decoding import UnreadableError, read_bytes
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced
@@ -142,8 +143,7 @@ def _link_paper(transaction: Transaction, work_id: str, path: Path, report: Repo
     record = transaction.record
     linked = record.work(work_id).file
     if not linked:
-        from_root = os.path.relpath(os.path.abspath(path), record.root)
-        transaction.edit(work_id).set(["file"], Path(from_root).as_posix())
+        transaction.edit(work_id).set(["file"], posix_path_from(record.root, path))
     elif not _is_same_file(record, linked, path):
         problem = f"{work_id} keeps its file {linked}, and the quotations are checked against that"
         report.add_problem(Location(str(path)), problem)

@@ -1,21 +1,30 @@
-"""Exporting the whole record as an Obsidian vault, and importing such a vault again."""
+"""Importing an Obsidian vault that a record was exported as."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from record.engine.entryfile import read_entry
 from record.engine.snapshot import Snapshot
-from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, is_as_written
+from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, began_as
 from record.history.merge.files import merge_settings
+from record.history.revision import Committed, Pair, compared
+from record.history.sameness import Sameness
 from record.importing.report import Location, Progress, Report
 from record.model import ids
 from record.model.entries import Entry
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
+from record.operations.correct import Corrected
+from record.operations.guarding import CorrectionRule
+from record.operations.mending import mend
+from record.operations.recording import Reason
 from record.operations.transaction import Transaction
-from record.store.atomic import write_all
 from record.store.files import SETTINGS, is_entry_path
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
-from record.text.plain import listing
+from record.syntax.editor import Editor
+from record.syntax.offsets import comments_in
+
+_WHY = "Edited in the vault."
+_HISTORY = ("corrections", "reviews", "signoffs")
 
 
 def is_vault(path: Path) -> bool:
@@ -23,32 +32,10 @@ def is_vault(path: Path) -> bool:
     return (path / SETTINGS_FILE).is_file()
 
 
-def export_vault(record: Snapshot, folder: Path, progress: Progress) -> int:
-    """Returns the number of entries. A page that was edited in the vault is never replaced."""
-    _refuse_if_damaged(record)
-    if folder.resolve().is_relative_to(record.root / "notes"):
-        raise RecordError("notes/ holds the record itself; write the vault to another folder")
-
-    pages = _render_pages(record, folder, progress)
-    unedited = {path for path in _pages_in(folder) if _is_unedited(path)}
-    edited = [str(path) for path in pages if path.exists() and path not in unedited]
-    if edited:
-        raise RecordError(
-            f"nothing was written, since that would replace edits in {listing(edited)}; "
-            "choose another folder"
-        )
-
-    settings = record.settings_text or b"format: 1\n"
-    write_all({folder / SETTINGS_FILE: settings, **pages})
-    for outdated in unedited - pages.keys():
-        outdated.unlink()
-    return len(record.by_id)
-
-
 def import_vault(
     transaction: Transaction, folder: Path, report: Report, progress: Progress
 ) -> None:
-    """Adds the entries that the record lacks. One that it holds is never changed."""
+    """Adds the entries that the record lacks, and takes the edits to the pages of its own."""
     _import_settings(transaction, folder)
     record = transaction.settle()
     pages = _pages_in(folder)
@@ -56,56 +43,85 @@ def import_vault(
         progress(done, len(pages))
         location = Location(str(page))
         try:
-            data = _page_as_yaml(record, page)
+            data = page_as_yaml(record, page)
         except (UnreadableError, RecordError) as error:
             report.skip(location, str(error))
             continue
 
         entry = read_entry(data, record.registry).entry
         held_id = record.resolve(entry.id) if entry else None
-        if held_id and record.entry(held_id) != entry:
-            cause = f"{held_id} is already in this record, and differs; make the change there"
-            report.skip(location, cause)
-            continue
+        if entry and held_id and not has_all_of(record.entry(held_id), entry):
+            if obstacle := _obstacle_to_edits(transaction, record, page, held_id, data):
+                report.skip(location, f"{held_id} is already in this record, and {obstacle}")
+                continue
+            _take_edits(transaction, held_id, data)
+            report.updated.append(held_id)
         report.count(is_new=not held_id)
         if entry and not held_id:
             transaction.create(entry.id, data, _path_in_record(page.relative_to(folder)))
 
 
-def _refuse_if_damaged(record: Snapshot) -> None:
-    """The vault would lack part of a damaged file, and all of a file whose id another has."""
-    damaged = []
-    for path, source in record.files.items():
-        is_shadowed = record.by_id.get(source.id) is not source
-        if source.outline.damaged or is_shadowed:
-            damaged.append(path)
-    if damaged:
-        raise RecordError(
-            f"nothing was written, since there are errors in {listing(damaged)}; "
-            "run `record validate`"
-        )
-
-
-def _render_pages(record: Snapshot, folder: Path, progress: Progress) -> dict[Path, bytes]:
-    """A page for each entry. It is named by the id, so that wikilinks find it."""
-
+def page_of(record: Snapshot, entry_id: str) -> str:
     def resolve_locally(mention: str) -> tuple[str, int] | None:
         resolved = record.resolve_mention(mention)
         if not resolved or ids.is_remote(resolved[0]):
             return None
         return resolved
 
-    pages = {}
-    for done, (entry_id, source) in enumerate(record.by_id.items()):
-        progress(done, len(record.by_id))
-        subfolder = PurePosixPath(source.path).relative_to("notes").parent
-        text = as_markdown(record.entry(entry_id), record.read(source), resolve_locally)
-        pages[folder / subfolder / f"{entry_id}.md"] = text.encode(errors="replace")
-    return pages
+    data = record.read(record.by_id[entry_id])
+    return as_markdown(record.entry(entry_id), data, resolve_locally)
 
 
-def _is_unedited(page: Path) -> bool:
-    return is_as_written(page.read_text("utf-8", errors="replace"))
+def has_all_of(held: Entry, shown: Entry) -> bool:
+    """Whether the record holds all that a page shows. Importing it may have added corrections."""
+    for key in _HISTORY:
+        if any(event not in held.value(key) for event in shown.value(key)):
+            return False
+    no_history = dict.fromkeys(_HISTORY, ())
+    return held.replacing(no_history) == shown.replacing(no_history)
+
+
+def _obstacle_to_edits(
+    transaction: Transaction, record: Snapshot, page: Path, entry_id: str, data: bytes
+) -> str:
+    """Why a page cannot take the place of its entry in `record`. It is empty if it can."""
+    source = record.by_id[entry_id]
+    is_unchanged = transaction.record.by_id[entry_id].digest == source.digest
+    if page.stem != entry_id or not is_unchanged:
+        return "differs from this copy of its page; make the change there"
+    exported = page_of(record, entry_id)
+    if source.outline.damaged or not began_as(read_text(page, ENTRY_BYTES), exported):
+        return "differs from what this page was exported from; make the change there"
+    if read_entry(data, record.registry).is_damaged:
+        return "the edits to its page have errors; make the change there"
+    unedited = as_yaml(entry_id, exported, lambda _: record.registry.model_of(entry_id))
+    if _comments(record.read(source)) - _comments(unedited):
+        return "has comments that its page lacks; make the change there"
+    return ""
+
+
+def _comments(data: bytes) -> set[str]:
+    editor = Editor("", data)
+    return {comment[0].strip() for comment in comments_in(editor.text, editor.root)}
+
+
+def _take_edits(transaction: Transaction, entry_id: str, data: bytes) -> None:
+    """Replaces the entry. What had a past is changed by corrections, as in any other import."""
+    record = transaction.record
+    source = record.by_id[entry_id]
+    before = Committed(
+        source.path, record.read(source), record.file(source), record.entry(entry_id)
+    )
+    needs_corrections = CorrectionRule(transaction).applies_to(entry_id)
+    transaction.replace(source, data)
+    edited = transaction.settle()
+    if not needs_corrections:
+        return
+    pair = Pair(before, edited.by_id[entry_id])
+    revision = compared(pair, before.entry, Sameness(edited), transaction.date)
+    reason = Reason(transaction.date, "update", _WHY, by=transaction.by)
+    mend(transaction, revision, reason, Corrected(corrections=[], mended=[]))
+    transaction.settle()
 
 
 def _import_settings(transaction: Transaction, folder: Path) -> None:
@@ -121,7 +137,7 @@ def _import_settings(transaction: Transaction, folder: Path) -> None:
         transaction.declare(theirs)
 
 
-def _page_as_yaml(record: Snapshot, page: Path) -> bytes:
+def page_as_yaml(record: Snapshot, page: Path) -> bytes:
     def model_of(typed_id: str) -> type[Entry] | None:
         entry_id = ids.entry_id(typed_id, record.registry.prefixes)
         if not entry_id:

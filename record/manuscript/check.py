@@ -1,7 +1,6 @@
 """Reads a manuscript, and hands what it cites to the rules in `rules.citing`."""
 
 import functools
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from record.model.findings import Finding, Span
 from record.model.kinds import WORK
 from record.rules.citing import Citation, Gap, Manuscript, Passage, works_by_key
 from record.rules.run import manuscript_findings
+from record.store.portable import posix_path_from
 from record.views.work import citation_key
 
 
@@ -73,4 +73,4 @@ def _as_passage(record: Snapshot, occurrence: Occurrence) -> Passage:
 
 
 def _path_from_root(record: Snapshot, file: Path) -> str:
-    return Path(os.path.relpath(file.resolve(), record.root)).as_posix()
+    return posix_path_from(record.root, file.resolve())

@@ -101,6 +101,7 @@ def merge_branch(root: Path, branch: str | None, *, dry_run: bool, today: str) -
             edited = git.edited_since_the_merge_began()
             by_hand = _HandWork(edited, _settled_by_hand(git.root, merge, today))
         else:
+            _refuse_to_replace_untracked_files(git, theirs, merge)
             git.start(branch)
             by_hand = _HandWork(edited=[], settled=set())
         _put_in_place(git, merge, report, by_hand, parents=(head, theirs))
@@ -133,6 +134,15 @@ def _refuse_uncommitted_changes(git: MergingGit) -> None:
         raise RecordError(
             f"there are uncommitted changes in {listing(uncommitted)}; "
             "commit or stash them, and merge again"
+        )
+
+
+def _refuse_to_replace_untracked_files(git: MergingGit, theirs: str, merge: Merge) -> None:
+    in_the_way = git.in_the_way(theirs, merge.record.files)
+    if in_the_way:
+        raise RecordError(
+            f"the merge would replace {listing(in_the_way)}, which git does not hold; "
+            "move that away, and merge again"
         )
 
 
@@ -255,7 +265,8 @@ def _put_in_place(
 ) -> None:
     """Replace git's merge in the index and the working tree, and bring the report up to date."""
     replacements = _replacements(git, merge, by_hand, report.branch)
-    for path in by_hand.edited:
+    untracked = replacements.keys() - git.staged().keys()
+    for path in sorted({*by_hand.edited, *untracked}):
         if path in replacements and _would_be_lost(git.root / path, replacements[path]):
             report.saved.append(git.save_aside(path))
     unresolved = [path for path in merge.conflicts if path in replacements]

@@ -24,6 +24,7 @@ from record.rules.soundness import errors_and_save
 from record.store.atomic import write_all
 from record.store.files import SETTINGS
 from record.store.lock import lock_on
+from record.store.portable import move_over
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
 
@@ -216,7 +217,7 @@ class Transaction:
         return path
 
     def replace(self, source: Source, data: bytes) -> str:
-        """Overwrite a placeholder, which holds nothing to keep. Return its path."""
+        """Overwrite a whole file, such as a placeholder. Return its path."""
         self._pending.originals[source.path] = self.record.read(source)
         self._pending.created[source.path] = data
         return source.path
@@ -265,7 +266,9 @@ class Transaction:
             lambda path: self._refuse_if_changed_on_disk(names[path]),
         )
         for old_path, new_path in self.moves.items():
-            os.rename(root / old_path, root / new_path)
+            # A file's name is only a convenience, so it stays if the new one has been taken.
+            if not os.path.lexists(root / new_path):
+                move_over(root / old_path, root / new_path)
         # Delete last, so that an interruption cannot lose words that were moving to another file.
         for name in self._deleted_from_disk():
             self._refuse_if_changed_on_disk(name)

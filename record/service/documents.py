@@ -17,8 +17,8 @@ from record.model.kinds import NOTE, ROW, WORK
 from record.render.formats import FORMATS, format_for_ending
 from record.service.core import Service, on_day, unsound_because
 from record.service.formats import BIBLIOGRAPHY_SUFFIXES, GRAPH_SUFFIXES, format_for
-from record.store.atomic import write_all
-from record.store.files import SETTINGS
+from record.store.outputs import Copy as Copy
+from record.store.outputs import Destination
 
 if TYPE_CHECKING:
     from record.site.build import Built
@@ -35,25 +35,19 @@ class Document(msgspec.Struct, frozen=True, kw_only=True):
     # How many entries a picture leaves out, to stay readable.
     left_out: int = 0
 
-    def save(self, path: Path) -> None:
-        """Writes the document, but never over a file of the record."""
-        if _is_part_of(self.record, path):
-            raise UsageError(f"{path} is part of the record; write to another file", field="output")
+    def save(self, path: Path) -> list[Copy]:
+        """Writes the document. If that replaces a file of the user's, a copy of it is kept."""
+        from record.operations.protected import refuse_protected
+
+        refuse_protected(self.record, [path])
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
             path.write_bytes(self.text.encode())
-        else:
-            write_all({path: self.text.encode()})
+            return []
+        return Destination(self.record.root, path).write({path: self.text.encode()})
 
     def unsound_because(self) -> list[Finding]:
         return unsound_because(self.record)
-
-
-def _is_part_of(record: Snapshot, path: Path) -> bool:
-    target = path.resolve()
-    # Resolving every entry's path would be slow in a large record.
-    namesakes = [file for file in record.files if file.endswith(target.name)]
-    return any((record.root / file).resolve() == target for file in (SETTINGS, *namesakes))
 
 
 class Render(msgspec.Struct, frozen=True, kw_only=True):
@@ -222,6 +216,9 @@ class Vault(msgspec.Struct, frozen=True, kw_only=True):
 
     folder: Path
     entries: int
+    copies: list[Copy]
+    # Pages that were left alone, though the record has no such entries.
+    strays: list[Path]
     record: Snapshot
 
     def unsound_because(self) -> list[Finding]:
@@ -245,15 +242,21 @@ def export(service: Service, request: Export) -> Document | Vault:
 
 
 def _export_vault(service: Service, record: Snapshot, request: Export) -> Vault:
-    from record.importing.vault import export_vault
+    from record.importing.vaultexport import export_vault
 
     if request.rows or not request.output:
         raise UsageError(
             "a vault holds the whole record; write `record export --format markdown -o FOLDER`",
             field="rows" if request.rows else "output",
         )
-    entries = export_vault(record, request.output, service.listener.progress("export"))
-    return Vault(folder=request.output, entries=entries, record=record)
+    exported = export_vault(record, request.output, service.listener.progress("export"))
+    return Vault(
+        folder=request.output,
+        entries=len(record.by_id),
+        copies=exported.copies,
+        strays=exported.strays,
+        record=record,
+    )
 
 
 class BuildSite(msgspec.Struct, frozen=True, kw_only=True):

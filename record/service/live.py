@@ -12,6 +12,7 @@ from record.model import dates
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.store.files import SETTINGS, find_root, is_entry_path, scan
+from record.store.portable import posix_path_from
 from record.syntax.decoding import decode, read_bytes
 
 # Gives today's date, as YYYY-MM-DD. It is called for each request, so a server sees the day change.
@@ -127,12 +128,12 @@ class LiveRecord:
         Links among its folders are resolved, but not the file itself: an entry may be a link to
         somewhere else, and is known by the link's name.
         """
-        as_given = Path(os.path.relpath(file, self.root)).as_posix()
+        as_given = posix_path_from(self.root, file)
         if is_entry_path(as_given):
             return as_given
         folder, name = os.path.split(file)
         resolved = os.path.join(os.path.realpath(folder), name)
-        return Path(os.path.relpath(resolved, self.root)).as_posix()
+        return posix_path_from(self.root, resolved)
 
     def _load(self, *, for_a_check: bool = False) -> Snapshot:
         record = loader.load(self.root, saving="for a check" if for_a_check else "now")

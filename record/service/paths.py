@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from record.model.errors import UsageError
+from record.store.portable import posix_path_from, relative_path
 
 
 def path_in_record(path: Path, root: Path) -> str:
@@ -15,7 +16,12 @@ def path_in_record(path: Path, root: Path) -> str:
     absolute = Path(os.path.abspath(path))
     if not absolute.is_relative_to(root):
         absolute = absolute.resolve()
-    return Path(os.path.relpath(absolute, root)).as_posix()
+    return posix_path_from(root, absolute)
+
+
+def shown_path(path: Path) -> str:
+    """The path from the current folder, as the user would type it."""
+    return relative_path(path)
 
 
 def chosen_paths(paths: Iterable[Path], root: Path, is_known: Callable[[str], bool]) -> list[str]:
@@ -25,7 +31,7 @@ def chosen_paths(paths: Iterable[Path], root: Path, is_known: Callable[[str], bo
         from_root = path_in_record(path, root)
         if not os.path.lexists(path) and not is_known(from_root):
             raise UsageError(f"there is no file or folder {path}", field="paths")
-        if from_root.startswith("../"):
+        if from_root.startswith("../") or os.path.isabs(from_root):
             raise UsageError(f"{path} is outside the record in {root}", field="paths")
         chosen.append(from_root)
     return chosen

@@ -4,16 +4,19 @@ from pathlib import Path
 
 import msgspec
 
+from record.engine.loader import load
 from record.engine.settingsfile import read_settings, settings_bytes
+from record.engine.snapshot import Snapshot
 from record.model.base import FieldSpec
 from record.model.errors import RecordError
 from record.model.registry import BUILT_IN, Registry
 from record.model.schemas import schema_files
 from record.operations.init import start_record
 from record.operations.new import models_to_add, plain_fields
+from record.operations.protected import refuse_protected
 from record.service.paths import path_in_record
-from record.store.atomic import write_all
 from record.store.files import find_root
+from record.store.outputs import Copy, Destination
 
 
 class Init(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,13 +51,29 @@ def init(request: Init) -> Started:
     return Started(created, kept)
 
 
-def write_schemas(inside: Path, output: Path | None) -> list[Path]:
+class Schemas(msgspec.Struct, frozen=True):
+    files: list[Path]
+    copies: list[Copy]
+
+
+def write_schemas(inside: Path, output: Path | None) -> Schemas:
     """Writes the JSON Schemas of the record around `inside`, by default to its schemas folder."""
     folder = output or find_root(inside) / "schemas"
     schemas = schema_files(_registry_around(inside))
     files = {folder / name: text.encode() for name, text in schemas.items()}
-    write_all(files)
-    return list(files)
+    record = _record_around(inside)
+    if record:
+        refuse_protected(record, files)
+    from_init = [text.encode() for text in schema_files(BUILT_IN).values()]
+    destination = Destination(record.root if record else None, folder)
+    return Schemas(list(files), destination.write(files, known=from_init))
+
+
+def _record_around(folder: Path) -> Snapshot | None:
+    try:
+        return load(find_root(folder))
+    except RecordError:
+        return None
 
 
 class KindToAdd(msgspec.Struct, frozen=True):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from record.model.errors import RecordError
+from record.store.portable import changed_at, move_over
 from record.text.plain import listing
 
 # What `stage` found: the file is there already, or is ready, or someone else's is in the way.
@@ -72,7 +73,7 @@ class Folder:
         staged = [name for name, outcome in outcomes.items() if outcome == "staged"]
         for name in staged:
             target = f"{self.path}/{name}"
-            os.replace(self._staged_path(name), target)
+            move_over(self._staged_path(name), target)
             self.signatures[name] = _signature(os.lstat(target))
         return len(staged)
 
@@ -111,7 +112,7 @@ class Folder:
 
 
 def _signature(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_ctime_ns}"
+    return f"{status.st_size} {changed_at(status) or status.st_mtime_ns}"
 
 
 def _with_checksum(name: str, data: bytes) -> bytes:

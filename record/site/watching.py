@@ -7,6 +7,8 @@ from pathlib import Path
 
 import watchfiles
 
+from record.store.portable import posix_path_from
+
 _WATCHED = ("notes", "templates", "record.yaml")
 # Swap files, backups, and the file with which Vim tests whether it can write to a folder.
 _EDITORS_FILE = re.compile(r"^[.#]|~$|^4913$")
@@ -34,7 +36,7 @@ def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str]]:
             rust_timeout=200,
             yield_on_timeout=True,
         ):
-            yield [Path(os.path.relpath(path, root)).as_posix() for _, path in changes]
+            yield [posix_path_from(root, path) for _, path in changes]
             if also_read() == other_files:
                 continue
             other_files = also_read()

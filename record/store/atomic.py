@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from record.model.errors import RecordError
+from record.store.portable import move_over
 
 # Of more files than this, the new ones are not forced to disk, since that would slow an import.
 _MOST_NEW_FILES_SYNCED = 50
@@ -37,7 +38,7 @@ def write_all(
                 still_wanted(path)
         for path in files:
             still_wanted(path)
-            os.replace(staged[path].temporary, staged[path].target)
+            move_over(staged[path].temporary, staged[path].target)
             del staged[path]
     except OSError as error:
         raise RecordError(

@@ -21,6 +21,8 @@ from record.store.stamps import code_stamp
 T = TypeVar("T")
 
 FOLDER = ".record-cache"
+# How the name starts of each file that notes what output was written to one place.
+OUTPUT_NOTE_PREFIX = "written-"
 # How long to wait for another process's write to end.
 _BUSY_SECONDS = 5
 # Large pages make large values quicker to read. With a write-ahead log, readers never wait.
@@ -30,7 +32,7 @@ pragma journal_mode = wal;
 create table if not exists cached (name text primary key, checksum integer, value blob);
 """
 # Embeddings take hours to make and do not depend on the code, so they outlive an upgrade.
-_OUTLIVE_AN_UPGRADE = (".gitignore", "vectors-")
+_OUTLIVE_AN_UPGRADE = (".gitignore", "vectors-", OUTPUT_NOTE_PREFIX)
 # Another version's files are removed once nothing has written to them for a week.
 _SECONDS_UNTIL_ABANDONED = 7 * 24 * 60 * 60
 # The files that SQLite makes for one database.

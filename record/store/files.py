@@ -9,6 +9,7 @@ from pathlib import Path
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
 from record.store.cache import Cache
+from record.store.portable import changed_at
 from record.syntax.decoding import UnreadableError, read_bytes
 
 SETTINGS = "record.yaml"
@@ -55,12 +56,12 @@ def digest_of(data: bytes) -> str:
 def signature(status: os.stat_result, now: int) -> int:
     """A number that changes whenever the file does, or zero if no such number can be trusted.
 
-    The change time catches an edit that keeps the size and the modification time. Windows gives
-    the time of creation in its place.
+    The change time catches an edit that keeps the size and the modification time.
     """
-    if now - status.st_ctime_ns < _SETTLED_NS or os.name == "nt":
+    changed = changed_at(status)
+    if changed is None or now - changed < _SETTLED_NS:
         return 0
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+    return hash((status.st_size, status.st_mtime_ns, changed, status.st_ino))
 
 
 def scan(root: Path, cache: Cache) -> tuple[dict[str, str], dict[str, str]]:
@@ -113,7 +114,7 @@ class _Listing:
 
     def _visit(self, folder: str) -> None:
         real = os.path.realpath(f"{self._root}/{folder}")
-        leads_above_the_record = os.path.commonpath([real, self._root]) == real
+        leads_above_the_record = Path(self._root).is_relative_to(real)
         if real in self._visited or (folder != "notes" and leads_above_the_record):
             return
         self._visited.add(real)

@@ -3,12 +3,14 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from record.model.errors import RecordError
 from record.store.files import digest_of, is_entry_path
 from record.store.git import ANY_PATH, INDEX_ROW, Git, Tree
 from record.store.gitprocess import as_text
+from record.store.portable import relative_path
 
 _FILE_MODE = "100644"
 # The stages of git's index that hold each side of a conflict.
@@ -34,6 +36,16 @@ class MergingGit(Git):
         own = [*self._differing_on_disk(self.tree("HEAD")), *self._untracked_entries()]
         paths.update(self.prefix + path for path in own)
         return sorted(paths)
+
+    def in_the_way(self, theirs: str, merged: Iterable[str]) -> list[str]:
+        """The untracked files that a merge would replace. Git spares none that it ignores."""
+        arriving = set(self.all_paths(theirs))
+        if base := self.merge_base("HEAD", theirs):
+            arriving.difference_update(self.all_paths(base))
+        arriving.update(self.prefix + path for path in merged)
+        tracked = {path.casefold() for path in self.all_paths("HEAD")}
+        untracked = [path for path in sorted(arriving) if path.casefold() not in tracked]
+        return [path for path in untracked if os.path.isfile(self.top / path)]
 
     def start(self, branch: str) -> None:
         self._index = None
@@ -71,7 +83,7 @@ class MergingGit(Git):
         folder = self._git_folder / "record-merge"
         folder.mkdir(exist_ok=True)
         copy = shutil.copy(self.root / path, tempfile.mkdtemp(dir=folder))
-        return os.path.relpath(copy)
+        return relative_path(copy)
 
     def replace(
         self, contents: dict[str, bytes | None], unresolved: list[str], parents: tuple[str, str]

@@ -1,6 +1,7 @@
 """Exporting a record as an Obsidian vault, and importing the vault again."""
 
 import random
+import shutil
 
 import pytest
 from edits import rich_record
@@ -98,3 +99,65 @@ def test_an_edit_to_the_items_listed_below_a_pages_text_is_refused(moss, vault, 
     second_record.ok("import", vault.root)
     vault.replace("NOTE-4.md", "**C1** Cushions", "**C1** Mats")
     assert "is not read back" in second_record.run("import", vault.root).out
+
+
+def test_an_export_removes_only_its_own_page_of_an_entry_that_is_gone(moss, vault, second_record):
+    second_record.add("id: LIT-1\ndate: 2026-01-01\ntitle: Ferns\n")
+    second_record.ok("export", "--format", "markdown", "-o", vault.path("ferns"))
+    export(moss, vault)
+    vault.write("as sent/NOTE-4.md", vault.read("NOTE-4.md"))
+    before = set(vault.files(""))
+    moss.ok("rename", "NOTE-4", "NOTE-5")
+    assert export(moss, vault).code == 0
+    assert set(vault.files("")) == before - {"NOTE-4.md"} | {"NOTE-5.md"}
+
+
+def test_an_export_never_replaces_another_records_page(moss, vault, second_record):
+    second_record.add("id: LIT-7\ndate: 2026-03-02\ntitle: Ferns\n")
+    export(second_record, vault)
+    before = vault.files("")
+    assert "another record's pages" in export(moss, vault).err
+    assert vault.files("") == before
+
+
+def test_an_export_never_replaces_edited_settings(moss, vault):
+    export(moss, vault)
+    vault.append("record-settings.yaml", "title: Mine\n")
+    assert "record-settings.yaml" in export(moss, vault).err
+    assert "Mine" in vault.read("record-settings.yaml")
+
+
+def test_an_export_that_has_forgotten_its_pages_keeps_copies_and_removes_none(moss, vault):
+    export(moss, vault)
+    shutil.rmtree(moss.path(".record-cache"))
+    moss.replace("LIT-7", "Water", "Rain")
+    moss.ok("rename", "NOTE-4", "NOTE-5")
+    assert "NOTE-4.md" in export(moss, vault).err
+    assert "Rain" in vault.read("LIT-7.md")
+    assert "Water" in vault.read("LIT-7.md.bak")
+    assert vault.path("NOTE-4.md").exists()
+
+
+def test_edits_to_a_page_are_imported_into_its_own_record(moss, vault):
+    export(moss.commit(), vault)
+    vault.replace("NOTE-4.md", "between shoots.", "among shoots.")
+    vault.replace("NOTE-4.md", "statement: Cushions hold twenty", "statement: Cushions hold twelve")
+    assert moss.json("import", vault.root)["updated"] == ["NOTE-4"]
+    note = moss.entries()["NOTE-4"]
+    assert "among shoots" in note["sections"]["Key insight"]
+    assert "twelve" in note["claims"][0]["statement"]
+    assert "# check this" in moss.read("NOTE-4")
+    assert moss.silent() == []
+    assert moss.json("import", vault.root)["updated"] == []
+    assert export(moss, vault).code == 0
+    assert "corrections" in vault.read("NOTE-4.md")
+
+
+@pytest.mark.parametrize("typed", ["between", "among"], ids=["unedited", "edited"])
+def test_a_page_never_undoes_a_later_change_to_its_entry(moss, vault, typed):
+    export(moss, vault)
+    vault.replace("NOTE-4.md", "between", typed)
+    moss.replace("NOTE-4", "Table 2", "Table 3")
+    before = moss.files()
+    assert "make the change there" in moss.run("import", vault.root).out
+    assert moss.files() == before

@@ -28,7 +28,7 @@ def fields_in_schemas():
 
 def test_the_committed_schemas_are_current(empty):
     empty.ok("schema")
-    committed = {path.name: path.read_bytes() for path in (PROJECT / "schemas").iterdir()}
+    committed = {path.name: path.read_bytes() for path in PROJECT.glob("schemas/*.json")}
     assert empty.files("schemas") == committed
 
 

@@ -1,6 +1,5 @@
 """The commands init, schema, rename, correct and review."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,8 +18,15 @@ from record.frontends.cli.app import (
     open_service,
     word_option,
 )
-from record.frontends.cli.output import print_change, print_result, remark, stale_lines
+from record.frontends.cli.output import (
+    print_change,
+    print_result,
+    remark,
+    remark_on_copies,
+    stale_lines,
+)
 from record.model.vocabulary import CORRECTION_KINDS
+from record.service.paths import shown_path
 from record.service.transactions import WriteOptions
 from record.text.plain import as_text, count, listing, shorten
 
@@ -61,7 +67,9 @@ def schema(
     """Write the JSON Schemas, which give editors completion."""
     from record.service import setup
 
-    paths = [os.path.relpath(path) for path in setup.write_schemas(Path(), folder)]
+    schemas = setup.write_schemas(Path(), folder)
+    remark_on_copies(schemas.copies)
+    paths = [shown_path(path) for path in schemas.files]
     print_result(form, {"files": paths}, paths)
 
 

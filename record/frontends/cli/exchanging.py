@@ -7,9 +7,15 @@ import typer
 
 from record.frontends.cli import FAILED, INTERRUPTED
 from record.frontends.cli.app import By, DryRun, Format, Output, app, open_service, word_option
-from record.frontends.cli.output import deliver, fail_if_unsound, print_change, remark
+from record.frontends.cli.output import (
+    deliver,
+    fail_if_unsound,
+    print_change,
+    remark,
+    remark_on_copies,
+)
 from record.service.formats import EXPORT_FORMATS
-from record.text.plain import count
+from record.text.plain import count, listing
 
 if TYPE_CHECKING:
     from record.service.intake import Intake
@@ -56,6 +62,10 @@ def export(
     request = documents.Export(format=form, rows=rows or (), output=output)
     exported = documents.export(open_service(), request)
     if isinstance(exported, documents.Vault):
+        remark_on_copies(exported.copies)
+        if exported.strays:
+            strays = listing([str(path) for path in exported.strays])
+            remark(f"Left alone, though this record has no such pages: {strays}.")
         remark(f"{count(exported.entries, 'entry')} written to {exported.folder}.")
     else:
         deliver(exported, output)

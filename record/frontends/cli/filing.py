@@ -1,6 +1,5 @@
 """The commands new, set and signoff."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -20,6 +19,7 @@ from record.frontends.cli.fieldflags import WithAnyValue, WithFieldFlags, field_
 from record.frontends.cli.output import print_change, remark, stale_lines
 from record.model import ids
 from record.service import editing
+from record.service.paths import shown_path
 from record.service.transactions import WriteOptions
 from record.text.plain import listing
 
@@ -61,7 +61,7 @@ def new(
     added = written.outcome
     # A new entry is shown as its file, which the user will want to open.
     is_an_item = bool(ids.name_of(added.id))
-    shown = added.id if is_an_item else os.path.relpath(service.root / added.path)
+    shown = added.id if is_an_item else shown_path(service.root / added.path)
     print_change(form, written, [shown])
     # These are remarks, since a script reads the new id from standard output.
     for line in stale_lines(added.gone_stale):

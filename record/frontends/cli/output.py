@@ -16,7 +16,7 @@ from record.text.plain import count, printable
 if TYPE_CHECKING:
     from record.model.findings import Finding
     from record.service.core import Job, Progress
-    from record.service.documents import Document
+    from record.service.documents import Copy, Document
     from record.service.gonestale import GoneStale
     from record.service.transactions import Written
 
@@ -89,7 +89,12 @@ def deliver(document: "Document", path: Path | None) -> None:
     if path is None or str(path) == "-":
         sys.stdout.write(document.text)
     else:
-        document.save(path)
+        remark_on_copies(document.save(path))
+
+
+def remark_on_copies(copies: "list[Copy]") -> None:
+    for copy in copies:
+        remark(f"Replaced {copy.replaced}, and kept what it held as {copy.kept_as}.")
 
 
 def use_colour() -> bool:

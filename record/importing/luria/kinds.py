@@ -1,6 +1,5 @@
 """Declaring a luria record in record.yaml: a kind for each scheme, its tags, and its remotes."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from record.model.declarations import is_free_kind_name
 from record.model.errors import RecordError
 from record.model.kinds import ROW
 from record.operations.transaction import Transaction
+from record.store.portable import relative_path
 from record.text.plain import listing
 
 _VALID_PREFIX = re.compile("[A-Z]{1,20}")
@@ -43,7 +43,7 @@ def declare_luria_record(
     left_behind = [*luria.section("journals"), *luria.section("fragments")]
     if left_behind:
         guesses.append(f"{listing(left_behind)} hold no entries with ids, and are not imported")
-    location = Location(os.path.relpath(luria.config_path))
+    location = Location(relative_path(luria.config_path))
     return [Message(*location, guess) for guess in guesses]
 
 
