@@ -3,7 +3,7 @@
 from record.engine.loader import load_tree
 from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
-from record.history.credit import Addition, addition
+from record.history.credit import Addition, addition, unattributed
 from record.history.nopast import PastKeeper
 from record.history.pairing import Pairing
 from record.history.revision import Pair, Revision, compared, follow_what_moved
@@ -13,14 +13,22 @@ from record.history.sameness import Sameness
 def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
     """The entries with edits that no correction records, and those that a merge got wrong."""
     git = baseline.git
+    if not baseline.since and not git.merge_heads():
+        return _edited(record, baseline, merging=False)
+
+    # Most commits are no merge, and need not wait for this module to load.
+    from record.history.merged import faults_of_merges, faults_of_rebases
+
     merges = []
     if baseline.since and baseline.commit:
         merges = git.merges(baseline.commit, "HEAD")
-    if merges or git.merge_heads():
-        return _revisions_across_merges(record, baseline, merges)
-    same = Sameness(record)
-    pairs = Pairing(record, baseline, same).pairs()
-    return _revisions_of(pairs, baseline, same, merging=False)
+    faults = faults_of_merges(record, git, merges, baseline.today)
+    if not baseline.since:
+        return faults
+    edited = _edited(record, baseline, merging=bool(merges or git.merge_heads()))
+    reported = {fault.old.id for fault in faults}
+    others = [*edited, *faults_of_rebases(record, baseline)]
+    return faults + [revision for revision in others if revision.old.id not in reported]
 
 
 def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
@@ -44,22 +52,33 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
             continue
         if entry := record.file(source).entry:
             added.append(addition(committed_by_path.get(source.path), entry, source.path))
-    return added
+    if not record.settings.contributors or not any(map(_lacks_an_author, added)):
+        return added
+    from record.history.repairs import without_what_came_back
+
+    return without_what_came_back(record, baseline, added)
 
 
-def _revisions_across_merges(
-    record: Snapshot, baseline: Baseline, merges: list[list[str]]
-) -> list[Revision]:
-    # Most commits are no merge, and need not wait for this module to load.
-    from record.history.merged import faults_of_merges, pairs_across_merges
+def _lacks_an_author(added: Addition) -> bool:
+    return bool(list(unattributed(added)))
 
-    faults = faults_of_merges(record, baseline.git, merges, baseline.today)
-    if not baseline.since:
-        return faults
-    pairs, _ = pairs_across_merges(load_tree(baseline.git, baseline.tree), record)
-    edited = _revisions_of(pairs, baseline, Sameness(record), merging=True)
-    reported = {fault.old.id for fault in faults}
-    return faults + [revision for revision in edited if revision.old.id not in reported]
+
+def _edited(record: Snapshot, baseline: Baseline, *, merging: bool) -> list[Revision]:
+    """With `merging`, merges lie between the commit and the record."""
+    same = Sameness(record)
+    if merging:
+        from record.history.merged import pairs_across_merges
+
+        pairs, _ = pairs_across_merges(load_tree(baseline.git, baseline.tree), record)
+    else:
+        pairs = Pairing(record, baseline, same).pairs()
+    revised = _revisions_of(pairs, baseline, same, merging=merging)
+    if not revised:
+        return []
+    # Only a commit that would be refused waits for git's history to be read.
+    from record.history.repairs import without_repairs
+
+    return without_repairs(record, baseline, revised)
 
 
 def _revisions_of(

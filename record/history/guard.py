@@ -49,6 +49,8 @@ class Breach(enum.Enum):
 
 # These breaches are changes to a value, which a correction can record.
 VALUE_BREACHES = (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED)
+# An order that comes before that of any correction.
+_FROM_THE_FIRST = ("", 0)
 
 
 @dataclass(frozen=True)
@@ -97,21 +99,24 @@ class Comparison:
         return Places(undo(self.new, self.new_steps))
 
     @cached_property
-    def replayed(self) -> set[Place | None]:
-        """The places where a merge put a new correction before a committed one.
+    def replayed(self) -> dict[Place | None, tuple[str, int]]:
+        """The places where a new correction comes before a committed one, each with its order.
 
-        That rewrites the committed correction's `was` and `now`.
+        A merge does that, and its squash. It rewrites `was` and `now` from there on.
         """
-        if not self.merging:
-            return set()
         latest = {step.place: step.correction.order for step in reversed(trace(self.old))}
-        places = set()
+        orders = {}
         for step in self.new_steps:
             if not step.correction.has_was or step.place not in latest:
                 continue
             if step.correction.order < latest[step.place]:
-                places.add(step.place)
-        return places
+                orders[step.place] = _FROM_THE_FIRST if self.merging else step.correction.order
+        return orders
+
+    def is_replayed(self, correction: Correction) -> bool:
+        """Whether a new correction comes before this committed one, in the same place."""
+        start = self.replayed.get(self.committed.find_or_none(correction.target))
+        return start is not None and correction.order > start
 
     def kept_items(self) -> Iterator[tuple[Item, Item]]:
         """Each committed item that is still there, with what it has become."""
@@ -176,8 +181,8 @@ def _values_change_by_correction(comparison: Comparison) -> Iterator[Edit]:
             continue
         spec = comparison.committed.spec(place)
         if place in comparison.replayed:
-            old = _first_value(comparison.old, place)
-            new = _first_value(comparison.new, place)
+            old = _value_before(comparison.old, place, comparison.replayed[place])
+            new = _value_before(comparison.new, place, comparison.replayed[place])
         else:
             old = comparison.committed.value(place)
             new = comparison.undone.value(place)
@@ -208,9 +213,10 @@ def _guarded_places(comparison: Comparison) -> list[Place]:
     return places
 
 
-def _first_value(entry: Entry, place: Place) -> Any:
-    """The value before any correction."""
-    return Places(undo(entry, trace(entry))).value(place)
+def _value_before(entry: Entry, place: Place, order: tuple[str, int]) -> Any:
+    """The value before the correction that has this order."""
+    steps = trace(entry, lambda correction: correction.order >= order)
+    return Places(undo(entry, steps)).value(place)
 
 
 def _is_harmless(comparison: Comparison, place: Place, old: Any, new: Any) -> bool:
@@ -301,7 +307,7 @@ def _corrections_stay(comparison: Comparison) -> Iterator[Edit]:
     for old, new in comparison.kept_items():
         if not isinstance(old, Correction) or not isinstance(new, Correction):
             continue
-        is_replayed = comparison.committed.find_or_none(old.target) in comparison.replayed
+        is_replayed = comparison.is_replayed(old)
         places = comparison.undone
         if not comparison.same.of_corrections(old, new, places, with_passages=not is_replayed):
             yield Edit(Breach.CORRECTION_ALTERED, Place(old.id))

@@ -8,11 +8,13 @@ from record.analysis.links import links_from
 from record.engine.entryfile import read_entry
 from record.engine.loader import load_tree
 from record.engine.snapshot import Snapshot
+from record.history.baseline import Baseline
+from record.history.concurrency import missed_in_a_rebase
 from record.history.guard import Breach, Edit
 from record.history.merge.files import Conflict
 from record.history.merge.identity import changed_entries, items_of, successors
-from record.history.merge.numbering import BASE, OURS, THEIRS
-from record.history.merge.records import Merge, merge_commits
+from record.history.merge.numbering import BASE, OURS, THEIRS, next_free
+from record.history.merge.records import Merge, files_with_unaware_of, merge_commits
 from record.history.merge.renumbering import moved, renumbered
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
@@ -39,12 +41,28 @@ def faults_of_merges(
         )
     faults = []
     if merge_heads := git.merge_heads():
-        merge = _true_merge(git, [git.existing_commit("HEAD"), *merge_heads])
+        merge = true_merge(git, [git.existing_commit("HEAD"), *merge_heads])
         faults += faults_of_a_merge(merge, record, today)
     for commit, *parents in earlier:
-        merge = _true_merge(git, parents)
+        merge = true_merge(git, parents)
         as_committed = load_tree(git, git.tree(commit))
         faults += _lasting_faults(merge, as_committed, record, today)
+    return faults
+
+
+def faults_of_rebases(record: Snapshot, baseline: Baseline) -> list[Revision]:
+    """Each entry that lacks an `unaware_of` which a merge would have given it."""
+    unaware = missed_in_a_rebase(record, baseline)
+    same = Sameness(record)
+    faults = []
+    for path, data in files_with_unaware_of(record, unaware).items():
+        source = record.files[path]
+        file = read_entry(data, record.registry)
+        expected = Committed(path, data, file, file.readable_entry())
+        names = [ids.name_of(ref) for ref in unaware if ids.entry_of(ref) == source.id]
+        edits = [Edit(Breach.CREDIT_ALTERED, Place(name, "unaware_of")) for name in names]
+        fault = Revision(expected, expected.entry, source, edits, same)
+        faults.append(replace(fault, in_a_merge=True, merge_is_over=True))
     return faults
 
 
@@ -59,7 +77,7 @@ def faults_of_a_merge(
     faults = []
     for pair in pairs:
         revision = compared(pair, pair.committed.entry, same, today, merging=later_merges)
-        edits = check.without_excused(pair, [*revision.edits, *check.losses(pair)])
+        edits = check.without_excused(pair, [*check.losses(pair), *revision.edits])
         if edits:
             faults.append(replace(revision, edits=_first_for_each_place(edits), in_a_merge=True))
     return faults
@@ -75,15 +93,13 @@ def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], di
     taken = set(became.values())
     for entry in changed:
         became |= _spare_ids_for_lost_items(old, entry, became, taken)
+    became |= _spare_ids_for_lost_entries(old, record, changed, became)
     moves = {ref: new for ref, new in became.items() if new not in (ref, record.resolve(ref))}
 
     pairs = []
     for entry in [*changed, *_unchanged_entries_naming(old, moves, changed)]:
         successor = became.get(entry) or record.resolve(entry)
-        if entry not in became and entry in changed and successor in taken:
-            # The entry is gone, and another has taken its id.
-            successor = None
-        source = record.by_id[successor] if successor else None
+        source = record.by_id.get(successor or "")
         if old.outlines[entry].damaged or (source and source.outline.damaged):
             continue
         path, data = renumbered(old, entry, moves)
@@ -91,6 +107,20 @@ def pairs_across_merges(old: Snapshot, record: Snapshot) -> tuple[list[Pair], di
         if file.entry:
             pairs.append(Pair(Committed(path, data, file, file.entry), source))
     return pairs, moves
+
+
+def _spare_ids_for_lost_entries(
+    old: Snapshot, record: Snapshot, changed: list[str], became: dict[str, str]
+) -> dict[str, str]:
+    """An entry that is gone gets an unused id, if another has taken its own."""
+    taken = set(became.values())
+    used = [*old.names, *record.names]
+    spare_ids = {}
+    for entry in changed:
+        if entry not in became and entry in taken:
+            spare_ids[entry] = next_free(entry, used)
+            used.append(spare_ids[entry])
+    return spare_ids
 
 
 def _spare_ids_for_lost_items(
@@ -129,7 +159,7 @@ def _unchanged_entries_naming(
     return entries
 
 
-def _true_merge(git: Git, parents: list[str]) -> Merge:
+def true_merge(git: Git, parents: list[str]) -> Merge:
     if len(parents) > 2:
         raise RecordError(
             "a merge of several branches at once cannot be checked; "
@@ -152,7 +182,7 @@ def _lasting_faults(
     for revision in faults_of_a_merge(merge, record, today, later_merges=True):
         edits = [edit for edit in revision.edits if (revision.old.id, edit.breach) in made]
         if edits:
-            lasting.append(replace(revision, edits=edits))
+            lasting.append(replace(revision, edits=edits, merge_is_over=True))
     return lasting
 
 

@@ -38,6 +38,8 @@ class Revision:
     same: Sameness
     # `committed` is no real commit, but the entry as a merge should have left it.
     in_a_merge: bool = False
+    # That merge is committed, or was a rebase or a squash, so `record merge` cannot make it again.
+    merge_is_over: bool = False
 
     @property
     def path(self) -> str:

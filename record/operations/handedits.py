@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from record.engine.loader import with_files
-from record.history.baseline import Baseline, baseline_for
+from record.history.baseline import baseline_for
 from record.history.committed import additions, revisions
 from record.history.credit import Addition, unattributed
 from record.history.guard import VALUE_BREACHES, Breach
@@ -24,9 +24,9 @@ from record.operations.transaction import Transaction
 from record.store.git import Git
 from record.syntax.yamltree import Path
 
-# A link that is corrected away is still followed on past days, so what it named may have to come
-# back too. That shows only once the first pass has recorded the correction.
-_PASSES = 2
+# A pass mends each file once, and may bring more to light. A link that is corrected away is still
+# followed on past days, so what it named must come back too; a merge's faults hide an entry's own.
+_MOST_PASSES = 6
 # In a merge, these may be edits that someone made on purpose. Any other breach is lost work.
 _DELIBERATE_BREACHES = (*VALUE_BREACHES, Breach.UNDATED)
 
@@ -57,36 +57,40 @@ class RecordEdits:
         unrecorded = revisions(transaction.record, baseline)
         _refuse_a_faulty_merge(unrecorded)
         _hold_an_agent_to_the_commit(transaction, unrecorded)
+        written_by_hand = self._uncommitted(transaction, git)
 
         result = Corrected(corrections=[], mended=[])
-        for _ in range(_PASSES):
-            if not unrecorded:
+        for _ in range(_MOST_PASSES):
+            by_path = {revision.path: revision for revision in reversed(unrecorded)}
+            paths = sorted(filter(self.covers, by_path))
+            if not paths:
                 break
-            for revision in unrecorded:
-                if self.covers(revision.path):
-                    mend(transaction, revision, reason, result)
+            for path in paths:
+                mend(transaction, by_path[path], reason, result, is_committed=bool(self.since))
             unrecorded = revisions(transaction.settle(), baseline)
-        result.mended.extend(self._complete_additions(transaction, baseline))
+
+        # What was added by hand gets the author and the reviews that `new` would have given it.
+        for addition in additions(transaction.settle(), baseline):
+            if transaction.by and self.covers(addition.path):
+                result.mended.extend(_attribute(transaction, addition))
+        new_refs = [*written_by_hand, *result.corrections]
+        review_what_was_seen(transaction, dict.fromkeys(transaction.settle().resolve_all(new_refs)))
         return result
 
-    def _complete_additions(self, transaction: Transaction, baseline: Baseline) -> list[str]:
-        """Give what was added by hand the author and reviews that `new` would have given it."""
-        mended = []
-        new_refs = []
-        for addition in additions(transaction.settle(), baseline):
-            if not self.covers(addition.path):
-                continue
-            new_refs += addition.refs()
-            if transaction.by:
-                mended += _attribute(transaction, addition)
-        review_what_was_seen(transaction, dict.fromkeys(new_refs))
-        return mended
+    def _uncommitted(self, transaction: Transaction, git: Git) -> list[str]:
+        """What is new since the last commit. Only that was surely written with all else in view."""
+        last_commit = baseline_for(transaction.record, git, None, today=transaction.today)
+        refs = []
+        for addition in additions(transaction.record, last_commit):
+            if self.covers(addition.path):
+                refs += addition.refs()
+        return refs
 
 
 def _refuse_a_faulty_merge(unrecorded: list[Revision]) -> None:
     for revision in unrecorded:
         is_deliberate = all(edit.breach in _DELIBERATE_BREACHES for edit in revision.edits)
-        if revision.in_a_merge and not is_deliberate:
+        if revision.in_a_merge and not revision.merge_is_over and not is_deliberate:
             raise RecordError(
                 "a merge has lost or altered one side's work, which no correction mends; "
                 "run `record merge`",

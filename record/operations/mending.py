@@ -25,16 +25,30 @@ from record.operations.restoring import Restorer
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import spliced
-from record.text.plain import collapse
+from record.text.plain import as_text, collapse
 
 # A correction's `was` is tried at no more than this many places in a text.
 _MOST_OCCURRENCES = 50
 
 
-def mend(transaction: Transaction, revision: Revision, reason: Reason, result: Corrected) -> None:
-    """Make one revised entry pass the guard, and add what was done to `result`."""
+def mend(
+    transaction: Transaction,
+    revision: Revision,
+    reason: Reason,
+    result: Corrected,
+    *,
+    is_committed: bool,
+) -> None:
+    """Make one revised entry pass the guard, and add what was done to `result`.
+
+    With `is_committed`, commits may already hold the edits, and the corrections made since.
+    """
+    committed = revision.committed
     if revision.source:
-        _Mender(transaction, revision, reason, result).run()
+        _Mender(transaction, revision, reason, result, is_committed=is_committed).run()
+    elif revision.in_a_merge:
+        path = transaction.create(committed.entry.id, committed.data, committed.path)
+        result.mended.append(f"restored {path}")
     else:
         _restore_as_withdrawn(transaction, revision, reason, result)
 
@@ -83,9 +97,16 @@ class _Mender:
     """Mends an entry that still has a file."""
 
     def __init__(
-        self, transaction: Transaction, revision: Revision, reason: Reason, result: Corrected
+        self,
+        transaction: Transaction,
+        revision: Revision,
+        reason: Reason,
+        result: Corrected,
+        *,
+        is_committed: bool,
     ) -> None:
         assert revision.source
+        self.is_committed = is_committed
         self.transaction = transaction
         self.record = transaction.record
         self.revision = revision
@@ -105,7 +126,9 @@ class _Mender:
             if not edit.place.name.startswith(CORRECTION.letter)
         ]
         entry = self._entry()
-        planned += _withdrawals(entry, removed, self.reason)
+        # Nobody meant to take back what a merge lost.
+        if not self.revision.in_a_merge:
+            planned += _withdrawals(entry, removed, self.reason)
         self.result.corrections.extend(self._record(entry, planned))
 
     def _entry(self) -> Entry:
@@ -147,6 +170,9 @@ class _Mender:
             oldest_first = [step.correction for step in reversed(uncommitted)]
             corrected = _with_corrections_made(old, oldest_first, goal=new)
         if uncommitted and corrected is None:
+            self._refuse_broken_corrections(uncommitted, place)
+            if self._must_keep_their_numbers(uncommitted):
+                return [self._take_into_the_first(uncommitted[-1], place, old, reason)]
             self._record_before(uncommitted, place, old, reason)
             return []
         changes = self._changes(place, corrected or old, new)
@@ -188,18 +214,38 @@ class _Mender:
             old = list(old)
         return old or None
 
+    def _refuse_broken_corrections(self, uncommitted: list[Step], place: Place) -> None:
+        if any(step.problem for step in uncommitted):
+            raise RecordError(
+                f"{self.entry_id}.{uncommitted[-1].correction.id} is not committed "
+                f"and does not lead back to the committed text of {place}; "
+                "mend its `was` and `now`, or remove it, and run this again"
+            )
+
+    def _must_keep_their_numbers(self, steps: list[Step]) -> bool:
+        refs = [f"{self.entry_id}.{step.correction.id}" for step in steps]
+        return self.is_committed or any(links_to(self.record, ref) for ref in refs)
+
+    def _take_into_the_first(self, first: Step, place: Place, old: Any, reason: Reason) -> Planned:
+        """Let the correction that followed a hand edit start from the value before that edit.
+
+        The remark that is returned gives the edit's reason, and keeps its words.
+        """
+        name = first.correction.id
+        file = self.transaction.reread(self.editor)
+        self.editor.set(file.path_to(Place(name, "was")), self._as_typed(place, old))
+        if first.correction.has_now:
+            self.editor.remove(file.path_to(Place(name, "now")))
+        self.result.mended.append(f"{self.entry_id}.{name} now starts from the committed {place}")
+        interim = collapse(as_text(first.before))
+        why = f"{reason.why}\n\nBefore `{name}`, an edit by hand had made it “{interim}”."
+        return Planned(place, {}, replace(reason, why=why))
+
     def _record_before(
         self, uncommitted: list[Step], place: Place, old: Any, reason: Reason
     ) -> None:
         """Record a hand edit that came before these corrections, and renumber them to follow it."""
         names = [step.correction.id for step in reversed(uncommitted)]
-        is_broken = any(step.problem for step in uncommitted)
-        if is_broken or any(links_to(self.record, f"{self.entry_id}.{name}") for name in names):
-            raise RecordError(
-                f"{self.entry_id}.{names[0]} is not committed "
-                f"and does not lead back to the committed text of {place}; "
-                "mend its `was` and `now`, or remove it, and run this again"
-            )
         entry = self._entry()
         after_the_hand_edit = Places(undo(entry, uncommitted)).value(place)
         newest = uncommitted[0].correction

@@ -31,6 +31,7 @@ class Restorer:
         """Return a line about each thing that was put back."""
         lines = self._restore_what_was_removed()
         lines += self._restore_dates_and_credit()
+        lines += self._restore_what_a_merge_lost()
         lines += self._restore_corrections()
         for edit in self.revision.edits_of(Breach.REVIEW_ALTERED):
             lines.append(self._restore_review(int(edit.which)))
@@ -59,6 +60,15 @@ class Restorer:
         self._restore_values(places)
         return [f"restored {self.entry_id}.{place}" for place in places]
 
+    def _restore_what_a_merge_lost(self) -> list[str]:
+        """These stand as only one side had them, so the merged value holds all that they say."""
+        places = self._places(Breach.LOST)
+        self._restore_values([place for place in places if not place.is_section])
+        for place in places:
+            if place.is_section:
+                self._restore_section(place.name)
+        return [f"restored {self.entry_id}.{place}" for place in places]
+
     def _restore_corrections(self) -> list[str]:
         altered = self._places(Breach.CORRECTION_ALTERED)
         fields = []
@@ -73,7 +83,9 @@ class Restorer:
         for place in places:
             old = self.committed.file.node(place)
             new = file.node(place)
-            if old and (not new or new.data != old.data):
+            if old and not new and place.field == "unaware_of":
+                edits.append(partial(self.editor.set, file.path_to(place), old.data, after="date"))
+            elif old and (not new or new.data != old.data):
                 edits.append(partial(self.editor.set, file.path_to(place), old.data))
             elif new and not old:
                 edits.append(partial(self.editor.remove, file.path_to(place)))

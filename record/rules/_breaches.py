@@ -62,7 +62,7 @@ def breaches(record: Snapshot, commit: Commit) -> Iterator[Fault]:
     fix_for_all = _fix_for_all(edited, commit.since)
     for revision in edited:
         for edit in revision.edits:
-            fault = _fault_of_edit(record, commit, revision, edit)
+            fault = _fault_of_edit(record, revision, edit)
             if edit.breach is Breach.UNDATED and fix_for_all.operation != "Merge":
                 fixes = [_dating(fault.id, commit.today)]
             else:
@@ -74,7 +74,7 @@ def breaches(record: Snapshot, commit: Commit) -> Iterator[Fault]:
     yield from _changed_settings(record, baseline)
 
 
-def _fault_of_edit(record: Snapshot, commit: Commit, revision: Revision, edit: Edit) -> Fault:
+def _fault_of_edit(record: Snapshot, revision: Revision, edit: Edit) -> Fault:
     source = revision.source
     if source:
         entry = source.id
@@ -87,7 +87,7 @@ def _fault_of_edit(record: Snapshot, commit: Commit, revision: Revision, edit: E
         path = revision.committed.path
         span = Span()
     if revision.in_a_merge:
-        message = _told_of_a_merge(commit, entry, edit)
+        message = _told_of_a_merge(entry, edit)
     else:
         message = _MESSAGES[edit.breach].format(_what_was_edited(entry, edit))
     ref = ids.within(entry, edit.place.name)
@@ -100,19 +100,14 @@ def _what_was_edited(entry: str, edit: Edit) -> str:
     return ids.within(entry, str(edit.place))
 
 
-def _told_of_a_merge(commit: Commit, entry: str, edit: Edit) -> str:
+def _told_of_a_merge(entry: str, edit: Edit) -> str:
     if edit.place.field == "unaware_of":
-        message = (
+        return (
             f"{ids.within(entry, edit.place.name)} was written without sight of the other side's "
             "changes, and its `unaware_of` does not say so"
         )
-    else:
-        edited = _what_was_edited(entry, edit)
-        message = f"the merge loses, alters or repoints what one side wrote in {edited}"
-    is_committed = not commit.git.merge_heads()
-    if is_committed:
-        message += ". Merge again on the branch, with the other branch's name after this command"
-    return message
+    edited = _what_was_edited(entry, edit)
+    return f"the merge loses, alters or repoints what one side wrote in {edited}"
 
 
 def _unattributed(record: Snapshot, baseline: Baseline) -> Iterator[Fault]:
@@ -148,7 +143,7 @@ def _in_batch(fault: Fault, fix_for_all: Fix, own_fixes: list[Fix]) -> Fault:
 
 def _fix_for_all(edited: list[Revision], since: str | None) -> Fix:
     """The one operation that mends every silent edit."""
-    if any(revision.in_a_merge for revision in edited):
+    if any(revision.in_a_merge and not revision.merge_is_over for revision in edited):
         return Fix("Merge", "Merge again, keeping what each side wrote")
     arguments: dict[str, Any] = {}
     needs = {}
@@ -158,15 +153,18 @@ def _fix_for_all(edited: list[Revision], since: str | None) -> Fix:
         for edit in revision.edits:
             if edit.breach is Breach.CHANGED:
                 arguments["kind"] = "error"
-            if _needs_a_reason(edit):
+            if _needs_a_reason(revision, edit):
                 needs["why"] = REASON
     return Fix("RecordEdits", "Record every edit", arguments, needs)
 
 
-def _needs_a_reason(edit: Edit) -> bool:
-    """A change becomes a correction, and a removal a withdrawal. A correction is just put back."""
+def _needs_a_reason(revision: Revision, edit: Edit) -> bool:
+    """A change becomes a correction, and a removal a withdrawal.
+
+    A correction is just put back, and so is whatever a merge lost.
+    """
     if edit.breach is Breach.REMOVED:
-        return not edit.place.name.startswith(CORRECTION.letter)
+        return not (revision.in_a_merge or edit.place.name.startswith(CORRECTION.letter))
     return edit.breach is Breach.CHANGED
 
 

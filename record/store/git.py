@@ -119,7 +119,7 @@ class Git(GitProcess):
     def first_day_after(self, commit: str) -> str:
         """The earliest day of the commits that HEAD has and this one lacks, or nothing."""
         later = self._names("rev-list", *self._range(commit, "HEAD"))
-        return min(map(_day_written, self._objects(later, "commit").values()), default="")
+        return min(map(day_written, self._objects(later, "commit").values()), default="")
 
     def branches(self, *under: str) -> set[str]:
         """The last commit of each branch under these refs, or of every local and remote one."""
@@ -369,7 +369,7 @@ class Git(GitProcess):
         return changes
 
 
-def _day_written(commit: bytes) -> str:
+def day_written(commit: bytes) -> str:
     """The day on the author's own clock."""
     header, _, _ = commit.partition(b"\n\n")
     time = _AUTHOR_TIME.search(header)

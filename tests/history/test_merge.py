@@ -228,7 +228,7 @@ def test_a_merge_commit_made_by_git_that_lacks_unaware_of_is_refused(built_unawa
     (finding,) = built_unaware.errors("--since", "HEAD^")
     assert finding["id"] == "ROW-13"
     assert "unaware_of" in finding["message"]
-    assert "record merge" in finding["message"]
+    assert "record correct --from-diff --since" in finding["message"]
 
 
 def test_the_pre_merge_commit_hook_stops_a_merge_that_lacks_unaware_of(built_unaware):

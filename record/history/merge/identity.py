@@ -208,12 +208,12 @@ def _core(record: Snapshot, ref: str) -> Hashable:
         return name
     holder = places.items.get(name, places.entry)
     if isinstance(holder, Correction):
-        return holder.date, holder.kind, _without_ids(record, holder.why)
+        return holder.date, holder.kind, without_ids(record, holder.why)
 
     values = []
     for spec in _fields_without_ids(holder):
         if spec.has(GUARDED | MAIN) or spec.name == "title":
-            values.append(_without_ids(record, as_text(holder.value(spec.name))))
+            values.append(without_ids(record, as_text(holder.value(spec.name))))
     # A note has no title, and is known by the work that it is about.
     work = None if name else record.work_of(entry)
     work_core = _core(record, work) if work else None
@@ -241,14 +241,15 @@ def _link_features(record: Snapshot, entry: str, holder: Model) -> Iterator[Hash
 
 def _text_features(record: Snapshot, field: str, text: str) -> Iterator[Hashable]:
     """A text gives several, so it weighs more than a word and is half known after a small edit."""
-    plain = _without_ids(record, text)
+    plain = without_ids(record, text)
     yield field, plain
     opening = plain.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]
     for neighbours in pairwise(opening):
         yield field, neighbours
 
 
-def _without_ids(record: Snapshot, text: str) -> str:
+def without_ids(record: Snapshot, text: str) -> str:
+    """The text on one line, with the same sign for every id that it mentions."""
     text = collapse(text)
     for start, end in reversed(mentions.spans_in_text(text, record.registry.prefixes)):
         text = f"{text[:start]}§{text[end:]}"

@@ -148,7 +148,7 @@ class Numbering:
         if losers and (default := self._default()):
             used.extend(default.names)
         for thing in _in_order_of_id(losers):
-            thing.final = _next_free(thing.any_id, used)
+            thing.final = next_free(thing.any_id, used)
             used.append(thing.final)
         for thing in self.entries:
             if not thing.survives:
@@ -172,7 +172,7 @@ class Numbering:
         if moving:
             used += self._items_on_the_default_branch(entry.final)
         for thing in moving:
-            name = _next_free(_own_name(thing.any_id), used)
+            name = next_free(_own_name(thing.any_id), used)
             used.append(name)
             thing.final = ids.within(entry.final, name)
 
@@ -180,7 +180,7 @@ class Numbering:
         used += map(ids.name_of, in_base + in_ours + in_theirs)
         for thing in things:
             if not thing.survives:
-                name = _next_free(_own_name(thing.ids[BASE]), used)
+                name = next_free(_own_name(thing.ids[BASE]), used)
                 thing.final = ids.within(entry.final, name)
         return things
 
@@ -280,7 +280,7 @@ def _own_name(ref: str) -> str:
     return ids.name_of(ref) or ref
 
 
-def _next_free(like: str, used: Iterable[str]) -> str:
+def next_free(like: str, used: Iterable[str]) -> str:
     """The name after the highest that is used, of the same kind as `like`."""
     prefix, hyphen, _ = like.partition("-")
     head = prefix + hyphen if hyphen else like[0]

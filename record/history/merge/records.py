@@ -58,7 +58,7 @@ def merge_records(
     if settings.conflicts:
         merge.conflicts[SETTINGS] = settings.conflicts
     merge.unaware = unseen(record, numbering)
-    merge.record = with_files(record, _files_with_unaware_of(record, merge.unaware))
+    merge.record = with_files(record, files_with_unaware_of(record, merge.unaware))
     return merge
 
 
@@ -239,9 +239,7 @@ def _free_path(usual: str, taken: set[str]) -> str:
     return str(path)
 
 
-def _files_with_unaware_of(
-    record: Snapshot, unaware: dict[str, list[str]]
-) -> dict[str, bytes | None]:
+def files_with_unaware_of(record: Snapshot, unaware: dict[str, list[str]]) -> dict[str, bytes]:
     editors: dict[str, Editor] = {}
     for ref, missed in unaware.items():
         source = record.by_id[ids.entry_of(ref)]

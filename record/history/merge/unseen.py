@@ -54,7 +54,7 @@ class _Writer:
             bearing = self._merged.item(ref)
             if not isinstance(bearing, BearingOutline) or ids.name_of(bearing.subject):
                 continue
-            for part in _parts_borne_on(self._merged, ref):
+            for part in parts_borne_on(self._merged, ref):
                 if not self._own_id(part):
                     yield ref, part
 
@@ -69,7 +69,7 @@ class _Writer:
         return own_id in challenges_ever_in(self._own_record, ids.entry_of(own_id))
 
 
-def _parts_borne_on(record: Snapshot, ref: str) -> Iterator[str]:
+def parts_borne_on(record: Snapshot, ref: str) -> Iterator[str]:
     for bearings in bearings_in(record, ids.entry_of(ref)).values():
         for bearing in bearings:
             if bearing.id == ref:
