@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import traceback
 from collections.abc import Callable, MutableMapping
 from functools import partial
@@ -38,6 +39,9 @@ def _built_in_folder() -> Path:
 BUILT_IN = _built_in_folder()
 # A style sheet of the record's own, which is added after the built-in one.
 CUSTOM_STYLE = "custom.css"
+_CSS_COMMENT = re.compile(r"/\*.*?\*/", re.S)
+_SETS_A_BACKGROUND_OR_INK = re.compile(r"--(?:paper|wash|ink)\s*:")
+_HAS_A_DARK_VARIANT = re.compile(r"prefers-color-scheme|light-dark\(")
 # A template's name with this prefix means the built-in one, even where it is overridden.
 _BUILT_IN_PREFIX = "builtin/"
 # The methods of a writer that are filters of the same name. Not every writer has them all.
@@ -103,6 +107,7 @@ class Templates:
             extensions=["jinja2.ext.do"],
         )
         self._environment.filters.update(_filters(writer))
+        self._environment.filters["fit_to_custom_style"] = self.fit_to_custom_style
 
     def render(self, name: str, **values: Any) -> str:
         """Fills `name.j2`. A fault in a record's own template is reported with its line."""
@@ -133,6 +138,18 @@ class Templates:
             if (folder / name).is_file():
                 return folder / name
         return None
+
+    def fit_to_custom_style(self, style: str) -> str:
+        """The style without its dark colours, if custom.css sets paper or ink with no dark variant.
+
+        They would otherwise be mixed with the record's own, and give white on white.
+        """
+        path = self.find(CUSTOM_STYLE)
+        custom = _CSS_COMMENT.sub("", read_text(path, ENTRY_BYTES)) if path else ""
+        if not _SETS_A_BACKGROUND_OR_INK.search(custom) or _HAS_A_DARK_VARIANT.search(custom):
+            return style
+        style = style.replace("color-scheme: light dark", "color-scheme: light", 1)
+        return style.replace("screen and (prefers-color-scheme: dark)", "not all", 1)
 
     def remarks(self) -> list[str]:
         """A remark on each of the record's files that overrides nothing and that no other names."""

@@ -10,6 +10,9 @@ from record.model.outline import ClaimOutline
 from record.model.traits import Trait
 from record.text.plain import as_text, collapse, fold
 
+# It parts the texts that make up a passage's body.
+BETWEEN_TEXTS = " · "
+
 
 class Passage(NamedTuple):
     """An entry's own fields, or one of its sections, or one of its items."""
@@ -75,8 +78,8 @@ def _own_texts(entry: Entry) -> list[str]:
     texts += [review.why for review in entry.reviews]
     if isinstance(entry, Work):
         people = ", ".join(str(person) for person in (*entry.authors, *entry.editors))
-        year = entry.published[:4]
-        texts = [people, year, entry.venue, *texts]
+        years = dict.fromkeys([entry.published[:4], entry.venue_date[:4]])
+        texts = [people, *years, entry.venue, *texts]
         texts += [entry.abstract, entry.key, entry.doi, entry.arxiv]
         texts += [as_text(value) for key, value in entry.extra.items() if "keyword" in key.lower()]
     for spec in entry.fields_with(Trait.DECLARED):
@@ -86,4 +89,4 @@ def _own_texts(entry: Entry) -> list[str]:
 
 
 def _joined(texts: list[str]) -> str:
-    return " · ".join(text for text in texts if text)
+    return BETWEEN_TEXTS.join(text for text in texts if text)

@@ -9,15 +9,21 @@ from itertools import chain, islice
 from record.analysis.edges import contents
 from record.engine.naming import find
 from record.engine.snapshot import Snapshot
+from record.model import identifiers, ids
+from record.model.entries import Work
 from record.model.errors import UsageError
-from record.model.outline import WorkOutline
 from record.search.hits import Hit, hit_at, live_first
 from record.search.index import WORDS, with_index
 from record.search.passages import Filters
 from record.text.plain import words
 
 # A phrase in quotation marks, or else one word.
-_PHRASE = re.compile(r'"[^"]+"|\S+')
+_PHRASE = re.compile(r'["“][^"“”]+["”]|\S+')
+# An id that ends in a number, which is not the start of a longer number.
+_NUMBERED_ID = re.compile(r"[A-Za-z]+-\d+(?:\.[A-Za-z]\d+)?")
+_LEADING_ZEROS = re.compile(r"(?<=[A-Za-z-])0+(?=\d)")
+# These words of a citation are not among a work's authors.
+_ET_AL = re.compile(r"\bet\.? al\b\.?", re.IGNORECASE)
 # These may stand among the names in a citation such as "Li et al. 2024".
 _NOT_NAMES = ("et", "al", "and")
 # A title counts four times as much as a body. Rounding lets equal scores fall back on the id.
@@ -32,11 +38,11 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
 
     "Quotes" make a phrase. An entry that the query names comes first.
     """
-    phrases = [words(piece) for piece in _PHRASE.findall(query)]
-    phrases = [phrase for phrase in phrases if phrase]
-    if not phrases:
+    pieces = [_as_indexed(record, piece) for piece in _PHRASE.findall(_without_et_al(query))]
+    pieces = [piece for piece in pieces if words(piece)]
+    if not pieces:
         return []
-    expression = " ".join(f'"{" ".join(phrase)}"*' for phrase in phrases)
+    expression = " ".join(map(_fts_phrase, pieces))
 
     def best_matches(database: sqlite3.Connection) -> list[str]:
         rows = database.execute(_BEST_MATCHES, [expression])
@@ -46,20 +52,45 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
     named = [ref for ref in _named_by(record, query) if filters.admit(record, ref)]
     matching = with_index(record, WORDS, best_matches)
     refs = list(dict.fromkeys(named + matching))
-    terms = tuple(chain.from_iterable(phrases))
+    terms = tuple(chain.from_iterable(map(words, pieces)))
     return [hit_at(record, ref, terms) for ref in refs[:limit]]
 
 
+def _without_et_al(query: str) -> str:
+    if '"' in query or "“" in query:
+        return query
+    return _ET_AL.sub(" ", query).strip() or query
+
+
+def _as_indexed(record: Snapshot, piece: str) -> str:
+    """An id, a DOI or an arXiv id is sought as the record spells it."""
+    if _NUMBERED_ID.fullmatch(piece) and ids.reference(piece, record.registry.prefixes):
+        return _LEADING_ZEROS.sub("", piece)
+    with contextlib.suppress(ValueError):
+        return identifiers.arxiv_in(piece) or identifiers.doi(piece)
+    return piece
+
+
+def _fts_phrase(piece: str) -> str:
+    phrase = " ".join(words(piece))
+    if _NUMBERED_ID.fullmatch(piece):
+        return f'"{phrase}"'
+    return f'"{phrase}"*'
+
+
 def _named_by(record: Snapshot, query: str) -> list[str]:
-    """By id, alias, key, DOI or arXiv id; or by first author and year, as in "Li 2024"."""
+    """By id, alias, key, DOI or arXiv id; or by first author, as in "Li 2024" and "Li et al"."""
     with contextlib.suppress(UsageError):
-        return [find(record, query.strip('"'), advise=False)]
-    *leading, year = words(query)
-    names = [word for word in leading if word not in _NOT_NAMES]
-    if not names or not year.isdigit():
+        return [find(record, query.strip(' "“”'), advise=False)]
+    names = [word for word in words(query) if word not in _NOT_NAMES]
+    year = names.pop() if names and names[-1].isdigit() else ""
+    if not names or not (year or _ET_AL.search(query)):
         return []
-    of_that_year = [work for work in record.works() if work.published[:4] == year]
-    return [work.id for work in of_that_year if words(work.label)[: len(names)] == names]
+    by_them = [work for work in record.works() if words(work.label)[: len(names)] == names]
+    if not year:
+        return [work.id for work in by_them if _ET_AL.search(work.label)]
+    works = [record.get(Work, work.id) for work in by_them]
+    return [work.id for work in works if year in (work.published[:4], work.venue_date[:4])]
 
 
 def listed(record: Snapshot, filters: Filters, limit: int) -> list[Hit]:
@@ -78,10 +109,13 @@ def _listable(record: Snapshot, filters: Filters) -> Iterator[str]:
                 yield ref
 
 
-def names_of_an_entry(record: Snapshot, entry: str) -> list[str]:
-    """What a reader may type to mean just this entry."""
-    outline = record.outlines[entry]
-    names = [entry, *outline.aliases]
-    if isinstance(outline, WorkOutline):
-        names += [*outline.keys, outline.doi, outline.arxiv, outline.label]
-    return [name for name in names if name]
+def citations_of(work: Work) -> list[str]:
+    """How prose may cite it: “Li et al.”, “Li et al. 2024” or “Li 2024”, with either year."""
+    people = work.authors or work.editors
+    if not people:
+        return []
+    short_names = work.label.removesuffix(work.published[:4]).strip()
+    citations = [short_names] if len(people) > 1 else []
+    for date in filter(None, (work.published, work.venue_date)):
+        citations += [f"{short_names} {date[:4]}", f"{people[0].surname} {date[:4]}"]
+    return citations

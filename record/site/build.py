@@ -29,7 +29,7 @@ from record.syntax.decoding import read_text
 # It is told how many steps are done, and of how many.
 Progress = Callable[[int, int], None]
 
-_SCRIPTS = ("dom", "shards", "tables", "graph", "preview", "search")
+_SCRIPTS = ("dom", "shards", "query", "tables", "graph", "preview", "search")
 # Each asset, with the files among the templates that are joined to make it.
 _ASSETS = {
     "style.css": ["style.css", "site/site.css", CUSTOM_STYLE],
@@ -145,6 +145,9 @@ class Site:
         """The unit that makes a file. None for the search's filters, which need every shard."""
         stem = file.removesuffix(".html").partition("~")[0]
         entry = stem.partition("-on.")[0]
+        if entry != stem:
+            # A row also makes the pages of its past days under its former ids.
+            entry = self._record.resolve(entry) or entry
         if entry in self._record.outlines:
             return entry_unit(self._pages, entry)
         if file.startswith("search/"):
@@ -250,4 +253,5 @@ class Site:
         for name, parts in _ASSETS.items():
             paths = [self._pages.templates.find(part) for part in parts]
             assets[name] = "\n".join(read_text(path, ENTRY_BYTES) for path in paths if path)
+        assets["style.css"] = self._pages.templates.fit_to_custom_style(assets["style.css"])
         return assets

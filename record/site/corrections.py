@@ -10,21 +10,25 @@ from record.engine.tables import table
 from record.model import ids
 from record.model.kinds import ROW
 from record.model.terms import prefix
+from record.render.plaintext import PlainTextWriter
 from record.site.pages import Files, Pages, Unit
 from record.site.paging import PagedList
 from record.site.privacy import public_change
+from record.text.plain import as_text, shorten
+from record.text.private import public
 from record.views.changes import change_view, shown_changes
 
 # The feed's path within the site.
 _FEED_FILE = "corrections.xml"
 # How many of the latest changes the feed holds.
 _FEED_LENGTH = 50
+# Each text in a summary is cut to this many characters.
+_LONGEST_TEXT = 2000
 # Atom wants a date even of a feed that has no entries.
 _NEVER_UPDATED = "1970-01-01"
 
 
-def correction_units(pages: Pages, first_day: str) -> list[Unit]:
-    """`first_day` is when the oldest entry was filed, which gives the feed a lasting id."""
+def correction_units(pages: Pages) -> list[Unit]:
     record = pages.record
     newest_first = shown_changes(record, all_changes(record))[::-1]
     corrections = PagedList(
@@ -38,7 +42,7 @@ def correction_units(pages: Pages, first_day: str) -> list[Unit]:
         grows_at_start=True,
     )
     latest = newest_first[:_FEED_LENGTH]
-    feed = Unit(_FEED_FILE, partial(_feed, pages, latest, first_day), given=(latest, first_day))
+    feed = Unit(_FEED_FILE, partial(_feed, pages, latest), given=latest)
     return [*corrections.units(pages), feed]
 
 
@@ -50,23 +54,42 @@ def rows_by_change(record: Snapshot, row: str) -> dict[str, bool]:
 
 def _change_line(record: Snapshot, ref: str) -> dict[str, Any]:
     change = public_change(record, change_view(record, ref))
-    return {**change, "about": record.label(ref), "rows": list(rows_by_change.at(record, ref))}
+    # A dispute is written in one paper's note, and is about another's.
+    about = record.label(change["target"])
+    return {**change, "about": about, "rows": list(rows_by_change.at(record, ref))}
 
 
-def _feed(pages: Pages, refs: list[str], first_day: str) -> Files:
+def _feed(pages: Pages, refs: list[str]) -> Files:
     record = pages.record
+    title = public(record.settings.title)
+    writer = PlainTextWriter(record)
     changes = []
     for ref in refs:
         line = _change_line(record, ref)
-        changes.append(line | {"urn": _urn_of_change(record, ref), "link": pages.href(ref)})
+        line["urn"] = _urn_of_change(record, ref)
+        line["link"] = pages.href(ref)
+        line["about"] = writer.title(line["about"], line["target"])
+        line["summary"] = _summary(writer, line)
+        changes.append(line)
     feed = pages.templates.render(
         "site/feed.xml",
-        title=record.settings.title,
-        urn=_urn(first_day),
+        title=title,
+        # Any entry may be added, removed or renamed, so the id is made from none.
+        urn=_urn(title),
         updated=changes[0]["date"] if changes else _NEVER_UPDATED,
         changes=changes,
     )
     return {_FEED_FILE: feed}
+
+
+def _summary(writer: PlainTextWriter, change: dict[str, Any]) -> str:
+    def in_plain_text(key: str) -> str:
+        return shorten(writer.inline(as_text(change[key]), change["id"]), _LONGEST_TEXT)
+
+    why = in_plain_text("why")
+    if change["form"] == "remark":
+        return why
+    return f"Was: {in_plain_text('was')} Now: {in_plain_text('now')} Why: {why}"
 
 
 def _urn_of_change(record: Snapshot, ref: str) -> str:

@@ -10,7 +10,7 @@ from record.model.entries import Work
 from record.model.kinds import NOTE, ROW, WORK
 from record.render.svg import draw
 from record.site.pages import Files, Pages, Unit
-from record.site.privacy import public, public_entry, public_work
+from record.site.privacy import public_entry, public_work
 from record.site.rows import row_pages
 from record.views.contract import BacklinkView, WorkView
 from record.views.entry import backlink_views, entry_view, note_view
@@ -32,10 +32,7 @@ def picture_view(pages: Pages, focus: str) -> dict[str, object]:
     is_worth_drawing = graph.edges or (graph.nodes and not focus)
     if not is_worth_drawing:
         return {"svg": "", "left_out": graph.left_out}
-    nodes = [
-        node._replace(label=public(node.label), title=public(node.title)) for node in graph.nodes
-    ]
-    svg = draw(graph._replace(nodes=nodes), pages.href)
+    svg = draw(graph, pages.href)
     return {"svg": Markup(svg), "left_out": graph.left_out}
 
 

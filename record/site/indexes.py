@@ -11,10 +11,12 @@ from record.analysis.reading_queue import reading_queue, to_read, works_beneath_
 from record.analysis.staleness import stale_things
 from record.engine.snapshot import Snapshot
 from record.engine.tables import EACH_ENTRY, Table, table
+from record.model.entries import Work
 from record.model.findings import Finding
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.outline import ClaimOutline
 from record.model.vocabulary import STRENGTHS
+from record.render.plaintext import PlainTextWriter
 from record.rules.declared import on_retired
 from record.site.corrections import correction_units, rows_by_change
 from record.site.entries import picture_view
@@ -36,13 +38,13 @@ _PUBLIC_MESSAGES = {
 }
 # A title in a list is cut to this many characters.
 _LONGEST_TITLE = 300
-# The data behind the filter on the list of works.
+# The data behind the filter on the list of works: what it shows, and what else it looks in.
 _WORKS_FILE = "search/works.js"
+_WORK_DETAILS_FILE = "search/work-details.js"
 
-# What starts each kind of key in `_memberships`. A strength, a tag's key or a day follows.
+# What starts each kind of key in `_memberships`. A strength or a tag's key follows.
 _CLAIMS = "claims "
 _TAGGED = "tag "
-_FILED = "filed "
 # The strength that stands for claims of every strength.
 _ANY_STRENGTH = ""
 
@@ -70,7 +72,7 @@ def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
     yield from _reading_queue(pages)
     yield from _tag_lists(pages)
     yield from _claim_lists(pages)
-    yield from correction_units(pages, _first_day(pages.record))
+    yield from correction_units(pages)
     yield from _finding_list(pages, warnings)
 
 
@@ -78,21 +80,13 @@ def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
 def _memberships(record: Snapshot, name: str) -> dict[str, str]:
     """The lists that an entry is in. The value under a tag is the entry's own spelling of it."""
     outline = record.outlines[name]
-    lists = {_FILED + outline.date: ""}
+    lists = {}
     for _, claim in outline.items_of_type(ClaimOutline):
         lists[_CLAIMS + _ANY_STRENGTH] = ""
         lists[_CLAIMS + claim.strength] = ""
     for tag in outline.tags:
         lists.setdefault(_TAGGED + tag_key(tag), tag)
     return lists
-
-
-def _first_day(record: Snapshot) -> str:
-    """When the oldest entry was filed."""
-    keys = _memberships.whole(record)
-    days = {key.removeprefix(_FILED) for key in keys if key.startswith(_FILED)}
-    days.discard("")
-    return min(days, default="")
 
 
 def _map_page(pages: Pages) -> Files:
@@ -121,18 +115,35 @@ def _work_list(pages: Pages) -> list[Unit]:
 
     works = record.ids_of(WORK)
     units = _entry_list(pages, works, line, stem="works", kicker="The literature", title="Works")
-    return [*units, Unit(_WORKS_FILE, partial(_works_data, record))]
+    units.append(Unit(_WORKS_FILE, partial(_works_data, record)))
+    units.append(Unit(_WORK_DETAILS_FILE, partial(_work_details, record)))
+    return units
 
 
 def _works_data(record: Snapshot) -> Files:
     """Every work's line, since the list's filter and order go over all of its pages."""
+    writer = PlainTextWriter(record)
     lines = []
     for name in record.with_eviction(record.ids_of(WORK)):
         work = record.work(name)
-        title = shorten(work.title, _LONGEST_TITLE)
+        title = shorten(writer.title(work.title, name), _LONGEST_TITLE)
         remark = " · ".join([_how_read(record, name), *marks(record, name)])
         lines.append((name, title, work.label, work.published, remark))
     return {_WORKS_FILE: data_script("works", lines)}
+
+
+def _work_details(record: Snapshot) -> Files:
+    """This reads every work in full, so it has its own file, which no edit of a note remakes."""
+    details = {}
+    for name in record.with_eviction(record.ids_of(WORK)):
+        work = record.get(Work, name)
+        people = [str(person) for person in (*work.authors, *work.editors)]
+        texts = [*people, work.venue, *work.tags, work.key, *work.other_keys]
+        if len(work.title) > _LONGEST_TITLE:
+            texts.append(work.title)
+        names = [name, *work.aliases, work.doi, work.arxiv]
+        details[name] = (" ".join(texts), work.venue_date, [key for key in names if key])
+    return {_WORK_DETAILS_FILE: data_script("work-details", details)}
 
 
 def _how_read(record: Snapshot, work: str) -> str:
@@ -210,6 +221,7 @@ def _entry_list(
         keys=keys,
         page_size=300,
         line_view=line_view,
+        values={"list_name": stem},
     )
     return entries.units(pages)
 

@@ -16,8 +16,8 @@ from record.model.kinds import ENTRY_KINDS, EntryKind
 from record.render.html import PAGE_BREAK, HtmlWriter, plain_html
 from record.render.templates import Templates
 from record.site.pasts import Pasts
-from record.site.privacy import public
 from record.text.plain import as_text, collapse, fold
+from record.text.private import public
 
 # The text of some files, by their paths within the site.
 Files = dict[str, str]
@@ -45,7 +45,7 @@ def digest(value: object) -> str:
 
 def tag_key(tag: str) -> str:
     """Tags that differ only in case, accents or spacing have one key, and so one page."""
-    return fold(collapse(public(tag)))
+    return fold(collapse(tag))
 
 
 def tag_stem(tag: str) -> str:
@@ -67,38 +67,18 @@ def kind_stem(kind: EntryKind) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _public_plain_html(text: str) -> Markup:
+def _cached_plain_html(text: str) -> Markup:
     """This is cached because headings, labels and the site's title recur on page after page."""
-    return plain_html(public(text))
+    return plain_html(text)
 
 
 class SiteWriter(HtmlWriter):
-    """Every way in which a user's text reaches a page goes through `public`."""
+    """Its record's entries hold nothing private. redaction.py has seen to that."""
 
     def plain(self, value: Any) -> Markup:
         if type(value) is not str:
             value = as_text(value)
-        return _public_plain_html(value)
-
-    def prose(self, text: str, owner: str = "") -> Markup:
-        return super().prose(public(text), owner)
-
-    def title(self, text: str, owner: str = "") -> Markup:
-        return super().title(public(text), owner)
-
-    def ref(self, ref: str, text: str | None = None) -> Markup:
-        if text:
-            text = public(text)
-        return super().ref(ref, text)
-
-    def label(self, ref: str) -> str:
-        return public(super().label(ref))
-
-    def linked(self, message: str) -> Markup:
-        return super().linked(public(message))
-
-    def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
-        return super().difference(public(as_text(was)), public(as_text(now)))
+        return _cached_plain_html(value)
 
     def tag(self, tag: str) -> Markup:
         text = self.plain(tag) or "(blank)"
@@ -142,7 +122,7 @@ class Pages:
         for number, (file, part) in enumerate(parts.items(), start=1):
             files[file] = self.templates.render(
                 "site/page.html",
-                site={"title": self.record.settings.title, "as_of": self.record.as_of},
+                site={"title": public(self.record.settings.title), "as_of": self.record.as_of},
                 kinds=kinds,
                 stem=stem,
                 files=list(parts),

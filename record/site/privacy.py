@@ -14,7 +14,6 @@ from record.model.terms import DRAFT, holding, linked_entries
 from record.model.traits import PRIVATE
 from record.syntax import emit
 from record.text.plain import as_text, is_web_address
-from record.text.private import public as public
 from record.views.contract import ChangeView, EntryView
 
 AnyView = TypeVar("AnyView", bound=EntryView)

@@ -3,11 +3,13 @@
 Entries are dealt into *shards* by their ids, so one changed note rewrites one shard. Each shard
 has a Bloom filter of the starts of its words. The filters are cut crosswise into *slices*, and
 all the bits for one start lie in one slice, so loading that slice tells which shards may hold
-a word. templates/site/search.js reads all this, and must agree with it.
+a word. A filter also holds whole *names*, such as ids and DOIs, so that what a query names is found
+however common its words are. templates/site/search.js reads all this, and must agree with it.
 """
 
 import base64
 import json
+import re
 import zlib
 from array import array
 from collections.abc import Callable
@@ -16,8 +18,12 @@ from typing import NamedTuple
 
 from record.analysis.marks import marks
 from record.engine.snapshot import Snapshot
-from record.search.passages import passages
-from record.search.words import names_of_an_entry
+from record.model.entries import Work
+from record.model.identifiers import arxiv_in
+from record.model.kinds import WORK
+from record.render.plaintext import PlainTextWriter
+from record.search.passages import BETWEEN_TEXTS, passages
+from record.search.words import citations_of
 from record.site.pages import Files, Unit
 from record.text.plain import words
 
@@ -33,6 +39,9 @@ _START_LENGTHS = (3, 5, 8)
 _BITS_PER_START = 3
 # How many words' bits are cached. The same words recur in shard after shard.
 _CACHED_WORDS = 50_000
+# In a filter, this keeps a name apart from the start of a word.
+_NAME_START = "="
+_TEX_COMMAND = re.compile(r"\\([A-Za-z]{2,})")
 # A shard's file starts with a comment that holds its filter.
 _COMMENT_START = "// "
 
@@ -45,8 +54,10 @@ class _Passage(NamedTuple):
     kind_and_marks: str
     title: str
     text: str
-    # Each name by which it can be looked up exactly, one to a line.
+    # The key of each name by which it can be looked up exactly, one to a line.
     names: str
+    # Words that find it and are not shown, such as “beta” for a formula's β.
+    hidden_words: str
 
 
 class Shards:
@@ -83,11 +94,13 @@ class Shards:
         return Unit("search/filters", partial(self._slice_files, first_line), given=digests)
 
     def _shard_file(self, number: int) -> Files:
+        writer = PlainTextWriter(self.record)
         shard: list[_Passage] = []
         for name in self.members[number]:
-            shard += _passages_of(self.record, name)
+            shard += _passages_of(writer, name)
         all_text = " ".join(" ".join(passage) for passage in shard)
-        comment = _COMMENT_START + self._filter_maker.filter_of(all_text)
+        names = "\n".join(passage.names for passage in shard).split("\n")
+        comment = _COMMENT_START + self._filter_maker.filter_of(all_text, names)
         return {f"search/{number}.js": f"{comment}\n{data_script(str(number), shard)}"}
 
     def _slice_files(self, first_line: Callable[[str], str]) -> Files:
@@ -114,10 +127,11 @@ class _FilterMaker:
         self._cached_bits_of_chunk = lru_cache(_CACHED_WORDS)(self._bits_of_chunk)
         self._cached_bits_of_word = lru_cache(_CACHED_WORDS)(self._bits_of_word)
 
-    def filter_of(self, text: str) -> str:
-        """The filter of a text's words, in base64."""
+    def filter_of(self, text: str, names: list[str]) -> str:
+        """The filter of a text's words and of some names, in base64."""
         chunks = set(text.split())
         packed = b"".join(map(self._cached_bits_of_chunk, chunks))
+        packed += b"".join(self._bits_of(_NAME_START + name) for name in names)
         # Writing binary digits and converting them once is quicker than setting each bit.
         digits = bytearray(b"0" * _FILTER_BITS)
         set_digit = ord("1")
@@ -132,18 +146,19 @@ class _FilterMaker:
         return b"".join(map(self._cached_bits_of_word, words(chunk)))
 
     def _bits_of_word(self, word: str) -> bytes:
-        bits = array("H")
+        starts = [word[:length] for length in _START_LENGTHS if length <= len(word)]
+        return b"".join(map(self._bits_of, starts))
+
+    def _bits_of(self, key: str) -> bytes:
+        """One checksum chooses the slice, the first bit within it, and the step to the next."""
+        checksum = zlib.crc32(key.encode())
         slice_bits = _FILTER_BITS // self._slices
-        for length in _START_LENGTHS:
-            if len(word) < length:
-                break
-            # One checksum chooses the slice, the first bit within it, and the step to the next.
-            checksum = zlib.crc32(word[:length].encode())
-            slice_start = checksum % self._slices * slice_bits
-            first = checksum >> 7
-            step = checksum >> 19
-            for index in range(_BITS_PER_START):
-                bits.append(slice_start + (first + index * step) % slice_bits)
+        slice_start = checksum % self._slices * slice_bits
+        first = checksum >> 7
+        step = checksum >> 19
+        bits = array("H")
+        for index in range(_BITS_PER_START):
+            bits.append(slice_start + (first + index * step) % slice_bits)
         return bits.tobytes()
 
 
@@ -167,30 +182,43 @@ def _shard_count(entry_count: int) -> int:
     return count
 
 
-def _passages_of(record: Snapshot, entry: str) -> list[_Passage]:
+def _passages_of(writer: PlainTextWriter, entry: str) -> list[_Passage]:
+    record = writer.record
     label = record.label(entry)
-    entry_names = "\n".join(names_of_an_entry(record, entry))
     shown = []
     for ref, title, body in passages(record.entry(entry)):
+        names = _names_of_an_entry(record, entry) if ref == entry else [ref]
+        # Each of the texts that make up the body is Markdown on its own.
+        texts = [writer.inline(text, entry) for text in body.split(BETWEEN_TEXTS)]
+        as_plain_text = writer.title if WORK.names(entry) else writer.inline
         passage = _Passage(
             id=ref,
             kind_and_marks=", ".join([record.kind_name(ref), *marks(record, ref)]),
-            title=_without_tex(title or label),
-            text=body.replace("**", "").replace("\n", " "),
-            names=entry_names if ref == entry else ref,
+            title=as_plain_text(title or label, entry),
+            text=BETWEEN_TEXTS.join(texts),
+            names="\n".join(dict.fromkeys(map(_name_key, names))),
+            hidden_words=" ".join(sorted(set(_TEX_COMMAND.findall(title + body)))),
         )
         shown.append(passage)
     return shown
 
 
+def _names_of_an_entry(record: Snapshot, entry: str) -> list[str]:
+    """What a reader may type to mean this entry."""
+    outline = record.outlines[entry]
+    names = [entry, *outline.aliases, outline.title]
+    if WORK.names(entry):
+        work = record.get(Work, entry)
+        names += [work.key, *work.other_keys, work.doi, work.arxiv, arxiv_in(work.doi), work.pmid]
+        names += citations_of(work)
+    return [name for name in names if name]
+
+
+def _name_key(name: str) -> str:
+    """It must agree with `nameKey` in templates/site/query.js."""
+    kept = [word for word in words(name) if word != "and"]
+    return re.sub(r"\b0+(?=\d)", "", " ".join(kept), flags=re.ASCII)
+
+
 def _first_lines(files: Files) -> list[str]:
     return [text.partition("\n")[0] for text in files.values()]
-
-
-def _without_tex(title: str) -> str:
-    """A preview is plain text, so a title's formulas are given in Unicode signs."""
-    if "$" not in title:
-        return title
-    from record.formats.texcodec import with_formulas_as_text
-
-    return with_formulas_as_text(title)

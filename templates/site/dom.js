@@ -1,4 +1,4 @@
-// The site's scripts are joined into one, in the order dom, shards, tables, graph, preview, search.
+// The site's scripts are joined into one, in the order that record/site/build.py lists them.
 // This file has what they all build elements with, and a few small things that any page may need.
 /* exported make, all */
 

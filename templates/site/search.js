@@ -1,16 +1,14 @@
 // The search page. record/site/search.py describes the shards, filters and slices that it reads.
-// A passage is an array of an id, its kind and marks, a title, a text, and names one to a line.
-/* global make, all, load, fold, crc32, address */
+// A passage is an array of an id, its kind and marks, a title, a text, the keys of its names one
+// to a line, and words that find it without being shown.
+/* global make, all, load, fold, crc32, address, asPhrase, parseQuery, UNSPACED, compareTexts */
 
-const WORD = /[\p{L}\p{N}]+/gu;
-// Scripts that are written without spaces are matched anywhere, not only at the start of a word.
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 // How many results are shown at first.
 const FIRST_RESULTS = 40;
 // How many shards are loaded together.
-const SHARDS_AT_ONCE = 8;
-// At least this many shards are read, so that the best results are not merely the first found.
-const FEWEST_SHARDS = 32;
+const SHARDS_AT_ONCE = 32;
+// Up to this many shards, which hold about 4,000 entries, are all read before any result is shown.
+const FEWEST_SHARDS = 256;
 // How many bits of a filter the start of a word sets.
 const BITS_PER_START = 3;
 // The score of a passage whose name is the whole query.
@@ -20,31 +18,6 @@ const SNIPPET_WORDS = 44;
 const SNIPPET_LEAD = 12;
 // Milliseconds without typing before a search starts.
 const TYPING_PAUSE = 150;
-
-function wordsOf(text) {
-  return fold(text).match(WORD) || [];
-}
-
-/** A text's folded words, with single spaces between them and no other signs. */
-function asPhrase(text) {
-  return wordsOf(text).join(" ");
-}
-
-/** A phrase without what may or may not be typed in a name: “et al”, “and”, or “doi”. */
-function bareName(phrase) {
-  const withoutJoints = phrase.replace(/\b(et al|and) /g, "");
-  return withoutJoints.replace(/^(https? )?(dx )?(doi org|doi|arxiv org abs|arxiv) /, "");
-}
-
-/** The query as one phrase, and a pattern for each of its words. */
-function parseQuery(text) {
-  const words = wordsOf(text);
-  const patterns = words.map((word) => {
-    const startOfWord = UNSPACED.test(word) ? "" : "(?<![\\p{L}\\p{N}])";
-    return new RegExp(startOfWord + word, "gu");
-  });
-  return { phrase: words.join(" "), patterns };
-}
 
 /** Whether one shard's piece of a slice has every bit that a checksum sets. */
 function filterMayHold(base64, checksum) {
@@ -62,41 +35,47 @@ function filterMayHold(base64, checksum) {
   return true;
 }
 
-/** The numbers of the shards whose Bloom filter holds the start of every word. */
-async function candidateShards(words) {
-  const { shards, slices, lengths } = await load("index");
+/** The numbers of the shards whose Bloom filter holds all of these keys. */
+async function shardsHolding(keys) {
+  const { shards, slices } = await load("index");
   let candidates = Array.from({ length: shards }, (_, shard) => shard);
-  for (const word of words) {
-    const letters = [...word];
-    const startLength = lengths.findLast((length) => length <= letters.length);
-    // The filters know nothing of very short words, nor of what lies within a word.
-    if (!startLength || UNSPACED.test(word)) {
-      continue;
-    }
-    const checksum = crc32(letters.slice(0, startLength).join(""));
+  for (const key of keys) {
+    const checksum = crc32(key);
     const slice = await load(`slice-${checksum % slices}`);
     candidates = candidates.filter((shard) => filterMayHold(slice[shard], checksum));
   }
   return candidates;
 }
 
-/** How well a passage matches. It is 0 if the passage lacks any word of the query. */
-function scorePassage([id, kind, title, body, names], { phrase, patterns }) {
-  const bareNames = names.split("\n").map((name) => bareName(asPhrase(name)));
-  if (bareNames.includes(bareName(phrase))) {
+/** The shards that may hold a result. Those that may hold what the query names come first. */
+async function candidateShards({ terms, name }) {
+  const { lengths } = await load("index");
+  const starts = [];
+  for (const word of terms.flatMap((term) => term.words)) {
+    const letters = [...word];
+    const startLength = lengths.findLast((length) => length <= letters.length);
+    // The filters know nothing of very short words, nor of what lies within a word.
+    if (startLength && !UNSPACED.test(word)) {
+      starts.push(letters.slice(0, startLength).join(""));
+    }
+  }
+  const named = await shardsHolding([`=${name}`]);
+  return [...new Set([...named, ...(await shardsHolding(starts))])];
+}
+
+/** How well a passage matches. It is 0 if the passage lacks any term of the query. */
+function scorePassage([id, kind, title, body, names, hiddenWords], { terms, phrase, name }) {
+  if (names.split("\n").includes(name)) {
     return EXACT_NAME_SCORE;
   }
   // Any other kind of passage is only shown under the title of its work.
-  const hasOwnTitle = /^(work|row|section)/.test(kind);
-  const heading = fold(hasOwnTitle ? `${id} ${title}` : id);
-  const text = fold(body);
+  const hasOwnTitle = kind.startsWith("section") || !/^NOTE-|\./.test(id);
+  const heading = hasOwnTitle ? fold(title) : "";
+  const text = fold(`${body} ${hiddenWords}`);
 
   let score = 0;
-  if (asPhrase(body).includes(phrase) || asPhrase(heading).includes(phrase)) {
-    score += 2 + patterns.length;
-  }
-  for (const pattern of patterns) {
-    const isInHeading = heading.search(pattern) >= 0;
+  for (const { pattern, isId } of terms) {
+    const isInHeading = heading.search(pattern) >= 0 || (isId && fold(id).search(pattern) >= 0);
     const occurrences = text.match(pattern)?.length ?? 0;
     if (!isInHeading && !occurrences) {
       return 0;
@@ -106,6 +85,9 @@ function scorePassage([id, kind, title, body, names], { phrase, patterns }) {
     }
     // Each further occurrence counts for less, and so does one in a long text.
     score += occurrences / (occurrences + 0.3 + text.length / 400);
+  }
+  if (terms.length > 1 && [heading, text].some((words) => asPhrase(words).includes(phrase))) {
+    score += 2 + terms.length;
   }
   return score;
 }
@@ -117,7 +99,7 @@ function scorePassage([id, kind, title, body, names], { phrase, patterns }) {
 async function findResults(query, wanted, isOutdated) {
   let unread = [];
   if (query.phrase) {
-    unread = await candidateShards(bareName(query.phrase).split(" "));
+    unread = await candidateShards(query);
   }
   const results = [];
   let shardsRead = 0;
@@ -134,22 +116,34 @@ async function findResults(query, wanted, isOutdated) {
       }
     }
   }
-  results.sort((first, second) => second.score - first.score);
+  const byId = (first, second) => compareTexts(first.passage[0], second.passage[0]);
+  results.sort((first, second) => second.score - first.score || byId(first, second));
   return { passages: results.map((result) => result.passage), isComplete: !unread.length };
 }
 
-/** The words around the query's whole phrase, or else around its first word that occurs. */
-function makeSnippet(body, { phrase, patterns }) {
-  const words = body.split(/\s+/);
-  const isMatch = (word) => patterns.some((pattern) => fold(word).match(pattern));
-  const startsPhrase = (word, index) => {
-    const following = words.slice(index, index + patterns.length + 1);
-    return isMatch(word) && asPhrase(following.join(" ")).includes(phrase);
-  };
-  let matchIndex = words.findIndex(startsPhrase);
-  if (matchIndex < 0) {
-    matchIndex = words.findIndex(isMatch);
+/** The indexes of the words that a term of the query matches, in order. */
+function matchingWords(words, terms) {
+  const text = words.map((word) => fold(word).replaceAll(" ", "")).join(" ");
+  const indexAt = (offset) => text.slice(0, offset).split(" ").length - 1;
+  const indexes = new Set();
+  for (const match of terms.flatMap(({ pattern }) => [...text.matchAll(pattern)].slice(0, 99))) {
+    const last = indexAt(match.index + match[0].length);
+    for (let index = indexAt(match.index); index <= last; index++) {
+      indexes.add(index);
+    }
   }
+  return [...indexes].sort((first, second) => first - second);
+}
+
+/** The words around the query's whole phrase, or else around its first term that occurs. */
+function makeSnippet(body, { phrase, terms }) {
+  const words = body.split(/\s+/);
+  const matches = matchingWords(words, terms);
+  const phraseLength = phrase.split(" ").length;
+  const startsPhrase = (index) => {
+    return asPhrase(words.slice(index, index + phraseLength + 1).join(" ")).includes(phrase);
+  };
+  const matchIndex = matches.find(startsPhrase) ?? matches[0] ?? 0;
   const start = Math.max(0, matchIndex - SNIPPET_LEAD);
   const end = start + SNIPPET_WORDS;
 
@@ -157,8 +151,8 @@ function makeSnippet(body, { phrase, patterns }) {
   if (start > 0) {
     snippet.append("… ");
   }
-  for (const word of words.slice(start, end)) {
-    snippet.append(isMatch(word) ? make("mark", {}, word) : word, " ");
+  for (const [offset, word] of words.slice(start, end).entries()) {
+    snippet.append(matches.includes(start + offset) ? make("mark", {}, word) : word, " ");
   }
   if (end < words.length) {
     snippet.append("…");
@@ -190,6 +184,7 @@ function startSearch(form) {
     const searchNumber = searchesBegun;
     const isOutdated = () => searchNumber !== searchesBegun;
     const query = parseQuery(input.value);
+    status.textContent = "Searching…";
     const { passages, isComplete } = await findResults(query, wanted, isOutdated);
     if (isOutdated()) {
       return;
@@ -198,6 +193,7 @@ function startSearch(form) {
     resultList.replaceChildren(...shown.map((passage) => makeResult(passage, query)));
     status.textContent = query.phrase ? describeResults(passages.length, isComplete) : "";
     furtherButton.hidden = isComplete && passages.length <= wanted;
+    furtherButton.textContent = isComplete ? "Show more" : "Search further";
     furtherButton.onclick = () => search(wanted * 4);
   }
 

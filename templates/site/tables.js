@@ -1,14 +1,17 @@
 // Filtering and sorting the map and the list of works.
-/* global make, all, load, fold, address */
+/* global make, all, load, fold, address, nameKey, parseQuery */
+/* exported compareTexts */
 
 // Filters and the order are kept in the address, so that they survive going back and can be shared.
 const settings = new URLSearchParams(location.search);
 
 // The label of each of the map's filters, by the data attribute that it tests.
 const MAP_FILTERS = { verdict: "Verdict ", tag: "Tag ", state: "Staleness " };
-// The column of search/works.js that each order sorts by. The file is in order of id already.
-const WORK_ORDERS = { id: null, year: 3, title: 1, author: 2 };
-const MOST_WORKS_SHOWN = 500;
+// The field of a work that each order sorts by. search/works.js is in order of id already.
+const WORK_ORDERS = { id: null, year: "date", title: "sortTitle", author: "label" };
+// How many works are shown at first, and how many more each time that the reader asks.
+const WORKS_AT_ONCE = 500;
+const COLLATOR = new Intl.Collator("en", { numeric: true });
 
 /** Keeps a setting in the address. An empty value removes it. */
 function remember(name, value) {
@@ -23,7 +26,25 @@ function remember(name, value) {
 
 /** Compares texts so that ROW-2 comes before ROW-10. */
 function compareTexts(first, second) {
-  return first.localeCompare(second, "en", { numeric: true });
+  return COLLATOR.compare(first, second);
+}
+
+/** Sorts by a text of each item. Those that have none come last, whichever the direction. */
+function sortBy(items, textOf, direction) {
+  const filled = items.filter(textOf);
+  filled.sort((first, second) => direction * compareTexts(textOf(first), textOf(second)));
+  return [...filled, ...items.filter((item) => !textOf(item))];
+}
+
+function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A long map is several tables, and one with no row to show would be a bare heading. */
+function hideEmptyTables() {
+  for (const table of all(".map")) {
+    table.parentElement.hidden = all("tbody tr", table).every((row) => row.hidden);
+  }
 }
 
 /** A row's values for one filter. It may have several tags, one to a line. */
@@ -63,7 +84,8 @@ function addMapFilters(firstTable) {
       row.hidden = !active.every(({ name, value }) => filterValues(row, name).includes(value));
     }
     const shown = rows.filter((row) => !row.hidden);
-    status.textContent = `${shown.length} of ${rows.length} rows`;
+    status.textContent = `${shown.length} of ${counted(rows.length, "row")}`;
+    hideEmptyTables();
   }
 
   const labels = selects.map((select) => make("label", {}, MAP_FILTERS[select.name], select));
@@ -81,14 +103,14 @@ function addMapFilters(firstTable) {
 /** `direction` is 1 for ascending, and -1 for descending. Each table keeps its number of rows. */
 function sortMap(column, direction) {
   const textOf = (row) => row.cells[column].textContent.trim();
-  const rows = all(".map tbody tr");
-  rows.sort((first, second) => direction * compareTexts(textOf(first), textOf(second)));
+  const rows = sortBy(all(".map tbody tr"), textOf, direction);
 
   const bodies = all(".map tbody");
   const sizes = bodies.map((body) => body.rows.length);
   for (const [index, body] of bodies.entries()) {
     body.append(...rows.splice(0, sizes[index]));
   }
+  hideEmptyTables();
   const order = direction > 0 ? "ascending" : "descending";
   for (const heading of all(".map thead th")) {
     heading.ariaSort = heading.cellIndex === column ? order : null;
@@ -99,7 +121,7 @@ function sortMap(column, direction) {
 function addMapSorting() {
   const headings = all(".map thead th");
   for (const heading of headings) {
-    const button = make("button", { type: "button" }, ...heading.childNodes);
+    const button = make("button", { type: "button", title: "Sort" }, ...heading.childNodes);
     button.onclick = () => {
       const direction = heading.ariaSort === "ascending" ? -1 : 1;
       remember("sort", String(direction * (heading.cellIndex + 1)));
@@ -114,22 +136,36 @@ function addMapSorting() {
   }
 }
 
-function workLine([id, title, label, , remark]) {
+function workLine({ id, title, label, date, remark }) {
   const link = make("a", { href: address(id) }, title || id);
-  const details = [id, label, remark].filter(Boolean).join(" · ");
+  const details = [id, label || date.slice(0, 4), remark].filter(Boolean).join(" · ");
   return make("p", { className: "line" }, link, make("span", { className: "meta" }, details));
 }
 
-async function matchingWorks(terms, sortColumn) {
-  const works = await load("works");
-  const matching = works.filter((work) => {
-    const text = fold(work.join(" "));
-    return terms.every((term) => text.includes(term));
+/** Every work, with the folded `text` in which the filter looks, and the keys of its `names`. */
+async function loadWorks() {
+  const [lines, details] = await Promise.all([load("works"), load("work-details")]);
+  return lines.map(([id, title, label, published, remark]) => {
+    const [words, venueDate, names] = details[id];
+    const years = [published, venueDate].map((date) => date.slice(0, 4));
+    const text = fold([title, words, ...years, remark].join(" · "));
+    const sortTitle = title.replace(/^[^\p{L}\p{N}]+/u, "");
+    const date = published || venueDate;
+    return { id, title, label, remark, date, sortTitle, text, names: names.map(nameKey) };
   });
-  if (sortColumn) {
-    matching.sort((first, second) => compareTexts(first[sortColumn], second[sortColumn]));
+}
+
+/** A bare number is also taken for that of an id, unless it could be a year. */
+function hasTerm(work, { pattern, key }) {
+  const isItsNumber = /^\d{1,3}$/.test(key) && work.names[0].endsWith(` ${key}`);
+  return isItsNumber || work.names.includes(key) || work.text.search(pattern) >= 0;
+}
+
+function inOrder(works, field, direction) {
+  if (field) {
+    return sortBy(works, (work) => work[field], direction);
   }
-  return matching;
+  return direction > 0 ? works : works.toReversed();
 }
 
 function makeWorkOrder() {
@@ -145,37 +181,53 @@ function makeWorkOrder() {
 function addWorkFilter(pagedList) {
   const words = make("input", { type: "search", value: settings.get("q") || "" });
   const order = makeWorkOrder();
+  const reverse = make("input", { type: "checkbox", checked: settings.has("reverse") });
   const status = make("span", { role: "status" });
   const results = make("div");
+  const more = make("button", { type: "button", hidden: true }, "Show more");
+  let loadedWorks;
 
   async function showWorks() {
-    const terms = fold(words.value).split(/\s+/).filter(Boolean);
-    const sortColumn = WORK_ORDERS[order.value];
-    if (!terms.length && !sortColumn) {
-      pagedList.hidden = false;
-      results.replaceChildren();
-      status.textContent = "";
-      return;
+    const isAsPaged = () => !words.value.trim() && order.value === "id" && !reverse.checked;
+    if (!isAsPaged()) {
+      loadedWorks ??= await loadWorks();
     }
-    const works = await matchingWorks(terms, sortColumn);
-    pagedList.hidden = true;
-    results.replaceChildren(...works.slice(0, MOST_WORKS_SHOWN).map(workLine));
-    status.textContent = `${works.length} works`;
-    if (works.length > MOST_WORKS_SHOWN) {
-      status.textContent += `; the first ${MOST_WORKS_SHOWN} are shown`;
-    }
+    // The controls are read only now, since they may have changed while the works loaded.
+    pagedList.hidden = !isAsPaged();
+    const { terms } = parseQuery(words.value);
+    const candidates = isAsPaged() ? [] : loadedWorks;
+    const matching = candidates.filter((work) => terms.every((term) => hasTerm(work, term)));
+    const works = inOrder(matching, WORK_ORDERS[order.value], reverse.checked ? -1 : 1);
+    const wanted = Number(settings.get("shown")) || WORKS_AT_ONCE;
+    results.replaceChildren(...works.slice(0, wanted).map(workLine));
+    more.hidden = works.length <= wanted;
+    const shown = more.hidden ? "" : `; the first ${wanted.toLocaleString("en")} are shown`;
+    status.textContent = isAsPaged() ? "" : counted(works.length, "work") + shown;
+  }
+
+  function update() {
+    showWorks().catch(() => {
+      status.textContent = "The list of works could not be loaded.";
+    });
   }
 
   const form = make("form", { className: "filters" });
-  form.append(make("label", {}, "Filter ", words), make("label", {}, "Order by ", order), status);
+  form.append(make("label", {}, "Filter ", words), make("label", {}, "Order by ", order));
+  form.append(make("label", {}, reverse, " Reverse"), status);
   form.onsubmit = (event) => event.preventDefault();
   form.oninput = () => {
     remember("q", words.value);
     remember("order", order.value === "id" ? "" : order.value);
-    showWorks();
+    remember("reverse", reverse.checked ? "yes" : "");
+    remember("shown", "");
+    update();
   };
-  pagedList.before(form, results);
-  showWorks();
+  more.onclick = () => {
+    remember("shown", String(results.childElementCount + WORKS_AT_ONCE));
+    update();
+  };
+  pagedList.before(form, results, more);
+  update();
 }
 
 const firstMapTable = document.querySelector(".map");

@@ -5,7 +5,6 @@ import functools
 import http.server
 import re
 import shutil
-import signal
 import subprocess
 import threading
 
@@ -141,7 +140,7 @@ def test_the_list_of_works_filters_and_orders_under_a_sub_path_of_a_host(browser
         work_count = lines.count()
         page.get_by_label("Filter").fill("raginsky xu")
         expect(lines).to_contain_text(["LIT-347"])
-        expect(page.get_by_role("status")).to_have_text("1 works")
+        expect(page.get_by_role("status")).to_have_text("1 work")
         page.get_by_label("Filter").fill("")
         page.get_by_label("Order by").select_option("title")
         expect(page.get_by_role("status")).to_have_text(f"{work_count} works")
@@ -302,5 +301,6 @@ def test_serve_rebuilds_reloads_and_shows_findings(browser, moss):
             expect(main).to_contain_text("between stems.", timeout=30_000)
             page.close()
         finally:
-            server.send_signal(signal.SIGINT)
+            # SIGINT would not do, since a process inherits that it is ignored.
+            server.terminate()
         assert "Traceback" not in server.stderr.read()
