@@ -13,10 +13,13 @@ from record.importing.maps.rows import file_row, given_row_id
 from record.importing.origins import is_from_a_page
 from record.importing.pages.filer import PageFiler
 from record.importing.pages.page import Page
+from record.importing.renumbering import Renumbering
 from record.importing.report import Location, Message, Progress, Report
-from record.importing.updating import origin_with_marks, update_entry
+from record.importing.slots import origin_with_marks
+from record.importing.updating import describe_doubt, update_entry
 from record.model import ids
 from record.model.entries import Work
+from record.operations.guarding import CorrectionRule
 from record.operations.transaction import Transaction
 
 # A work or row that comes from no page can refer to other entries only if it has one of these.
@@ -59,10 +62,10 @@ class Attempt:
         progress(len(items), len(items))
 
         self._page_filer.link_supersessions(pages)
-        self._link_references(pages)
+        renumbering = self._link_references(pages)
         self._report_placeholders()
         self._ids_by_path = self._filing.stage()
-        self._apply_updates()
+        self._apply_updates(renumbering)
 
     def source_of(self, path: str) -> Location | None:
         """Where in the input the entry in this file of the record came from."""
@@ -99,13 +102,17 @@ class Attempt:
             work_id = file_citation(self._filing, self._report, item)
             self._sources.setdefault(work_id, location)
 
-    def _link_references(self, pages: list[Page]) -> None:
+    def _link_references(self, pages: list[Page]) -> Renumbering:
         """Turns references into ids. This waits until every entry of the input has its id."""
         filing = self._filing
         filed_pages = [page for page in pages if page.filed_id]
         page_ids = {page.filed_id for page in filed_pages}
         ids_by_file_name = {Path(page.path).stem.lower(): page.filed_id for page in filed_pages}
-        linker = Linker(filing, ids_by_file_name)
+        # Items are matched by their texts, which may themselves name items. So a rough match
+        # serves to renumber those names for the real one.
+        rough = Renumbering(filing, filed_pages, Linker(filing, ids_by_file_name))
+        renumbering = Renumbering(filing, filed_pages, Linker(filing, ids_by_file_name, rough))
+        linker = Linker(filing, ids_by_file_name, renumbering)
 
         for entries in (filing.new, filing.fills, filing.updates):
             # Linking adds placeholders to the new entries, so the loop goes over a copy.
@@ -119,6 +126,7 @@ class Attempt:
             if entry_id in page_ids and is_from_a_page(fields.get("origin", "")):
                 model = filing.record.registry.model_of(entry_id)
                 fields["origin"] = origin_with_marks(model, fields)
+        return renumbering
 
     def _linked(self, linker: Linker, entry_id: str, fields: Fields) -> Fields:
         model = self._filing.record.registry.model_of(entry_id)
@@ -131,12 +139,20 @@ class Attempt:
         placeholders = [entry_id for entry_id in new if "draft" in new[entry_id]]
         self._report.placeholders = sorted(placeholders, key=ids.sort_key)
 
-    def _apply_updates(self) -> None:
+    def _apply_updates(self, renumbering: Renumbering) -> None:
+        """An entry with an item in doubt is left whole, so that no addition can go astray."""
+        rule = CorrectionRule(self._transaction)
         for entry_id, fields in self._filing.updates.items():
             record = self._transaction.settle()
             self._ids_by_path[record.path_of(entry_id)] = entry_id
             source = self._sources[entry_id]
-            file_name = Path(source.path).name
-            self._report.updated.append(entry_id)
-            for conflict in update_entry(self._transaction, entry_id, fields, file_name):
-                self._report.left.append(Message(*source, conflict))
+            match = renumbering.match(entry_id)
+            if match.doubts:
+                left = [describe_doubt(entry_id, doubt, rule) for doubt in match.doubts]
+            else:
+                theirs = renumbering.renumbered(fields)
+                left = update_entry(self._transaction, theirs, Path(source.path).name, rule)
+                self._report.updated.append(entry_id)
+                guesses = [f"{entry_id}.{name} was reworded" for name in match.reworded]
+                self._report.add_guesses(source, guesses)
+            self._report.left += [Message(*source, problem) for problem in left]

@@ -131,10 +131,11 @@ class Filing:
         if key_path[0] in model.item_models():
             value = [self._dated_and_signed(item) for item in value]
         editor = self.transaction.edit(entry_id)
-        if value is None:
-            editor.remove(key_path)
-        else:
+        if value is not None:
             editor.set(key_path, value)
+        elif editor.root.at(key_path):
+            # The file lacks a value that this same import first offered and then took back.
+            editor.remove(key_path)
 
     def _dated_and_signed(self, item: Fields) -> Fields:
         """An item that joins an existing entry cannot inherit the entry's date and author."""

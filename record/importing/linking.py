@@ -4,7 +4,7 @@ A reference is a Markdown link to another file, a wikilink, a Pandoc citation, o
 """
 
 import re
-from typing import Any
+from typing import Any, Protocol
 
 from record.formats.citation import Fields
 from record.history.passages import change_between
@@ -52,10 +52,24 @@ def _prose_field_names() -> frozenset[str]:
 _PROSE_FIELDS = _prose_field_names()
 
 
+class ItemIds(Protocol):
+    """Tells how the record numbers the items of sources that it holds already."""
+
+    def our_ref(self, ref: str) -> str | None: ...
+
+    def will_add(self, entry_id: str, item_id: str) -> bool: ...
+
+
 class Linker:
-    def __init__(self, filing: Filing, ids_by_file_name: dict[str, str]) -> None:
-        """`ids_by_file_name` has each imported page's id, under its file's stem in lower case."""
+    def __init__(
+        self, filing: Filing, ids_by_file_name: dict[str, str], item_ids: ItemIds | None = None
+    ) -> None:
+        """`ids_by_file_name` has each imported page's id, under its file's stem in lower case.
+
+        Without `item_ids`, the id of an item is taken as it is typed.
+        """
         self._filing = filing
+        self._item_ids = item_ids
         self._ids_by_file_name = ids_by_file_name
         self._registry = filing.record.registry
         self._guesses: list[str] = []
@@ -76,9 +90,28 @@ class Linker:
         title_spec = model.fields().get("title")
         if "title" in fields and title_spec and title_spec.has(PROSE):
             linked["title"] = self._resolve_mentions(fields["title"])
+        for name in model.link_fields().keys() & fields.keys():
+            linked[name] = self._with_our_item_ids(fields[name], owner=fields.get("id", ""))
         for entry_id in _linked_entry_ids(model, fields):
             self._filing.resolve_or_add_placeholder(entry_id)
         return linked, self._guesses
+
+    def _with_our_item_ids(self, links: Any, *, owner: str) -> Any:
+        """The value of a link field. A link whose item is in doubt goes to its entry."""
+        if isinstance(links, list):
+            return [self._with_our_item_ids(link, owner=owner) for link in links]
+        typed_ref = isinstance(links, str) and ids.reference(links, self._registry.prefixes)
+        if not typed_ref or not self._item_ids:
+            return links
+        ref = ids.whole(typed_ref, owner)
+        our_ref = self._item_ids.our_ref(ref)
+        if our_ref == ref:
+            return links
+        if not our_ref:
+            entry_id = ids.entry_of(ref)
+            self._guesses.append(f"{ref} is not known here, so the link goes to {entry_id} alone")
+            return entry_id
+        return our_ref
 
     def _link_value(self, value: Any, *, is_prose: bool) -> Any:
         """Links all the prose in a value, however deep it lies."""
@@ -167,23 +200,27 @@ class Linker:
         """Makes every id in the text resolve, since one that does not is an error."""
         replacements = []
         for start, end in mentions.spans(text, self._registry.prefixes):
-            dangling = self._dangling_item(text[start:end])
-            if not dangling:
+            mentioned = self._mentioned_item(text[start:end])
+            if not mentioned:
                 continue
-            # An item can have no placeholder, so "NOTE-4.C9" becomes "NOTE-4 (C9)".
-            ref, length = dangling
+            ref, length = mentioned
             ref_end = start + length
             item = re.split(r"[. ]", text[start:ref_end])[-1]
-            separator = ref_end - len(item) - 1
-            replacements.append((separator, ref_end, f" ({item})"))
-            entry_id = ids.entry_of(ref)
-            self._guesses.append(f"there is no {ref}, so the mention links to {entry_id} alone")
+            item_start = ref_end - len(item)
+            our_ref = self._item_ids.our_ref(ref) if self._item_ids else ref
+            if not our_ref or not self._has_item(our_ref):
+                # An item can have no placeholder, so "NOTE-4.C9" becomes "NOTE-4 (C9)".
+                replacements.append((item_start - 1, ref_end, f" ({item})"))
+                entry_id = ids.entry_of(ref)
+                self._guesses.append(f"there is no {ref}, so the mention links to {entry_id} alone")
+            elif our_ref != ref:
+                replacements.append((item_start, ref_end, ids.name_of(our_ref)))
         return spliced(text, replacements)
 
-    def _dangling_item(self, mention: str) -> tuple[str, int] | None:
+    def _mentioned_item(self, mention: str) -> tuple[str, int] | None:
         """Gives the mentioned entry a placeholder if it needs one.
 
-        If the mention is of an item that the entry lacks, returns its id and its typed length.
+        If the mention is of an item, returns its id and its typed length.
         """
         for ref, length, must_exist in mentions.candidates(mention, self._registry):
             entry_id = ids.entry_of(ref)
@@ -193,13 +230,17 @@ class Linker:
             if not item_id and self._filing.resolve(entry_id):
                 return None
             if must_exist and ids.prefix_of(ref) in ids.BUILT_IN:
-                entry_id = self._filing.resolve_or_add_placeholder(entry_id)
-                if item_id and not self._has_item(entry_id, item_id):
-                    return ref, length
-                return None
+                self._filing.resolve_or_add_placeholder(entry_id)
+                return (ref, length) if item_id else None
+            if must_exist and item_id and self._filing.resolve(entry_id):
+                return ref, length
         return None
 
-    def _has_item(self, entry_id: str, item_id: str) -> bool:
+    def _has_item(self, ref: str) -> bool:
+        entry_id = self._filing.resolve(ids.entry_of(ref)) or ""
+        item_id = ids.name_of(ref)
+        if self._item_ids and self._item_ids.will_add(entry_id, item_id):
+            return True
         if entry_id not in self._filing.new:
             return item_id in self._filing.record.outlines[entry_id].items
         fields = self._filing.new[entry_id]

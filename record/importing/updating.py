@@ -5,153 +5,207 @@ for each value as it was imported. "Ours" is the record's entry, and "theirs" is
 """
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any
 
+from record.analysis.standing import is_withdrawn
 from record.formats.citation import Fields
 from record.history.merge.replay import as_plain_data
 from record.history.merge.values import meaning
 from record.history.passages import change_between
 from record.importing import origins
+from record.importing.matching import Doubt, has_additions
+from record.importing.slots import Slot, marks_by_slot, values_by_slot
 from record.model import ids
-from record.model.base import Model
 from record.model.entries import Entry
+from record.model.fixes import Fix, shell_command, with_fix
 from record.model.items import Correction
 from record.model.places import Place, Places
-from record.model.traits import ATOMIC, FIXED, GUARDED
+from record.model.traits import ATOMIC, GUARDED
 from record.operations.assigning import assign
+from record.operations.guarding import CorrectionRule
 from record.operations.recording import Planned, Reason, record_corrections, whole_value
+from record.operations.remove import take_out, withdrawal_of
 from record.operations.transaction import Transaction
 from record.operations.values import as_yaml_gives
-from record.text.plain import as_text
-
-
-class _Slot(NamedTuple):
-    """The unit that is merged: a place, or one element of a list of words at that place.
-
-    Such a list is merged element by element, so that both sides can add to it.
-    """
-
-    place: Place
-    element: str = ""
-
-    @property
-    def mark(self) -> str:
-        return origins.place_mark(self.place, self.element)
-
-
-def origin_with_marks(model: type[Entry], fields: Fields) -> str:
-    """The origin of a new entry from a page, with the mark of each of its values added."""
-    origin: str = fields["origin"]
-    try:
-        values = _values_by_slot(model.read(as_yaml_gives(fields)))
-    except ValueError:
-        # The entry is invalid, and will be refused when the transaction is checked.
-        return origin
-    marks = [(slot.mark, _value_mark(value)) for slot, value in values.items()]
-    return origins.with_value_marks(origin, marks)
+from record.text.plain import as_text, shorten
 
 
 def update_entry(
-    transaction: Transaction, entry_id: str, fields: Fields, file_name: str
+    transaction: Transaction, fields: Fields, file_name: str, rule: CorrectionRule
 ) -> list[str]:
     """Merges what the source says into the entry. Returns a message for each conflict.
 
-    A value in conflict is left as it is. Until the two sides agree, the source counts as changed.
+    The source's items must bear our ids. What is in conflict is left as it is, and until the two
+    sides agree, the source counts as changed.
     """
-    return _Update(transaction, entry_id, fields, file_name).run()
+    return _Update(transaction, fields, file_name, rule).run()
+
+
+def describe_doubt(entry_id: str, doubt: Doubt, rule: CorrectionRule) -> str:
+    """The problem, with a call for each answer. After either, the update goes through."""
+    ref = ids.within(entry_id, doubt.place.name)
+    target = ids.within(entry_id, str(doubt.place))
+    title = f"Reword {ref}"
+    if rule.applies_to(ref):
+        change = {"now": doubt.their_text, "kind": "update", "why": "Reworded in its source."}
+        rewording = Fix("Correct", title, {"target": target, **change})
+    else:
+        rewording = Fix("Set", title, {"target": target, "value": doubt.their_text})
+    return (
+        f"{entry_id} is left as it is, since it is not clear whether "
+        f"“{shorten(doubt.their_text, 60)}” is {ref} reworded. "
+        f"If it is, run `{shell_command(rewording)}`, "
+        f"and if not, `{shell_command(withdrawal_of(ref))}`; then import again"
+    )
 
 
 class _Update:
     def __init__(
-        self, transaction: Transaction, entry_id: str, fields: Fields, file_name: str
+        self, transaction: Transaction, fields: Fields, file_name: str, rule: CorrectionRule
     ) -> None:
         self._transaction = transaction
-        self._entry_id = entry_id
+        self._entry_id: str = fields["id"]
         self._their_fields = fields
-        self._editor = transaction.edit(entry_id)
-        our_entry = transaction.record.entry(entry_id)
+        self._rule = rule
+        self._editor = transaction.edit(self._entry_id)
+        our_entry = transaction.record.entry(self._entry_id)
         their_entry = type(our_entry).read(as_yaml_gives(fields))
         self._ours = Places(our_entry)
         self._theirs = Places(their_entry)
-        self._their_values = _values_by_slot(their_entry)
-        self._why = f"Changed in `{file_name}`."
+        self._their_values = values_by_slot(their_entry)
+        self._our_marks = marks_by_slot(values_by_slot(our_entry))
+        self._their_marks = marks_by_slot(self._their_values)
         self._base_marks = origins.read_value_marks(our_entry.origin)
-        # The base for the next update.
-        self._next_marks = dict(self._base_marks)
+        self._why = f"Changed in `{file_name}`."
         self._corrections: list[Planned] = []
 
     def run(self) -> list[str]:
-        changes, conflicts = self._compare()
-        whole_items = self._items_on_one_side(list(changes))
-        for item_id in whole_items:
-            self._add_or_withdraw_item(item_id)
+        dropped = self._dropped_by_the_source()
+        changes, conflicts = self._compare(dropped)
+        self._add_new_items()
         for place, slots in changes.items():
-            if place.name not in whole_items:
-                self._take_change(place, slots)
+            self._take_change(place, slots)
+        unwithdrawn = self._withdraw(dropped)
 
         entry = self._edited_entry()
         planned = self._new_remarks(entry) + self._corrections
         record_corrections(self._editor, entry, planned, today=self._transaction.today)
-        origin = entry.origin if conflicts else self._their_fields["origin"]
-        self._editor.set(["origin"], origins.with_value_marks(origin, self._next_marks.items()))
-        return [self._conflict_message(place) for place in conflicts]
+        kept = self._remove(unwithdrawn)
 
-    def _compare(self) -> tuple[dict[Place, list[_Slot]], list[Place]]:
-        """The slots that only the source changed, by place, and the places that both changed."""
-        our_marks = _marks_by_slot(_values_by_slot(self._ours.entry))
-        their_marks = _marks_by_slot(self._their_values)
+        origin = entry.origin if conflicts or kept else self._their_fields["origin"]
+        marks = self._next_marks(conflicts, kept)
+        self._editor.set(["origin"], origins.with_value_marks(origin, marks))
+        messages = [self._conflict_message(slot.place) for slot in conflicts]
+        return messages + [self._kept_message(name) for name in kept]
+
+    def _dropped_by_the_source(self) -> list[str]:
+        """The names of our items and sections that the source had, and has no longer."""
+        their_names = {"", *self._theirs.items, *self._theirs.headings}
+        names = []
+        for slot in self._our_marks:
+            if slot.mark in self._base_marks and slot.place.name not in their_names:
+                names.append(slot.place.name)
+        return list(dict.fromkeys(names))
+
+    def _compare(self, dropped: list[str]) -> tuple[dict[Place, list[Slot]], list[Slot]]:
+        """The slots that only the source changed, by place, and those that both sides changed.
+
+        An item that only one side has is dealt with as a whole, and not here.
+        """
         changes = defaultdict(list)
         conflicts = []
-        for slot in their_marks | our_marks:
+        for slot in self._their_marks | self._our_marks:
+            name = slot.place.name
+            if name in dropped or (name in self._theirs.items and name not in self._ours.items):
+                continue
             base = self._base_marks.get(slot.mark)
-            ours = our_marks.get(slot)
-            theirs = their_marks.get(slot)
-            if theirs != base and theirs != ours:
-                if ours != base:
-                    conflicts.append(slot.place)
-                    continue
+            ours = self._our_marks.get(slot)
+            if self._their_marks.get(slot) in (base, ours):
+                continue
+            if ours == base:
                 changes[slot.place].append(slot)
-            if theirs:
-                self._next_marks[slot.mark] = theirs
             else:
-                self._next_marks.pop(slot.mark, None)
+                conflicts.append(slot)
         return changes, conflicts
 
+    def _next_marks(self, conflicts: list[Slot], kept: list[str]) -> list[tuple[str, str]]:
+        """The base for the next update: what the source says, in its order, if that was taken."""
+        marks = []
+        for slot in self._their_marks | self._our_marks:
+            if slot in conflicts or slot.place.name in kept:
+                mark = self._base_marks.get(slot.mark)
+            else:
+                mark = self._their_marks.get(slot)
+            if mark:
+                marks.append((slot.mark, mark))
+        return marks
+
     def _conflict_message(self, place: Place) -> str:
-        ref = ids.within(self._entry_id, str(place))
+        ref = self._ref(str(place))
         if self._base_marks:
             return f"{ref} was changed both here and there, and is left as it is"
         return f"{ref} differs, and it is not known which side changed it, and is left as it is"
 
-    def _items_on_one_side(self, places: list[Place]) -> list[str]:
-        """The ids of the items at these places that the source has added or removed."""
-        item_ids = []
-        for place in places:
-            if not place.name or place.is_section or place.name in item_ids:
+    def _kept_message(self, name: str) -> str:
+        ref = self._ref(name)
+        problem = f"{ref} is gone from its source, and is left for what was changed or added here"
+        return with_fix(f"{problem}. To withdraw it", withdrawal_of(ref))
+
+    def _ref(self, name: str) -> str:
+        return ids.within(self._entry_id, name)
+
+    def _add_new_items(self) -> None:
+        """One that was imported before, and that we lack, was removed here on purpose."""
+        imported = {slot.place.name for slot in self._their_marks if slot.mark in self._base_marks}
+        head = {"date": self._transaction.date, **self._transaction.signature}
+        for key, model in self._theirs.entry.item_models().items():
+            if model is Correction:
                 continue
-            if place.name not in self._ours.items or place.name not in self._theirs.items:
-                item_ids.append(place.name)
-        return item_ids
+            new_items = []
+            for item in self._their_fields.get(key, ()):
+                if item["id"] not in self._ours.items and item["id"] not in imported:
+                    new_items.append({"id": item["id"], **head} | item)
+            self._editor.extend([key], new_items)
 
-    def _add_or_withdraw_item(self, item_id: str) -> None:
-        if item_id not in self._theirs.items:
-            self._withdraw(Place(item_id))
-            return
-        key = self._theirs.items[item_id].KIND.key
-        given = next(item for item in self._their_fields[key] if item["id"] == item_id)
-        head = {"id": item_id, "date": self._transaction.date, **self._transaction.signature}
-        self._editor.insert([key], head | given)
-
-    def _take_change(self, place: Place, slots: list[_Slot]) -> None:
-        if place.is_section and place.name not in self._theirs.headings:
-            self._withdraw(place)
-        elif place.is_section and place.name not in self._ours.headings:
+    def _take_change(self, place: Place, slots: list[Slot]) -> None:
+        if place.is_section and place.name not in self._ours.headings:
             self._add_section(place)
         else:
             self._replace_value(place, slots)
 
-    def _withdraw(self, place: Place) -> None:
-        self._corrections.append(Planned(place, {}, self._reason("withdrawal")))
+    def _withdraw(self, dropped: list[str]) -> list[str]:
+        """Withdraws what has a past and was not changed here. Returns those that still stand."""
+        unwithdrawn = []
+        for name in dropped:
+            ref = self._ref(name)
+            if is_withdrawn(self._transaction.record, ref):
+                continue
+            if self._rule.applies_to(ref) and not self._was_changed_here(name):
+                self._corrections.append(Planned(Place(name), {}, self._reason("withdrawal")))
+            else:
+                unwithdrawn.append(name)
+        return unwithdrawn
+
+    def _was_changed_here(self, name: str) -> bool:
+        for slot, mark in self._our_marks.items():
+            if slot.place.name == name and self._base_marks.get(slot.mark, mark) != mark:
+                return True
+        return False
+
+    def _remove(self, names: list[str]) -> list[str]:
+        """Takes out those that hold nothing but the source's own words. Returns the others."""
+        kept = list(names)
+        # Taking one out may free another, which only the first named.
+        while name := next(filter(self._can_be_removed, kept), None):
+            file = self._transaction.reread(self._editor)
+            take_out(self._editor, file.path_to(Place(name)))
+            kept.remove(name)
+        return kept
+
+    def _can_be_removed(self, name: str) -> bool:
+        if self._was_changed_here(name):
+            return False
+        return not has_additions(self._transaction.settle(), self._ref(name))
 
     def _add_section(self, place: Place) -> None:
         heading = self._theirs.headings[place.name]
@@ -161,7 +215,7 @@ class _Update:
         else:
             self._editor.set(["sections"], {heading: text})
 
-    def _replace_value(self, place: Place, slots: list[_Slot]) -> None:
+    def _replace_value(self, place: Place, slots: list[Slot]) -> None:
         file = self._transaction.reread(self._editor)
         old = as_plain_data(self._ours.value(place))
         if slots[0].element:
@@ -178,7 +232,7 @@ class _Update:
         if self._needs_correction(place):
             self._corrections.append(Planned(place, change, self._reason("update")))
 
-    def _merged_list(self, old: list[Any], slots: list[_Slot]) -> Any:
+    def _merged_list(self, old: list[Any], slots: list[Slot]) -> Any:
         """Our list, without the elements that the source removed and with those that it added."""
         changed = {slot.element for slot in slots}
         unchanged = [element for element in old if as_text(element) not in changed]
@@ -186,11 +240,15 @@ class _Update:
         return unchanged + added
 
     def _needs_correction(self, place: Place) -> bool:
-        """A guarded value does. So does one with an earlier correction, which must still undo."""
-        if self._ours.spec(place).has(GUARDED):
+        """A guarded value with a past does. So does one whose earlier corrections must undo."""
+        has_a_past = self._rule.applies_to(self._ref(place.name))
+        if has_a_past and self._ours.spec(place).has(GUARDED):
             return True
         for correction in self._ours.entry.corrections:
-            if correction.has_was and self._ours.find_or_none(correction.target) == place:
+            if not correction.has_was or self._ours.find_or_none(correction.target) != place:
+                continue
+            # A correction of a passage can be undone only while that passage stands.
+            if has_a_past or correction.has_now:
                 return True
         return False
 
@@ -219,39 +277,3 @@ class _Update:
 
     def _edited_entry(self) -> Entry:
         return self._transaction.reread(self._editor).readable_entry()
-
-
-def _values_by_slot(entry: Entry) -> dict[_Slot, Any]:
-    """All that an update may change. The marks in an origin are stored in this order."""
-    values = {}
-    for name, heading in entry.headings().items():
-        values[_Slot(Place(name))] = entry.sections[heading]
-    values |= _field_values(entry, item_id="")
-    for item in entry.items():
-        if not isinstance(item, Correction):
-            values |= _field_values(item, item_id=item.id)
-    return values
-
-
-def _field_values(holder: Model, *, item_id: str) -> dict[_Slot, Any]:
-    values = {}
-    for spec in holder.fields().values():
-        if spec.has(FIXED) or spec.name == "origin":
-            continue
-        place = Place(item_id, spec.name)
-        value = as_plain_data(holder.value(spec.name))
-        is_list_of_words = spec.is_list and not spec.element
-        if is_list_of_words:
-            for element in value:
-                values[_Slot(place, as_text(element))] = element
-        elif value:
-            values[_Slot(place)] = value
-    return values
-
-
-def _marks_by_slot(values: dict[_Slot, Any]) -> dict[_Slot, str]:
-    return {slot: _value_mark(value) for slot, value in values.items()}
-
-
-def _value_mark(value: Any) -> str:
-    return origins.value_mark(meaning(value))

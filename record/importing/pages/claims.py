@@ -46,7 +46,7 @@ class ClaimTables:
     def __init__(self) -> None:
         self.guesses: list[str] = []
         self._claims: list[dict[str, str]] = []
-        self._taken_ids: set[str] = set()
+        self.typed_ids: set[str] = set()
 
     def take(self, table: str) -> list[str] | None:
         """Takes a table's claims, and returns the text of its rows that hold no claim.
@@ -71,7 +71,7 @@ class ClaimTables:
 
     def numbered_claims(self) -> list[dict[str, str]]:
         """All the claims. Those with no id of their own are numbered after the others."""
-        number = ids.item_number(ids.next_item_id(CLAIM, self._taken_ids))
+        number = ids.item_number(ids.next_item_id(CLAIM, self.typed_ids))
         claims = []
         for claim in self._claims:
             if not claim["id"]:
@@ -106,9 +106,9 @@ class ClaimTables:
         if typed.isdigit():
             typed = f"C{typed}"
         claim_id = ids.item_id(typed) or ""
-        if item_kind(claim_id) is not CLAIM or claim_id in self._taken_ids:
+        if item_kind(claim_id) is not CLAIM or claim_id in self.typed_ids:
             return ""
-        self._taken_ids.add(claim_id)
+        self.typed_ids.add(claim_id)
         return claim_id
 
     def _grade(self, typed: str) -> str:

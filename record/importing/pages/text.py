@@ -31,6 +31,8 @@ class PageText:
     # The source of each block, under its section's heading.
     sections: dict[str, list[str]] = field(default_factory=dict)
     claims: list[dict[str, str]] = field(default_factory=list)
+    # The ids that the page itself gives its claims. The others are only counted.
+    typed_claim_ids: set[str] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
     passages_by_row: dict[int, list[str]] = field(default_factory=dict)
     # The YAML and HTML comments.
@@ -85,6 +87,7 @@ class _SectionReader:
             self._add_block(block)
         self._drop_closing_corrections()
         self._text.claims = self._claim_tables.numbered_claims()
+        self._text.typed_claim_ids = self._claim_tables.typed_ids
         self._text.guesses += self._claim_tables.guesses
 
     def _start_section(self, heading: str) -> None:
