@@ -17,7 +17,9 @@ _TIMEOUT_SECONDS = 90
 
 
 class Client:
-    def __init__(self, root: Path, environment: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, root: Path, environment: dict[str, str] | None = None, *, takes_edits: bool = True
+    ) -> None:
         """`environment` is added to this process's own."""
         self.process = subprocess.Popen(
             [sys.executable, "-m", "record", "lsp"],
@@ -32,7 +34,10 @@ class Client:
         # The latest findings of each document, by its address.
         self._findings: dict[str, list[Message]] = {}
         threading.Thread(target=self._listen, daemon=True).start()
-        self.ask("initialize", {"rootUri": root.as_uri(), "processId": None, "capabilities": {}})
+        capabilities = {"workspace": {"applyEdit": takes_edits}}
+        greeting = {"rootUri": root.as_uri(), "processId": None, "capabilities": capabilities}
+        # What the server says that it can do.
+        self.capabilities = self.ask("initialize", greeting)["capabilities"]
         self.tell("initialized", {})
 
     def __enter__(self) -> Self:

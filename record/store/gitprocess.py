@@ -67,6 +67,11 @@ class GitProcess:
         folders = (self.root, *self.root.absolute().parents)
         return self.exists or any(os.path.lexists(folder / ".git") for folder in folders)
 
+    def shared_folder(self) -> Path:
+        """The folder in which git keeps what all worktrees share, such as the branches."""
+        answer = self._run("rev-parse", "--git-common-dir")
+        return (self.root / os.fsdecode(answer).removesuffix("\n")).resolve()
+
     def _locate(self) -> None:
         try:
             process = self._process("rev-parse", *_LOCATION)

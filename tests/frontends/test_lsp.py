@@ -1,12 +1,14 @@
 """The language server, over real pipes and in Neovim."""
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import NOTE, PROJECT, ROW, TODAY, WHY, program
+from support import NOTE, PROJECT, ROW, TODAY, WHY, Folder, program
 
 from benchmarks.lspclient import Client
 
@@ -15,6 +17,7 @@ BAD_MESSAGES = (
     b"[]",
     b'{"jsonrpc": "2.0", "id": 99, "method": "textDocument/hover", "params": 3}',
 )
+FULL_SYNC = 1
 HALF_A_BEARING = NOTE + "  - id: B2\n    row: 12\n    "
 # A note with ‸ at the cursor, and what is offered there.
 COMPLETIONS = (
@@ -34,8 +37,8 @@ COMPLETIONS = (
 
 
 class Editor(Client):
-    def __init__(self, folder):
-        super().__init__(folder.root)
+    def __init__(self, folder, workspace=None, **options):
+        super().__init__(workspace or folder.root, **options)
         self.folder = folder
         # The text of each open file.
         self.texts = {}
@@ -212,6 +215,91 @@ def test_a_manuscript_gets_keys_hover_and_findings(editor):
     on_a_key = editor.type("paper.tex", r"\cite{vale20‸19water,vale2019watr}")
     assert "Water storage" in editor.ask("textDocument/hover", on_a_key)["contents"]["value"]
     assert editor.diagnostics("paper.tex", "did you mean vale2019water?")
+
+
+def test_lines_are_counted_as_the_protocol_counts_them(editor):
+    assert editor.capabilities["textDocumentSync"]["change"] == FULL_SYNC
+    # YAML alone ends a line at each of the first three. A form feed is an error in it.
+    odd = "# a\u2028# b\u2029# c\x85# d\n" + NOTE.replace("between shoots", "as\u2028    LIT-77")
+    on_a_claim = editor.type("NOTE-4", odd.replace("[C1]", "[C‸1]"))
+    lines = odd.split("\n")
+
+    diagnostics = editor.diagnostics("NOTE-4", "LIT-77")
+    span = next(shown["range"] for shown in diagnostics if "LIT-77" in shown["message"])
+    start, end = span["start"], span["end"]
+    assert lines[start["line"]][start["character"] : end["character"]] == "LIT-77"
+    _, line = file_and_line(editor.ask("textDocument/definition", on_a_claim))
+    assert lines[line] == "  - id: C1"
+
+    odd = "# a\u2028# b\u2029# c\x85# d\n" + NOTE
+    editor.type("NOTE-4", odd + "  - {id: B2, row: 12, role: related, text: So.}\n")
+    editor.diagnostics("NOTE-4", "B2")
+    editor.fix("NOTE-4", "silent-edit", "Date B2")
+    assert editor.folder.read("NOTE-4").startswith(odd + "  - {id: B2, date: ")
+
+    editor.type("paper.tex", "One\ftwo\u2028three\n\\cite{vale2019watr}")
+    (unknown_key,) = editor.diagnostics("paper.tex", "vale2019watr")
+    assert unknown_key["range"]["start"] == {"line": 1, "character": 6}
+
+
+@pytest.mark.parametrize("is_a_linked_worktree", [False, True])
+def test_a_record_in_a_subfolder_is_found_and_its_commits_are_noticed(
+    moss, tmp_path_factory, is_a_linked_worktree
+):
+    project = Folder(tmp_path_factory.mktemp("project"))
+    shutil.copytree(moss.root, project.root / "docs/lit", ignore=shutil.ignore_patterns(".*"))
+    project.write("notes/meeting.md", "Not a record.")
+    project.commit()
+    project.git("config", "core.logAllRefUpdates", "false")
+    shutil.rmtree(project.root / ".git/logs")
+    if is_a_linked_worktree:
+        linked = tmp_path_factory.mktemp("linked")
+        project.git("worktree", "add", str(linked))
+        project = Folder(linked)
+    record = Folder(project.root / "docs/lit")
+    record.replace("NOTE-4", "twenty", "twelve")
+
+    with Editor(record, workspace=project.root) as editor:
+        assert editor.diagnostics("NOTE-4", "silent-edit")
+        # Once this is reported, the server has had its first look at the disk, and only watches.
+        record.replace("NOTE-4", "twelve", "thirty")
+        record.replace("ROW-12", "LIT-7", "LIT-77")
+        editor.diagnostics("ROW-12", "silent-edit")
+        project.git("commit", "-am", "Past the hook")
+        assert editor.diagnostics("NOTE-4", None) == []
+
+
+def test_vs_code_starts_the_extension_for_a_record_in_a_subfolder():
+    manifest = json.loads((PROJECT / "editors/vscode/package.json").read_text())
+    assert "workspaceContains:**/record.yaml" in manifest["activationEvents"]
+
+
+def test_an_editor_that_takes_no_edits_gets_each_in_its_action_under_a_persons_name(moss):
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.append("record.yaml", "contributors: {ines: {}, bo: {}, scribe: {agent: true}}\n")
+
+    with Editor(moss.commit(), takes_edits=False) as editor:
+        actions = editor.quick_fixes("NOTE-4", "stale")
+        reviews = [action for action in actions if action["title"].startswith("Review")]
+        assert [review["title"].rpartition(" (")[2] for review in reviews] == ["as ines)", "as bo)"]
+        assert "command" not in reviews[1]
+        editor.save(reviews[1]["edit"])
+
+    assert moss.entries()["NOTE-4"]["reviews"][0]["by"] == "bo"
+
+
+def test_a_quick_fix_that_nobody_can_make_says_what_to_set(moss):
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    moss.append("record.yaml", "contributors: {scribe: {agent: true}}\n")
+
+    with Editor(moss.commit(), takes_edits=False) as editor:
+        command = editor.quick_fixes("NOTE-4", "stale")[0]["command"]
+        params = {"command": command["command"], "arguments": command["arguments"]}
+        editor.tell("workspace/executeCommand", params, id="fix")
+        warning = editor.until(lambda message: message.get("method") == "window/showMessage")
+
+    assert "RECORD_BY" in warning["params"]["message"]
+    assert "contributors" in warning["params"]["message"]
 
 
 def test_in_neovim_an_edit_becomes_a_correction(moss, tmp_path):

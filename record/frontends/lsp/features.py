@@ -1,5 +1,6 @@
 """The protocol's requests, each translated into a call of the editor's session."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +13,10 @@ from pygls.exceptions import JsonRpcException
 from record.frontends.lsp.server import RecordServer
 from record.model.errors import RecordError
 from record.model.findings import Span
-from record.model.fixes import Fix
+from record.model.fixes import shell_command
+from record.service.editor.changes import QuickFix
 from record.service.editor.cursor import Cursor
+from record.service.editor.watching import root_around, root_for_workspace
 
 server = RecordServer()
 Handler = Callable[[Any], Any]
@@ -49,7 +52,10 @@ def _cursor(params: Any) -> Cursor:
 
 @server.feature(types.INITIALIZED)
 def _start(_: types.InitializedParams) -> None:
-    server.start(Path(server.workspace.root_path or "."))
+    if server.workspace.root_path:
+        server.start(root_for_workspace(Path(server.workspace.root_path)))
+    else:
+        server.start(root_around(Path()))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -57,11 +63,12 @@ def _start(_: types.InitializedParams) -> None:
 def _typed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
     document = server.workspace.get_text_document(params.text_document.uri)
     if not server.is_started:
-        # The editor's folder is in no record, so the first file that lies in one names it.
-        server.start(Path(document.path).parent)
-    if server.is_started:
-        server.session.live.set_unsaved(server.wire.path(document.uri), document.source)
-        server.changed()
+        # The editor's folder names no one record, so the first file that lies in one does.
+        server.start(root_around(Path(document.path).parent))
+        return
+    path = server.wire.path(document.uri)
+    server.session.live.set_unsaved(path, document.source)
+    server.changed(typed_in=path)
 
 
 @_handles(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -152,17 +159,37 @@ def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
     return [_as_action(fix) for fix in fixes]
 
 
-def _as_action(fix: Fix) -> types.CodeAction:
-    command = types.Command(fix.title, _FIX_COMMAND, arguments=[msgspec.json.encode(fix).decode()])
-    return types.CodeAction(fix.title, types.CodeActionKind.QuickFix, command=command)
+def _as_action(quick_fix: QuickFix) -> types.CodeAction:
+    """Working out an edit takes time, so where it can, that waits until the fix is chosen."""
+    action = types.CodeAction(quick_fix.title, types.CodeActionKind.QuickFix)
+    if not _editor_takes_edits():
+        # If this fails, the command below will tell the user why.
+        with contextlib.suppress(RecordError):
+            action.edit = server.wire.edit(server.session.fix(quick_fix))
+            return action
+    encoded = msgspec.json.encode(quick_fix).decode()
+    action.command = types.Command(quick_fix.title, _FIX_COMMAND, arguments=[encoded])
+    return action
+
+
+def _editor_takes_edits() -> bool:
+    """Whether the server may send it an edit unasked."""
+    workspace = server.client_capabilities.workspace
+    return bool(workspace and workspace.apply_edit)
 
 
 @server.command(_FIX_COMMAND)
-def _fix(encoded_fix: str) -> None:
-    fix = msgspec.json.decode(encoded_fix, type=Fix)
+def _fix(encoded: str) -> None:
+    quick_fix = msgspec.json.decode(encoded, type=QuickFix)
     try:
-        changes = server.session.retrying(lambda: server.session.fix(fix))
+        changes = server.session.retrying(lambda: server.session.fix(quick_fix))
     except RecordError as error:
         server.warn(error)
         return
-    server.workspace_apply_edit(types.ApplyWorkspaceEditParams(server.wire.edit(changes)))
+    if _editor_takes_edits():
+        server.workspace_apply_edit(types.ApplyWorkspaceEditParams(server.wire.edit(changes)))
+    else:
+        command = shell_command(quick_fix.fix)
+        server.warn(
+            RecordError(f"this editor takes no edit from a server; save, and run: {command}")
+        )

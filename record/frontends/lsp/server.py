@@ -10,7 +10,8 @@ from pygls.lsp.server import LanguageServer
 from record import __version__
 from record.frontends.lsp.wire import Wire
 from record.model.errors import RecordError
-from record.service.editor.session import Session, may_change_findings
+from record.service.editor.session import Session
+from record.service.editor.watching import folders_to_watch, may_change_findings
 
 # Seconds without a keystroke, after which the slower checks run.
 _PAUSE = 0.4
@@ -22,35 +23,42 @@ class RecordServer(LanguageServer):
     wire: Wire
 
     def __init__(self) -> None:
-        super().__init__("record", __version__)
+        # To apply a partial change, pygls would count lines as Python does, and not as editors do.
+        super().__init__("record", __version__, types.TextDocumentSyncKind.Full)
         self.is_started = False
         self._pause: asyncio.TimerHandle | None = None
 
-    def start(self, folder: Path) -> None:
-        """Nothing happens if the folder lies in no record."""
-        session = Session.open(folder)
-        if not session:
+    def start(self, root: Path | None) -> None:
+        """Serves the record that has this root. With None, nothing happens."""
+        if not root:
             return
-        self.session = session
-        self.wire = Wire(session.live, self.workspace)
+        self.session = Session.open(root)
+        self.wire = Wire(self.session.live, self.workspace)
+        # Files may have been opened before the record was found.
+        for document in self.workspace.text_documents.values():
+            self.session.live.set_unsaved(self.wire.path(document.uri), document.source)
         # asyncio drops a task that nothing refers to.
         self._watching = asyncio.create_task(self._watch())
         self.is_started = True
         self.changed()
 
-    def changed(self) -> None:
+    def changed(self, typed_in: str | None = None) -> None:
         """Publishes the quick findings at once, and the slow ones after a pause."""
         if self._pause:
             self._pause.cancel()
         self._pause = asyncio.get_running_loop().call_later(_PAUSE, self._after_a_pause)
-        self._publish()
+        self._publish(typed_in)
 
     def warn(self, error: Exception) -> None:
         message = types.ShowMessageParams(types.MessageType.Warning, f"record: {error}")
         self.window_show_message(message)
 
-    def _publish(self) -> None:
-        for path in self.session.retrying(self.session.diagnose):
+    def _publish(self, typed_in: str | None = None) -> None:
+        paths = self.session.retrying(self.session.diagnose)
+        # A finding that is as it was may still have moved, as the editor counts.
+        if typed_in in self.session.findings and typed_in not in paths:
+            paths.append(typed_in)
+        for path in paths:
             diagnostics = self.wire.diagnostics(path, self.session.findings.get(path, []))
             params = types.PublishDiagnosticsParams(self.wire.uri(path), diagnostics)
             self.text_document_publish_diagnostics(params)
@@ -63,21 +71,20 @@ class RecordServer(LanguageServer):
             self.warn(error)
 
     async def _watch(self) -> None:
-        watch = watchfiles.awatch(
-            self.session.live.root,
-            watch_filter=lambda _, file: may_change_findings(file),
-            debounce=400,
-            rust_timeout=500,
-            yield_on_timeout=True,
-        )
         # The first look catches what changed before the watch began.
         has_looked = False
         try:
-            async for changes in watch:
+            async for changes in watchfiles.awatch(
+                *folders_to_watch(self.session.live.root),
+                watch_filter=lambda _, file: may_change_findings(file),
+                debounce=400,
+                rust_timeout=500,
+                yield_on_timeout=True,
+            ):
                 if changes or not has_looked:
                     has_looked = True
                     self._follow_disk()
-        except OSError as error:
+        except (OSError, RecordError) as error:
             self.warn(RecordError(f"changes on disk cannot be followed: {error}"))
 
     def _follow_disk(self) -> None:

@@ -14,6 +14,7 @@ from record.model.findings import Finding, Span
 from record.service.editor.changes import Changes
 from record.service.editor.cursor import Cursor, lines_of
 from record.service.editor.navigation import Location, Symbol
+from record.service.editor.positions import EditorPositions
 from record.service.live import LiveRecord
 
 _SEVERITIES = {
@@ -64,10 +65,12 @@ class Wire:
         )
 
     def diagnostics(self, path: str, findings: Iterable[Finding]) -> list[types.Diagnostic]:
-        lines = lines_of(self._live.text(path))
+        text = self._live.text(path)
+        lines = lines_of(text)
+        positions = EditorPositions(path, text)
         return [
             types.Diagnostic(
-                range=self._range_in(lines, finding.span),
+                range=self._range_in(lines, positions.span(finding.span)),
                 message=finding.message,
                 severity=_SEVERITIES[finding.severity],
                 code=finding.rule,

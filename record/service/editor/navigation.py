@@ -15,6 +15,7 @@ from record.model.places import Place
 from record.search.hits import marks_shown, work_behind
 from record.search.passages import passage_at
 from record.service.editor.cursor import Cursor, entry_in, lines_of, ref_at
+from record.service.editor.positions import EditorPositions
 from record.service.live import LiveRecord
 from record.text.plain import bracketed, shorten
 from record.views.log import gist
@@ -31,6 +32,7 @@ _ENDS_WITH_THE_KEY_ID = re.compile(r"\bid: *$")
 
 class Location(NamedTuple):
     path: str
+    # As an editor counts lines.
     span: Span
 
 
@@ -60,13 +62,16 @@ def described(record: Snapshot, ref: str) -> str:
     return "\n".join(shorten(line, _LONGEST_LINE) for line in lines if line)
 
 
-def definition(record: Snapshot, ref: str) -> Location:
+def definition(live: LiveRecord, ref: str) -> Location:
+    record = live.snapshot
     path = record.path_of(ref)
-    if not _is_a_section(record, ref):
-        return Location(path, record.span_of(ref))
-    # An outline does not know where its sections stand.
-    file = record.file(record.by_id[ids.entry_of(ref)])
-    return Location(path, file.span(Place(ids.name_of(ref))))
+    if _is_a_section(record, ref):
+        # An outline does not know where its sections stand.
+        file = record.file(record.by_id[ids.entry_of(ref)])
+        span = file.span(Place(ids.name_of(ref)))
+    else:
+        span = record.span_of(ref)
+    return Location(path, EditorPositions(path, live.text(path)).span(span))
 
 
 def uses(live: LiveRecord, ref: str) -> list[Location]:
@@ -81,18 +86,19 @@ def uses(live: LiveRecord, ref: str) -> list[Location]:
     return locations
 
 
-def symbol(record: Snapshot, ref: str) -> Symbol:
-    name = f"{ref} {shorten(gist(record, ref), 80)}"
+def symbol(live: LiveRecord, ref: str) -> Symbol:
+    name = f"{ref} {shorten(gist(live.snapshot, ref), 80)}"
     container = ids.entry_of(ref) if ids.name_of(ref) else None
-    return Symbol(name, definition(record, ref), container)
+    return Symbol(name, definition(live, ref), container)
 
 
-def symbols_in(record: Snapshot, path: str) -> list[Symbol]:
+def symbols_in(live: LiveRecord, path: str) -> list[Symbol]:
     """In the order of their lines. A file that repeats another's id has none."""
+    record = live.snapshot
     entry = entry_in(record, path)
     if entry not in record.outlines or record.path_of(entry) != path:
         return []
-    symbols = [symbol(record, ref) for ref in contents(record, entry)]
+    symbols = [symbol(live, ref) for ref in contents(record, entry)]
     return sorted(symbols, key=lambda symbol: symbol.location.span.line)
 
 

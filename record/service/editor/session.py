@@ -6,21 +6,19 @@ from typing import Self, TypeVar
 
 import tenacity
 
-from record.manuscript.citations import MANUSCRIPTS
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
 from record.model.fixes import Fix
 from record.service.editor import changes, completion, diagnosis, navigation
-from record.service.editor.changes import Changes
+from record.service.editor.changes import Changes, QuickFix
 from record.service.editor.completion import Completion
 from record.service.editor.cursor import Cursor, cited_at, ref_at
 from record.service.editor.navigation import Location, Symbol
+from record.service.editor.positions import EditorPositions
 from record.service.live import LiveRecord
 from record.store.files import is_entry_path
 
 T = TypeVar("T")
-# The endings of the files on which a finding may depend. A commit or a checkout changes a HEAD.
-_WATCHED = (".yaml", ".yml", ".pdf", ".txt", *MANUSCRIPTS, "head")
 
 
 class Session:
@@ -33,12 +31,8 @@ class Session:
         self._slow_findings: list[Finding] = []
 
     @classmethod
-    def open(cls, folder: Path) -> Self | None:
-        """None if the folder lies in no record."""
-        try:
-            live = LiveRecord.open(folder)
-        except RecordError:
-            return None
+    def open(cls, root: Path) -> Self:
+        live = LiveRecord(root)
         _load(live)
         return cls(live)
 
@@ -79,7 +73,7 @@ class Session:
         ref = self._ref_at(cursor)
         if not ref:
             return None
-        return navigation.definition(self.live.snapshot, ref)
+        return navigation.definition(self.live, ref)
 
     def references(self, cursor: Cursor, *, with_definition: bool) -> list[Location]:
         ref = self._ref_at(cursor)
@@ -87,16 +81,15 @@ class Session:
             return []
         uses = navigation.uses(self.live, ref)
         if with_definition:
-            return [navigation.definition(self.live.snapshot, ref), *uses]
+            return [navigation.definition(self.live, ref), *uses]
         return uses
 
     def symbols_in(self, path: str) -> list[Symbol]:
-        return navigation.symbols_in(self.live.snapshot, path)
+        return navigation.symbols_in(self.live, path)
 
     def symbols_matching(self, query: str) -> list[Symbol]:
-        record = self.live.snapshot
-        refs = completion.matching(record, query.strip())
-        return [navigation.symbol(record, ref) for ref in refs]
+        refs = completion.matching(self.live.snapshot, query.strip())
+        return [navigation.symbol(self.live, ref) for ref in refs]
 
     def rename(self, cursor: Cursor, new_id: str) -> Changes:
         ref = self._ref_at(cursor)
@@ -104,28 +97,23 @@ class Session:
             raise UsageError("put the cursor on the id of an entry")
         return changes.by_renaming(self.live, ref, new_id)
 
-    def quick_fixes(self, path: str, first_line: int, last_line: int) -> list[Fix]:
+    def quick_fixes(self, path: str, first_line: int, last_line: int) -> list[QuickFix]:
         """Those of the findings that touch these lines, which count from 1."""
+        positions = EditorPositions(path, self.live.text(path))
         fixes: list[Fix] = []
         for finding in self.findings.get(path, []):
-            if finding.line <= last_line and first_line <= max(finding.line, finding.end_line):
+            span = positions.span(finding.span)
+            if span.line <= last_line and first_line <= max(span.line, span.end_line):
                 fixes += filter(changes.is_quick, finding.fixes)
-        return list(dict.fromkeys(fixes))
+        return changes.quick_fixes(self.live, list(dict.fromkeys(fixes)))
 
-    def fix(self, fix: Fix) -> Changes:
-        return changes.by_fixing(self.live, fix)
+    def fix(self, quick_fix: QuickFix) -> Changes:
+        return changes.by_fixing(self.live, quick_fix)
 
     def _ref_at(self, cursor: Cursor) -> str | None:
         if is_entry_path(cursor.path):
             return ref_at(self.live.snapshot, cursor)
         return cited_at(self.live.snapshot, cursor)
-
-
-def may_change_findings(file: str) -> bool:
-    """Whether a change on disk to this file or folder is worth a look."""
-    path = Path(file)
-    is_a_folder_of_entries = "notes" in path.parts and not path.suffix
-    return is_a_folder_of_entries or file.lower().endswith(_WATCHED)
 
 
 @tenacity.retry(
