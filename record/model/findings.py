@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from record.model.fixes import Fix, shell_command
+from record.model.fixes import Fix, shell_command, without_commands
 
 
 class Span(NamedTuple):
@@ -47,6 +47,13 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     # Operations that would each cure it.
     fixes: tuple[Fix, ...] = ()
     batch: BulkFix | None = None
+    # The end of the message, where that gives commands and `with_fix` did not write it.
+    advice: str = ""
+
+    @property
+    def problem(self) -> str:
+        """The message without the commands that would cure it."""
+        return without_commands(self.message, self.advice, self.fixes)
 
     @property
     def span(self) -> Span:

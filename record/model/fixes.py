@@ -68,6 +68,18 @@ def with_fix(message: str, fix: Fix) -> str:
     return f"{message}; run: {shell_command(fix)}"
 
 
+def without_commands(message: str, advice: str, fixes: tuple[Fix, ...]) -> str:
+    """A message for a reader who cannot change the record, such as a referee.
+
+    This undoes `with_fix`. A message that ends in commands of its own wording gives that `advice`.
+    """
+    if advice:
+        return message.removesuffix(advice)
+    for fix in fixes:
+        message = message.removesuffix(with_fix("", fix))
+    return message
+
+
 def _spell_new(arguments: dict[str, Any]) -> list[str]:
     words = ["new", arguments["kind"]]
     if arguments.get("target"):

@@ -51,10 +51,12 @@ def _unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
         named = f"{count(len(unchecked), 'thing')} in {listing(entries, most=_MOST_LISTED)}"
     # The message sends the person to read these things, since that must come before the sign-off.
     problem = f"{row_id} rests on {named}, which no person has checked"
+    advice = "; run: record next --unchecked"
     yield Fault(
         UNCHECKED_EVIDENCE.name,
         row_id,
-        f"{problem}; run: record next --unchecked",
+        problem + advice,
+        advice=advice,
         subjects=(*unchecked, *entries),
         items=tuple(unchecked),
         fixes=(Fix("SignOff", f"Sign off {named}, once checked", {"targets": list(unchecked)}),),

@@ -53,11 +53,13 @@ def _relations_to_later_works(record: Snapshot, outline: WorkOutline) -> Iterato
                 continue
             arguments = {"target": f"{outline.id}.{relation}", "remove": [other]}
             fix = Fix("Set", f"Take {other} out of `{relation}`", arguments)
+            advice = f"; check both dates, or else run: {shell_command(fix)}"
             yield Fault(
                 ANACHRONISM.name,
                 outline.id,
                 f"{outline.id} ({outline.published}) {relation} {other}, which appeared later "
-                f"({published}); check both dates, or else run: {shell_command(fix)}",
+                f"({published}){advice}",
+                advice=advice,
                 field=relation,
                 needle=other,
                 subjects=(other,),

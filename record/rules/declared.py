@@ -57,10 +57,12 @@ def _resting_on_retired(record: Snapshot, retired: str) -> Iterator[Fault]:
             needs={"value": REASON},
         )
         problem = f"{listing(items)} {verb} on {retired}, which is {outline.retired}"
+        advice = with_fix(". Correct the link, or to accept it", fix)
         yield Fault(
             RETIRED_SOURCE.name,
             entry,
-            with_fix(f"{problem}. Correct the link, or to accept it", fix),
+            problem + advice,
+            advice=advice,
             place=ids.name_of(refs[0]),
             subjects=(retired,),
             items=tuple(items),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from record.model.findings import BulkFix, Span
-from record.model.fixes import Fix
+from record.model.fixes import Fix, without_commands
 
 
 class Fault(NamedTuple):
@@ -31,3 +31,10 @@ class Fault(NamedTuple):
     missing: str = ""
     fixes: tuple[Fix, ...] = ()
     batch: BulkFix | None = None
+    # The end of the message, where that gives commands and `with_fix` did not write it.
+    advice: str = ""
+
+    @property
+    def problem(self) -> str:
+        """The message without the commands that would cure it."""
+        return without_commands(self.message, self.advice, self.fixes)

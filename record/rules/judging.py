@@ -91,6 +91,7 @@ def _as_finding(record: Snapshot, fault: Fault) -> Finding:
         field=fault.field,
         fixes=fault.fixes,
         batch=fault.batch,
+        advice=fault.advice,
     )
 
 

@@ -77,9 +77,10 @@ def _fault(record: Snapshot, challenge_id: str, entry: str) -> Fault:
     stale = stale_by_entry(record, challenge_id)[entry]
     items = sorted(items_or_entry(stale, entry), key=ids.sort_key)
     verb = "is" if len(items) == 1 else "are"
+    advice = f" {advice_on(record, challenge_id, entry)}"
     message = (
         f"{listing(items)} {verb} stale, since {challenge.describe()}: "
-        f"{path_to(record, challenge_id, stale[0])}. {advice_on(record, challenge_id, entry)}"
+        f"{path_to(record, challenge_id, stale[0])}.{advice}"
     )
     fixes = [_review(challenge_id, entry)]
     first, *others = _first_reached(record, challenge_id, entry)
@@ -95,6 +96,7 @@ def _fault(record: Snapshot, challenge_id: str, entry: str) -> Fault:
         cause=challenge_id,
         items=tuple(items),
         fixes=tuple(fixes),
+        advice=advice,
     )
 
 

@@ -280,7 +280,7 @@ def _finding_list(pages: Pages, warnings: list[Finding]) -> list[Unit]:
     lines = []
     for finding in warnings:
         if finding.id:
-            message = _PUBLIC_MESSAGES.get(finding.rule, finding.message)
+            message = _PUBLIC_MESSAGES.get(finding.rule, finding.problem)
             lines.append((finding.rule, finding.id, public(message)))
     findings = PagedList(
         stem="findings",
