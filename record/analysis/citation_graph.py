@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from record.analysis.caveats import caveats
 from record.analysis.dependencies import all_grounds
 from record.analysis.evidence import bearings_on, works_of
 from record.analysis.links import links_from
@@ -73,6 +74,7 @@ def _add_node(graph: "networkx.MultiDiGraph[str]", record: Snapshot, ref: str) -
         "published": "",
         "grade": "",
         "marks": " ".join(marks(record, ref)),
+        "caveats": "; ".join(caveats(record, ref)),
     }
     item = record.item(ref)
     if ref == entry:

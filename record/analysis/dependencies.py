@@ -97,7 +97,7 @@ def gather_beneath(
     # The cache is keyed by the function's name, so each test must lend its own.
     @wraps(is_wanted)
     def wanted_nearby(record: Snapshot, ref: str) -> Nearby:
-        near, in_other_rows = _beneath_up_to_other_rows(record, ref)
+        near, in_other_rows = beneath_up_to_other_rows(record, ref)
         wanted = frozenset(ground for ground in near if is_wanted(record, ground))
         return Nearby(wanted, in_other_rows)
 
@@ -116,7 +116,7 @@ def _anything(record: Snapshot, ref: str) -> bool:
 _everything_beneath = gather_beneath(_anything)
 
 
-def _beneath_up_to_other_rows(record: Snapshot, start: str) -> Nearby:
+def beneath_up_to_other_rows(record: Snapshot, start: str) -> Nearby:
     """Walk down through what is evidence, and stop on reaching anything in another row."""
     home = ids.entry_of(start)
     in_other_rows = set()

@@ -1,7 +1,9 @@
 """The words that flag an entry, item or section wherever it is shown."""
 
+from record.analysis.allowances import QUOTE_NOT_FOUND
 from record.analysis.authorship import is_unchecked
 from record.analysis.challenges import against, opposition
+from record.analysis.quotations import has_failed
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_evidence, is_withdrawn, superseded_by
 from record.engine.snapshot import Snapshot, derived
@@ -15,6 +17,8 @@ def marks(record: Snapshot, ref: str) -> list[str]:
     if not is_unchallenged(record, ids.entry_of(ref)):
         words += _reasons_it_is_no_evidence(record, ref)
         words += _marks_of_challenges(record, ref)
+    if has_failed(record, ref):
+        words.append(QUOTE_NOT_FOUND)
     if stale_since(record, ref):
         words.append("stale")
     if is_unchecked(record, ref):
@@ -24,7 +28,7 @@ def marks(record: Snapshot, ref: str) -> list[str]:
 
 @derived
 def is_unchallenged(record: Snapshot, entry: str) -> bool:
-    """Whether nothing in an entry can have a mark but "stale" or "unchecked", as is usual."""
+    """Whether an entry is evidence, and nothing in it is changed or opposed, as is usual."""
     if record.outlines[entry].has_changes:
         return False
     return is_evidence(record, entry) and not opposition(record, entry)

@@ -86,13 +86,14 @@ WRITERS: dict[str, Callable[[Graph], str]] = {
 
 
 def _caption(graph: Graph, node: str) -> list[str]:
-    """The lines of text in a node: its id, its label and its marks."""
+    """The lines of text in a node: its id, label, marks and caveats."""
     attributes = graph.nodes[node]
     lines = [node]
     if attributes["label"]:
         lines.append(attributes["label"])
-    if attributes["marks"]:
-        lines.append(f"[{attributes['marks']}]")
+    for key in ("marks", "caveats"):
+        if attributes[key]:
+            lines.append(f"[{attributes[key]}]")
     return [printable(collapse(line)) for line in lines]
 
 

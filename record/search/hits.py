@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from record.analysis.caveats import FROM_A_RETRACTED_WORK, caveats
 from record.analysis.marks import marks
 from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
@@ -39,11 +40,12 @@ def work_behind(record: Snapshot, ref: str) -> str | None:
 
 
 def marks_shown(record: Snapshot, ref: str) -> list[str]:
-    """The marks of something that is shown away from its work, with those the work passes on."""
+    """For something that is shown by itself: its marks, those of its work, and its caveats."""
     shown = list(marks(record, ref))
     work = work_behind(record, ref)
     if work:
         shown += [mark for mark in marks(record, work) if mark in _MARKS_THAT_A_WORK_PASSES_ON]
+    shown += [caveat for caveat in caveats(record, ref) if caveat != FROM_A_RETRACTED_WORK]
     return list(dict.fromkeys(shown))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from record.analysis.authorship import is_unsigned
+from record.analysis.caveats import caveats_of_a_change
 from record.analysis.challenges import challenge_named, challenges_ever_in
 from record.analysis.proposals import is_proposed
 from record.analysis.rowhistory import all_changes, change_date, row_changes
@@ -56,6 +57,7 @@ def blank_line(record: Snapshot, ref: str) -> ChangeView:
     return ChangeView(
         **credit_view(record, ref),
         marks=marks,
+        caveats=[],
         id=ref,
         date=record.date_of(ref),
         kind="",
@@ -80,6 +82,7 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         _describe_notice(record, line)
     else:
         _describe_challenging_link(record, line)
+    line["caveats"] = caveats_of_a_change(record, line["place"])
     return line
 
 

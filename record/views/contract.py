@@ -48,6 +48,8 @@ class ChangeView(CreditView):
     live: bool
     # It may be "unchecked", "proposed", or both.
     marks: list[str]
+    # What must be known of the thing that it is about.
+    caveats: list[str]
 
 
 class ReviewView(CreditView):
@@ -83,6 +85,8 @@ class DeclaredView(TypedDict):
 class StandingView(CreditView):
     live: bool
     marks: list[str]
+    # What must be known of the things beneath it, such as "depends on a retracted work".
+    caveats: list[str]
     stale_since: list[str]
     challenged_by: list[str]
 
@@ -379,6 +383,7 @@ class RowSummary(TypedDict):
     verdict: str
     tags: list[str]
     marks: list[str]
+    caveats: list[str]
     # Whether it is stale, or a live bearing on it is.
     has_stale: bool
     answer: AnswerView

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from record.analysis.authorship import author, is_by_an_agent, signoffs_of, unsigned_corrections
+from record.analysis.caveats import ON_THE_UNCHECKED
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.text.plain import listing
@@ -106,4 +107,6 @@ def _without_credit(value: Any, shared: _Credit) -> Any:
     if "credit" in value and "marks" in value and _credit_of(value) == shared:
         copy["credit"] = ""
         copy["marks"] = [mark for mark in value["marks"] if mark != "unchecked"]
+    if shared.is_unchecked and "caveats" in value:
+        copy["caveats"] = [words for words in value["caveats"] if words != ON_THE_UNCHECKED]
     return copy

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from record.analysis.authorship import is_proposed_review
+from record.analysis.caveats import caveats, caveats_in
 from record.analysis.challenges import against
+from record.analysis.edges import inside
 from record.analysis.links import ResolvedLink
 from record.analysis.marks import is_unchallenged, marks
+from record.analysis.quotations import has_failed
 from record.analysis.rowhistory import chronological, corrections_and_notices
 from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live, superseded_by
@@ -146,6 +149,7 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
             "credit": "",
             "live": True,
             "marks": [],
+            "caveats": [],
             "stale_since": [],
             "challenged_by": [],
         }
@@ -153,6 +157,7 @@ def standing_view(record: Snapshot, ref: str) -> StandingView:
         **credit_view(record, ref),
         live=is_live(record, ref),
         marks=marks(record, ref),
+        caveats=caveats(record, ref),
         stale_since=stale_since(record, ref),
         challenged_by=_challengers(record, ref),
     )
@@ -174,7 +179,11 @@ def _is_unremarkable(record: Snapshot, entry: str) -> bool:
 
     This is the usual case, and knowing it spares several look-ups for each item.
     """
-    return is_unchallenged(record, entry) and not names_a_contributor(record, entry)
+    if not is_unchallenged(record, entry) or names_a_contributor(record, entry):
+        return False
+    if caveats_in(record, entry):
+        return False
+    return not any(has_failed(record, ref) for ref in inside(record, entry))
 
 
 def backlink_views(record: Snapshot, links: Iterable[ResolvedLink]) -> list[BacklinkView]:

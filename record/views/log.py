@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from record.analysis.caveats import caveats_of_a_change
 from record.analysis.dependencies import all_beneath
 from record.analysis.edges import contents
 from record.analysis.evidence import bearings_on
@@ -118,4 +119,5 @@ def _additions(
         date = record.date_of(ref)
         if date and date >= since and _is_in(scope, ref):
             line = blank_line(record, ref)
+            line["caveats"] = caveats_of_a_change(record, ref)
             yield line | {"kind": "new", "target": ref, "place": ref, "why": gist(record, ref)}

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from record.analysis.caveats import caveats
 from record.analysis.challenges import challenges_in
 from record.analysis.checking_queue import unchecked_beneath
 from record.analysis.evidence import (
@@ -76,6 +77,7 @@ def row_summary(record: Snapshot, row: str) -> RowSummary:
         verdict=verdict_of(record, row),
         tags=list(outline.tags),
         marks=marks(record, row),
+        caveats=caveats(record, row),
         has_stale=any(stale_since(record, ref) for ref in (row, *bearings)),
         answer=answer_view(record, row, novelties),
         parts=chart["parts"],

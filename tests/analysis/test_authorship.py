@@ -1,5 +1,7 @@
 """Who wrote each thing, and who has checked it."""
 
+import re
+
 import pytest
 from contributors import AS_AGENT, SETTINGS
 from support import NOTE
@@ -67,9 +69,10 @@ def test_an_agents_correction_makes_a_signed_claim_unchecked_again(drafted, mark
 
 
 def words_of_the_row(folder, output_format):
-    """The rendered row in lower case, without its style sheet and the names of its classes."""
+    """The rendered row in lower case, without its style, its classes and its answer's clauses."""
     page = folder.ok("render", "--row", "12", "--format", output_format).out
     body = page.rpartition("</style>")[2].lower()
+    body = re.sub(r"rests?\s+on\s+unchecked\s+evidence", "", body)
     return body.replace("mark unchecked", "").replace("-unchecked", "")
 
 
@@ -82,7 +85,10 @@ def test_a_row_says_unchecked_once_if_all_is_and_line_by_line_if_some_is(drafted
     drafted.ok("signoff", "NOTE-4.B1")
     words = words_of_the_row(drafted, output_format)
     assert words.count("checked by owner") == 1
-    assert words.count("unchecked") == 2
+    # The row, the part and the bearing depend on the claim.
+    caveats = len(re.findall(r"depends\s+on\s+unchecked\s+evidence", words))
+    assert caveats == 3
+    assert words.count("unchecked") == 2 + caveats
 
 
 def test_the_unchecked_mark_is_in_tables_and_on_the_site(drafted):

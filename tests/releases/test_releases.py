@@ -22,6 +22,9 @@ RELEASES = Path(__file__).parent
 # The results of 7e6390f that were wrong, as patterns for their paths, each with the reason.
 TODAY = r"\$\.render\.result\.(rows|overview)"
 CORRECTED = {
+    r"\$\.nodes\.NOTE-1\.C2\.marks": "Its quotation is not in its paper, and had no mark.",
+    r"\$\.show\[2\]\.result\.claims\[1\]\.marks": "That is the same claim.",
+    rf"{TODAY}\[0\]\.bearings\[1\]\.claims\[0\]\.marks": "So is that.",
     rf"{TODAY}\[0\]\.answer\.parts\[0\]\.(brief|full)": "A stale bearing made a first owner.",
     rf"{TODAY}\[0\]\.answer\.parts\[1\]\.(brief|full)": "A stale bearing counted as a search.",
     rf"{TODAY}\[1\]\.answer\.parts\[0\]\.(brief|full)": "A contradiction read as “none found”.",

@@ -6,9 +6,9 @@ import msgspec
 
 from record.analysis.dependencies import impact
 from record.analysis.links import MENTIONS, links_to
-from record.analysis.marks import marks
 from record.engine.naming import find
 from record.engine.snapshot import Snapshot
+from record.search.hits import marks_shown
 from record.service.arguments import ID_ARGUMENT, ID_ON_TOOL
 from record.service.core import Service
 from record.service.describing import described
@@ -67,7 +67,7 @@ def _tree_lines(record: Snapshot, dependents: list[Dependent]) -> list[str]:
             lead += f"{step_before[ref]} "
         if depth > 0:
             lead += "→ "
-        line = f"{lead}{ref}{bracketed(marks(record, ref))}  {record.label(ref)}"
+        line = f"{lead}{ref}{bracketed(marks_shown(record, ref))}  {record.label(ref)}"
         lines.append(line.rstrip())
         for child in reversed(children.get(ref, [])):
             stack.append((child, depth + 1))

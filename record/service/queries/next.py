@@ -8,11 +8,12 @@ import msgspec
 from record.analysis.checking_queue import ToCheck, checking_queue
 from record.analysis.reading_queue import Queued, reading_queue
 from record.engine.snapshot import Snapshot
+from record.search.hits import marks_shown
 from record.service.arguments import Argument, OnTool
 from record.service.core import Service
 from record.service.describing import described
 from record.service.query import Listed, Query, Tool
-from record.text.plain import shorten
+from record.text.plain import bracketed, shorten
 from record.views.log import gist
 
 
@@ -31,6 +32,8 @@ class Queue(msgspec.Struct, frozen=True):
     waiting: Sequence[Queued | ToCheck]
     # By id, a few of each one's own words.
     titles: dict[str, str]
+    # By id, each one's marks and caveats.
+    marks: dict[str, list[str]]
     # How many more there are, past the limit.
     left_out: int
     is_for_checking: bool
@@ -41,11 +44,15 @@ def _next(service: Service, record: Snapshot, request: Next) -> Queue:
     queue = checking_queue(record) if request.unchecked else reading_queue(record)
     waiting = queue[: request.limit]
     titles = {task.id: gist(record, task.id) for task in waiting}
-    return Queue(waiting, titles, len(queue) - len(waiting), request.unchecked)
+    marks = {task.id: marks_shown(record, task.id) for task in waiting}
+    return Queue(waiting, titles, marks, len(queue) - len(waiting), request.unchecked)
 
 
 def _json(queue: Queue) -> dict[str, Any]:
-    tasks = [{**task._asdict(), "title": queue.titles[task.id]} for task in queue.waiting]
+    tasks = [
+        {**task._asdict(), "title": queue.titles[task.id], "marks": queue.marks[task.id]}
+        for task in queue.waiting
+    ]
     return {"queue": tasks}
 
 
@@ -54,7 +61,11 @@ def _text(record: Snapshot, queue: Queue) -> str:
         return "Nothing is unchecked." if queue.is_for_checking else "Every work has been read."
     lines = []
     for rank, task in enumerate(queue.waiting, start=1):
-        lines.append(f"{rank}. {task.id}  {shorten(queue.titles[task.id], 90)}")
+        marks = queue.marks[task.id]
+        if queue.is_for_checking:
+            # There it goes without saying.
+            marks = [mark for mark in marks if mark != "unchecked"]
+        lines.append(f"{rank}. {task.id}{bracketed(marks)}  {shorten(queue.titles[task.id], 90)}")
         lines.append(f"    {task.reason}")
     return "\n".join(lines)
 
