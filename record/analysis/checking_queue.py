@@ -4,26 +4,35 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.analysis.authorship import (
+    all_signoffs_of,
     author,
+    has_changed_since_signed,
     is_proposed_review,
     is_unchecked,
     is_unsigned,
+    may_hold_unchecked,
     unsigned_corrections,
 )
 from record.analysis.dependencies import gather_beneath
+from record.analysis.evidence import FOOTING_OF_A_NOTE
 from record.analysis.proposals import is_proposed
+from record.analysis.quotations import has_failed
 from record.analysis.staleness import stale_by_entry
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.kinds import CORRECTION, ROW
+from record.model.kinds import CORRECTION, NOTE, ROW
 from record.model.outline import CorrectionOutline, Outline
+from record.model.places import WHOLE_ENTRY, Place
 from record.text.plain import listing
+
+# The targets of the corrections that bear on every claim and bearing of a note.
+_FOOTING = (WHOLE_ENTRY, *[Place("", field) for field in FOOTING_OF_A_NOTE])
 
 
 class ToCheck(NamedTuple):
     id: str
-    # The agent.
+    # Who wrote or corrected it. Who made an edit without a correction is not known.
     by: str
     # The rows that rest on it.
     rows: list[str]
@@ -33,20 +42,40 @@ class ToCheck(NamedTuple):
 @derived
 def unchecked_beneath(record: Snapshot, row: str) -> list[str]:
     """What a row's verdict rests on, at any depth, that no person has checked."""
-    if not record.settings.has_agents:
+    if not may_hold_unchecked(record):
         return []
-    unchecked = _unchecked_evidence_beneath(record, [row]) - {row}
-    return sorted(unchecked, key=ids.sort_key)
+    unchecked = set(_unchecked_evidence_beneath(record, [row]))
+    unchecked.update(map(ids.entry_of, _on_unchecked_footing_beneath(record, [row])))
+    return sorted(unchecked - {row}, key=ids.sort_key)
 
 
 @gather_beneath
 def _unchecked_evidence_beneath(record: Snapshot, ref: str) -> bool:
-    return is_unchecked(record, ref) and is_evidence(record, ref)
+    if is_evidence(record, ref):
+        return is_unchecked(record, ref)
+    # An agent's correction may be the very thing that took it out of the evidence.
+    return record.settings.has_agents and bool(unsigned_corrections(record, ref))
+
+
+@gather_beneath
+def _on_unchecked_footing_beneath(record: Snapshot, ref: str) -> bool:
+    return NOTE.holds(ref) and _has_unchecked_footing(record, ids.entry_of(ref))
+
+
+@derived
+def _has_unchecked_footing(record: Snapshot, note: str) -> bool:
+    """Whether what all of a note stands on, such as its `work`, may have been changed unseen."""
+    if has_changed_since_signed(record, note) and is_evidence(record, note):
+        return True
+    for name, correction in record.outlines[note].corrections():
+        if correction.place in _FOOTING and is_unsigned(record, f"{note}.{name}"):
+            return True
+    return False
 
 
 def checking_queue(record: Snapshot) -> list[ToCheck]:
     """All that waits for a person, ranked by how many rows rest on it."""
-    if not record.settings.has_agents:
+    if not may_hold_unchecked(record):
         return []
     waiting_rows = _rows_waiting_on_each(record)
     queue: list[ToCheck] = []
@@ -78,14 +107,23 @@ def _unchecked_in(
         if not is_evidence(record, ref) and not CORRECTION.names(ref):
             continue
 
-        if is_unsigned(record, ref):
-            agent = author(record, ref)
-            act = "proposed" if is_proposed(record, ref) else "written"
-        else:
-            agent = author(record, unsigned_corrections(record, ref)[0])
-            act = "corrected"
+        writer, reason = _why_unchecked(record, ref)
+        if has_failed(record, ref):
+            reason += "; its quotation was not found in the paper"
         rows = waiting_rows.get(_subject_of(record, ref), [])
-        yield _to_check(ref, agent, act, rows)
+        yield _to_check(ref, writer, reason, rows)
+
+
+def _why_unchecked(record: Snapshot, ref: str) -> tuple[str, str]:
+    """Whose words wait to be checked, and why."""
+    writer = author(record, ref)
+    if is_unsigned(record, ref):
+        act = "proposed" if is_proposed(record, ref) else "written"
+        return writer, f"{act} by {writer}"
+    if corrections := unsigned_corrections(record, ref):
+        agent = author(record, corrections[0])
+        return agent, f"corrected by {agent}"
+    return writer, f"changed since {all_signoffs_of(record, ref)[-1].by} checked it"
 
 
 def _subject_of(record: Snapshot, ref: str) -> str:
@@ -102,17 +140,17 @@ def _proposed_reviews_in(record: Snapshot, outline: Outline) -> Iterator[ToCheck
             continue
         challenge = record.resolve(review.of) or outline.id
         rows = [entry for entry in stale_by_entry(record, challenge) if ROW.names(entry)]
+        agent = review.by or outline.by
         yield _to_check(
             ids.within(outline.id, review.target),
-            agent=review.by or outline.by,
-            act=f"a review against {review.of}, proposed",
+            writer=agent,
+            reason=f"a review against {review.of}, proposed by {agent}",
             rows=sorted(rows, key=ids.sort_key),
         )
 
 
-def _to_check(ref: str, agent: str, act: str, rows: list[str]) -> ToCheck:
-    reason = f"{act} by {agent}"
+def _to_check(ref: str, writer: str, reason: str, rows: list[str]) -> ToCheck:
     if rows:
         verb = "rests" if len(rows) == 1 else "rest"
         reason += f"; {listing(rows)} {verb} on it"
-    return ToCheck(ref, agent, rows, reason)
+    return ToCheck(ref, writer, rows, reason)

@@ -8,7 +8,7 @@ from record.engine.entryfile import EntryFile
 from record.model import ids, mentions
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
-from record.model.items import Correction
+from record.model.items import Correction, Signoff
 from record.model.mentions import Candidate
 from record.model.places import Places
 from record.model.registry import Registry
@@ -62,12 +62,23 @@ class _Finder:
                     yield from self.in_mapping(element, spec.element)
             elif issubclass(model, Correction) and key in Correction.NEVER_EMPTY:
                 yield from self._in_corrected_value(node, str(mapping.data.get("target", "")))
+            elif issubclass(model, Signoff) and key == "seen":
+                yield from self._in_fingerprints(node)
             elif key == "allow" and isinstance(node.children, dict):
                 for reason in node.children.values():
                     yield from self._in_allowance(reason.key)
                     yield from self._mentions(reason)
             else:
                 yield from self._in_value(node, spec, model, siblings=mapping.data)
+
+    def _in_fingerprints(self, seen: Node) -> Iterator[WrittenReference]:
+        """Each has its thing as its key, and lists the ids that this named when it was signed."""
+        if not isinstance(seen.children, dict):
+            return
+        for fingerprint in seen.children.values():
+            yield from self._in_place(fingerprint.key)
+            for element in _scalars(fingerprint):
+                yield from self._mentions(element)
 
     def _in_corrected_value(self, node: Node, target: str) -> Iterator[WrittenReference]:
         """A correction's `was` or `now` is read as a value of the field that was corrected."""

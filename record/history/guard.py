@@ -329,15 +329,13 @@ def _reviews_stay(comparison: Comparison) -> Iterator[Edit]:
 
 
 def _signoffs_stay(comparison: Comparison) -> Iterator[Edit]:
-    """A sign-off neither gains a name nor loses one, except that of an item that is gone."""
-    present = [
-        (signoff.date, signoff.by, set(signoff.names())) for signoff in comparison.new.signoffs
-    ]
+    """A sign-off keeps its names and what it saw of each, except for an item that is gone."""
     # An empty name stands for the entry.
     still_there = {"", *comparison.undone.items}
-    for position, signoff in enumerate(comparison.old.signoffs):
-        names = still_there.intersection(signoff.names())
-        if names and (signoff.date, signoff.by, names) not in present:
+    for position, old in enumerate(comparison.old.signoffs):
+        names = still_there.intersection(old.names())
+        present = comparison.new.signoffs
+        if names and not any(comparison.same.of_signoffs(old, new, names) for new in present):
             yield Edit(Breach.SIGNOFF_ALTERED, Place("", "signoffs"), position)
 
 

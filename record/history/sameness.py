@@ -6,7 +6,7 @@ from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.base import FieldSpec
 from record.model.entries import Entry
-from record.model.items import Correction, Review
+from record.model.items import Correction, Review, Signoff
 from record.model.places import Places
 from record.text.plain import as_list, collapse
 
@@ -46,6 +46,19 @@ class Sameness:
             return False
         owner = places.entry.id
         return self.named(old.source, owner) == self.named(new.source, owner)
+
+    def of_signoffs(self, old: Signoff, new: Signoff, names: set[str]) -> bool:
+        """`names` are those of the old one's things that are still there."""
+        if old.date != new.date or old.by != new.by or set(new.names()) != names:
+            return False
+        old_seen = old.seen_by_name()
+        new_seen = new.seen_by_name()
+        for name in names:
+            if not self.of_text(
+                ", ".join(old_seen.get(name, ())), ", ".join(new_seen.get(name, ()))
+            ):
+                return False
+        return bool(old_seen) == bool(new_seen)
 
     def subject_of(self, review: Review, owner: str) -> tuple[str, str]:
         """The item that a review is of, and the present id of its challenge."""

@@ -138,7 +138,7 @@ class FileWorks:
         filing.stage()
         for work_id, notices in notices_of_held_works.items():
             for notice in notices:
-                transaction.edit(work_id).insert(["notices"], notice)
+                transaction.edit(work_id).insert(["notices"], notice | transaction.signature)
         return Added(works, self.fetched.problems)
 
 

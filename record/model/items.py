@@ -318,14 +318,26 @@ class Signoff(Model):
     of: Many[OwnName] = field(
         "Items of this file. Its own id stands for its fields.", REQUIRED | PLACE, default=()
     )
+    seen: dict[OwnName, Many[str]] = field(
+        "For each of those, a fingerprint of what it said. `record signoff` writes this.",
+        default={},
+    )
 
     def names(self) -> tuple[str, ...]:
         """The items signed off. An empty name stands for the entry's own fields."""
-        names = []
-        for name in self.of:
-            is_entry_id = "-" in name
-            names.append("" if is_entry_id else name)
-        return tuple(names)
+        return tuple(map(_name_within_the_entry, self.of))
+
+    def seen_by_name(self) -> dict[str, tuple[str, ...]]:
+        """The stored fingerprint for each of `names`. One that `seen` lacks is empty."""
+        if not self.seen:
+            return {}
+        stored = {_name_within_the_entry(name): value for name, value in self.seen.items()}
+        return {name: stored.get(name, ()) for name in self.names()}
+
+
+def _name_within_the_entry(name: str) -> str:
+    is_entry_id = "-" in name
+    return "" if is_entry_id else name
 
 
 class Review(Model):

@@ -130,6 +130,13 @@ class SignoffOutline(msgspec.Struct, array_like=True, gc=False):
     by: str
     # The items signed off. An empty name stands for the entry's own fields.
     of: tuple[str, ...]
+    # Whether it has `seen`. Without that, it vouches for its things whatever they say.
+    has_fingerprints: bool
+    # Those of its things whose words have changed since.
+    reworded: tuple[str, ...]
+    # Those whose words are the same but for their ids: each with the ids that were seen, and the
+    # ids that it has now. They may be aliases of each other, which only the whole record can tell.
+    respelled: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 
 
 class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag="entry"):

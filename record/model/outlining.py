@@ -8,7 +8,8 @@ from record.model import ids, mentions
 from record.model.base import Model
 from record.model.entries import Entry, Note, OwnEntry, Row, Work
 from record.model.findings import Span
-from record.model.items import Bearing, Claim, Correction, Item, Notice, Part, Review
+from record.model.fingerprints import Fingerprint, fingerprint_of
+from record.model.items import Bearing, Claim, Correction, Item, Notice, Part, Review, Signoff
 from record.model.kinds import CORRECTION, NOTICE
 from record.model.outline import (
     AnyItemOutline,
@@ -26,7 +27,7 @@ from record.model.outline import (
     SignoffOutline,
     WorkOutline,
 )
-from record.model.places import Place
+from record.model.places import Place, Places
 from record.model.undo import Step
 from record.text.plain import fold, title_key
 
@@ -129,8 +130,30 @@ def _add_common_facts(outline: Outline, entry: Entry, id_span: Span) -> None:
     outline.reviews = tuple(
         review_outline(review, entry.id) for review in entry.reviews if review.of
     )
-    outline.signoffs = tuple(
-        SignoffOutline(signoff.date, signoff.by, signoff.names()) for signoff in entry.signoffs
+    if entry.signoffs:
+        places = Places(entry)
+        outline.signoffs = tuple(_signoff_outline(signoff, places) for signoff in entry.signoffs)
+
+
+def _signoff_outline(signoff: Signoff, places: Places) -> SignoffOutline:
+    reworded = []
+    respelled = {}
+    for name, stored in signoff.seen_by_name().items():
+        if name and name not in places.items:
+            continue
+        seen = Fingerprint.read(stored)
+        present = fingerprint_of(places, name, like=seen)
+        if present.checksum != seen.checksum:
+            reworded.append(name)
+        elif present.named != seen.named:
+            respelled[name] = (seen.named, present.named)
+    return SignoffOutline(
+        date=signoff.date,
+        by=signoff.by,
+        of=signoff.names(),
+        has_fingerprints=bool(signoff.seen),
+        reworded=tuple(reworded),
+        respelled=respelled,
     )
 
 

@@ -32,6 +32,7 @@ CHANGES = "changes"
 DAMAGE = "damage"
 DRAFT = "draft"
 FINDINGS = "findings"
+EDITS_AFTER_SIGNING = "edits after signing"
 QUOTES = "quotes"
 RETIREMENT = "retirement"
 
@@ -52,11 +53,16 @@ def holding(outline: Outline) -> list[str]:
         CHANGES: outline.has_changes,
         DAMAGE: outline.damaged,
         DRAFT: outline.draft,
+        EDITS_AFTER_SIGNING: _differs_from_a_signoff(outline),
         FINDINGS: outline.findings,
         QUOTES: _has_a_quote(outline),
         RETIREMENT: outline.retired,
     }
     return [term for term, value in has.items() if value]
+
+
+def _differs_from_a_signoff(outline: Outline) -> bool:
+    return any(signoff.reworded or signoff.respelled for signoff in outline.signoffs)
 
 
 def _has_a_quote(outline: Outline) -> bool:

@@ -1,67 +1,236 @@
-"""The limits on what an agent may write. Above all, it lifts no challenge by any means."""
+"""What an agent may write. Every operation is judged here, by the record before and after it.
 
+An agent lifts no challenge, accepts no warning and vouches for nothing. All that it adds bears its
+name, and all that it changes of anyone else's is recorded as its correction, so both are unchecked.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from record.analysis.challenges import all_challenges
-from record.analysis.staleness import all_stale
-from record.analysis.standing import is_live
+from record.analysis.authorship import author, is_own_and_unsigned, unaware_of
+from record.analysis.dependencies import impact
+from record.analysis.evidence import readings_of
 from record.engine.snapshot import Snapshot
+from record.model import ids
 from record.model.errors import RecordError
-from record.model.places import Place
+from record.model.fixes import REASON, TEXT, Fix, with_fix
+from record.model.kinds import BEARING, CLAIM
+from record.model.outline import CorrectionOutline, Outline, ReviewOutline, WorkOutline
+from record.model.places import DRAFT, Place
+from record.operations.difference import Difference, things_in
+from record.operations.doubts import doubts_in, refuse_lifting
+from record.operations.refiling import refuse_refiling
+from record.operations.transaction import Transaction
+from record.operations.unmarked import mark_changes, unmarked_changes
 
 # These fields say what has been looked at, and by whom.
 _FIELDS_FOR_PEOPLE = ("allow", "by", "signoffs", "unaware_of")
 
 
-class Doubts(NamedTuple):
-    """All that is challenged or stale in a record."""
+class _Overstep(NamedTuple):
+    """Something that only a person may do."""
 
-    # The id of each standing challenge, paired with each of its targets.
-    challenges: set[tuple[str, str]]
-    # For each stale thing, one of the challenges that make it stale.
-    stale: dict[str, str]
-
-
-def doubts_in(record: Snapshot) -> Doubts:
-    doubts = Doubts(challenges=set(), stale={})
-    for challenge in all_challenges(record):
-        for target in challenge.targets:
-            doubts.challenges.add((challenge.id, target))
-    for cause, refs in all_stale(record).items():
-        for ref in sorted(refs):
-            doubts.stale[ref] = cause
-    return doubts
+    # In words that follow "only a person may".
+    act: str
+    # The field of the request that is at fault.
+    field: str = "target"
 
 
-def refuse_lifting(before: Doubts, record: Snapshot) -> None:
-    """Raise an error if the record has lost any of the doubts that it had before."""
-    lifted = _first_doubt_lifted(before, record)
-    if lifted:
-        raise RecordError(
-            f"this would {lifted}, and an agent lifts no challenge; leave it to a person, "
-            "or propose a review or a withdrawal for one to sign off"
-        )
+class AgentLimits:
+    """It is made before one operation of an agent's, and enforced after it."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+        self._earlier_records = [transaction.record]
+        self._doubts = doubts_in(transaction.record)
+
+    def hold_to(self, committed: Snapshot) -> None:
+        """For an operation that records edits by hand, or puts back what they removed.
+
+        Such an edit may itself have lifted a challenge. What is put back is nothing new.
+        """
+        self._earlier_records.append(committed)
+        self._doubts = doubts_in(committed)
+
+    def enforce(self) -> None:
+        """Raise if the operation went too far, and otherwise see that it is marked."""
+        transaction = self._transaction
+        after = transaction.record
+        refuse_lifting(self._doubts, after)
+        first, *others = [Difference(before, after) for before in self._earlier_records]
+        oversteps = self._oversteps(first)
+        unmarked = unmarked_changes(first, transaction.by)
+        for other in others:
+            oversteps = [act for act in oversteps if act in self._oversteps(other)]
+            unmarked = [ref for ref in unmarked if ref in unmarked_changes(other, transaction.by)]
+        if oversteps:
+            raise RecordError(f"only a person may {oversteps[0].act}", field=oversteps[0].field)
+        refuse_refiling(first)
+        mark_changes(transaction, first.before, unmarked)
+
+    def _oversteps(self, difference: Difference) -> list[_Overstep]:
+        transaction = self._transaction
+        oversteps = [*_changes_settings(difference), *_removes(difference, transaction.by)]
+        for entry in difference.entries:
+            change = _Change(difference, entry, transaction.by)
+            for limit in _LIMITS:
+                oversteps += limit(change)
+            if not transaction.may_choose_papers and _file_of(change.new) != _file_of(change.old):
+                act = "change a work's `file`; send the same without it"
+                oversteps.insert(0, _Overstep(act, field="file"))
+        return oversteps
 
 
-def is_for_people(place: Place) -> bool:
-    return place.field in _FIELDS_FOR_PEOPLE
+def refuse_setting(transaction: Transaction, entry: str, place: Place) -> None:
+    """An agent that names one value of someone else's must give its reason, in a correction."""
+    if place.field in _FIELDS_FOR_PEOPLE:
+        raise RecordError(f"only a person may change `{place.field}`", field="target")
+    ref = ids.within(entry, place.name)
+    if is_own_and_unsigned(transaction.record, ref, transaction.by):
+        return
+    target = ids.within(entry, str(place))
+    fix = Fix(
+        "Correct",
+        f"Correct {target}",
+        arguments={"target": target, "kind": "error"},
+        needs={"now": TEXT, "why": REASON},
+    )
+    message = f"an agent sets only its own unchecked work, and {ref} is not that"
+    raise RecordError(with_fix(message, fix), field="target", fix=fix)
 
 
-def only_a_person_may_change(place: Place) -> RecordError:
-    return RecordError(f"only a person may change `{place.field}`", field="target")
+def _changes_settings(difference: Difference) -> Iterator[_Overstep]:
+    for key in ("rules", "contributors"):
+        if getattr(difference.before.settings, key) != getattr(difference.after.settings, key):
+            yield _Overstep(f"change `{key}` in record.yaml", field="")
 
 
-def _first_doubt_lifted(before: Doubts, record: Snapshot) -> str | None:
-    """What was lifted, in words that follow "this would"."""
-    after = doubts_in(record)
-    for challenge, target in sorted(before.challenges):
-        # Either may have been renamed by the change.
-        present_challenge = record.resolve(challenge) or challenge
-        present_target = record.resolve(target) or target
-        if (present_challenge, present_target) not in after.challenges:
-            return f"lift {challenge} from {target}"
-    for ref, cause in before.stale.items():
-        present = record.resolve(ref)
-        if present and present not in after.stale and is_live(record, present):
-            return f"clear {ref}, which is stale since {cause}"
-    return None
+def _removes(difference: Difference, agent: str) -> Iterator[_Overstep]:
+    for ref in difference.removed:
+        if not is_own_and_unsigned(difference.before, ref, agent):
+            act = f"remove {ref}, since it is not the agent's own unchecked work"
+            yield _Overstep(act, field="id")
+
+
+class _Change:
+    """One entry that an operation has added or changed."""
+
+    def __init__(self, difference: Difference, entry: str, agent: str) -> None:
+        self.before = difference.before
+        self.after = difference.after
+        self.agent = agent
+        self.new = self.after.outlines[entry]
+        self.added = difference.added_in(entry)
+        # For a new entry, this is blank.
+        self.old = Outline()
+        if old := difference.old(entry):
+            self.old = self.before.outlines[old]
+
+    def corrected_places(self) -> list[Place]:
+        """The targets of the new corrections."""
+        items = [self.after.item(ref) for ref in self.added]
+        return [item.place for item in items if isinstance(item, CorrectionOutline) and item.place]
+
+    def kept(self) -> list[tuple[str, str]]:
+        """The id before and after of each thing that was there already."""
+        things = things_in(self.after, self.new.id)
+        kept = [ref for ref in things if ref not in self.added]
+        return [(ids.within(self.old.id, ids.name_of(ref)), ref) for ref in kept]
+
+    def is_the_agent(self, contributor: str) -> bool:
+        return contributor.casefold() == self.agent.casefold()
+
+
+def _writes_in_another_name(change: _Change) -> Iterator[_Overstep]:
+    after = change.after
+    entry = change.new
+    is_placeholder = entry.draft and after.entry(entry.id).is_placeholder
+    for ref in change.added:
+        if not is_placeholder and not change.is_the_agent(author(after, ref)):
+            yield _Overstep(f"add {ref}, since its `by` is not {change.agent}", field="by")
+    for old, new in change.kept():
+        writer = author(after, new)
+        if writer == author(change.before, old):
+            continue
+        # To own up to what bore no name only marks it.
+        if change.before.holder(old).by or not change.is_the_agent(writer):
+            yield _Overstep(f"change the `by` of {new}")
+
+
+def _vouches(change: _Change) -> Iterator[_Overstep]:
+    entry = change.new
+    old_signoffs = [(signoff.date, signoff.by, signoff.of) for signoff in change.old.signoffs]
+    for signoff in entry.signoffs:
+        if (signoff.date, signoff.by, signoff.of) not in old_signoffs:
+            yield _Overstep(f"add the sign-off of {signoff.date} to {entry.id}")
+    old_reviews = [_review_identity(review) for review in change.old.reviews]
+    for review in entry.reviews:
+        is_proposal = change.is_the_agent(review.by or entry.by) and not review.accepted_by
+        if not is_proposal and _review_identity(review) not in old_reviews:
+            yield _Overstep(f"add or accept the review of {review.date} in {entry.id}")
+
+
+def _review_identity(review: ReviewOutline) -> tuple[str, ...]:
+    """It leaves out the challenge, whose id may have been respelled."""
+    return review.date, review.target, review.by, review.accepted_by
+
+
+def _accepts_a_warning(change: _Change) -> Iterator[_Overstep]:
+    entry = change.new.id
+    if _allowances(change.after, change.new) != _allowances(change.before, change.old):
+        yield _Overstep(f"change `allow` in {entry}", field="allow")
+    for old, new in change.kept():
+        if len(unaware_of(change.before, old)) > len(unaware_of(change.after, new)):
+            yield _Overstep(f"change `unaware_of` in {new}")
+    for place in change.corrected_places():
+        if place.field in _FIELDS_FOR_PEOPLE:
+            yield _Overstep(f"change `{place.field}` in {entry}")
+
+
+def _allowances(record: Snapshot, outline: Outline) -> list[tuple[str, str]]:
+    """The rule and the reason of each. An id may have been respelled."""
+    if not outline.allow:
+        return []
+    allow = record.entry(outline.id).allow
+    return [(key.partition(" ")[0], reason) for key, reason in allow.items()]
+
+
+def _makes_a_draft(change: _Change) -> Iterator[_Overstep]:
+    """A draft raises no warnings, is no evidence, and is in nobody's queue."""
+    if not change.old.id or not change.new.draft:
+        return
+    if change.old.draft and DRAFT not in change.corrected_places():
+        return
+    before = change.before
+    findings = [
+        ref for ref in impact(before, change.old.id) if CLAIM.names(ref) or BEARING.names(ref)
+    ]
+    for ref in (*things_in(before, change.old.id), *findings):
+        if not is_own_and_unsigned(before, ref, change.agent):
+            yield _Overstep(f"make {change.new.id} a draft, since {ref} would not count")
+            return
+
+
+def _replaces_a_paper(change: _Change) -> Iterator[_Overstep]:
+    """A quotation that has failed in one file would pass in another, or go unchecked."""
+    old_file = _file_of(change.old)
+    if not old_file or old_file == _file_of(change.new):
+        return
+    is_its_own = is_own_and_unsigned(change.before, change.old.id, change.agent)
+    if not is_its_own or readings_of(change.before, change.old.id):
+        yield _Overstep(f"change the `file` of {change.new.id}", field="file")
+
+
+def _file_of(outline: Outline) -> str:
+    if isinstance(outline, WorkOutline):
+        return outline.file
+    return ""
+
+
+_LIMITS: tuple[Callable[[_Change], Iterator[_Overstep]], ...] = (
+    _writes_in_another_name,
+    _vouches,
+    _accepts_a_warning,
+    _makes_a_draft,
+    _replaces_a_paper,
+)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from record.engine.entryfile import EntryFile
 from record.engine.naming import find_place, work_called
@@ -13,7 +13,6 @@ from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import ATOMIC
 from record.model.undo import occurrences
 from record.model.vocabulary import CORRECTION_KINDS
-from record.operations.agents import is_for_people, only_a_person_may_change
 from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
 from record.operations.recording import (
@@ -45,6 +44,8 @@ class Correct:
     With `was` and `now` it replaces a passage. With `now` alone it replaces the whole value. With
     `was` alone it records a change that was already made. With neither it is a remark.
     """
+
+    SHOWS_ITS_CHANGES: ClassVar[bool] = True
 
     target: str
     kind: str
@@ -79,8 +80,6 @@ class Correct:
                 "only a withdrawal takes a whole entry",
                 field="target",
             )
-        if is_for_people(place) and transaction.is_by_an_agent:
-            raise only_a_person_may_change(place)
 
         planned = [Planned(place, change, reason)]
         corrections = record_corrections(editor, places.entry, planned, today=transaction.today)

@@ -1,6 +1,6 @@
 """What the guard would say of a change that is being made, in git or outside it."""
 
-from record.analysis.authorship import author, is_unsigned
+from record.analysis.authorship import is_own_and_unsigned
 from record.history.baseline import baseline_for
 from record.history.committed import revisions
 from record.history.guard import Comparison, Edit, removal
@@ -22,15 +22,11 @@ class CorrectionRule:
     def applies_to(self, ref: str) -> bool:
         """An agent's change to what is not its own needs one too, which marks it as unchecked."""
         transaction = self._transaction
-        if transaction.is_by_an_agent and not is_writers_own_and_unchecked(transaction, ref):
+        if transaction.is_by_an_agent and not is_own_and_unsigned(
+            transaction.record, ref, transaction.by
+        ):
             return True
         return self._past.holds(ref)
-
-
-def is_writers_own_and_unchecked(transaction: Transaction, ref: str) -> bool:
-    record = transaction.record
-    is_its_own = author(record, ref).casefold() == transaction.by.casefold()
-    return is_its_own and is_unsigned(record, ref)
 
 
 def refused_edits(transaction: Transaction, entry_id: str) -> list[Edit]:

@@ -14,7 +14,6 @@ from record.model import ids
 from record.model.errors import RecordError, argument
 from record.model.fixes import Fix
 from record.model.places import Place
-from record.operations.agents import doubts_in
 from record.operations.arguments import errors_about
 from record.operations.correct import Corrected
 from record.operations.mending import mend
@@ -99,13 +98,11 @@ def _refuse_a_faulty_merge(unrecorded: list[Revision]) -> None:
 
 
 def _hold_an_agent_to_the_commit(transaction: Transaction, unrecorded: list[Revision]) -> None:
-    """A hand edit may itself have lifted a challenge, so take the doubts from before the edits."""
-    if not transaction.doubts:
+    """A hand edit may itself have lifted a challenge, so judge by the files before the edits."""
+    if not transaction.limits:
         return
-    as_committed = {
-        revision.source.path: revision.committed.data for revision in unrecorded if revision.source
-    }
-    transaction.doubts = doubts_in(with_files(transaction.record, as_committed))
+    as_committed = {revision.path: revision.committed.data for revision in unrecorded}
+    transaction.limits.hold_to(with_files(transaction.record, as_committed))
 
 
 def _attribute(transaction: Transaction, addition: Addition) -> list[str]:

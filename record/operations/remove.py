@@ -165,12 +165,11 @@ def _drop_from_signoffs(transaction: Transaction, ref: str) -> list[str]:
 
 
 def _take_name_out(editor: Editor, signoff: Path, names: Sequence[str], name: str) -> None:
-    """The fingerprints in `seen` stand in the order of the names in `of`."""
     for index in reversed(range(len(names))):
-        for key in ("of", "seen"):
-            path = [*signoff, key, index]
-            if names[index] == name and editor.root.at(path):
-                take_out(editor, path)
+        if names[index] == name:
+            take_out(editor, [*signoff, "of", index])
+    if editor.root.at([*signoff, "seen", name]):
+        take_out(editor, [*signoff, "seen", name])
 
 
 def _drop_allowances(transaction: Transaction, ref: str) -> list[str]:

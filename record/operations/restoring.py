@@ -7,7 +7,8 @@ from record.history.guard import Breach
 from record.history.revision import Revision
 from record.model.entries import Entry
 from record.model.errors import RecordError
-from record.model.items import Correction, Review
+from record.model.fingerprints import Fingerprint
+from record.model.items import Correction, Review, Signoff
 from record.model.places import Place
 from record.model.traits import GUARDED
 from record.operations.transaction import Transaction
@@ -152,10 +153,19 @@ class Restorer:
             if is_altered and signoff.date == old.date:
                 self.editor.set(["signoffs", index, "by"], old.by)
                 self.editor.set(["signoffs", index, "of"], list(old.of))
+                self._restore_seen(index, old)
                 break
         else:
             self._insert(["signoffs", self.committed.entry.signoffs.index(old)], position)
         return f"restored the sign-off of {old.date} in {self.entry_id}"
+
+    def _restore_seen(self, index: int, old: Signoff) -> None:
+        path: Path = ["signoffs", index, "seen"]
+        if self.editor.root.at(path):
+            self.editor.remove(path)
+        seen = {name: Fingerprint.read(stored).as_stored() for name, stored in old.seen.items()}
+        if seen:
+            self.editor.set(path, seen)
 
     def _restore_alias(self, alias: str) -> str:
         holder = self.transaction.record.names.get(alias)

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from record.analysis.authorship import author, is_unsigned
 from record.engine.entryfile import EntryFile
 from record.engine.naming import find_place
 from record.engine.snapshot import Snapshot
@@ -13,11 +12,11 @@ from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
-from record.model.fixes import NEW_ID, REASON, TEXT, Fix, with_fix
+from record.model.fixes import NEW_ID, REASON, Fix, with_fix
 from record.model.items import Correction
 from record.model.places import Place, Places
 from record.model.traits import FIXED, GUARDED
-from record.operations.agents import is_for_people, only_a_person_may_change
+from record.operations.agents import refuse_setting
 from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
 from record.operations.guarding import refused_edits
@@ -39,6 +38,8 @@ class Set:
     A target such as `ID.sections.Heading` reaches one key of a mapping.
     """
 
+    SHOWS_ITS_CHANGES: ClassVar[bool] = True
+
     target: str
     value: Any = None
     add: Sequence[Any] = ()
@@ -59,7 +60,7 @@ class Set:
             entry = file.readable_entry()
             place, key = _place_and_key(Places(entry), target_within)
         if transaction.is_by_an_agent:
-            _refuse_what_is_not_the_agents_own(transaction, entry_id, place)
+            refuse_setting(transaction, entry_id, place)
 
         with editor.exactly():
             self._write(transaction.record, editor, file, place, key)
@@ -164,27 +165,6 @@ def _settable_fields(holder: Model) -> dict[str, FieldSpec]:
 def _refusal_to_set_an_id(entry_id: str) -> UsageError:
     fix = Fix("Rename", f"Rename {entry_id}", {"old": entry_id}, needs={"new": NEW_ID})
     return UsageError(with_fix("an id changes everywhere at once", fix), fix=fix)
-
-
-def _refuse_what_is_not_the_agents_own(
-    transaction: Transaction, entry_id: str, place: Place
-) -> None:
-    if is_for_people(place):
-        raise only_a_person_may_change(place)
-    record = transaction.record
-    ref = ids.within(entry_id, place.name)
-    is_its_own = author(record, ref).casefold() == transaction.by.casefold()
-    if is_its_own and is_unsigned(record, ref):
-        return
-    target = ids.within(entry_id, str(place))
-    fix = Fix(
-        "Correct",
-        f"Correct {target}",
-        arguments={"target": target, "kind": "error"},
-        needs={"now": TEXT, "why": REASON},
-    )
-    message = f"an agent sets only its own unchecked work, and {ref} is not that"
-    raise RecordError(with_fix(message, fix), field="target", fix=fix)
 
 
 def _guarded_edits(transaction: Transaction, before: Entry, place: Place) -> list[Edit]:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from record.engine.entryfile import EntryFile, as_entry
 from record.engine.index import Source
@@ -17,7 +17,6 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.model.fixes import NEW_ID, Fix
-from record.operations.agents import Doubts, doubts_in, refuse_lifting
 from record.operations.contributor import who_is_writing
 from record.rules.run import errors
 from record.rules.soundness import errors_and_save
@@ -27,6 +26,9 @@ from record.store.lock import lock_on
 from record.store.portable import move_over
 from record.syntax.decoding import decode
 from record.syntax.editor import Editor
+
+if TYPE_CHECKING:
+    from record.operations.agents import AgentLimits
 
 Result = TypeVar("Result", covariant=True)
 T = TypeVar("T")
@@ -44,6 +46,11 @@ class Operation(Protocol[Result]):
 def changes_meaning(operation: Operation[object]) -> bool:
     """Whether it can alter what the record says. One that cannot needs no contributor."""
     return not getattr(operation, "CHANGES_NO_MEANING", False)
+
+
+def shows_its_changes(operation: Operation[object]) -> bool:
+    """Whether its writer chose each word that it changes, and so has seen the result."""
+    return bool(getattr(operation, "SHOWS_ITS_CHANGES", False))
 
 
 @dataclass
@@ -91,8 +98,10 @@ class Transaction:
         self.today = today
         # The contributor as the caller named them, if the caller knows.
         self.given_by = by
-        # When an agent is writing: what stood challenged before its present operation.
-        self.doubts: Doubts | None = None
+        # When an agent is writing: the limits on its present operation.
+        self.limits: AgentLimits | None = None
+        # False for an agent without a shell, which could otherwise read any file as a work's paper.
+        self.may_choose_papers = True
         self._original_settings = record.settings_text
         self._contributors: dict[str, str] = {}
         # Ask at once, because the first change takes over what this snapshot remembers.
@@ -134,15 +143,23 @@ class Transaction:
 
     def run(self, operation: Operation[T]) -> T:
         """Apply an operation. If it fails, the transaction is as it was before."""
+        # These write through a transaction themselves, and so import this module.
+        from record.operations.agents import AgentLimits
+        from record.operations.signing import sign_again
+
         savepoint = self._pending.copy()
+        before = self.record
         try:
-            self.doubts = None
+            self.limits = None
             if changes_meaning(operation) and self.is_by_an_agent:
-                self.doubts = doubts_in(self.record)
+                self.limits = AgentLimits(self)
             result = operation.apply(self)
             self.settle()
-            if self.doubts:
-                refuse_lifting(self.doubts, self.record)
+            if self.limits:
+                self.limits.enforce()
+            elif shows_its_changes(operation):
+                sign_again(self, before)
+            self.settle()
         except BaseException:
             self._pending = savepoint
             raise

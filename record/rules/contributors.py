@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from record.analysis.authorship import may_hold_unchecked
 from record.analysis.checking_queue import unchecked_beneath
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot
@@ -20,7 +21,7 @@ UNCHECKED_EVIDENCE = declare(
         name="unchecked-evidence",
         number=240,
         summary="A row's verdict rests, at any depth, on something that an agent wrote and no "
-        "person has signed off.",
+        "person has signed off, or that has changed since it was signed off.",
         why="`record next --unchecked` lists what to check, and `record signoff` records that you "
         "have.",
         example=Example(
@@ -39,7 +40,7 @@ UNCHECKED_EVIDENCE = declare(
 
 @check(Scope.ROW, UNCHECKED_EVIDENCE, shown_last=True)
 def _unchecked_evidence(record: Snapshot, row_id: str) -> Iterator[Fault]:
-    if not record.settings.has_agents or not is_evidence(record, row_id):
+    if not may_hold_unchecked(record) or not is_evidence(record, row_id):
         return
     unchecked = unchecked_beneath(record, row_id)
     if not unchecked:

@@ -282,4 +282,9 @@ def sign_off(service: Service, request: SignOff, options: WriteOptions) -> Writt
         signed = opened.run(request)
     waiting_on = {ref: list(unsigned_corrections(opened.record, ref)) for ref in signed.unchecked}
     outcome = SignedOff(opened.by, signed, waiting_on)
-    return Written(outcome, receipt_of(opened, options), signed._asdict())
+    data = {
+        "signed": signed.signed,
+        "accepted": signed.accepted,
+        "unchecked": list(dict.fromkeys([*signed.unchecked, *signed.passed_over])),
+    }
+    return Written(outcome, receipt_of(opened, options), data)

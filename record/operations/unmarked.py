@@ -1,0 +1,88 @@
+"""Recording what an agent's operation changed in passing, such as a field that an import filled."""
+
+from typing import NamedTuple
+
+from record.analysis.authorship import is_own_and_unsigned
+from record.analysis.evidence import FOOTING_OF_A_NOTE
+from record.engine.snapshot import Snapshot
+from record.model import ids
+from record.model.fingerprints import signed_fields
+from record.model.places import Place, Places
+from record.model.traits import FIXED
+from record.operations.difference import Difference, things_in
+from record.operations.recording import Planned, Reason, record_corrections, whole_value
+from record.operations.transaction import Transaction
+
+_WHY = "Changed by an agent's command."
+
+
+class Unmarked(NamedTuple):
+    """A value that has changed with no correction, and is not the agent's own to change."""
+
+    entry: str
+    place: Place
+
+
+def unmarked_changes(difference: Difference, agent: str) -> list[Unmarked]:
+    unmarked = []
+    for entry in difference.entries:
+        reworded = difference.reworded_in(entry)
+        if not reworded:
+            continue
+        old = Places(difference.before.entry(difference.old(entry) or entry))
+        new = Places(difference.after.entry(entry))
+        recorded = _newly_corrected(old, new)
+        for ref in reworded:
+            for place in _changed_places(old, new, ids.name_of(ref)):
+                is_its_own = _is_own(difference.before, old.entry.id, place, agent)
+                if not is_its_own and place not in recorded:
+                    unmarked.append(Unmarked(entry, place))
+    return unmarked
+
+
+def mark_changes(transaction: Transaction, before: Snapshot, changes: list[Unmarked]) -> None:
+    """Write a correction by the agent for each. It challenges nothing, and keeps the old value."""
+    planned: dict[str, list[Planned]] = {}
+    for entry, place in changes:
+        file = before.file(before.by_id[before.resolve(entry) or entry])
+        old = Places(file.readable_entry())
+        was = None
+        if not place.is_section or place.name in old.headings:
+            was = whole_value(file, place)
+        date = max(transaction.date, old.date(place))
+        reason = Reason(date, "clarification", _WHY, by=transaction.by)
+        planned.setdefault(entry, []).append(Planned(place, {"was": was}, reason))
+    record = transaction.record
+    for entry, plans in planned.items():
+        editor = transaction.edit(entry)
+        record_corrections(editor, record.entry(entry), plans, today=transaction.today)
+
+
+def _newly_corrected(old: Places, new: Places) -> set[Place | None]:
+    return {
+        new.find_or_none(correction.target)
+        for correction in new.entry.corrections
+        if correction.has_was and correction.id not in old.items
+    }
+
+
+def _changed_places(old: Places, new: Places, name: str) -> list[Place]:
+    """The fields of an item, or the fields and sections of the entry, whose values differ."""
+    fields = [Place(name, spec.name) for spec in signed_fields(new, name) if not spec.has(FIXED)]
+    changed = [place for place in fields if old.value(place) != new.value(place)]
+    if name:
+        return changed
+    for section in map(Place, new.headings):
+        if section.name not in old.headings or old.value(section) != new.value(section):
+            changed.append(section)
+    return changed
+
+
+def _is_own(record: Snapshot, entry: str, place: Place, agent: str) -> bool:
+    """All of a note stands on its `work`, so that is the agent's own only if all of the note is."""
+    refs = [ids.within(entry, place.name)]
+    if place.is_section:
+        refs = [entry]
+    elif not place.name and place.field in FOOTING_OF_A_NOTE:
+        refs = things_in(record, entry)
+    return all(is_own_and_unsigned(record, ref, agent) for ref in refs)
