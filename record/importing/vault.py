@@ -50,7 +50,7 @@ def import_vault(
 
         entry = read_entry(data, record.registry).entry
         held_id = record.resolve(entry.id) if entry else None
-        if entry and held_id and not has_all_of(record.entry(held_id), entry):
+        if held_id and not has_all_of(record, held_id, data):
             if obstacle := _obstacle_to_edits(transaction, record, page, held_id, data):
                 report.skip(location, f"{held_id} is already in this record, and {obstacle}")
                 continue
@@ -72,8 +72,12 @@ def page_of(record: Snapshot, entry_id: str) -> str:
     return as_markdown(record.entry(entry_id), data, resolve_locally)
 
 
-def has_all_of(held: Entry, shown: Entry) -> bool:
-    """Whether the record holds all that a page shows. Importing it may have added corrections."""
+def has_all_of(record: Snapshot, entry_id: str, data: bytes) -> bool:
+    """Whether an entry holds all that is in a page's YAML. An import may have added corrections."""
+    held = record.entry(entry_id)
+    shown = read_entry(data, record.registry).entry
+    if not shown or _comments(data) - _comments(record.read(record.by_id[entry_id])):
+        return False
     for key in _HISTORY:
         if any(event not in held.value(key) for event in shown.value(key)):
             return False
@@ -120,7 +124,7 @@ def _take_edits(transaction: Transaction, entry_id: str, data: bytes) -> None:
     pair = Pair(before, edited.by_id[entry_id])
     revision = compared(pair, before.entry, Sameness(edited), transaction.date)
     reason = Reason(transaction.date, "update", _WHY, by=transaction.by)
-    mend(transaction, revision, reason, Corrected(corrections=[], mended=[]))
+    mend(transaction, revision, reason, Corrected(corrections=[], mended=[]), is_committed=False)
     transaction.settle()
 
 

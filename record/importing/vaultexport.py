@@ -30,7 +30,7 @@ def export_vault(record: Snapshot, folder: Path, progress: Progress) -> Exported
     pages = _render_pages(record, folder, progress)
     settings_file = folder / SETTINGS_FILE
     files = {settings_file: record.settings_text or b"format: 1\n", **pages}
-    vault = Destination(record.root, folder)
+    vault = Destination(record.root, folder, "vault")
     changing = [path for path, data in files.items() if not holds(path, data)]
     outdated = [path for path in vault.written.keys() - files if vault.holds_own_output(path)]
     refuse_protected(record, [*changing, *outdated])
@@ -66,13 +66,14 @@ def _is_an_earlier_page(record: Snapshot, path: Path, *, shares_a_page: bool) ->
     That is only a guess, so a copy is kept of a page that is replaced on the strength of it.
     """
     try:
-        shown = read_entry(page_as_yaml(record, path), record.registry).entry
+        data = page_as_yaml(record, path)
     except (UnreadableError, RecordError):
         return False
+    shown = read_entry(data, record.registry).entry
     held = record.entry(path.stem)
     if not shown or (shown.id, shown.date) != (held.id, held.date):
         return False
-    if has_all_of(held, shown):
+    if has_all_of(record, held.id, data):
         return True
     has_its_title = getattr(shown, "title", "") == getattr(held, "title", "")
     return _is_unedited(path) and (shares_a_page or has_its_title)

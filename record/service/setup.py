@@ -65,7 +65,7 @@ def write_schemas(inside: Path, output: Path | None) -> Schemas:
     if record:
         refuse_protected(record, files)
     from_init = [text.encode() for text in schema_files(BUILT_IN).values()]
-    destination = Destination(record.root if record else None, folder)
+    destination = Destination(record.root if record else None, folder, "schemas")
     return Schemas(list(files), destination.write(files, known=from_init))
 
 

@@ -30,11 +30,12 @@ class Copy(NamedTuple):
 class Destination:
     """A file or a folder that a record's output goes to."""
 
-    def __init__(self, root: Path | None, place: Path) -> None:
-        """Without a record's `root`, nothing is remembered."""
+    def __init__(self, root: Path | None, place: Path, kind: str = "document") -> None:
+        """Each `kind` of output has its own note. Without a record's `root` there is none."""
         self._place = place
         self._cache = Cache(root) if root else None
-        self._note_name = OUTPUT_NOTE_PREFIX + _fingerprint(os.fsencode(os.path.realpath(place)))
+        real_place = os.fsencode(os.path.realpath(place))
+        self._note_name = f"{OUTPUT_NOTE_PREFIX}{kind}-{_fingerprint(real_place)}"
         # The fingerprint of each file that was last written here.
         self.written = self._read_note()
 

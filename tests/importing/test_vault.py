@@ -106,6 +106,7 @@ def test_an_export_removes_only_its_own_page_of_an_entry_that_is_gone(moss, vaul
     second_record.ok("export", "--format", "markdown", "-o", vault.path("ferns"))
     export(moss, vault)
     vault.write("as sent/NOTE-4.md", vault.read("NOTE-4.md"))
+    moss.ok("schema", "-o", vault.root)
     before = set(vault.files(""))
     moss.ok("rename", "NOTE-4", "NOTE-5")
     assert export(moss, vault).code == 0
@@ -151,6 +152,14 @@ def test_edits_to_a_page_are_imported_into_its_own_record(moss, vault):
     assert moss.json("import", vault.root)["updated"] == []
     assert export(moss, vault).code == 0
     assert "corrections" in vault.read("NOTE-4.md")
+
+
+def test_a_comment_that_was_added_to_a_page_is_an_edit_too(moss, vault):
+    export(moss, vault)
+    vault.replace("NOTE-4.md", "# check this", "# checked twice")
+    assert export(moss, vault).code == 1
+    moss.ok("import", vault.root)
+    assert "# checked twice" in moss.read("NOTE-4")
 
 
 @pytest.mark.parametrize("typed", ["between", "among"], ids=["unedited", "edited"])

@@ -29,12 +29,12 @@ def slow_findings(live: LiveRecord) -> list[Finding]:
 
 
 def _silent_edits(live: LiveRecord) -> list[Finding]:
-    try:
-        git = Git(live.root).require("the editor")
-    except RecordError:
+    git = Git(live.root)
+    if not git.seems_to_exist:
         # Outside a repository nothing is committed, so no edit is silent.
         return []
     try:
+        git.require("the editor")
         return commit_findings(live.snapshot, git, since=None, today=live.today())
     except RecordError as error:
         return [_not_checked(SILENT_EDIT, SETTINGS, error)]
