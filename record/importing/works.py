@@ -18,6 +18,7 @@ from record.model.entries import Entry, Work
 from record.model.fixes import Fix, with_fix
 from record.model.kinds import WORK
 from record.model.outline import WorkOutline
+from record.rules.plainfixes import PlainFixes
 
 # The fields from which a citation key is made up.
 _IN_A_KEY = ("title", "authors", "editors", "published")
@@ -129,12 +130,12 @@ def _merge_into_held(filing: Filing, work_id: str, offered: Fields) -> FiledWork
     if offered_key and held_key and offered_key != held_key:
         problems.append(f"{offered_key} is {work_id}, which keeps its key {held_key}")
     if _is_earlier_preprint(offered, held=_held_fields(filing, work_id)):
-        problems.append(_advice_to_date_earlier(work_id, offered["published"]))
+        problems.append(_advice_to_date_earlier(filing, work_id, offered["published"]))
     return FiledWork(work_id, is_new=False, problem=". ".join(problems))
 
 
-def _advice_to_date_earlier(work_id: str, published: str) -> str:
-    """The date decides who was first, so only a correction may change it."""
+def _advice_to_date_earlier(filing: Filing, work_id: str, published: str) -> str:
+    """The date decides who was first, so the import leaves that change to the user."""
     correction = {
         "target": f"{work_id}.published",
         "now": published,
@@ -142,6 +143,7 @@ def _advice_to_date_earlier(work_id: str, published: str) -> str:
         "why": "Its preprint.",
     }
     fix = Fix("Correct", title="Date the work by its preprint", arguments=correction)
+    fix = PlainFixes(filing.record, filing.transaction.today).in_place_of(fix)
     return with_fix(f"{work_id} first appeared in {published}, as a preprint", fix)
 
 

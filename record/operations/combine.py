@@ -19,6 +19,7 @@ from record.model.kinds import CORRECTION, WORK
 from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import FIXED, PROSE
 from record.model.undo import Step, trace
+from record.operations.guarding import CorrectionRule
 from record.operations.recording import Planned, Reason, record_corrections
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
@@ -56,6 +57,8 @@ class Combine:
         moves = _new_ids(record, old, new)
         # This refuses a file that has errors or shares its id.
         transaction.edit(old)
+        rule = CorrectionRule(transaction)
+        needs_a_correction = rule.applies_to(old) or rule.applies_to(new)
 
         for entry_id in _entries_naming(record, old):
             editor = transaction.edit(entry_id)
@@ -63,7 +66,7 @@ class Combine:
         joiner = _Joiner(
             transaction, transaction.edit(new), old, renumbered(record, old, moves).data
         )
-        joiner.run()
+        joiner.run(with_a_correction=needs_a_correction)
         transaction.delete(record.by_id[old])
         return Combined(old, new, record.path_of(new), list(joiner.differing))
 
@@ -123,7 +126,7 @@ class _Joiner:
         # The old values that could not be joined with the new ones, by field.
         self.differing: dict[str, Any] = {}
 
-    def run(self) -> None:
+    def run(self, *, with_a_correction: bool) -> None:
         self._join_fields()
         self._join_sections()
         self._join_names()
@@ -131,11 +134,15 @@ class _Joiner:
         self._bring_items()
         self._bring_signoffs()
         correction = self._join_publication_dates()
+        replaced_date = correction.change.get("was")
+        if replaced_date and not with_a_correction:
+            self._set_key("extra", f"published before {self.old_id} joined", replaced_date)
         if self.differing:
             self._set_key("extra", f"from {self.old_id}", self.differing)
         self._bring_comments()
-        today = self.transaction.today
-        record_corrections(self.editor, self._joined_so_far(), [correction], today=today)
+        if with_a_correction:
+            today = self.transaction.today
+            record_corrections(self.editor, self._joined_so_far(), [correction], today=today)
 
     def _joined_so_far(self) -> Entry:
         return self.transaction.reread(self.editor).readable_entry()

@@ -2,27 +2,29 @@
 
 import msgspec
 
-from record.analysis.staleness import spread_of
+from record.analysis.staleness import all_stale
 from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import CLAIM, CORRECTION, WORK
 from record.operations.new import Created
+from record.operations.remove import Removed
 from record.operations.review import Reviewed
 from record.operations.set import Changed
 from record.operations.transaction import Operation, Transaction
 from record.search.hits import marks_shown
 from record.service.core import Service
-from record.service.editing import AddReview, Correct, New, Set
+from record.service.editing import AddReview, Correct, New, Remove, Set
+from record.service.gonestale import newly_stale
 from record.service.transactions import WriteOptions, open_transaction
 from record.text.plain import listing
 from record.views.checking import quotation_view
 from record.views.contract import QuotationView
 
 # An agent never signs off, and never changes an id.
-AgentRequest = New | Set | Correct | AddReview
-# The names by which a `Fix` refers to those operations.
+AgentRequest = New | Set | Correct | AddReview | Remove
+# The names by which a `Fix` refers to such operations.
 AGENT_OPERATIONS = ("New", "Set", "Correct", "AddReview")
 # An agent that could choose a work's file could read any file on the machine, through
 # `read_source` or through the check of a quotation.
@@ -35,8 +37,10 @@ class AgentWrote(msgspec.Struct, frozen=True):
     marks: list[str]
     # For a claim, whether and where its quotation is in the paper.
     quotation: QuotationView | None
-    # For a correction, what it has made stale.
+    # What has gone stale by it.
     stale: list[str]
+    # For `Remove`, what is gone.
+    removed: Removed | None
 
 
 def agent_named(service: Service, name: str) -> str:
@@ -68,23 +72,35 @@ def write_as_agent(service: Service, request: AgentRequest, options: WriteOption
                 f"{options.by} is no longer an agent in record.yaml, so nothing is written",
                 field="by",
             )
-        ref = _run(opened, request)
+        stale_before = all_stale(opened.record)
+        ref, removed = _run(opened, request)
         if _papers(opened.record) != _papers(opened.base):
             raise RecordError(
                 "only a person may change a work's `file`; send the same without it",
                 field=FIELD_FOR_PEOPLE_ONLY,
             )
     record = opened.record
-    stale = list(spread_of(record, ref)) if CORRECTION.names(ref) else []
-    return AgentWrote(ref, marks_shown(record, ref), _quotation_touched(record, ref), stale)
+    stale: list[str] = []
+    for group in newly_stale(record, stale_before):
+        stale += [dependent.id for dependent in group.dependents]
+    return AgentWrote(
+        id=ref,
+        marks=[] if removed else marks_shown(record, ref),
+        quotation=None if removed else _quotation_touched(record, ref),
+        stale=list(dict.fromkeys(stale)),
+        removed=removed,
+    )
 
 
-def _run(opened: Transaction, request: AgentRequest) -> str:
-    """Returns the id of what was written."""
+def _run(opened: Transaction, request: AgentRequest) -> tuple[str, Removed | None]:
+    """Returns the id of what was written, and what was removed if anything was."""
     if isinstance(request, Correct):
-        return opened.run(request).corrections[0]
+        return opened.run(request).corrections[0], None
+    if isinstance(request, Remove):
+        removed = opened.run(request)
+        return removed.id, removed
     operation: Operation[Created | Changed | Reviewed] = request
-    return opened.run(operation).id
+    return opened.run(operation).id, None
 
 
 def _papers(record: Snapshot) -> dict[str, str]:

@@ -18,6 +18,7 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
+from record.rules.plainfixes import PlainFixes
 from record.rules.run import commit_findings, findings
 from record.rules.soundness import save_with_common_tables
 from record.service.arguments import NOT_ON_TOOL, Argument
@@ -106,6 +107,10 @@ def validate(service: Service, request: Validate) -> Report:
         record = service.current(for_a_check=True)
         reported = findings(record)
     save_with_common_tables(record)
+    # What is staged is about to be committed, and may have a past by the time that a fix is run.
+    if not request.staged:
+        plain_fixes = PlainFixes(record, service.today())
+        reported = [plain_fixes.in_finding(finding) for finding in reported]
 
     checked = len(record.files)
     if request.paths:

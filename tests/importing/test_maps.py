@@ -55,7 +55,7 @@ def test_a_held_row_is_left_alone_and_the_citations_that_it_lacks_are_reported(e
     result = import_file(empty, "m.csv", MAP)
 
     assert counts(result) == {"matched": 2}
-    assert "to cite LIT-7" in problems(result)[0]
+    assert "record set ROW-1.cites --add LIT-7" in problems(result)[0]
     assert empty.files() == before
 
 

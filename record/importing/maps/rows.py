@@ -12,8 +12,10 @@ from record.importing.origins import row_origin
 from record.importing.report import Location, Report
 from record.model import ids
 from record.model.dates import full_date
+from record.model.fixes import Fix, with_fix
 from record.model.kinds import ROW
 from record.model.vocabulary import VERDICTS
+from record.rules.plainfixes import PlainFixes
 from record.text.plain import collapse, listing, shorten, words
 
 # A longer idea is shortened for the row's title, and is given whole in its statement.
@@ -171,5 +173,9 @@ def _advice_on_new_citations(filing: Filing, row_id: str, cited: list[str]) -> s
     missing = set(cited) - set(cited_by_row(filing.record, row_id))
     if not missing:
         return ""
-    works = listing(sorted(missing))
-    return f"{row_id} is left as it is; to cite {works}, use `record correct {row_id}.cites`"
+    works = sorted(missing)
+    citation = {"target": f"{row_id}.cites", "add": works}
+    reason = {"kind": "clarification", "why": "Cited in the map."}
+    fix = Fix("Correct", f"Cite {listing(works)} in {row_id}", citation | reason)
+    fix = PlainFixes(filing.record, filing.transaction.today).in_place_of(fix)
+    return with_fix(f"{row_id} is left as it is. To cite {listing(works)}", fix)

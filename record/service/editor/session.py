@@ -9,6 +9,7 @@ import tenacity
 from record.model.errors import RecordError, UsageError
 from record.model.findings import Finding
 from record.model.fixes import Fix
+from record.rules.plainfixes import PlainFixes
 from record.service.editor import changes, completion, diagnosis, navigation
 from record.service.editor.changes import Changes, QuickFix
 from record.service.editor.completion import Completion
@@ -100,11 +101,12 @@ class Session:
     def quick_fixes(self, path: str, first_line: int, last_line: int) -> list[QuickFix]:
         """Those of the findings that touch these lines, which count from 1."""
         positions = EditorPositions(path, self.live.text(path))
+        plain_fixes = PlainFixes(self.live.snapshot, self.live.today())
         fixes: list[Fix] = []
         for finding in self.findings.get(path, []):
             span = positions.span(finding.span)
             if span.line <= last_line and first_line <= max(span.line, span.end_line):
-                fixes += filter(changes.is_quick, finding.fixes)
+                fixes += filter(changes.is_quick, plain_fixes.in_finding(finding).fixes)
         return changes.quick_fixes(self.live, list(dict.fromkeys(fixes)))
 
     def fix(self, quick_fix: QuickFix) -> Changes:
