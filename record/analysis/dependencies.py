@@ -8,6 +8,7 @@ from functools import wraps
 
 from record.analysis.challenges import challenge_named
 from record.analysis.edges import (
+    Period,
     Reason,
     Upward,
     contents,
@@ -138,5 +139,8 @@ def _direct_grounds_of_evidence(record: Snapshot, ref: str) -> list[str]:
     if not is_evidence(record, ref):
         return []
     grounds = [edge.ground for edge in dependencies_of(record, ref)]
+    if record.settings.has_agents:
+        # That an agent dropped a link is only proposed, so it is followed down as it is up.
+        grounds += [edge.ground for edge in dependencies_of(record, ref, Period.DROPPED)]
     grounds += [inner for inner in inside(record, ref) if not CORRECTION.names(inner)]
     return grounds

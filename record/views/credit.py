@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from record.analysis.authorship import author, is_by_an_agent, signoffs_of, unsigned_corrections
+from record.analysis.authorship import (
+    all_signoffs_of,
+    author,
+    is_by_an_agent,
+    signoffs_of,
+    unsigned_corrections,
+)
 from record.analysis.caveats import ON_THE_UNCHECKED
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
@@ -33,8 +39,10 @@ def credit_view(record: Snapshot, ref: str) -> CreditView:
         phrases.append(f"written by {writer}")
     if checks:
         phrases.append(f"checked by {listing(checkers)}")
+    elif outdated := all_signoffs_of(record, ref):
+        phrases.append(f"changed since {outdated[-1].by} checked it")
     # A writer who corrects their own unchecked work adds nothing that a reader needs to know.
-    if correctors and (checks or list(correctors) != [writer]):
+    if correctors and (all_signoffs_of(record, ref) or list(correctors) != [writer]):
         phrases.append(f"corrected since by {listing(correctors)}")
     return CreditView(by=writer or None, checked=checks, credit=", ".join(phrases))
 

@@ -64,7 +64,7 @@ def test_an_agents_correction_makes_a_signed_claim_unchecked_again(drafted, mark
     drafted.ok("correct", "NOTE-4.C1", *rewording, *AS_AGENT)
     assert marks("NOTE-4.C1") == ["unchecked"]
     assert marks("NOTE-4.B1") == []
-    assert drafted.json("signoff", "NOTE-4.C1")["signed"] == ["NOTE-4.K1"]
+    assert drafted.json("signoff", "NOTE-4.C1")["signed"] == ["NOTE-4.C1", "NOTE-4.K1"]
     assert drafted.findings() == []
 
 
