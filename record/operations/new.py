@@ -1,7 +1,7 @@
 """New entries and items."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
@@ -18,6 +18,7 @@ from record.model.registry import Registry
 from record.model.traits import FIXED
 from record.operations.arguments import errors_about
 from record.operations.correct import Correct
+from record.operations.fieldnames import by_field, refuse_ambiguous, unambiguous_name
 from record.operations.guarding import CorrectionRule
 from record.operations.numbers import Numbers
 from record.operations.sameday import review_what_was_seen
@@ -72,9 +73,18 @@ class New:
     ready: bool = False
     # For a bearing: also cite its work in the row or part.
     cite: bool = False
+    # The front end's own arguments as they were given, since a field may have the same name.
+    as_given: Mapping[str, Any] = field(default_factory=dict)
 
     def apply(self, transaction: Transaction) -> Created:
         model = self._model(transaction.record.registry)
+        fields = plain_fields(model)
+        values = by_field(self.values, fields)
+        own_arguments = {"target": self.target, "ready": self.ready, "cite": self.cite}
+        refuse_ambiguous({**own_arguments, **self.as_given}, fields, values)
+        return replace(self, values=values)._add(transaction, model)
+
+    def _add(self, transaction: Transaction, model: type[Entry] | type[Item]) -> Created:
         if self.cite and not issubclass(model, Bearing):
             raise UsageError(f"{argument('cite')} goes with a bearing", field="cite")
         if issubclass(model, Entry):
@@ -250,6 +260,9 @@ def _require_complete(model: type[Model], values: Mapping[str, Any]) -> None:
     for name in missing:
         if fields[name].choices:
             message += f"; {argument(name)} is {listing(fields[name].choices, 'or')}"
+        other_name = unambiguous_name(name, fields)
+        if other_name != name:
+            message += f"; where `new` has that name for its own use, give {argument(other_name)}"
     raise UsageError(message, field=missing[0])
 
 

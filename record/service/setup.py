@@ -11,6 +11,7 @@ from record.model.base import FieldSpec
 from record.model.errors import RecordError
 from record.model.registry import BUILT_IN, Registry
 from record.model.schemas import schema_files
+from record.operations.fieldnames import unambiguous_name
 from record.operations.init import start_record
 from record.operations.new import models_to_add, plain_fields
 from record.operations.protected import refuse_protected
@@ -85,6 +86,10 @@ class KindToAdd(msgspec.Struct, frozen=True):
     required: frozenset[str]
     # Every field that is only true or false, plain or not.
     switches: frozenset[str]
+
+    def unambiguous_name(self, field: str) -> str:
+        """What to call a field, for a front end that has an argument of the same name."""
+        return unambiguous_name(field, self.fields)
 
 
 def kinds_to_add(inside: Path) -> list[KindToAdd]:

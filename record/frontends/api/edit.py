@@ -27,8 +27,9 @@ class Edit:
 
     def new(
         self,
-        kind: str,
-        target: str | int = "",
+        kind: str | None = None,
+        target: str | int | None = None,
+        /,
         *,
         id: str | int = "",
         ready: bool = False,
@@ -37,7 +38,15 @@ class Edit:
         by: str | None = None,
         **fields: Any,
     ) -> str:
-        """Returns the whole id of the new entry or item."""
+        """Returns the whole id of the new entry or item.
+
+        `kind` and `target` may be given as keywords too. After one that is given by position, a
+        keyword of its name is a field, as in `new("notice", "LIT-7", kind="retraction")`.
+        """
+        if kind is None:
+            kind = str(fields.pop("kind", ""))
+        if target is None:
+            target = fields.pop("target", "")
         request = editing.New(kind, str(target), fields, id=str(id), ready=ready, cite=cite)
         return self._batch.run(request, date=_day_given(date), by=by).id
 

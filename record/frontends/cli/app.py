@@ -46,7 +46,8 @@ def date_option(flag: str, purpose: str) -> Any:
     return typer.Option(flag, parser=parse, metavar="DATE", help=purpose)
 
 
-Format = Annotated[str, word_option("--format", ("text", "json"), "The output")]
+OUTPUTS = ("text", "json")
+Format = Annotated[str, word_option("--format", OUTPUTS, "The output")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and write nothing.")]
 Output = Annotated[
     Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")

@@ -12,13 +12,22 @@ import typer
 from typer.core import TyperCommand
 
 from record.frontends.cli import flag_for
+from record.frontends.cli.app import OUTPUTS
 from record.model.errors import UsageError
-from record.service.setup import kinds_to_add
+from record.service.setup import KindToAdd, kinds_to_add
 
 # The key in a context's `meta` under which the values of each field's flag are gathered.
 _FIELDS = "fields"
 # The options of `set` that change a list.
 _LIST_OPTIONS = ("--add", "--remove")
+
+
+def format_given(context: typer.Context) -> dict[str, str]:
+    """The command's own `format`, unless it is only the default."""
+    source = context.get_parameter_source("form")
+    if source and source.name == "DEFAULT":
+        return {}
+    return {"format": context.params["form"]}
 
 
 def field_values(context: typer.Context) -> dict[str, str | list[str]]:
@@ -43,9 +52,9 @@ class WithFieldFlags(_OwnParsing):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         declared = self._declared_options(ctx)
-        switches: set[str] = set()
-        for kind in kinds_to_add(Path()):
-            switches |= kind.switches
+        kinds = kinds_to_add(Path())
+        switches = _switches(kinds, called=args[0].lower() if args else "")
+        has_a_format_field = any("format" in kind.fields for kind in kinds)
 
         gathered: dict[str, list[str]] = ctx.meta.setdefault(_FIELDS, {})
         for_typer = []
@@ -53,6 +62,14 @@ class WithFieldFlags(_OwnParsing):
         for word in words:
             flag, equals_sign, value = word.partition("=")
             field = flag[2:].replace("-", "_")
+            if flag == "--format" and has_a_format_field:
+                values = [value] if equals_sign else _next_word(words)
+                # A word that names no output can only be meant for the field.
+                if values and values[0].lower() not in OUTPUTS:
+                    gathered.setdefault(field, []).extend(values)
+                else:
+                    for_typer += [flag, *values]
+                continue
             if flag in declared or not flag.startswith("--") or not field:
                 for_typer += _with_its_value(word, words, declared)
                 continue
@@ -69,11 +86,14 @@ class WithFieldFlags(_OwnParsing):
         return super().parse_args(ctx, for_typer)
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        declared = self._declared_options(ctx)
         for kind in kinds_to_add(Path()):
             definitions = []
             for field, spec in kind.fields.items():
                 star = "*" if field in kind.required else ""
-                definitions.append((flag_for(field) + star, spec.description))
+                is_taken = flag_for(field) in declared
+                name = kind.unambiguous_name(field) if is_taken else field
+                definitions.append((flag_for(name) + star, spec.description))
             with formatter.section(f"Fields of a {kind.name}, with * on those it needs"):
                 formatter.write_dl(definitions)
 
@@ -106,6 +126,17 @@ class WithAnyValue(_OwnParsing):
         if not positional:
             return super().parse_args(ctx, options)
         return super().parse_args(ctx, [*options, "--", *positional])
+
+
+def _switches(kinds: list[KindToAdd], called: str) -> set[str]:
+    """The fields whose flags take no value. The kind that is called for has the last word."""
+    switches: set[str] = set()
+    for kind in kinds:
+        switches |= kind.switches
+    for kind in kinds:
+        if kind.name == called:
+            switches -= kind.fields.keys() - kind.switches
+    return switches
 
 
 def _with_its_value(word: str, following: Iterator[str], declared: dict[str, bool]) -> list[str]:

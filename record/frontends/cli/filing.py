@@ -15,7 +15,7 @@ from record.frontends.cli.app import (
     complete_id,
     open_service,
 )
-from record.frontends.cli.fieldflags import WithAnyValue, WithFieldFlags, field_values
+from record.frontends.cli.fieldflags import WithAnyValue, WithFieldFlags, field_values, format_given
 from record.frontends.cli.output import print_change, remark, stale_lines
 from record.model import ids
 from record.service import editing
@@ -56,7 +56,10 @@ def new(
 ) -> None:
     """Add an entry, or an item to one. Each plain field has a flag."""
     service = open_service()
-    request = editing.New(kind, target, field_values(context), id=slug, ready=ready, cite=cite)
+    values = field_values(context)
+    request = editing.New(
+        kind, target, values, id=slug, ready=ready, cite=cite, as_given=format_given(context)
+    )
     written = editing.add_new(service, request, WriteOptions(date=date, by=by, dry_run=dry_run))
     added = written.outcome
     # A new entry is shown as its file, which the user will want to open.

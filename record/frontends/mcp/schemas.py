@@ -27,14 +27,16 @@ ANY_VALUE: Schema = {
 }
 
 
-def field_schemas(root: Path) -> dict[str, Schema]:
-    """By name, each field that an agent may give to `new`, in this record."""
+def arguments_of_new(root: Path, own_arguments: dict[str, Schema]) -> dict[str, Schema]:
+    """By name, the tool's own arguments, and each field that an agent may give in this record."""
     specs: dict[str, dict[str, FieldSpec]] = {}
     for kind in kinds_to_add(root):
         for field, spec in kind.fields.items():
-            specs.setdefault(field, {})[kind.name] = spec
+            name = kind.unambiguous_name(field) if field in own_arguments else field
+            specs.setdefault(name, {})[kind.name] = spec
     specs.pop(agents.FIELD_FOR_PEOPLE_ONLY, None)
-    return {field: _shared_field(by_kind) for field, by_kind in specs.items()}
+    fields = {name: _shared_field(by_kind) for name, by_kind in specs.items()}
+    return own_arguments | fields
 
 
 def _shared_field(spec_by_kind: dict[str, FieldSpec]) -> Schema:

@@ -16,17 +16,16 @@ from record import __version__
 from record.frontends.mcp.calls import CURRENT_CALL
 from record.frontends.mcp.instructions import INSTRUCTIONS, reading_prompt
 from record.frontends.mcp.query_tools import query_tools
-from record.frontends.mcp.schemas import field_schemas
-from record.frontends.mcp.write_tools import WRITE_TOOLS, WriteTool, WriteTools
+from record.frontends.mcp.schemas import arguments_of_new
+from record.frontends.mcp.write_tools import WRITE_TOOLS, SentToNew, WriteTool, WriteTools
 from record.model.errors import RecordError
 from record.service import agents
 from record.service.core import Service
 from record.service.live import LiveRecord
 from record.text.plain import listing
 
-# An agent gives each field to `new` as an argument of its own. The server gathers them into the
-# argument of this name, which the agent never sees.
-_FIELDS = "fields"
+# The argument of `new` that the server fills in itself, with a `SentToNew`.
+_SENT = "sent"
 # Follows an error whose message ends with a command that the agent can send as a call.
 _SEND_AS_A_CALL = (
     ". Send that command as a call of the tool of its name, with its flags as arguments."
@@ -110,10 +109,12 @@ class _RecordServer(MCPServer):
         tools = await super().list_tools()
         for tool in tools:
             if tool.name == "new":
-                properties = _own_arguments(tool)
-                for field, schema in field_schemas(self._service.root).items():
-                    properties.setdefault(field, schema)
-                tool.input_schema = {**tool.input_schema, "properties": properties}
+                properties = arguments_of_new(self._service.root, _own_arguments(tool))
+                tool.input_schema = {
+                    "type": "object",
+                    "properties": properties,
+                    "required": ["kind"],
+                }
         return tools
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
@@ -154,7 +155,7 @@ def _unwrapping_texts(function: Callable[..., Any]) -> inspect.Signature:
 def _own_arguments(tool: Tool) -> dict[str, Any]:
     """The schema of each argument in the signature of a tool's function."""
     properties = dict(tool.input_schema["properties"])
-    properties.pop(_FIELDS, None)
+    properties.pop(_SENT, None)
     return properties
 
 
@@ -162,17 +163,18 @@ def _checked_arguments(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
     own = _own_arguments(tool)
     known = {name: value for name, value in arguments.items() if name in own}
     others = {name: value for name, value in arguments.items() if name not in own}
-    if not others:
-        return known
     if "by" in others:
         raise ToolError(
             "all is written by the agent that this server was started for; leave out `by`"
         )
-    if tool.name != "new":
+    if tool.name == "new":
+        switches = {name: known[name] for name in ("ready", "cite") if name in known}
+        return {**known, _SENT: SentToNew(fields=others, switches=switches)}
+    if others:
         raise ToolError(
             f"`{tool.name}` has no argument {listing(others, 'or')}; it takes {', '.join(own)}"
         )
-    return {**known, _FIELDS: others}
+    return known
 
 
 def _message_for_agent(error: RecordError | OSError) -> str:

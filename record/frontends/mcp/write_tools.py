@@ -68,6 +68,14 @@ class WriteOutput(BaseModel):
     )
 
 
+class SentToNew(BaseModel):
+    """The server gathers this from a call of `new`. An agent never sees it as an argument."""
+
+    fields: dict[str, Any]
+    # `ready` and `cite`, before a text such as "yes" is read as true.
+    switches: dict[str, Any]
+
+
 class WriteTools:
     """Each public method is a tool, and its signature is the tool's schema."""
 
@@ -91,9 +99,18 @@ class WriteTools:
             bool, Field(description="For a bearing: the part cites the work from now on.")
         ] = False,
         date: Day = "",
-        fields: dict[str, Any] | None = None,
+        *,
+        sent: SentToNew,
     ) -> WriteOutput:
-        request = editing.New(kind, str(target), fields or {}, id=str(id), ready=ready, cite=cite)
+        request = editing.New(
+            kind,
+            str(target),
+            sent.fields,
+            id=str(id),
+            ready=ready,
+            cite=cite,
+            as_given=sent.switches,
+        )
         return self._write(request, date)
 
     def set(
