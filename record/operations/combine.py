@@ -1,8 +1,9 @@
 """Making two entries for one work into one."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
+from record.analysis.authorship import has_changed_since_signed, signoffs_of
 from record.engine.entryfile import read_entry
 from record.engine.naming import find
 from record.engine.respelling import files_naming
@@ -13,6 +14,7 @@ from record.model import ids
 from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
 from record.model.errors import UsageError
+from record.model.fingerprints import Fingerprint
 from record.model.fixes import Fix, shell_command
 from record.model.items import Correction
 from record.model.kinds import CORRECTION, WORK
@@ -21,6 +23,7 @@ from record.model.traits import FIXED, PROSE
 from record.model.undo import Step, trace
 from record.operations.guarding import CorrectionRule
 from record.operations.recording import Planned, Reason, record_corrections
+from record.operations.signing import renew_signoff
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in
@@ -44,6 +47,8 @@ class Combined(NamedTuple):
 class Combine:
     """Move all that the `old` work says into the `new` one, and make its id an alias."""
 
+    SHOWS_ITS_CHANGES: ClassVar[bool] = True
+
     old: str
     new: str
 
@@ -55,6 +60,7 @@ class Combine:
             raise UsageError(f"{self.old} and {self.new} are one entry already", field="new")
         _refuse_keeping_only_a_draft(record, old, new)
         moves = _new_ids(record, old, new)
+        checked = [moves[ref] for ref in moves if ref != old and signoffs_of(record, ref)]
         # This refuses a file that has errors or shares its id.
         transaction.edit(old)
         rule = CorrectionRule(transaction)
@@ -68,6 +74,7 @@ class Combine:
         )
         joiner.run(with_a_correction=needs_a_correction)
         transaction.delete(record.by_id[old])
+        _keep_checked(transaction, new, checked)
         return Combined(old, new, record.path_of(new), list(joiner.differing))
 
 
@@ -76,6 +83,15 @@ def _refuse_keeping_only_a_draft(record: Snapshot, old: str, new: str) -> None:
         fix = Fix("Combine", f"Keep {old} instead", arguments={"old": new, "new": old})
         message = f"{new} is a draft; keep the other, with: {shell_command(fix)}"
         raise UsageError(message, field="new", fix=fix)
+
+
+def _keep_checked(transaction: Transaction, entry_id: str, items: list[str]) -> None:
+    """Some corrections are reworded as remarks when they move, and say no more for that."""
+    record = transaction.settle()
+    reworded = [
+        ref for ref in items if record.resolve(ref) and has_changed_since_signed(record, ref)
+    ]
+    renew_signoff(transaction, entry_id, reworded)
 
 
 def _new_ids(record: Snapshot, old: str, new: str) -> dict[str, str]:
@@ -252,9 +268,12 @@ class _Joiner:
         """A sign-off still vouches for the old entry's items, but not for the joined fields."""
         for signoff in self.old.signoffs:
             items = [name for name in signoff.names() if name]
-            if items:
-                fields = {"date": signoff.date, "by": signoff.by, "of": items}
-                self.editor.insert(["signoffs"], fields)
+            if not items:
+                continue
+            fields: dict[str, Any] = {"date": signoff.date, "by": signoff.by, "of": items}
+            if seen := signoff.seen_by_name():
+                fields["seen"] = {name: Fingerprint.read(seen[name]).as_stored() for name in items}
+            self.editor.insert(["signoffs"], fields)
 
     def _corrections_as_remarks(self) -> dict[str, dict[str, Any]]:
         """Remarks that keep the words of the old corrections that no longer fit, by their ids."""

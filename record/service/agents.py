@@ -72,13 +72,9 @@ def write_as_agent(service: Service, request: AgentRequest, options: WriteOption
                 f"{options.by} is no longer an agent in record.yaml, so nothing is written",
                 field="by",
             )
+        opened.may_choose_papers = False
         stale_before = all_stale(opened.record)
         ref, removed = _run(opened, request)
-        if _papers(opened.record) != _papers(opened.base):
-            raise RecordError(
-                "only a person may change a work's `file`; send the same without it",
-                field=FIELD_FOR_PEOPLE_ONLY,
-            )
     record = opened.record
     stale: list[str] = []
     for group in newly_stale(record, stale_before):
@@ -101,10 +97,6 @@ def _run(opened: Transaction, request: AgentRequest) -> tuple[str, Removed | Non
         return removed.id, removed
     operation: Operation[Created | Changed | Reviewed] = request
     return opened.run(operation).id, None
-
-
-def _papers(record: Snapshot) -> dict[str, str]:
-    return {work.id: work.file for work in record.works() if work.file}
 
 
 def _quotation_touched(record: Snapshot, ref: str) -> QuotationView | None:

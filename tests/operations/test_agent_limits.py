@@ -1,0 +1,79 @@
+"""What an agent may write, by routes other than its own tools."""
+
+import pytest
+from contributors import AS_AGENT, SETTINGS
+from support import WHY
+
+BIBLIOGRAPHY = "@article{a, title={Water}, journal={Bryology}, doi={10.5555/moss.7}}"
+STATEMENT = "Cushions hold twenty times their dry mass in water."
+
+
+@pytest.fixture
+def shared(moss):
+    moss.write("record.yaml", SETTINGS)
+    return moss.commit()
+
+
+def test_what_an_agents_import_fills_is_its_correction_until_it_is_signed(shared):
+    shared.ok("import", shared.write("a.bib", BIBLIOGRAPHY), *AS_AGENT)
+    assert shared.json("show", "LIT-7")["credit"] == "corrected since by assistant"
+    assert shared.json("show", "LIT-7", "--as-of", "2026-04-01")["venue"] == ""
+    assert shared.rules() == ["unchecked-evidence"]
+    assert shared.silent() == []
+    shared.ok("signoff", "LIT-7")
+    assert shared.rules() == []
+
+
+def test_a_row_that_an_agent_took_a_bearing_from_is_marked(shared):
+    shared.add("id: ROW-13\ndate: 2026-03-01\ntitle: Other\nverdict: open\n")
+    shared.replace("NOTE-4", "    part: P1\n", "")
+    reason = ("--kind", "clarification", "--why", "So.")
+    shared.ok("correct", "NOTE-4.B1.row", "--now", "13", *reason, *AS_AGENT)
+    marked = [found["id"] for found in shared.findings() if found["rule"] == "unchecked-evidence"]
+    assert marked == ["ROW-12", "ROW-13"]
+
+
+def test_an_agent_imports_no_vault_of_other_writers_entries(shared, tmp_path):
+    shared.ok("export", "--format", "markdown", "-o", tmp_path / "vault")
+    shared.path("NOTE-4").unlink()
+    refusal = shared.run("import", tmp_path / "vault", *AS_AGENT)
+    assert "only a person may add NOTE-4" in refusal.err
+
+
+def test_an_agent_turns_no_rule_off_through_a_vaults_settings(shared, tmp_path):
+    shared.ok("export", "--format", "markdown", "-o", tmp_path / "vault")
+    (tmp_path / "vault" / "record-settings.yaml").write_text(SETTINGS + "rules: {stale: off}\n")
+    assert "change `rules`" in shared.run("import", tmp_path / "vault", *AS_AGENT).err
+
+
+def test_an_agent_combines_away_only_its_own_unchecked_work(shared):
+    twin = shared.json("new", "work", "--title", "Moss", "--venue", "Roofs", "--ready", *AS_AGENT)
+    assert "only a person" in shared.run("combine", "LIT-7", twin["id"], *AS_AGENT).err
+    shared.ok("combine", twin["id"], "LIT-7", *AS_AGENT)
+    assert shared.json("show", "LIT-7")["marks"] == ["unchecked"]
+
+
+def test_an_agent_may_put_back_what_an_edit_took_of_a_persons(shared):
+    shared.ok("signoff", "NOTE-4", "--date", "2026-04-01")
+    files = shared.commit().files()
+    shared.write("NOTE-4", shared.read("NOTE-4").partition("signoffs:")[0])
+    shared.path("ROW-12").unlink()
+    shared.ok("correct", "--from-diff", *WHY, *AS_AGENT)
+    assert shared.files()["NOTE-4.yaml"] == files["NOTE-4.yaml"]
+    assert "ROW-12" in shared.entries()
+
+
+def test_an_agent_records_no_edit_that_makes_a_persons_entry_a_draft(shared):
+    shared.append("NOTE-4", "draft: true\n")
+    assert "a draft" in shared.run("correct", "--from-diff", *WHY, *AS_AGENT).err
+
+
+def test_an_agent_is_told_that_a_person_withdrew_the_claim_which_it_files(shared):
+    shared.ok("correct", "NOTE-4.C1", "--kind", "withdrawal", "--why", "Not in the paper.")
+    note = shared.json("new", "note", "--work", "LIT-7", "--depth", "full", "--ready", *AS_AGENT)
+    claim = ("new", "claim", note["id"], "--strength", "weak", "--statement", STATEMENT)
+    refusal = shared.run(*claim, *AS_AGENT).err
+    assert "repeats NOTE-4.C1, which owner withdrew" in refusal
+    assert "Not in the paper." in refusal
+    shared.ok(*claim, "--quote", "held twenty times", *AS_AGENT)
+    shared.ok(*claim)
