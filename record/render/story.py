@@ -154,7 +154,7 @@ def _footnotes(row: RowView) -> list[tuple[str, str]]:
         lines.append(("How the verdict changed", "soft"))
     else:
         verdict = row["verdict"] or "open"
-        lines.append((f"The verdict has been {verdict} since the row was filed.", "soft"))
+        lines.append((f"The verdict, “{verdict}”, is as it was filed.", "soft"))
     for change in changes[-_MOST_CHANGES:]:
         subject = ids.name_of(change["place"]) or "The row"
         was = as_text(change["was"]) or "open"
