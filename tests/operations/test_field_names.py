@@ -106,3 +106,10 @@ def test_a_programs_or_an_agents_argument_that_may_mean_the_field_is_refused(fol
     result = call_new(folder, kind="dataset", title="T", **{name: "yes"})
     assert result.is_error
     assert f"field_{name}" in result.content[0].text
+
+
+def test_an_agent_is_told_how_to_give_the_kind_of_a_notice(folder):
+    refusal = call_new(folder, kind="notice", target="LIT-7")
+    assert "`field_kind`" in refusal.content[0].text
+    assert not call_new(folder, kind="notice", target="LIT-7", field_kind="retraction").is_error
+    assert folder.entries()["LIT-7"]["notices"][0]["kind"] == "retraction"

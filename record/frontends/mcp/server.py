@@ -168,7 +168,7 @@ def _checked_arguments(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
             "all is written by the agent that this server was started for; leave out `by`"
         )
     if tool.name == "new":
-        switches = {name: known[name] for name in ("ready", "cite") if name in known}
+        switches = {name: value for name, value in known.items() if name in ("ready", "cite")}
         return {**known, _SENT: SentToNew(fields=others, switches=switches)}
     if others:
         raise ToolError(
