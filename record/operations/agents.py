@@ -20,6 +20,7 @@ from record.model.places import DRAFT, Place
 from record.operations.difference import Difference, things_in
 from record.operations.doubts import doubts_in, refuse_lifting
 from record.operations.refiling import refuse_refiling
+from record.operations.remove import withdrawal_of
 from record.operations.transaction import Transaction
 from record.operations.unmarked import mark_changes, unmarked_changes
 
@@ -34,6 +35,14 @@ class _Overstep(NamedTuple):
     act: str
     # The field of the request that is at fault.
     field: str = "target"
+    # What the agent may do instead.
+    fix: Fix | None = None
+
+    def refusal(self) -> RecordError:
+        message = f"only a person may {self.act}"
+        if self.fix:
+            message = with_fix(f"{message}. {self.fix.title} instead", self.fix)
+        return RecordError(message, field=self.field, fix=self.fix)
 
 
 class AgentLimits:
@@ -64,7 +73,7 @@ class AgentLimits:
             oversteps = [act for act in oversteps if act in self._oversteps(other)]
             unmarked = [ref for ref in unmarked if ref in unmarked_changes(other, transaction.by)]
         if oversteps:
-            raise RecordError(f"only a person may {oversteps[0].act}", field=oversteps[0].field)
+            raise oversteps[0].refusal()
         refuse_refiling(first)
         mark_changes(transaction, first.before, unmarked)
 
@@ -109,7 +118,9 @@ def _removes(difference: Difference, agent: str) -> Iterator[_Overstep]:
     for ref in difference.removed:
         if not is_own_and_unsigned(difference.before, ref, agent):
             act = f"remove {ref}, since it is not the agent's own unchecked work"
-            yield _Overstep(act, field="id")
+            entry = ids.entry_of(ref)
+            whole = entry if entry in difference.removed else ref
+            yield _Overstep(act, field="id", fix=withdrawal_of(whole))
 
 
 class _Change:

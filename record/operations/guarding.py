@@ -22,10 +22,9 @@ class CorrectionRule:
     def applies_to(self, ref: str) -> bool:
         """An agent's change to what is not its own needs one too, which marks it as unchecked."""
         transaction = self._transaction
-        if transaction.is_by_an_agent and not is_own_and_unsigned(
-            transaction.record, ref, transaction.by
-        ):
-            return True
+        if transaction.is_by_an_agent:
+            is_its_own = is_own_and_unsigned(transaction.record, ref, transaction.by)
+            return not is_its_own or self._past.holds(ref)
         return self._past.holds(ref)
 
 

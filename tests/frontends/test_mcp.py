@@ -327,3 +327,27 @@ def test_a_server_that_writes_must_be_started_for_an_agent(record, flags):
     result = record.run("mcp", *flags)
     assert result.code == 2
     assert "scribe" in result.err
+
+
+def test_an_agent_files_a_retraction_and_is_told_what_has_gone_stale(record):
+    async def conversation(agent):
+        notice = await agent.call("new", kind="notice", target="LIT-7", field_kind="retraction")
+
+        assert notice["id"] == "LIT-7.N1"
+        assert "ROW-12" in notice["stale"]
+
+    converse(in_process(record), conversation)
+
+
+def test_an_agent_removes_its_own_slip_with_a_tool_that_is_marked_destructive(record):
+    async def conversation(agent):
+        erratum = await agent.call("new", kind="erratum", target="NOTE-4", text="A slip.")
+
+        removed = await agent.call("remove", id=erratum["id"])
+
+        assert "text: A slip." in removed["text"]
+        assert "--kind withdrawal" in await agent.refusal("remove", id="ROW-12.P2")
+        assert (await agent.tools())["remove"].annotations.destructive_hint
+
+    converse(in_process(record), conversation)
+    assert "errata" not in record.entries()["NOTE-4"]

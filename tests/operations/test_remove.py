@@ -156,3 +156,18 @@ def test_a_section_is_not_removed_and_the_call_that_takes_it_out_works(moss):
     assert refusal.code == 2
     withdraw_as_told(moss, refusal)
     assert "sections" not in moss.entries()["NOTE-4"]
+
+
+def test_an_agent_removes_only_its_own_unchecked_work_and_is_given_the_withdrawal(moss):
+    moss.append("record.yaml", "contributors: {ana: {name: Ana}, bot: {agent: true}}\n")
+    moss.ok(*NEW_CLAIM, "--by", "ana")
+    moss.ok(*NEW_CLAIM, "--by", "bot")
+    moss.ok(*NEW_CLAIM, "--by", "bot")
+    moss.ok("signoff", "NOTE-4.C3", "--by", "ana")
+
+    moss.ok("remove", "NOTE-4.C4", "--by", "bot")
+
+    for ref in ("NOTE-4.C2", "NOTE-4.C3"):
+        refusal = moss.run("remove", ref, "--by", "bot")
+        assert "only a person may remove" in refusal.err
+        assert f"record correct {ref} --kind withdrawal" in refusal.err

@@ -32,6 +32,7 @@ class WriteTool(NamedTuple):
 WRITE_TOOLS = {
     "new": WriteTool(
         "Add a work, note or row, or a claim, bearing, part or erratum to one. "
+        "A notice goes into a work, and records a retraction or the like. "
         "Each field is an argument.",
         is_destructive=False,
         is_idempotent=False,
@@ -54,6 +55,12 @@ WRITE_TOOLS = {
         is_destructive=False,
         is_idempotent=True,
     ),
+    "remove": WriteTool(
+        "Remove an entry or item that you filed by a slip. It must be your own, unchecked, "
+        "named by nothing, and have no past.",
+        is_destructive=True,
+        is_idempotent=True,
+    ),
 }
 
 
@@ -63,9 +70,14 @@ class WriteOutput(BaseModel):
     quotation: dict[str, Any] | None = Field(
         description="Whether and where a claim's `quote` is in the paper."
     )
-    stale: list[str] = Field(
-        description=f"What a correction has made stale: the first {_MOST_STALE}."
-    )
+    stale: list[str] = Field(description=f"What has gone stale: the first {_MOST_STALE}.")
+
+
+class RemoveOutput(BaseModel):
+    id: str
+    text: str = Field(description="All that was removed, as YAML.")
+    also: list[str] = Field(description="What was only about it, and went with it.")
+    stale: list[str] = Field(description=f"What has gone stale: the first {_MOST_STALE}.")
 
 
 class SentToNew(BaseModel):
@@ -143,12 +155,20 @@ class WriteTools:
     def review(self, target: str, of: str, why: str, date: Day = "") -> WriteOutput:
         return self._write(editing.AddReview(target, of, why), date)
 
-    def _write(self, request: agents.AgentRequest, date: str) -> WriteOutput:
+    def remove(self, id: str) -> RemoveOutput:
+        wrote = self._as_the_agent(editing.Remove(id), date="")
+        assert wrote.removed
+        return RemoveOutput(**wrote.removed._asdict(), stale=wrote.stale[:_MOST_STALE])
+
+    def _as_the_agent(self, request: agents.AgentRequest, date: str) -> agents.AgentWrote:
         day = read_day(date, "date") if date else None
         options = WriteOptions(date=day, by=self._agent, before_writing=stop_if_cancelled)
         wait_for_other_writers(self._service)
         with self._service.lock:
-            wrote = agents.write_as_agent(self._service, request, options)
+            return agents.write_as_agent(self._service, request, options)
+
+    def _write(self, request: agents.AgentRequest, date: str) -> WriteOutput:
+        wrote = self._as_the_agent(request, date)
         return WriteOutput(
             id=wrote.id,
             marks=wrote.marks,
