@@ -5,7 +5,7 @@ from pathlib import Path
 from record.engine.entryfile import read_entry
 from record.engine.snapshot import Snapshot
 from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, began_as
-from record.history.merge.files import merge_settings
+from record.history.merge.files import identity, merge_settings
 from record.history.revision import Committed, Pair, compared
 from record.history.sameness import Sameness
 from record.importing.report import Location, Progress, Report
@@ -22,6 +22,7 @@ from record.store.files import SETTINGS, is_entry_path
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in
+from record.syntax.weave import reconciled, woven
 
 _WHY = "Edited in the vault."
 _HISTORY = ("corrections", "reviews", "signoffs")
@@ -98,10 +99,17 @@ def _obstacle_to_edits(
         return "differs from what this page was exported from; make the change there"
     if read_entry(data, record.registry).is_damaged:
         return "the edits to its page have errors; make the change there"
-    unedited = as_yaml(entry_id, exported, lambda _: record.registry.model_of(entry_id))
-    if _comments(record.read(source)) - _comments(unedited):
-        return "has comments that its page lacks; make the change there"
     return ""
+
+
+def _in_the_files_own_layout(record: Snapshot, entry_id: str, edited: bytes) -> bytes:
+    """The entry's file with only the page's edits, since a page respells some of its YAML."""
+    source = record.by_id[entry_id]
+    model = record.registry.model_of(entry_id)
+    unedited = as_yaml(entry_id, page_of(record, entry_id), lambda _: model)
+    versions = (unedited, record.read(source), edited)
+    values = Editor(source.path, edited).root.data
+    return reconciled(source.path, woven(versions, identity), values, versions, identity)
 
 
 def _comments(data: bytes) -> set[str]:
@@ -117,7 +125,7 @@ def _take_edits(transaction: Transaction, entry_id: str, data: bytes) -> None:
         source.path, record.read(source), record.file(source), record.entry(entry_id)
     )
     needs_corrections = CorrectionRule(transaction).applies_to(entry_id)
-    transaction.replace(source, data)
+    transaction.replace(source, _in_the_files_own_layout(record, entry_id, data))
     edited = transaction.settle()
     if not needs_corrections:
         return

@@ -155,11 +155,13 @@ def test_edits_to_a_page_are_imported_into_its_own_record(moss, vault):
 
 
 def test_a_comment_that_was_added_to_a_page_is_an_edit_too(moss, vault):
+    moss.replace("NOTE-4", "sections:\n", "sections:\n  # Rough.\n")
+    expected = moss.read("NOTE-4").replace("# check this", "# checked twice")
     export(moss, vault)
     vault.replace("NOTE-4.md", "# check this", "# checked twice")
     assert export(moss, vault).code == 1
     moss.ok("import", vault.root)
-    assert "# checked twice" in moss.read("NOTE-4")
+    assert moss.read("NOTE-4") == expected
 
 
 @pytest.mark.parametrize("typed", ["between", "among"], ids=["unedited", "edited"])

@@ -27,8 +27,9 @@ def refusal(folder, *arguments):
 def test_showing_signatures_hides_no_silent_edit(edited):
     sign_the_last_commit(edited)
     edited.git("config", "log.showSignature", "true")
-    edited.git("config", "gpg.program", "true")
-    edited.git("config", "i18n.logOutputEncoding", "UTF-16")
+    verifier = edited.write("../verifier", "#!/bin/sh\necho 'Good \"git\" signature' >&2\n")
+    verifier.chmod(0o755)
+    edited.git("config", "gpg.program", verifier)
     assert "silent-edit" in edited.rules("--since", "main")
 
 
