@@ -1,30 +1,29 @@
 """The JSON Schemas of the values that an agent writes.
 
 Some models refuse a tool if any array in its schema has untyped items, or any object has no
-properties. A mapping with free keys is therefore offered as text. An object is taken all the same.
+properties. A mapping with free keys therefore lists one key, as an example.
 """
 
 from pathlib import Path
 from typing import Any
 
 from record.model.base import FieldSpec, Model
+from record.model.items import Name
 from record.service import agents
 from record.service.setup import kinds_to_add
 
 Schema = dict[str, Any]
 
-_MAPPING_AS_TEXT = "Write a mapping as text: {key: value}."
-# A value of any field.
-ANY_VALUE: Schema = {
-    "anyOf": [
-        {"type": "string"},
-        {"type": "number"},
-        {"type": "boolean"},
-        {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "number"}]}},
-        {"type": "null"},
-    ],
-    "description": f"Text is stored as it is sent. {_MAPPING_AS_TEXT}",
-}
+# By the name of a mapping. Any other has the key `remark`.
+_EXAMPLE_KEYS = {"allow": "stale", "where": "mass"}
+
+
+def any_value() -> Schema:
+    """A value of any field. Of the objects that a field may hold, a name is the commonest."""
+    scalars = [{"type": name} for name in ("string", "integer", "number", "boolean")]
+    any_object = {**_object(Name), "additionalProperties": True}
+    any_list = {"type": "array", "items": {"anyOf": [*scalars, any_object]}}
+    return {"anyOf": [*scalars, any_list, any_object, {"type": "null"}]}
 
 
 def arguments_of_new(root: Path, own_arguments: dict[str, Schema]) -> dict[str, Schema]:
@@ -52,27 +51,23 @@ def _shared_field(spec_by_kind: dict[str, FieldSpec]) -> Schema:
 
 def _shape(spec: FieldSpec) -> Schema:
     if spec.element:
-        return {"type": "array", "items": {"anyOf": [{"type": "string"}, _object(spec.element)]}}
+        return {"type": "array", "items": _object(spec.element)}
     if spec.is_list:
         return {"type": "array", "items": {"type": "string"}}
     if spec.is_flag:
         return {"type": "boolean"}
+    if spec.is_mapping:
+        example = {"type": "string", "description": "An example. Any other key may be given."}
+        key = _EXAMPLE_KEYS.get(spec.name, "remark")
+        return {"type": "object", "properties": {key: example}, "additionalProperties": True}
     return {"type": "string"}
 
 
 def _object(model: type[Model]) -> Schema:
-    """A mapping inside it cannot be sent as text, so only the description names that."""
     properties = {}
-    remarks = []
     for name, spec in model.fields().items():
-        if spec.is_mapping:
-            remarks.append(f"It may also have the object `{name}`. {spec.description}")
-        else:
-            properties[name] = {**_shape(spec), "description": spec.description}
-    schema: Schema = {"type": "object", "properties": properties}
-    if remarks:
-        schema["description"] = " ".join(remarks)
-    return schema
+        properties[name] = _shape(spec)
+    return {"type": "object", "properties": properties}
 
 
 def _description(spec_by_kind: dict[str, FieldSpec]) -> str:
@@ -82,8 +77,6 @@ def _description(spec_by_kind: dict[str, FieldSpec]) -> str:
         meaning = spec.description
         if spec.choices:
             meaning += f" One of: {', '.join(spec.choices)}."
-        if spec.is_mapping:
-            meaning += f" {_MAPPING_AS_TEXT}"
         kinds_by_meaning.setdefault(meaning, []).append(kind)
     return " ".join(
         f"({', '.join(kinds)}) {meaning}" for meaning, kinds in kinds_by_meaning.items()

@@ -2,17 +2,17 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, Field, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from record.frontends.mcp.calls import stop_if_cancelled
-from record.frontends.mcp.schemas import ANY_VALUE
+from record.frontends.mcp.schemas import any_value
 from record.model.vocabulary import CORRECTION_KINDS
 from record.service import agents, editing
 from record.service.arguments import read_day
 from record.service.core import Service
 from record.service.transactions import WriteOptions, wait_for_other_writers
 
-Value = Annotated[Any, WithJsonSchema(ANY_VALUE)]
+Value = Annotated[Any, WithJsonSchema(any_value())]
 Day = Annotated[str, Field(description="The day to record, if it is not today.")]
 # The most stale things that a result names.
 _MOST_STALE = 50
@@ -65,6 +65,9 @@ WRITE_TOOLS = {
 
 
 class WriteOutput(BaseModel):
+    # The title that its schema was released with.
+    model_config = ConfigDict(title="Written")
+
     id: str
     marks: list[str]
     quotation: dict[str, Any] | None = Field(
