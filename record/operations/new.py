@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from record.analysis.evidence import cites, readings_of
 from record.engine.naming import find
@@ -62,6 +62,8 @@ def plain_fields(model: type[Model]) -> dict[str, FieldSpec]:
 @dataclass(frozen=True)
 class New:
     """Add an entry, or add an item to an entry."""
+
+    SHOWS_ITS_CHANGES: ClassVar[bool] = True
 
     kind: str
     # The entry that an item goes into.

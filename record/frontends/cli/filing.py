@@ -123,4 +123,9 @@ def _signoff_lines(outcome: editing.SignedOff) -> list[str]:
         lines.append(f"Accepted the review of {review['target']} against {review['of']}.")
     for ref, corrections in outcome.waiting_on.items():
         lines.append(f"{ref} stays unchecked until {listing(corrections)} is signed off.")
+    for claim in outcome.signed.passed_over:
+        lines.append(
+            f"Passed over {claim}, whose quotation was not found in the paper. "
+            f"To sign it all the same, run: record signoff {claim}"
+        )
     return lines or [f"{outcome.by} had already signed that off."]
