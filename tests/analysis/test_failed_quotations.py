@@ -7,6 +7,7 @@ from record.engine.loader import load
 from record.history.past import as_of
 from record.papers import pages
 from record.service.live import LiveRecord
+from record.site.preview import Preview
 
 CLAIM = "NOTE-4.C1"
 RIGHT = "The cushions held twelve times their mass."
@@ -72,3 +73,18 @@ def test_a_paper_is_opened_only_for_a_quotation_that_changed(quoting, monkeypatc
     quoting.replace("NOTE-4", "held twelve", "held ten")
     assert quoting.rules() == ["quote-not-found"]
     assert opened == ["moss.txt", "moss.txt"]
+
+
+def test_built_and_served_pages_follow_a_paper_that_appears_changes_and_goes(quoting, tmp_path):
+    served = tmp_path / "served"
+    served.mkdir()
+    preview = Preview(quoting.root, served, drafts=False)
+    for paper in (None, WRONG, RIGHT, WRONG, None):
+        quoting.path("moss.txt").unlink(missing_ok=True)
+        if paper:
+            quoting.write("moss.txt", paper)
+        quoting.ok("site")
+        preview.follow(["moss.txt"])
+        preview.make("NOTE-4.html")
+        for page in (quoting.read("_site/NOTE-4.html"), (served / "NOTE-4.html").read_text()):
+            assert ("quote-not-found" in page) == (paper == WRONG)

@@ -1,6 +1,7 @@
 """`record add`."""
 
 import pytest
+from contributors import AS_AGENT, SETTINGS
 from fake_services import Reply, arxiv_feed, crossref_work
 
 AWKWARD_DOI = "10.5555/0001-0002(99)00123-X"
@@ -88,3 +89,15 @@ def test_an_id_that_arxiv_refuses_does_not_fail_the_rest_of_its_batch(empty, ser
     assert result.code == 1
     assert "hepth/9901001" in result.err
     assert empty.json("show", "LIT-1")["title"] == "Moss"
+
+
+def test_all_that_an_agent_adds_to_a_held_work_is_unchecked(moss, server):
+    moss.write("record.yaml", SETTINGS)
+    moss.replace("LIT-7", "doi: 10.5555/moss.7", "arxiv: '1803.00010'")
+    retraction = {"type": "retraction", "DOI": "10.5555/notice"}
+    server.answer("/crossref", crossref_work(updated_by=[retraction]))
+
+    moss.ok("add", "10.5555/moss.7", *AS_AGENT)
+
+    assert "unchecked" in moss.json("show", "LIT-7")["marks"]
+    assert moss.json("show", "LIT-7.N1")["by"] == "assistant"
