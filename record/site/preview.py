@@ -16,6 +16,7 @@ from record.papers.paths import path_of_paper
 from record.site.build import Built, Site
 from record.site.folder import Folder
 from record.site.publication import Publication, publish
+from record.site.search import is_cut_from_the_shards
 
 
 class Preview:
@@ -49,16 +50,24 @@ class Preview:
             self._publication = self._publish(present, before)
             self._site = Site(self._publication, self._folder)
 
-    def make(self, file: str) -> bool:
-        """Brings a page up to date. False if there is no such page."""
+    def read(self, file: str) -> bytes | None:
+        """A file of the site, which is first brought up to date. None if there is no such file."""
         with self._my_turn():
             if not self._site:
-                return False
-            unit = self._site.unit_of(file)
-            if not unit:
-                return False
-            self._site.make_now(unit)
-            return file in self._site.files_of(unit)
+                return None
+            if is_cut_from_the_shards(file):
+                is_there = file in self._folder.signatures
+            elif unit := self._site.unit_of(file):
+                self._site.make_now(unit)
+                is_there = file in self._site.files_of(unit)
+            else:
+                is_there = False
+            return (self._folder.path / file).read_bytes() if is_there else None
+
+    def stop(self) -> None:
+        """Waits for the step in hand, and lets no other begin."""
+        self._next_in_line.acquire()
+        self._working.acquire()
 
     def make_the_rest(self) -> Iterator[Built | None]:
         """Makes one unit at each step, and ends with the outcome. Drop it on calling `follow`."""

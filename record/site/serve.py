@@ -8,9 +8,9 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from record.engine.loader import empty_record
 from record.model.errors import RecordError
@@ -26,15 +26,18 @@ from record.text.plain import listing
 # place, even across a page of errors.
 _RELOAD = """<script>{
   const [version, isSound, key] = ["%s", %d, `place ${location.pathname}`];
-  if (isSound && sessionStorage[key]) addEventListener("load", () => {
+  if (isSound && sessionStorage[key]) addEventListener("load", () => setTimeout(() => {
     scrollTo(0, Number(sessionStorage[key]));
     sessionStorage.removeItem(key);
-  });
+    history.scrollRestoration = "auto";
+  }));
   const latestVersion = () => fetch("/.version").then((reply) => reply.text(), () => version);
   const follow = async () => {
     const latest = document.hidden ? version : await latestVersion();
     if (latest === version) return setTimeout(follow, 100);
-    if (isSound) sessionStorage[key] = scrollY;
+    if (isSound) sessionStorage[key] ??= scrollY;
+    // The browser would go back to its place on the page of errors, which is the top.
+    history.scrollRestoration = "manual";
     location.reload();
   };
   follow();
@@ -46,6 +49,13 @@ _BUILDING = (
 # After this long without a save or a request, the pages that nobody has asked for are made.
 _QUIET_SECONDS = 0.3
 _OWN_HOSTS = ("127.0.0.1", "localhost")
+# By the ending of each kind of file that a site has.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".xml": "application/xml",
+}
 
 
 def serve(root: Path, port: int, *, drafts: bool, report: Callable[[str], None]) -> None:
@@ -56,17 +66,19 @@ def serve(root: Path, port: int, *, drafts: bool, report: Callable[[str], None])
         builder = threading.Thread(target=site.keep_up, daemon=True)
         builder.start()
         is_announced = False
-        for turn, paths in enumerate(saves(root, lambda: site.preview.also_read)):
-            if not builder.is_alive():
-                raise RecordError("the site can no longer be built")
-            if turn == 0:
-                # The record is first read once the watch has begun, so that no save is missed.
-                site.saved(None)
-            elif paths:
-                site.saved(paths)
-            if site.version and not is_announced:
-                is_announced = True
-                report(f"Serving at http://127.0.0.1:{server.server_port}/ (stop with Ctrl-C)")
+        try:
+            # The record is first read once the watch has begun, so that no save is missed.
+            for paths in saves(root, lambda: site.preview.also_read):
+                if not builder.is_alive():
+                    raise RecordError("the site can no longer be built")
+                if paths != []:
+                    site.saved(paths)
+                if site.version and not is_announced:
+                    is_announced = True
+                    report(f"Serving at http://127.0.0.1:{server.server_port}/ (stop with Ctrl-C)")
+        finally:
+            # A page that is being made would fail when its folder is removed.
+            site.preview.stop()
 
 
 def _listen(port: int, site: "_LiveSite") -> http.server.ThreadingHTTPServer:
@@ -92,6 +104,9 @@ class _LiveSite:
         # The page that stands in for every other while there is no site, or else nothing.
         self.stand_in = _BUILDING
         self._report = report
+        self._saves_followed = 0
+        # It is held while a success or a failure is made known, since both may come at once.
+        self._making_known = threading.Lock()
         self._is_idle = threading.Event()
         self._last_activity = 0.0
         self._saves: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
@@ -112,15 +127,14 @@ class _LiveSite:
                 else:
                     self._follow(paths)
 
-    def make(self, file: str) -> bool:
-        """Brings a file up to date. False if the site has no such file."""
+    def read(self, file: str) -> bytes | None:
+        """A file, brought up to date. None if the site has no such file, or cannot be built."""
         if is_cut_from_the_shards(file):
             self._is_idle.wait()
-            return (self.folder / file).is_file()
         self._last_activity = time.monotonic()
         with self._showing_failure():
-            return self.preview.make(file)
-        return False
+            return self.preview.read(file)
+        return None
 
     def _seconds_until_next_step(self) -> float | None:
         if self._is_idle.is_set():
@@ -129,11 +143,19 @@ class _LiveSite:
 
     def _follow(self, paths: list[str] | None) -> None:
         self._is_idle.clear()
+        # A switch of branch comes as many saves, and the record is sound only after the last.
+        while not self._saves.empty():
+            more = self._saves.get()
+            paths = None if paths is None or more is None else paths + more
         self.preview.follow(paths)
         self._remaining_steps = self.preview.make_the_rest()
         self._last_activity = time.monotonic()
-        self.stand_in = ""
-        self.version += 1
+        with self._making_known:
+            self._saves_followed += 1
+            # A request may have failed on the older record meanwhile, and so have ended the work.
+            self._is_idle.clear()
+            self.stand_in = ""
+            self.version += 1
 
     def _take_a_step(self) -> None:
         built = next(self._remaining_steps, None)
@@ -149,23 +171,30 @@ class _LiveSite:
 
     @contextlib.contextmanager
     def _showing_failure(self) -> Iterator[None]:
+        saves_followed = self._saves_followed
         try:
             yield
         except (RecordError, OSError) as error:
-            # The built-in templates are used, since the fault may be in the record's own.
-            templates = Templates(HtmlWriter(empty_record(self.folder)))
-            page = templates.render("site/broken.html", lines=str(error).split("\n"), as_of=None)
-            if page != self.stand_in:
-                self._report(str(error))
-                self.stand_in = page
-                self.version += 1
-            self._is_idle.set()
+            with self._making_known:
+                # Otherwise the failure is of a record that has since been read anew.
+                if saves_followed == self._saves_followed:
+                    self._show_failure(str(error))
+
+    def _show_failure(self, message: str) -> None:
+        # The built-in templates are used, since the fault may be in the record's own.
+        templates = Templates(HtmlWriter(empty_record(self.folder)))
+        page = templates.render("site/broken.html", lines=message.split("\n"), as_of=None)
+        if page != self.stand_in:
+            self._report(message)
+            self.stand_in = page
+            self.version += 1
+        self._is_idle.set()
 
 
-class _Handler(http.server.SimpleHTTPRequestHandler):
+class _Handler(http.server.BaseHTTPRequestHandler):
     def __init__(self, site: _LiveSite, *arguments: Any) -> None:
         self._site = site
-        super().__init__(*arguments, directory=site.folder)
+        super().__init__(*arguments)
 
     def handle(self) -> None:
         # The reader may have gone on to another page.
@@ -178,22 +207,24 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
         if host not in _OWN_HOSTS:
             self.send_error(403)
             return
-        path = urlsplit(self.path).path
-        if path == "/.version":
-            self._send(self._version())
+        address = urlsplit(self.path)
+        file = unquote(address.path).strip("/") or "index.html"
+        if file == ".version":
+            self._send(self._version().encode())
             return
-        if path == "/":
-            path = "/index.html"
-        file = Path(self.translate_path(path)).relative_to(self._site.folder)
-        if file.suffix == ".html":
-            self._send_page(file.as_posix())
+        # The version is taken first, so that a save in the meantime makes the page reload.
+        version = self._version()
+        ending = PurePosixPath(file).suffix
+        content = self._site.read(file)
+        if content is not None and ending != ".html":
+            self._send(content, media_type=_MEDIA_TYPES[ending])
+        elif ending not in _MEDIA_TYPES and self._site.read(f"{file}.html") is not None:
+            self._redirect(address._replace(path=quote(f"/{file}.html")).geturl())
         else:
-            self._site.make(file.as_posix())
-            super().do_GET()
+            self._send_page(content, version, wants_a_page=ending in (".html", ""))
 
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "no-store")
-        super().end_headers()
+    def do_HEAD(self) -> None:
+        self.do_GET()
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -202,25 +233,29 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
         """It holds the folder's name, so that a page left open reloads after a restart."""
         return f"{self._site.folder.name} {self._site.version}"
 
-    def _send_page(self, name: str) -> None:
-        site = self._site
-        # The version is taken first, so that a save in the meantime makes the page reload.
-        version = self._version()
+    def _send_page(self, page: bytes | None, version: str, *, wants_a_page: bool) -> None:
+        """A request for a script or a style sheet is never answered with success by a page."""
         status = 200
-        # Making a page may itself fail, so the stand-in is looked at after each attempt.
-        if not site.stand_in and not site.make(name) and not site.stand_in:
-            name = "404.html"
+        if page is None:
+            page = self._site.read("404.html")
             status = 404
-            site.make(name)
-        stand_in = site.stand_in
-        if stand_in:
-            self._send(stand_in + _RELOAD % (version, False))
-        else:
-            page = (site.folder / name).read_text(encoding="utf-8")
-            self._send(page + _RELOAD % (version, True), status)
+        # Making a page may itself fail, so the stand-in is looked at only now.
+        stand_in = self._site.stand_in
+        if page is not None and not stand_in:
+            self._send(page + (_RELOAD % (version, True)).encode(), status)
+            return
+        text = (stand_in or _BUILDING) + _RELOAD % (version, False)
+        self._send(text.encode(errors="replace"), 200 if wants_a_page else 404)
 
-    def _send(self, text: str, status: int = 200) -> None:
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+    def _redirect(self, location: str) -> None:
+        self.send_response(302)
+        self.send_header("Location", location)
         self.end_headers()
-        self.wfile.write(text.encode(errors="replace"))
+
+    def _send(self, content: bytes, status: int = 200, media_type: str = "text/html") -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(content)

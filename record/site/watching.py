@@ -14,20 +14,20 @@ _WATCHED = ("notes", "templates", "record.yaml")
 _EDITORS_FILE = re.compile(r"^[.#]|~$|^4913$")
 
 
-def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str]]:
+def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str] | None]:
     """The paths that changed, from the root. A few times a second it gives an empty list.
 
-    The first list comes once the watch has begun. `also_read` gives the real paths of other files
-    that matter, which may change from one save to the next.
+    It gives None whenever a watch has just begun, since anything may have changed before that.
+    `also_read` gives the real paths of other files that matter, which may change at each save.
     """
 
     def matters(_: object, path: str) -> bool:
         return os.path.realpath(path) in also_read() or _is_a_source(root, Path(path))
 
-    while True:
-        other_files = also_read()
+    def watch(other_files: set[str]) -> Iterator[list[str] | None]:
+        """A watch cannot be given other folders, so it ends once it needs them."""
         other_folders = _folders_outside(root, other_files)
-        for changes in watchfiles.watch(
+        batches = watchfiles.watch(
             root,
             *other_folders,
             watch_filter=matters,
@@ -35,14 +35,23 @@ def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str]]:
             step=20,
             rust_timeout=200,
             yield_on_timeout=True,
-        ):
+        )
+        next(batches, None)
+        yield None
+        for changes in batches:
             yield [posix_path_from(root, path) for _, path in changes]
-            if also_read() == other_files:
-                continue
-            other_files = also_read()
-            if _folders_outside(root, other_files) != other_folders:
-                # A watch cannot be given other folders, so a new one is started.
-                break
+            if also_read() != other_files:
+                other_files = also_read()
+                if _folders_outside(root, other_files) != other_folders:
+                    return
+
+    while True:
+        try:
+            yield from watch(also_read())
+        except FileNotFoundError:
+            # A switch of branch may remove a folder just as the watch is being set on it.
+            if not root.is_dir():
+                raise
 
 
 def _is_a_source(root: Path, path: Path) -> bool:
@@ -55,5 +64,5 @@ def _is_a_source(root: Path, path: Path) -> bool:
 
 def _folders_outside(root: Path, files: set[str]) -> set[str]:
     folders = {os.path.dirname(file) for file in files}
-    outside = [folder for folder in folders if not folder.startswith(str(root))]
+    outside = [folder for folder in folders if not Path(folder).is_relative_to(root)]
     return set(filter(os.path.isdir, outside))

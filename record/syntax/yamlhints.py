@@ -1,7 +1,9 @@
 """The YAML parser's errors, reworded as a cause and a cure."""
 
+import contextlib
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -10,6 +12,7 @@ from record.model.limits import NESTING
 TOO_DEEP = f"the file is nested deeper than the limit of {NESTING} levels; flatten it"
 _QUOTE_IT = "put the whole value in 'single quotes', or on the next lines after a |"
 _BAD_ESCAPE = "in double quotes a backslash starts an escape; use 'single quotes' instead"
+_NEVER_CLOSED = "this quotation mark is never closed; close it"
 # Words of the parser's message, and what to say in its place. The first that fits is used.
 _HINTS = {
     "maximum nesting depth": TOO_DEEP,
@@ -19,7 +22,7 @@ _HINTS = {
     "found unknown escape": _BAD_ESCAPE,
     # The misspelling is the parser's.
     "hexdecimal number": _BAD_ESCAPE,
-    "while scanning a quoted scalar": "this quotation mark is never closed; close it",
+    "while scanning a quoted scalar": _NEVER_CLOSED,
     "cannot start any token": f"a value cannot start with this character; {_QUOTE_IT}",
     # This fits both "an alias" and "an anchor".
     "while scanning an a": f"a value cannot start with * or &; {_QUOTE_IT}",
@@ -42,6 +45,8 @@ _HINTS = {
 }
 # The parser notices that one of these is unfinished only some way past the mistake.
 _UNFINISHED = ("quoted scalar", "simple key", "flow sequence", "flow mapping")
+# A line up to the end of its key, with the indentation and any dashes as group 1.
+_KEY = re.compile(r"([ -]*)\w[\w -]*:(?: |$)")
 _FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 
 
@@ -60,6 +65,9 @@ def explain(error: yaml.YAMLError, lines: list[str]) -> Hint:
             return hint
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
         return Hint(1, 1, "the file cannot be read as YAML; save it as plain UTF-8 text")
+
+    if hint := _unclosed_quotation(error, lines):
+        return hint
 
     complaint = f"{error.context or ''} {error.problem}"
     mark = error.problem_mark
@@ -87,6 +95,28 @@ def _evident_mistake(number: int, line: str) -> Hint | None:
         message = f"YAML forbids the control character U+{ord(match[0]):04X}; delete it"
         return Hint(number, match.start() + 1, message)
     return None
+
+
+def _unclosed_quotation(error: yaml.MarkedYAMLError, lines: list[str]) -> Hint | None:
+    """A quoted value that runs over a later key. The parser fails only at some sign far below."""
+    for start, end in _quoted_values(error, lines):
+        opening_line = lines[start.line]
+        indentation = len(opening_line) - len(opening_line.lstrip(" -"))
+        for line in lines[start.line + 1 : end.line + 1]:
+            key = _KEY.match(line)
+            if key and len(key[1]) <= indentation:
+                return Hint(start.line + 1, start.column + 1, _NEVER_CLOSED)
+    return None
+
+
+def _quoted_values(error: yaml.MarkedYAMLError, lines: list[str]) -> Iterator[tuple[Any, Any]]:
+    """The marks at both ends of each quoted value, as far as the parser came."""
+    with contextlib.suppress(yaml.YAMLError):
+        for event in yaml.parse("\n".join(lines), yaml.CBaseLoader):
+            if isinstance(event, yaml.ScalarEvent) and event.style in ('"', "'"):
+                yield event.start_mark, event.end_mark
+    if "quoted scalar" in (error.context or "") and error.context_mark:
+        yield error.context_mark, error.problem_mark
 
 
 def _is_about_something_unfinished(complaint: str) -> bool:

@@ -22,7 +22,7 @@ _START = re.compile(
     # A Windows drive or share. TeX can look the same, as in f:\mathbb R.
     r"|(?<!\\)(?P<windows>[A-Za-z]:(?:\\{1,2}|/)|\\{2,4})(?=\w)"
     # Any other folder at the top, or another user's home. A fraction can look the same.
-    r"|(?<![^\s(\[{<>'\"`*_|:;,=“‘«—–-])(?<![^\W_][-_*])(?P<doubtful>/{1,2}|~)(?=[^\W\d]))"
+    r"|(?<![^\s(\[{<'\"`*_|:;,=“‘«—–-])(?<![^\W_][-_*])(?P<doubtful>/{1,2}|~)(?=[^\W\d]))"
 )
 # Text that has none of these holds no path. Each starts with a literal, so it is quickly sought.
 SIGN_OF_A_PATH = re.compile(
@@ -68,7 +68,7 @@ _REST_OF_A_NAME = re.compile(
 )
 # Between a pair of these a name may hold any words.
 _CLOSING_MARKS = {"`": "`", '"': '"', "'": "'", "“": "”", "‘": "’", "<": ">"}
-_LONGEST_ENCLOSED = 260
+_LONGEST_WITH_SPACES = 400
 
 
 def local_paths(text: str) -> Iterator[tuple[int, int]]:
@@ -89,14 +89,17 @@ def _is_a_path(start: re.Match[str], rest: str) -> bool:
     if start["certain"] or not names:
         return bool(names)
     names_a_file = bool(_FILE_ENDING.search(rest))
+    names_a_document = bool(re.search(rf"{_DOCUMENT}\Z", rest))
     has_a_word = any(re.search(r"[^\W\d_]{3}", name) for name in names)
     if start["doubtful"] == "~":
         return names[0].isalpha() and len(names) > 1 and (names_a_file or len(names) > 2)
     if start["doubtful"]:
-        return has_a_word and (names_a_file or len(names) > 2)
+        # Older papers use slashes for quotation marks, as in “/j.phys.,26/2/,1957/”.
+        is_prose = bool(re.search(r",|--", rest)) and not names_a_document
+        return has_a_word and not is_prose and len(names) > (1 if names_a_file else 2)
     if start["windows"].startswith("\\") and len(names) < 2:
         return False
-    if re.search(rf"{_DOCUMENT}\Z", rest) or names[0].lower() == "users":
+    if names_a_document or names[0].lower() == "users":
         return True
     return has_a_word and not _TEX_COMMAND.search(start["windows"] + rest) and "{" not in rest
 
@@ -106,9 +109,10 @@ def _end_of_path(text: str, start: re.Match[str]) -> int:
     enclosed_end = _end_within_marks(text, start.start(), end)
     if enclosed_end:
         return enclosed_end
-    while not _FILE_ENDING.search(text, start.end(), end) and text[end - 1] not in "/\\":
+    while end - start.start() < _LONGEST_WITH_SPACES:
+        is_complete = text[end - 1] in "/\\" or _FILE_ENDING.search(text, start.end(), end)
         more = _REST_OF_A_NAME.match(text, end)
-        if not more:
+        if is_complete or not more:
             break
         end = _end_of_piece(text, more.end())
     return end
@@ -129,7 +133,7 @@ def _end_within_marks(text: str, start: int, end_of_piece: int) -> int | None:
     closing_mark = _CLOSING_MARKS.get(text[start - 1 : start])
     if not closing_mark or _FILE_ENDING.search(text, start, end_of_piece):
         return None
-    end = text.find(closing_mark, end_of_piece, start + _LONGEST_ENCLOSED)
+    end = text.find(closing_mark, end_of_piece, start + _LONGEST_WITH_SPACES)
     if end < 0 or not _FILE_ENDING.search(text, start, end):
         return None
     is_a_command_or_sentence = re.search(r"\n| --?\w| [/~|>]|[;^]", text[end_of_piece:end])

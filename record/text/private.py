@@ -20,6 +20,8 @@ _DOLLAR_OF_A_VARIABLE = re.compile(r"\$(?=\{?(?:HOME|PWD|TMPDIR|SCRATCH)\}?/|env
 _BLANK = "^"
 # Once a comment with one of these is gone, the text around it may parse differently.
 _CHANGES_THE_PARSE = re.compile(r"[`$<\n]|~~~")
+# A text is parsed again at most this often, or many such comments would take quadratic time.
+_MOST_PARSES = 50
 
 
 class Cut(NamedTuple):
@@ -70,33 +72,33 @@ def _comments(text: str) -> Iterator[Cut]:
     """Of a comment and a formula or code that overlap, the one that opens first counts."""
     position = 0
     verbatim: list[range] | None = None
+    parses = 0
+    last_closings = {opening: text.rfind(closing) for opening, closing in _COMMENT_CLOSINGS.items()}
     while opening := _COMMENT_OPENING.search(text, position):
         position = opening.end()
         if verbatim is None:
-            code, formulas = _code_and_formulas(text)
-            verbatim = sorted(code + formulas, key=lambda span: span.start)
+            verbatim = _verbatim_spans(text) if parses < _MOST_PARSES else []
+            parses += 1
         if _is_within(verbatim, opening.start()):
             continue
-        end = _end_of_comment(text, opening)
-        if not end:
+        if last_closings[opening[0]] >= position:
+            closing = _COMMENT_CLOSINGS[opening[0]]
+            position = text.index(closing, position) + len(closing)
+        elif _starts_a_line(text, opening.start()):
+            # It is never closed, and so runs to the end, as it does in an editor.
+            position = len(text)
+        else:
             continue
-        yield Cut(opening.start(), end, is_comment=True)
-        position = end
+        yield Cut(opening.start(), position, is_comment=True)
         has_verbatim_signs = verbatim or "`" in text or "$" in text
-        if has_verbatim_signs and _CHANGES_THE_PARSE.search(text, opening.start(), end):
-            text = _blanked(text, [range(opening.start(), end)])
+        if has_verbatim_signs and _CHANGES_THE_PARSE.search(text, opening.start(), position):
+            text = _blanked(text, [range(opening.start(), position)])
             verbatim = None
 
 
-def _end_of_comment(text: str, opening: re.Match[str]) -> int | None:
-    """One that starts a line and is never closed runs to the end, as it does in an editor."""
-    closing = _COMMENT_CLOSINGS[opening[0]]
-    closing_start = text.find(closing, opening.end())
-    if closing_start >= 0:
-        return closing_start + len(closing)
-    if _starts_a_line(text, opening.start()):
-        return len(text)
-    return None
+def _verbatim_spans(text: str) -> list[range]:
+    code, formulas = _code_and_formulas(text)
+    return sorted(code + formulas, key=lambda span: span.start)
 
 
 def _starts_a_line(text: str, offset: int) -> bool:

@@ -1,6 +1,5 @@
 """The site in headless Chromium, opened from a file and under a sub-path of a host."""
 
-import contextlib
 import functools
 import http.server
 import re
@@ -10,18 +9,10 @@ import threading
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from browsers import FLAGS, watched
 from playwright.sync_api import expect, sync_playwright
 from support import COMMAND, PROJECT, Folder, program, scaled
 
-# These keep Chromium from reaching for a graphics card or the network.
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 # One page of each kind.
 PAGES = [
     "index",
@@ -87,27 +78,6 @@ def hosted(folder):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/sub/path/"
         server.shutdown()
-
-
-@contextlib.contextmanager
-def watched(browser, base, **options):
-    """A page that must raise no error, and ask for nothing outside the site."""
-    page = browser.new_page(base_url=base, **options)
-    page.requested = []
-    faults = []
-
-    def note_errors(message):
-        if message.type == "error":
-            faults.append(message.text)
-
-    page.on("request", lambda request: page.requested.append(request.url))
-    page.on("console", note_errors)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: faults.append(dialog))
-    yield page
-    page.close()
-    assert faults == []
-    assert [url for url in page.requested if not url.startswith(base)] == []
 
 
 @pytest.fixture
@@ -292,13 +262,15 @@ def test_serve_rebuilds_reloads_and_shows_findings(browser, moss):
     command = [*COMMAND, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=moss.root, stderr=subprocess.PIPE, text=True) as server:
         try:
-            page = browser.new_page()
+            page = browser.new_page(viewport={"width": 800, "height": 200})
             page.goto(address_printed_by(server) + "NOTE-4.html")
             main = page.locator("main")
+            page.evaluate("scrollTo(0, 300)")
             moss.replace("NOTE-4", "shoots.", "LIT-77.")
             expect(main).to_contain_text("did you mean LIT-7?", timeout=30_000)
             moss.replace("NOTE-4", "LIT-77.", "stems.")
             expect(main).to_contain_text("between stems.", timeout=30_000)
+            page.wait_for_function("scrollY === 300")
             page.close()
         finally:
             # SIGINT would not do, since a process inherits that it is ignored.

@@ -75,3 +75,24 @@ def test_a_page_stays_small_however_much_points_at_it(moss):
     assert dead_links(site) == []
     row_parts = [page for name, page in site.items() if re.match(r"ROW-12[.~]", name)]
     assert "".join(row_parts).count('class="item bearing') == len(bearings) + 1
+
+
+def test_the_feed_names_the_disputed_paper_in_plain_text_and_keeps_its_id(moss):
+    claim = {"id": "C1", "statement": r"**Not** $\pi^2$.", "strength": "weak"}
+    moss.add({"id": "LIT-8", "date": "2026-03-02", "title": "Ferns", "authors": "Orsk, Bo"})
+    note = {"id": "NOTE-5", "date": "2026-04-01", "work": "LIT-8", "depth": "full"}
+    moss.add(note | {"claims": [claim | {"disputes": "NOTE-4.C1"}]})
+    feed = feed_of(built(moss))
+    assert feed.findtext("{*}entry/{*}title") == "Dispute in Vale & de la Torre 2019 (NOTE-4.C1)"
+    assert feed.findtext("{*}entry/{*}summary") == "Not π^2."
+
+    moss.add({"id": "LIT-1", "date": "2020-01-01", "title": "An earlier entry"})
+    assert feed_of(built(moss)).findtext("{*}id") == feed.findtext("{*}id")
+
+
+def test_a_records_frame_can_fill_one_block_of_the_built_in_frame(moss):
+    frame = '{% extends "site/page.html.j2" %}{% block footer %}Our lab{% endblock %}'
+    moss.write("templates/site/page.html.j2", frame)
+    page = text_of(built(moss)["NOTE-4.html"])
+    assert all(words in page for words in ("Our lab", "between shoots", "Corrections"))
+    assert "A literature record." not in page

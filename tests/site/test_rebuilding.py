@@ -44,3 +44,10 @@ def test_a_build_that_cannot_finish_leaves_the_last_site_whole(moss, name, text)
     before = moss.files("_site")
     assert moss.run("site").code == 1
     assert moss.files("_site") == before
+
+
+def test_renaming_a_folder_of_templates_makes_the_pages_again(moss):
+    moss.write("templates/sites/search.html.j2", "Look here.")
+    assert "did you mean site/search.html.j2" in moss.ok("site").err
+    moss.path("templates/sites").rename(moss.path("templates/site"))
+    assert "Look here." in built(moss)["search.html"]

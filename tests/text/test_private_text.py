@@ -45,6 +45,7 @@ def test_only_the_path_or_the_comment_is_taken_out(text, shown):
         "and/or, 5 mg /kg/day, pre-/post-test/retest, (a+b)/data/n, /p/ and /b/, ~50/day, ~n/2",
         "https://example.org/home/ines/a.pdf, www.example.org/~ines/a.pdf, 10.5555/a/b/c.pdf",
         "papers/moss.pdf, `x %% 2` or `y %% 3`, and a 50%% share",
+        "as in /j.moss,12/3/,1957/, the /tilt/--i.e. slope, and http: //example.org",
         "```\n<!-- shown -->\n%% too %%\n```",
     ],
 )
