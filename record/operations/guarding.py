@@ -38,7 +38,9 @@ def refused_edits(transaction: Transaction, entry_id: str) -> list[Edit]:
 
 def _edits_since_the_commit(transaction: Transaction, git: Git, entry_id: str) -> list[Edit]:
     record = transaction.settle()
-    baseline = baseline_for(record, git, since=None, today=transaction.today)
+    # Whether an entry may go depends on the whole record, which a sparse checkout lacks.
+    is_kept = entry_id in record.outlines
+    baseline = baseline_for(record, git, since=None, today=transaction.today, for_one_entry=is_kept)
     # An entry that has been removed may have been committed under an earlier id.
     former_ids = [entry_id]
     if outline := transaction.base.outlines.get(entry_id):

@@ -1,6 +1,5 @@
 """Real pre-commit installs the hook from a repository, and real git runs it."""
 
-import os
 import re
 import shlex
 import subprocess
@@ -8,7 +7,7 @@ import sys
 
 import pytest
 import yaml
-from support import COMMAND, PROJECT, Folder, copy_of_project
+from support import PROJECT, Folder, copy_of_project
 
 CODE_BLOCK = re.compile(r"```(yaml|console|diff)\n(.*?)```", re.DOTALL)
 # In a console block, a command and the lines of output under it.
@@ -127,34 +126,3 @@ def test_the_tutorial_runs_as_it_is_written(tmp_path, project):
     assert reader.stale == [after_correction, set()]
     assert commit_count(folder) == 2
     assert folder.git("status", "--short").stdout == ""
-
-
-def workflow_passes(folder, job, base):
-    """Runs the steps of a job that use $BASE, as GitHub would."""
-    exported = folder.root.parent / "environment"
-    exported.write_text("")
-    scripts = [step["run"] for step in job["steps"] if "$BASE" in step.get("run", "")]
-    for script in scripts:
-        environment = {**os.environ, "BASE": base, "GITHUB_ENV": str(exported)}
-        for assignment in exported.read_text().split():
-            name, value = assignment.split("=")
-            environment[name] = value
-        script = script.replace("record ", f"{shlex.join(COMMAND)} ")
-        step = subprocess.run(["bash", "-ec", script], cwd=folder.root, env=environment)
-        if step.returncode != 0:
-            return False
-    return True
-
-
-def test_the_workflow_compares_a_push_with_the_commit_before_it(moss):
-    moss.commit().ok("init", "--pages")
-    job = yaml.safe_load(moss.read(".github/workflows/record.yml"))["jobs"]["validate"]
-    assert "github.event.before" in job["env"]["BASE"]
-    before = moss.commit().git("rev-parse", "HEAD").stdout.strip()
-
-    moss.replace("NOTE-4", "twenty", "twelve")
-    moss.commit()
-
-    assert not workflow_passes(moss, job, base=before)
-    # For a new branch, GitHub names a commit of all zeros.
-    assert workflow_passes(moss, job, base="0" * 40)

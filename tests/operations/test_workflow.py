@@ -70,6 +70,13 @@ def test_a_silent_edit_is_not_published_by_the_next_push(moss, server):
     assert server.publishes_a_push()
 
 
+def test_until_something_is_published_a_push_is_compared_with_the_one_before(moss, server):
+    Folder(server.top.path("server.git")).git("update-ref", "-d", "refs/record/published")
+    moss.replace("NOTE-4", "twenty", "twelve")
+    moss.commit()
+    assert not server.publishes_a_push()
+
+
 def test_rewritten_history_is_compared_with_what_was_published(moss, server):
     moss.git("commit", "--amend", "-m", "Only the message differs")
     assert server.publishes_a_push()
