@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from record.analysis.caveats import caveats
 from record.analysis.dependencies import all_grounds
-from record.analysis.evidence import bearings_on, works_of
+from record.analysis.evidence import bearings_on, works_named_by
 from record.analysis.links import links_from
 from record.analysis.marks import marks
 from record.engine.snapshot import Snapshot
@@ -102,7 +102,7 @@ def _label_of_item(record: Snapshot, ref: str) -> str:
 def _around(record: Snapshot, row: str) -> set[str]:
     """The nodes of one row's graph."""
     bearings = [bearing.id for bearing in bearings_on(record, row)]
-    nodes = set(works_of(record, row))
+    nodes = set(works_named_by(record, row))
     for ground in all_grounds(record, [row, *bearings]):
         nodes.add(ids.entry_of(ground))
         if not CORRECTION.names(ground):

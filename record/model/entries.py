@@ -5,6 +5,7 @@ The docstrings of these classes and the descriptions of their fields are publish
 
 import functools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from record.model import ids
@@ -200,9 +201,9 @@ def _headings_by_name(
     return {ids.section_name(heading, reserved): heading for heading in headings}
 
 
-def _relation(description: str) -> Any:
+def _relation(description: str, *, contests: bool = False) -> Any:
     """Declare a link from one work to others, which makes nothing stale."""
-    return field(description, PUBLIC, default=(), link=TO_WORKS)
+    return field(description, PUBLIC, default=(), link=replace(TO_WORKS, contests=contests))
 
 
 class Work(Entry):
@@ -248,17 +249,18 @@ class Work(Entry):
     extends: Many[Reference] = _relation("Works that this one builds on.")
     uses: Many[Reference] = _relation("Works whose method this one uses.")
     confirms: Many[Reference] = _relation("Works that this one confirms.")
-    corrects: Many[Reference] = _relation("Works that this one corrects.")
-    disputes: Many[Reference] = _relation("Works that this one disputes.")
+    corrects: Many[Reference] = _relation("Works that this one corrects.", contests=True)
+    disputes: Many[Reference] = _relation("Works that this one disputes.", contests=True)
     discusses: Many[Reference] = _relation("Works that this one discusses.")
-    supersedes: Many[Reference] = _relation("Works that this one replaces.")
+    supersedes: Many[Reference] = _relation("Works that this one replaces.", contests=True)
     notices: Many[Notice] = field("What the publisher has said since.", FIXED, default=())
 
     @classmethod
     @functools.cache
     def relations(cls) -> tuple[str, ...]:
         """The fields that name other works: the edges of the citation graph."""
-        return tuple(name for name, link in cls.link_fields().items() if link == TO_WORKS)
+        links = cls.link_fields()
+        return tuple(name for name in links if replace(links[name], contests=False) == TO_WORKS)
 
     @property
     def label(self) -> str:

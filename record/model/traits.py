@@ -106,6 +106,8 @@ class Link:
     # The challenge that it raises against what it names. The challenge is known by the id of the
     # holder, which therefore cannot be a correction or a notice, and may not name itself.
     challenge: ChallengeKind | None = None
+    # It speaks against what it names, though it raises no challenge.
+    contests: bool = False
     # It cannot name something in another record.
     local: bool = False
     # What it names is still shown on a past day, even if that was filed later.
@@ -114,6 +116,10 @@ class Link:
     relation: str = ""
     # The field that narrows it to one item of the entry named, as `part` narrows `row`.
     narrowed_by: str = ""
+
+    @property
+    def opposes(self) -> bool:
+        return self.contests or self.challenge is not None
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
 """Showing in HTML what a correction changed."""
 
 import re
-from collections.abc import Callable
 from html import escape
+from typing import NamedTuple
 
 from markupsafe import Markup
 from rapidfuzz.distance import LCSseq
 
 from record.text.plain import printable
-from record.views.contract import ChangeView
 
-# Splitting HTML with this gives text at the even indexes and tags at the odd ones.
-_TAG = re.compile("(<[^>]*>)")
+_TAG = re.compile("<[^>]*>")
+# Splitting HTML with this gives its runs of text, its tags, and each formula whole.
+_TAG_OR_FORMULA = re.compile("(?s)(<math.*?</math>|<[^>]*>)")
+# A character that is read. Half of a pair of Markdown's signs stays text, so those never count.
+_SIGN = re.compile(r"&#?\w+;|[^\s*_`]")
 # A word, with the space after it.
 _WORD = re.compile(r"\S+\s*")
 # Comparing takes quadratic time, so longer texts are shown as wholly replaced.
@@ -54,47 +56,61 @@ def _marked(words: list[str], tag: str) -> str:
     return f"<{tag}>{text}</{tag}> "
 
 
-def mark_corrected_passages(
-    html: Markup, changes: list[ChangeView], plain: Callable[[str], Markup]
-) -> Markup:
-    """Links each corrected passage that stands whole, and just once, in the text to its correction.
+class Passage(NamedTuple):
+    """A corrected passage, to be marked where it stands."""
 
-    `plain` writes text as the HTML holds it.
-    """
-    if not changes:
-        return Markup(html)
-    pieces = _TAG.split(html)
-    for change in changes:
-        if change["form"] != "passage" or change["kind"] == "wording":
-            continue
-        occurrences = _occurrences(str(plain(change["now"])), pieces)
-        if len(occurrences) != 1:
-            continue
-        index, match = occurrences[0]
-        if _is_in_a_link_or_formula(pieces[:index]):
-            continue
-        tooltip = f"Until {change['date']}: {plain(change['was'])}"
-        opening = f'<a class="corrected" href="#{change["id"]}" title="{tooltip}">'
-        before = pieces[index][: match.start()]
-        after = pieces[index][match.end() :]
-        pieces[index : index + 1] = [before, opening, match[0], "</a>", after]
-    return Markup("".join(pieces))
+    # It as HTML. Only the text counts, since the passage may start or end within an element.
+    html: str
+    # What it was, and until when.
+    tooltip: str
+    # The address of its correction, if that has one.
+    address: str
 
 
-def _occurrences(passage: str, pieces: list[str]) -> list[tuple[int, re.Match[str]]]:
-    """Each match of a passage between tags, however it is wrapped, with the index of its piece."""
-    words = [re.escape(word) for word in passage.split()]
-    pattern = re.compile(r"\s+".join(words))
-    occurrences = []
-    for index in range(0, len(pieces), 2):
-        for match in pattern.finditer(pieces[index]):
-            occurrences.append((index, match))
-    return occurrences
+def mark_passage(html: str, passage: Passage) -> str:
+    """Marks a passage that stands just once in the text, across any links, emphasis or formulas."""
+    pieces = _TAG_OR_FORMULA.split(html)
+    signs = []
+    for index, piece in enumerate(pieces):
+        signs += [(index, sign) for sign in _signs_in(piece)]
+    wanted = [sign[0] for sign in _signs_in(passage.html)]
+    start = _only_position("".join(wanted), [sign[0] for _, sign in signs])
+    if start is None:
+        return html
+
+    signs_by_piece: dict[int, list[re.Match[str]]] = {}
+    for index, sign in signs[start : start + len(wanted)]:
+        signs_by_piece.setdefault(index, []).append(sign)
+    marked = list(pieces)
+    for index, covered in signs_by_piece.items():
+        piece = pieces[index]
+        is_a_formula = piece.startswith("<math")
+        first = 0 if is_a_formula else covered[0].start()
+        end = len(piece) if is_a_formula else covered[-1].end()
+        words = _wrapped(piece[first:end], passage, in_a_link=_is_in_a_link(pieces[:index]))
+        marked[index] = piece[:first] + words + piece[end:]
+    return "".join(marked)
 
 
-def _is_in_a_link_or_formula(earlier_pieces: list[str]) -> bool:
-    """Neither of those can hold a link."""
-    tags = "".join(earlier_pieces[1::2])
-    in_link = tags.count("<a ") > tags.count("</a>")
-    in_formula = tags.count("<math") > tags.count("</math>")
-    return in_link or in_formula
+def _signs_in(html: str) -> list[re.Match[str]]:
+    return list(_SIGN.finditer(_TAG.sub("", html)))
+
+
+def _only_position(wanted: str, signs: list[str]) -> int | None:
+    """The index of the sign at which `wanted` starts, if it does so at just one."""
+    text = "".join(signs)
+    if not wanted or text.count(wanted) != 1:
+        return None
+    return len(_SIGN.findall(text[: text.index(wanted)]))
+
+
+def _wrapped(words: str, passage: Passage, *, in_a_link: bool) -> str:
+    attributes = f'class="corrected" title="{escape(passage.tooltip)}"'
+    if in_a_link or not passage.address:
+        return f"<span {attributes}>{words}</span>"
+    return f'<a {attributes} href="{escape(passage.address)}">{words}</a>'
+
+
+def _is_in_a_link(earlier_pieces: list[str]) -> bool:
+    tags = "".join(earlier_pieces)
+    return tags.count("<a ") > tags.count("</a>")

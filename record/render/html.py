@@ -12,11 +12,12 @@ from markupsafe import Markup
 from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.identifiers import doi_url
-from record.render.differences import mark_corrected_passages, mark_differing_words
+from record.render.differences import Passage, mark_differing_words, mark_passage
 from record.render.writer import UNKNOWN_WORK, Writer
 from record.text.markdown import Token, is_plain, losing_nothing, tokens
 from record.text.plain import as_text, collapse, printable
 from record.views.contract import ChangeView, Sentence
+from record.views.passages import holds_a_formula, with_whole_formulas
 
 # Templates write this wherever the site may split a long page.
 PAGE_BREAK = "<!--more-->"
@@ -49,6 +50,8 @@ _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
 _MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
 # A formula between dollars. Prices, as in “$5 and $6”, do not match.
 _FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
+# A formula cannot wrap, so one with more characters than this may scroll within its line.
+_LONGEST_SHORT_FORMULA = 24
 # At the end of an address, these belong to the sentence around it.
 _PUNCTUATION = ".,;:!?'”’]"
 
@@ -175,9 +178,22 @@ class HtmlWriter(Writer):
             return html
         return Markup(f'<a class="title" href="{escape(address)}">{html}</a>')
 
-    def in_place(self, html: Markup, changes: list[ChangeView]) -> Markup:
-        """The text, with a link from each corrected passage to its correction."""
-        return mark_corrected_passages(html, changes, self.plain)
+    def in_place(self, html: Markup, changes: list[ChangeView], anchored: bool = True) -> Markup:
+        """The text, with a link from each corrected passage to its correction.
+
+        `anchored` says that the corrections have their anchors on this same page.
+        """
+        for change in changes:
+            if change["form"] != "passage" or change["kind"] == "wording":
+                continue
+            _, now = with_whole_formulas(self.record, change)
+            passage = Passage(
+                html=self._excerpt(now, change["id"]),
+                tooltip=printable(f"Until {change['date']}: {collapse(as_text(change['was']))}"),
+                address=f"#{change['id']}" if anchored else self.href(change["id"]),
+            )
+            html = Markup(mark_passage(str(html), passage))
+        return Markup(html)
 
     def tag(self, tag: str) -> Markup:
         return self.plain(tag)
@@ -193,12 +209,27 @@ class HtmlWriter(Writer):
                 html.append(self._with_links(piece))
         return Markup("".join(html))
 
-    def difference(self, was: Any, now: Any) -> tuple[Markup, Markup]:
+    def was_and_now(self, change: ChangeView) -> tuple[Markup, Markup]:
+        """Both sides of a correction, with the words that differ marked."""
+        was = change["was"]
+        now = change["now"]
+        if change["form"] == "passage":
+            was, now = with_whole_formulas(self.record, change)
+        return self.difference(was, now, owner=change["id"])
+
+    def difference(self, was: Any, now: Any, owner: str = "") -> tuple[Markup, Markup]:
         """Both values, with the words that differ marked."""
         # A formula cannot be cut into words.
-        if _may_hold_a_formula(was) or _may_hold_a_formula(now):
-            return self.title(as_text(was)), self.title(as_text(now))
+        if holds_a_formula(was) or holds_a_formula(now):
+            return self._excerpt(as_text(was), owner), self._excerpt(as_text(now), owner)
         return mark_differing_words(as_text(was), as_text(now))
+
+    def _excerpt(self, text: str, owner: str) -> Markup:
+        """A formula that fails here is not reported, since nobody can mend an earlier text."""
+        failed_before = len(self.failed_formulas)
+        html = self.inline(text, owner)
+        del self.failed_formulas[failed_before:]
+        return html
 
     def _leaf(self, token: Token, owner: str, *, may_link: bool) -> str:
         """A token that neither opens nor closes an element."""
@@ -251,6 +282,8 @@ class HtmlWriter(Writer):
             return f'<code class="formula">{fence}{escaped(source)}{fence}</code>'
         if display:
             return f'<span class="display" tabindex="0">{formula.mathml}</span>'
+        if len(source) > _LONGEST_SHORT_FORMULA:
+            return f'<span class="long">{formula.mathml}</span>'
         return formula.mathml
 
 
@@ -268,10 +301,6 @@ def _link(text: str, address: str | None, css_class: str) -> Markup:
     if not address:
         return Markup(escaped(text))
     return Markup(f'<a class="{css_class}" href="{escape(address)}">{escaped(text)}</a>')
-
-
-def _may_hold_a_formula(value: Any) -> bool:
-    return isinstance(value, str) and value.count("$") > 1
 
 
 def _links_to_addresses(text: str) -> list[_LinkInText]:

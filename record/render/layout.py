@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from record.model.kinds import WORK
+from record.model.kinds import ROW, WORK
 from record.views.picture import Node
 
 # The most columns of dated works. Beyond that, neighbouring years share a column.
@@ -44,7 +44,7 @@ class _Slot(NamedTuple):
 
 
 def in_columns(nodes: list[Node]) -> list[Column]:
-    """Works by year, then undated works, then rows."""
+    """Works by year, then undated works, each declared kind, and the rows."""
     works = [node for node in nodes if WORK.names(node.id)]
     years = sorted({work.published[:4] for work in works if work.published})
     years_per_column = max(1, math.ceil(len(years) / _MOST_COLUMNS))
@@ -54,7 +54,10 @@ def in_columns(nodes: list[Node]) -> list[Column]:
         heading = f"{span[0]}–{span[-1]}" if len(span) > 1 else span[0]
         columns.append(Column(heading, [work for work in works if work.published[:4] in span]))
     columns.append(Column("undated", [work for work in works if not work.published]))
-    columns.append(Column("the map", [node for node in nodes if node not in works]))
+    others = [node for node in nodes if node not in works]
+    for kind in dict.fromkeys(node.kind for node in others if node.kind != ROW.name):
+        columns.append(Column(kind, [node for node in others if node.kind == kind]))
+    columns.append(Column("the map", [node for node in others if node.kind == ROW.name]))
     return [column for column in columns if column.nodes]
 
 

@@ -1,25 +1,41 @@
 """A row's story as SVG: its works in order of time, a lane for each part, and its verdicts."""
 
+import textwrap
 from collections.abc import Callable
 from html import escape
 
 from record.model import ids
 from record.render.html import escaped, no_address
 from record.text.plain import as_text, shorten
-from record.views.contract import CellView, ChangeView, ChartLineView, RowView
+from record.views.cells import CellWords, by_id, cell_words
+from record.views.contract import ChangeView, ChartLineView, ColumnView, RowView
+
+# Gives some text for a work's id.
+_ByWork = Callable[[str], str]
 
 # How much the picture has room for. The chart and the history hold the rest.
 _MOST_WORKS = 14
 _MOST_PARTS = 12
 _MOST_CHANGES = 8
+# The works are set in bands of this many, one beneath another, so that the text keeps its size.
+WIDE_BAND = 7
+NARROW_BAND = 3
 
 # Sizes, in pixels.
-_LEAST_WIDTH = 460
-_PART_NAME_WIDTH = 100
-_COLUMN_WIDTH = 108
-_HEADING_HEIGHT = 74
-_LANE_HEIGHT = 38
+_PART_NAME_WIDTH = 60
+_COLUMN_WIDTH = 100
+# A long name may run into the first column, whose dots stand in its middle.
+_LINES_START = 88
+# Of a work's date and name. Each warning about the work adds a line.
+_HEADING_HEIGHT = 40
+# Of a lane's dots. Each word beneath them adds a line.
+_LANE_HEIGHT = 30
+_WORD_HEIGHT = 13
+_DOT_SPACING = 24
+_BAND_GAP = 14
 _LINE_HEIGHT = 19
+# The most characters in a line beneath a dot.
+_LONGEST_WORDS = 15
 
 # The CSS class and the radius of the dot for each role that stands out.
 _DOTS = {
@@ -47,38 +63,76 @@ _STYLE = (
 )
 
 
+class _Drawing:
+    """Shapes that are added from the top down."""
+
+    def __init__(self, row: RowView, label: _ByWork, href: _ByWork, width: int) -> None:
+        self.shapes: list[str] = []
+        self.height = 0
+        self._parts = row["chart"]["parts"][:_MOST_PARTS]
+        self._bearings = by_id(row["bearings"])
+        self._label = label
+        self._href = href
+        self._width = width
+
+    def add_band(self, works: list[ChartLineView], *, is_first: bool) -> None:
+        """Only the first band has a lane for a part on which its works say nothing."""
+        self._add_headings(works, "Time →" if is_first else "Then →")
+        for index, part in enumerate(self._parts):
+            cells = [cell_words(work["cells"][index], self._bearings) for work in works]
+            if is_first or any(cell.roles for cell in cells):
+                self._add_lane(part, cells)
+        self.height += _BAND_GAP
+
+    def add_footnote(self, text: str, css_class: str) -> None:
+        self.shapes.append(_text(0, self.height + 8, text, css_class))
+        self.height += _LINE_HEIGHT
+
+    def _add_headings(self, works: list[ChartLineView], caption: str) -> None:
+        self.shapes.append(_text(0, self.height + 14, caption, "soft"))
+        for column, work in enumerate(works):
+            heading = _heading(_column_x(column), self.height, work, self._label(work["id"]))
+            self.shapes.append(_linked(self._href(work["id"]), heading))
+        most_warnings = max((len(_warnings(work)) for work in works), default=0)
+        self.height += _HEADING_HEIGHT + _WORD_HEIGHT * most_warnings
+        self.shapes.append(f'<line class="axis" {self._across(self.height)}/>')
+        self.height += 4
+
+    def _add_lane(self, part: ColumnView, cells: list[CellWords]) -> None:
+        y = self.height + 16
+        self.shapes.append(f"<line {self._across(y)}/>")
+        name = ids.name_of(part["id"]) or "Row"
+        self.shapes.append(_text(0, y + 4, f"{name} {part['verdict']}", "strong"))
+        for column, cell in enumerate(cells):
+            self.shapes.append(_dots(_column_x(column), y, cell))
+        most_lines = max((len(_captions(cell)) for cell in cells), default=0)
+        self.height += _LANE_HEIGHT + _WORD_HEIGHT * max(most_lines, 1)
+
+    def _across(self, y: int) -> str:
+        """The attributes of a level line beneath all the works."""
+        return f'x1="{_LINES_START}" x2="{self._width}" y1="{y}" y2="{y}"'
+
+
 def draw_story(
-    row: RowView, label: Callable[[str], str], href: Callable[[str], str] = no_address
+    row: RowView, label: _ByWork, href: _ByWork = no_address, band: int = WIDE_BAND
 ) -> str:
     """`label` gives a work's name as it may be shown, and `href` the address that it links to."""
-    parts = row["chart"]["parts"][:_MOST_PARTS]
     works = _works_with_room(row["chart"]["works"])
-    width = max(_PART_NAME_WIDTH + _COLUMN_WIDTH * len(works), _LEAST_WIDTH)
+    columns = max(min(len(works), band), NARROW_BAND)
+    width = _PART_NAME_WIDTH + _COLUMN_WIDTH * columns
+    drawing = _Drawing(row, label, href, width)
+    drawing.add_band(works[:band], is_first=True)
+    for start in range(band, len(works), band):
+        drawing.add_band(works[start : start + band], is_first=False)
+    for text, css_class in _footnotes(row):
+        drawing.add_footnote(text, css_class)
 
-    axis = _across(_HEADING_HEIGHT - 16, width)
-    shapes = [f'<line class="axis" {axis}/>', _text(0, 14, "Earlier → later", "soft")]
-    for lane, part in enumerate(parts):
-        y = _lane_y(lane)
-        shapes.append(f"<line {_across(y, width)}/>")
-        shapes.append(_text(0, y + 4, f"{part['name']} {part['verdict']}", "strong"))
-    for column, work in enumerate(works):
-        x = _PART_NAME_WIDTH + _COLUMN_WIDTH * column + _COLUMN_WIDTH // 2
-        heading = _heading(x, work, label(work["id"]))
-        shapes.append(_linked(href(work["id"]), heading))
-        for lane, cell in enumerate(work["cells"][:_MOST_PARTS]):
-            shapes.append(_dot(x, _lane_y(lane), cell))
-
-    lanes_bottom = _HEADING_HEIGHT + _LANE_HEIGHT * len(parts)
-    footnotes = _footnotes(row)
-    for index, (text, css_class) in enumerate(footnotes):
-        shapes.append(_text(0, lanes_bottom + 18 + _LINE_HEIGHT * index, text, css_class))
-    height = lanes_bottom + 14 + _LINE_HEIGHT * len(footnotes)
-
+    height = drawing.height
     title = f"The story of {row['id']}: which work had each part, in order of time"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="story" viewBox="0 0 {width} {height}" '
         f'width="{width}" height="{height}" role="group" aria-label="{title}">'
-        f"<title>{title}</title>{_STYLE}{''.join(shapes)}</svg>\n"
+        f"<title>{title}</title>{_STYLE}{''.join(drawing.shapes)}</svg>\n"
     )
 
 
@@ -95,47 +149,55 @@ def _works_with_room(works: list[ChartLineView]) -> list[ChartLineView]:
     return [work for work in works if work["id"] in chosen]
 
 
-def _lane_y(lane: int) -> int:
-    return _HEADING_HEIGHT + _LANE_HEIGHT * lane + 12
+def _column_x(column: int) -> int:
+    return _PART_NAME_WIDTH + _COLUMN_WIDTH * column + _COLUMN_WIDTH // 2
 
 
-def _across(y: int, width: int) -> str:
-    """The attributes of a level line beneath all the works."""
-    return f'x1="{_PART_NAME_WIDTH}" x2="{width}" y1="{y}" y2="{y}"'
-
-
-def _heading(x: int, work: ChartLineView, label: str) -> str:
-    """A work's month, its authors, and any warning about it."""
+def _heading(x: int, top: int, work: ChartLineView, label: str) -> str:
+    """A work's month, its authors, and each warning about it."""
     year = work["published"][:4]
     month = work["published"][:7]
     name = label.removesuffix(f" {year}") or work["id"]
-    warnings = [mark for mark in work["marks"] if mark != "unchecked"]
-    if work["depth"] == "unread":
-        warnings.append("unread")
-
     heading = f"<title>{escaped(label or name)}</title>"
-    heading += _text(x, 14, month or "undated", "strong", anchor="middle")
-    heading += _text(x, 30, shorten(name, 14), "", anchor="middle")
-    if warnings:
-        heading += _text(x, 45, warnings[0], "alarm", anchor="middle")
+    heading += _text(x, top + 14, month or "undated", "strong", anchor="middle")
+    heading += _text(x, top + 30, shorten(name, 14), "", anchor="middle")
+    for line, warning in enumerate(_warnings(work), start=1):
+        heading += _text(x, top + 30 + _WORD_HEIGHT * line, warning, "alarm", anchor="middle")
     return heading
 
 
-def _dot(x: int, y: int, cell: CellView) -> str:
-    """Each dot has its word beneath it, so that the picture needs no key."""
-    if cell["roles"]:
-        role = cell["roles"][0]
-    elif cell["cited"]:
-        role = "cited"
-    else:
-        return ""
-    css_class, radius = _DOTS.get(role, _OTHER_DOT)
-    dot = f'<circle class="{css_class}" cx="{x}" cy="{y}" r="{radius}"/>'
-    staleness = ", stale" if "stale" in cell["marks"] else ""
-    if not cell["first"]:
-        return dot + _text(x, y + 19, role + staleness, "soft", anchor="middle")
-    ring = f'<circle class="ring" cx="{x}" cy="{y}" r="11"/>'
-    return ring + dot + _text(x, y + 22, f"first{staleness}", "strong", anchor="middle")
+def _warnings(work: ChartLineView) -> list[str]:
+    if work["depth"] == "unread":
+        return [*work["marks"], "unread"]
+    return work["marks"]
+
+
+def _dots(x: int, y: int, cell: CellWords) -> str:
+    """A dot for each role. Their words stand beneath them, so that the picture needs no key."""
+    shapes = []
+    leftmost = x - _DOT_SPACING * (len(cell.roles) - 1) // 2
+    for index, role in enumerate(cell.roles):
+        centre = f'cx="{leftmost + _DOT_SPACING * index}" cy="{y}"'
+        css_class, radius = _DOTS.get(role.role, _OTHER_DOT)
+        if role.is_first:
+            shapes.append(f'<circle class="ring" {centre} r="11"/>')
+        shapes.append(f'<circle class="{css_class}" {centre} r="{radius}"/>')
+    for line, (words, css_class) in enumerate(_captions(cell)):
+        shapes.append(_text(x, y + 24 + _WORD_HEIGHT * line, words, css_class, anchor="middle"))
+    return "".join(shapes)
+
+
+def _captions(cell: CellWords) -> list[tuple[str, str]]:
+    """Each line beneath a cell's dots, with its CSS class."""
+    captions = []
+    for role in cell.roles:
+        if role.is_first:
+            captions += [(line, "strong") for line in textwrap.wrap(role.remark, _LONGEST_WORDS)]
+        elif role.remark:
+            captions.append((f"{role.role}, {role.remark}", "alarm"))
+        else:
+            captions.append((role.role, "soft"))
+    return captions + [(mark, "alarm") for mark in cell.marks]
 
 
 def _footnotes(row: RowView) -> list[tuple[str, str]]:
@@ -144,7 +206,7 @@ def _footnotes(row: RowView) -> list[tuple[str, str]]:
         "works": len(row["chart"]["works"]) - _MOST_WORKS,
         "parts": len(row["chart"]["parts"]) - _MOST_PARTS,
     }
-    lines = []
+    lines = [(f"This row {words}.", "alarm") for words in row["caveats"]]
     for noun, number in left_out.items():
         if number > 0:
             lines.append((f"Left out: {number:,} more {noun}. The chart has them all.", "soft"))

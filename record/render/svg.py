@@ -6,10 +6,10 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
-from record.model.kinds import ROW
+from record.model.kinds import WORK
 from record.render.html import escaped, no_address
 from record.render.layout import Position, in_columns, lay_out
-from record.views.picture import Node, Picture
+from record.views.picture import Arrow, Node, Picture
 
 # Sizes, in pixels.
 _BOX_WIDTH = 164
@@ -21,6 +21,8 @@ _KEY_WIDTH = 150
 _KEY_HEIGHT = 18
 # A label with more characters than this is squeezed to fit its box.
 _LONGEST_LABEL = 23
+# The same for the smaller line beneath it.
+_LONGEST_DETAILS = 30
 
 # The variables are the site's. The colours after them serve where the picture stands alone.
 _CSS = (
@@ -57,12 +59,13 @@ _OWNING = _LineStyle(
 )
 _OPPOSING = _LineStyle(
     key="disputes, corrects",
-    relations=("contradicts", "disputes", "corrects", "supersedes"),
+    # Each link's own declaration says whether it opposes.
+    relations=(),
     stroke='stroke="#c8473a" stroke-width="1.8" stroke-dasharray="7 3"',
 )
 _CITING = _LineStyle(
     key="cites, builds on",
-    relations=("cites", "extends", "uses", "confirms", "supports"),
+    relations=(),
     stroke='stroke="#8a8a85"',
 )
 _DISCUSSING = _LineStyle(
@@ -76,14 +79,14 @@ _LINE_STYLES = (_OWNING, _OPPOSING, _CITING, _DISCUSSING)
 
 def draw(picture: Picture, href: Callable[[str], str] = no_address) -> str:
     """The picture as SVG. `href` gives the address that a node links to."""
-    relations_by_edge: dict[tuple[str, str], list[str]] = {}
-    for source, relation, target in picture.edges:
-        if relation:
-            relations_by_edge.setdefault((source, target), []).append(relation)
+    arrows_by_edge: dict[tuple[str, str], list[Arrow]] = {}
+    for arrow in picture.edges:
+        if arrow.relation:
+            arrows_by_edge.setdefault((arrow.source, arrow.target), []).append(arrow)
     columns = in_columns(picture.nodes)
-    layout = lay_out(columns, list(relations_by_edge))
+    layout = lay_out(columns, list(arrows_by_edge))
 
-    used_styles = {_style_for(relations) for relations in relations_by_edge.values()}
+    used_styles = {_style_for(arrows) for arrows in arrows_by_edge.values()}
     keys = [style for style in _LINE_STYLES if style in used_styles]
     width = max(len(columns) * _COLUMN_WIDTH + _LEFT_MARGIN, 2 * _COLUMN_WIDTH)
     keys_per_line = width // _KEY_WIDTH
@@ -96,9 +99,9 @@ def draw(picture: Picture, href: Callable[[str], str] = no_address) -> str:
     ]
     for index, column in enumerate(columns):
         left = _LEFT_MARGIN + index * _COLUMN_WIDTH
-        shapes.append(f'<text class="sub" x="{left}" y="16">{column.heading}</text>')
-    for (source, target), relations in relations_by_edge.items():
-        shapes.append(_arrow(source, target, relations, layout.routes[source, target]))
+        shapes.append(f'<text class="sub" x="{left}" y="16">{escaped(column.heading)}</text>')
+    for edge, arrows in arrows_by_edge.items():
+        shapes.append(_line(arrows, layout.routes[edge]))
     for node in picture.nodes:
         position = layout.positions[node.id]
         shapes.append(_box(node, position, href(node.id), is_focus=node.id == picture.focus))
@@ -107,11 +110,17 @@ def draw(picture: Picture, href: Callable[[str], str] = no_address) -> str:
     return "\n".join(shapes)
 
 
-def _style_for(relations: list[str]) -> _LineStyle:
+def _style_for(arrows: list[Arrow]) -> _LineStyle:
+    return min(map(_style_of, arrows), key=_LINE_STYLES.index)
+
+
+def _style_of(arrow: Arrow) -> _LineStyle:
+    if arrow.opposes:
+        return _OPPOSING
     for style in _LINE_STYLES:
-        if any(relation in style.relations for relation in relations):
+        if arrow.relation in style.relations:
             return style
-    # A relation that no style names is still a kind of citation.
+    # A relation that no style names is a kind of citation.
     return _CITING
 
 
@@ -120,7 +129,11 @@ def _centre(position: Position) -> _Point:
     return _Point(x, _HEADING_HEIGHT + position.y)
 
 
-def _arrow(source: str, target: str, relations: list[str], route: list[Position]) -> str:
+def _line(arrows: list[Arrow], route: list[Position]) -> str:
+    """The one line for all the arrows between two boxes."""
+    source = arrows[0].source
+    target = arrows[0].target
+    relations = [arrow.relation for arrow in arrows]
     points = [_centre(position) for position in route]
     if route[0].column == route[-1].column:
         path = _path_within_a_column(points[0], points[-1])
@@ -128,7 +141,7 @@ def _arrow(source: str, target: str, relations: list[str], route: list[Position]
         path = _path_across_columns(points)
     data = f'data-relation="{" ".join(relations)}" data-from="{source}" data-to="{target}"'
     title = f"<title>{source} → {target}: {', '.join(relations)}</title>"
-    return f'<path {data} {_style_for(relations).stroke} d="{path}">{title}</path>'
+    return f'<path {data} {_style_for(arrows).stroke} d="{path}">{title}</path>'
 
 
 def _path_within_a_column(source: _Point, target: _Point) -> str:
@@ -162,9 +175,9 @@ def _box(node: Node, position: Position, address: str, *, is_focus: bool) -> str
     classes = ["node"]
     if is_focus:
         classes.append("focus")
-    if ROW.names(node.id):
+    if not WORK.names(node.id):
         classes.append("is-row")
-    if node.marks:
+    if node.marks or node.caveats:
         classes.append("marked")
     attributes = f'class="{" ".join(classes)}" data-id="{node.id}"'
     content = _box_content(node, _centre(position))
@@ -177,19 +190,28 @@ def _box_content(node: Node, centre: _Point) -> str:
     left = centre.x - _BOX_WIDTH / 2
     top = centre.y - _BOX_HEIGHT / 2
     label = node.label or node.id
-    squeeze = ""
-    if len(label) > _LONGEST_LABEL:
-        squeeze = f' textLength="{_BOX_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"'
-    details = " · ".join([node.id[:26], *node.marks])
+    warnings = list(node.marks)
+    if node.caveats:
+        # The caveats themselves are too long for a box, and are in its tooltip.
+        warnings.append("see caveat")
+    details = " · ".join([node.id[:26], *warnings])
+    tooltip = "; ".join([node.title or node.id, *node.caveats])
     corner = f'x="{left:.0f}" y="{top:.0f}"'
     label_start = f'x="{left + 7:.0f}" y="{top + 16:.0f}"'
     details_start = f'x="{left + 7:.0f}" y="{top + 30:.0f}"'
     return (
-        f"<title>{escaped(node.title or node.id)}</title>"
+        f"<title>{escaped(tooltip)}</title>"
         f'<rect {corner} width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="3"/>'
-        f"<text {label_start}{squeeze}>{escaped(label)}</text>"
-        f'<text class="sub" {details_start}>{details}</text>'
+        f"<text {label_start}{_squeezed(label, _LONGEST_LABEL)}>{escaped(label)}</text>"
+        f'<text class="sub" {details_start}{_squeezed(details, _LONGEST_DETAILS)}>{details}</text>'
     )
+
+
+def _squeezed(text: str, longest: int) -> str:
+    """The attributes that make a text fit its box."""
+    if len(text) <= longest:
+        return ""
+    return f' textLength="{_BOX_WIDTH - 14}" lengthAdjust="spacingAndGlyphs"'
 
 
 def _legend(styles: list[_LineStyle], per_line: int, top: int) -> list[str]:

@@ -21,7 +21,9 @@ from record.render.terminal import columns, wrap
 from record.render.writer import Writer
 from record.syntax.decoding import UnreadableError, read_text
 from record.text.plain import as_text, count, did_you_mean, listing, printable, shorten
+from record.views.cells import by_id, cell_words
 from record.views.credit import with_shared_credit
+from record.views.fields import declared_fields
 from record.views.links import other_link_labels, other_links
 from record.views.row import evidence_by_part
 from record.views.verdicts import meaning_of_verdict
@@ -53,6 +55,9 @@ _WRITER_FILTERS = (
     "work",
     "label",
     "title_of",
+    "identifier",
+    "flags",
+    "was_and_now",
     "cell",
     "cite",
     "difference",
@@ -226,6 +231,9 @@ def _filters(writer: Writer) -> dict[str, Callable[..., Any]]:
         "listing": listing,
         "shorten": shorten,
         "said_once": with_shared_credit,
+        "by_id": by_id,
+        "cell_words": cell_words,
+        "declared_fields": declared_fields,
         "by_part": evidence_by_part,
         "meaning": meaning_of_verdict,
         "other_links": partial(other_links, registry),

@@ -2,11 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from record.analysis.caveats import caveats
+from record.analysis.marks import marks
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import WORK
 from record.text.plain import as_text, collapse, printable
 from record.views.contract import Phrase, Sentence
+from record.views.work import identifier_of
 
 if TYPE_CHECKING:
     from record.text.formulas import Formula, Formulas
@@ -76,6 +79,16 @@ class Writer:
             return ""
         return self.record.names[ref].title
 
+    def identifier(self, ref: str) -> str:
+        """A work's DOI, or else its arXiv id, by which a reader of a printed page can find it."""
+        return identifier_of(self.record, ref)
+
+    def flags(self, ref: str) -> dict[str, list[str]]:
+        """The marks and caveats of something that is only named, as a view would hold them."""
+        if not self.record.resolve(ref):
+            return {"marks": [], "caveats": []}
+        return {"marks": marks(self.record, ref), "caveats": caveats(self.record, ref)}
+
     def work(self, ref: str | None) -> str:
         """A work as readers know it, with its id."""
         if not ref:
@@ -120,8 +133,8 @@ class Writer:
 
     def _phrase(self, phrase: Phrase) -> str:
         if phrase["work"]:
-            marks = [self.mark(word) for word in phrase["marks"]]
-            return "".join([self.work(phrase["ref"]), *marks])
+            badges = [self.mark(word) for word in phrase["marks"]]
+            return "".join([self.work(phrase["ref"]), *badges])
         # `plain` trims the spaces that keep a phrase apart from its neighbours.
         text = phrase["text"]
         written = str(self.plain(text))

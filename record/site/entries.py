@@ -61,6 +61,7 @@ def _own_entry_page(pages: Pages, name: str) -> Files:
 
 
 def _work_page(pages: Pages, name: str) -> Files:
+    from record.formats.bibtex_vocabulary import TYPES
     from record.formats.bibtex_writer import as_bibtex
 
     record = pages.record
@@ -73,6 +74,8 @@ def _work_page(pages: Pages, name: str) -> Files:
         elif link.relation not in _SHOWN_ANYWAY:
             other_links.append(link)
     cited_form = as_cited(public_work(record.get(Work, name)))
+    # An export notes that a work has no type, so as to be read back. A reader has no use for that.
+    cited_form = cited_form.replacing({"type": cited_form.type or TYPES["misc"]})
     return pages.page(
         name,
         "work",

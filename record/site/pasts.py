@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from record.analysis.evidence import bearings_on, works_of
+from record.analysis.evidence import bearings_on, works_named_by
 from record.analysis.rowcontext import is_deep, row_context
 from record.analysis.rowhistory import row_changes
 from record.engine.snapshot import Snapshot
@@ -48,7 +48,7 @@ class Pasts:
     def _nearest_entries(self, row: str) -> set[str]:
         """The row, its evidence and works, and whatever holds or answers a line of its history."""
         record = self._record
-        entries = {row, *works_of(record, row)}
+        entries = {row, *works_named_by(record, row)}
         entries.update(ids.entry_of(bearing.id) for bearing in bearings_on(record, row))
         for changed in {ids.entry_of(change) for change in row_changes(record, row)}:
             entries.add(changed)

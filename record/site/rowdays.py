@@ -12,6 +12,7 @@ from record.site.privacy import public_entry
 from record.views.changes import shown_changes
 from record.views.contract import RowView
 from record.views.row import row_view
+from record.views.work import identifier_of
 
 # The most days that are tried for one row: that of its filing, and the latest others.
 MOST_DATES = 60
@@ -51,9 +52,12 @@ def steps_of(record: Snapshot, pasts: Pasts, row: RowView) -> list[Step]:
 
 def shows_the_same(step: Step, record: Snapshot, row: RowView) -> bool:
     """A page also gives the names of works, which the view does not hold."""
-    if step.row != row:
-        return False
-    return all(step.record.label(work) == record.label(work) for work in _works_named(row))
+    return step.row == row and _names_of_works(step.record, row) == _names_of_works(record, row)
+
+
+def _names_of_works(record: Snapshot, row: RowView) -> list[str]:
+    identifiers = [identifier_of(record, line["id"]) for line in row["chart"]["works"]]
+    return identifiers + [record.label(work) for work in _works_named(row)]
 
 
 def _works_named(row: RowView) -> Iterator[str]:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from record.analysis.links import ResolvedLink, links_to
 from record.model import ids
 from record.model.kinds import BEARING
-from record.render.story import draw_story
+from record.render.story import NARROW_BAND, draw_story
 from record.site.pages import Files, Pages
 from record.site.privacy import public_entry
 from record.site.rowdays import Step, shows_the_same, steps_of
@@ -25,12 +25,13 @@ def row_pages(pages: Pages, name: str) -> Files:
     steps = steps_of(record, pages.pasts, row)
     # Some marks are for today only, so that even the last step may differ from today's page.
     latest = record.as_of or "today"
+    last_change = steps[-1].day if steps else ""
     if steps and shows_the_same(steps[-1], record, row):
         latest = steps.pop().day
     dates = [(step.day, f"{_stem(name, step.day)}.html") for step in steps]
     dates.append((latest, f"{name}.html"))
 
-    files = _present_page(pages, row, steps, dates)
+    files = _present_page(pages, row, steps, dates, last_change)
     for step in steps:
         files |= _past_page(pages, row, step, steps, dates)
         files |= _former_addresses(pages, row, step.day)
@@ -41,7 +42,9 @@ def _stem(name: str, day: str) -> str:
     return f"{name}-on.{day}"
 
 
-def _present_page(pages: Pages, row: RowView, steps: list[Step], dates: _Dates) -> Files:
+def _present_page(
+    pages: Pages, row: RowView, steps: list[Step], dates: _Dates, last_change: str
+) -> Files:
     record = pages.record
     name = row["id"]
     own_history = entry_view(record, name, wording=True)["history"]
@@ -53,6 +56,7 @@ def _present_page(pages: Pages, row: RowView, steps: list[Step], dates: _Dates) 
         row=row,
         dates=dates,
         day=None,
+        last_change=last_change,
         days_before=_days_before(row, steps),
         minor=[change for change in own_history if change["kind"] == "wording"],
         backlinks=backlink_views(record, links),
@@ -119,7 +123,11 @@ def _is_evidence_for_the_row(link: ResolvedLink) -> bool:
 
 def _story_values(pages: Pages, row: RowView) -> dict[str, object]:
     """The row's story, under its own name and as `picture`, which users' templates may use."""
+    work_count = len(row["chart"]["works"])
     svg = Markup()
-    if row["chart"]["works"]:
-        svg = Markup(draw_story(row, pages.writer.label, pages.href))
+    if work_count:
+        svg += Markup(draw_story(row, pages.writer.label, pages.href))
+    # The style sheet shows this one in place of the first on a narrow screen.
+    if work_count > NARROW_BAND:
+        svg += Markup(draw_story(row, pages.writer.label, pages.href, band=NARROW_BAND))
     return {"story": svg, "picture": {"svg": svg, "left_out": 0}}

@@ -88,7 +88,7 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
 
 def _describe_correction(record: Snapshot, line: ChangeView) -> None:
     entry = ids.entry_of(line["id"])
-    step = _steps_by_correction(record, entry)[ids.name_of(line["id"])]
+    step = steps_by_correction(record, entry)[ids.name_of(line["id"])]
     correction = step.correction
     line["kind"] = correction.kind
     line["why"] = correction.why
@@ -113,7 +113,7 @@ def _describe_correction(record: Snapshot, line: ChangeView) -> None:
 
 
 @derived
-def _steps_by_correction(record: Snapshot, entry: str) -> dict[str, Step]:
+def steps_by_correction(record: Snapshot, entry: str) -> dict[str, Step]:
     return {step.correction.id: step for step in trace(record.entry(entry))}
 
 

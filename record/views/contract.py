@@ -64,6 +64,8 @@ class FindingView(TypedDict):
     rule: str
     id: str
     message: str
+    # The message without its commands, for a reader who cannot change the record.
+    problem: str
     cause: str | None
 
 

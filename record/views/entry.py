@@ -197,6 +197,12 @@ def backlink_views(record: Snapshot, links: Iterable[ResolvedLink]) -> list[Back
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:
     """What `validate` reports of an entry's standing, such as that it is stale."""
     return [
-        FindingView(rule=fault.rule, id=fault.id, message=fault.message, cause=fault.cause)
+        FindingView(
+            rule=fault.rule,
+            id=fault.id,
+            message=fault.message,
+            problem=fault.problem,
+            cause=fault.cause,
+        )
         for fault in faults_of_entry(record, name)
     ]

@@ -10,7 +10,7 @@ from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.items import Item
 from record.model.traits import MAIN, PRIVATE, PROSE, PUBLIC, Trait
-from record.views.contract import DeclaredView
+from record.views.contract import DeclaredView, EntryView
 
 
 def shown_fields(record: Snapshot, holder: Model, entry: str) -> dict[str, Any]:
@@ -94,6 +94,14 @@ def declared_views(record: Snapshot, entry: Entry) -> list[DeclaredView]:
             if view["form"] == "links":
                 view["value"] = list(dict.fromkeys([*view["value"], edge.source]))
     return [view for view in views.values() if _is_filled(view["value"])]
+
+
+def declared_fields(entry: EntryView) -> list[DeclaredView]:
+    """Those worth showing. “Active” means only that the owner has not set a work aside."""
+    if "retracted" not in entry["marks"]:
+        return entry["declared"]
+    misleading = DeclaredView(name="status", form="text", value="active")
+    return [field for field in entry["declared"] if field != misleading]
 
 
 def converse_of(record: Snapshot, edge: ResolvedLink) -> str:

@@ -1,26 +1,26 @@
-"""The part of the citation graph that is drawn: few enough works and rows to be readable."""
+"""The part of the citation graph that is drawn: few enough entries to be readable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from record.analysis.evidence import cites, live_bearings, works_of
+from record.analysis.caveats import caveats
+from record.analysis.evidence import cites, live_bearings, readings_of, works_named_by
 from record.analysis.marks import marks
 from record.analysis.reading_queue import citing_works, works_beneath_rows
 from record.engine.snapshot import Snapshot
 from record.engine.tables import table
 from record.model import ids
-from record.model.entries import Work
-from record.model.kinds import ROW, WORK
-from record.model.terms import prefix
+from record.model.kinds import ENTRY_KINDS, NOTE, ROW, WORK
+from record.model.terms import linked_entries, prefix
 from record.text.plain import shorten
 
 # The most nodes in a picture of the whole record.
 MOST_NODES = 40
-# The most of those that are rows, where there is no room for everything.
+# How many of those are kept for rows, and as many for declared kinds, where not all fit.
 _MOST_ROWS = 12
 # The most nodes in a picture around one work.
 _MOST_AROUND_A_WORK = 16
-# The most of those that are rows.
+# How many of those are kept likewise.
 _MOST_ROWS_AROUND_A_WORK = 4
 
 
@@ -31,12 +31,17 @@ class Node(NamedTuple):
     # When a work appeared. A row has no such date.
     published: str
     marks: tuple[str, ...]
+    caveats: tuple[str, ...]
+    # Such as "work", or the name of a declared kind.
+    kind: str
 
 
 class Arrow(NamedTuple):
     source: str
     relation: str
     target: str
+    # Whether the source speaks against the target.
+    opposes: bool = False
 
 
 class Picture(NamedTuple):
@@ -62,26 +67,51 @@ def picture(record: Snapshot, focus: str = "") -> Picture:
 
 @table(bool, among=(prefix, ROW.prefix))
 def works_in_rows(record: Snapshot, row: str) -> dict[str, bool]:
-    """Under each work, the rows that cite it or that it bears on."""
-    return dict.fromkeys(works_of(record, row), True)
+    """Under each work, the rows that cite it, that it bears on, or that it is credited with."""
+    return dict.fromkeys(works_named_by(record, row), True)
 
 
 def _whole_record(record: Snapshot) -> list[str]:
-    """Every row and work, those most worth showing first."""
+    """Every entry but the notes, those most worth showing first."""
     rows = record.ids_of(ROW)
     works = _most_important_first(record, record.with_eviction(record.ids_of(WORK)))
-    if len(rows) + len(works) <= MOST_NODES:
-        return [*rows, *works]
-    return [*rows[:_MOST_ROWS], *works, *rows[_MOST_ROWS:]]
+    own_entries = []
+    for kind in record.registry.kinds:
+        if kind not in ENTRY_KINDS:
+            own_entries += record.ids_of(kind)
+    return _sharing_the_room(works, [rows, own_entries], share=_MOST_ROWS)
 
 
 def _around(record: Snapshot, work: str) -> list[str]:
-    """A work, a few of its rows, and the works that it cites or that cite it."""
-    rows = list(works_in_rows.at(record, work))
+    """A work, its rows, and whatever else it links to or is linked from."""
     neighbours = {arrow.target for arrow in _arrows_from(record, work)}
-    neighbours.update(citing_works(record, work))
+    neighbours.update(citing_works(record, work), _declared_neighbours(record, work))
+    neighbours.update(works_in_rows.at(record, work))
     neighbours.discard(work)
-    return [work, *rows[:_MOST_ROWS_AROUND_A_WORK], *_most_important_first(record, neighbours)]
+    works = _most_important_first(record, filter(WORK.names, neighbours))
+    others = sorted(neighbours.difference(works), key=ids.sort_key)
+    rows = [name for name in others if ROW.names(name)]
+    own_entries = [name for name in others if not ROW.names(name)]
+    return [work, *_sharing_the_room(works, [rows, own_entries], share=_MOST_ROWS_AROUND_A_WORK)]
+
+
+def _sharing_the_room(works: list[str], groups: list[list[str]], share: int) -> list[str]:
+    """The first few of each group come before the works, and the rest get what room is left."""
+    first = [name for group in groups for name in group[:share]]
+    rest = [name for group in groups for name in group[share:]]
+    return [*first, *works, *rest]
+
+
+def _declared_neighbours(record: Snapshot, work: str) -> Iterator[str]:
+    """The entries that record.yaml lets point at a work, or at one of its readings."""
+    if not record.registry.declarations:
+        return
+    for name in (work, *(note.id for note in readings_of(record, work))):
+        for other in record.naming(linked_entries, name):
+            if NOTE.names(other.id):
+                continue
+            if any(arrow.target == work for arrow in _arrows_of_links(record, other.id)):
+                yield other.id
 
 
 def _most_important_first(record: Snapshot, works: Iterable[str]) -> list[str]:
@@ -96,20 +126,24 @@ def _most_important_first(record: Snapshot, works: Iterable[str]) -> list[str]:
 
 
 def _arrows_from(record: Snapshot, name: str) -> list[Arrow]:
-    if WORK.names(name):
-        return _arrows_from_work(record, name)
-    return _arrows_from_row(record, name)
+    arrows = _arrows_of_links(record, name)
+    if not ROW.names(name):
+        return arrows
+    return _arrows_from_row(record, name) + [arrow for arrow in arrows if arrow.relation != "cites"]
 
 
-def _arrows_from_work(record: Snapshot, work: str) -> list[Arrow]:
+def _arrows_of_links(record: Snapshot, name: str) -> list[Arrow]:
+    """An arrow for each of an entry's own links. One to a note, or into it, leads to its work."""
+    links = record.registry.links_of(name, "")
     arrows = []
-    for relation, refs in record.outlines[work].references.items():
-        if relation not in Work.relations():
+    for relation, refs in record.outlines[name].references.items():
+        if relation == "unaware_of":
             continue
-        for target in record.resolve_all(refs):
-            if target != work and WORK.names(target):
-                arrows.append(Arrow(work, relation, target))
-    return arrows
+        for ref in record.resolve_all(refs):
+            target = record.work_of(ref) or ids.entry_of(ref)
+            if target != name and not NOTE.names(target):
+                arrows.append(Arrow(name, relation, target, links[relation].opposes))
+    return list(dict.fromkeys(arrows))
 
 
 def _arrows_from_row(record: Snapshot, row: str) -> list[Arrow]:
@@ -117,8 +151,10 @@ def _arrows_from_row(record: Snapshot, row: str) -> list[Arrow]:
     arrows = []
     for bearing in live_bearings(record, row):
         if bearing.work:
-            arrows.append(Arrow(row, bearing.role, bearing.work))
+            arrows.append(Arrow(row, bearing.role, bearing.work, bearing.role == "contradicts"))
     with_roles = {arrow.target for arrow in arrows}
+    for bearing in live_bearings(record, row):
+        arrows += [Arrow(row, "credits", work) for work in bearing.credits]
     citations = [Arrow(row, "cites", work) for work in cites(record, row) if work not in with_roles]
     return [*dict.fromkeys(arrows), *citations]
 
@@ -130,4 +166,6 @@ def _node(record: Snapshot, name: str) -> Node:
         title=shorten(record.outlines[name].title, 200),
         published=record.work(name).published if WORK.names(name) else "",
         marks=tuple(marks(record, name)),
+        caveats=tuple(caveats(record, name)),
+        kind=record.kind_name(name),
     )

@@ -34,6 +34,15 @@ def citation_key(record: Snapshot, work: str) -> str:
     return record.work(work).key or work
 
 
+def identifier_of(record: Snapshot, work: str) -> str:
+    outline = record.work(work)
+    if outline.doi:
+        return f"doi:{outline.doi}"
+    if outline.arxiv:
+        return f"arXiv:{outline.arxiv}"
+    return ""
+
+
 def _people(work: Work) -> str:
     names = ", ".join(str(name) for name in work.authors or work.editors)
     if work.editors and not work.authors:
