@@ -18,6 +18,7 @@ from record.model.entries import Entry, Work
 from record.model.fixes import Fix, with_fix
 from record.model.kinds import WORK
 from record.model.outline import WorkOutline
+from record.operations.unmarked import targets_corrected_on_purpose
 from record.rules.plainfixes import PlainFixes
 
 # The fields from which a citation key is made up.
@@ -64,7 +65,7 @@ def fill_work(filing: Filing, work_id: str, offered: Fields) -> list[str]:
     corrected = set()
     if work_id not in filing.new:
         entry = filing.record.entry(work_id)
-        corrected = {correction.target.lower() for correction in entry.corrections}
+        corrected = targets_corrected_on_purpose(entry)
 
     filled, offered = _reconcile_versions(filing, work_id, offered, corrected)
     for name, value in offered.items():

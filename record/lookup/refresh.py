@@ -12,6 +12,7 @@ from record.lookup.news import News
 from record.lookup.notices import new_notices
 from record.model.entries import Work
 from record.operations.transaction import Transaction
+from record.operations.unmarked import targets_corrected_on_purpose
 
 
 class CitationLink(NamedTuple):
@@ -87,7 +88,7 @@ def _add_citations(
 ) -> list[CitationLink]:
     """Adds to `cites` each work that this one has no relation to yet."""
     # The user may have taken a citation out on purpose, so a corrected list is left alone.
-    if any(correction.target.lower() == "cites" for correction in work.corrections):
+    if "cites" in targets_corrected_on_purpose(work):
         return []
     related = {work.id}
     for relation in Work.relations():

@@ -14,8 +14,9 @@ from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.fixes import REASON, TEXT, Fix, with_fix
+from record.model.items import Review, Signoff
 from record.model.kinds import BEARING, CLAIM
-from record.model.outline import CorrectionOutline, Outline, ReviewOutline, WorkOutline
+from record.model.outline import CorrectionOutline, Outline, WorkOutline
 from record.model.places import DRAFT, Place
 from record.operations.difference import Difference, things_in
 from record.operations.doubts import doubts_in, refuse_lifting
@@ -23,6 +24,7 @@ from record.operations.refiling import refuse_refiling
 from record.operations.remove import withdrawal_of
 from record.operations.transaction import Transaction
 from record.operations.unmarked import mark_changes, unmarked_changes
+from record.text.plain import collapse
 
 # These fields say what has been looked at, and by whom.
 _FIELDS_FOR_PEOPLE = ("allow", "by", "signoffs", "unaware_of")
@@ -169,21 +171,44 @@ def _writes_in_another_name(change: _Change) -> Iterator[_Overstep]:
 
 
 def _vouches(change: _Change) -> Iterator[_Overstep]:
-    entry = change.new
-    old_signoffs = [(signoff.date, signoff.by, signoff.of) for signoff in change.old.signoffs]
+    if not change.new.signoffs and not change.new.reviews:
+        return
+    entry = change.after.entry(change.new.id)
+    earlier: list[object] = []
+    if change.old.id:
+        old = change.before.entry(change.old.id)
+        earlier += map(_signoff_identity, old.signoffs)
+        earlier += map(_review_identity, old.reviews)
     for signoff in entry.signoffs:
-        if (signoff.date, signoff.by, signoff.of) not in old_signoffs:
-            yield _Overstep(f"add the sign-off of {signoff.date} to {entry.id}")
-    old_reviews = [_review_identity(review) for review in change.old.reviews]
+        if _signoff_identity(signoff) not in earlier:
+            yield _Overstep(f"write the sign-off of {signoff.date} in {entry.id}")
     for review in entry.reviews:
-        is_proposal = change.is_the_agent(review.by or entry.by) and not review.accepted_by
-        if not is_proposal and _review_identity(review) not in old_reviews:
-            yield _Overstep(f"add or accept the review of {review.date} in {entry.id}")
+        is_a_proposal = change.is_the_agent(review.by or entry.by) and not review.accepted
+        if not is_a_proposal and _review_identity(review) not in earlier:
+            yield _Overstep(f"write or accept the review of {review.date} in {entry.id}")
 
 
-def _review_identity(review: ReviewOutline) -> tuple[str, ...]:
+def _signoff_identity(signoff: Signoff) -> object:
+    """It leaves out the ids that were seen, which may have been respelled."""
+    checksums = {name: stored[:1] for name, stored in signoff.seen_by_name().items()}
+    return signoff.date, signoff.by, signoff.names(), checksums
+
+
+def _review_identity(review: Review) -> object:
     """It leaves out the challenge, whose id may have been respelled."""
-    return review.date, review.target, review.by, review.accepted_by
+    return review.date, review.target, review.by, review.accepted, collapse(review.why)
+
+
+def _changes_what_no_correction_records(change: _Change) -> Iterator[_Overstep]:
+    for old, new in change.kept():
+        if is_own_and_unsigned(change.before, old, change.agent):
+            continue
+        if change.before.date_of(old) not in ("", change.after.date_of(new)):
+            yield _Overstep(f"change the date of {new}")
+        if not ids.name_of(new):
+            for section in change.old.sections.split():
+                if not change.new.has_section(section):
+                    yield _Overstep(f"remove {new}.{section}")
 
 
 def _accepts_a_warning(change: _Change) -> Iterator[_Overstep]:
@@ -241,6 +266,7 @@ def _file_of(outline: Outline) -> str:
 _LIMITS: tuple[Callable[[_Change], Iterator[_Overstep]], ...] = (
     _writes_in_another_name,
     _vouches,
+    _changes_what_no_correction_records,
     _accepts_a_warning,
     _makes_a_draft,
     _replaces_a_paper,

@@ -79,11 +79,13 @@ def things_in(record: Snapshot, entry: str) -> list[str]:
 
 def _entries_that_differ(record: Snapshot, other: Snapshot) -> list[str]:
     """The sound entries of `record` that `other` does not hold byte for byte."""
-    other_digests = {source.digest for source in other.files.values()}
+    # Most files are the very same objects in both, which sets tell quickly.
+    candidates = set(record.files.values()).difference(other.files.values())
     entries = []
-    for source in record.files.values():
-        if source.digest in other_digests or record.by_id.get(source.id) is not source:
+    for source in sorted(candidates, key=lambda source: source.path):
+        namesake = other.files.get(source.path)
+        if namesake and namesake.digest == source.digest:
             continue
-        if not source.outline.damaged:
+        if record.by_id.get(source.id) is source and not source.outline.damaged:
             entries.append(source.id)
     return entries

@@ -6,9 +6,11 @@ from record.analysis.authorship import is_own_and_unsigned
 from record.analysis.evidence import FOOTING_OF_A_NOTE
 from record.engine.snapshot import Snapshot
 from record.model import ids
+from record.model.entries import Entry
 from record.model.fingerprints import signed_fields
 from record.model.places import Place, Places
-from record.model.traits import FIXED
+from record.model.traits import FIXED, GUARDED
+from record.model.undo import trace
 from record.operations.difference import Difference, things_in
 from record.operations.recording import Planned, Reason, record_corrections, whole_value
 from record.operations.transaction import Transaction
@@ -41,21 +43,42 @@ def unmarked_changes(difference: Difference, agent: str) -> list[Unmarked]:
 
 
 def mark_changes(transaction: Transaction, before: Snapshot, changes: list[Unmarked]) -> None:
-    """Write a correction by the agent for each. It challenges nothing, and keeps the old value."""
+    """Write a correction by the agent for each. It challenges nothing."""
     planned: dict[str, list[Planned]] = {}
     for entry, place in changes:
         file = before.file(before.by_id[before.resolve(entry) or entry])
         old = Places(file.readable_entry())
-        was = None
-        if not place.is_section or place.name in old.headings:
-            was = whole_value(file, place)
+        change = {}
+        if _needs_its_old_value(old, place):
+            change["was"] = whole_value(file, place)
         date = max(transaction.date, old.date(place))
         reason = Reason(date, "clarification", _WHY, by=transaction.by)
-        planned.setdefault(entry, []).append(Planned(place, {"was": was}, reason))
+        planned.setdefault(entry, []).append(Planned(place, change, reason))
     record = transaction.record
     for entry, plans in planned.items():
         editor = transaction.edit(entry)
         record_corrections(editor, record.entry(entry), plans, today=transaction.today)
+
+
+def targets_corrected_on_purpose(entry: Entry) -> set[str]:
+    """In lower case. A remark that only marks what an agent filled in is nobody's decision."""
+    return {
+        correction.target.lower()
+        for correction in entry.corrections
+        if correction.has_was or correction.why.strip() != _WHY
+    }
+
+
+def _needs_its_old_value(old: Places, place: Place) -> bool:
+    """A remark does for what was only filled in or added to. A `was` would guard it for good."""
+    if place.is_section:
+        return place.name in old.headings
+    if any(step.changed and step.place == place for step in trace(old.entry)):
+        return True
+    spec = old.spec(place)
+    if spec.has(GUARDED):
+        return True
+    return bool(old.value(place)) and not spec.is_list and not spec.is_mapping
 
 
 def _newly_corrected(old: Places, new: Places) -> set[Place | None]:

@@ -2,7 +2,7 @@
 
 import pytest
 from contributors import AS_AGENT, SETTINGS
-from support import WHY
+from support import TODAY, WHY
 
 BIBLIOGRAPHY = "@article{a, title={Water}, journal={Bryology}, doi={10.5555/moss.7}}"
 STATEMENT = "Cushions hold twenty times their dry mass in water."
@@ -17,11 +17,20 @@ def shared(moss):
 def test_what_an_agents_import_fills_is_its_correction_until_it_is_signed(shared):
     shared.ok("import", shared.write("a.bib", BIBLIOGRAPHY), *AS_AGENT)
     assert shared.json("show", "LIT-7")["credit"] == "corrected since by assistant"
-    assert shared.json("show", "LIT-7", "--as-of", "2026-04-01")["venue"] == ""
     assert shared.rules() == ["unchecked-evidence"]
     assert shared.silent() == []
     shared.ok("signoff", "LIT-7")
     assert shared.rules() == []
+
+
+def test_a_field_that_an_agents_import_filled_stays_free_to_change(shared):
+    shared.ok("import", shared.write("a.bib", BIBLIOGRAPHY), *AS_AGENT)
+    shared.replace("LIT-7", TODAY, "2026-04-01")
+    shared.commit()
+    shared.ok("set", "LIT-7.venue", "")
+    shared.ok("import", shared.write("a.bib", BIBLIOGRAPHY.replace("{a,", "{b,")))
+    assert shared.json("show", "LIT-7")["venue"] == "Bryology"
+    assert shared.silent() == []
 
 
 def test_a_row_that_an_agent_took_a_bearing_from_is_marked(shared):
@@ -38,6 +47,30 @@ def test_an_agent_imports_no_vault_of_other_writers_entries(shared, tmp_path):
     shared.path("NOTE-4").unlink()
     refusal = shared.run("import", tmp_path / "vault", *AS_AGENT)
     assert "only a person may add NOTE-4" in refusal.err
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Key insight\n%% section %%\n\nCushions hold water between shoots.\n\n", ""),
+        ("date: 2026-03-05", "date: 2026-03-06"),
+        ("C1: '000000000000'", "C1: '111111111111'"),
+        ("why: Still so.", "why: No matter."),
+    ],
+)
+def test_an_agents_edit_to_a_vault_page_alters_nothing_that_it_cannot_mark(
+    moss, tmp_path, old, new
+):
+    moss.write("record.yaml", SETTINGS)
+    moss.ok("correct", "NOTE-4.C1", *WHY)
+    moss.ok("review", "NOTE-4.B1", "--of", "NOTE-4.K1", "--why", "Still so.")
+    signoff = f"{{date: {TODAY}, by: owner, of: [C1], seen: {{C1: '000000000000'}}}}"
+    moss.append("NOTE-4", f"signoffs: [{signoff}]\n")
+    moss.ok("export", "--format", "markdown", "-o", tmp_path / "vault")
+    page = tmp_path / "vault" / "NOTE-4.md"
+    assert old in page.read_text()
+    page.write_text(page.read_text().replace(old, new))
+    assert "only a person may" in moss.run("import", tmp_path / "vault", *AS_AGENT).err
 
 
 def test_an_agent_turns_no_rule_off_through_a_vaults_settings(shared, tmp_path):
@@ -61,6 +94,12 @@ def test_an_agent_may_put_back_what_an_edit_took_of_a_persons(shared):
     shared.ok("correct", "--from-diff", *WHY, *AS_AGENT)
     assert shared.files()["NOTE-4.yaml"] == files["NOTE-4.yaml"]
     assert "ROW-12" in shared.entries()
+
+
+def test_an_agent_may_date_and_own_what_it_added_by_hand(shared):
+    shared.replace("NOTE-4", "bearings:", "  - {id: C2, statement: So., strength: weak}\nbearings:")
+    shared.ok("correct", "--from-diff", *AS_AGENT)
+    assert shared.json("show", "NOTE-4.C2")["marks"] == ["unchecked"]
 
 
 def test_an_agent_records_no_edit_that_makes_a_persons_entry_a_draft(shared):
