@@ -4,6 +4,7 @@ import uuid
 from functools import partial
 from typing import Any
 
+from record.analysis.marks import marks
 from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.engine.snapshot import Snapshot
 from record.engine.tables import table
@@ -14,7 +15,7 @@ from record.render.plaintext import PlainTextWriter
 from record.site.pages import Files, Pages, Unit
 from record.site.paging import PagedList
 from record.site.privacy import public_change
-from record.text.plain import as_text, shorten
+from record.text.plain import as_text, bracketed, shorten
 from record.text.private import public
 from record.views.changes import change_view, shown_changes
 
@@ -56,7 +57,9 @@ def _change_line(record: Snapshot, ref: str) -> dict[str, Any]:
     change = public_change(record, change_view(record, ref))
     # A dispute is written in one paper's note, and is about another's.
     about = record.label(change["target"])
-    return {**change, "about": about, "rows": list(rows_by_change.at(record, ref))}
+    rows = list(rows_by_change.at(record, ref))
+    place_marks = marks(record, change["place"]) if record.resolve(change["place"]) else []
+    return {**change, "about": about, "place_marks": place_marks, "rows": rows}
 
 
 def _feed(pages: Pages, refs: list[str]) -> Files:
@@ -69,7 +72,7 @@ def _feed(pages: Pages, refs: list[str]) -> Files:
         line["urn"] = _urn_of_change(record, ref)
         line["link"] = pages.href(ref)
         line["about"] = writer.title(line["about"], line["target"])
-        line["summary"] = _summary(writer, line)
+        line["summary"] = _summary(writer, line) + _warnings(line)
         changes.append(line)
     feed = pages.templates.render(
         "site/feed.xml",
@@ -90,6 +93,13 @@ def _summary(writer: PlainTextWriter, change: dict[str, Any]) -> str:
     if change["form"] == "remark":
         return why
     return f"Was: {in_plain_text('was')} Now: {in_plain_text('now')} Why: {why}"
+
+
+def _warnings(change: dict[str, Any]) -> str:
+    """A feed is read away from the site, so each entry carries its own marks."""
+    words = [f"this change is {mark}" for mark in change["marks"]]
+    words += [f"{change['place']} is marked {mark}" for mark in change["place_marks"]]
+    return bracketed(words + change["caveats"])
 
 
 def _urn_of_change(record: Snapshot, ref: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from record.analysis.authorship import is_unchecked
+from record.analysis.caveats import caveats
 from record.analysis.challenges import standing_challenges
 from record.analysis.evidence import depth_read
 from record.analysis.marks import marks
@@ -47,6 +49,8 @@ _CLAIMS = "claims "
 _TAGGED = "tag "
 # The strength that stands for claims of every strength.
 _ANY_STRENGTH = ""
+# What stands for a strength in the list of the claims that no person has checked.
+_UNCHECKED = "unchecked"
 
 
 def tables_read() -> list[Table[Any]]:
@@ -81,9 +85,11 @@ def _memberships(record: Snapshot, name: str) -> dict[str, str]:
     """The lists that an entry is in. The value under a tag is the entry's own spelling of it."""
     outline = record.outlines[name]
     lists = {}
-    for _, claim in outline.items_of_type(ClaimOutline):
+    for claim_name, claim in outline.items_of_type(ClaimOutline):
         lists[_CLAIMS + _ANY_STRENGTH] = ""
         lists[_CLAIMS + claim.strength] = ""
+        if is_unchecked(record, f"{name}.{claim_name}"):
+            lists[_CLAIMS + _UNCHECKED] = ""
     for tag in outline.tags:
         lists.setdefault(_TAGGED + tag_key(tag), tag)
     return lists
@@ -235,12 +241,13 @@ def _entry_line(pages: Pages, name: str, *, remark: str) -> dict[str, object]:
         "title": shorten(title, _LONGEST_TITLE),
         "label": record.label(name),
         "marks": marks(record, name),
+        "caveats": caveats(record, name),
         "remark": remark,
     }
 
 
 def _claim_lists(pages: Pages) -> list[Unit]:
-    """A list of all claims, and one for each strength.
+    """A list of all claims, one for each strength, and where agents write, one of the unchecked.
 
     Their pages are interleaved by how far through its list each is. Pages on the same notes are
     then made together, so each note is read once for all the lists.
@@ -248,7 +255,10 @@ def _claim_lists(pages: Pages) -> list[Unit]:
     record = pages.record
     units = []
     progress = {}
-    for strength in (_ANY_STRENGTH, *STRENGTHS):
+    choices = [_ANY_STRENGTH, *STRENGTHS]
+    if record.settings.has_agents:
+        choices.append(_UNCHECKED)
+    for strength in choices:
         claims = PagedList(
             stem=f"claims-{strength}" if strength else "claims",
             template="claims",
@@ -257,7 +267,7 @@ def _claim_lists(pages: Pages) -> list[Unit]:
             keys=_in_order_of_kind(record, _memberships.at(record, _CLAIMS + strength)),
             page_size=60 if strength else 25,
             line_view=partial(_claims_of, record, strength),
-            values={"strength": strength},
+            values={"strength": strength, "choices": choices},
         )
         pages_of_list = claims.units(pages)
         for index, unit in enumerate(pages_of_list):
@@ -270,8 +280,10 @@ def _claims_of(record: Snapshot, strength: str, entry: str) -> tuple[str, list[d
     """An entry's id, with the views of its claims of one strength."""
     views = []
     for claim in record.entry(entry).value("claims"):
-        if strength in (_ANY_STRENGTH, claim.strength):
-            standing = standing_view(record, f"{entry}.{claim.id}")
+        ref = f"{entry}.{claim.id}"
+        is_wanted = strength in (_ANY_STRENGTH, claim.strength)
+        if is_wanted or (strength == _UNCHECKED and is_unchecked(record, ref)):
+            standing = standing_view(record, ref)
             views.append({**item_fields(record, claim, entry), **standing})
     return entry, views
 

@@ -36,7 +36,7 @@ class PagedList:
     # from the end, so that a new line changes no older page.
     grows_at_start: bool = False
     # More values for the template.
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, object] = field(default_factory=dict)
 
     def units(self, pages: Pages) -> list[Unit]:
         """One for each page. Even an empty list has a page."""

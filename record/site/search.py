@@ -16,12 +16,12 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from record.analysis.marks import marks
 from record.engine.snapshot import Snapshot
 from record.model.entries import Work
 from record.model.identifiers import arxiv_in
 from record.model.kinds import WORK
 from record.render.plaintext import PlainTextWriter
+from record.search.hits import marks_shown
 from record.search.passages import BETWEEN_TEXTS, passages
 from record.search.words import citations_of
 from record.site.pages import Files, Unit
@@ -193,7 +193,7 @@ def _passages_of(writer: PlainTextWriter, entry: str) -> list[_Passage]:
         as_plain_text = writer.title if WORK.names(entry) else writer.inline
         passage = _Passage(
             id=ref,
-            kind_and_marks=", ".join([record.kind_name(ref), *marks(record, ref)]),
+            kind_and_marks=", ".join([record.kind_name(ref), *marks_shown(record, ref)]),
             title=as_plain_text(title or label, entry),
             text=BETWEEN_TEXTS.join(texts),
             names="\n".join(dict.fromkeys(map(_name_key, names))),
