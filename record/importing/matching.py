@@ -258,7 +258,7 @@ class _Matcher:
         """
         our_neighbours = _last_paired_before(self._imported, set(self._pairs.values()))
         their_neighbours = _last_paired_before(list(self._theirs), set(self._pairs))
-        in_doubt = set()
+        in_doubt: set[str] = set()
         for our_name in self._our_rest():
             suspects = {}
             for their_name in self._their_rest():
