@@ -4,7 +4,7 @@ import pytest
 from support import TODAY
 
 import record
-from record.model.fixes import DATE, KEY, NEW_ID, PATH, REASON, TEXT, shell_command
+from record.model.fixes import DATE, KEY, NEW_ID, PATH, REASON, TEXT, VERDICT, shell_command
 from record.operations.fixing import operation_for
 from record.operations.transaction import transaction
 from record.rules.catalogue import all_rules, rule_named
@@ -19,6 +19,7 @@ ANSWERS = {
     DATE: "2026-03-05",
     KEY: "another",
     TEXT: "held twelve times",
+    VERDICT: "narrow",
     PATH: "moss.txt",
     NEW_ID: "LIT-9",
 }
@@ -141,7 +142,9 @@ def test_a_message_ends_with_the_command_of_its_fix(empty):
     write_files(empty, rule_named("stale").example.files)
     (finding,) = record.load(empty.root).findings()
     command = 'record review ROW-1 --of NOTE-1.K1 --why "…"'
-    assert [shell_command(fix) for fix in finding.fixes] == [command]
+    review, correction = map(shell_command, finding.fixes)
+    assert review == command
+    assert f"`{correction}`" in finding.message
     assert finding.message.endswith(f"run: {command}")
 
 
