@@ -145,7 +145,8 @@ class HtmlWriter(Writer):
         label = self.record.label(ref)
         if not label:
             return self.ref(ref)
-        return Markup(f'{self.ref(ref, label)} <span class="id">{escape(ref)}</span>')
+        # The space is inside the span, so that it goes too where a style hides the id.
+        return Markup(f'{self.ref(ref, label)}<span class="id"> {escape(ref)}</span>')
 
     def title(self, text: str, owner: str = "") -> Markup:
         html = []

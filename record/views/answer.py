@@ -12,7 +12,7 @@ from record.model.outline import NoticeOutline
 from record.rules.fault import Fault
 from record.rules.run import audit_of_row
 from record.views.contract import AnswerView, Sentence
-from record.views.part_answer import how_it_ended, part_answer, rests_on_unchecked
+from record.views.part_answer import how_it_ended, part_answer
 from record.views.sentences import (
     Clause,
     as_sentences,
@@ -81,10 +81,7 @@ def _conclusion(record: Snapshot, row: str, novelties: dict[str, Novelty]) -> Se
         headline = ["it is not in the works compared, so the idea may be new"]
     else:
         (headline,) = _clauses(parts_by_state, _POSSIBLY_NEW)
-    clauses = unsettled + settled
-    if any(rests_on_unchecked(record, novelty) for novelty in novelties.values()):
-        clauses.append(["an AI agent wrote some of the evidence, and it is still unchecked"])
-    return as_sentences(headline, clauses)
+    return as_sentences(headline, unsettled + settled)
 
 
 def _is_contradicted_only_in_doubt(novelty: Novelty) -> bool:

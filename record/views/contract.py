@@ -293,6 +293,7 @@ class PartAnswerView(StateView):
     statement: str
     verdict: str
     marks: list[str]
+    caveats: list[str]
     # Its state and all that qualifies that, on one line.
     brief: Sentence
     # The same, with how sure that is and why.

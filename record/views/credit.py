@@ -78,10 +78,6 @@ def with_shared_credit(view: Mapping[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = _without_credit(view, shared)
     if shared.is_unchecked:
         sentence += ", and is unchecked by any person"
-        # That finding would only repeat the sentence.
-        result["findings"] = [
-            finding for finding in result["findings"] if finding["rule"] != "unchecked-evidence"
-        ]
     return result | {"shared_credit": f"{sentence}."}
 
 

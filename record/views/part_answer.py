@@ -4,7 +4,7 @@ The answer is built from clauses. Its brief form joins them into one line, and i
 a sentence of each.
 """
 
-from record.analysis.authorship import is_unchecked
+from record.analysis.caveats import caveats
 from record.analysis.challenges import challenges_in
 from record.analysis.evidence import BearingLink, cites, depth_read, verdict_of
 from record.analysis.marks import marks
@@ -17,7 +17,6 @@ from record.analysis.novelty import (
     is_unread,
     works_behind,
 )
-from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row
@@ -63,21 +62,12 @@ def part_answer(record: Snapshot, part: str, novelty: Novelty) -> PartAnswerView
         statement=_statement_of(record, part),
         verdict=verdict_of(record, part),
         marks=marks(record, part),
+        caveats=caveats(record, part),
         state=novelty.state.value,
         compared=novelty.compared,
         brief=as_one_line(headline, qualifications),
         full=as_sentences(headline, assurance + qualifications),
     )
-
-
-def rests_on_unchecked(record: Snapshot, novelty: Novelty) -> bool:
-    """Whether a part's answer leans on a bearing or a claim that no person has checked."""
-    if not record.settings.has_agents:
-        return False
-    evidence = []
-    for bearing in _leaned_on(novelty):
-        evidence += [bearing.id, *claims_beneath(record, bearing.id)]
-    return any(is_unchecked(record, ref) and is_live(record, ref) for ref in evidence)
 
 
 def how_it_ended(record: Snapshot, ref: str) -> str:
@@ -157,7 +147,7 @@ class _Wording:
         ]
         if novelty.state is not State.CONTRADICTED:
             clauses.append(self._contradiction())
-        return [*clauses, *self._barely_read(), *self._other_doubts(), self._unchecked()]
+        return [*clauses, *self._barely_read(), *self._other_doubts()]
 
     def _naming(self, opening: str, works: list[str]) -> Clause:
         if not works:
@@ -314,11 +304,6 @@ class _Wording:
         for bearing in bearings:
             reasons += _reasons_for(self._record, self._novelty.doubts[bearing.id])
         return [listing(dict.fromkeys(reasons))]
-
-    def _unchecked(self) -> Clause:
-        if not rests_on_unchecked(self._record, self._novelty):
-            return []
-        return ["it rests on unchecked evidence"]
 
 
 def _reasons_for(record: Snapshot, doubt: Doubt) -> list[str]:

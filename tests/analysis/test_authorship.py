@@ -79,7 +79,8 @@ def words_of_the_row(folder, output_format):
 @pytest.mark.parametrize("output_format", ["text", "markdown", "pandoc", "html", "latex"])
 def test_a_row_says_unchecked_once_if_all_is_and_line_by_line_if_some_is(drafted, output_format):
     words = words_of_the_row(drafted, output_format)
-    assert words.count("unchecked") == 1
+    # Apart from the name of the finding.
+    assert words.count("unchecked") - words.count("unchecked-evidence") == 1
     assert words.count("written by assistant") == 1
 
     drafted.ok("signoff", "NOTE-4.B1")

@@ -32,7 +32,7 @@ CORRECTED = {
     rf"{TODAY}\[1\]\.answer\.again\[0\]": "A retraction was dated by the day of its filing.",
     r"\$\.template\[[12]\]": "It prints the first two of these answers.",
     r"\$\.past\.answer\.parts\[0\]\.brief": "It did not name the earlier, unread work.",
-    r"\$\.past\.answer\.(parts\[1\]\.(brief|full)|left)": "It hid that its evidence is unchecked.",
+    r"\$\.past\.answer\.(parts\[1\]\.(brief|full)|left)": "It spoke of works read, not compared.",
     r"\$\.signoff": "It signed a claim whose quotation had failed.",
     r"\$\.unchecked\.result\.queue\[2\]\.reason": "It did not say that the quotation had failed.",
 }
