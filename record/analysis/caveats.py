@@ -21,6 +21,7 @@ _ON_A_FAILED_QUOTATION = "depends on a quotation not found"
 _ON_A_RETRACTED_WORK = "depends on a retracted work"
 ON_THE_UNCHECKED = "depends on unchecked evidence"
 _ABOUT_A_FAILED_QUOTATION = "about a claim whose quotation is not found"
+_ABOUT_THE_UNCHECKED = "about something unchecked"
 # The gravest comes first.
 _ORDER = (FROM_A_RETRACTED_WORK, _ON_A_FAILED_QUOTATION, _ON_A_RETRACTED_WORK, ON_THE_UNCHECKED)
 
@@ -30,15 +31,18 @@ def caveats(record: Snapshot, ref: str) -> list[str]:
     return list(caveats_in(record, ids.entry_of(ref)).get(ref, ()))
 
 
-def caveats_of_a_change(record: Snapshot, place: str) -> list[str]:
+def caveats_of_a_change(record: Snapshot, change: str, place: str) -> list[str]:
     """Those of a line of a history, which repeats the words of `place` away from their marks."""
     if not record.resolve(place):
         return []
     words = []
-    if _is_from_a_retracted_work(record, ids.entry_of(place)):
-        words.append(FROM_A_RETRACTED_WORK)
     if has_failed(record, place):
         words.append(_ABOUT_A_FAILED_QUOTATION)
+    if is_unchecked(record, place) and not is_unchecked(record, change):
+        words.append(_ABOUT_THE_UNCHECKED)
+    # A row's own history stands beneath its caveats, and need not repeat them on each line.
+    if not ROW.holds(place):
+        words += caveats(record, place)
     return words
 
 

@@ -82,7 +82,7 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         _describe_notice(record, line)
     else:
         _describe_challenging_link(record, line)
-    line["caveats"] = caveats_of_a_change(record, line["place"])
+    line["caveats"] = caveats_of_a_change(record, ref, line["place"])
     return line
 
 

@@ -119,5 +119,5 @@ def _additions(
         date = record.date_of(ref)
         if date and date >= since and _is_in(scope, ref):
             line = blank_line(record, ref)
-            line["caveats"] = caveats_of_a_change(record, ref)
+            line["caveats"] = caveats_of_a_change(record, ref, place=ref)
             yield line | {"kind": "new", "target": ref, "place": ref, "why": gist(record, ref)}
