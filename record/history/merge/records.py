@@ -8,9 +8,11 @@ from pathlib import PurePosixPath
 from record.engine.entryfile import as_entry
 from record.engine.loader import hold_bytes, load_tree, with_files, with_settings
 from record.engine.snapshot import Snapshot
+from record.history.merge.absorbed import Absorption, absorb, fit_for_the_keeper
 from record.history.merge.files import Conflict, MergedFile, merge_entry, merge_settings
 from record.history.merge.numbering import BASE, OURS, THEIRS, Numbering, Sides, Thing
 from record.history.merge.renumbering import renumbered
+from record.history.merge.squashed import with_what_was_copied
 from record.history.merge.unseen import unseen
 from record.model import ids
 from record.model.errors import RecordError
@@ -18,6 +20,7 @@ from record.model.places import Place
 from record.model.registry import Registry
 from record.store.files import SETTINGS
 from record.store.git import Git
+from record.store.gitlog import GitLog
 from record.syntax.editor import Editor
 from record.text.plain import as_list
 
@@ -52,9 +55,10 @@ def merge_records(
     _refuse_what_cannot_be_read(sides.base, sides.ours, "this branch")
     _refuse_what_cannot_be_read(sides.base, sides.theirs, "the other branch")
     numbering = Numbering(sides, default, renumbered_on)
+    absorptions = absorb(numbering)
     settings = _merged_settings(sides)
     merge = Merge(numbering, with_settings(sides.ours, settings.data))
-    record = with_files(merge.record, _merge_entries(merge))
+    record = with_files(merge.record, _merge_entries(merge, absorptions))
     if settings.conflicts:
         merge.conflicts[SETTINGS] = settings.conflicts
     merge.unaware = unseen(record, numbering)
@@ -67,6 +71,7 @@ class _Commits:
 
     def __init__(self, git: Git) -> None:
         self._git = git
+        self._log = GitLog(git.root)
         self.snapshot = cache(self._load)
         self._default = cache(self._load_default_branch)
 
@@ -76,6 +81,8 @@ class _Commits:
         bases = git.merge_bases(theirs, *our_commits) or [""]
         sides = Sides(self._merged_bases(bases), ours, self.snapshot(theirs))
         self._read_differing_files(sides)
+        base = with_what_was_copied(self._log, sides, bases=bases, ours=our_commits, theirs=theirs)
+        sides = sides._replace(base=base)
 
         # Any merge between the base and a side may have renumbered things on that side.
         if len(bases) > 1:
@@ -139,7 +146,7 @@ def _merged_settings(sides: Sides) -> MergedFile:
     return merge_settings(SETTINGS, (base, ours, theirs))
 
 
-def _merge_entries(merge: Merge) -> dict[str, bytes | None]:
+def _merge_entries(merge: Merge, absorptions: list[Absorption]) -> dict[str, bytes | None]:
     """The changes to our files, where None removes one. What is found goes into `merge`."""
     numbering = merge.numbering
     record = merge.record
@@ -150,11 +157,18 @@ def _merge_entries(merge: Merge) -> dict[str, bytes | None]:
     taken = record.files.keys() - files.keys()
 
     moves = [numbering.moves(side) for side in (BASE, OURS, THEIRS)]
+    absorbed = {absorption.absorbed for absorption in absorptions}
     for thing in numbering.entries:
+        if thing in absorbed:
+            continue
         versions = _EntryVersions(numbering.sides, thing, moves)
         merged = _merge_one_entry(merge, versions, record.registry)
         if not merged:
             continue
+        for absorption in absorptions:
+            if absorption.absorbed.final == thing.final:
+                gone = _EntryVersions(numbering.sides, absorption.absorbed, moves)
+                merged = _with_changes_to_the_absorbed(merge, merged, absorption, gone)
         path = _free_path(versions.path, taken)
         taken.add(path)
         files[path] = merged.data
@@ -210,6 +224,25 @@ def _merge_one_entry(
     if _both_renamed(sides, thing):
         merged.data = _with_the_losing_id_as_an_alias(thing, merged.data)
     return merged
+
+
+def _with_changes_to_the_absorbed(
+    merge: Merge, keeper: MergedFile, absorption: Absorption, gone: _EntryVersions
+) -> MergedFile:
+    """The keeper's file stands for the absorbed work on the side that combined the two."""
+    changed = gone.ours or gone.theirs
+    if not changed or not gone.base or changed == gone.base:
+        return keeper
+    if gone.thing.final not in merge.combined:
+        merge.combined.append(gone.thing.final)
+    registry = merge.record.registry
+    base = fit_for_the_keeper(gone.base, gone.thing.ids[BASE], registry)
+    changed = fit_for_the_keeper(changed, gone.thing.ids[absorption.kept_on], registry)
+    if absorption.kept_on == OURS:
+        merged = merge_entry(gone.path, (base, changed, keeper.data), registry)
+    else:
+        merged = merge_entry(gone.path, (base, keeper.data, changed), registry)
+    return MergedFile(merged.data, keeper.conflicts + merged.conflicts)
 
 
 def _both_renamed(sides: Sides, thing: Thing) -> bool:
