@@ -3,11 +3,12 @@
 from record.engine.loader import load_tree
 from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
-from record.history.credit import Addition, addition, unattributed
+from record.history.credit import Addition, addition, unattributed, without_what_came_along
 from record.history.nopast import PastKeeper
 from record.history.pairing import Pairing
 from record.history.revision import Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
+from record.model.entries import Entry
 
 
 def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
@@ -35,15 +36,21 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
     """What is new since the commit. A merge adds nothing that its parents did not answer for."""
     if baseline.git.merge_heads():
         return []
-    pairing = Pairing(record, baseline, Sameness(record))
+    same = Sameness(record)
+    pairing = Pairing(record, baseline, same)
+    pairs = pairing.pairs()
+    follow_what_moved(pairs, same)
     committed_ids = {committed.entry.id for committed in pairing.changed}
     committed_by_path = {}
-    for committed, source in pairing.pairs():
+    absorbed_by_path: dict[str, list[Entry]] = {}
+    for committed, source in pairs:
         if not source:
             continue
         # Of two works that were combined, compare with the one that stayed.
         was_absorbed = source.id != committed.entry.id and source.id in committed_ids
-        if not was_absorbed:
+        if was_absorbed:
+            absorbed_by_path.setdefault(source.path, []).append(committed.entry)
+        else:
             committed_by_path[source.path] = committed.entry
 
     added = []
@@ -51,7 +58,8 @@ def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:
         if source.outline.damaged:
             continue
         if entry := record.file(source).entry:
-            added.append(addition(committed_by_path.get(source.path), entry, source.path))
+            new = addition(committed_by_path.get(source.path), entry, source.path)
+            added.append(without_what_came_along(new, absorbed_by_path.get(source.path, []), same))
     if not record.settings.contributors or not any(map(_lacks_an_author, added)):
         return added
     from record.history.repairs import without_what_came_back

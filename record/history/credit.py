@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from record.history.sameness import Sameness
 from record.model import ids
 from record.model.entries import Entry
 from record.model.items import Review
@@ -44,6 +45,22 @@ def addition(old: Entry | None, new: Entry, path: str) -> Addition:
         if _identity(review) not in old_reviews
     ]
     return Addition(new, path, is_new, items, reviews)
+
+
+def without_what_came_along(added: Addition, absorbed: list[Entry], same: Sameness) -> Addition:
+    """What was in a work that is now combined into this one is not new, whatever its number."""
+    entry = added.entry
+    moved = set(same.renamed.values())
+    earlier_reviews = set()
+    for work in absorbed:
+        earlier_reviews.update((review.date, review.by) for review in work.reviews)
+    reviews = [
+        position
+        for position in added.reviews
+        if (entry.reviews[position].date, entry.reviews[position].by) not in earlier_reviews
+    ]
+    items = [name for name in added.items if ids.within(entry.id, name) not in moved]
+    return added._replace(items=items, reviews=reviews)
 
 
 def unattributed(added: Addition) -> Iterator[str | int]:

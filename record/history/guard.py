@@ -146,6 +146,12 @@ def has_been_ready(entry: Entry) -> bool:
     return not entry.draft or any(step.place == DRAFT for step in trace(entry))
 
 
+def is_idle_alias(record: Snapshot, entry: str, alias: str) -> bool:
+    """Whether another entry answers to this entry's alias, so that no link needs it."""
+    holder = record.names.get(alias)
+    return holder is not None and holder.id != entry
+
+
 def _takes_a_stand(entry: Entry) -> bool:
     if isinstance(entry, Row | OwnEntry) or entry.raises_a_challenge():
         return True

@@ -14,7 +14,7 @@ from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.history.concurrency import Concurrency
 from record.history.credit import Addition
-from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit
+from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit, is_idle_alias
 from record.history.merge.identity import without_ids
 from record.history.merged import faults_of_a_merge, true_merge
 from record.history.revision import Revision
@@ -109,6 +109,10 @@ class _History:
         return bool(settings.contributors)
 
     @cached_property
+    def committed(self) -> Snapshot:
+        return load_tree(self.baseline.git, self.baseline.tree)
+
+    @cached_property
     def mended_in_merges(self) -> set[tuple[str, Place]]:
         """The places at which the baseline departs from a true merge, and the record does not."""
         git = self.baseline.git
@@ -117,8 +121,7 @@ class _History:
         mended = set()
         for commit in merges[:_MOST_MERGES]:
             merge = true_merge(git, list(commit.parents))
-            committed = load_tree(git, self.baseline.tree)
-            before = faults_of_a_merge(merge, committed, commit.day, later_merges=True)
+            before = faults_of_a_merge(merge, self.committed, commit.day, later_merges=True)
             after = faults_of_a_merge(merge, self.record, commit.day, later_merges=True)
             mended |= _faulty_places(before) - _faulty_places(after)
         return mended
@@ -153,6 +156,8 @@ class _Repair:
             return True
         if edit.place.field == "by" and self._supplies_a_missing_author(edit.place):
             return True
+        if edit.breach is Breach.ALIAS_DROPPED:
+            return is_idle_alias(self._history.committed, self._old.id, str(edit.which))
         if self._undoes_a_silent_edit(edit):
             return True
         if not self._may_follow_a_renumbering(edit):

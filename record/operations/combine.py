@@ -218,7 +218,7 @@ class _Joiner:
 
     def _join_names(self) -> None:
         """Every id and citation key of the old entry must go on working."""
-        aliases = [*self.new.aliases, self.old_id, *self.old.aliases]
+        aliases = list(dict.fromkeys([*self.new.aliases, self.old_id, *self.old.aliases]))
         self.editor.set(["aliases"], aliases, after="id")
         if self.old.key and not self.new.key:
             self.editor.set(["key"], self.old.key)

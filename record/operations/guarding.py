@@ -3,7 +3,7 @@
 from record.analysis.authorship import is_own_and_unsigned
 from record.history.baseline import baseline_for
 from record.history.committed import revisions
-from record.history.guard import Comparison, Edit, removal
+from record.history.guard import Breach, Comparison, Edit, is_idle_alias, removal
 from record.history.haspast import Past
 from record.history.sameness import Sameness
 from record.model.entries import Entry
@@ -68,7 +68,14 @@ def _edits_outside_git(transaction: Transaction, entry_id: str) -> list[Edit]:
     if entry_id not in record.outlines:
         return removal(committed, Sameness(record))
     present = record.entry(entry_id)
-    return Comparison(committed, present, Sameness(record), transaction.today).edits()
+    edits = Comparison(committed, present, Sameness(record), transaction.today).edits()
+    return [edit for edit in edits if not _drops_an_idle_alias(transaction, entry_id, edit)]
+
+
+def _drops_an_idle_alias(transaction: Transaction, entry_id: str, edit: Edit) -> bool:
+    if edit.breach is not Breach.ALIAS_DROPPED:
+        return False
+    return is_idle_alias(transaction.base, entry_id, str(edit.which))
 
 
 def _as_of_yesterday(entry: Entry, today: str) -> Entry:

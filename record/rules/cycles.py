@@ -1,10 +1,12 @@
 """The rule that nothing rests on itself."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from record.analysis.circles import circles, forward_dependencies
 from record.engine.snapshot import Snapshot
 from record.engine.tables import THE_RECORD, table
+from record.model.fixes import REASON, Fix, shell_command
 from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import MOSS, Example, claim, files, note
 from record.rules.fault import Fault
@@ -34,13 +36,28 @@ def _cycles(record: Snapshot, _: None) -> Iterator[Fault]:
     for cached in _circles.at(record).values():
         for circle in cached:
             steps = " → ".join(_abridged(circle))
+            fixes = tuple(_unlinkings(record, circle))
+            message = f"`rests_on` goes in a circle: {steps}; remove one of these links"
+            if fixes:
+                message += f", as with: {shell_command(fixes[0])}"
             yield Fault(
                 DEPENDENCY_CYCLE.name,
                 circle[0],
-                f"`rests_on` goes in a circle: {steps}; remove one of these links",
+                message,
                 field="rests_on",
                 items=tuple(dict.fromkeys(circle)),
+                fixes=fixes,
             )
+
+
+def _unlinkings(record: Snapshot, circle: list[str]) -> Iterator[Fix]:
+    """A correction for each of a circle's first links. A committed link goes by no other means."""
+    for dependent, ground in pairwise(circle[: _SHOWN_AT_EACH_END + 1]):
+        grounds = record.holder(dependent).references.get("rests_on", ())
+        if ground in record.resolve_all(grounds):
+            arguments = {"target": f"{dependent}.rests_on", "remove": [ground], "kind": "error"}
+            title = f"Stop resting {dependent} on {ground}"
+            yield Fix("Correct", title, arguments, needs={"why": REASON})
 
 
 @table(list[list[str]], among=THE_RECORD, after=[forward_dependencies])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot, derived
 from record.model.fixes import KEY, NEW_ID, Fix, shell_command, with_fix
+from record.model.kinds import WORK
 from record.model.outline import WorkOutline
 from record.model.terms import citation_keys, duplicate_keys
 from record.rules.catalogue import Rule, Scope, check, declare
@@ -53,14 +54,37 @@ def _aliases_that_are_taken(record: Snapshot, entry: str) -> Iterator[Fault]:
         holder = record.names[alias].id
         if holder == entry:
             continue
-        # There is no fix, since no operation takes an alias away from an entry that has a past.
-        yield Fault(
-            DUPLICATE_ID.name,
-            entry,
-            f"the alias {alias} also names {holder}, in {record.path_of(holder)}; remove the alias",
-            field="aliases",
-            needle=alias,
-        )
+        problem = f"the alias {alias} also names {holder}, in {record.path_of(holder)}"
+        message, fixes = _cures_of_a_taken_alias(record, entry, alias, problem)
+        yield Fault(DUPLICATE_ID.name, entry, message, field="aliases", needle=alias, fixes=fixes)
+
+
+def _cures_of_a_taken_alias(
+    record: Snapshot, entry: str, alias: str, problem: str
+) -> tuple[str, tuple[Fix, ...]]:
+    """The message, and the fixes that it names. The right one depends on which came first."""
+    holder = record.names[alias].id
+    if alias == holder and _was_combined_into(record, holder, entry):
+        combining = _combining(holder, entry)
+        return with_fix(f"{problem}, which has come back", combining), (combining,)
+
+    removal = {"target": f"{entry}.aliases", "remove": [alias]}
+    removing = Fix("Set", f"Take the alias {alias} from {entry}", removal)
+    if alias != holder:
+        return with_fix(problem, removing), (removing,)
+    title = f"Give {holder} another id"
+    renaming = Fix("Rename", title, {"old": record.path_of(holder)}, needs={"new": NEW_ID})
+    advice = f"If that file is not committed yet, use `{shell_command(renaming)}`. If it is"
+    return with_fix(f"{problem}. {advice}", removing), (removing, renaming)
+
+
+def _was_combined_into(record: Snapshot, old: str, new: str) -> bool:
+    if record.outlines[old].damaged or record.outlines[new].damaged:
+        return False
+    if record.outlines[old].date < record.outlines[new].date:
+        return False
+    sources = [correction.source for correction in record.entry(new).corrections]
+    return WORK.names(old) and old in sources
 
 
 @check(Scope.ENTRY, DUPLICATE_ID)

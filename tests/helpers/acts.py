@@ -44,18 +44,21 @@ def commit_through_the_hook(folder):
 def cure(folder, since):
     """Apply the fix of each error since a commit. Return whether there was any."""
     words = words_in(folder)
-    for rounds in range(_MOST_ROUNDS):
+    was_needed = False
+    for _ in range(_MOST_ROUNDS):
         errors = errors_since(folder, since)
         if not errors:
             break
-        fixes = [error.batch.fix if error.batch else error.fixes[0] for error in errors[:1]]
-        run_fix(folder, fixes[0])
+        error = errors[0]
+        assert error.batch or error.fixes, error.message
+        run_fix(folder, error.batch.fix if error.batch else error.fixes[0])
+        was_needed = True
     assert [error.message for error in errors] == []
-    if rounds:
+    if was_needed:
         assert words <= words_in(folder)
         commit_through_the_hook(folder)
         assert [error.message for error in errors_since(folder, "HEAD^")] == []
-    return bool(rounds)
+    return was_needed
 
 
 class Actor:
@@ -98,6 +101,18 @@ class Actor:
         writing = [self.add_a_claim, self.add_a_part, self.add_a_bearing, self.regrade_a_claim]
         on_works = [self.describe_a_work, self.add_a_notice, self.combine_works, self.rename]
         return common + writing + on_works + [self.review]
+
+    @property
+    def meetings(self):
+        """Pairs of acts, of which the second is affected by the first."""
+        return [
+            (self.correct_a_claim, self.add_a_row),
+            (self.correct_a_claim, self.add_a_claim),
+            (self.correct_a_claim, self.correct_a_claim),
+            (self.add_a_part, self.add_a_bearing),
+            (self.add_a_claim, self.add_a_claim),
+            (self.combine_works, self.add_a_notice),
+        ]
 
     @property
     def hand_edits(self):
@@ -156,7 +171,7 @@ class Actor:
         self.folder.write(note, self.folder.read(note).replace(word, self.text(), 1).encode())
 
     def regrade_by_hand(self):
-        note, entry = self._some_note()
+        _, entry = self._some_note()
         claim = self.rng.choice(entry["claims"])
         claim["strength"] = self._other_strength(claim)
         self.folder.add(entry)
@@ -172,14 +187,14 @@ class Actor:
         self.folder.add(entry)
 
     def remove_by_hand(self):
-        """Take out a work's notice or a row, which nothing can name until it is reviewed."""
+        """Take out a notice or a row, which nothing else names."""
         entry = self.folder.entries()[self._some("LIT")]
         notices = entry.get("notices", [])
         if notices and notices[0]["kind"] == "erratum":
             del notices[0]
             self.folder.add(entry)
         elif rows := self._all("ROW")[1:]:
-            self.folder.path(self.rng.choice(rows)).unlink()
+            self.folder.path(f"notes/rows/{self.rng.choice(rows)}.yaml").unlink()
 
     def _run(self, *arguments):
         self.folder.ok(*arguments, "--date", next(self._days))
@@ -201,7 +216,7 @@ class Actor:
         """Mostly the first claim of the first note, so that two branches often meet."""
         note, entry = self._some_note()
         claim = self.rng.choice(entry["claims"])
-        if self.rng.random() < 0.5:
+        if self.rng.random() < 0.85:
             note = self._all("NOTE")[0]
             claim = self.folder.entries()[note]["claims"][0]
         return f"{note}.{claim['id']}", claim

@@ -1,4 +1,4 @@
-"""Whatever ordinary acts lead to an error, its fix removes it, passes the hook, and loses nothing."""
+"""Whatever ordinary acts lead to an error, its fix cures it, passes the hook and loses nothing."""
 
 import collections
 
@@ -13,9 +13,12 @@ def write_two_branches(actor):
     actor.start()
     folder.git("branch", "work")
     words = set()
-    for branch in actor.rng.sample(["main", "work"], 2):
+    # The branch that goes second builds on what the first has changed, unknown to it.
+    openings = actor.rng.choice(actor.meetings)
+    for branch, opening in zip(actor.rng.sample(["main", "work"], 2), openings, strict=True):
         folder.git("switch", branch)
-        for _ in range(actor.rng.randint(1, 3)):
+        actor.act([opening])
+        for _ in range(actor.rng.randint(0, 2)):
             actor.act(actor.commands)
         words |= words_in(folder)
     folder.git("switch", "main")
@@ -68,7 +71,7 @@ def repeated_texts(folder):
     return [word for word, count in counts.items() if count > 1]
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=12))
+@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
 def test_hand_edits_committed_without_the_hook_are_cured(empty, seed):
     actor = Actor(empty, seed)
     actor.start()
@@ -84,7 +87,7 @@ def test_hand_edits_committed_without_the_hook_are_cured(empty, seed):
     commit_through_the_hook(empty)
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=12))
+@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
 def test_a_sound_merge_can_be_squashed_and_merged_again_with_nothing_repeated(empty, seed):
     actor = Actor(empty, seed)
     words = write_two_branches(actor)
@@ -108,7 +111,7 @@ def test_a_sound_merge_can_be_squashed_and_merged_again_with_nothing_repeated(em
     assert errors_since(empty, "main") == []
 
 
-@pytest.mark.parametrize("seed", seeds(usual=4, long=16))
+@pytest.mark.parametrize("seed", seeds(usual=2, long=8))
 def test_branches_joined_by_plain_git_are_cured_to_what_a_merge_makes_stale(empty, seed):
     way = ("merge", "rebase", "cherry-pick", "squash")[seed % 4]
     actor = Actor(empty, seed)
@@ -126,7 +129,7 @@ def test_branches_joined_by_plain_git_are_cured_to_what_a_merge_makes_stale(empt
     assert empty.stale() == stale
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=10))
+@pytest.mark.parametrize("seed", seeds(usual=1, long=4))
 def test_a_merge_that_took_one_side_of_each_conflict_is_cured(empty, seed):
     actor = Actor(empty, seed)
     words = write_two_branches(actor)

@@ -43,7 +43,18 @@ def with_what_was_copied(
             copies[path] = copy
     if not copies:
         return sides.base
-    return with_files(sides.base, copies)
+    base = with_files(sides.base, copies)
+    return with_files(base, dict.fromkeys(_left_behind(base, list(copies))))
+
+
+def _left_behind(base: Snapshot, copies: list[str]) -> list[str]:
+    """The files of the entries that the copied work renamed, or combined into another."""
+    paths = []
+    for path in copies:
+        for alias in base.files[path].outline.aliases:
+            if source := base.by_id.get(alias):
+                paths.append(source.path)
+    return paths
 
 
 def _blobs_by_path(git: GitLog, revisions: list[str]) -> _Blobs:
