@@ -25,7 +25,7 @@ from record.search.hits import marks_shown
 from record.search.passages import BETWEEN_TEXTS, passages
 from record.search.words import citations_of
 from record.site.pages import Files, Unit
-from record.text.plain import words
+from record.text.plain import fold, words
 
 # There are enough shards that the average one holds at most this many entries.
 _ENTRIES_PER_SHARD = 16
@@ -70,6 +70,9 @@ class Shards:
         for name in sorted(record.outlines):
             self.members[zlib.crc32(name.encode()) % count].append(name)
         self._filter_maker = _FilterMaker(self.slices)
+        self._prefixes = [prefix.lower() for prefix in record.registry.prefixes]
+        # Nearly every shard holds the word “lit”, so the ids that it mentions count as names too.
+        self._numbered_id = re.compile(rf"(?:{'|'.join(self._prefixes)})[\W_]+[0-9]+")
 
     def names(self) -> list[str]:
         """The names of the shards' units."""
@@ -100,7 +103,10 @@ class Shards:
             shard += _passages_of(writer, name)
         all_text = " ".join(" ".join(passage) for passage in shard)
         names = "\n".join(passage.names for passage in shard).split("\n")
-        comment = _COMMENT_START + self._filter_maker.filter_of(all_text, names)
+        names += self._numbered_id.findall(fold(all_text))
+        comment = _COMMENT_START + self._filter_maker.filter_of(
+            all_text, set(map(_name_key, names))
+        )
         return {f"search/{number}.js": f"{comment}\n{data_script(str(number), shard)}"}
 
     def _slice_files(self, first_line: Callable[[str], str]) -> Files:
@@ -114,7 +120,12 @@ class Shards:
             start = number * width
             pieces = [whole[start : start + width] for whole in filters]
             files[f"search/slice-{number}.js"] = data_script(f"slice-{number}", pieces)
-        index = {"shards": len(filters), "slices": self.slices, "lengths": _START_LENGTHS}
+        index = {
+            "shards": len(filters),
+            "slices": self.slices,
+            "lengths": _START_LENGTHS,
+            "prefixes": self._prefixes,
+        }
         files["search/index.js"] = data_script("index", index)
         return files
 
@@ -127,7 +138,7 @@ class _FilterMaker:
         self._cached_bits_of_chunk = lru_cache(_CACHED_WORDS)(self._bits_of_chunk)
         self._cached_bits_of_word = lru_cache(_CACHED_WORDS)(self._bits_of_word)
 
-    def filter_of(self, text: str, names: list[str]) -> str:
+    def filter_of(self, text: str, names: set[str]) -> str:
         """The filter of a text's words and of some names, in base64."""
         chunks = set(text.split())
         packed = b"".join(map(self._cached_bits_of_chunk, chunks))

@@ -21,8 +21,13 @@ def saves(root: Path, also_read: Callable[[], set[str]]) -> Iterator[list[str] |
     `also_read` gives the real paths of other files that matter, which may change at each save.
     """
 
-    def matters(_: object, path: str) -> bool:
-        return os.path.realpath(path) in also_read() or _is_a_source(root, Path(path))
+    def matters(change: watchfiles.Change, path: str) -> bool:
+        real_path = os.path.realpath(path)
+        if real_path in also_read() or _is_a_source(root, Path(path)):
+            return True
+        # When a whole folder is moved, nothing is said of the files in it.
+        is_moved = change != watchfiles.Change.modified
+        return is_moved and any(file.startswith(real_path + os.sep) for file in also_read())
 
     def watch(other_files: set[str]) -> Iterator[list[str] | None]:
         """A watch cannot be given other folders, so it ends once it needs them."""

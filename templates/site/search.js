@@ -49,18 +49,24 @@ async function shardsHolding(keys) {
 
 /** The shards that may hold a result. Those that may hold what the query names come first. */
 async function candidateShards({ terms, name }) {
-  const { lengths } = await load("index");
-  const starts = [];
+  const { lengths, prefixes } = await load("index");
+  const keys = [];
+  for (const { isId, key } of terms) {
+    const [prefix, number] = key.split(" ");
+    if (isId && prefixes.includes(prefix)) {
+      keys.push(`=${prefix} ${number}`);
+    }
+  }
   for (const word of terms.flatMap((term) => term.words)) {
     const letters = [...word];
     const startLength = lengths.findLast((length) => length <= letters.length);
     // The filters know nothing of very short words, nor of what lies within a word.
     if (startLength && !UNSPACED.test(word)) {
-      starts.push(letters.slice(0, startLength).join(""));
+      keys.push(letters.slice(0, startLength).join(""));
     }
   }
   const named = await shardsHolding([`=${name}`]);
-  return [...new Set([...named, ...(await shardsHolding(starts))])];
+  return [...new Set([...named, ...(await shardsHolding(keys))])];
 }
 
 /** How well a passage matches. It is 0 if the passage lacks any term of the query. */

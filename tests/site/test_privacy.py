@@ -117,11 +117,32 @@ def test_every_build_says_where_it_changed_the_owners_words(moss):
     assert files_matching(built(moss), "alas|a\\.py|secret") == []
 
 
-def test_a_quotation_with_a_path_is_sought_as_it_was_written(moss):
+def test_a_quotation_with_a_path_is_sought_as_it_was_written(moss, monkeypatch):
+    monkeypatch.setenv("RECORD_NO_CACHE", "1")
     moss.write("moss.txt", "The data are kept in /srv/moss/a.csv for all to see.")
     moss.append("LIT-7", "file: moss.txt\n")
     moss.replace(
         "NOTE-4", "    support:", "    quote: kept in /srv/moss/a.csv for all\n    support:"
     )
-    assert files_matching(built(moss, "--as-of", "2026-04-01"), "quote-not-found|/srv/") == []
-    assert "quote-not-found" not in moss.rules()
+    assert files_matching(built(moss), "mark quote-not-found|not be found|/srv/") == []
+
+
+def test_a_signed_claim_stays_checked_once_its_comment_is_taken_out(moss):
+    moss.append("record.yaml", "contributors: {ines: {name: Ines}, bot: {agent: true}}\n")
+    moss.replace("NOTE-4", "depth: full", "depth: full\nby: bot")
+    moss.replace("NOTE-4", "in water.", "in water. %% Sure? %%")
+    assert "mark unchecked" in built(moss)["NOTE-4.html"]
+    moss.ok("signoff", "NOTE-4", "--by", "ines")
+    assert "mark unchecked" not in built(moss)["NOTE-4.html"]
+
+
+def test_an_imported_comment_that_spans_sections_is_kept_and_not_published(moss):
+    page = (
+        "## Notes\nA survey.\n\n%%\nsecret\n\n## Secret\nsecret too\n%%\n\n## Method\nCounting.\n"
+    )
+    moss.write("a.md", f"---\ncitekey: vale2019water\n---\n{page}")
+    moss.ok("import", "a.md")
+    assert "secret too" in str(moss.entries()["NOTE-5"]["extra"]["comments"])
+    site = built(moss)
+    assert files_matching(site, "(?i)secret") == []
+    assert "Counting." in site["NOTE-5.html"]

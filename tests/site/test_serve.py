@@ -96,6 +96,14 @@ def test_serve_follows_a_paper_in_a_folder_whose_name_starts_as_the_records_does
     wait_for(site, "search/index.js")
     moss.write(paper, "Cushions are wet.")
     wait_for(site, "findings.html", "There are none")
+    moss.write("papers/moss.txt", "Cushions are dry.")
+    moss.replace("LIT-7", paper, "papers/moss.txt")
+    wait_for(site, "findings.html", "quote-not-found")
+    moss.write("other/moss.txt", "Cushions are wet.")
+    wait_for(site, "search/index.js")
+    moss.path("papers").rename(moss.path("old"))
+    moss.path("other").rename(moss.path("papers"))
+    wait_for(site, "findings.html", "There are none")
 
 
 def test_serve_says_where_it_replaced_a_path_and_follows_a_linked_theme(moss):

@@ -11,6 +11,7 @@ from record.importing.pages.claims import ClaimTables
 from record.importing.pages.plaintext import as_markdown
 from record.importing.pages.remarks import Remark, read_correction
 from record.model import ids
+from record.text.private import cuts_in, without
 
 # The heading that is given to any text before the first heading.
 OPENING_HEADING = "Notes"
@@ -19,6 +20,7 @@ _LONGEST_HEADING = 150
 # The hashes around a heading, or the line under it.
 _HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
 _HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
+_COMMENT_MARKS = re.compile(r"\A(?:<!--|%%)|(?:-->|%%)\Z")
 # A correction may follow its sentence with no blank line between.
 _BEFORE_A_CORRECTION = re.compile(r"\n(?=[*_]*Correct(?:ion|ed)\b)")
 
@@ -35,7 +37,7 @@ class PageText:
     typed_claim_ids: set[str] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
     passages_by_row: dict[int, list[str]] = field(default_factory=dict)
-    # The YAML and HTML comments.
+    # The YAML comments, and the comments in the text that no section holds.
     comments: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
 
@@ -50,9 +52,10 @@ def read_page_text(source: str, *, may_be_plain: bool, with_claims: bool) -> Pag
     """Raises UnreadableError. Plain text that has no marked heading has its headings guessed."""
     front_matter = split_front_matter(source)
     text = PageText(front=front_matter.values, comments=front_matter.comments)
-    blocks = _blocks(front_matter.body)
+    body = _without_divisible_comments(front_matter.body, text)
+    blocks = _blocks(body)
     if may_be_plain and not _headings(blocks):
-        blocks = _blocks(as_markdown(front_matter.body))
+        blocks = _blocks(as_markdown(body))
 
     if title := _title_block(blocks):
         text.title = _heading_text(title)
@@ -60,6 +63,23 @@ def read_page_text(source: str, *, may_be_plain: bool, with_claims: bool) -> Pag
     _SectionReader(text, with_claims=with_claims).read(blocks)
     text.passages_by_row = passages_by_row(text.sections)
     return text
+
+
+def _without_divisible_comments(body: str, text: PageText) -> str:
+    """Sets aside each comment that spans lines or cells.
+
+    Divided between sections or claims, it would be a comment no longer, and would be published.
+    """
+    divisible = []
+    for cut in cuts_in(body):
+        source = body[cut.start : cut.end]
+        if not cut.is_comment or not ("\n" in source or "|" in source):
+            continue
+        divisible.append(cut)
+        text.comments.append(_COMMENT_MARKS.sub("", source).strip())
+        if not source.endswith(("%%", "-->")):
+            text.guesses.append("a comment is never closed; the rest is kept in extra.comments")
+    return without(body, divisible)
 
 
 class _SectionReader:
