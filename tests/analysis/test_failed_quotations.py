@@ -85,6 +85,5 @@ def test_built_and_served_pages_follow_a_paper_that_appears_changes_and_goes(quo
             quoting.write("moss.txt", paper)
         quoting.ok("site")
         preview.follow(["moss.txt"])
-        preview.make("NOTE-4.html")
-        for page in (quoting.read("_site/NOTE-4.html"), (served / "NOTE-4.html").read_text()):
+        for page in (quoting.read("_site/NOTE-4.html"), preview.read("NOTE-4.html").decode()):
             assert ("quote-not-found" in page) == (paper == WRONG)

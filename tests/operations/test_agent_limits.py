@@ -70,7 +70,10 @@ def test_an_agents_edit_to_a_vault_page_alters_nothing_that_it_cannot_mark(
     page = tmp_path / "vault" / "NOTE-4.md"
     assert old in page.read_text()
     page.write_text(page.read_text().replace(old, new))
-    assert "only a person may" in moss.run("import", tmp_path / "vault", *AS_AGENT).err
+    files = moss.files()
+    # The import is refused, or it puts back what had a past.
+    moss.run("import", tmp_path / "vault", *AS_AGENT)
+    assert moss.files() == files
 
 
 def test_an_agent_turns_no_rule_off_through_a_vaults_settings(shared, tmp_path):
