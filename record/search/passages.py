@@ -78,8 +78,8 @@ def _own_texts(entry: Entry) -> list[str]:
     texts += [review.why for review in entry.reviews]
     if isinstance(entry, Work):
         people = ", ".join(str(person) for person in (*entry.authors, *entry.editors))
-        years = dict.fromkeys([entry.published[:4], entry.venue_date[:4]])
-        texts = [people, *years, entry.venue, *texts]
+        year = entry.published[:4]
+        texts = [people, year, entry.venue, *texts]
         texts += [entry.abstract, entry.key, entry.doi, entry.arxiv]
         texts += [as_text(value) for key, value in entry.extra.items() if "keyword" in key.lower()]
     for spec in entry.fields_with(Trait.DECLARED):

@@ -17,7 +17,8 @@ const ARXIV_ID = new RegExp(
   "gi",
 );
 // What may stand before a DOI or a PubMed id.
-const BEFORE_AN_IDENTIFIER = /(\S*doi\.org\/|\bdoi:? *)(?=10\.)|(\bpmid:? *|\S*pubmed\S*\/)(?=\d)/gi;
+const BEFORE_AN_IDENTIFIER =
+  /(\S*doi\.org\/|\bdoi:? *)(?=10\.)|(\bpmid:? *|\S*pubmed\S*\/)(?=\d)/gi;
 // These words of a citation are not among a work's authors.
 const JOINT_OF_A_CITATION = /^(et|al|and)$/;
 

@@ -131,9 +131,9 @@ def test_a_signed_claim_stays_checked_once_its_comment_is_taken_out(moss):
     moss.append("record.yaml", "contributors: {ines: {name: Ines}, bot: {agent: true}}\n")
     moss.replace("NOTE-4", "depth: full", "depth: full\nby: bot")
     moss.replace("NOTE-4", "in water.", "in water. %% Sure? %%")
-    assert "mark unchecked" in built(moss)["NOTE-4.html"]
+    assert "unchecked" in built(moss)["NOTE-4.html"]
     moss.ok("signoff", "NOTE-4", "--by", "ines")
-    assert "mark unchecked" not in built(moss)["NOTE-4.html"]
+    assert "unchecked" not in built(moss)["NOTE-4.html"]
 
 
 def test_an_imported_comment_that_spans_sections_is_kept_and_not_published(moss):
