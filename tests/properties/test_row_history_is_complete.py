@@ -41,6 +41,7 @@ def some_change(entries, rng):
         [f"{note}.B1.row", "--now", row],
         [f"{note}.B1.part", "--now", rng.choice(["P1", "P2", ""])],
         [f"{note}.B1.rests_on", "--now", rng.choice([claim, ""])],
+        [f"{note}.B1.credits", "--now", rng.choice([work, work, ""])],
         [f"{note}.C2.rests_on", "--now", rng.choice([claim, ""])],
         [f"{note}.C2.disputes", "--now", rng.choice([claim, ""])],
         [f"{note}.C1.statement", "--now", str(rng.random())],

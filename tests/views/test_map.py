@@ -91,6 +91,17 @@ def test_an_unread_work_qualifies_only_the_part_that_cites_it(moss):
     assert second.endswith("(LIT-2) is cited but unread")
 
 
+def test_a_disputed_claim_is_named_and_not_graded_even_after_a_review(moss):
+    moss.add({"id": "LIT-2", "date": "2026-03-02", "title": "Bogs"})
+    moss.ok("new", "note", "--work", "LIT-2", "--depth", "full", "--ready", "--id", "5")
+    dispute = ("--statement", "They do not.", "--strength", "weak", "--disputes", "NOTE-4.C1")
+    moss.ok("new", "claim", "NOTE-5", *dispute)
+    moss.ok("review", "NOTE-4.B1", "--of", "NOTE-5.C1", "--why", "It still holds.")
+    full = answer(moss)["parts"][0]["full"]["text"]
+    assert full.startswith("First in")
+    assert full.endswith("the finding rests on NOTE-4.C1 (disputed).")
+
+
 @pytest.mark.parametrize(("issued", "when"), [("2025", "in 2025"), ("2025-06-09", "on 2025-06-09")])
 def test_a_retraction_is_dated_as_its_publisher_dated_it(moss, issued, when):
     notice = f"{{id: N1, date: 2026-04-01, kind: retraction, issued: {issued}}}"
