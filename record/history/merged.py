@@ -14,7 +14,7 @@ from record.history.guard import Breach, Edit
 from record.history.merge.files import Conflict
 from record.history.merge.identity import changed_entries, items_of, successors
 from record.history.merge.numbering import BASE, OURS, THEIRS, next_free
-from record.history.merge.records import Merge, files_with_unaware_of, merge_commits
+from record.history.merge.records import Merge, files_with_unaware_of, is_named, merge_commits
 from record.history.merge.renumbering import moved, renumbered
 from record.history.revision import Committed, Pair, Revision, compared, follow_what_moved
 from record.history.sameness import Sameness
@@ -213,7 +213,8 @@ class _MergeCheck:
         expected = Places(pair.committed.entry)
         entry = expected.entry.id
         if not pair.source:
-            if self._is_new(entry) and not self._record.resolve(entry):
+            is_needed = self._is_new(entry) or is_named(self._record, entry)
+            if is_needed and not self._record.resolve(entry):
                 yield Edit(Breach.REMOVED, WHOLE_ENTRY)
             return
         if pair.source.id != entry:

@@ -17,6 +17,7 @@ from record.history.credit import Addition
 from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit, is_idle_alias
 from record.history.merge.identity import without_ids
 from record.history.merged import faults_of_a_merge, true_merge
+from record.history.nopast import PastKeeper
 from record.history.revision import Revision
 from record.history.versions import Versions, paths_of
 from record.model import ids
@@ -100,6 +101,17 @@ class _History:
     def changes_of(self, entry: Entry, path: str) -> list[FileChange]:
         paths = paths_of(entry, path)
         return [change for change in self._changes if change.path in paths]
+
+    def protected_part_of(self, earlier: Entry, change: FileChange) -> Entry | None:
+        """As much of an entry as had a past when the change was made."""
+        commit = change.commit
+        if max(earlier.dates()) < commit.day:
+            return earlier
+        parent = commit.parents[0]
+        then = replace(
+            self.baseline, commit=parent, tree=self.versions.git.tree(parent), began=commit.day
+        )
+        return PastKeeper(then, self.record).protected_part_of(earlier, change.path)
 
     def had_contributors(self, commit: str) -> bool:
         blob = self.versions.git.tree(commit).get(SETTINGS)
@@ -205,12 +217,36 @@ class _Repair:
         if edit.breach in VALUE_BREACHES and not self._answers_to_a_correction(edit.place):
             return False
         for change, earlier in self._history.versions_of(self._old, self._revision.committed.path):
-            made = self._places_edited(earlier, self._old, change.commit.day)
-            remaining = self._places_edited(earlier, self._new, change.commit.day)
-            repaired = made - remaining
-            if _subject_of(edit) in repaired or self._takes_in_an_edit(edit, earlier, repaired):
+            repaired = self._repaired_since(change, earlier)
+            if not self._accounts_for(edit, earlier, repaired):
+                continue
+            # In a merge, one id may stand for two things, which only the true merge tells apart.
+            if not change.commit.is_merge or self._is_mended_in_a_merge(edit, repaired):
                 return True
         return False
+
+    def _repaired_since(self, change: FileChange, earlier: Entry) -> set[Place]:
+        """The places that a commit edited silently, that stayed so, and that are now sound."""
+        protected = self._history.protected_part_of(earlier, change)
+        if not protected:
+            return set()
+        day = change.commit.day
+        # A file that the commit took away was renamed.
+        result = self._history.versions.entry(change.new_blob) or self._old
+        made = self._places_edited(protected, result, day)
+        lasting = made & self._places_edited(protected, self._old, day)
+        return lasting - self._places_edited(protected, self._new, day)
+
+    def _accounts_for(self, edit: Edit, earlier: Entry, repaired: set[Place]) -> bool:
+        if _subject_of(edit) in repaired or self._takes_in_an_edit(edit, earlier, repaired):
+            return True
+        # A correction that is put back brings back the earlier value that it gives.
+        restored = trace(self._new, lambda correction: Place(correction.id) in repaired)
+        return any(step.place == edit.place for step in restored)
+
+    def _is_mended_in_a_merge(self, edit: Edit, repaired: set[Place]) -> bool:
+        mended = self._history.mended_in_merges
+        return any((self._old.id, place) in mended for place in (edit.place, *repaired))
 
     def _answers_to_a_correction(self, place: Place) -> bool:
         """Whether a new correction records the value, or a committed one did not fit it."""

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from record.engine.loader import load_tree
+from record.engine.settingsfile import read_settings
 from record.engine.snapshot import Snapshot
 from record.history.baseline import Baseline
 from record.model.declarations import base_model
 from record.model.entries import Entry
 from record.model.settings import Settings
+from record.store.files import SETTINGS
 
 
 class SettingsEdit(NamedTuple):
@@ -29,12 +31,28 @@ def settings_edits(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdi
 def _contributors_stay(record: Snapshot, baseline: Baseline) -> Iterator[SettingsEdit]:
     for name, contributor in baseline.settings.contributors.items():
         if record.settings.contributor_named(name):
-            if contributor.agent != record.settings.is_agent(name):
+            is_agent = record.settings.is_agent(name)
+            if is_agent != contributor.agent and is_agent != _began_as_an_agent(baseline, name):
                 message = f"the contributor {name} may not change `agent`"
                 yield SettingsEdit(["contributors", name], message)
         elif _is_named_in_entries(record, name):
             message = f"the contributor {name} is named in entries, and must stay"
             yield SettingsEdit(["contributors"], message)
+
+
+def _began_as_an_agent(baseline: Baseline, name: str) -> bool:
+    """A change that was committed without the hook may be put back."""
+    # Few commits change a contributor, and the others need not wait for this to load.
+    from record.store.gitlog import GitLog
+
+    git = GitLog(baseline.git.root)
+    changes = git.changes([baseline.commit or "HEAD"], [SETTINGS])
+    oldest_first = [change.new_blob for change in reversed(changes) if change.new_blob]
+    for data in git.blobs(oldest_first).values():
+        settings, _, _ = read_settings(data)
+        if settings.contributor_named(name):
+            return settings.is_agent(name)
+    return baseline.settings.is_agent(name)
 
 
 def _is_named_in_entries(record: Snapshot, contributor: str) -> bool:

@@ -17,6 +17,12 @@ from record.text.plain import collapse, shorten
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
+# A committed correction may not be altered, so its passage cannot follow a later edit.
+_IF_EDITED_SINCE = (
+    "If the correction is committed and the text was edited since, record that edit with "
+    "`record correct --from-diff`, adding `--since` if the edit is committed too"
+)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -153,7 +159,7 @@ def _undo_correction(correction: Correction, places: Places, rewound: dict[Place
         except ValueError as error:
             if _may_be_rewritten_freely(place):
                 return _unplaced(correction, place, places.entry.id)
-            return Step(correction, place, problem=f"in {place}, {error}")
+            return Step(correction, place, problem=f"in {place}, {error}. {_IF_EDITED_SINCE}")
 
     try:
         before = places.typed_as_it_was(place, raw_before)

@@ -140,9 +140,11 @@ class _Mender:
 
     def _date_new_items(self) -> None:
         file = self.transaction.reread(self.editor)
-        day = max(self.reason.date, self.revision.old.date)
+        entry = file.readable_entry()
         edits = []
         for edit in self.revision.edits_of(Breach.UNDATED):
+            written_by = min([self.reason.date, *_days_of_remarks_on(entry, edit.place.name)])
+            day = max(written_by, self.revision.old.date)
             path = [*file.path_to(edit.place), "date"]
             edits.append(partial(self.editor.set, path, day, after="id"))
             self.result.mended.append(f"dated {self.entry_id}.{edit.place} {day}")
@@ -265,6 +267,14 @@ class _Mender:
             self.editor.set(file.path_to(Place(name, "id")), new_name)
             self.result.mended.append(f"renumbered {self.entry_id}.{name} as {new_name}")
         self.result.corrections.extend(added)
+
+
+def _days_of_remarks_on(entry: Entry, item: str) -> list[str]:
+    """When an item was corrected or reviewed. It was there by then, whatever today is."""
+    steps = [step for step in trace(entry) if step.place and step.place.name == item]
+    days = [step.correction.date for step in steps]
+    days += [review.date for review in entry.reviews if review.target == item]
+    return [day for day in days if day]
 
 
 def _with_renamed_ids(record: Snapshot, old: str, new: str) -> str:

@@ -115,7 +115,7 @@ def _commit_to_merge(git: Git, branch: str | None) -> str:
         if not branch:
             raise UsageError(
                 "git has begun no merge; name the branch to merge. "
-                "A rebase or cherry-pick is not mended"
+                "To mend one that is committed, or a rebase, run `record validate --since BASE`"
             )
         return git.existing_commit(branch)
     if len(merge_heads) > 1:

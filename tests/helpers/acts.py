@@ -49,7 +49,8 @@ def cure(folder, since):
         errors = errors_since(folder, since)
         if not errors:
             break
-        error = errors[0]
+        # A correction that an edit broke has no fix of its own, and is cured along with that edit.
+        error = max(errors, key=lambda error: bool(error.batch or error.fixes))
         assert error.batch or error.fixes, error.message
         run_fix(folder, error.batch.fix if error.batch else error.fixes[0])
         was_needed = True
@@ -117,7 +118,7 @@ class Actor:
     @property
     def hand_edits(self):
         changing = [self.reword_by_hand, self.regrade_by_hand, self.redate_by_hand]
-        return [*changing, self.append_by_hand, self.remove_by_hand]
+        return [*changing, self.append_by_hand, self.remove_by_hand, self.tamper_by_hand]
 
     def correct_a_claim(self):
         ref, claim = self._some_claim()
@@ -195,6 +196,16 @@ class Actor:
             self.folder.add(entry)
         elif rows := self._all("ROW")[1:]:
             self.folder.path(f"notes/rows/{self.rng.choice(rows)}.yaml").unlink()
+
+    def tamper_by_hand(self):
+        """Take out or alter a note's last correction."""
+        entry = self.folder.entries()[self._all("NOTE")[0]]
+        corrections = entry.get("corrections", [])
+        if corrections and self.rng.random() < 0.5:
+            corrections.pop()
+        elif corrections:
+            corrections[-1]["kind"] = "update"
+        self.folder.add(entry)
 
     def _run(self, *arguments):
         self.folder.ok(*arguments, "--date", next(self._days))

@@ -170,3 +170,43 @@ def test_a_combined_work_that_a_plain_merge_brought_back_is_combined_again(moss)
 def test_a_committed_circle_is_broken_by_its_fix(moss):
     moss.replace("NOTE-4", "    support:", "    rests_on: [B1]\n    support:")
     assert cure(moss.commit(), "HEAD")
+
+
+def test_a_correction_that_was_removed_in_a_commit_is_put_back(moss):
+    moss.ok(*MISREAD, "--date", "2026-04-01")
+    text, _, _ = on_work(moss).read("NOTE-4").partition("corrections:")
+    moss.write("NOTE-4", text)
+    assert cure(moss.commit(), "main")
+    assert "was: twenty" in moss.read("NOTE-4")
+
+
+def test_a_slip_that_was_mended_while_it_had_no_past_may_not_come_back(moss):
+    moss.add({"id": "ROW-13", "date": "2926-03-01", "title": "Tank", "verdict": "open"})
+    moss.commit().replace("ROW-13", "2926", "2026")
+    moss.commit().replace("ROW-13", "2026", "2926")
+    assert moss.silent() == ["ROW-13"]
+
+
+def test_a_committed_change_of_who_is_an_agent_may_be_put_back_but_not_made_again(moss):
+    moss.append("record.yaml", "contributors: {scribe: {agent: true}}\n")
+    moss.commit().replace("record.yaml", "true", "false")
+    moss.commit().replace("record.yaml", "false", "true")
+    commit_through_the_hook(moss)
+    moss.replace("record.yaml", "true", "false")
+    assert moss.silent() == [None]
+
+
+@pytest.mark.parametrize("is_merged_by_git", [True, False])
+def test_a_work_that_one_side_removed_and_the_other_came_to_cite_is_kept(moss, is_merged_by_git):
+    moss.add({"id": "LIT-8", "date": "2026-03-03", "title": "Ferns"})
+    on_work(moss).append("LIT-7", "cites: [LIT-8]\n")
+    moss.commit().git("switch", "main")
+    moss.ok("remove", "LIT-8")
+    moss.commit().git("tag", "before")
+    if is_merged_by_git:
+        moss.git("merge", "--no-edit", "work")
+        moss.ok("correct", "--from-diff", "--since", "before")
+    else:
+        assert moss.json("merge", "work")["kept"] == ["LIT-8"]
+    commit_through_the_hook(moss)
+    assert errors_since(moss, "before") == []

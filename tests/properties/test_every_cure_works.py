@@ -75,7 +75,7 @@ def repeated_texts(folder):
 def test_hand_edits_committed_without_the_hook_are_cured(empty, seed):
     actor = Actor(empty, seed)
     actor.start()
-    actor.act(actor.commands)
+    actor.act([actor.correct_a_claim, actor.regrade_a_claim])
     words = words_in(empty)
     empty.git("switch", "-c", "work")
     for _ in range(2):

@@ -18,6 +18,7 @@ from record.model import ids
 from record.model.errors import RecordError
 from record.model.places import Place
 from record.model.registry import Registry
+from record.model.terms import linked_entries, mentioned_entries
 from record.store.files import SETTINGS
 from record.store.git import Git
 from record.store.gitlog import GitLog
@@ -39,7 +40,7 @@ class Merge:
     conflicts: dict[str, list[Conflict]] = field(default_factory=dict)
     # What the merge added to the `unaware_of` of each entry or item.
     unaware: dict[str, list[str]] = field(default_factory=dict)
-    # The entries that one side removed and the other changed.
+    # The entries that one side removed, and the other changed or came to name.
     kept: list[str] = field(default_factory=list)
 
 
@@ -59,6 +60,7 @@ def merge_records(
     settings = _merged_settings(sides)
     merge = Merge(numbering, with_settings(sides.ours, settings.data))
     record = with_files(merge.record, _merge_entries(merge, absorptions))
+    record = _with_what_is_still_named(merge, record)
     if settings.conflicts:
         merge.conflicts[SETTINGS] = settings.conflicts
     merge.unaware = unseen(record, numbering)
@@ -175,6 +177,28 @@ def _merge_entries(merge: Merge, absorptions: list[Absorption]) -> dict[str, byt
         if merged.conflicts:
             merge.conflicts[path] = merged.conflicts
     return files
+
+
+def _with_what_is_still_named(merge: Merge, record: Snapshot) -> Snapshot:
+    """An entry that one side removed is kept if the other side has come to name it."""
+    numbering = merge.numbering
+    removed = [thing for thing in numbering.entries if thing.survives and thing.ids[BASE]]
+    while removed := [thing for thing in removed if not record.resolve(thing.final)]:
+        named = [thing for thing in removed if is_named(record, thing.final)]
+        if not named:
+            break
+        thing = named[0]
+        side = OURS if thing.ids[OURS] else THEIRS
+        path, data = renumbered(numbering.sides[side], thing.ids[side], numbering.moves(side))
+        record = with_files(record, {_free_path(path, set(record.files)): data})
+        merge.kept.append(thing.final)
+        removed.remove(thing)
+    return record
+
+
+def is_named(record: Snapshot, entry: str) -> bool:
+    """Whether any entry links to this one or mentions it, though it may be absent."""
+    return bool(record.having(linked_entries, entry) or record.having(mentioned_entries, entry))
 
 
 class _EntryVersions:
