@@ -69,10 +69,9 @@ def test_an_agents_correction_makes_a_signed_claim_unchecked_again(drafted, mark
 
 
 def words_of_the_row(folder, output_format):
-    """The rendered row in lower case, without its style, its classes and its answer's clauses."""
+    """The rendered row in lower case, without its style and its classes."""
     page = folder.ok("render", "--row", "12", "--format", output_format).out
     body = page.rpartition("</style>")[2].lower()
-    body = re.sub(r"rests?\s+on\s+unchecked\s+evidence", "", body)
     return body.replace("mark unchecked", "").replace("-unchecked", "")
 
 
@@ -89,7 +88,8 @@ def test_a_row_says_unchecked_once_if_all_is_and_line_by_line_if_some_is(drafted
     # The row, the part and the bearing depend on the claim.
     caveats = len(re.findall(r"depends\s+on\s+unchecked\s+evidence", words))
     assert caveats == 3
-    assert words.count("unchecked") == 2 + caveats
+    in_the_chart = 1 if output_format == "html" else 0
+    assert words.count("unchecked") == 2 + caveats + in_the_chart
 
 
 def test_the_unchecked_mark_is_in_tables_and_on_the_site(drafted):
