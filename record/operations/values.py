@@ -1,6 +1,8 @@
 """What a caller gives for a field, as the value to write."""
 
+import contextlib
 import datetime
+import json
 import re
 from typing import Any
 
@@ -20,6 +22,17 @@ from record.text.plain import as_list, listing, shorten
 
 # Python decodes an argument's invalid bytes as these, which no file can hold.
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class TextOrJsonList(str):
+    """Text from a client that may send a list as its JSON. Only a list field reads it as one."""
+
+    def as_elements(self) -> list[Any] | str:
+        """The list, or the plain text if it is not the JSON of one."""
+        if self.lstrip().startswith("["):
+            with contextlib.suppress(ValueError, RecursionError):
+                return list(json.loads(self))
+        return str(self)
 
 
 def to_write(record: Snapshot, model: type[Model], spec: FieldSpec, given: Any, owner: str) -> Any:
@@ -95,6 +108,8 @@ def _single_value(spec: FieldSpec, given: Any) -> Any:
 
 def _elements(spec: FieldSpec, given: Any) -> list[Any]:
     """Ids and words may also be joined by commas, and names by semicolons."""
+    if isinstance(given, TextOrJsonList):
+        given = given.as_elements()
     may_be_joined = _may_be_joined(spec, given)
     separator = ";" if spec.element is Name else ","
     elements = []

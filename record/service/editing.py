@@ -22,6 +22,7 @@ from record.operations.review import AddReview, Reviewed
 from record.operations.set import Set
 from record.operations.signoff import Signed, SignOff
 from record.operations.transaction import Operation
+from record.operations.values import TextOrJsonList
 from record.rules.stale import advice_on
 from record.service import gonestale
 from record.service.core import Service
@@ -35,8 +36,8 @@ from record.text.plain import as_list, as_text
 if TYPE_CHECKING:
     from record.views.contract import ChangeView
 
-# The operations that front ends make as requests.
-__all__ = ["AddReview", "Correct", "New", "Remove", "Set", "SignOff"]
+# The operations that front ends make as requests, and a kind of value that they may give.
+__all__ = ["AddReview", "Correct", "New", "Remove", "Set", "SignOff", "TextOrJsonList"]
 
 T = TypeVar("T")
 

@@ -165,7 +165,7 @@ def test_text_that_looks_like_json_is_stored_as_sent_and_a_repeat_changes_nothin
         correction = server.call("correct", target="NOTE-4.C1", **fields)["id"]
 
         for tool, arguments in [
-            ("set", {"target": f"{work}.tags", "add": "null"}),
+            ("set", {"target": f"{work}.tags", "add": "[2019]"}),
             ("review", {"target": "NOTE-4.B1", "of": correction, "why": "Still so."}),
         ]:
             server.call(tool, **arguments)
@@ -174,8 +174,28 @@ def test_text_that_looks_like_json_is_stored_as_sent_and_a_repeat_changes_nothin
             assert record.files() == before
 
     entries = record.entries()
-    assert (entries[work]["title"], entries[work]["tags"]) == ("[2]", ["null"])
+    assert (entries[work]["title"], entries[work]["tags"]) == ("[2]", ["2019"])
     assert "[12] times" in entries["NOTE-4"]["claims"][0]["statement"]
+
+
+def test_a_list_may_be_sent_as_its_json(record):
+    record.append("record.yaml", "kinds: {IDEA: {fields: {steps: {many: true}}}}\n")
+    with Server(record) as server:
+        idea = server.call("new", kind="idea", title="[1]", steps='["a, b", "c"]')["id"]
+        assert record.entries()[idea]["steps"] == ["a, b", "c"]
+
+        for arguments, steps in [
+            ({"value": "null", "add": '["d", "e"]'}, ["a, b", "c", "d", "e"]),
+            ({"remove": '["a, b", "e"]', "add": "null"}, ["c", "d"]),
+            ({"value": json.dumps(["𝛼", "f"])}, ["𝛼", "f"]),
+            ({"value": "[1] says so", "add": "[]"}, ["[1] says so"]),
+        ]:
+            server.call("set", target=f"{idea}.steps", **arguments)
+            assert record.entries()[idea]["steps"] == steps
+
+        change = {"now": "[1]", "add": "[]", "remove": "null", "kind": "error", "why": "Misread."}
+        server.call("correct", target="NOTE-4.C1", **change)
+    assert record.entries()["NOTE-4"]["claims"][0]["statement"] == "[1]"
 
 
 def test_while_the_record_is_indexed_a_search_by_meaning_answers_by_words(record, monkeypatch):

@@ -26,6 +26,8 @@ from record.text.plain import listing
 
 # The argument of `new` that the server fills in itself, with a `SentToNew`.
 _SENT = "sent"
+# These are always lists. Some clients send a list as its JSON, which the SDK then reads.
+_LIST_ARGUMENTS = ("add", "remove")
 # Follows an error whose message ends with a command that the agent can send as a call.
 _SEND_AS_A_CALL = (
     ". Send that command as a call of the tool of its name, with its flags as arguments."
@@ -122,7 +124,7 @@ class _RecordServer(MCPServer):
         for tool in await super().list_tools():
             if tool.name == name:
                 arguments = _checked_arguments(tool, arguments)
-        wrapped = {key: _wrapped_if_text(value) for key, value in arguments.items()}
+        wrapped = {key: _wrapped_if_text(key, value) for key, value in arguments.items()}
         CURRENT_CALL.set(context)
         return await super().call_tool(name, wrapped, context)
 
@@ -134,8 +136,10 @@ class _TextAsSent:
     text: str
 
 
-def _wrapped_if_text(value: Any) -> Any:
-    return _TextAsSent(value) if isinstance(value, str) else value
+def _wrapped_if_text(name: str, value: Any) -> Any:
+    if isinstance(value, str) and name not in _LIST_ARGUMENTS:
+        return _TextAsSent(value)
+    return value
 
 
 def _unwrapped(value: Any) -> Any:

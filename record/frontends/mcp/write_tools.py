@@ -117,10 +117,11 @@ class WriteTools:
         *,
         sent: SentToNew,
     ) -> WriteOutput:
+        fields = {name: _as_sent(value) for name, value in sent.fields.items()}
         request = editing.New(
             kind,
             str(target),
-            sent.fields,
+            fields,
             id=str(id),
             ready=ready,
             cite=cite,
@@ -136,7 +137,11 @@ class WriteTools:
         remove: Value = None,
         date: Day = "",
     ) -> WriteOutput:
-        return self._write(editing.set_request(target, value, add=add, remove=remove), date)
+        # A client that sends lists as their JSON sends no value as "null".
+        if value == "null" and (add or remove):
+            value = None
+        request = editing.set_request(target, _as_sent(value), add=add, remove=remove)
+        return self._write(request, date)
 
     def correct(
         self,
@@ -178,3 +183,8 @@ class WriteTools:
             quotation=dict(wrote.quotation) if wrote.quotation else None,
             stale=wrote.stale[:_MOST_STALE],
         )
+
+
+def _as_sent(value: Any) -> Any:
+    """Only the field that a text is for can tell whether it stands for a list."""
+    return editing.TextOrJsonList(value) if isinstance(value, str) else value
