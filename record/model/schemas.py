@@ -4,6 +4,7 @@ An editor reads YAML with YAML's own types, and knows nothing of the other forms
 accepts. So pydantic's schema of each field is loosened here until the editor accepts them too.
 """
 
+import hashlib
 import json
 from typing import Any
 
@@ -22,6 +23,13 @@ _IS_A_DRAFT = {
     "required": ["draft"],
     "properties": {"draft": {"not": {"enum": [False, None]}}},
 }
+# The second line of a schema's file, with the fingerprint of all its other lines.
+_FINGERPRINT_LINE = '  "$comment": "Written by `record schema`, with the fingerprint {}.",\n'
+# The fingerprints of the built-in schemas of the releases that wrote no such line.
+_FROM_EARLIER_RELEASES = (
+    "8d759d9897cb5259", "dbd8cbed3d84f4dd", "13fd892ac2736b1f", "4264e7bee0fb77dd",
+    "2843c01697b5f1b5", "9a540c7710b7316c", "f4671ddc4653cbe1", "860e5a4755681483",
+)  # fmt: skip
 
 
 def schema_files(registry: Registry) -> dict[str, str]:
@@ -30,8 +38,31 @@ def schema_files(registry: Registry) -> dict[str, str]:
     files = {}
     for name, model in models.items():
         text = json.dumps(_schema_of(model), indent=2, ensure_ascii=False)
-        files[f"{name}.schema.json"] = text + "\n"
+        files[f"{name}.schema.json"] = _with_fingerprint_line(text + "\n")
     return files
+
+
+def is_unedited_schema(data: bytes) -> bool:
+    """Whether a file is just as some release wrote it, but perhaps for its kind of line end."""
+    try:
+        text = data.decode().replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        return False
+    if _fingerprint(text) in _FROM_EARLIER_RELEASES:
+        return True
+    opening, _, rest = text.partition("\n")
+    _, _, body = rest.partition("\n")
+    return text == _with_fingerprint_line(f"{opening}\n{body}")
+
+
+def _with_fingerprint_line(text: str) -> str:
+    opening, _, body = text.partition("\n")
+    line = _FINGERPRINT_LINE.format(_fingerprint(text))
+    return f"{opening}\n{line}{body}"
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _schema_of(model: type[Model]) -> Schema:

@@ -10,7 +10,7 @@ from record.engine.snapshot import Snapshot
 from record.model.base import FieldSpec
 from record.model.errors import RecordError
 from record.model.registry import BUILT_IN, Registry
-from record.model.schemas import schema_files
+from record.model.schemas import is_unedited_schema, schema_files
 from record.operations.fieldnames import unambiguous_name
 from record.operations.init import start_record
 from record.operations.new import models_to_add, plain_fields
@@ -65,9 +65,8 @@ def write_schemas(inside: Path, output: Path | None) -> Schemas:
     record = _record_around(inside)
     if record:
         refuse_protected(record, files)
-    from_init = [text.encode() for text in schema_files(BUILT_IN).values()]
     destination = Destination(record.root if record else None, folder, "schemas")
-    return Schemas(list(files), destination.write(files, known=from_init))
+    return Schemas(list(files), destination.write(files, is_own=is_unedited_schema))
 
 
 def _record_around(folder: Path) -> Snapshot | None:

@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import os
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,8 +45,10 @@ class Destination:
             return False
         return _fingerprint(path.read_bytes()) == self.written[path]
 
-    def write(self, files: Mapping[Path, bytes], *, known: Collection[bytes] = ()) -> list[Copy]:
-        """Writes all or none. A file that holds one of the `known` texts needs no copy."""
+    def write(
+        self, files: Mapping[Path, bytes], *, is_own: Callable[[bytes], bool] = lambda data: False
+    ) -> list[Copy]:
+        """Writes all or none. `is_own` tells from a file's bytes alone that it needs no copy."""
         changing = {path: data for path, data in files.items() if not holds(path, data)}
         copies: dict[Path, Copy] = {}
 
@@ -54,7 +56,7 @@ class Destination:
             if path in copies or not path.is_file() or self.holds_own_output(path):
                 return
             present = path.read_bytes()
-            if present and present not in known:
+            if present and not is_own(present):
                 copies[path] = Copy(path, _copy_beside(path, present))
 
         write_all(changing, keep_a_copy)

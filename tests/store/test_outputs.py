@@ -94,6 +94,21 @@ def test_schema_keeps_a_hand_written_file_and_no_copy_of_its_own(tmp_path):
     assert copies(folder) == {"schemas/row.schema.json.bak": "{}"}
 
 
+def test_with_no_cache_schema_still_tells_its_own_files_from_an_edited_one(moss):
+    moss.write("record.yaml", OWN_KINDS)
+    moss.ok("schema")
+    shutil.rmtree(moss.path(".record-cache"))
+    edited = moss.read("schemas/row.schema.json").replace("false", "true", 1)
+    moss.write("schemas/row.schema.json", edited)
+    note_schema = moss.path("schemas/note.schema.json")
+    note_schema.write_bytes(note_schema.read_bytes().replace(b"\n", b"\r\n"))
+    moss.write("record.yaml", "format: 1\nkinds: {THEORY: {fields: {mood: {}}}}\n")
+
+    moss.ok("schema")
+
+    assert copies(moss) == {"schemas/row.schema.json.bak": edited}
+
+
 @pytest.mark.parametrize("ignored", ["papers/vale.txt", "notes/LIT-8.yaml"])
 def test_a_merge_never_replaces_a_file_that_git_ignores(moss, ignored):
     moss.commit().git("switch", "-c", "side")
