@@ -10,7 +10,6 @@ from record.importing.inputs import Input
 from record.importing.linking import Linker
 from record.importing.maps.lines import MapLine
 from record.importing.maps.rows import file_row, given_row_id
-from record.importing.origins import is_from_a_page
 from record.importing.pages.filer import PageFiler
 from record.importing.pages.page import Page
 from record.importing.renumbering import Renumbering
@@ -19,6 +18,7 @@ from record.importing.slots import origin_with_marks
 from record.importing.updating import describe_doubt, update_entry
 from record.model import ids
 from record.model.entries import Work
+from record.model.origins import is_from_a_page
 from record.operations.guarding import CorrectionRule
 from record.operations.transaction import Transaction
 

@@ -9,9 +9,9 @@ from anyascii import anyascii
 
 from record.formats.citation import KEY_ORDER, Fields
 from record.importing.catalogue import Catalogue
-from record.importing.origins import without_value_marks
 from record.model.entries import Entry
 from record.model.kinds import NOTE
+from record.model.origins import without_value_marks
 from record.operations.numbers import Numbers
 from record.operations.skeletons import schema_line
 from record.operations.transaction import Transaction

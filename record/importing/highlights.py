@@ -11,9 +11,8 @@ from pathlib import Path
 from record.engine.naming import work_called
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
-from record.importing import origins
 from record.importing.report import Location, Message, Report
-from record.model import ids, mentions
+from record.model import ids, mentions, origins
 from record.model.entries import Note
 from record.model.kinds import CLAIM, NOTE
 from record.model.limits import PAPER_BYTES

@@ -15,9 +15,8 @@ from rapidfuzz import fuzz
 from record.analysis.namers import namers_of
 from record.analysis.standing import is_withdrawn
 from record.engine.snapshot import Snapshot
-from record.importing import origins
 from record.importing.slots import Slot, field_values, mark_of
-from record.model import ids
+from record.model import ids, origins
 from record.model.entries import Entry
 from record.model.items import Bearing, Correction, Item
 from record.model.places import Place

@@ -6,10 +6,10 @@ from record.formats.citation import Fields
 from record.importing.filing import Filing
 from record.importing.linking import Linker
 from record.importing.matching import Match, match_items
-from record.importing.origins import read_page_origin
 from record.importing.pages.page import Page
 from record.model import ids
 from record.model.kinds import CLAIM
+from record.model.origins import read_page_origin
 from record.operations.values import as_yaml_gives
 
 

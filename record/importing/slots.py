@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from record.formats.citation import Fields
 from record.history.merge.replay import as_plain_data
 from record.history.merge.values import meaning
-from record.importing import origins
+from record.model import origins
 from record.model.base import Model
 from record.model.entries import Entry
 from record.model.items import Correction

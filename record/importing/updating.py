@@ -12,10 +12,9 @@ from record.formats.citation import Fields
 from record.history.merge.replay import as_plain_data
 from record.history.merge.values import meaning
 from record.history.passages import change_between
-from record.importing import origins
 from record.importing.matching import Doubt, has_additions
 from record.importing.slots import Slot, marks_by_slot, values_by_slot
-from record.model import ids
+from record.model import ids, origins
 from record.model.entries import Entry
 from record.model.fixes import Fix, shell_command, with_fix
 from record.model.items import Correction

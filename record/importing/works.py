@@ -11,12 +11,12 @@ from record.formats.versions import (
 )
 from record.importing.catalogue import work_outline
 from record.importing.filing import Filing, placeholder_id
-from record.importing.origins import work_origin
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
 from record.model.fixes import Fix, with_fix
 from record.model.kinds import WORK
+from record.model.origins import work_origin
 from record.model.outline import WorkOutline
 from record.operations.unmarked import targets_corrected_on_purpose
 from record.rules.plainfixes import PlainFixes

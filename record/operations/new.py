@@ -7,13 +7,14 @@ from typing import Any, ClassVar, NamedTuple
 from record.analysis.evidence import cites, readings_of
 from record.engine.naming import find
 from record.engine.snapshot import Snapshot
-from record.model import ids
+from record.model import ids, origins
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.fixes import Fix, with_fix
 from record.model.items import Bearing, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, NOTICE, PART, ROW, WORK
+from record.model.places import Place
 from record.model.registry import Registry
 from record.model.traits import FIXED
 from record.operations.arguments import errors_about
@@ -161,7 +162,7 @@ class New:
         if "part" in values:
             find(record, _subject_of_bearing(record, values), field="part")
 
-        item_id = ids.next_item_id(kind, record.outlines[owner].items)
+        item_id = _free_item_id(record, owner, model)
         with errors_about("target"):
             editor = transaction.edit(owner)
         head = {"id": item_id, "date": transaction.date, **transaction.signature}
@@ -171,6 +172,16 @@ class New:
         if self.cite:
             _cite_its_work(transaction, ref, _subject_of_bearing(record, values))
         return Created(ref, record.path_of(owner))
+
+
+def _free_item_id(record: Snapshot, owner: str, model: type[Item]) -> str:
+    """Never that of an imported item that was removed here, for which an update would take it."""
+    outline = record.outlines[owner]
+    imported = origins.read_value_marks(outline.origin)
+    item_id = ids.next_item_id(model.KIND, outline.items)
+    while any(origins.place_mark(Place(item_id, name), "") in imported for name in model.fields()):
+        item_id = ids.next_item_id(model.KIND, [item_id])
+    return item_id
 
 
 def _entry_to_add_to(record: Snapshot, target: str, model: type[Item]) -> str:

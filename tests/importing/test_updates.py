@@ -110,6 +110,22 @@ def test_a_claim_that_was_removed_here_does_not_come_back(moss):
     assert claims(moss) == {"C1": WATER, "C3": SHADE}
 
 
+def test_a_new_item_is_not_taken_for_an_imported_one_that_was_removed(moss):
+    update(moss, page(WATER, FROST, date=TODAY, text="Row 12: it states the idea."))
+    moss.ok("remove", "NOTE-1.B1")
+    moss.ok("remove", "NOTE-1.C2")
+    moss.ok("new", "claim", "NOTE-1", "--statement", SHADE, "--strength", "weak")
+    moss.ok("new", "bearing", "NOTE-1", "--row", "12", "--role", "owns", "--text", "Mine.")
+
+    changed = page(WATER, FROST, date=TODAY, text="Row 12: it hints at the idea.")
+    assert update(moss, changed.replace("weak", "strong")).code == 0
+
+    note = moss.entries()["NOTE-1"]
+    strengths = {claim["statement"]: claim["strength"] for claim in note["claims"]}
+    assert strengths == {WATER: "strong", SHADE: "weak"}
+    assert [bearing["text"] for bearing in note["bearings"]] == ["Mine."]
+
+
 def test_an_update_of_what_has_no_past_writes_no_correction(moss):
     update(moss, page(WATER, FROST, SHADE, date=TODAY, text="## Aside\n\nWet."))
     moss.ok("set", "NOTE-1.C3.quote", "in the shade")

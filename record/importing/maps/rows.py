@@ -8,12 +8,12 @@ from record.formats.citation import Fields
 from record.importing.filing import Filing
 from record.importing.maps.citations import TypedCitation, citations_in
 from record.importing.maps.lines import SURPLUS, MapLine
-from record.importing.origins import row_origin
 from record.importing.report import Location, Report
 from record.model import ids
 from record.model.dates import full_date
 from record.model.fixes import Fix, with_fix
 from record.model.kinds import ROW
+from record.model.origins import row_origin
 from record.model.vocabulary import VERDICTS
 from record.rules.plainfixes import PlainFixes
 from record.text.plain import collapse, listing, shorten, words

@@ -2,7 +2,6 @@
 
 from record.formats.citation import Fields
 from record.importing.filing import Filing
-from record.importing.origins import read_page_origin
 from record.importing.pages.fields import declared_kind_fields, note_fields, work_fields
 from record.importing.pages.page import Page
 from record.importing.pages.subject import infer_work
@@ -10,6 +9,7 @@ from record.importing.report import Report
 from record.importing.works import add_work, fill_work, find_held_work
 from record.model import ids
 from record.model.kinds import NOTE, WORK
+from record.model.origins import read_page_origin
 from record.operations.values import as_yaml_gives
 from record.text.plain import title_key
 

@@ -6,11 +6,11 @@ from pathlib import PurePath
 from typing import Any, ClassVar
 
 from record.formats.citation import Fields
-from record.importing.origins import PageOrigin, page_origin
 from record.importing.pages.text import PageText, read_page_text
 from record.importing.report import Location
 from record.model import ids
 from record.model.kinds import NOTE, ROW, WORK
+from record.model.origins import PageOrigin, page_origin
 from record.syntax.decoding import UnreadableError
 from record.text.plain import as_list, as_text
 
