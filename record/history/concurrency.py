@@ -18,7 +18,7 @@ from record.history.merge.unseen import parts_borne_on
 from record.history.versions import Versions, paths_of
 from record.model import ids
 from record.model.entries import Entry
-from record.model.items import Correction
+from record.model.items import Correction, Item
 from record.model.outline import BearingOutline
 from record.model.places import Place, Places
 from record.model.traits import GUARDED, MAIN
@@ -167,7 +167,8 @@ def _keys(record: Snapshot, present: Entry) -> dict[str, Hashable]:
     """What each item, and under "" the entry, said at first. No key holds an id."""
     places = Places(undo(present, trace(present)))
     keys: dict[str, Hashable] = {}
-    for name, holder in {"": places.entry, **places.items}.items():
+    holders: dict[str, Entry | Item] = {"": places.entry, **places.items}
+    for name, holder in holders.items():
         if isinstance(holder, Correction):
             keys[name] = (holder.date, holder.kind, without_ids(record, holder.why))
             continue
@@ -183,7 +184,7 @@ def _keys(record: Snapshot, present: Entry) -> dict[str, Hashable]:
 def _linked_entries(record: Snapshot, entry: Entry, name: str) -> frozenset[str]:
     """The entries that a thing's guarded links lead to, by their present ids."""
     holder = Places(entry).holder(Place(name))
-    linked = set()
+    linked: set[str] = set()
     for field, refs in holder.references():
         if holder.fields()[field].has(GUARDED):
             linked.update(ids.entry_of(ids.whole(ref, entry.id)) for ref in refs)

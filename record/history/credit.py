@@ -51,7 +51,7 @@ def without_what_came_along(added: Addition, absorbed: list[Entry], same: Samene
     """What was in a work that is now combined into this one is not new, whatever its number."""
     entry = added.entry
     moved = set(same.renamed.values())
-    earlier_reviews = set()
+    earlier_reviews: set[tuple[str, str]] = set()
     for work in absorbed:
         earlier_reviews.update((review.date, review.by) for review in work.reviews)
     reviews = [

@@ -146,7 +146,7 @@ class _History:
 
 
 def _faulty_places(revised: list[Revision]) -> set[tuple[str, Place]]:
-    places = set()
+    places: set[tuple[str, Place]] = set()
     for revision in revised:
         places.update((revision.old.id, edit.place) for edit in revision.edits)
     return places

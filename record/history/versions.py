@@ -42,7 +42,7 @@ class Versions:
     def blobs_in(self, commit: str, paths: set[str]) -> list[str]:
         """A commit's files that have the name of one of these, in whichever folder."""
         blobs_by_name = self._blobs_by_name(commit)
-        blobs = []
+        blobs: list[str] = []
         for path in paths:
             blobs += blobs_by_name.get(_file_name(path), ())
         return blobs

@@ -62,6 +62,19 @@ def cure(folder, since):
     return was_needed
 
 
+def cure_the_warnings(folder):
+    """Cure one warning of each rule, by the last of its fixes that needs only a reason."""
+    rules = {finding.rule for finding in findings(load(folder.root)) if finding.fixes}
+    for rule in sorted(rules):
+        for warning in findings(load(folder.root)):
+            if warning.rule == rule:
+                fixes = [fix for fix in warning.fixes if fix.needs.keys() <= {"why"}]
+                run_fix(folder, fixes[-1])
+                assert warning.message not in [left["message"] for left in folder.findings()]
+                break
+    commit_through_the_hook(folder)
+
+
 class Actor:
     """Each act has a day of its own, later than that of the act before."""
 
@@ -141,7 +154,8 @@ class Actor:
         self._run("new", "part", "ROW-1", "--statement", self.text())
 
     def add_a_bearing(self):
-        fields = ("--row", "ROW-1", "--role", "related", "--text", self.text())
+        role = self.rng.choice(["related", "owns", "absent"])
+        fields = ("--row", "ROW-1", "--role", role, "--text", self.text())
         self._run("new", "bearing", self._some("NOTE"), *fields)
 
     def add_a_notice(self):

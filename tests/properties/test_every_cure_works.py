@@ -3,7 +3,15 @@
 import collections
 
 import pytest
-from acts import WORD, Actor, commit_through_the_hook, cure, errors_since, words_in
+from acts import (
+    WORD,
+    Actor,
+    commit_through_the_hook,
+    cure,
+    cure_the_warnings,
+    errors_since,
+    words_in,
+)
 from support import seeds
 
 
@@ -138,3 +146,19 @@ def test_a_merge_that_took_one_side_of_each_conflict_is_cured(empty, seed):
         return
     cure(empty, "before")
     assert words <= words_in(empty)
+
+
+@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
+def test_hand_edits_beneath_a_merge_are_cured_and_then_the_warnings(empty, seed):
+    actor = Actor(empty, seed)
+    words = write_two_branches(actor)
+    empty.git("switch", "work")
+    actor.act([actor.regrade_by_hand, actor.redate_by_hand, actor.append_by_hand])
+    if not merge_main_into_work(empty):
+        return
+    cure(empty, "main")
+    cure_the_warnings(empty)
+    assert errors_since(empty, "main") == []
+    assert words <= words_in(empty)
+    assert squash_into_main(empty)
+    commit_through_the_hook(empty)
