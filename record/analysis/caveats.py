@@ -15,6 +15,7 @@ from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.challenges import RETRACTION
 from record.model.kinds import PART, ROW, WORK
+from record.model.terms import CHANGES, holding
 
 FROM_A_RETRACTED_WORK = "from a retracted work"
 _ON_A_FAILED_QUOTATION = "depends on a quotation not found"
@@ -49,6 +50,8 @@ def caveats_of_a_change(record: Snapshot, change: str, place: str) -> list[str]:
 @derived
 def caveats_in(record: Snapshot, entry: str) -> dict[str, list[str]]:
     """By whole id, for each thing in an entry that has any."""
+    if record.as_of and _is_an_untroubled_past(record):
+        return {}
     found: dict[str, set[str]] = {}
     for ref, grounds in _grounds_by_dependent(record, entry).items():
         found[ref] = _caveats_from(record, grounds)
@@ -61,6 +64,18 @@ def caveats_in(record: Snapshot, entry: str) -> dict[str, list[str]]:
             words.discard(_ON_A_RETRACTED_WORK)
             words.add(FROM_A_RETRACTED_WORK)
     return {ref: sorted(words, key=_ORDER.index) for ref, words in found.items() if words}
+
+
+@derived
+def _is_an_untroubled_past(record: Snapshot) -> bool:
+    """A site shows many past days, and this spares most of them every walk.
+
+    Today's pages do not ask it, since all would then be made again after any correction.
+    """
+    if record.settings.has_agents:
+        return False
+    changed_works = filter(WORK.names, record.ids_having(holding, CHANGES))
+    return not any(_is_retracted(record, work) for work in changed_works)
 
 
 def _grounds_by_dependent(record: Snapshot, entry: str) -> dict[str, list[str]]:
@@ -92,16 +107,16 @@ def _caveats_beneath(record: Snapshot, start: str) -> Nearby:
 def _caveat_raised_by(record: Snapshot, ground: str) -> str:
     """That an agent filed a work casts no doubt on what a person has read in it."""
     if WORK.names(ground):
-        return _ON_A_RETRACTED_WORK if is_retracted(record, ground) else ""
+        return _ON_A_RETRACTED_WORK if _is_retracted(record, ground) else ""
     return ON_THE_UNCHECKED if is_unchecked(record, ground) else ""
 
 
 def _is_from_a_retracted_work(record: Snapshot, entry: str) -> bool:
     work = record.work_of(entry)
-    return work is not None and is_retracted(record, work)
+    return work is not None and _is_retracted(record, work)
 
 
-def is_retracted(record: Snapshot, work: str) -> bool:
+def _is_retracted(record: Snapshot, work: str) -> bool:
     if not record.outlines[work].has_changes:
         return False
     return any(challenge.kind == RETRACTION.name for challenge in against(record, work))

@@ -165,7 +165,42 @@ def test_a_printed_row_keeps_its_answer_and_story_within_the_page(page):
     page.goto("ROW-12.html")
     page.emulate_media(media="print")
     expect(page.get_by_text("First among the works read").first).to_be_visible()
-    assert page.locator("svg.story").bounding_box()["width"] <= 700
+    assert page.locator("svg.story:visible").bounding_box()["width"] <= 700
+
+
+def test_a_reader_on_a_phone_goes_from_a_correction_to_the_day_before_and_back(browser, base):
+    with watched(browser, base, viewport={"width": 360, "height": 700}) as page:
+        page.goto("ROW-12.html")
+        page.locator(".change", has_text="NOTE-306.K2").get_by_role("link", name="the day before").click()
+        banner = page.locator(".banner.past").bounding_box()
+        assert page.locator(":target").bounding_box()["y"] >= banner["y"] + banner["height"]
+        expect(page.locator(".differs:target")).to_be_in_viewport()
+        page.get_by_role("link", name="Back to today").click()
+        expect(page).to_have_url(re.compile(r"/ROW-12\.html$"))
+
+
+def test_a_large_row_can_be_read_on_a_phone_and_in_print(browser, moss):
+    formula = "$" + " + ".join(f"x_{{{number}}}" for number in range(30)) + "$"
+    parts = [{"id": f"P{number}", "statement": formula} for number in range(1, 10)]
+    works = [f"LIT-{number}" for number in range(20, 33)]
+    moss.add(*[{"id": name, "date": "2026-03-01", "title": "Turf"} for name in works])
+    row = {"id": "ROW-12", "date": "2026-03-01", "title": "Roofs", "verdict": "open"}
+    moss.add(row | {"cites": works, "parts": parts})
+    moss.replace("NOTE-4", "    part: P1\n", "")
+    moss.ok("correct", "NOTE-4.C1", "--now", "Less.", "--kind", "error", "--why", "Misread.")
+    moss.ok("site")
+    base = moss.path("_site").as_uri() + "/"
+    with watched(browser, base, viewport={"width": 360, "height": 700}) as page:
+        page.goto("ROW-12.html")
+        expect(page.locator(".banner", has_text="was found wrong")).to_be_in_viewport()
+        for media, width in (("screen", 360), ("print", 700)):
+            page.set_viewport_size({"width": width, "height": 700})
+            page.emulate_media(media=media)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            story = page.locator("svg.story:visible")
+            assert story.bounding_box()["width"] > 0.85 * float(story.get_attribute("width"))
+        expect(page.get_by_text("doi:10.5555/moss.7").first).to_be_visible()
+        expect(page.get_by_text("This row last changed on")).to_be_visible()
 
 
 def test_an_old_address_leads_to_the_renamed_entry(browser, moss):
@@ -186,10 +221,11 @@ def test_without_javascript_a_row_steps_through_its_dates_and_claims_filter(brow
         expect(page.locator(".ruling .stale")).to_be_visible()
         page.get_by_role("link", name="← earlier").click()
         expect(page.locator(".ruling .stale")).to_have_count(0)
-        expect(page.locator("main")).to_contain_text("NOTE-780")
+        expect(page.locator(".bearing", has_text="NOTE-780")).to_have_count(1)
         page.get_by_role("link", name="← earlier").click()
         expect(page.locator(".bearing", has_text="try to estimate it")).to_be_visible()
-        expect(page.locator("main")).not_to_contain_text("NOTE-780")
+        expect(page.locator(".bearing", has_text="NOTE-780")).to_have_count(0)
+        expect(page.locator(".differences")).to_contain_text("NOTE-780")
         page.goto("claims.html")
         page.get_by_role("link", name="weak", exact=True).click()
         expect(page.locator(".claim .strength")).to_have_text(["weak"])
