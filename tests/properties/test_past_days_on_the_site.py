@@ -6,7 +6,7 @@ import re
 import pytest
 from generate import random_record, sentence
 from samples import text_of
-from sites import built, dead_links
+from sites import built, dead_links, files_matching
 from support import seeds
 
 # What the site adds to a document of the row.
@@ -69,6 +69,7 @@ def test_the_step_that_covers_a_day_reads_as_the_row_rendered_as_of_that_day(emp
     days = record_with_a_past(empty, seed)
     site = built(empty)
     assert dead_links(site) == []
+    assert files_matching(site, r"record (review|correct|set|new|next|signoff) ") == []
     for day in days:
         document = empty.ok("render", "--as-of", day, "--format", "html").out
         for row in ("ROW-1", "ROW-2", "ROW-3"):

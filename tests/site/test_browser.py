@@ -171,7 +171,9 @@ def test_a_printed_row_keeps_its_answer_and_story_within_the_page(page):
 def test_a_reader_on_a_phone_goes_from_a_correction_to_the_day_before_and_back(browser, base):
     with watched(browser, base, viewport={"width": 360, "height": 700}) as page:
         page.goto("ROW-12.html")
-        page.locator(".change", has_text="NOTE-306.K2").get_by_role("link", name="the day before").click()
+        page.locator(".change", has_text="NOTE-306.K2").get_by_role(
+            "link", name="the day before"
+        ).click()
         banner = page.locator(".banner.past").bounding_box()
         assert page.locator(":target").bounding_box()["y"] >= banner["y"] + banner["height"]
         expect(page.locator(".differs:target")).to_be_in_viewport()
