@@ -6,7 +6,6 @@ from typing import NamedTuple
 from record.analysis.authorship import (
     all_signoffs_of,
     author,
-    has_changed_since_signed,
     is_proposed_review,
     is_unchecked,
     is_unsigned,
@@ -14,20 +13,20 @@ from record.analysis.authorship import (
     unsigned_corrections,
 )
 from record.analysis.dependencies import gather_beneath
-from record.analysis.evidence import FOOTING_OF_A_NOTE
 from record.analysis.proposals import is_proposed
 from record.analysis.quotations import has_failed
 from record.analysis.staleness import stale_by_entry
 from record.analysis.standing import is_evidence
+from record.analysis.unchecked_readings import (
+    has_unchecked_footing,
+    unchecked_sole_readings,
+    unchecked_successors,
+)
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import CORRECTION, NOTE, ROW
 from record.model.outline import CorrectionOutline, Outline
-from record.model.places import WHOLE_ENTRY, Place
 from record.text.plain import listing
-
-# The targets of the corrections that bear on every claim and bearing of a note.
-_FOOTING = (WHOLE_ENTRY, *[Place("", field) for field in FOOTING_OF_A_NOTE])
 
 
 class ToCheck(NamedTuple):
@@ -46,6 +45,9 @@ def unchecked_beneath(record: Snapshot, row: str) -> list[str]:
         return []
     unchecked = set(_unchecked_evidence_beneath(record, [row]))
     unchecked.update(map(ids.entry_of, _on_unchecked_footing_beneath(record, [row])))
+    unchecked.update(unchecked_sole_readings(record, row))
+    for superseded in _superseded_unchecked_beneath(record, [row]):
+        unchecked.update(unchecked_successors(record, superseded))
     return sorted(unchecked - {row}, key=ids.sort_key)
 
 
@@ -59,18 +61,12 @@ def _unchecked_evidence_beneath(record: Snapshot, ref: str) -> bool:
 
 @gather_beneath
 def _on_unchecked_footing_beneath(record: Snapshot, ref: str) -> bool:
-    return NOTE.holds(ref) and _has_unchecked_footing(record, ids.entry_of(ref))
+    return NOTE.holds(ref) and has_unchecked_footing(record, ids.entry_of(ref))
 
 
-@derived
-def _has_unchecked_footing(record: Snapshot, note: str) -> bool:
-    """Whether what all of a note stands on, such as its `work`, may have been changed unseen."""
-    if has_changed_since_signed(record, note) and is_evidence(record, note):
-        return True
-    for name, correction in record.outlines[note].corrections():
-        if correction.place in _FOOTING and is_unsigned(record, f"{note}.{name}"):
-            return True
-    return False
+@gather_beneath
+def _superseded_unchecked_beneath(record: Snapshot, ref: str) -> bool:
+    return bool(unchecked_successors(record, ref))
 
 
 def checking_queue(record: Snapshot) -> list[ToCheck]:

@@ -10,20 +10,27 @@ from typing import NamedTuple
 from record.analysis.authorship import author, is_own_and_unsigned, unaware_of
 from record.analysis.dependencies import impact
 from record.analysis.evidence import readings_of
+from record.analysis.quotations import has_failed
 from record.engine.snapshot import Snapshot
 from record.model import ids
-from record.model.errors import RecordError
+from record.model.errors import RecordError, UsageError
 from record.model.fixes import REASON, TEXT, Fix, with_fix
 from record.model.items import Review, Signoff
 from record.model.kinds import BEARING, CLAIM
 from record.model.outline import CorrectionOutline, Outline, WorkOutline
-from record.model.places import DRAFT, Place
+from record.model.places import DRAFT, Place, Places
+from record.model.terms import linked_entries
 from record.operations.difference import Difference, things_in
 from record.operations.doubts import doubts_in, refuse_lifting
 from record.operations.refiling import refuse_refiling
 from record.operations.remove import withdrawal_of
 from record.operations.transaction import Transaction
-from record.operations.unmarked import mark_changes, unmarked_changes
+from record.operations.unmarked import (
+    is_own_place,
+    mark_changes,
+    stands_for_a_change,
+    unmarked_changes,
+)
 from record.text.plain import collapse
 
 # These fields say what has been looked at, and by whom.
@@ -108,6 +115,17 @@ def refuse_setting(transaction: Transaction, entry: str, place: Place) -> None:
     )
     message = f"an agent sets only its own unchecked work, and {ref} is not that"
     raise RecordError(with_fix(message, fix), field="target", fix=fix)
+
+
+def refuse_renaming(transaction: Transaction, entry: str, new: str) -> None:
+    """Renaming needs no contributor, so this limit holds only where the writer is known."""
+    try:
+        is_by_an_agent = transaction.is_by_an_agent
+    except UsageError:
+        return
+    if is_by_an_agent and entry in transaction.record.outlines:
+        for overstep in _captures_links(transaction.record, entry, new, transaction.by):
+            raise overstep.refusal()
 
 
 def _changes_settings(difference: Difference) -> Iterator[_Overstep]:
@@ -211,6 +229,45 @@ def _changes_what_no_correction_records(change: _Change) -> Iterator[_Overstep]:
                     yield _Overstep(f"remove {new}.{section}")
 
 
+def _takes_off_a_mark(change: _Change) -> Iterator[_Overstep]:
+    """The correction is the agent's own, but without it the changed value would pass as checked."""
+    if not change.old.has_changes:
+        return
+    old = Places(change.before.entry(change.old.id))
+    new = Places(change.after.entry(change.new.id))
+    marks_now = _marks_in(new)
+    for name, place in _marks_in(old).items():
+        is_of_a_removed_item = place.name in old.items and place.name not in new.items
+        if marks_now.get(name) == place or is_of_a_removed_item:
+            continue
+        ref = f"{change.old.id}.{name}"
+        is_its_mark = is_own_and_unsigned(change.before, ref, change.agent)
+        if is_its_mark and not is_own_place(change.before, change.old.id, place, change.agent):
+            yield _Overstep(f"remove or repoint {ref}, which shows that {place} was changed")
+
+
+def _marks_in(places: Places) -> dict[str, Place]:
+    """The target of each correction that stands for a changed value, by the correction's id."""
+    marks = {}
+    for correction in filter(stands_for_a_change, places.entry.corrections):
+        if place := places.find_or_none(correction.target):
+            marks[correction.id] = place
+    return marks
+
+
+def _takes_a_dangling_id(change: _Change) -> Iterator[_Overstep]:
+    if change.old.id:
+        for alias in change.new.aliases:
+            yield from _captures_links(change.before, change.old.id, alias, change.agent)
+
+
+def _captures_links(record: Snapshot, entry: str, name: str, agent: str) -> Iterator[_Overstep]:
+    """Links that named nothing would name this entry, and no file that holds them would change."""
+    is_dangling = name not in record.names and bool(record.having(linked_entries, name))
+    if is_dangling and not is_own_and_unsigned(record, entry, agent):
+        yield _Overstep(f"give {entry} the id {name}, which links already name", field="new")
+
+
 def _accepts_a_warning(change: _Change) -> Iterator[_Overstep]:
     entry = change.new.id
     if _allowances(change.after, change.new) != _allowances(change.before, change.old):
@@ -252,9 +309,18 @@ def _replaces_a_paper(change: _Change) -> Iterator[_Overstep]:
     old_file = _file_of(change.old)
     if not old_file or old_file == _file_of(change.new):
         return
-    is_its_own = is_own_and_unsigned(change.before, change.old.id, change.agent)
-    if not is_its_own or readings_of(change.before, change.old.id):
+    if not _may_mend_its_paper(change.before, change.old.id, change.agent):
         yield _Overstep(f"change the `file` of {change.new.id}", field="file")
+
+
+def _may_mend_its_paper(record: Snapshot, work: str, agent: str) -> bool:
+    """The work and all that was read in it must be the agent's own, with no failed quotation."""
+    refs = [work]
+    for note in readings_of(record, work):
+        refs += things_in(record, note.id)
+    if not all(is_own_and_unsigned(record, ref, agent) for ref in refs):
+        return False
+    return not any(has_failed(record, ref) for ref in refs)
 
 
 def _file_of(outline: Outline) -> str:
@@ -267,6 +333,8 @@ _LIMITS: tuple[Callable[[_Change], Iterator[_Overstep]], ...] = (
     _writes_in_another_name,
     _vouches,
     _changes_what_no_correction_records,
+    _takes_off_a_mark,
+    _takes_a_dangling_id,
     _accepts_a_warning,
     _makes_a_draft,
     _replaces_a_paper,

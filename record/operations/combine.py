@@ -25,6 +25,7 @@ from record.operations.guarding import CorrectionRule
 from record.operations.recording import Planned, Reason, record_corrections
 from record.operations.signing import renew_signoff
 from record.operations.transaction import Transaction
+from record.operations.unmarked import mark_what_was_taken_in
 from record.syntax.editor import Editor
 from record.syntax.offsets import comments_in
 from record.text.plain import as_list, as_text
@@ -75,6 +76,7 @@ class Combine:
         joiner.run(with_a_correction=needs_a_correction)
         transaction.delete(record.by_id[old])
         _keep_checked(transaction, new, checked)
+        mark_what_was_taken_in(transaction, record, old, new)
         return Combined(old, new, record.path_of(new), list(joiner.differing))
 
 

@@ -17,6 +17,7 @@ from record.model.items import Correction
 from record.model.kinds import WORK
 from record.model.places import Place
 from record.model.undo import trace
+from record.operations.agents import refuse_renaming
 from record.operations.transaction import Transaction
 from record.operations.values import entry_id_given
 from record.syntax.editor import Editor
@@ -52,6 +53,7 @@ class Rename:
         source, old = _entry_meant(record, self.old)
         others = [other for other in record.files.values() if other is not source]
         new = _free_id(record, others, old, self.new)
+        refuse_renaming(transaction, source.id, new)
         former_ids = {old, source.id} - {new}
         # An id that another file has too stays with that file, and so cannot become an alias.
         shared_ids = {name for name in former_ids if _file_answering_to(others, name)}

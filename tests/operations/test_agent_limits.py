@@ -5,6 +5,8 @@ from contributors import AS_AGENT, SETTINGS
 from support import TODAY, WHY
 
 BIBLIOGRAPHY = "@article{a, title={Water}, journal={Bryology}, doi={10.5555/moss.7}}"
+CLARIFICATION = ("--kind", "clarification", "--why", "So.")
+READ_IN_FULL = ("--depth", "full", "--ready")
 STATEMENT = "Cushions hold twenty times their dry mass in water."
 
 
@@ -119,3 +121,90 @@ def test_an_agent_is_told_that_a_person_withdrew_the_claim_which_it_files(shared
     assert "Not in the paper." in refusal
     shared.ok(*claim, "--quote", "held twenty times", *AS_AGENT)
     shared.ok(*claim)
+
+
+def unchecked_beneath_rows(folder):
+    found = [finding for finding in folder.findings() if finding["rule"] == "unchecked-evidence"]
+    return [ref for finding in found for ref in finding["items"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("remove", "LIT-7.K2"),
+        ("set", "LIT-7.K2.target", "title"),
+        ("set", "LIT-7.K2.why", "A remark."),
+        ("remove", "NOTE-4.K1"),
+        ("set", "NOTE-4.K1.target", "C2.support"),
+    ],
+)
+def test_an_agent_cannot_take_the_mark_off_its_own_change(shared, command):
+    shared.ok("import", shared.write("a.bib", BIBLIOGRAPHY), *AS_AGENT)
+    shared.ok("new", "claim", "NOTE-4", "--statement", "So.", "--strength", "weak", *AS_AGENT)
+    shared.ok("correct", "NOTE-4.C1.support", "--now", "Table 9", *CLARIFICATION, *AS_AGENT)
+    assert "only a person may remove or repoint" in shared.run(*command, *AS_AGENT).err
+
+
+def test_an_agent_may_reword_its_reason_and_remove_its_remark(shared):
+    shared.ok("correct", "NOTE-4.C1.support", "--now", "Table 9", *CLARIFICATION, *AS_AGENT)
+    shared.ok("set", "NOTE-4.K1.why", "It is on page 9.", *AS_AGENT)
+    shared.ok("correct", "NOTE-4.B1", *CLARIFICATION, *AS_AGENT)
+    shared.ok("remove", "NOTE-4.K2", *AS_AGENT)
+    assert unchecked_beneath_rows(shared) == ["NOTE-4.C1"]
+
+
+@pytest.mark.parametrize("is_a_persons_skim", [False, True])
+def test_a_row_is_marked_while_only_an_agent_says_that_its_source_was_read(
+    shared, is_a_persons_skim
+):
+    shared.add("id: LIT-8\ndate: 2026-03-02\ntitle: Ferns\npublished: 2001\n")
+    shared.replace("ROW-12", "[LIT-7]", "[LIT-7, LIT-8]")
+    if is_a_persons_skim:
+        shared.add("id: NOTE-5\ndate: 2026-03-05\nwork: LIT-8\ndepth: skim\n")
+        shared.ok("correct", "NOTE-5.depth", "--now", "full", *CLARIFICATION, *AS_AGENT)
+    else:
+        shared.ok("new", "note", "--work", "LIT-8", *READ_IN_FULL, *AS_AGENT)
+    assert unchecked_beneath_rows(shared) == ["NOTE-5"]
+    assert shared.json("next", "--unchecked")["queue"][0]["rows"] == ["ROW-12"]
+    shared.ok("signoff", "NOTE-5")
+    assert shared.rules() == []
+
+
+def test_an_agents_reading_of_what_a_person_has_read_marks_no_row(shared):
+    shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL, *AS_AGENT)
+    assert shared.rules() == []
+
+
+def test_a_row_is_marked_whose_owner_an_agent_superseded_before_the_row_was_written(shared):
+    note = ("new", "note", "--work", "LIT-7", *READ_IN_FULL, "--date", "2026-02-01", *AS_AGENT)
+    shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL)
+    shared.ok(*note, "--supersedes", "NOTE-4")
+    assert unchecked_beneath_rows(shared) == ["NOTE-6"]
+    shared.ok("signoff", "NOTE-6")
+    assert unchecked_beneath_rows(shared) == []
+
+
+def test_an_agents_values_stay_unchecked_in_the_work_that_a_person_combines_them_into(shared):
+    shared.ok("new", "work", "--title", "Moss", "--published", "1990", "--ready", *AS_AGENT)
+    shared.commit().ok("combine", "LIT-8", "LIT-7")
+    assert unchecked_beneath_rows(shared) == ["LIT-7"]
+    assert shared.silent() == []
+    shared.ok("signoff", "LIT-7")
+    assert shared.rules() == []
+
+
+def test_an_agent_does_not_rename_a_persons_work_to_an_id_that_a_row_cites(shared, monkeypatch):
+    shared.replace("ROW-12", "verdict: novel", "verdict: novel, cites: [LIT-9]")
+    monkeypatch.setenv("RECORD_BY", "assistant")
+    assert "only a person may give LIT-7 the id LIT-9" in shared.run("rename", "LIT-7", "LIT-9").err
+    shared.ok("rename", "LIT-7", "LIT-vale")
+
+
+def test_an_agent_mends_the_path_of_its_own_paper_unless_a_quotation_has_failed(shared):
+    shared.write("ferns.txt", "Ferns grow on walls.")
+    shared.ok("new", "work", "--title", "Ferns", "--file", "fern.txt", "--ready", *AS_AGENT)
+    shared.ok("new", "note", "--work", "LIT-8", *READ_IN_FULL, *AS_AGENT)
+    claim = ("--statement", "So.", "--strength", "weak", "--quote", "Ferns never grow")
+    shared.ok("new", "claim", "NOTE-5", *claim, *AS_AGENT)
+    shared.ok("set", "LIT-8.file", "ferns.txt", *AS_AGENT)
+    assert "only a person" in shared.run("set", "LIT-8.file", "fern.txt", *AS_AGENT).err

@@ -62,6 +62,7 @@ def some_command(folder, rng):
         f"import n.md --update --work {work}",
         f"new work --title Ferns --published {year} --ready",
         f"new note --work {work} --depth full --ready --allow '{{anachronism: So.}}'",
+        f"new note --work {work} --depth full --ready --supersedes {note} --date 2026-02-01",
         f"combine {work} {other_work}",
         f"remove {rng.choice([work, note, f'{note}.B1'])}",
     ]
