@@ -16,7 +16,23 @@ def is_combination(old: Entry, new: Entry) -> bool:
     """Whether the old id has become an alias, and a correction with that source dates the event."""
     if not isinstance(new, Work) or old.id not in new.aliases:
         return False
-    return any(correction.source == old.id for correction in new.corrections)
+    sources = {correction.source for correction in new.corrections}
+    if old.id in sources:
+        return True
+    # If it was renamed first, the source is its later id, which `combine` lists before the earlier.
+    later_ids = set(new.aliases[: new.aliases.index(old.id)]) - set(old.aliases)
+    return any(_keeps_what_it_said(old, new, source) for source in later_ids & sources)
+
+
+def _keeps_what_it_said(old: Entry, new: Work, source: str) -> bool:
+    """Whether the old title and date of publication stand in the work, or were set aside."""
+    set_aside = new.extra.get(f"from {source}")
+    if not isinstance(set_aside, dict):
+        set_aside = {}
+    for name in ("title", "published"):
+        if old.value(name) and old.value(name) not in (new.value(name), set_aside.get(name)):
+            return False
+    return True
 
 
 def combination_edits(old: Entry, new: Entry, same: Sameness) -> list[Edit]:

@@ -210,3 +210,20 @@ def test_a_work_that_one_side_removed_and_the_other_came_to_cite_is_kept(moss, i
         assert moss.json("merge", "work")["kept"] == ["LIT-8"]
     commit_through_the_hook(moss)
     assert errors_since(moss, "before") == []
+
+
+def test_a_work_may_be_renamed_and_then_combined_in_one_commit(moss):
+    moss.append("record.yaml", CONTRIBUTORS)
+    moss.commit().ok("rename", "LIT-7", "LIT-vale")
+    moss.ok(*split("new work --title Preprint --published 2018 --ready"))
+    moss.ok("combine", "LIT-vale", "LIT-8")
+    assert moss.silent() == []
+
+
+def test_a_work_that_took_in_another_and_was_renamed_is_still_guarded(moss):
+    moss.add({"id": "LIT-8", "date": "2026-03-03", "title": "Ferns"})
+    moss.commit().ok("combine", "LIT-8", "LIT-7")
+    moss.ok("rename", "LIT-7", "LIT-vale")
+    assert moss.silent() == []
+    moss.replace("LIT-vale", "2019-05", "2017")
+    assert moss.silent() == ["LIT-vale"]
