@@ -10,11 +10,16 @@ from record.analysis.dependencies import beneath_up_to_other_rows, closure, grou
 from record.analysis.edges import contents
 from record.analysis.quotations import has_failed
 from record.analysis.standing import is_evidence
+from record.analysis.unchecked_readings import (
+    has_unchecked_footing,
+    unchecked_sole_readings,
+    unchecked_successors,
+)
 from record.engine.closure import Nearby
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.challenges import RETRACTION
-from record.model.kinds import PART, ROW, WORK
+from record.model.kinds import NOTE, PART, ROW, WORK
 from record.model.terms import CHANGES, holding
 
 FROM_A_RETRACTED_WORK = "from a retracted work"
@@ -55,6 +60,8 @@ def caveats_in(record: Snapshot, entry: str) -> dict[str, list[str]]:
     found: dict[str, set[str]] = {}
     for ref, grounds in _grounds_by_dependent(record, entry).items():
         found[ref] = _caveats_from(record, grounds)
+        if ROW.holds(ref) and _counts_on_an_unchecked_reading(record, ref):
+            found[ref].add(ON_THE_UNCHECKED)
         # What its own mark says need not be said again.
         if ON_THE_UNCHECKED in found[ref] and is_unchecked(record, ref):
             found[ref].remove(ON_THE_UNCHECKED)
@@ -76,6 +83,12 @@ def _is_an_untroubled_past(record: Snapshot) -> bool:
         return False
     changed_works = filter(WORK.names, record.ids_having(holding, CHANGES))
     return not any(_is_retracted(record, work) for work in changed_works)
+
+
+def _counts_on_an_unchecked_reading(record: Snapshot, ref: str) -> bool:
+    if not record.settings.has_agents or not is_evidence(record, ref):
+        return False
+    return bool(unchecked_sole_readings(record, ref))
 
 
 def _grounds_by_dependent(record: Snapshot, entry: str) -> dict[str, list[str]]:
@@ -100,8 +113,18 @@ def _caveats_beneath(record: Snapshot, start: str) -> Nearby:
     words = {_caveat_raised_by(record, ground) for ground in near if is_evidence(record, ground)}
     if any(has_failed(record, ground) for ground in near):
         words.add(_ON_A_FAILED_QUOTATION)
+    if any(_is_in_a_note_changed_unseen(record, ground) for ground in near):
+        words.add(ON_THE_UNCHECKED)
     words.discard("")
     return Nearby(frozenset(words), in_other_rows)
+
+
+def _is_in_a_note_changed_unseen(record: Snapshot, ground: str) -> bool:
+    if not NOTE.holds(ground):
+        return False
+    if has_unchecked_footing(record, ids.entry_of(ground)):
+        return True
+    return bool(unchecked_successors(record, ground))
 
 
 def _caveat_raised_by(record: Snapshot, ground: str) -> str:

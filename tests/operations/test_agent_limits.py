@@ -165,6 +165,8 @@ def test_a_row_is_marked_while_only_an_agent_says_that_its_source_was_read(
     else:
         shared.ok("new", "note", "--work", "LIT-8", *READ_IN_FULL, *AS_AGENT)
     assert unchecked_beneath_rows(shared) == ["NOTE-5"]
+    parts = shared.json("show", "ROW-12")["parts"]
+    assert [part["caveats"] for part in parts] == [["depends on unchecked evidence"], []]
     assert shared.json("next", "--unchecked")["queue"][0]["rows"] == ["ROW-12"]
     shared.ok("signoff", "NOTE-5")
     assert shared.rules() == []
@@ -180,6 +182,7 @@ def test_a_row_is_marked_whose_owner_an_agent_superseded_before_the_row_was_writ
     shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL)
     shared.ok(*note, "--supersedes", "NOTE-4")
     assert unchecked_beneath_rows(shared) == ["NOTE-6"]
+    assert shared.json("show", "ROW-12")["caveats"] == ["depends on unchecked evidence"]
     shared.ok("signoff", "NOTE-6")
     assert unchecked_beneath_rows(shared) == []
 
