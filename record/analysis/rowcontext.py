@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from record.analysis.challenges import challenges_ever_in
 from record.analysis.edges import contents
 from record.analysis.evidence import bearings_on, readings_of
+from record.analysis.rowhistory import row_changes
 from record.analysis.walker import reachable, walk
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import ROW, WORK
+from record.model.outline import CorrectionOutline
 from record.model.terms import (
     challenged_entries,
     contested_works,
@@ -42,7 +45,7 @@ def is_deep(record: Snapshot, row: str) -> bool:
 
 def row_context(record: Snapshot, rows: list[str]) -> set[str]:
     """Enough entries to show the rows, today or on any past day, as the whole record would."""
-    needed = _entries_needed(record, rows)
+    needed = _entries_needed(record, [*rows, *_places_in_their_histories(record, rows)])
     entries = reachable(needed, lambda entry: _deciding_its_standing(record, entry))
 
     # A review is shown only while the challenge that it reviews exists.
@@ -52,10 +55,26 @@ def row_context(record: Snapshot, rows: list[str]) -> set[str]:
     return entries.union(map(ids.entry_of, record.resolve_all(reviewed)))
 
 
-def _entries_needed(record: Snapshot, rows: list[str]) -> Iterator[str]:
-    """The rows, and then the entry of each thing that the walk meets, perhaps repeatedly."""
-    yield from rows
-    starts = [_Needed(row, is_followed=True) for row in rows]
+def _places_in_their_histories(record: Snapshot, rows: list[str]) -> list[str]:
+    """A line of a history gives the caveats of its place, which the row need not depend on."""
+    changes: set[str] = set()
+    for row in rows:
+        changes.update(row_changes(record, row))
+    places = []
+    for change in sorted(changes):
+        entry = ids.entry_of(change)
+        item = record.item(change)
+        if isinstance(item, CorrectionOutline):
+            places.append(ids.within(entry, item.place.name if item.place else ""))
+        elif challenge := challenges_ever_in(record, entry).get(change):
+            places += challenge.targets
+    return record.resolve_all(places)
+
+
+def _entries_needed(record: Snapshot, refs: list[str]) -> Iterator[str]:
+    """The entry of each of these, and of each thing that the walk meets, perhaps repeatedly."""
+    yield from map(ids.entry_of, refs)
+    starts = [_Needed(ref, is_followed=True) for ref in refs]
     for needed, _ in walk(starts, lambda node: _needed_in_turn(record, node)):
         yield ids.entry_of(needed.ref)
 

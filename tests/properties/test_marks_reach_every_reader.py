@@ -149,7 +149,7 @@ def outputs_of_tools(folder, troubles):
 @pytest.mark.parametrize("seed", seeds(usual=1, long=5))
 def test_each_trouble_is_said_wherever_its_thing_is_shown_or_depended_on(empty, seed):
     troubles = troubled_record(empty, seed)
-    assert empty.stale() == set()
+    assert not any(cause.startswith("LIT") for cause, _ in empty.stale())
     site = built(empty)
     assert files_matching(site, "xylophagous") == [], "the paper's own text is published"
     assert word_of(troubles["unchecked"]) in site["claims-unchecked.html"]

@@ -84,7 +84,7 @@ def test_the_feed_names_the_disputed_paper_in_plain_text_and_keeps_its_id(moss):
     moss.add(note | {"claims": [claim | {"disputes": "NOTE-4.C1"}]})
     feed = feed_of(built(moss))
     assert feed.findtext("{*}entry/{*}title") == "Dispute in Vale & de la Torre 2019 (NOTE-4.C1)"
-    assert feed.findtext("{*}entry/{*}summary") == "Not π^2."
+    assert feed.findtext("{*}entry/{*}summary") == "Not π^2. [NOTE-4.C1 is marked disputed]"
 
     moss.add({"id": "LIT-1", "date": "2020-01-01", "title": "An earlier entry"})
     assert feed_of(built(moss)).findtext("{*}id") == feed.findtext("{*}id")
