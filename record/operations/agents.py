@@ -270,22 +270,29 @@ def _captures_links(record: Snapshot, entry: str, name: str, agent: str) -> Iter
 
 def _accepts_a_warning(change: _Change) -> Iterator[_Overstep]:
     entry = change.new.id
-    if _allowances(change.after, change.new) != _allowances(change.before, change.old):
+    after = change.after
+    if _allowances(after, change.new, after) != _allowances(change.before, change.old, after):
         yield _Overstep(f"change `allow` in {entry}", field="allow")
     for old, new in change.kept():
-        if len(unaware_of(change.before, old)) > len(unaware_of(change.after, new)):
+        unseen_before = after.resolve_all(unaware_of(change.before, old))
+        if set(unseen_before) != set(unaware_of(after, new)):
             yield _Overstep(f"change `unaware_of` in {new}")
     for place in change.corrected_places():
         if place.field in _FIELDS_FOR_PEOPLE:
             yield _Overstep(f"change `{place.field}` in {entry}")
 
 
-def _allowances(record: Snapshot, outline: Outline) -> list[tuple[str, str]]:
-    """The rule and the reason of each. An id may have been respelled."""
+def _allowances(record: Snapshot, outline: Outline, after: Snapshot) -> set[tuple[str, str, str]]:
+    """The rule, the subject and the reason of each. The subject is spelled as it is in `after`."""
     if not outline.allow:
-        return []
-    allow = record.entry(outline.id).allow
-    return [(key.partition(" ")[0], reason) for key, reason in allow.items()]
+        return set()
+    allowances = set()
+    for key, reason in record.entry(outline.id).allow.items():
+        rule, _, subject = key.partition(" ")
+        if subject:
+            subject = after.resolve(ids.whole(subject, outline.id)) or subject
+        allowances.add((rule, subject, reason))
+    return allowances
 
 
 def _makes_a_draft(change: _Change) -> Iterator[_Overstep]:

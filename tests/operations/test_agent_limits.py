@@ -211,3 +211,21 @@ def test_an_agent_mends_the_path_of_its_own_paper_unless_a_quotation_has_failed(
     shared.ok("new", "claim", "NOTE-5", *claim, *AS_AGENT)
     shared.ok("set", "LIT-8.file", "ferns.txt", *AS_AGENT)
     assert "only a person" in shared.run("set", "LIT-8.file", "fern.txt", *AS_AGENT).err
+
+
+@pytest.mark.parametrize(
+    ("entry", "old", "new", "field"),
+    [
+        ("ROW-12", "unread-source LIT-7", "unread-source", "allow"),
+        ("NOTE-5", "depth:", "unaware_of: [ROW-12.P2]\ndepth:", "unaware_of"),
+    ],
+)
+def test_an_agent_widens_no_allowance_and_adds_no_unaware_of_through_a_vault(
+    shared, tmp_path, entry, old, new, field
+):
+    shared.append("ROW-12", "allow: {unread-source LIT-7: So.}\n")
+    shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL)
+    shared.ok("export", "--format", "markdown", "-o", tmp_path / "vault")
+    page = tmp_path / "vault" / f"{entry}.md"
+    page.write_text(page.read_text().replace(old, new))
+    assert f"change `{field}`" in shared.run("import", tmp_path / "vault", *AS_AGENT).err
