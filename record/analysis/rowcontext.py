@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from record.analysis.challenges import challenges_ever_in
 from record.analysis.edges import contents
 from record.analysis.evidence import bearings_on, readings_of
 from record.analysis.rowhistory import row_changes
@@ -56,7 +55,7 @@ def row_context(record: Snapshot, rows: list[str]) -> set[str]:
 
 
 def _places_in_their_histories(record: Snapshot, rows: list[str]) -> list[str]:
-    """A line of a history gives the caveats of its place, which the row need not depend on."""
+    """A line of a history gives the caveats of what it quotes, which the row need not depend on."""
     changes: set[str] = set()
     for row in rows:
         changes.update(row_changes(record, row))
@@ -66,8 +65,8 @@ def _places_in_their_histories(record: Snapshot, rows: list[str]) -> list[str]:
         item = record.item(change)
         if isinstance(item, CorrectionOutline):
             places.append(ids.within(entry, item.place.name if item.place else ""))
-        elif challenge := challenges_ever_in(record, entry).get(change):
-            places += challenge.targets
+        else:
+            places.append(change)
     return record.resolve_all(places)
 
 

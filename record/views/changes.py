@@ -82,7 +82,9 @@ def change_view(record: Snapshot, ref: str) -> ChangeView:
         _describe_notice(record, line)
     else:
         _describe_challenging_link(record, line)
-    line["caveats"] = caveats_of_a_change(record, ref, line["place"])
+    # The line of a link repeats the words of its holder, and not those of its target.
+    repeated = ref if line["source"] == ref else line["place"]
+    line["caveats"] = caveats_of_a_change(record, ref, repeated)
     return line
 
 
