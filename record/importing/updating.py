@@ -148,7 +148,7 @@ class _Update:
     def _kept_message(self, name: str) -> str:
         ref = self._ref(name)
         problem = f"{ref} is gone from its source, and is left for what was changed or added here"
-        return with_fix(f"{problem}. To withdraw it", withdrawal_of(ref))
+        return with_fix(f"{problem}. You may withdraw it", withdrawal_of(ref))
 
     def _ref(self, name: str) -> str:
         return ids.within(self._entry_id, name)

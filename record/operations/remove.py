@@ -97,7 +97,7 @@ def _refusal(record: Snapshot, ref: str, cause: str) -> RecordError:
     if is_withdrawn(record, ref):
         return RecordError(f"{message}; it is withdrawn already", field="id")
     fix = withdrawal_of(ref)
-    return RecordError(with_fix(f"{message}. To withdraw it", fix), field="id", fix=fix)
+    return RecordError(with_fix(f"{message}, only withdrawn", fix), field="id", fix=fix)
 
 
 def _why_guarded(record: Snapshot, ref: str) -> str:
@@ -128,7 +128,7 @@ def _refuse_a_section(record: Snapshot, ref: str) -> None:
     heading = record.entry(entry_id).headings()[name]
     arguments = {"target": f"{entry_id}.sections.{heading}", "value": ""}
     fix = Fix("Set", f"Take out {ref}", arguments)
-    message = with_fix(f"{ref} is a section, and not an entry or item. To take it out", fix)
+    message = with_fix(f"{ref} is a section, which is taken out by emptying it", fix)
     raise UsageError(message, field="id", fix=fix)
 
 
