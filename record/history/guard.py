@@ -5,13 +5,13 @@
 
 import enum
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from record.analysis.dependencies import rests_on
 from record.analysis.evidence import live_bearings
-from record.analysis.rowhistory import changes_of_a_work
 from record.engine.snapshot import Snapshot
 from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
@@ -53,8 +53,7 @@ VALUE_BREACHES = (Breach.CHANGED, Breach.LEARNED, Breach.FINISHED)
 _FROM_THE_FIRST = ("", 0)
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(msgspec.Struct, frozen=True):
     """A change that no correction records."""
 
     breach: Breach
@@ -265,6 +264,9 @@ def _prior_art(record: Snapshot, row: str, *, part: str) -> set[str | None]:
 
 
 def _brings_a_history(record: Snapshot, work: str) -> bool:
+    # Few commits come here, and the hook should not load this for the others.
+    from record.analysis.rowhistory import changes_of_a_work
+
     return bool(changes_of_a_work(record, work) or rests_on(record, work))
 
 

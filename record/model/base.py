@@ -2,17 +2,16 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self, get_args, get_origin
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic.fields import FieldInfo
 
 from record.model.traits import PROSE, REQUIRED, ChallengeKind, Declaration, Link, Trait
 
 
-@dataclass(frozen=True)
-class FieldSpec:
+class FieldSpec(msgspec.Struct, frozen=True):
     """All that is known of one field, from its declaration and its type."""
 
     # The key in a file.

@@ -1,10 +1,9 @@
 """The kinds of entry and of item, and how to tell from a whole id which one it names."""
 
-from dataclasses import dataclass
+import msgspec
 
 
-@dataclass(frozen=True)
-class EntryKind:
+class EntryKind(msgspec.Struct, frozen=True):
     name: str
     prefix: str
     # Where new files go, relative to the root of the record.
@@ -19,8 +18,7 @@ class EntryKind:
         return ref.partition("-")[0] == self.prefix
 
 
-@dataclass(frozen=True)
-class ItemKind:
+class ItemKind(msgspec.Struct, frozen=True):
     name: str
     # What the id of such an item starts with.
     letter: str

@@ -6,8 +6,9 @@ been recorded.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+import msgspec
 
 from record.model.entries import Entry
 from record.model.fixes import Fix, with_fix
@@ -24,8 +25,7 @@ _IF_EDITED_SINCE = (
 )
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(msgspec.Struct, frozen=True):
     """The result of undoing one correction."""
 
     correction: Correction

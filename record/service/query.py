@@ -7,7 +7,6 @@ tool follow from that declaration, so a new query needs only a new module there.
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -31,8 +30,7 @@ def _never(result: object) -> bool:
     return False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tool(Generic[ResultT]):
+class Tool(msgspec.Struct, Generic[ResultT], frozen=True, kw_only=True):
     """How an agent is offered a query."""
 
     # By default, the query's own help.
@@ -45,16 +43,14 @@ class Tool(Generic[ResultT]):
     remarks: Callable[[ResultT], Sequence[str]] = _no_remarks
 
 
-@dataclass(frozen=True)
-class LoadsItsRecord(Generic[RequestT, ResultT]):
+class LoadsItsRecord(msgspec.Struct, Generic[RequestT, ResultT], frozen=True):
     """Runs a query that may be about other files than those on disk, such as git's index."""
 
     serve: Callable[[Service, RequestT], ResultT]
     record_of: Callable[[ResultT], Snapshot]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Query(Generic[RequestT, ResultT]):
+class Query(msgspec.Struct, Generic[RequestT, ResultT], frozen=True, kw_only=True):
     """A question about the record, declared once for every front end."""
 
     name: str

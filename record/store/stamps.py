@@ -11,6 +11,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 # Folders that an installed package holds and a checkout keeps elsewhere, and Python's own.
 _NOT_CODE = ("templates", "schemas", "__pycache__")
+_BYTES_TO_A_READ = 65_536
 
 
 @functools.cache
@@ -29,11 +30,23 @@ def folder_stamp(folder: Path, skipping: tuple[str, ...] = ()) -> str:
     """A digest of the names and contents of the files under a folder, with links followed."""
     digest = hashlib.sha1(usedforsecurity=False)
     for name in _files_under(str(folder), skipping, ancestors=()):
-        with contextlib.suppress(OSError), open(f"{folder}/{name}", "rb", buffering=0) as file:
-            content = file.read()
+        with contextlib.suppress(OSError):
+            content = _content_of(f"{folder}/{name}")
             digest.update(b"%s %d\0" % (os.fsencode(name), len(content)))
             digest.update(content)
     return digest.hexdigest()
+
+
+def _content_of(path: str) -> bytes:
+    """With fewer system calls than `open` makes, since every command reads hundreds of files."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        pieces = []
+        while piece := os.read(descriptor, _BYTES_TO_A_READ):
+            pieces.append(piece)
+        return b"".join(pieces)
+    finally:
+        os.close(descriptor)
 
 
 def _files_under(
