@@ -35,7 +35,8 @@ def replacing(text: str, parent: Node, node: Node, value: Any) -> Iterator[Propo
         after_colon = node.start
         indent = 0
 
-    if parent.is_flow or _is_inline(node):
+    has_several_lines = isinstance(value, str) and "\n" in value.strip()
+    if parent.is_flow or (_is_inline(node) and not has_several_lines):
         written = emit.flow(value, nested=parent.is_flow)
         if node.start < end:
             yield [(node.start, end, written)]
