@@ -10,6 +10,7 @@ from record.importing.inputs import Input
 from record.importing.linking import Linker
 from record.importing.maps.lines import MapLine
 from record.importing.maps.rows import file_row, given_row_id
+from record.importing.movedsections import describe_moved_sections
 from record.importing.pages.filer import PageFiler
 from record.importing.pages.page import Page
 from record.importing.renumbering import Renumbering
@@ -140,16 +141,16 @@ class Attempt:
         self._report.placeholders = sorted(placeholders, key=ids.sort_key)
 
     def _apply_updates(self, renumbering: Renumbering) -> None:
-        """An entry with an item in doubt is left whole, so that no addition can go astray."""
+        """An entry with anything in doubt is left whole, so that no addition can go astray."""
         rule = CorrectionRule(self._transaction)
         for entry_id, fields in self._filing.updates.items():
             record = self._transaction.settle()
             self._ids_by_path[record.path_of(entry_id)] = entry_id
             source = self._sources[entry_id]
             match = renumbering.match(entry_id)
-            if match.doubts:
-                left = [describe_doubt(entry_id, doubt, rule) for doubt in match.doubts]
-            else:
+            left = [describe_doubt(entry_id, doubt, rule) for doubt in match.doubts]
+            left += describe_moved_sections(record, fields)
+            if not left:
                 theirs = renumbering.renumbered(fields)
                 left = update_entry(self._transaction, theirs, Path(source.path).name, rule)
                 self._report.updated.append(entry_id)

@@ -24,7 +24,7 @@ from record.model.traits import FIXED, MAIN
 from record.text.plain import words
 
 # Likeness is out of 100. From here on, one text is taken for a rewording of another.
-_SURELY_REWORDED = 80
+SURELY_REWORDED = 80
 # This is enough if the source gives both the same id, or if nothing has been added here.
 _PROBABLY_REWORDED = 50
 # Below this, two texts have nothing to do with each other.
@@ -84,7 +84,7 @@ def _identifying_field(model: type[Item]) -> str:
     return model.fields_with(MAIN)[0].name
 
 
-def _likeness(first: str, second: str) -> float:
+def likeness_of(first: str, second: str) -> float:
     """Letters find a mended spelling, and serve for scripts that put no space between words."""
     first_words = words(first) or [first]
     second_words = words(second) or [second]
@@ -245,7 +245,7 @@ class _Matcher:
         if our_rivals or any(self._likeness(our_name, name) > close for name in their_others):
             return False
         has_kept_its_id = their_name == our_name and their_name in self._typed_ids
-        return likeness >= _SURELY_REWORDED or (has_kept_its_id and self._ids_have_not_shifted())
+        return likeness >= SURELY_REWORDED or (has_kept_its_id and self._ids_have_not_shifted())
 
     def _ids_have_not_shifted(self) -> bool:
         return all(their_name == our_name for their_name, our_name in self._pairs.items())
@@ -274,7 +274,7 @@ class _Matcher:
 
     def _likeness(self, our_name: str, their_name: str) -> float:
         our_text = self._ours[our_name].value(self._field)
-        return _likeness(our_text, self._theirs[their_name].value(self._field))
+        return likeness_of(our_text, self._theirs[their_name].value(self._field))
 
     def _is_live(self, name: str) -> bool:
         return name in self._ours and not is_withdrawn(self._record, f"{self._entry_id}.{name}")

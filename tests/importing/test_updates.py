@@ -138,6 +138,42 @@ def test_an_update_of_what_has_no_past_writes_no_correction(moss):
     assert "NOTE-1.C3 is gone from its source" in problems(result)[0]
 
 
+def trials(*texts):
+    numbered = enumerate(texts, start=1)
+    return page(
+        WATER, text="".join(f"## Trial {number}\n\n{text}\n\n" for number, text in numbered)
+    )
+
+
+def test_a_named_section_does_not_get_another_text_when_headings_are_renumbered(moss):
+    update(moss, trials(FROST, SHADE))
+    moss.ok("set", "ROW-12.summary", "See NOTE-1.trial-2.")
+    before = moss.files()
+    shifted = trials(FROST, "A pilot on lichen.", SHADE.replace("drying", "the drying"))
+
+    result = update(moss, shifted)
+
+    assert moss.files() == before
+    assert "NOTE-1.trial-2 is named by ROW-12" in problems(result)[0]
+    moss.ok("set", "NOTE-1.sections.Trial 3", "Shade slows the drying.")
+    moss.ok("set", "ROW-12.summary", "See NOTE-1.trial-3.")
+    assert update(moss, shifted).code == 0
+    assert "lichen" in moss.entries()["NOTE-1"]["sections"]["Trial 2"]
+
+
+def test_a_named_section_may_be_rewritten_beside_one_that_is_like_it(moss):
+    update(moss, trials(FROST, FROST))
+    moss.ok("set", "ROW-12.summary", "See NOTE-1.trial-2.")
+    assert update(moss, trials(FROST, SHADE)).code == 0
+
+
+def test_a_bearing_that_gains_a_paragraph_stays_readable_in_its_file(moss):
+    update(moss, page(WATER, text="Row 12: it states the idea."))
+    update(moss, page(WATER, text="Row 12: it states the idea.\n\nRow 12: and tests it."))
+    assert "tests it" in moss.entries()["NOTE-1"]["bearings"][0]["text"]
+    assert "\\u000A" not in moss.read("notes/readings/NOTE-1.yaml")
+
+
 def test_an_origin_with_no_marks_still_matches_by_content(moss):
     update(moss, page(WATER, FROST))
     origin = moss.entries()["NOTE-1"]["origin"]
