@@ -224,8 +224,8 @@ def test_an_agent_widens_no_allowance_and_adds_no_unaware_of_through_a_vault(
     shared, tmp_path, entry, old, new, field
 ):
     shared.append("ROW-12", "allow: {unread-source LIT-7: So.}\n")
-    shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL)
+    shared.ok("new", "note", "--work", "LIT-7", *READ_IN_FULL, *AS_AGENT)
     shared.ok("export", "--format", "markdown", "-o", tmp_path / "vault")
-    page = tmp_path / "vault" / f"{entry}.md"
+    (page,) = (tmp_path / "vault").rglob(f"{entry}.md")
     page.write_text(page.read_text().replace(old, new))
     assert f"change `{field}`" in shared.run("import", tmp_path / "vault", *AS_AGENT).err
