@@ -123,4 +123,4 @@ def _as_json(entry: Entry) -> bytes:
 
 def _key(source: Source) -> str:
     # The id is part of it because a file that cannot be parsed takes its id from its name.
-    return f"{source.digest} {source.id} {source.is_redacted}"
+    return f"{source.digest} {source.id} {source.is_redacted} {source.respellings}"

@@ -37,6 +37,8 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
     is_redacted: bool = False
     # The entry without those words. The cache does not save it.
     redacted_entry: Any = None
+    # What that entry took from other files, so that the digest alone does not tell it.
+    respellings: str = ""
 
     @classmethod
     def of(cls, path: str, digest: str, outline: Outline, data: bytes | None = None) -> "Source":
@@ -50,11 +52,12 @@ class Source(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, gc=F
             self.decoded = _OUTLINE_DECODER.decode(self.encoded or b"")
         return self.decoded
 
-    def redacted_as(self, entry: Entry, outline: Outline) -> "Source":
+    def redacted_as(self, entry: Entry, outline: Outline, respellings: str) -> "Source":
         """The same file, whose readers are given this entry in place of the one written in it."""
         source = Source.of(self.path, self.digest, outline, self.data)
         source.is_redacted = True
         source.redacted_entry = entry
+        source.respellings = respellings
         return source
 
     def for_the_cache(self) -> "Source":

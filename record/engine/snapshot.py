@@ -399,7 +399,9 @@ class Snapshot:
 
 
 def _are_alike(first: Source, second: Source) -> bool:
-    return first.digest == second.digest and first.is_redacted == second.is_redacted
+    if first.digest != second.digest:
+        return False
+    return first.is_redacted == second.is_redacted and first.respellings == second.respellings
 
 
 class _EntriesOfTheWhole:

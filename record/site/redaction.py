@@ -5,31 +5,29 @@ indexes a text ever sees what was taken out, on today's pages or on those of a p
 """
 
 import re
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from record.analysis.links import links_to
 from record.engine.index import Source
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import EACH_ENTRY, table
-from record.model import ids
 from record.model.base import Model
 from record.model.entries import Entry
-from record.model.errors import RecordError
-from record.model.items import Correction, Name
+from record.model.items import Correction, Name, Review
 from record.model.outline import CorrectionOutline, Outline
 from record.model.outlining import outline_of
+from record.model.places import Places
 from record.model.undo import Step, occurrences, replace_passage, trace
 from record.site.privacy import is_a_file_name, is_unpublished_extra
+from record.site.remarks import Change, Keys, remarks_on, wording_of
+from record.site.sections import SIGN_OF_A_SECTION, respelled, respellings_in, told_apart
 from record.syntax.decoding import decode
-from record.syntax.yamltree import Document, read_yaml
-from record.text.plain import collapse, shorten
+from record.syntax.yamltree import read_yaml
+from record.text.plain import collapse
 from record.text.private import LOCAL_FILE, Cut, cuts_in, may_be_private, public, without
 
 AnyModel = TypeVar("AnyModel", bound=Model)
-# The keys and positions that lead to a value from the top of its file.
-Keys = tuple[str | int, ...]
 
 # A paper's `file` is needed to check quotations, and is kept from the pages by privacy.py.
 _NOT_REDACTED = ("file", "macros", "corrections")
@@ -37,19 +35,10 @@ _NOT_REDACTED = ("file", "macros", "corrections")
 _WORDS_OF_AN_OUTLINE = (
     *("title", "label", "first_author", "title_key"),
     *("tags", "sections", "mentions", "mention_places"),
+    *("references", "reviews", "allow"),
 )
 # In YAML's double quotes, these can hide a sign from a search of the file's text.
 _ESCAPE = re.compile(r"\\(?:x[\da-fA-F]{2}|u00|U00|\w?/|\r?\n)")
-# Where a cut starts: something that YAML writes the same in every style.
-_LANDMARK = re.compile(r"%%|<!--|[A-Za-z0-9]+")
-
-
-class _Change(NamedTuple):
-    keys: Keys
-    # It is the key that was changed, such as a section's heading, and not its value.
-    is_key: bool
-    text: str
-    cut: Cut
 
 
 def redacted_sources(record: Snapshot) -> dict[str, Source]:
@@ -63,31 +52,45 @@ def redactions(record: Snapshot, name: str) -> dict[str, list[str]]:
     """For each entry that the site changes, `path:line: change` for each change."""
     source = record.by_id[name]
     text = decode(record.read(source))
-    if not may_be_private(text) and not _ESCAPE.search(text):
+    if not _may_be_changed(text, source.outline):
         return {}
-    redactor = _Redactor()
+    redactor = _Redactor(record)
     redactor.entry(record.entry(name))
     if not redactor.changes:
         return {}
-    return {"": _remarks(source.path, record.file(source).document, redactor.changes)}
+    return {"": remarks_on(source.path, record.file(source).document, redactor.changes)}
+
+
+def _may_be_changed(text: str, outline: Outline) -> bool:
+    """A quick test, which spares most entries from being loaded."""
+    if may_be_private(text) or "extra" in text:
+        return True
+    if _ESCAPE.search(text) or SIGN_OF_A_SECTION.search(text):
+        return True
+    # A link may be typed loosely, as in “NOTE-4 Key insight”. The outline has it as an id.
+    for held in outline.ever_held():
+        for refs in held.references.values():
+            if any(map(SIGN_OF_A_SECTION.search, refs)):
+                return True
+    return False
 
 
 def redactions_of_the_title(record: Snapshot) -> list[str]:
     """The same remarks, for the title in record.yaml."""
-    redactor = _Redactor()
+    redactor = _Redactor(record)
     redactor.value(record.settings.title, ("title",))
     if not redactor.changes:
         return []
-    return _remarks("record.yaml", read_yaml(decode(record.settings_text)), redactor.changes)
+    return remarks_on("record.yaml", read_yaml(decode(record.settings_text)), redactor.changes)
 
 
 @derived
 def _redacted_source(record: Snapshot, name: str) -> Source:
     source = record.by_id[name]
-    entry = _Redactor().entry(record.entry(name))
+    redactor = _Redactor(record)
+    entry = redactor.entry(record.entry(name))
     outline = _with_words_of(entry, source.outline)
-    _refuse_links_to_renamed_sections(record, outline)
-    return source.redacted_as(entry, outline)
+    return source.redacted_as(entry, outline, respellings=" ".join(redactor.respellings))
 
 
 def _with_words_of(entry: Entry, outline: Outline) -> Outline:
@@ -95,37 +98,30 @@ def _with_words_of(entry: Entry, outline: Outline) -> Outline:
     redacted = outline_of(entry, trace(entry), spans={})
     fields = [name for name in _WORDS_OF_AN_OUTLINE if hasattr(outline, name)]
     words = {name: getattr(redacted, name) for name in fields}
-    items = dict(outline.items)
-    for name, correction in outline.items_of_type(CorrectionOutline):
-        items[name] = replace(correction, place=dict(redacted.corrections())[name].place)
+    items = {}
+    for name, item in outline.items.items():
+        items[name] = replace(item, references=redacted.items[name].references)
+    for name, correction in redacted.items_of_type(CorrectionOutline):
+        items[name] = replace(items[name], place=correction.place, former=correction.former)
     return replace(outline, items=items, **words)
-
-
-def _refuse_links_to_renamed_sections(record: Snapshot, redacted: Outline) -> None:
-    """A section is named after its heading, so such a link would publish the heading's words."""
-    renamed = set(record.outlines[redacted.id].sections.split()) - set(redacted.sections.split())
-    if not renamed:
-        return
-    for link in links_to(record, redacted.id):
-        if ids.name_of(link.target) in renamed:
-            place = f"{record.path_of(link.source)}:{record.span_of(link.source).line}"
-            raise RecordError(
-                f"{place}: the site is left as it was, since {link.source} names {link.target}, "
-                "whose heading holds a comment or a path; move that out of the heading"
-            )
 
 
 class _Redactor:
     """Makes redacted copies, and lists what it changed."""
 
-    def __init__(self) -> None:
-        self.changes: list[_Change] = []
+    def __init__(self, record: Snapshot) -> None:
+        self._record = record
+        self.changes: list[Change] = []
+        # The ids that it put in place of those of sections. They depend on other files.
+        self.respellings: list[str] = []
 
     def entry(self, entry: Entry) -> Entry:
         redacted = self._model(entry, ())
-        if not entry.corrections:
+        if not entry.corrections and not entry.reviews:
             return redacted
         section_names = dict(zip(entry.headings(), redacted.headings(), strict=False))
+        places = Places(entry)
+        reviews = [_retargeted(review, places, section_names) for review in redacted.reviews]
         steps = {step.correction.id: step for step in trace(entry)}
         corrections = []
         for index, correction in enumerate(entry.corrections):
@@ -135,7 +131,7 @@ class _Redactor:
                 name = section_names.get(step.place.name, step.place.name)
                 correction = correction.replacing({"target": name})
             corrections.append(correction)
-        return redacted.replacing({"corrections": tuple(corrections)})
+        return redacted.replacing({"corrections": tuple(corrections), "reviews": tuple(reviews)})
 
     def value(self, value: Any, keys: Keys) -> Any:
         if isinstance(value, str):
@@ -153,8 +149,24 @@ class _Redactor:
 
     def _text(self, text: str, keys: Keys, *, is_key: bool = False) -> str:
         cuts = cuts_in(text)
-        self.changes += [_Change(keys, is_key, text, cut) for cut in cuts]
-        return without(text, cuts)
+        for cut in cuts:
+            self.changes.append(Change(keys, text, cut, wording_of(text, cut), is_key))
+        shown = without(text, cuts)
+        if is_key and keys[0] == "sections":
+            # Other entries name a section by its heading, which must not depend on them in turn.
+            return shown
+        respellings = respellings_in(self._record, shown)
+        for start, end, ref in respellings:
+            wording = f"{shown[start:end]} is shown as {ref}, since its heading is changed"
+            written = Cut(start, end, is_comment=False)
+            self.changes.append(Change(keys, shown, written, wording, is_key))
+            self.respellings.append(ref)
+        return respelled(shown, respellings)
+
+    def _shown(self, text: str) -> str:
+        """The same as `_text`, for a text that is not written in the file as it stands."""
+        shown = public(text)
+        return respelled(shown, respellings_in(self._record, shown))
 
     def _model(self, model: AnyModel, keys: Keys) -> AnyModel:
         changed = {}
@@ -172,14 +184,16 @@ class _Redactor:
         for key, value in mapping.items():
             inner_keys = (*keys, key)
             if keys == ("extra",) and is_unpublished_extra(key, value):
+                whole = Cut(0, len(key), is_comment=False)
+                wording = f"extra.{key} is left out of the site"
+                self.changes.append(Change(inner_keys, key, whole, wording, is_key=True))
                 continue
             shown_key = self._text(key, inner_keys, is_key=True)
-            # Two headings may have differed only in what was taken out.
-            while shown_key != key and (shown_key in mapping or shown_key in redacted):
-                shown_key += " (again)"
+            if shown_key != key:
+                shown_key = told_apart(shown_key, {*mapping, *redacted} - {key})
             if is_extra and is_a_file_name(value) and not cuts_in(value):
                 whole = Cut(0, len(value), is_comment=False)
-                self.changes.append(_Change(inner_keys, False, value, whole))
+                self.changes.append(Change(inner_keys, value, whole, wording_of(value, whole)))
                 redacted[shown_key] = LOCAL_FILE
             else:
                 redacted[shown_key] = self.value(value, inner_keys)
@@ -194,14 +208,21 @@ class _Redactor:
             return name.replacing({"organization": shown or "?", "family": "", "given": ""})
         return Name.model_validate(shown)
 
+    def _names_a_section(self, values: tuple[object, ...]) -> bool:
+        """Whether one of them is the id of a section that the site calls something else."""
+        return any(respellings_in(self._record, str(value)) for value in values)
+
     def _correction(self, step: Step, keys: Keys) -> Correction:
         correction = step.correction
         if step.place and step.place.field in _NOT_REDACTED:
             return correction.replacing({"why": self._text(correction.why, (*keys, "why"))})
+        if step.changed and isinstance(step.before, tuple) and self._names_a_section(step.before):
+            # The earlier links may be typed loosely, and are respelled only as ids.
+            correction = correction.replacing({"was": list(step.before)})
         if not step.changed or not isinstance(step.before, str):
             return self._model(correction, keys)
-        before = public(step.before)
-        after = public(step.after)
+        before = self._shown(step.before)
+        after = self._shown(step.after)
         if before == step.before and after == step.after:
             return correction.replacing({"why": self._text(correction.why, (*keys, "why"))})
 
@@ -212,8 +233,17 @@ class _Redactor:
             # Its passage lies within a comment or a path, and has no sign of that itself.
             in_a_comment = any(cut.is_comment for cut in cuts_in(step.before))
             passage = Cut(0, len(correction.was), is_comment=in_a_comment)
-            self.changes.append(_Change((*keys, "was"), False, correction.was, passage))
+            wording = wording_of(correction.was, passage)
+            self.changes.append(Change((*keys, "was"), correction.was, passage, wording))
         return _with_whole_value(redacted, before, after)
+
+
+def _retargeted(review: Review, places: Places, section_names: dict[str, str]) -> Review:
+    """A review of a section names it as the site does."""
+    place = places.find_or_none(review.target)
+    if not place or not place.is_section:
+        return review
+    return review.replacing({"target": section_names.get(place.name, place.name)})
 
 
 def _leads_back(correction: Correction, after: str, before: str) -> bool:
@@ -234,35 +264,3 @@ def _with_whole_value(correction: Correction, before: str, after: str) -> Correc
     if collapse(before) != collapse(after):
         values["was"] = before if before.strip() else None
     return Correction.model_construct(**values)
-
-
-def _remarks(path: str, document: Document, changes: list[_Change]) -> list[str]:
-    located = sorted((_line_of(document, change), _wording(change)) for change in changes)
-    return [f"{path}:{line}: {wording}" for line, wording in dict.fromkeys(located)]
-
-
-def _wording(change: _Change) -> str:
-    if change.cut.is_comment:
-        return "a comment is left out of the site"
-    path = shorten(change.text[change.cut.start : change.cut.end], 200)
-    return f"the path “{path}” is shown as {LOCAL_FILE}"
-
-
-def _line_of(document: Document, change: _Change) -> int:
-    """A value is not spelled as its file spells it, so occurrences of a landmark are counted."""
-    assert document.root
-    node = document.root.nearest(change.keys)
-    if change.is_key and node.key:
-        node = node.key
-    landmark = _LANDMARK.search(change.text, change.cut.start, change.cut.end)
-    if not landmark:
-        return node.position[0]
-    start = node.start
-    if node.is_block_text:
-        # The line of the | or > may hold a comment of YAML's own.
-        start = document.text.index("\n", start)
-    in_file = re.compile(re.escape(landmark[0])).finditer(document.text, start, node.end)
-    offsets = [match.start() for match in in_file] or [node.start]
-    earlier = change.text.count(landmark[0], 0, landmark.start())
-    offset = offsets[min(earlier, len(offsets) - 1)]
-    return document.span_of(node, offset, offset).line

@@ -85,12 +85,48 @@ def test_a_comment_reaches_no_file_though_its_text_is_shortened_or_corrected(mos
     assert "twenty times their dry mass in water." in built(moss)["ROW-12-on.2026-03-10.html"]
 
 
-def test_a_link_to_a_section_whose_heading_has_a_comment_stops_the_build(moss):
-    moss.replace("NOTE-4", "Key insight:", "Key %% secret %%:")
-    moss.append("ROW-12", "rests_on: [NOTE-4.key-secret]\n")
-    result = moss.run("site")
-    assert result.code == 1
-    assert "notes/ROW-12.yaml:1: " in result.err
+@pytest.mark.parametrize(
+    ("heading", "name", "public_name"),
+    [
+        ("Key ~/secret/a.pdf", "key-secret-a-pdf", "key-local-file"),
+        ("Method! %% secret %%", "method-secret", "method-again"),
+    ],
+)
+def test_a_section_with_a_private_heading_is_linked_by_another_id(moss, heading, name, public_name):
+    ref = f"NOTE-4.{name}"
+    moss.replace("NOTE-4", "Key insight:", f"Method: Weighing.\n  {heading}:")
+    moss.append("ROW-12", f"rests_on: [{ref}]\nsummary: See {ref} for why.\n")
+    moss.replace("NOTE-4", "rests_on: [C1]", f"rests_on: [C1, NOTE-4 {name}]")
+    moss.ok("correct", "NOTE-4.B1.rests_on", "--remove", ref, *WHY, "--date", "2026-03-09")
+    moss.ok("correct", "ROW-12.summary", "--was", "why", "--now", "how", *WHY, "--source", ref)
+    moss.ok("correct", ref, "--was", "shoots", "--now", "stems", *WHY)
+
+    assert f"notes/ROW-12.yaml:11: {ref} is shown as NOTE-4.{public_name}," in moss.ok("site").err
+    for arguments in (["--as-of", "2026-03-08"], []):
+        site = built(moss, *arguments)
+        assert files_matching(site, "secret") == []
+        assert dead_links(site) == []
+        assert f"#NOTE-4.{public_name}" in site["ROW-12.html"]
+    assert "NOTE-4.K2" in site["ROW-12.html"]
+
+
+def test_a_link_follows_a_change_in_what_is_private_of_a_heading(moss):
+    moss.replace("NOTE-4", "Key insight:", "Alpha <!-- omega -->:")
+    moss.append("ROW-12", "rests_on: [NOTE-4 Alpha omega]\n")
+    assert "#NOTE-4.alpha" in built(moss)["ROW-12.html"]
+    moss.replace("NOTE-4", "Alpha <!-- omega -->:", "<!-- Alpha --> omega:")
+    site = built(moss)
+    assert "#NOTE-4.omega" in site["ROW-12.html"]
+    assert files_matching(site, "NOTE-4.alpha") == []
+
+
+def test_a_build_names_each_key_that_it_leaves_out_of_extra(moss):
+    moss.append("LIT-7", "extra:\n  shelf: B4\n  flow path: secret\n  comments: secret\n")
+    assert moss.ok("site").err.splitlines() == [
+        "notes/LIT-7.yaml:10: extra.flow path is left out of the site",
+        "notes/LIT-7.yaml:11: extra.comments is left out of the site",
+    ]
+    assert files_matching(built(moss), "secret") == []
 
 
 def test_every_build_says_where_it_changed_the_owners_words(moss):
