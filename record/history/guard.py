@@ -16,7 +16,7 @@ from record.engine.snapshot import Snapshot
 from record.history.sameness import Sameness
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry, OwnEntry, Row, Work
-from record.model.items import Bearing, Correction, Item, Review
+from record.model.items import Correction, Item, Review
 from record.model.outline import Outline
 from record.model.places import DRAFT, WHOLE_ENTRY, Place, Places
 from record.model.terms import formerly_linked_entries, linked_entries
@@ -195,7 +195,7 @@ def _values_change_by_correction(comparison: Comparison) -> Iterator[Edit]:
             continue
         if place == DRAFT and old:
             yield Edit(Breach.FINISHED, place)
-        elif _sharpens_a_bearing(comparison, place, old):
+        elif comparison.committed.is_vague(place):
             yield Edit(Breach.LEARNED, place)
         else:
             yield Edit(_kind_of_change(comparison, spec, old, new), place)
@@ -268,14 +268,6 @@ def _brings_a_history(record: Snapshot, work: str) -> bool:
     from record.analysis.rowhistory import changes_of_a_work
 
     return bool(changes_of_a_work(record, work) or rests_on(record, work))
-
-
-def _sharpens_a_bearing(comparison: Comparison, place: Place, old: Any) -> bool:
-    """A `related` bearing judges nothing, so to give it a role or a part takes nothing back."""
-    bearing = comparison.committed.items.get(place.name)
-    if not isinstance(bearing, Bearing) or bearing.role != "related":
-        return False
-    return place.field == "role" or (place.field == "part" and not old)
 
 
 def _kind_of_change(comparison: Comparison, spec: FieldSpec, old: Any, new: Any) -> Breach:

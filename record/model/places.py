@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
-from record.model.items import Correction, Item
+from record.model.items import Bearing, Correction, Item
 from record.model.kinds import item_kind
 from record.model.traits import FIXED, MAIN, Trait
 from record.text.plain import as_list, nearest, shorten
@@ -88,6 +88,16 @@ class Places:
     def holder(self, place: Place) -> Model:
         """The item that a place is in, or otherwise the entry."""
         return self.items.get(place.name, self.entry)
+
+    def is_vague(self, place: Place) -> bool:
+        """Whether it is the role, or the missing part, of a `related` bearing.
+
+        Such a bearing judges nothing, so to sharpen either takes nothing back.
+        """
+        bearing = self.items.get(place.name)
+        if not isinstance(bearing, Bearing) or bearing.role != "related":
+            return False
+        return place.field == "role" or (place.field == "part" and not bearing.part)
 
     def spec(self, place: Place) -> FieldSpec:
         """The field of a place that holds a value. For a section, that is `sections`."""

@@ -1,7 +1,7 @@
 """Changing a value and recording the correction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
 from record.engine.entryfile import EntryFile
@@ -59,13 +59,15 @@ class Correct:
 
     def apply(self, transaction: Transaction) -> Corrected:
         reason = reason_given(transaction, kind=self.kind, why=self.why, source=self.source)
-        _require_kind_and_why(reason)
         with errors_about("target"):
             entry_id, target_within = find_place(transaction.record, self.target)
             editor = transaction.edit(entry_id)
         file = transaction.reread(editor)
         places = Places(file.readable_entry())
         place = _place_named(places, target_within)
+        if not reason.kind and self.now and places.is_vague(place):
+            reason = replace(reason, kind="clarification")
+        _require_kind_and_why(reason)
 
         change: Change = {}
         if self.add or self.remove:

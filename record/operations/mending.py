@@ -186,7 +186,11 @@ class _Mender:
         if edit.breach is Breach.FINISHED:
             return Reason(given.date, "clarification", "Finished on this day.", by=given.by)
         if edit.breach is Breach.LEARNED:
-            kind = given.kind if given.kind in ("error", "update") else "clarification"
+            # The kind may have been given for another edit. Sharpening never challenges anything.
+            may_challenge = not self.committed.is_vague(edit.place)
+            kind = "clarification"
+            if may_challenge and given.kind in ("error", "update"):
+                kind = given.kind
             return replace(given, kind=kind, why=given.why or "Added on this day.")
         if not given.kind or not given.why:
             raise UsageError(

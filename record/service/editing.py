@@ -181,10 +181,9 @@ class MakeCorrections(msgspec.Struct, frozen=True, kw_only=True):
         """The field that keeps this from being one whole correction, if any does."""
         if len(self.targets) != 1:
             return "targets"
-        if not self.kind:
-            return "kind"
+        # Whether a kind is needed depends on the target, which only the operation can see.
         if not self.why.strip():
-            return "why"
+            return "why" if self.kind else "kind"
         if self.since:
             return "since"
         return ""

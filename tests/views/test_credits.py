@@ -1,5 +1,6 @@
 """A bearing's `credits`, and what it means to sharpen a `related` bearing."""
 
+import networkx
 import pytest
 from support import WHY
 
@@ -100,3 +101,45 @@ def test_a_sharpened_bearing_is_dated_and_challenges_nothing(moss):
     assert (today["parts"][0]["state"], today["marks"]) == ("owned", [])
     assert {change["kind"] for change in today["history"]} == {"clarification"}
     assert row(moss, "--as-of", "2026-03-31")["parts"][0]["state"] == "held-known"
+
+
+@pytest.fixture
+def vague(moss):
+    """NOTE-4.B1 is committed as only `related`, and to the whole row."""
+    moss.replace("NOTE-4", "    part: P1\n    role: owns", "    role: related")
+    moss.commit()
+    return moss
+
+
+def test_correct_needs_no_kind_to_sharpen_a_bearing(vague):
+    vague.ok("correct", "NOTE-4.B1.part", "--now", "P1", "--why", "Reread.")
+    vague.ok("correct", "NOTE-4.B1.role", "--now", "owns", "--why", "Reread.")
+    assert (row(vague)["parts"][0]["state"], row(vague)["marks"]) == ("owned", [])
+    assert vague.silent() == []
+
+    again = vague.run("correct", "NOTE-4.B1.role", "--now", "absent", "--why", "Reread.")
+    assert again.code == 2
+    assert "--kind" in again.err
+
+
+def test_set_advises_a_clarification_to_sharpen_a_bearing(vague):
+    assert "--kind clarification" in vague.run("set", "NOTE-4.B1.role", "owns").err
+
+
+def test_a_sharpened_bearing_does_not_take_the_kind_given_for_another_edit(vague):
+    vague.replace("NOTE-4", "role: related", "role: owns")
+    vague.replace("ROW-12", "verdict: narrow", "verdict: known")
+    vague.ok("correct", "--from-diff", *WHY)
+    kinds = {change["id"]: change["kind"] for change in row(vague)["history"]}
+    assert kinds == {"NOTE-4.K1": "clarification", "ROW-12.K1": "error"}
+
+
+@pytest.mark.parametrize("options", [(), ("--row", "12")])
+def test_the_graph_links_a_bearing_to_the_work_that_it_credits(credited, options):
+    def links(*more):
+        text = credited.ok("graph", "--format", "graphml", *options, *more).out
+        return set(networkx.parse_graphml(text).edges(data="relation"))
+
+    assert ("NOTE-4.B2", "LIT-2", "credits") in links()
+    assert not [link for link in links("--as-of", "2026-03-09") if "credits" in link]
+    assert "Oke 2001" in credited.ok("graph", "--format", "svg", *options).out

@@ -159,7 +159,9 @@ def _bearings(page: Page) -> list[Fields]:
         bearings.append(
             {"id": f"B{len(bearings) + 1}", "row": row, "role": "related", "text": text}
         )
-        page.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
+        page.guesses.append(
+            f"the passage on row {row} is a `related` bearing; sharpen its role, as a clarification"
+        )
     return bearings
 
 
