@@ -9,15 +9,18 @@ from collections.abc import Iterator
 from record.engine.entryfile import EntryFile, ids_in, outline_without_parsing
 from record.model import ids, limits
 from record.model.findings import Finding, Span, finding_at
-from record.model.fixes import Fix
+from record.model.fixes import Fix, with_fix
 from record.model.items import Claim, Erratum
 from record.model.outline import Outline
 from record.model.outlining import outline_of
-from record.model.places import Place
+from record.model.places import Place, Places
 from record.model.registry import Registry
 from record.model.undo import Step, trace
 from record.syntax.yamltree import Node, Problem
 from record.text.plain import shorten
+
+# The cure of a correction or review that is dated before what it is about.
+REDATING = Fix("RecordEdits", "Move it to the first day that it could have")
 
 
 def outline_with_findings(file: EntryFile, registry: Registry) -> Outline:
@@ -34,8 +37,8 @@ def outline_with_findings(file: EntryFile, registry: Registry) -> Outline:
         doubtful = _doubtful_items(file, problems)
         if "" not in doubtful:
             fixes = _bad_corrections(file, steps, doubtful)
+            fixes |= _bad_reviews(file, document.root, doubtful)
             problems += fixes.keys()
-            problems += _bad_reviews(file, document.root, doubtful)
             problems += _bad_signoffs(file, doubtful)
     else:
         outline = outline_without_parsing(document.text, registry)
@@ -135,9 +138,23 @@ def _bad_corrections(
         rule = "unplaced-correction" if step.unplaced else "bad-correction"
         field = _field_at_fault(step)
         span = file.span(Place(name, field))
-        problem = Problem(rule, span, f"{name}: {step.problem}", name, field=field)
-        problems[problem] = (step.fix,) if step.fix else ()
+        message = f"{name}: {step.problem}"
+        fixes = (step.fix,) if step.fix else ()
+        if _is_before_its_target(file, step):
+            message = with_redating(message)
+            fixes = (REDATING,)
+        problems[Problem(rule, span, message, name, field=field)] = fixes
     return problems
+
+
+def _is_before_its_target(file: EntryFile, step: Step) -> bool:
+    if not step.place or not step.correction.date:
+        return False
+    return step.correction.date < Places(file.readable_entry()).date(step.place)
+
+
+def with_redating(message: str) -> str:
+    return with_fix(f"{message}, or to move it to that day", REDATING)
 
 
 def _field_at_fault(step: Step) -> str:
@@ -148,29 +165,33 @@ def _field_at_fault(step: Step) -> str:
     return ""
 
 
-def _bad_reviews(file: EntryFile, root: Node, doubtful: set[str]) -> Iterator[Problem]:
+def _bad_reviews(file: EntryFile, root: Node, doubtful: set[str]) -> dict[Problem, tuple[Fix, ...]]:
     entry = file.readable_entry()
     if not entry.reviews:
-        return
+        return {}
+    problems: dict[Problem, tuple[Fix, ...]] = {}
     dates = {item.id: item.date or entry.date for item in entry.items()}
     dates[""] = entry.date
     for index, review in enumerate(entry.reviews):
         if review.target in doubtful:
             continue
+        fixes: tuple[Fix, ...] = ()
         if review.target not in dates:
             message = (
                 f"the review's target {review.target} is not in this file; "
                 "name an item here, or leave it out"
             )
         elif review.date and review.date < dates[review.target]:
-            message = (
+            message = with_redating(
                 f"the review is dated {review.date}, before its target ({dates[review.target]}); "
                 "mend the date"
             )
+            fixes = (REDATING,)
         else:
             continue
         span = file.document.span(root.nearest(["reviews", index]))
-        yield Problem("bad-correction", span, message, field="reviews")
+        problems[Problem("bad-correction", span, message, field="reviews")] = fixes
+    return problems
 
 
 def _bad_signoffs(file: EntryFile, doubtful: set[str]) -> Iterator[Problem]:

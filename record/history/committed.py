@@ -19,6 +19,7 @@ def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
 
     # Most commits are no merge, and need not wait for this module to load.
     from record.history.merged import faults_of_merges, faults_of_rebases
+    from record.history.stranded import removed_but_named
 
     merges = []
     if baseline.since and baseline.commit:
@@ -29,7 +30,10 @@ def revisions(record: Snapshot, baseline: Baseline) -> list[Revision]:
     edited = _edited(record, baseline, merging=bool(merges or git.merge_heads()))
     reported = {fault.old.id for fault in faults}
     others = [*edited, *faults_of_rebases(record, baseline)]
-    return faults + [revision for revision in others if revision.old.id not in reported]
+    revised = faults + [revision for revision in others if revision.old.id not in reported]
+    reported = {revision.old.id for revision in revised}
+    stranded = removed_but_named(record, baseline)
+    return revised + [revision for revision in stranded if revision.old.id not in reported]
 
 
 def additions(record: Snapshot, baseline: Baseline) -> list[Addition]:

@@ -4,7 +4,7 @@ A merge knows this from its parents. A rebase, cherry-pick or squash puts the tw
 leaves two kinds of trace: the commits that it copied, and the times at which they were written.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -34,7 +34,12 @@ class _Trace(NamedTuple):
     """What an entry or item is known by in other commits, where it may have another number."""
 
     entry: str
-    key: Hashable
+    # It has several keys if it was reworded where no correction is needed, as in a `why`.
+    keys: frozenset[Hashable]
+
+
+# Picks one time, among those at which the copies of a commit were made.
+_Pick = Callable[[Iterable[int]], int]
 
 
 class Concurrency:
@@ -46,34 +51,85 @@ class Concurrency:
         self._changes_of = cache(self._find_changes_of)
         self._first_commits = cache(self._find_first_commits)
         self._keys_in = cache(self._find_keys_in)
+        self._rewordings_in = cache(self._find_rewordings_in)
 
     def were_written_apart(self, ref: str, other: str) -> bool:
         """Whether the one got its present links without the other in view, and the reverse."""
         dependent = self._trace(ref, with_links=True)
         missed = self._trace(other)
-        return self._came_without(dependent, missed) and self._came_without(missed, dependent)
+        # The originals show what each writer had. The latest copies are all that a fresh clone
+        # has, and what it will find must be found here too, where it can be cured.
+        for pick in (min, max):
+            came_without_it = self._came_without(dependent, missed, pick)
+            if came_without_it and self._came_without(missed, dependent, pick):
+                return True
+        return False
 
     def was_rewritten(self, ref: str) -> bool:
         """Whether it came in a copied commit, whose original another clone may have."""
         return any(commit.was_rewritten for commit in self._first_commits(self._trace(ref)))
 
     def is_in(self, commit: str, ref: str) -> bool:
-        return self._has(commit, self._trace(ref))
+        entry = self._record.entry(ids.entry_of(ref))
+        key = _keys(self._record, entry).get(ids.name_of(ref))
+        # Most things were never reworded, and are found without reading git's log.
+        as_it_reads_now = _Trace(entry.id, frozenset([key]))
+        return self._has(commit, as_it_reads_now) or self._has(commit, self._trace(ref))
 
     def _trace(self, ref: str, *, with_links: bool = False) -> _Trace:
         entry = self._record.entry(ids.entry_of(ref))
         name = ids.name_of(ref)
-        key = _keys(self._record, entry).get(name)
+        keys = self._keys_ever_of(entry, name)
         if with_links:
-            key = (key, _linked_entries(self._record, entry, name))
-        return _Trace(entry.id, key)
+            links = _linked_entries(self._record, entry, name)
+            keys = {(key, links) for key in keys}
+        return _Trace(entry.id, frozenset(keys))
+
+    def _keys_ever_of(self, entry: Entry, name: str) -> set[Hashable]:
+        """Its present key, and each that it had before or after an edit that reworded it."""
+        keys = {_keys(self._record, entry).get(name)}
+        for before, after in self._rewordings_in(entry.id):
+            if before in keys or after in keys:
+                keys.update((before, after))
+        return keys
+
+    def _find_rewordings_in(self, entry: str) -> list[tuple[Hashable, Hashable]]:
+        """The keys before and after each rewording, newest first, even one not yet committed."""
+        present = self._record.entry(entry)
+        versions: list[tuple[Entry | None, Entry | None]] = []
+        for blob in self._blobs_in_the_last_commit(entry):
+            versions.append((self._versions.entry(blob), present))
+        for change in self._changes_of(entry):
+            if not change.commit.is_merge:
+                before = self._versions.entry(change.old_blob)
+                versions.append((before, self._versions.entry(change.new_blob)))
+        rewordings: list[tuple[Hashable, Hashable]] = []
+        for before, after in versions:
+            if before and after:
+                rewordings += _rewordings(self._record, before, after)
+        return rewordings
+
+    def _blobs_in_the_last_commit(self, entry: str) -> list[str]:
+        head = self._versions.git.commit("HEAD")
+        if not head:
+            return []
+        return self._versions.blobs_in(head, self._paths_of(entry))
 
     def _has(self, commit: str, thing: _Trace) -> bool:
         blobs = self._versions.blobs_in(commit, self._paths_of(thing.entry))
-        return any(thing.key in self._keys_in(blob) for blob in blobs)
+        return any(self._is_in_file(blob, thing) for blob in blobs)
 
-    def _came_without(self, thing: _Trace, other: _Trace) -> bool:
-        for commit in self._first_commits(thing):
+    def _is_in_file(self, blob: str, thing: _Trace) -> bool:
+        return not thing.keys.isdisjoint(self._keys_in(blob))
+
+    def _came_without(self, thing: _Trace, other: _Trace, pick: _Pick) -> bool:
+        commits = self._first_commits(thing)
+        if not commits:
+            return False
+        picked_time = pick(commit.committed_at for commit in commits)
+        for commit in commits:
+            if commit.committed_at != picked_time:
+                continue
             if not self._has(commit.name, other) or self._was_put_on_top_of(commit, other):
                 return True
         return False
@@ -93,9 +149,9 @@ class Concurrency:
         commits = []
         for change in self._changes_of(thing.entry):
             commit = change.commit
-            if commit.is_merge or thing.key not in self._keys_in(change.new_blob):
+            if commit.is_merge or not self._is_in_file(change.new_blob, thing):
                 continue
-            if thing.key in self._keys_in(change.old_blob):
+            if self._is_in_file(change.old_blob, thing):
                 continue
             # A file that was only moved brings nothing new.
             if not any(self._has(parent, thing) for parent in commit.parents):
@@ -179,6 +235,22 @@ def _keys(record: Snapshot, present: Entry) -> dict[str, Hashable]:
         ]
         keys[name] = (name[:1], holder.date or present.date, holder.by, *words)
     return keys
+
+
+def _rewordings(record: Snapshot, old: Entry, new: Entry) -> Iterator[tuple[Hashable, Hashable]]:
+    """The keys of each thing that kept its number and its date, but says something else."""
+    old_keys = _keys(record, old)
+    new_keys = _keys(record, new)
+    old_places = Places(old)
+    new_places = Places(new)
+    for name in old_keys.keys() & new_keys.keys():
+        before = old_keys[name]
+        after = new_keys[name]
+        # A key that is on both sides belongs to something unchanged, or only renumbered.
+        if before == after or before in new_keys.values() or after in old_keys.values():
+            continue
+        if old_places.date(Place(name)) == new_places.date(Place(name)):
+            yield before, after
 
 
 def _linked_entries(record: Snapshot, entry: Entry, name: str) -> frozenset[str]:

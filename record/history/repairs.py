@@ -17,12 +17,13 @@ from record.history.credit import Addition
 from record.history.guard import VALUE_BREACHES, Breach, Comparison, Edit, is_idle_alias
 from record.history.merge.identity import without_ids
 from record.history.merged import faults_of_a_merge, true_merge
+from record.history.misdated import misdated_corrections, misdated_reviews
 from record.history.nopast import PastKeeper
 from record.history.revision import Revision
 from record.history.versions import Versions, paths_of
 from record.model import ids
 from record.model.entries import Entry
-from record.model.items import Correction
+from record.model.items import Correction, Review
 from record.model.places import Place, Places
 from record.model.undo import trace
 from record.store.files import SETTINGS
@@ -168,6 +169,14 @@ class _Repair:
             return True
         if edit.place.field == "by" and self._supplies_a_missing_author(edit.place):
             return True
+        if edit.place.field == "by" and self._is_a_mistyped_name(
+            self._old_places.value(edit.place)
+        ):
+            return bool(self._new_places.value(edit.place))
+        if edit.breach is Breach.CORRECTION_ALTERED and self._redates_a_correction(edit.place.name):
+            return True
+        if edit.breach is Breach.REVIEW_ALTERED and self._mends_a_review(int(edit.which)):
+            return True
         if edit.breach is Breach.ALIAS_DROPPED:
             return is_idle_alias(self._history.committed, self._old.id, str(edit.which))
         if self._undoes_a_silent_edit(edit):
@@ -175,6 +184,39 @@ class _Repair:
         if not self._may_follow_a_renumbering(edit):
             return False
         return (self._old.id, edit.place) in self._history.mended_in_merges
+
+    def _is_a_mistyped_name(self, by: str) -> bool:
+        """Whether it names no contributor, which was an error already when it was committed."""
+        settings = self._history.baseline.settings
+        return bool(by and settings.contributors) and not settings.contributor_named(by)
+
+    def _redates_a_correction(self, name: str) -> bool:
+        """Whether it was dated before its target, and only that has changed."""
+        old = self._old_places.items.get(name)
+        new = self._new_places.items.get(name)
+        if not isinstance(old, Correction) or not isinstance(new, Correction):
+            return False
+        if name not in misdated_corrections(self._old):
+            return False
+        redated = old.replacing({"date": new.date})
+        return self._revision.same.of_corrections(redated, new, self._new_places)
+
+    def _mends_a_review(self, position: int) -> bool:
+        """Whether it is still there, and only an impossible date or name has changed."""
+        old = self._revision.old.reviews[position]
+        is_misdated = position in misdated_reviews(self._history.record, self._revision.old)
+        for new in self._new.reviews:
+            keeps_its_date = is_misdated or new.date == old.date
+            keeps_its_author = self._is_a_mistyped_name(old.by) or new.by == old.by
+            if keeps_its_date and keeps_its_author and self._is_the_same_review(old, new):
+                return True
+        return False
+
+    def _is_the_same_review(self, old: Review, new: Review) -> bool:
+        subject_of = self._revision.same.subject_of
+        if subject_of(old, self._new.id) != subject_of(new, self._new.id):
+            return False
+        return old.accepted in (None, new.accepted)
 
     def _tells_what_was_not_seen(self, place: Place) -> bool:
         same = self._revision.same

@@ -18,6 +18,7 @@ from record.operations.arguments import errors_about
 from record.operations.correct import Corrected
 from record.operations.mending import mend
 from record.operations.recording import reason_given
+from record.operations.redating import redate
 from record.operations.sameday import review_what_was_seen
 from record.operations.transaction import Transaction
 from record.store.git import Git
@@ -28,6 +29,8 @@ from record.syntax.yamltree import Path
 _MOST_PASSES = 6
 # In a merge, these may be edits that someone made on purpose. Any other breach is lost work.
 _DELIBERATE_BREACHES = (*VALUE_BREACHES, Breach.UNDATED)
+# These may have changed a date, which is put back before any other date is judged by it.
+_BREACHES_OF_DATES = (Breach.REDATED, Breach.CORRECTION_ALTERED, Breach.REVIEW_ALTERED)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class RecordEdits:
         return any(path in (".", file) or file.startswith(f"{path}/") for path in self.paths)
 
     def apply(self, transaction: Transaction) -> Corrected:
-        git = Git(transaction.record.root).require(argument("from_diff"))
+        git = Git(transaction.record.root)
+        # An impossible date is the one fault that needs no commit to compare with.
+        if not git.exists and (moved := redate(transaction, self.covers)):
+            return Corrected(corrections=[], mended=moved)
+        git.require(argument("from_diff"))
         reason = reason_given(transaction, kind=self.kind, why=self.why, source=self.source)
         with errors_about("since" if self.since else ""):
             baseline = baseline_for(transaction.record, git, self.since, today=transaction.today)
@@ -60,6 +67,10 @@ class RecordEdits:
 
         result = Corrected(corrections=[], mended=[])
         for _ in range(_MOST_PASSES):
+            are_dates_sound = not any(old.edits_of(*_BREACHES_OF_DATES) for old in unrecorded)
+            if are_dates_sound and (moved := redate(transaction, self.covers)):
+                result.mended.extend(moved)
+                unrecorded = revisions(transaction.settle(), baseline)
             by_path = {revision.path: revision for revision in reversed(unrecorded)}
             paths = sorted(filter(self.covers, by_path))
             if not paths:

@@ -15,7 +15,7 @@ from record.model import ids
 from record.model.findings import BulkFix, Span
 from record.model.fixes import REASON, Fix, with_fix
 from record.model.kinds import CORRECTION
-from record.model.places import Place
+from record.model.places import WHOLE_ENTRY, Place
 from record.rules.fault import Fault
 from record.rules.silent import SILENT_EDIT, Commit
 from record.store.files import SETTINGS
@@ -106,6 +106,8 @@ def _told_of_a_merge(entry: str, edit: Edit) -> str:
             f"{ids.within(entry, edit.place.name)} was written without sight of the other side's "
             "changes, and its `unaware_of` does not say so"
         )
+    if edit.breach is Breach.REMOVED and edit.place == WHOLE_ENTRY:
+        return f"{entry} is lost, though one side wrote it or names it"
     edited = _what_was_edited(entry, edit)
     return f"the merge loses, alters or repoints what one side wrote in {edited}"
 

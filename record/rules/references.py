@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from record.analysis.links import REVIEWS, WrittenLink, written_links
+from record.engine.filechecks import REDATING, with_redating
 from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.kinds import WORK
@@ -115,10 +116,15 @@ def _review_before_its_challenge(
     day = record.date_of(challenge)
     for review in outline.reviews:
         if review.of == ref and review.date and review.date < day:
-            message = (
-                f"the review is dated {review.date}, before {challenge} ({day}); mend the date"
+            problem = f"the review is dated {review.date}, before {challenge} ({day})"
+            yield Fault(
+                BAD_CORRECTION.name,
+                outline.id,
+                with_redating(f"{problem}; mend the date"),
+                field=REVIEWS,
+                needle=review.date,
+                fixes=(REDATING,),
             )
-            yield Fault(BAD_CORRECTION.name, outline.id, message, field=REVIEWS, needle=review.date)
             return
 
 

@@ -83,7 +83,10 @@ def explain(error: yaml.YAMLError, lines: list[str]) -> Hint:
 def _evident_mistake(number: int, line: str) -> Hint | None:
     """A mistake that explains the failure, wherever the parser happened to stop."""
     if re.match(r"(<{7}|>{7}) ", line):
-        message = "a merge conflict is unresolved; keep one side and remove the markers"
+        message = (
+            "a merge conflict is unresolved; remove the markers and keep what both sides wrote, "
+            "as `record merge` does in a merge that git has begun"
+        )
         return Hint(number, 1, message)
     if line.startswith("```"):
         message = "a Markdown code fence was saved with the YAML; delete both lines of backticks"

@@ -66,6 +66,89 @@ def test_unaware_of_may_not_be_added_where_the_writer_saw_the_correction(moss):
     assert moss.silent() == ["ROW-13"]
 
 
+def test_a_correction_whose_reason_is_reworded_was_still_seen(moss):
+    moss.ok(*MISREAD, "--date", "2026-04-01")
+    on_work(moss).ok(*NEW_ROW, "--date", "2026-05-01")
+    moss.commit().git("switch", "main")
+    moss.replace("NOTE-4", "Misread.", "Misjudged.")
+    moss.commit().git("rebase", "main", "work")
+    assert errors_since(moss, "main") == []
+
+    moss.git("switch", "-c", "later", "ORIG_HEAD")
+    moss.replace("NOTE-4", "Misread.", "Mistaken.")
+    moss.append("notes/rows/ROW-13.yaml", "unaware_of: [NOTE-4.K1]\n")
+    assert moss.silent() == ["ROW-13"]
+
+
+def test_a_fixup_that_moves_a_row_before_a_correction_that_it_saw_is_no_fault(moss, monkeypatch):
+    on_work(moss).ok("set", "LIT-7.venue", "Bryology")
+    moss.commit().ok(*MISREAD, "--date", "2026-04-01")
+    moss.commit().ok(*NEW_ROW, "--date", "2026-05-01")
+    moss.git("add", "-A")
+    moss.git("commit", "--fixup", "HEAD^")
+    monkeypatch.setenv("GIT_SEQUENCE_EDITOR", "true")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2090-01-01T10:00:00Z")
+    moss.git("rebase", "--interactive", "--autosquash", "main")
+    assert errors_since(moss, "main") == []
+
+
+@pytest.mark.parametrize(("base", "rebased"), [("main", "work"), ("work", "main")])
+def test_a_work_that_a_rebase_leaves_removed_but_cited_is_put_back(moss, base, rebased):
+    moss.add({"id": "LIT-8", "date": "2026-03-03", "title": "Ferns"})
+    on_work(moss).append("LIT-7", "cites: [LIT-8]\n")
+    moss.commit().git("switch", "main")
+    moss.ok("remove", "LIT-8")
+    moss.commit().git("rebase", base, rebased)
+    assert cure(moss, base)
+    assert moss.json("show", "LIT-8")["live"]
+
+
+@pytest.fixture(params=["correction", "review", "review before its target"])
+def misdated(request, moss):
+    """The entry that has the impossible date 2026-02-01 or 2026-03-20, and that date."""
+    moss.ok(*MISREAD, "--date", "2026-04-01")
+    if request.param == "correction":
+        moss.replace("NOTE-4", "2026-04-01", "2026-02-01")
+        return "NOTE-4", "2026-02-01"
+    day = "2026-03-20" if request.param == "review" else "2026-02-01"
+    moss.append("ROW-12", f"reviews: [{{date: {day}, of: NOTE-4.K1, why: It holds.}}]\n")
+    return "ROW-12", day
+
+
+def test_a_committed_date_that_is_impossible_is_moved_by_its_fix(moss, misdated):
+    assert cure(moss.commit(), "HEAD")
+
+
+def test_an_impossible_date_is_moved_outside_git_too(moss, misdated):
+    moss.ok("correct", "--from-diff")
+    assert moss.errors() == []
+
+
+def test_an_impossible_date_may_be_mended_by_hand_once(moss, misdated):
+    entry, day = misdated
+    moss.commit().replace(entry, day, "2026-04-10")
+    commit_through_the_hook(moss)
+    moss.replace(entry, "2026-04-10", "2026-04-11")
+    assert moss.silent() != []
+
+
+def test_a_correction_keeps_its_date_when_its_target_was_redated_past_it(moss):
+    moss.ok(*MISREAD, "--date", "2026-04-01")
+    committed = moss.commit().read("NOTE-4")
+    moss.replace("NOTE-4", "2026-03-05", "2026-05-05")
+    moss.ok("correct", "--from-diff")
+    assert moss.read("NOTE-4") == committed
+
+
+def test_a_committed_author_who_is_no_contributor_may_be_mended(moss):
+    moss.append("record.yaml", "contributors: {ines: {}, bo: {}}\n")
+    moss.append("LIT-7", "by: inez\n")
+    moss.commit().ok("set", "LIT-7.by", "ines", "--by", "ines")
+    commit_through_the_hook(moss)
+    moss.replace("LIT-7", "by: ines", "by: bo")
+    assert moss.silent() == ["LIT-7"]
+
+
 def test_the_cure_of_a_committed_edit_gives_the_past_back_and_no_other_past_passes(moss):
     on_work(moss).replace("NOTE-4", "twenty", "twelve")
     moss.commit().ok("correct", "--from-diff", "--since", "main", *WHY)
