@@ -88,6 +88,8 @@ def as_yaml_gives(given: Any) -> Any:
 
 def _values_given(record: Snapshot, spec: FieldSpec, given: Any, owner: str) -> list[Any]:
     """The elements of a list, or the one value of any other field. Empty ones are left out."""
+    if isinstance(given, TextOrJsonList):
+        given = given.as_elements() if spec.is_list else str(given)
     values = _elements(spec, given) if spec.is_list else [_single_value(spec, given)]
     values = [value for value in values if value != ""]
     if not spec.link:
@@ -108,8 +110,6 @@ def _single_value(spec: FieldSpec, given: Any) -> Any:
 
 def _elements(spec: FieldSpec, given: Any) -> list[Any]:
     """Ids and words may also be joined by commas, and names by semicolons."""
-    if isinstance(given, TextOrJsonList):
-        given = given.as_elements()
     may_be_joined = _may_be_joined(spec, given)
     separator = ";" if spec.element is Name else ","
     elements = []

@@ -178,7 +178,7 @@ def test_text_that_looks_like_json_is_stored_as_sent_and_a_repeat_changes_nothin
     assert "[12] times" in entries["NOTE-4"]["claims"][0]["statement"]
 
 
-def test_a_list_may_be_sent_as_its_json(record):
+def test_a_list_or_a_mapping_may_be_sent_as_its_json(record):
     record.append("record.yaml", "kinds: {IDEA: {fields: {steps: {many: true}}}}\n")
     with Server(record) as server:
         idea = server.call("new", kind="idea", title="[1]", steps='["a, b", "c"]')["id"]
@@ -193,6 +193,8 @@ def test_a_list_may_be_sent_as_its_json(record):
             server.call("set", target=f"{idea}.steps", **arguments)
             assert record.entries()[idea]["steps"] == steps
 
+        server.call("set", target=f"{idea}.extra", value='{"a": "b"}')
+        assert record.entries()[idea]["extra"] == {"a": "b"}
         change = {"now": "[1]", "add": "[]", "remove": "null", "kind": "error", "why": "Misread."}
         server.call("correct", target="NOTE-4.C1", **change)
     assert record.entries()["NOTE-4"]["claims"][0]["statement"] == "[1]"
