@@ -26,7 +26,8 @@ GUARDED_RECORD = """\
   version: b
   claims: [{id: C1, statement: So., strength: weak, rests_on: [NOTE-1.C1], disputes: [NOTE-1.C1]}]
   errata: [{id: E1, rests_on: [NOTE-1.C1]}]
-  bearings: [{id: B1, row: 1, part: P1, role: owns, text: So., rests_on: [NOTE-1.C1]}]
+  bearings:
+    - {id: B1, row: 1, part: P1, role: owns, text: So., rests_on: [NOTE-1.C1], credits: [LIT-2]}
   corrections:
     - {id: K1, date: "2026-03-01", target: summary, kind: error, source: LIT-1, was: a, now: b,
        why: So.}
@@ -47,7 +48,7 @@ LIT-1: {published: "1980", draft: true}
 LIT-1.N1: {kind: concern, issued: "2021", doi: 10.5555/b, text: Other.}
 NOTE-2: {work: LIT-2, depth: skim, supersedes: [], draft: true}
 NOTE-2.C1: {statement: Other., strength: strong, rests_on: [], disputes: []}
-NOTE-2.B1: {row: 2, part: P2, role: absent, text: Other., rests_on: []}
+NOTE-2.B1: {row: 2, part: P2, role: absent, text: Other., rests_on: [], credits: []}
 NOTE-2.E1: {rests_on: []}
 NOTE-2.K1: {date: "2026-03-08", target: version, kind: update, source: LIT-2, was: x, now: "y"}
 ROW-1: {statement: Other., verdict: known, cites: [], rests_on: [], draft: true}
