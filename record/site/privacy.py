@@ -92,5 +92,15 @@ def is_unpublished_extra(key: str, value: object) -> bool:
     return bool(_FILE_KEY.search(key)) and not is_web_address(as_text(value))
 
 
-def is_a_file_name(value: object) -> bool:
-    return isinstance(value, str) and bool(_DOCUMENT_ENDING.search(value)) and "://" not in value
+def start_of_a_file_name(value: str) -> int | None:
+    """Where the name starts, if a value under `extra` ends in that of a document.
+
+    The value may be a sentence, so the name is its last word, or starts with its first folder.
+    """
+    ending = _DOCUMENT_ENDING.search(value)
+    if not ending or "://" in value:
+        return None
+    words = list(re.finditer(r"\S+", value[: ending.start() + len(".")]))
+    folders = [word for word in words if "/" in word[0] or "\\" in word[0]]
+    first_word = folders[0] if folders else words[-1]
+    return first_word.start()

@@ -13,19 +13,19 @@ from record.engine.index import Source
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import EACH_ENTRY, table
 from record.model.base import Model
-from record.model.entries import Entry
+from record.model.entries import Entry, Work
 from record.model.items import Correction, Name, Review
 from record.model.outline import CorrectionOutline, Outline
 from record.model.outlining import outline_of
 from record.model.places import Places
 from record.model.undo import Step, occurrences, replace_passage, trace
-from record.site.privacy import is_a_file_name, is_unpublished_extra
+from record.site.privacy import is_unpublished_extra, start_of_a_file_name
 from record.site.remarks import Change, Keys, remarks_on, wording_of
 from record.site.sections import SIGN_OF_A_SECTION, respelled, respellings_in, told_apart
 from record.syntax.decoding import decode
 from record.syntax.yamltree import read_yaml
-from record.text.plain import collapse
-from record.text.private import LOCAL_FILE, Cut, cuts_in, may_be_private, public, without
+from record.text.plain import collapse, is_web_address
+from record.text.private import Cut, cuts_in, may_be_private, public, without
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -37,6 +37,8 @@ _WORDS_OF_AN_OUTLINE = (
     *("tags", "sections", "mentions", "mention_places"),
     *("references", "reviews", "allow"),
 )
+# The keys whose values may name a local file by a relative path.
+_MAY_NAME_A_FILE = re.compile(r"extra|url(?![\"']?:\s*[\"']?https?://)")
 # In YAML's double quotes, these can hide a sign from a search of the file's text.
 _ESCAPE = re.compile(r"\\(?:x[\da-fA-F]{2}|u00|U00|\w?/|\r?\n)")
 
@@ -63,7 +65,7 @@ def redactions(record: Snapshot, name: str) -> dict[str, list[str]]:
 
 def _may_be_changed(text: str, outline: Outline) -> bool:
     """A quick test, which spares most entries from being loaded."""
-    if may_be_private(text) or "extra" in text:
+    if may_be_private(text) or _MAY_NAME_A_FILE.search(text):
         return True
     if _ESCAPE.search(text) or SIGN_OF_A_SECTION.search(text):
         return True
@@ -117,6 +119,8 @@ class _Redactor:
 
     def entry(self, entry: Entry) -> Entry:
         redacted = self._model(entry, ())
+        if isinstance(entry, Work) and entry.url and not is_web_address(entry.url):
+            self._note_left_out(("url",))
         if not entry.corrections and not entry.reviews:
             return redacted
         section_names = dict(zip(entry.headings(), redacted.headings(), strict=False))
@@ -148,7 +152,7 @@ class _Redactor:
         return value
 
     def _text(self, text: str, keys: Keys, *, is_key: bool = False) -> str:
-        cuts = cuts_in(text)
+        cuts = cuts_in(text) or _local_file_in(text, keys)
         for cut in cuts:
             self.changes.append(Change(keys, text, cut, wording_of(text, cut), is_key))
         shown = without(text, cuts)
@@ -162,6 +166,12 @@ class _Redactor:
             self.changes.append(Change(keys, shown, written, wording, is_key))
             self.respellings.append(ref)
         return respelled(shown, respellings)
+
+    def _note_left_out(self, keys: Keys) -> None:
+        name = ".".join(map(str, keys))
+        nothing = Cut(0, 0, is_comment=False)
+        wording = f"{name} is left out of the site"
+        self.changes.append(Change(keys, "", nothing, wording, is_key=True))
 
     def _shown(self, text: str) -> str:
         """The same as `_text`, for a text that is not written in the file as it stands."""
@@ -179,24 +189,16 @@ class _Redactor:
         return model.replacing(changed) if changed else model
 
     def _mapping(self, mapping: dict[str, Any], keys: Keys) -> dict[str, Any]:
-        is_extra = keys[:1] == ("extra",)
         redacted: dict[str, Any] = {}
         for key, value in mapping.items():
             inner_keys = (*keys, key)
             if keys == ("extra",) and is_unpublished_extra(key, value):
-                whole = Cut(0, len(key), is_comment=False)
-                wording = f"extra.{key} is left out of the site"
-                self.changes.append(Change(inner_keys, key, whole, wording, is_key=True))
+                self._note_left_out(inner_keys)
                 continue
             shown_key = self._text(key, inner_keys, is_key=True)
             if shown_key != key:
                 shown_key = told_apart(shown_key, {*mapping, *redacted} - {key})
-            if is_extra and is_a_file_name(value) and not cuts_in(value):
-                whole = Cut(0, len(value), is_comment=False)
-                self.changes.append(Change(inner_keys, value, whole, wording_of(value, whole)))
-                redacted[shown_key] = LOCAL_FILE
-            else:
-                redacted[shown_key] = self.value(value, inner_keys)
+            redacted[shown_key] = self.value(value, inner_keys)
         return redacted
 
     def _name(self, name: Name, keys: Keys) -> Name:
@@ -236,6 +238,16 @@ class _Redactor:
             wording = wording_of(correction.was, passage)
             self.changes.append(Change((*keys, "was"), correction.was, passage, wording))
         return _with_whole_value(redacted, before, after)
+
+
+def _local_file_in(text: str, keys: Keys) -> list[Cut]:
+    """A relative path is no secret in prose, but is one where an import keeps attachments."""
+    if keys[0] != "extra":
+        return []
+    start = start_of_a_file_name(text)
+    if start is None:
+        return []
+    return [Cut(start, len(text), is_comment=False)]
 
 
 def _retargeted(review: Review, places: Places, section_names: dict[str, str]) -> Review:

@@ -129,6 +129,18 @@ def test_a_build_names_each_key_that_it_leaves_out_of_extra(moss):
     assert files_matching(built(moss), "secret") == []
 
 
+def test_a_documents_name_under_extra_takes_no_sentence_with_it(moss):
+    moss.append("LIT-7", "extra: {remark: It fails in secret.pdf, docs: [old/secret one.pdf]}\n")
+    site = built(moss)
+    assert "It fails in [local file]" in site["LIT-7.html"]
+    assert files_matching(site, "secret") == []
+
+
+def test_a_build_says_that_it_leaves_out_a_url_that_is_no_web_address(moss):
+    moss.append("LIT-7", "url: papers/a.pdf\n")
+    assert moss.ok("site").err == "notes/LIT-7.yaml:8: url is left out of the site\n"
+
+
 def test_every_build_says_where_it_changed_the_owners_words(moss):
     moss.write("record.yaml", "format: 1\ntitle: Moss %% secret %%\n")
     moss.replace(
