@@ -109,14 +109,14 @@ def _caveats_from(record: Snapshot, grounds: list[str]) -> set[str]:
 
 @closure
 def _caveats_beneath(record: Snapshot, start: str) -> Nearby:
-    near, in_other_rows = beneath_up_to_other_rows(record, start)
+    near, onward = beneath_up_to_other_rows(record, start, or_claims=True)
     words = {_caveat_raised_by(record, ground) for ground in near if is_evidence(record, ground)}
     if any(has_failed(record, ground) for ground in near):
         words.add(_ON_A_FAILED_QUOTATION)
     if any(_is_in_a_note_changed_unseen(record, ground) for ground in near):
         words.add(ON_THE_UNCHECKED)
     words.discard("")
-    return Nearby(frozenset(words), in_other_rows)
+    return Nearby(frozenset(words), onward)
 
 
 def _is_in_a_note_changed_unseen(record: Snapshot, ground: str) -> bool:

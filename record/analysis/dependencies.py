@@ -21,7 +21,7 @@ from record.analysis.walker import reachable, walk
 from record.engine.closure import Closure, Nearby
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.kinds import CORRECTION, NOTICE, ROW
+from record.model.kinds import CLAIM, CORRECTION, NOTICE, ROW
 
 
 def rests_on(record: Snapshot, ref: str) -> list[str]:
@@ -117,20 +117,25 @@ def _anything(record: Snapshot, ref: str) -> bool:
 _everything_beneath = gather_beneath(_anything)
 
 
-def beneath_up_to_other_rows(record: Snapshot, start: str) -> Nearby:
-    """Walk down through what is evidence, and stop on reaching anything in another row."""
-    home = ids.entry_of(start)
-    in_other_rows = set()
+def beneath_up_to_other_rows(record: Snapshot, start: str, *, or_claims: bool = False) -> Nearby:
+    """Walk down through what is evidence, and stop on reaching anything in another row.
 
-    def grounds_outside_other_rows(ref: str) -> Iterator[str]:
+    A question that is asked of every claim stops at other claims too, so that the claims of a
+    chain share their answers.
+    """
+    home = ids.entry_of(start)
+    stops = set()
+
+    def grounds_to_walk(ref: str) -> Iterator[str]:
         for ground in _direct_grounds_of_evidence(record, ref):
-            if ROW.holds(ground) and ids.entry_of(ground) != home:
-                in_other_rows.add(ground)
+            is_in_another_row = ROW.holds(ground) and ids.entry_of(ground) != home
+            if is_in_another_row or (or_claims and CLAIM.names(ground)):
+                stops.add(ground)
             else:
                 yield ground
 
-    near = reachable([start], grounds_outside_other_rows)
-    return Nearby(frozenset(near), frozenset(in_other_rows))
+    near = reachable([start], grounds_to_walk)
+    return Nearby(frozenset(near), frozenset(stops))
 
 
 @derived

@@ -44,11 +44,11 @@ def test_a_long_chain_in_a_large_record_is_not_worked_out_again_for_each_row(tmp
     monkeypatch.setattr("record.engine.snapshot.LARGE", 0)
     monkeypatch.setattr("record.store.parallel._MOST_PROCESSES", 1)
     worked_out = []
-    watch = Memo.watch
+    run = Memo.run_recording_reads
 
-    def note_and_watch(memo, key, *arguments):
+    def note_and_run(memo, key, *arguments):
         worked_out.append(key)
-        return watch(memo, key, *arguments)
+        return run(memo, key, *arguments)
 
     def values_worked_out(rows):
         root = tmp_path / str(rows)
@@ -57,7 +57,7 @@ def test_a_long_chain_in_a_large_record_is_not_worked_out_again_for_each_row(tmp
         build(root, root / "_site", day=None, drafts=False, progress=lambda *_: None)
         return len(worked_out)
 
-    monkeypatch.setattr(Memo, "watch", note_and_watch)
+    monkeypatch.setattr(Memo, "run_recording_reads", note_and_run)
     assert values_worked_out(160) < 6 * values_worked_out(40)
 
 

@@ -44,7 +44,8 @@ def test_a_work_is_dated_by_its_preprint_and_cited_as_published(empty, imports):
 def test_a_preprint_that_is_imported_later_is_reported_and_changes_no_date(empty):
     empty.ok("import", empty.write("in.bib", PUBLISHED))
     result = empty.run("import", empty.write("in.bib", PREPRINT))
-    assert "record correct LIT-1.published --now 2019" in result.out + result.err
+    # The work was filed today, so its date needs no correction.
+    assert "record set LIT-1.published 2019" in result.out + result.err
     work = empty.json("show", "LIT-1")
     assert work["published"] == "2021"
     assert work["volume"] == ""

@@ -39,5 +39,6 @@ def test_the_command_works_when_installed_from_a_wheel_or_a_git_address(tmp_path
     check_installed_command(environment / "bin/record", Folder(tmp_path / "from a wheel"))
 
     output_of(*pip, "uninstall", "--yes", "litrecord")
-    output_of(*pip, "install", f"git+{project.root.as_uri()}")
+    # The wheel has brought the dependencies.
+    output_of(*pip, "install", "--no-deps", f"git+{project.root.as_uri()}")
     check_installed_command(environment / "bin/record", Folder(tmp_path / "from git"))

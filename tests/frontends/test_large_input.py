@@ -16,9 +16,9 @@ from support import COMMAND, NOTE, scaled
 
 MEMORY_CAP = 1500 << 20
 CPU_SECONDS_CAP = scaled(usual=30, long=120)
-# The usual sizes are a fifth of the long ones. A chain still passes Python's limit on recursion.
+# The usual sizes are far below the long ones. A chain still passes Python's limit on recursion.
 CLAIM_COUNT = scaled(usual=2000, long=10_000)
-PROSE_LENGTH = scaled(usual=200_000, long=1_000_000)
+PROSE_LENGTH = scaled(usual=100_000, long=1_000_000)
 # Runs each argument as a command, in one process so that the start-up is paid once.
 RUN_EACH = """
 import shlex, sys

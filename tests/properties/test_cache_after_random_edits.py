@@ -15,7 +15,7 @@ from caching import (
 )
 from edits import edited, places_in, rich_record
 from generate import random_record
-from support import WHY, Folder, seeds
+from support import WHY, Folder, scaled, seeds
 
 from record.engine.loader import load, with_files
 from record.rules.run import findings
@@ -90,7 +90,7 @@ def test_the_cache_changes_no_result_after_an_edit_of_any_field(empty, monkeypat
         entries["NOTE-1"]["by"] = "assistant"
     empty.add(*entries.values())
     sites_compared = 0
-    for _ in range(12):
+    for _ in range(scaled(usual=6, long=12)):
         name, path, spec = rng.choice(list(places_in(entries)))
         changed = edited(entries, name, path, spec, rng)
         if name not in changed:

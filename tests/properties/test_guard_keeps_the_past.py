@@ -4,7 +4,7 @@ import random
 
 import pytest
 from edits import edited, places_in, rich_record
-from support import WHY, seeds
+from support import WHY, scaled, seeds
 
 import record
 from record.model.registry import BUILT_IN
@@ -70,7 +70,8 @@ def test_no_edit_that_the_guard_passes_changes_an_earlier_day(empty, seed):
     before = past_answers(empty)
 
     outcomes = set()
-    for name, path, spec in one_place_for_each_field(entries, rng):
+    places = list(one_place_for_each_field(entries, rng))
+    for name, path, spec in places[:: scaled(usual=3, long=1)]:
         where = (name, path, spec.name)
         write_or_remove(empty, edited(entries, name, path, spec, rng), name)
         broken_rules = {error["rule"] for error in empty.errors("--since", "HEAD")}

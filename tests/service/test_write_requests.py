@@ -48,11 +48,17 @@ def test_a_write_goes_through_when_only_another_item_has_changed(moss, service):
     assert "wet mass" in moss.read("NOTE-4")
 
 
+def test_a_correction_with_no_kind_is_refused_at_that_field(service):
+    request = editing.MakeCorrections(targets=["NOTE-4.C1"], now="Another.", why="So.")
+    with pytest.raises(RecordError) as refusal:
+        editing.correct(service, request, WriteOptions())
+    assert refusal.value.field == "kind"
+
+
 @pytest.mark.parametrize(
     ("request_type", "given", "field"),
     [
         (editing.MakeCorrections, {"targets": ["NOTE-4.C1"], "kind": "error"}, "why"),
-        (editing.MakeCorrections, {"targets": ["NOTE-4.C1"], "why": "So."}, "kind"),
         (editing.MakeCorrections, {"from_diff": True, "now": "x"}, "from_diff"),
         (documents.Render, {"rows": ["12"], "note": "4"}, "note"),
         (documents.Graph, {"work": "LIT-7", "format": "dot"}, "work"),

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 from caching import answers, assert_the_cache_changes_nothing, cache_file, site_files, uncached
-from support import COMMAND, PROJECT, WHY, Folder
+from support import COMMAND, PROJECT, WHY, Folder, scaled
 
 from benchmarks.reference import write_record
 from record.store.cache import Cache, CacheUnavailableError
@@ -189,7 +189,8 @@ main()
 
 
 @pytest.mark.parametrize(
-    ("command", "stride", "ask"), [("validate", 1, Folder.findings), ("site", 3, site_files)]
+    ("command", "stride", "ask"),
+    [("validate", 1, Folder.findings), ("site", scaled(usual=7, long=3), site_files)],
 )
 def test_a_command_that_is_killed_at_a_write_changes_no_later_result(moss, command, stride, ask):
     moss.ok("render")
