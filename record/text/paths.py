@@ -10,7 +10,7 @@ _TOP_FOLDERS = (
 )
 # How a path starts, where little else does. It may follow any sign, but no letter or digit.
 _CERTAIN_START = (
-    r"(?i:file:(?=[/\\])|(?:zotero|obsidian|smb|afp|x-devonthink-item)://)"
+    r"(?i:file:(?=[/\\])|(?:zotero|obsidian|smb|afp|nfs|sftp|scp|ssh|x-devonthink-item)://)"
     r"|~[/\\](?=[\w.])"
     r"|(?:\$[A-Z_]{4,}|\$\{[A-Z_]{4,}\}|%[A-Za-z_]{4,}%|\$env:\w+)[/\\](?=[\w.])"
     rf"|(?<![/)\]}}$])(?:\.\./)*(?:\.\.)?/(?:{_TOP_FOLDERS})\d*/(?=[\w.])"

@@ -23,6 +23,7 @@ from record.text.private import cuts_in, public
         ("Run `~/bin/fit --all in.txt`", "Run `@ --all in.txt`"),
         ("$HOME/a.pdf ($x$) and $HOME/b.pdf,$HOME/c.pdf", "@ ($x$) and @,@"),
         ("[it](file:///home/ines/a.pdf) and ines@host:/home/ines", "[it](@) and ines@host:@"),
+        ("It is at sftp://nas/home/ines/a.pdf for now", "It is at @ for now"),
         ("表は/home/ines/a.pdfを見よ", "表は@を見よ"),
         ("A %% it costs $5, `or %% B $x$ and `code`", "A B $x$ and `code`"),
         ("A <!-- a <!-- b --> B<!-- c -->.", "A B."),
