@@ -284,14 +284,10 @@ def _ever_named_by_challenging_links(
 def _challenging_since(outline: Outline, link: Place) -> str:
     """The day its holder was written, or a later one when it was filled in or the draft ended."""
     holder = outline.items.get(link.name) or outline
-    days = [holder.date]
+    days = [holder.date, outline.finished_on]
     corrections = [correction for _, correction in outline.corrections()]
 
     of_the_link = [change for change in corrections if change.place == link and change.former]
     if of_the_link and not of_the_link[0].former[link.field]:
         days.append(of_the_link[0].date)
-
-    of_the_draft_flag = [change for change in corrections if change.place == DRAFT]
-    if of_the_draft_flag:
-        days.append(of_the_draft_flag[0].date)
     return max(days)

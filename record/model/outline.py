@@ -176,6 +176,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     has_changes: bool = False
     # The entries in which its challenging links name something, or once did.
     challenged_entries: tuple[str, ...] = ()
+    # The day of the correction that first finished it, if it was filed as a draft.
+    finished_on: str = ""
 
     @property
     def _span(self) -> Span:

@@ -27,7 +27,7 @@ from record.model.outline import (
     SignoffOutline,
     WorkOutline,
 )
-from record.model.places import Place, Places
+from record.model.places import DRAFT, Place, Places
 from record.model.undo import Step
 from record.text.plain import fold, title_key
 
@@ -62,7 +62,17 @@ def outline_of(entry: Entry, steps: list[Step], spans: Mapping[str, Span]) -> Ou
     outline.has_changes = entry.raises_a_challenge() or any(map(_is_a_change, items))
     if outline.has_changes:
         outline.challenged_entries = _challenged_entries(outline, entry, items)
+        outline.finished_on = _first_finished_on(steps)
     return outline
+
+
+def _first_finished_on(steps: list[Step]) -> str:
+    """Empty if the entry was ready when it was filed, though it may be a draft by now."""
+    for step in reversed(steps):
+        if step.place == DRAFT and step.changed:
+            was_a_draft = bool(step.before)
+            return step.correction.date if was_a_draft else ""
+    return ""
 
 
 def work_facts(work: Work) -> WorkOutline:

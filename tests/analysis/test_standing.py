@@ -57,3 +57,16 @@ def test_the_publishers_dates_order_a_retraction_against_a_reinstatement(moss):
     moss.replace("LIT-7", "2024-11", "2026-01")
     assert moss.rules() == ["retracted-source", "retracted-source"]
     assert "**[retracted]**" in moss.ok("render").out
+
+
+def test_a_dispute_keeps_its_date_when_its_note_is_made_a_draft_again(moss):
+    filed = ("--date", "2026-03-10")
+    moss.ok("new", "note", "--work", "LIT-7", "--depth", "full", "--ready", *filed)
+    claim = ("--statement", "It is less.", "--strength", "weak", "--disputes", "NOTE-4.C1")
+    moss.ok("new", "claim", "NOTE-5", *claim, *filed)
+
+    reason = ("--kind", "clarification", "--why", "Unsure.", "--date", "2026-05-01")
+    moss.ok("correct", "NOTE-5.draft", "--now", "true", *reason)
+
+    dates = {change["id"]: change["date"] for change in moss.json("log")["changes"]}
+    assert dates["NOTE-5.C1"] == "2026-03-10"
