@@ -22,6 +22,8 @@ _PAPER_PMID = "originalpaperpubmedid"
 _NATURE = "retractionnature"
 _DATE = "retractiondate"
 _NOTICE_DOI = "retractiondoi"
+# In the order of the fields of a row.
+_COLUMNS = (_PAPER_DOI, _PAPER_PMID, _NATURE, _DATE, _NOTICE_DOI)
 _REQUIRED_COLUMNS = (_PAPER_DOI, _NATURE, _DATE)
 # The published file has the month first. A spreadsheet may have saved it with the day first.
 _SLASHED_DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})\b")
@@ -94,11 +96,12 @@ def _read_rows(path: Path) -> Iterator[_Row]:
             "which has the columns OriginalPaperDOI, RetractionNature and RetractionDate"
         )
 
+    positions = _positions_of_columns(header.headings)
     reader = csv.reader(text, delimiter=header.separator, strict=True)
     try:
         for cells in reader:
-            if "".join(cells).strip():
-                yield _read_row(header.line + reader.line_num, cells, header.headings)
+            if any(map(str.strip, cells)):
+                yield _read_row(header.line + reader.line_num, cells, positions)
     except (csv.Error, IndexError):
         line = header.line + reader.line_num
         raise RecordError(
@@ -119,22 +122,16 @@ def _read_header(text: TextIO) -> _Header:
     return _Header(line=1, separator=",", headings=[])
 
 
-def _read_row(line: int, cells: list[str], headings: list[str]) -> _Row:
+def _positions_of_columns(headings: list[str]) -> list[int | None]:
+    """Where each field of a row stands. None for a column that the file lacks."""
+    positions = {heading: headings.index(heading) for heading in headings}
+    return [positions.get(heading) for heading in _COLUMNS]
+
+
+def _read_row(line: int, cells: list[str], positions: list[int | None]) -> _Row:
     """Raises IndexError for a row that is cut short."""
-
-    def cell_under(heading: str) -> str:
-        if heading not in headings:
-            return ""
-        return cells[headings.index(heading)].strip()
-
-    return _Row(
-        line,
-        paper_doi=cell_under(_PAPER_DOI),
-        paper_pmid=cell_under(_PAPER_PMID),
-        nature=cell_under(_NATURE),
-        date=cell_under(_DATE),
-        notice_doi=cell_under(_NOTICE_DOI),
-    )
+    values = ["" if position is None else cells[position].strip() for position in positions]
+    return _Row(line, *values)
 
 
 def _must_be_day_first(date: str) -> bool:
