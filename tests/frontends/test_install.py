@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
-from support import Folder, copy_of_project
+from support import Folder, copy_of_project, long_run
+
+pytestmark = long_run
 
 
 def output_of(*command, cwd=None):

@@ -12,13 +12,12 @@ import sys
 
 import pytest
 from samples import note_of_claims
-from support import COMMAND, NOTE, scaled
+from support import COMMAND, NOTE, long_run
 
 MEMORY_CAP = 1500 << 20
-CPU_SECONDS_CAP = scaled(usual=30, long=120)
-# The usual sizes are far below the long ones. A chain still passes Python's limit on recursion.
-CLAIM_COUNT = scaled(usual=2000, long=10_000)
-PROSE_LENGTH = scaled(usual=100_000, long=1_000_000)
+CPU_SECONDS_CAP = 120
+CLAIM_COUNT = 10_000
+PROSE_LENGTH = 1_000_000
 # Runs each argument as a command, in one process so that the start-up is paid once.
 RUN_EACH = """
 import shlex, sys
@@ -103,6 +102,7 @@ def fan():
     return ["NOTE-4.C1"] * (CLAIM_COUNT // 2)
 
 
+@long_run
 @pytest.mark.parametrize("shape", [chain, lattice, fan])
 def test_a_correction_reaches_every_one_of_very_many_dependents(moss, shape):
     grounds = shape()
@@ -115,6 +115,7 @@ def test_a_correction_reaches_every_one_of_very_many_dependents(moss, shape):
     assert len(finding["items"]) == len(grounds) + 1
 
 
+@long_run
 def test_a_thousand_corrections_in_one_file_are_all_undone(moss):
     lines = [NOTE.replace("twenty", "w1000x"), "corrections:\n"]
     for number in range(1, 1001):
@@ -127,6 +128,7 @@ def test_a_thousand_corrections_in_one_file_are_all_undone(moss):
     output_of(moss, "validate", "site")
 
 
+@long_run
 @pytest.mark.parametrize("unit", ["[$", "$[](", "*a _{", "`$ LIT-7 ", "> ", "|(a"])
 def test_very_long_prose_of_unclosed_markup_is_rendered_and_imported(moss, unit):
     text = unit * (PROSE_LENGTH // len(unit))

@@ -97,6 +97,10 @@ def scaled(*, usual, long):
     return long if os.environ.get("LONG_RUNS") else usual
 
 
+# Marks a test that takes too long for every run.
+long_run = pytest.mark.skipif(not os.environ.get("LONG_RUNS"), reason="it needs LONG_RUNS=1")
+
+
 def seeds(*, usual, long):
     """The seeds of a random test: a few, or many where LONG_RUNS is set."""
     return range(scaled(usual=usual, long=long))

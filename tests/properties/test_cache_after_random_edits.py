@@ -15,11 +15,13 @@ from caching import (
 )
 from edits import edited, places_in, rich_record
 from generate import random_record
-from support import WHY, Folder, scaled, seeds
+from support import WHY, Folder, long_run
 
 from record.engine.loader import load, with_files
 from record.rules.run import findings
 from record.views.row import row_view
+
+pytestmark = long_run
 
 
 def delete_a_file(folder, path, rng):
@@ -62,7 +64,7 @@ DISTURBANCES = [
 ]
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=10))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_cache_changes_no_result_after_files_are_disturbed(empty, monkeypatch, seed):
     trust_file_times_at_once(monkeypatch)
     rng = random.Random(seed)
@@ -79,7 +81,7 @@ def rendered(folder):
     return folder.run("render", "--format", "json")
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=6))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_cache_changes_no_result_after_an_edit_of_any_field(empty, monkeypatch, seed):
     rng = random.Random(seed)
     entries = rich_record(seed)
@@ -90,7 +92,7 @@ def test_the_cache_changes_no_result_after_an_edit_of_any_field(empty, monkeypat
         entries["NOTE-1"]["by"] = "assistant"
     empty.add(*entries.values())
     sites_compared = 0
-    for _ in range(scaled(usual=6, long=12)):
+    for _ in range(12):
         name, path, spec = rng.choice(list(places_in(entries)))
         changed = edited(entries, name, path, spec, rng)
         if name not in changed:
@@ -110,7 +112,7 @@ def test_the_cache_changes_no_result_after_an_edit_of_any_field(empty, monkeypat
     assert sites_compared > 0
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=3))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_cache_changes_no_result_after_switching_branches(empty, seed):
     rng = random.Random(seed)
     empty.add(*random_record(seed).values())
@@ -131,7 +133,7 @@ def results(snapshot):
     return findings(snapshot), [row_view(snapshot, row.id) for row in snapshot.rows()]
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=4))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_snapshot_after_any_edits_gives_what_a_fresh_load_does(empty, monkeypatch, seed):
     rng = random.Random(seed)
     entries = rich_record(seed)

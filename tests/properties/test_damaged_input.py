@@ -4,7 +4,9 @@ import random
 
 import pytest
 from samples import BIB, CSL, MAP, MEDLINE, READING, RIS, as_workbook
-from support import WHY, seeds
+from support import WHY, long_run
+
+pytestmark = long_run
 
 # Bytes that mean something to YAML, TeX or the record, or that are not text at all.
 SCRAPS = [
@@ -121,7 +123,7 @@ def test_every_command_that_is_tried_on_damage_works_without_it(lived_in):
         lived_in.ok(*command.split())
 
 
-@pytest.mark.parametrize("seed", seeds(usual=12, long=60))
+@pytest.mark.parametrize("seed", range(60))
 def test_in_a_damaged_record_a_command_works_or_says_why_not(lived_in, seed):
     rng = random.Random(seed)
     name = rng.choice(["LIT-7", "NOTE-4", "NOTE-4", "ROW-12", "record.yaml"])
@@ -150,7 +152,7 @@ def test_every_file_that_is_damaged_for_importing_imports_without_it(moss, name)
     assert moss.files() != before
 
 
-@pytest.mark.parametrize("seed", seeds(usual=5, long=14))
+@pytest.mark.parametrize("seed", range(14))
 @pytest.mark.parametrize("name", FILES_TO_IMPORT)
 def test_importing_a_damaged_file_leaves_the_record_valid(moss, name, seed):
     data = damaged(sample(name), random.Random(f"{name} {seed}"))

@@ -8,7 +8,9 @@ import pytest
 import yaml
 from generate import in_some_style, random_record, sentence
 from rapidfuzz.distance import LCSseq
-from support import WHY, seeds
+from support import WHY, long_run
+
+pytestmark = long_run
 
 DATED_WHY = (*WHY, "--date", "2026-04-10")
 # Texts that YAML would misread if they were written plainly.
@@ -23,7 +25,7 @@ def comments_in(text):
     return sorted(re.findall(r"# comment \d+", text))
 
 
-@pytest.mark.parametrize("seed", seeds(usual=25, long=80))
+@pytest.mark.parametrize("seed", range(80))
 def test_a_correction_in_any_style_leaves_every_other_byte_alone(empty, seed):
     rng = random.Random(seed)
     entries = random_record(seed, size=2)
@@ -43,7 +45,7 @@ def test_a_correction_in_any_style_leaves_every_other_byte_alone(empty, seed):
     assert after == before
 
 
-@pytest.mark.parametrize("seed", seeds(usual=20, long=80))
+@pytest.mark.parametrize("seed", range(80))
 def test_any_value_written_in_any_style_reads_back_and_comments_stay(empty, seed):
     rng = random.Random(seed)
     entries = random_record(seed, size=2)
@@ -67,7 +69,7 @@ def test_any_value_written_in_any_style_reads_back_and_comments_stay(empty, seed
     assert new.count("\r\n") in (0, new.count("\n")), "line ends must not be mixed"
 
 
-@pytest.mark.parametrize("seed", seeds(usual=8, long=20))
+@pytest.mark.parametrize("seed", range(20))
 def test_renaming_there_and_back_only_adds_an_alias(empty, seed):
     rng = random.Random(seed)
     for name, entry in random_record(seed, size=3).items():

@@ -12,7 +12,9 @@ from acts import (
     errors_since,
     words_in,
 )
-from support import seeds
+from support import long_run
+
+pytestmark = long_run
 
 
 def write_two_branches(actor):
@@ -79,7 +81,7 @@ def repeated_texts(folder):
     return [word for word, count in counts.items() if count > 1]
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
+@pytest.mark.parametrize("seed", range(5))
 def test_hand_edits_committed_without_the_hook_are_cured(empty, seed):
     actor = Actor(empty, seed)
     actor.start()
@@ -95,7 +97,7 @@ def test_hand_edits_committed_without_the_hook_are_cured(empty, seed):
     commit_through_the_hook(empty)
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_sound_merge_can_be_squashed_and_merged_again_with_nothing_repeated(empty, seed):
     actor = Actor(empty, seed)
     words = write_two_branches(actor)
@@ -119,7 +121,7 @@ def test_a_sound_merge_can_be_squashed_and_merged_again_with_nothing_repeated(em
     assert errors_since(empty, "main") == []
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=8))
+@pytest.mark.parametrize("seed", range(8))
 def test_branches_joined_by_plain_git_are_cured_to_what_a_merge_makes_stale(empty, seed):
     way = ("merge", "rebase", "cherry-pick", "squash")[seed % 4]
     actor = Actor(empty, seed)
@@ -137,7 +139,7 @@ def test_branches_joined_by_plain_git_are_cured_to_what_a_merge_makes_stale(empt
     assert empty.stale() == stale
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=4))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_merge_that_took_one_side_of_each_conflict_is_cured(empty, seed):
     actor = Actor(empty, seed)
     words = write_two_branches(actor)
@@ -148,7 +150,7 @@ def test_a_merge_that_took_one_side_of_each_conflict_is_cured(empty, seed):
     assert words <= words_in(empty)
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
+@pytest.mark.parametrize("seed", range(5))
 def test_hand_edits_beneath_a_merge_are_cured_and_then_the_warnings(empty, seed):
     actor = Actor(empty, seed)
     words = write_two_branches(actor)

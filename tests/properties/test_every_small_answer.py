@@ -10,9 +10,11 @@ import re
 
 import pytest
 from plain_novelty import CLAIMS, FILED, PAPER, QUOTATIONS, ROLES, VERDICTS, WORKS, Case, Reading
-from support import scaled
+from support import long_run, scaled
 
 import record
+
+pytestmark = long_run
 
 # What a part's answer says in each state, and says in no other.
 HEADLINES = {
@@ -77,7 +79,7 @@ def pairs_of_readings():
 
     return [
         Case((any_reading(), any_reading()), rng.choice(VERDICTS), rng.choice((None, *VERDICTS)))
-        for _ in range(scaled(usual=100, long=1200))
+        for _ in range(1200)
     ]
 
 

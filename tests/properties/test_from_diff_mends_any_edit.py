@@ -5,7 +5,9 @@ import random
 
 import pytest
 from generate import in_some_style, random_record, sentence
-from support import WHY, seeds
+from support import WHY, long_run
+
+pytestmark = long_run
 
 # For each list of items, new values for the fields that hold a judgement.
 OTHER_JUDGEMENTS = {
@@ -59,7 +61,7 @@ def first_claims(folder, notes, *options):
     return [folder.json("show", f"{note}.C1", *options)["statement"] for note in notes]
 
 
-@pytest.mark.parametrize("seed", seeds(usual=12, long=60))
+@pytest.mark.parametrize("seed", range(60))
 def test_after_any_hand_edits_from_diff_leaves_none_and_the_past_is_unchanged(empty, seed):
     rng = random.Random(seed)
     entries = random_record(seed, size=3)

@@ -4,11 +4,13 @@ import random
 
 import pytest
 from edits import edited, places_in, rich_record
-from support import WHY, scaled, seeds
+from support import WHY, long_run
 
 import record
 from record.model.registry import BUILT_IN
 from record.model.traits import FACT
+
+pytestmark = long_run
 
 PAST_DAYS = ["2026-03-02", "2026-03-04", "2026-03-06", "2026-03-08", "2026-03-09"]
 PART_ANSWERS = ("id", "verdict", "owners", "first", "marks")
@@ -61,7 +63,7 @@ def write_or_remove(folder, entries, name):
         folder.path(name).unlink()
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=2))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_edit_that_the_guard_passes_changes_an_earlier_day(empty, seed):
     rng = random.Random(seed)
     entries = rich_record(seed)
@@ -70,8 +72,7 @@ def test_no_edit_that_the_guard_passes_changes_an_earlier_day(empty, seed):
     before = past_answers(empty)
 
     outcomes = set()
-    places = list(one_place_for_each_field(entries, rng))
-    for name, path, spec in places[:: scaled(usual=3, long=1)]:
+    for name, path, spec in one_place_for_each_field(entries, rng):
         where = (name, path, spec.name)
         write_or_remove(empty, edited(entries, name, path, spec, rng), name)
         broken_rules = {error["rule"] for error in empty.errors("--since", "HEAD")}

@@ -4,7 +4,9 @@ import random
 
 import pytest
 from generate import sentence
-from support import seeds
+from support import long_run
+
+pytestmark = long_run
 
 
 def all_answers(folder, *options):
@@ -50,7 +52,7 @@ def add_a_bearing_and_a_work(folder, day, number):
     folder.add({"id": f"LIT-{number}0", "date": day, "title": day, "cites": ["LIT-7"]})
 
 
-@pytest.mark.parametrize("seed", seeds(usual=3, long=12))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_record_as_of_each_date_is_the_record_that_existed_then(moss, seed):
     rng = random.Random(seed)
     answers_by_day = {}

@@ -7,7 +7,9 @@ import pytest
 from generate import random_record, sentence
 from samples import text_of
 from sites import built, dead_links, files_matching
-from support import seeds
+from support import long_run
+
+pytestmark = long_run
 
 # What the site adds to a document of the row.
 SITE_ONLY = re.compile(
@@ -64,7 +66,7 @@ def record_with_a_past(folder, seed):
     return days
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=5))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_step_that_covers_a_day_reads_as_the_row_rendered_as_of_that_day(empty, seed):
     days = record_with_a_past(empty, seed)
     site = built(empty)

@@ -4,11 +4,13 @@ import itertools
 
 import pytest
 from branches import DAYS, Writer, ids_by_token
-from support import seeds
+from support import long_run
 
 from record.analysis.evidence import bearings_on
 from record.engine.loader import load
 from record.history.past import as_of
+
+pytestmark = long_run
 
 
 def assert_says_what_was_meant(folder, meant):
@@ -77,7 +79,7 @@ def write_branches(writer, names):
     return meant
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=6))
+@pytest.mark.parametrize("seed", range(6))
 def test_branches_merged_in_any_order_say_what_was_meant(empty, seed):
     # Three branches have six orders, so only some of the seeds take three.
     names = ["main", "a", "b"] if seed % 3 == 0 else ["main", "a"]
@@ -93,7 +95,7 @@ def test_branches_merged_in_any_order_say_what_was_meant(empty, seed):
             assert empty.errors("--since", "main") == []
 
 
-@pytest.mark.parametrize("seed", seeds(usual=2, long=4))
+@pytest.mark.parametrize("seed", range(4))
 def test_branches_that_go_on_merging_each_other_say_what_was_meant(empty, seed):
     writer = Writer(empty, seed)
     meant = write_branches(writer, ["main", "a", "b"])

@@ -6,7 +6,9 @@ import shutil
 import pytest
 from generate import random_record, sentence
 from sites import built, dead_links
-from support import seeds
+from support import long_run
+
+pytestmark = long_run
 
 
 def random_command(rng, turn):
@@ -32,7 +34,7 @@ def random_command(rng, turn):
     return rng.choice(commands), work
 
 
-@pytest.mark.parametrize("seed", seeds(usual=1, long=8))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_rebuild_gives_what_a_fresh_build_does(empty, seed):
     rng = random.Random(seed)
     empty.add(*random_record(seed).values())

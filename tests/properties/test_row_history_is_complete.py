@@ -4,9 +4,11 @@ import random
 
 import pytest
 from edits import rich_record
-from support import seeds
+from support import long_run
 
 import record
+
+pytestmark = long_run
 
 ROWS = ["ROW-1", "ROW-2"]
 NOTES = ["NOTE-1", "NOTE-2", "NOTE-3", "NOTE-4"]
@@ -73,7 +75,7 @@ def rows_of(folder):
     return {name: loaded.row(name) for name in ROWS}
 
 
-@pytest.mark.parametrize("seed", seeds(usual=3, long=8))
+@pytest.mark.parametrize("seed", range(8))
 def test_what_changes_a_rows_chart_or_evidence_is_in_its_history_for_good(empty, seed):
     rng = random.Random(seed)
     empty.add(*rich_record(seed).values())
