@@ -9,9 +9,9 @@ import threading
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsers import FLAGS, watched
-from playwright.sync_api import expect, sync_playwright
-from support import COMMAND, PROJECT, Folder, program, scaled
+from browsers import watched
+from playwright.sync_api import expect
+from support import COMMAND, PROJECT, Folder, scaled
 
 # One page of each kind.
 PAGES = [
@@ -35,13 +35,6 @@ PAGES = [
 RICHEST_PAGES = ["index", "ROW-12", "NOTE-306"]
 # Only loading depends on how the site is opened, so a short run serves it in just one test.
 WAYS_OF_OPENING = scaled(usual=["file"], long=["file", "http"])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="module")

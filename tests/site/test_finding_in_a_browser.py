@@ -6,9 +6,9 @@ import re
 import threading
 
 import pytest
-from browsers import FLAGS, watched
-from playwright.sync_api import expect, sync_playwright
-from support import Folder, program
+from browsers import watched
+from playwright.sync_api import expect
+from support import Folder
 
 VALE = {
     "title": r"Moss and $\frac{\beta^2}{n}$",
@@ -32,13 +32,6 @@ NAMES_OF_THE_WORK = [
     "https://arxiv.org/pdf/1705.00007v1.pdf",
     "https://doi.org/10.5555%2Fmoss.7",
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="module")
