@@ -1,12 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lint-js bench docs vscode
+.PHONY: demo desk test lint lint-js bench docs vscode
 
 demo: .venv/.installed
 	@$(BIN)/record render --row 12 --brief
 	@$(BIN)/record site > /dev/null
 	@printf '\nThe whole row, with its evidence, is on the site: open _site/ROW-12.html\n'
+
+# The copy lies outside this repository, where git would take all of it for new and uncommitted.
+desk: .venv/.installed
+	@copy=$$(mktemp -d)/practice && cp -R practice "$$copy" && cd "$$copy" && \
+		echo "This is a copy of the practice record, in $$copy" && \
+		"$(CURDIR)/$(BIN)/record" desk --by you $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal

@@ -69,6 +69,13 @@ def example(empty):
 
 
 @pytest.fixture
+def practice(empty):
+    """A copy of the practice record, with its PDFs. Its person is called `you`."""
+    shutil.copytree(PROJECT / "practice", empty.root, dirs_exist_ok=True)
+    return empty
+
+
+@pytest.fixture
 def hostile(empty):
     """A record in which every text is one that some output format must escape."""
     common = {
