@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from record.model.registry import BUILT_IN
-from record.model.vocabulary import ROLES, STRENGTHS, VERDICTS
+from record.model.vocabulary import GRADES, ROLES, VERDICTS
 from record.syntax import emit
 
 Entry = dict[str, Any]
@@ -109,7 +109,7 @@ class Literature:
         claim: Entry = {
             "id": f"C{number}",
             "statement": self._sentence(),
-            "strength": self._random.choice(STRENGTHS),
+            "strength": self._random.choice(GRADES),
             "support": f"§{number}",
         }
         earlier_note = self._up_to(max(1, note - 1))

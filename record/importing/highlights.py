@@ -18,6 +18,7 @@ from record.model.kinds import CLAIM, NOTE
 from record.model.limits import PAPER_BYTES
 from record.model.outline import NoteOutline
 from record.operations.new import New
+from record.operations.quoting import with_defaults
 from record.operations.transaction import Transaction
 from record.papers.highlights import Highlight, MarkedPaper, read_highlights
 from record.papers.paths import path_of_paper
@@ -220,12 +221,14 @@ def _add_to_draft(transaction: Transaction, draft_id: str, highlights: list[High
 
 
 def _claim(transaction: Transaction, highlight: Highlight, *, number: int) -> Fields:
-    claim = {"id": f"{CLAIM.letter}{number}", "date": transaction.date, **transaction.signature}
-    if highlight.comment:
-        claim["statement"] = _as_prose(transaction.record, highlight.comment)
-    claim["support"] = f"p. {highlight.page}"
-    claim["quote"] = highlight.quote
-    return claim
+    record = transaction.record
+    head = {"id": f"{CLAIM.letter}{number}", "date": transaction.date, **transaction.signature}
+    values = {
+        "statement": _as_prose(record, highlight.comment),
+        "support": f"p. {highlight.page}",
+        "quote": highlight.quote,
+    }
+    return head | with_defaults(values, record.registry.prefixes)
 
 
 def _add_margin_comments(editor: Editor, note: Note, comments: list[str]) -> None:

@@ -7,9 +7,10 @@ from pydantic import ValidationError
 from record.model import ids
 from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
-from record.model.items import Bearing, Correction, Item
+from record.model.items import Bearing, Claim, Correction, Item
 from record.model.kinds import item_kind
 from record.model.traits import FIXED, MAIN, Trait
+from record.model.vocabulary import UNGRADED
 from record.text.plain import as_list, nearest, shorten
 
 
@@ -90,14 +91,17 @@ class Places:
         return self.items.get(place.name, self.entry)
 
     def is_vague(self, place: Place) -> bool:
-        """Whether it is the role, or the missing part, of a `related` bearing.
+        """Whether it judges nothing yet, so that to sharpen it takes nothing back.
 
-        Such a bearing judges nothing, so to sharpen either takes nothing back.
+        That is so of an ungraded claim's strength, and of a `related` bearing's role and missing
+        part.
         """
-        bearing = self.items.get(place.name)
-        if not isinstance(bearing, Bearing) or bearing.role != "related":
+        item = self.items.get(place.name)
+        if isinstance(item, Claim):
+            return place.field == "strength" and item.strength == UNGRADED
+        if not isinstance(item, Bearing) or item.role != "related":
             return False
-        return place.field == "role" or (place.field == "part" and not bearing.part)
+        return place.field == "role" or (place.field == "part" and not item.part)
 
     def spec(self, place: Place) -> FieldSpec:
         """The field of a place that holds a value. For a section, that is `sections`."""

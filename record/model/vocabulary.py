@@ -12,7 +12,10 @@ DEPTHS = ("abstract", "skim", "partial", "full")
 # The depths at which a work counts as read.
 READ_DEPTHS = ("partial", "full")
 # How well a claim is supported, from best to worst.
-STRENGTHS = ("strong", "moderate", "weak", "assertion")
+GRADES = ("strong", "moderate", "weak", "assertion")
+# The strength of a claim that nobody has judged yet.
+UNGRADED = "ungraded"
+STRENGTHS = (*GRADES, UNGRADED)
 # What a reading may mean for a row or a part.
 ROLES = ("owns", "precedes", "supports", "contradicts", "absent", "related")
 # The roles of a work that a part should cite.

@@ -12,7 +12,7 @@ from record.model.base import FieldSpec, Model
 from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.fixes import Fix, with_fix
-from record.model.items import Bearing, Item
+from record.model.items import Bearing, Claim, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, NOTICE, PART, ROW, WORK
 from record.model.places import Place
 from record.model.registry import Registry
@@ -22,6 +22,7 @@ from record.operations.correct import Correct
 from record.operations.fieldnames import by_field, refuse_ambiguous, unambiguous_name
 from record.operations.guarding import CorrectionRule
 from record.operations.numbers import Numbers
+from record.operations.quoting import FILLED_IN, with_defaults
 from record.operations.sameday import review_what_was_seen
 from record.operations.set import Set
 from record.operations.skeletons import draft_text, schema_line
@@ -58,6 +59,14 @@ def plain_fields(model: type[Model]) -> dict[str, FieldSpec]:
         for name, spec in model.fields().items()
         if not spec.has(FIXED) and name not in _FIELDS_NOT_GIVEN
     }
+
+
+def required_fields(model: type[Model]) -> frozenset[str]:
+    """The fields that a caller must always give."""
+    required = frozenset(model.required())
+    if issubclass(model, Claim):
+        return required.difference(FILLED_IN)
+    return required
 
 
 @dataclass(frozen=True)
@@ -158,6 +167,8 @@ class New:
             message = f"{owner} was filed on {filed}; give that day or a later one"
             raise UsageError(message, field="date")
         values = _values_to_write(record, model, _with_part_split_off(self.values), owner)
+        if issubclass(model, Claim):
+            values = with_defaults(values, record.registry.prefixes)
         _require_complete(model, values)
         if "part" in values:
             find(record, _subject_of_bearing(record, values), field="part")
@@ -270,6 +281,8 @@ def _require_complete(model: type[Model], values: Mapping[str, Any]) -> None:
     if not missing:
         return
     message = f"a {model.__name__.lower()} needs {listing(map(argument, missing))}"
+    if issubclass(model, Claim):
+        message += f" or {argument('quote')}"
     for name in missing:
         if fields[name].choices:
             message += f"; {argument(name)} is {listing(fields[name].choices, 'or')}"

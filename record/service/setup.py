@@ -13,7 +13,7 @@ from record.model.registry import BUILT_IN, Registry
 from record.model.schemas import is_unedited_schema, schema_files
 from record.operations.fieldnames import unambiguous_name
 from record.operations.init import start_record
-from record.operations.new import models_to_add, plain_fields
+from record.operations.new import models_to_add, plain_fields, required_fields
 from record.operations.protected import refuse_protected
 from record.service.paths import path_in_record
 from record.store.files import find_root
@@ -96,7 +96,7 @@ def kinds_to_add(inside: Path) -> list[KindToAdd]:
     kinds = []
     for name, model in models_to_add(_registry_around(inside)).items():
         switches = frozenset(spec.name for spec in model.fields().values() if spec.is_flag)
-        kinds.append(KindToAdd(name, plain_fields(model), frozenset(model.required()), switches))
+        kinds.append(KindToAdd(name, plain_fields(model), required_fields(model), switches))
     return kinds
 
 

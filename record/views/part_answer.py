@@ -22,7 +22,7 @@ from record.model import ids
 from record.model.entries import Row
 from record.model.items import Part
 from record.model.outline import ClaimOutline
-from record.model.vocabulary import COMPARING_ROLES, STRENGTHS
+from record.model.vocabulary import COMPARING_ROLES, GRADES
 from record.text.plain import count, listing
 from record.views.contract import PartAnswerView
 from record.views.sentences import (
@@ -201,12 +201,12 @@ class _Wording:
         strengths = set()
         for claim in claims:
             item = self._record.item(claim)
-            if isinstance(item, ClaimOutline) and item.strength in STRENGTHS:
+            if isinstance(item, ClaimOutline) and item.strength in GRADES:
                 strengths.add(item.strength)
         counted = count(len(claims), "claim")
         if not strengths:
             return counted
-        best = min(strengths, key=STRENGTHS.index)
+        best = min(strengths, key=GRADES.index)
         if len(strengths) > 1:
             return f"{counted}, at best graded {best}"
         return f"{counted}, graded {best}"

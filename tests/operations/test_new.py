@@ -54,7 +54,8 @@ def test_a_reading_filed_by_command_passes_the_guard(moss):
 @pytest.mark.parametrize(
     ("arguments", "cure"),
     [
-        ("claim NOTE-4 --statement x", "needs --strength; --strength is strong, moderate"),
+        ("claim NOTE-4 --strength weak", "needs --statement or --quote"),
+        ("bearing NOTE-4 --row 12", "needs --role; --role is owns, precedes"),
         ("claim NOTE-4 --statement x --strength wek", "did you mean weak"),
         ("claim NOTE-4 --statment x", "has no --statment; it takes --statement"),
         ("claim LIT-7 --statement x --strength weak", "name NOTE-4"),

@@ -60,7 +60,6 @@ def test_a_highlight_becomes_a_claim_whose_quotation_is_found(moss, annotations)
     assert moss.json("show", "LIT-7")["file"] == "papers/a.pdf"
     assert moss.silent() == []
 
-    moss.ok("set", "NOTE-5.C1.strength", "weak")
     moss.ok("set", "NOTE-5.depth", "full")
     moss.ok("set", "NOTE-5.draft", "false")
     assert moss.findings() == []
@@ -82,8 +81,8 @@ def test_importing_a_pdf_again_adds_only_its_new_highlights(moss):
     moss.write("a.pdf", pdf((BODY, first + more)))
     moss.ok("import", "a.pdf")
     assert imported_claims(moss) == [
-        ("", "recovered within a day", "p. 1"),
-        ("", "The cushions … Ferns did not.", "p. 1"),
+        ("and recovered within a day.", "recovered within a day", "p. 1"),
+        ("The cushions … Ferns did not.", "The cushions … Ferns did not.", "p. 1"),
     ]
     assert moss.json("show", "NOTE-5")["sections"][0]["text"] == "p. 1: Ask about roofs.\n"
     assert moss.json("show", "NOTE-5.C2")["quotation"]["found"]
