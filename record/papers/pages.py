@@ -44,7 +44,7 @@ def paper_in(path: Path, cache: Cache) -> Paper:
     def running_text() -> list[str]:
         return _cached_pages(cache, f"running-{checksum}", _running_text, data)
 
-    pages = _cached_pages(cache, f"text-{checksum}", _all_text, data)
+    pages = _cached_pages(cache, f"raw-text-{checksum}", _all_text, data)
     return Paper(pages, running_text)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from record.papers.tokens import HYPHENS_AS_SPACES, SOFT_HYPHENS, has_tokens, tokens_in
 from record.papers.trimming import without_heads, without_heads_and_footnotes
+from record.papers.values import Span
 from record.text.plain import collapse
 
 _ELLIPSIS = re.compile(r"\[?\s*(?:…|\.\s?\.\s?\.)\s*\]?")
@@ -66,6 +67,16 @@ class Paper:
             if self._excerpt(first, last).holds(quote):
                 return first + 1
         return last + 1
+
+    def spans_of(self, quote: str) -> list[Span]:
+        """The slices of the pages that the quotation covers. Empty if it is not there."""
+        from rapidfuzz import fuzz
+
+        page = self.page_of(quote)
+        match = page and fuzz.partial_ratio_alignment(quote, self.pages[page - 1])
+        if not page or not match:
+            return []
+        return [Span(page, match.dest_start, match.dest_end)]
 
     def closest(self, quote: str) -> tuple[str, int]:
         """The passage that is most like the quotation, in whole words, and its page."""

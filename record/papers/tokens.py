@@ -30,9 +30,9 @@ _JOINT_WITHIN_A_WORD = re.compile(
     rf"[{SOFT_HYPHENS}]\s*|(?<={_LETTER})(?:-[ \t]*\r?\n\s*|[-'])(?={_LETTER})"
 )
 # Thai, Lao, kana and Chinese are written without spaces, so each character counts as a word.
-_UNSPACED = "\u0e00-\u0eff\u3041-\u30fa\u3400-\u9fff"
+UNSPACED = "\u0e00-\u0eff\u3041-\u30fa\u3400-\u9fff"
 _NUMBER = r"(?:(?<![\w)])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*"
-_TOKEN = re.compile(rf"{_NUMBER}|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|[%<>≤≥=≠≈+±×/]")
+_TOKEN = re.compile(rf"{_NUMBER}|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|[%<>≤≥=≠≈+±×/]")
 # A word is never split at these hyphens, since its other half alone would say the opposite.
 _HYPHEN_OF_A_NEGATION = re.compile(
     rf"(?i)\b(non|un|in|im|il|ir|dis|anti)[-{SOFT_HYPHENS}]\s*"
