@@ -18,6 +18,7 @@ from record.lookup.services import (
 )
 from record.model.errors import RecordError
 from record.model.limits import REPLY_BYTES
+from record.store.extras import command_to_install
 from record.text.plain import listing
 
 # The seconds to wait for a service, unless RECORD_TIMEOUT says otherwise.
@@ -136,7 +137,7 @@ def _explain_unusable_environment(error: Exception) -> str:
     names = sorted(name for name in os.environ if name.upper().endswith(suffixes))
     message = f"the network cannot be used with what is set in {listing(names, 'or')}"
     if isinstance(error, ImportError):
-        message += "; a SOCKS proxy needs: pip install 'httpx[socks]'"
+        message += f"; a SOCKS proxy needs: {command_to_install(['httpx[socks]'])}"
     return message
 
 

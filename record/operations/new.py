@@ -205,7 +205,8 @@ def _entry_to_add_to(record: Snapshot, target: str, model: type[Item]) -> str:
     }
     holder_names = listing(holders, "or")
     if not target:
-        message = f"name the {holder_names} that the {item_kind.name} goes into"
+        example = f"{next(iter(holders.values())).prefix}-1"
+        message = f"name the {holder_names} that the {item_kind.name} goes into, such as {example}"
         raise UsageError(message, field="target")
     usual_kind = next(iter(holders.values()))
     if target.isdigit():

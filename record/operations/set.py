@@ -14,6 +14,7 @@ from record.model.entries import Entry
 from record.model.errors import RecordError, UsageError, argument
 from record.model.fixes import NEW_ID, REASON, Fix, with_fix
 from record.model.items import Correction
+from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTICE, PART
 from record.model.places import Place, Places
 from record.model.traits import FIXED, GUARDED
 from record.operations.agents import refuse_setting
@@ -143,6 +144,8 @@ def _place_and_key(places: Places, target: str) -> tuple[Place, str]:
     if spec and (spec.is_mapping or not key):
         return Place(item_id, spec.name), key
 
+    if not item:
+        _refuse_a_list_of_items(places.entry, field_name.lower())
     choices = list(fields)
     if not item:
         choices.extend(places.headings)
@@ -151,6 +154,16 @@ def _place_and_key(places: Places, target: str) -> tuple[Place, str]:
     if not field_name:
         raise UsageError(f"name a field of {holder}: {advice}")
     raise UsageError(f"“{target}” is not a field of {holder} that can be set; {advice}")
+
+
+def _refuse_a_list_of_items(entry: Entry, field_name: str) -> None:
+    """Parts, claims and the like have ids of their own, and commands that go by those."""
+    for kind in (CLAIM, BEARING, ERRATUM, PART, NOTICE):
+        if kind.key == field_name and kind.key in entry.item_models():
+            raise UsageError(
+                f"{entry.id}'s {kind.key} are changed one by one: add one with "
+                f"`record new {kind.name} {entry.id}`, or take one out with `record remove ID`"
+            )
 
 
 def _settable_fields(holder: Model) -> dict[str, FieldSpec]:

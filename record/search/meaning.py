@@ -16,6 +16,7 @@ from record.search.hits import Hit, hit_at, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
 from record.search.stems import Stems, terms_of
+from record.store.extras import command_for_extra
 
 if TYPE_CHECKING:
     from record.search.vectors import Nearness, Vectors
@@ -111,8 +112,8 @@ def load_vectors(
         from record.search.vectors import Vectors
     except ImportError:
         notify(
-            "Ranked by words alone. To find other wordings too, install the extra: "
-            "pip install 'litrecord[meaning]'"
+            "Ranked by words alone. To find other wordings too, install the extra `meaning`: "
+            + command_for_extra("meaning")
         )
         return None
     try:

@@ -53,6 +53,8 @@ class Added(msgspec.Struct, frozen=True):
     gone_stale: list[GoneStale]
     # An agent wrote it and it would lift a challenge, so it waits for a person.
     is_proposed: bool
+    # It is a new entry, which counts for nothing until it is made ready.
+    is_a_draft: bool
 
 
 def add_new(service: Service, request: New, options: WriteOptions) -> Written[Added]:
@@ -69,6 +71,7 @@ def add_new(service: Service, request: New, options: WriteOptions) -> Written[Ad
         advice=advice,
         gone_stale=gonestale.stale_from(record, created.id),
         is_proposed=is_proposed(record, created.id),
+        is_a_draft=created.id in record.outlines and record.outlines[created.id].draft,
     )
     data = {"id": added.id, "path": added.path, "stale": gonestale.as_json(added.gone_stale)}
     return Written(added, written.receipt, data)

@@ -33,7 +33,7 @@ def find_root(start: Path) -> Path:
             return folder
     raise RecordError(
         f"no record here: neither {start} nor a folder above holds {SETTINGS} or notes/. "
-        "Run `record init`."
+        "Start one with `record init`, or in a browser with `record desk`."
     )
 
 

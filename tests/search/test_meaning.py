@@ -206,7 +206,7 @@ def test_without_the_extra_suggest_names_the_install_line_and_validate_needs_non
         return subprocess.run(command, cwd=record.root, capture_output=True, text=True, check=True)
 
     suggested = run_without_the_extra("suggest", "--idea", "moss")
-    assert "litrecord[meaning]" in suggested.stderr
+    assert f"{sys.executable} -m pip install 'huggingface-hub" in suggested.stderr
     assert "NOTE-5.C1" in suggested.stdout
     assert "litrecord" not in run_without_the_extra("validate").stderr
 

@@ -9,6 +9,7 @@ import typer
 
 from record import __version__
 from record.frontends.cli.output import TerminalListener
+from record.frontends.cli.tasks import GroupedByTask
 from record.model.dates import full_date
 from record.model.errors import RecordError, UsageError
 from record.text.plain import did_you_mean, printable
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from record.service.core import Service
 
 app = typer.Typer(
+    cls=GroupedByTask,
+    epilog="New here? Run `record desk`. For one command's flags: record COMMAND --help",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -75,7 +78,7 @@ def record(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Keep readings of papers as YAML, and see who had each of your ideas first."""
+    """Keep a record of the papers that you read, and see who had each of your ideas first."""
     if folder is None:
         return
     if not folder.is_dir():

@@ -54,7 +54,7 @@ def init(
     lines = [f"{verb} {path}" for path in started.created]
     lines += [f"kept {path}" for path in started.kept]
     print_result(form, started.json(), lines)
-    remark("Next: `record new row`, `record import library.bib` or `record add DOI`.")
+    remark("Next: `record desk`, or `record import library.bib` and `record new row --help`.")
 
 
 @app.command("schema")

@@ -18,6 +18,8 @@ from record.service.setup import KindToAdd, kinds_to_add
 
 # The key in a context's `meta` under which the values of each field's flag are gathered.
 _FIELDS = "fields"
+# The key under which the word that follows `new` is kept, for the help.
+_KIND_CALLED = "kind called"
 # The options of `set` that change a list.
 _LIST_OPTIONS = ("--add", "--remove")
 
@@ -53,7 +55,8 @@ class WithFieldFlags(_OwnParsing):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         declared = self._declared_options(ctx)
         kinds = kinds_to_add(Path())
-        switches = _switches(kinds, called=args[0].lower() if args else "")
+        ctx.meta[_KIND_CALLED] = args[0].lower() if args else ""
+        switches = _switches(kinds, called=ctx.meta[_KIND_CALLED])
         has_a_format_field = any("format" in kind.fields for kind in kinds)
 
         gathered: dict[str, list[str]] = ctx.meta.setdefault(_FIELDS, {})
@@ -86,16 +89,24 @@ class WithFieldFlags(_OwnParsing):
         return super().parse_args(ctx, for_typer)
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        """Lists the fields of the kind that was named. With none named, lists the kinds."""
+        kinds = {kind.name: kind for kind in kinds_to_add(Path())}
+        kind = kinds.get(ctx.meta.get(_KIND_CALLED))
+        if not kind:
+            with formatter.section("Kinds"):
+                formatter.write_text(", ".join(kinds))
+                formatter.write_text("For the fields of one, run: record new KIND --help")
+            return
+
         declared = self._declared_options(ctx)
-        for kind in kinds_to_add(Path()):
-            definitions = []
-            for field, spec in kind.fields.items():
-                star = "*" if field in kind.required else ""
-                is_taken = flag_for(field) in declared
-                name = kind.unambiguous_name(field) if is_taken else field
-                definitions.append((flag_for(name) + star, spec.description))
-            with formatter.section(f"Fields of a {kind.name}, with * on those it needs"):
-                formatter.write_dl(definitions)
+        definitions = []
+        for field, spec in kind.fields.items():
+            star = "*" if field in kind.required else ""
+            is_taken = flag_for(field) in declared
+            name = kind.unambiguous_name(field) if is_taken else field
+            definitions.append((flag_for(name) + star, spec.description))
+        with formatter.section(f"Fields of a {kind.name}, with * on those it needs"):
+            formatter.write_dl(definitions)
 
 
 class WithAnyValue(_OwnParsing):

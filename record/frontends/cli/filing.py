@@ -69,6 +69,10 @@ def new(
     # These are remarks, since a script reads the new id from standard output.
     for line in stale_lines(added.gone_stale):
         remark(line)
+    if added.is_a_draft:
+        remark(
+            f"It is a draft, left out of the map until you run: record set {added.id}.draft false"
+        )
     if added.is_proposed:
         remark(f"It is only proposed, until a person runs: record signoff {added.id}")
     if added.stale_since:

@@ -1,0 +1,25 @@
+"""The command that installs something more beside this program."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+
+
+def command_for_extra(extra: str) -> str:
+    """It names the extra's libraries, since this distribution's own name is on no index."""
+    from importlib.metadata import requires
+
+    libraries = []
+    for requirement in requires("litrecord") or []:
+        library, _, condition = requirement.partition(";")
+        if condition.split() == ["extra", "==", f"'{extra}'"]:
+            libraries.append(library.strip())
+    return command_to_install(libraries)
+
+
+def command_to_install(libraries: list[str]) -> str:
+    """It names this program's own Python, which a bare `pip` on the user's path may not use."""
+    if find_spec("pip"):
+        return shlex.join([sys.executable, "-m", "pip", "install", *libraries])
+    # The environments that uv makes have no pip.
+    return shlex.join(["uv", "pip", "install", "--python", sys.executable, *libraries])

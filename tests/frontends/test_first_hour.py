@@ -1,0 +1,38 @@
+"""What a newcomer is told on the command line is true, and says what to do next."""
+
+import re
+import shlex
+
+
+def test_the_help_groups_every_command_by_task_with_the_everyday_ones_first(empty):
+    text = empty.ok("--help").out
+    headings = re.findall(r"(?m)^([A-Z][a-z ]+):$", text)
+    commands = re.findall(r"(?m)^  ([a-z]+)  ", text)
+    assert headings[:3] == ["Options", "Start", "File what you read"]
+    assert "Other commands" not in headings
+    assert len(commands) == len(set(commands))
+    assert commands.index("import") < commands.index("render") < commands.index("lsp")
+    assert "..." not in text.partition("Start:")[2]
+
+
+def test_the_help_of_new_gives_the_fields_of_the_kind_that_is_named(empty):
+    of_a_bearing = empty.ok("new", "bearing", "--help").out
+    assert "--role*" in of_a_bearing
+    assert "--publisher" not in of_a_bearing
+    assert "record new KIND --help" in empty.ok("new", "--help").out
+
+
+def test_a_new_draft_comes_with_the_command_that_puts_it_on_the_map(empty):
+    filed = empty.ok("new", "row", "--title", "Living slates", "--verdict", "open")
+    assert "apart from any drafts" in empty.ok("render").out
+    advised = filed.err.partition("run: record ")[2]
+    empty.ok(*shlex.split(advised))
+    assert "Living slates" in empty.ok("render").out
+
+
+def test_setting_a_list_of_items_leads_to_new_and_remove(empty):
+    empty.ok("new", "row", "--title", "Living slates", "--verdict", "open", "--ready")
+    refused = empty.run("set", "ROW-1.parts", "--remove", "P2")
+    assert refused.code == 2
+    assert "record new part ROW-1" in refused.err
+    assert "record remove" in refused.err
