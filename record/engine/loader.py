@@ -10,7 +10,7 @@ from record.engine.index import Index, Source
 from record.engine.memo import Memo
 from record.engine.outlines import read_sources, source_of, sources_from
 from record.engine.saving import ON_DISK, STAGED, is_anything_saved, resume, save
-from record.engine.settingsfile import read_settings, settings_bytes
+from record.engine.settingsfile import read_patterns, read_settings, settings_bytes
 from record.engine.snapshot import Context, Snapshot
 from record.model.errors import RecordError
 from record.model.findings import Span, finding_at
@@ -176,7 +176,9 @@ def _context_of(
     cache = Cache(root, registry.declarations)
     entry_cache = cache if cache_entries and cache.prepare() else None
     store = EntryStore(read, registry, entry_cache)
-    return Context(root, settings_text, settings, findings, registry, cache, store)
+    patterns, wrong_patterns = read_patterns(settings_text, settings, registry, cache)
+    findings += wrong_patterns
+    return Context(root, settings_text, settings, findings, registry, patterns, cache, store)
 
 
 def _fetch_each(read: _Read, paths: dict[str, str]) -> Iterator[tuple[str, bytes]]:

@@ -10,10 +10,13 @@ from record.model.declared import registry_of
 from record.model.errors import RecordError
 from record.model.findings import Finding, Span, finding_at
 from record.model.limits import ENTRY_BYTES
+from record.model.patterns import Pattern
 from record.model.registry import Registry
+from record.model.rulenames import why_no_rule
 from record.model.settings import Settings
 from record.model.vocabulary import FORMAT
-from record.store.files import SETTINGS
+from record.store.cache import Cache
+from record.store.files import SETTINGS, digest_of
 from record.syntax.decoding import UnreadableError, read_bytes
 from record.syntax.yamltree import Document, Node, Problem
 
@@ -43,6 +46,35 @@ def read_settings(data: bytes) -> tuple[Settings, Registry, tuple[Finding, ...]]
     return settings, registry_of(settings.kinds), findings
 
 
+def read_patterns(
+    data: bytes, settings: Settings, registry: Registry, cache: Cache
+) -> tuple[dict[str, Pattern], tuple[Finding, ...]]:
+    """The sound patterns of record.yaml by name, and what is wrong with the others."""
+    texts = settings.pattern_texts
+    if not texts:
+        return {}, ()
+    cache_name = f"patterns-{digest_of(ascii(texts).encode())}"
+    checked = cache.read(cache_name, tuple[dict[str, Pattern], dict[str, str]])
+    if checked is None:
+        # The parser is slow to load, and is needed only when a pattern or a kind has changed.
+        from record.engine.patternchecks import check_patterns
+
+        checked = check_patterns(texts, registry)
+        cache.write(cache_name, checked)
+    patterns, faults = checked
+    if not faults:
+        return patterns, ()
+
+    document = read_document(data)
+    assert document.root
+    findings = []
+    for name, fault in faults.items():
+        span = document.span(document.root.nearest(["patterns", name, "match"]))
+        message = f"the pattern {name}: {fault}"
+        findings.append(finding_at(span, "schema", None, SETTINGS, message, field="patterns"))
+    return patterns, tuple(findings)
+
+
 def span_in_settings(root: Path, keys: list[str]) -> Span:
     """Of the last of these nested keys that record.yaml has."""
     document = read_document(settings_bytes(root))
@@ -62,7 +94,27 @@ def _typed_settings(document: Document) -> Settings | None:
     settings = typed(document, root, Settings)
     if not settings:
         return None
+    _report_unknown_rules(settings, document, root)
     return _with_sound_declarations(settings, document, root)
+
+
+def _report_unknown_rules(settings: Settings, document: Document, root: Node) -> None:
+    if not settings.rules:
+        return
+    # A pattern that was left out for a fault of its own is reported once, and not here again.
+    written = root.data.get("patterns")
+    left_out = written.keys() - settings.patterns.keys() if isinstance(written, dict) else set()
+    for key in root.data["rules"]:
+        name = key.strip().lower()
+        if name not in settings.rules or name in left_out:
+            continue
+        if name in settings.patterns and name not in settings.own_rules:
+            message = f"the pattern {name} is no rule; give it a `warn`"
+        else:
+            message = why_no_rule(name, settings.own_rules)
+        if message:
+            span = _span_of_key(document, root, ["rules", key])
+            document.problems.append(Problem("schema", span, message, field="rules"))
 
 
 def _refuse_newer_format(typed_format: str) -> None:

@@ -22,6 +22,7 @@ from record.model.findings import Finding, Span
 from record.model.items import Item
 from record.model.kinds import NOTE, ROW, WORK, EntryKind
 from record.model.outline import ItemOutline, NoteOutline, Outline, RowOutline, WorkOutline
+from record.model.patterns import Pattern
 from record.model.registry import Registry
 from record.model.settings import Settings
 from record.model.terms import DRAFT, Terms, holding, prefix
@@ -49,6 +50,7 @@ class Context(NamedTuple):
     settings: Settings
     settings_findings: tuple[Finding, ...]
     registry: Registry
+    patterns: Mapping[str, Pattern]
     cache: Cache
     store: EntryStore
 
@@ -82,6 +84,8 @@ class Snapshot:
         self.settings_text = context.settings_text
         self.settings_findings = context.settings_findings
         self.registry = context.registry
+        # The sound patterns of record.yaml, by name.
+        self.patterns = context.patterns
         self.cache = context.cache
 
         self.outlines = Outlines(index.by_id, memo)

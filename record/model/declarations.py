@@ -4,11 +4,12 @@
 fields are published in `schemas/`.
 """
 
+import functools
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Final, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationError, WithJsonSchema
 
 from record.model import ids
 from record.model.base import Model
@@ -28,6 +29,8 @@ _TAKEN_NAMES = (
     SECTION,
     "record",
 )
+# With this for `depends`, a link to a work depends on the claims of its readings too.
+READINGS: Final = "readings"
 # What starts the ids of a kind.
 _PREFIX = re.compile("[A-Z]{1,20}")
 # What a kind is called, which also names its folder.
@@ -48,6 +51,28 @@ def _mapping_if_empty(value: Any) -> Any:
     return value or {}
 
 
+def _flag_or_readings(value: Any) -> Any:
+    if isinstance(value, bool):
+        return value
+    if _lower_case(str(value)) == READINGS:
+        return READINGS
+    try:
+        return _flag_reader().validate_python(value)
+    except ValidationError:
+        raise ValueError(f"write true, false or {READINGS}") from None
+
+
+@functools.cache
+def _flag_reader() -> TypeAdapter[bool]:
+    return TypeAdapter(bool)
+
+
+_Depends = Annotated[
+    bool | Literal["readings"],
+    BeforeValidator(_flag_or_readings),
+    # An editor completes from the first, and accepts what it does for any other flag.
+    WithJsonSchema({"anyOf": [{"const": READINGS}, {"type": ["boolean", "string", "null"]}]}),
+]
 _Word = Annotated[str, AfterValidator(_lower_case)]
 Prefix = Annotated[str, AfterValidator(_upper_case)]
 # A name with nothing after it takes all the defaults.
@@ -78,7 +103,11 @@ class LinkDeclaration(Model):
     is_required: bool = field(
         "True if every entry but a draft needs it.", default=False, key="required"
     )
-    depends: bool = field("True if it works as `rests_on` does.", default=False)
+    depends: _Depends = field(
+        "True if it works as `rests_on` does. With `readings`, an error in a claim that was read "
+        "in a work reaches it too.",
+        default=False,
+    )
     converse: _Word = field("The name of its backlink. Its own name, if it holds both ways.")
 
 
@@ -88,6 +117,7 @@ class KindDeclaration(Model):
     name: _Word = field(
         "What to call one, such as `account`. Its files go to a folder of that name."
     )
+    title: str = field("What to call them all in menus and indexes, such as `Accounts`.")
     own_fields: dict[str, Annotated[FieldDeclaration, MayBeEmpty]] = field(
         "By name.", default={}, key="fields"
     )
@@ -207,6 +237,10 @@ def _faults_of_link(kinds: Kinds, prefix: str, name: str, link: LinkDeclaration)
         if target not in prefixes:
             message = f"{target} is not the prefix of a kind; {did_you_mean(target, prefixes)}"
             yield Fault((*keys, "to"), message)
+
+    if link.depends == READINGS and link.to and Work.KIND.prefix not in link.to:
+        message = "only a work has readings; write `depends: true`, or add LIT to `to`"
+        yield Fault((*keys, "depends"), message)
 
     if link.converse == name and link.depends:
         cure = "leave `depends` out, or rename its converse"

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, create_model
 
 from record.model import ids
 from record.model.declarations import (
+    READINGS,
     FieldDeclaration,
     KindDeclaration,
     Kinds,
@@ -166,7 +167,8 @@ def _define_link(
     link = Link(
         to=tuple(kind_names[prefix] for prefix in declaration.to),
         or_within=True,
-        depends=declaration.depends,
+        depends=bool(declaration.depends),
+        through_readings=declaration.depends == READINGS,
         converse=declaration.converse,
     )
     traits = _DECLARED | YIELDS

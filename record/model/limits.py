@@ -18,6 +18,12 @@ NESTING = 50
 SHEET_CELLS = 10_000_000
 # The evaluations that one file's `checks` may need.
 FILE_EVALUATIONS = 50_000
+# The length of a pattern, and how many may stand in a chain of which each uses the next.
+PATTERN_CHARACTERS = 2_000
+PATTERN_NESTING = 20
+# The steps that matching a pattern may take from each entry, and how many more in all.
+PATTERN_STEPS_AN_ENTRY = 200
+PATTERN_STEPS = 1_000_000
 
 
 def too_large(limit: int) -> str:

@@ -1,6 +1,7 @@
 """The contents of record.yaml."""
 
 from functools import cached_property
+from pathlib import PureWindowsPath
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -9,7 +10,8 @@ from record.model import ids
 from record.model.base import Model
 from record.model.declarations import KindDeclaration, MayBeEmpty, Prefix
 from record.model.fields import Many, one_of
-from record.model.rulenames import warning_rule
+from record.model.patterns import PATTERN_NAME, PatternDeclaration
+from record.model.rulenames import is_built_in_rule, warning_rule
 from record.model.traits import field
 from record.model.vocabulary import FORMAT, LEVELS
 from record.text.plain import is_web_address
@@ -56,6 +58,27 @@ def _distinct_names(contributors: dict[str, Contributor]) -> dict[str, Contribut
     return contributors
 
 
+def _pattern_name(name: str) -> str:
+    if not PATTERN_NAME.fullmatch(name):
+        raise ValueError(
+            "a pattern's name is lower-case letters, digits, hyphens and underscores, "
+            "such as firm-on-loose"
+        )
+    if is_built_in_rule(name):
+        raise ValueError(f"that is the name of a built-in rule; choose another, such as own-{name}")
+    return name
+
+
+def _glob_in_the_record(text: str) -> str:
+    # This kind of path knows both separators, and drives.
+    path = PureWindowsPath(text.strip())
+    if path.anchor or ".." in path.parts or not path.parts:
+        raise ValueError("write a path inside the record, from its root, such as docs/**/*.md")
+    return path.as_posix()
+
+
+_PatternName = Annotated[str, AfterValidator(_pattern_name)]
+_Glob = Annotated[str, AfterValidator(_glob_in_the_record)]
 _FormatNumber = Annotated[int, AfterValidator(_format_number)]
 _RemotePrefix = Annotated[str, AfterValidator(_remote_prefix)]
 _RemoteAddress = Annotated[str, AfterValidator(_remote_address)]
@@ -79,7 +102,8 @@ class Settings(Model):
         default={},
     )
     rules: dict[_RuleName, _Level] = field(
-        "error, warning or off, for any rule that is a warning by default.", default={}
+        "error, warning or off, for any rule that is a warning by default, or pattern that warns.",
+        default={},
     )
     macros: str = field("A LaTeX preamble of \\def and \\newcommand lines, for every entry.")
     tags: Many[str] = field("If given, any other tag is a warning.", default=())
@@ -87,6 +111,12 @@ class Settings(Model):
         "Kinds of entry of your own, by the prefix of their ids; and more fields and links for "
         "LIT, NOTE and ROW.",
         default={},
+    )
+    patterns: dict[_PatternName, PatternDeclaration] = field(
+        "Rules, pages and queries of your own, by name.", default={}
+    )
+    mentions_in: Many[_Glob] = field(
+        "Other files whose ids are checked too, such as docs/**/*.md.", default=()
     )
     contributors: _Contributors = field(
         "Who writes here, each under the short name that `by` gives.", default={}
@@ -99,6 +129,15 @@ class Settings(Model):
     @cached_property
     def has_agents(self) -> bool:
         return any(contributor.agent for contributor in self.contributors.values())
+
+    @property
+    def pattern_texts(self) -> dict[str, str]:
+        return {name: pattern.match for name, pattern in self.patterns.items()}
+
+    @cached_property
+    def own_rules(self) -> list[str]:
+        """The names of the patterns that warn."""
+        return [name for name, pattern in self.patterns.items() if pattern.warn]
 
     def contributor_named(self, by: str) -> str:
         """The name as record.yaml spells it, or nothing if it is not there."""

@@ -103,6 +103,8 @@ class Link:
     converse: str = ""
     # Its holder goes stale when what it names is challenged.
     depends: bool = False
+    # Where it names a work, an error in a claim that had been read there reaches its holder too.
+    through_readings: bool = False
     # The challenge that it raises against what it names. The challenge is known by the id of the
     # holder, which therefore cannot be a correction or a notice, and may not name itself.
     challenge: ChallengeKind | None = None

@@ -11,7 +11,7 @@ from record.model.fixes import Fix, with_fix
 from record.model.outline import Outline
 from record.model.terms import ALLOWANCES, DAMAGE, holding
 from record.rules.audit import is_unauditable
-from record.rules.catalogue import Rule, Scope, check, declare, rule_named
+from record.rules.catalogue import OWN_RULE, Rule, Scope, check, declare, rule_named
 from record.rules.examples import Example, work
 from record.rules.fault import Fault
 
@@ -66,8 +66,10 @@ def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault
         for key in outline.allow:
             if Allowance(outline.id, key) in used:
                 continue
-            rule = rule_named(key.partition(" ")[0])
-            if not _has_surely_run(record, rule) or _may_be_hidden_by_damage(record, outline, rule):
+            name = key.partition(" ")[0]
+            if not _has_surely_run(record, name):
+                continue
+            if _may_be_hidden_by_damage(record, outline, rule_named(name)):
                 continue
             arguments = {"target": f"{outline.id}.allow.{key}", "value": ""}
             fix = Fix("Set", f"Take “{key}” out of `allow`", arguments)
@@ -77,8 +79,11 @@ def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault
             )
 
 
-def _has_surely_run(record: Snapshot, rule: Rule) -> bool:
+def _has_surely_run(record: Snapshot, name: str) -> bool:
     """An allowance may yet be needed if its rule is off, runs only sometimes, or runs last."""
+    rule = rule_named(name)
+    if rule is OWN_RULE:
+        return False
     uncertain_scopes = {Scope.DAY, Scope.COMMIT, Scope.ALLOWANCES}
     return is_on(record, rule.name) and rule.scopes.isdisjoint(uncertain_scopes)
 

@@ -91,6 +91,16 @@ class Check(NamedTuple):
     shown_last: bool
 
 
+# Stands for each pattern that warns. Its faults bear the pattern's own name.
+OWN_RULE = Rule(
+    name="",
+    number=1000,
+    summary="A pattern in record.yaml matches.",
+    why="The record's owner has asked to be told.",
+    example=Example(files="", wrong="", right=""),
+    looks_in_any_file=True,
+)
+
 _rules: dict[str, Rule] = {}
 _checks: dict[Scope, list[Check]] = {scope: [] for scope in Scope}
 
@@ -121,8 +131,9 @@ def check(
 
 
 def rule_named(name: str) -> Rule:
+    """Any name that is not declared here is that of a pattern."""
     _import_declarations()
-    return _rules[name]
+    return _rules.get(name, OWN_RULE)
 
 
 def checks_in(scope: Scope) -> list[Check]:
@@ -142,10 +153,10 @@ def all_rules() -> list[Rule]:
 
 
 def default_severities() -> dict[str, str]:
-    """By name, of the rules that judge the record itself. See `model.rulenames`."""
+    """By name. It is empty for a rule about manuscripts. See `model.rulenames`."""
     _import_declarations()
     by_number = sorted(_rules.values(), key=lambda rule: rule.number)
-    return {rule.name: rule.severity for rule in by_number if not rule.is_about_manuscripts}
+    return {rule.name: "" if rule.is_about_manuscripts else rule.severity for rule in by_number}
 
 
 @functools.cache

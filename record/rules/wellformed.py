@@ -10,6 +10,7 @@ from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import Finding
+from record.model.rulenames import why_no_rule
 from record.model.terms import FINDINGS, holding
 from record.rules.catalogue import Rule, Scope, check, declare, rule_named
 from record.rules.examples import MOSS, Example, claim, correction, files, note, work
@@ -55,6 +56,16 @@ def _unknown_contributors(record: Snapshot, entry: str) -> Iterator[Fault]:
             advice = did_you_mean(by, list(settings.contributors))
             message = f"“{shorten(by, 60)}” is not among the contributors in record.yaml; {advice}"
             yield Fault(SCHEMA.name, ids.within(entry, item), message, field=field, needle=by)
+
+
+@check(Scope.ENTRY, SCHEMA)
+def _allowances_of_unknown_rules(record: Snapshot, entry: str) -> Iterator[Fault]:
+    """Nor can the file reader tell whether a name in `allow` is that of a pattern."""
+    for key in record.outlines[entry].allow:
+        name = key.partition(" ")[0]
+        message = why_no_rule(name, record.settings.own_rules)
+        if message and settings_were_read_whole(record):
+            yield Fault(SCHEMA.name, entry, message, field="allow", needle=name)
 
 
 BAD_CORRECTION = declare(
