@@ -9,6 +9,10 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   {
+    files: ["record/frontends/desk/static/**/*.js"],
+    languageOptions: { sourceType: "module", globals: globals.browser },
+  },
+  {
     files: ["editors/vscode/extension.js"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },

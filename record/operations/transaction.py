@@ -255,6 +255,15 @@ class Transaction:
         contents = {SETTINGS: self.record.settings_text, **self._pending.contents()}
         return {path: data for path, data in contents.items() if data != self._original(path)}
 
+    def files_before(self) -> dict[str, bytes | None]:
+        """What each changed path held before the transaction. None means that there was no file."""
+        before = {path: self._original(path) for path in self.files()}
+        for path in self._deleted_from_disk():
+            before[path] = self._original(path)
+        for new_path in self.moves.values():
+            before.setdefault(new_path, None)
+        return before
+
     def gained_errors(self) -> list[Finding]:
         """The errors that the changes add. Those that the record had already do not count."""
         errors_after = errors(self.settle())

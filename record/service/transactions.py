@@ -26,6 +26,8 @@ class WriteOptions(msgspec.Struct, frozen=True, kw_only=True):
     based_on: Mapping[str, str] = {}
     # Is called just before the files are replaced. If it raises, nothing is written.
     before_writing: Callable[[], None] | None = None
+    # Is given the finished transaction, once its files have been replaced.
+    after_writing: Callable[[Transaction], None] | None = None
 
 
 class Receipt(msgspec.Struct, frozen=True, kw_only=True):
@@ -84,6 +86,8 @@ def open_transaction(service: Service, options: WriteOptions) -> Iterator[Transa
                 options.before_writing()
         finally:
             service.record.note_write(opened.record)
+    if options.after_writing and not options.dry_run:
+        options.after_writing(opened)
 
 
 def wait_for_other_writers(service: Service) -> None:

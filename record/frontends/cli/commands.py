@@ -19,6 +19,7 @@ class _Group(NamedTuple):
 
 # In the order of `record --help`. A query needs no place here: any that is not named comes last.
 _GROUPS = (
+    _Group("desk", ("desk",)),
     _Group("checking", ("validate", "manuscript", "explain")),
     _Group("editing", ("init", "schema", "rename", "correct", "review")),
     _Group("exchanging", ("import", "export", "add", "refresh")),

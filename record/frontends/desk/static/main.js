@@ -1,0 +1,26 @@
+// Starts the desk's page.
+import { loadDrafts } from "./drafts.js";
+import { drawFrame, markScreenInMenu } from "./frame.js";
+import { warn } from "./messages.js";
+import { arrive, followRecord } from "./router.js";
+import { Refusal, desk, followChanges } from "./server.js";
+
+// A refusal that no form has shown is still told to the person.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  warn(event.reason.message);
+});
+addEventListener("hashchange", () => {
+  markScreenInMenu();
+  arrive();
+});
+desk.addEventListener("changed", async () => {
+  await drawFrame();
+  followRecord();
+});
+
+await loadDrafts();
+await drawFrame();
+followChanges();
+await arrive();

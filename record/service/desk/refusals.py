@@ -1,0 +1,45 @@
+"""What the page is told when a call cannot be done."""
+
+from typing import Literal
+
+import msgspec
+
+from record.model.errors import RecordError
+from record.operations.versions import VersionConflict
+from record.service.desk.changing import ReasonNeeded
+from record.service.desk.folders import FolderNotAllowed
+from record.service.desk.session import Desk
+from record.service.desk.wording import as_sentence, in_plain_words
+
+_CHANGED_ELSEWHERE = (
+    "This was changed elsewhere while you were writing, so nothing was saved. Your words are kept."
+)
+
+
+class Refusal(msgspec.Struct, frozen=True):
+    message: str
+    # The field of the request beside which the message belongs, if there is one.
+    field: str = ""
+    # What would let the call succeed, if the page can ask for it.
+    needs: Literal["", "newer version", "reason", "reason to drop", "folder"] = ""
+    folder: str = ""
+
+
+def refusal_for(desk: Desk, error: RecordError | OSError) -> Refusal:
+    if isinstance(error, OSError):
+        return Refusal(as_sentence(f"a file could not be used: {error.strerror or error}"))
+    if isinstance(error, VersionConflict):
+        return Refusal(_CHANGED_ELSEWHERE, needs="newer version")
+    if isinstance(error, FolderNotAllowed):
+        return Refusal(as_sentence(str(error)), needs="folder", folder=str(error.folder))
+    if isinstance(error, ReasonNeeded):
+        needs: Literal["reason", "reason to drop"] = "reason to drop" if error.to_drop else "reason"
+        return Refusal(as_sentence(str(error)), needs=needs)
+    message = error.worded(lambda field: field.replace("_", " "))
+    with desk.service.lock:
+        try:
+            record = desk.current()
+        except RecordError:
+            # The record itself cannot be opened, and the message says which file to mend.
+            return Refusal(as_sentence(message))
+        return Refusal(in_plain_words(record, message), error.field)

@@ -1,0 +1,96 @@
+"""Saying in a researcher's words what the rest of the product says with ids and terms of art."""
+
+import re
+
+from record.engine.snapshot import Snapshot
+from record.model import ids
+from record.model.items import Claim, Part
+from record.model.kinds import BEARING, CLAIM, NOTE, PART, WORK
+from record.text.plain import shorten
+
+# How many characters of a title or statement serve to name it.
+_NAME_LENGTH = 60
+_PLAIN_TERMS = {
+    "an erratum": "a fault in the paper",
+    "erratum": "fault in the paper",
+    "errata": "faults in the paper",
+    "bearing": "judgement",
+    "bearings": "judgements",
+    "challenge": "change",
+    "challenges": "changes",
+    "challenged": "changed",
+    "a row": "an idea",
+    "the row": "the idea",
+    "record.yaml": "the record's settings",
+    "YAML": "the file's text",
+}
+_TERM = re.compile(r"\b(?:{})\b".format("|".join(map(re.escape, _PLAIN_TERMS))))
+# What stands in quotation marks is the person's own text, and is never reworded.
+_QUOTED = re.compile(r"(“[^”]*”)")
+# Advice that names a command or a flag, from its start to the end of its line.
+_COMMAND = re.compile(r"[;:,.] [^;\n]*(?:run: record |`record | --[a-z]).*")
+# How a finding begins: its file, line and rule.
+_FINDING_START = re.compile(r"^\s+\S+:\d+: [\w-]+: ", re.MULTILINE)
+_ENTRY_FILE = re.compile(r"\bnotes/\S+?\.ya?ml\b")
+
+
+def name_of(record: Snapshot, ref: str) -> str:
+    """What to call an entry or item within a sentence, such as `the notes on Vale 2019`."""
+    resolved = record.resolve(ref)
+    if not resolved:
+        return "something that is no longer in the record"
+    entry = ids.entry_of(resolved)
+    label = record.label(entry) or "Untitled"
+    if CLAIM.names(resolved):
+        return f"the claim {_quoted(record.full_item(Claim, resolved).statement)}"
+    if PART.names(resolved):
+        return f"the part {_quoted(record.full_item(Part, resolved).statement)}"
+    if BEARING.names(resolved):
+        return f"the judgement of {label}"
+    if NOTE.names(entry):
+        whole = f"the notes on {label}"
+    elif WORK.names(entry) and record.work(entry).label:
+        whole = label
+    else:
+        whole = _quoted(label)
+    if resolved == entry:
+        return whole
+    return f"a {_plain_terms(record.kind_name(resolved))} of {whole}"
+
+
+def in_plain_words(record: Snapshot, message: str) -> str:
+    """A message of an operation or a rule, with no ids, files, commands or terms of art."""
+    message = _FINDING_START.sub("", _COMMAND.sub("", message))
+    pieces = _QUOTED.split(message)
+    for position in range(0, len(pieces), 2):
+        pieces[position] = _with_names(record, _plain_terms(pieces[position].replace("`", "")))
+    return as_sentence("".join(pieces))
+
+
+def as_sentence(text: str) -> str:
+    text = text.strip()
+    if text and text[-1] not in ".?!":
+        text += "."
+    return text[:1].upper() + text[1:]
+
+
+def _plain_terms(text: str) -> str:
+    return _TERM.sub(lambda match: _PLAIN_TERMS[match[0]], text)
+
+
+def _with_names(record: Snapshot, text: str) -> str:
+    def owner_of_file(match: re.Match[str]) -> str:
+        source = record.files.get(match[0])
+        if source and source.id:
+            return f"the file of {source.id}"
+        return "one of the record's files"
+
+    text = _ENTRY_FILE.sub(owner_of_file, text)
+    prefixes = "|".join(record.registry.prefixes)
+    # A field may follow the id, and is left out, since the message stands beside that field.
+    whole_id = rf"\b((?:{prefixes})-{ids.SLUG}(?:\.[{ids.LETTERS}]\d+)?)(?:\.[a-z_-]+)?"
+    return re.sub(whole_id, lambda match: name_of(record, match[1]), text)
+
+
+def _quoted(text: str) -> str:
+    return f"“{shorten(text, _NAME_LENGTH)}”"
