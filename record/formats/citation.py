@@ -192,6 +192,9 @@ def carried_type(work: Work, implied: str) -> str:
 def extra_fields(work: Work) -> dict[str, str]:
     """A work's `extra`, as names and text that every format can hold."""
     named = {_extra_name(key): collapse(as_text(value)) for key, value in work.extra.items()}
+    # An imported page's hidden comments are kept as a list. A bibliography's field is one text.
+    if isinstance(work.extra.get("comments"), list):
+        del named["comments"]
     return {name: value for name, value in sorted(named.items()) if value}
 
 

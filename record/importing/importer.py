@@ -1,5 +1,6 @@
 """The operation behind `record import`. It files what the files hold, and adds no error."""
 
+import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from record.importing.attempt import Attempt
 from record.importing.inputs import Input, read_inputs
 from record.importing.luria.config import LuriaRecord, find_luria_records
 from record.importing.luria.kinds import declare_luria_record
-from record.importing.report import Location, Message, Progress, Report
+from record.importing.report import Location, Progress, Report
 from record.importing.vault import import_vault, is_vault
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
@@ -51,11 +52,11 @@ class Import:
         An entry that would give the record an error is refused, and the rest are filed again.
         """
         default_work = self._default_work(transaction.record)
-        contents, luria_guesses = self._read(transaction, paths)
+        contents, luria_report = self._read(transaction, paths)
         refusals: dict[Location, str] = {}
         for _ in range(_MOST_ATTEMPTS):
             transaction.reset()
-            report = Report(guessed=list(luria_guesses))
+            report = copy.deepcopy(luria_report)
             attempt = Attempt(transaction, report, default_work=default_work, update=self.update)
             attempt.run(contents, refusals, self.progress)
             errors = transaction.gained_errors()
@@ -69,25 +70,28 @@ class Import:
             f"{errors[0].path}: {errors[0].message}"
         )
 
-    def _read(self, transaction: Transaction, paths: list[Path]) -> tuple[Input, list[Message]]:
+    def _read(self, transaction: Transaction, paths: list[Path]) -> tuple[Input, Report]:
         """Reads the files, and declares the kinds of any luria record that they belong to.
 
-        Also returns what was guessed in making those declarations.
+        Also returns the report on making those declarations.
         """
         luria_records = find_luria_records(paths)
         prefixes = list(transaction.record.registry.prefixes)
+        given_ids: dict[Path, str] = {}
         for luria in luria_records:
-            prefixes += [prefix for prefix in luria.schemes if prefix.isalpha()]
+            prefixes += luria.prefixes
+            given_ids |= luria.entry_ids
         contents = read_inputs(
             _without_generated_pages(paths, luria_records),
             root=transaction.record.root,
             prefixes=tuple(dict.fromkeys(prefixes)),
+            given_ids=given_ids,
             progress=self.progress,
         )
-        guesses = []
+        report = Report()
         for luria in luria_records:
-            guesses += declare_luria_record(transaction, luria, contents.pages)
-        return contents, guesses
+            declare_luria_record(transaction, luria, contents.pages, report)
+        return contents, report
 
     def _default_work(self, record: Snapshot) -> str:
         """The id that `work` stands for. No entry need have it yet."""
@@ -121,9 +125,9 @@ def _without_generated_pages(paths: list[Path], luria_records: list[LuriaRecord]
 
     Its other Markdown files are pages that luria generates from the entries.
     """
-    entry_files = []
+    entry_files: list[Path] = []
     for luria in luria_records:
-        entry_files += luria.entry_files
+        entry_files += luria.entry_ids
 
     chosen = []
     for path in paths:

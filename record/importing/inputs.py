@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,11 +60,19 @@ class Input:
 
 
 def read_inputs(
-    paths: list[Path], *, root: Path, prefixes: ids.Prefixes, progress: Progress
+    paths: list[Path],
+    *,
+    root: Path,
+    prefixes: ids.Prefixes,
+    given_ids: Mapping[Path, str],
+    progress: Progress,
 ) -> Input:
-    """A file that cannot be read gives one citation, whose `problem` says why."""
+    """A file that cannot be read gives one citation, whose `problem` says why.
+
+    `given_ids` has the id of each file that is known to be an entry, by its resolved path.
+    """
     files = _find_files(paths, root)
-    inputs = _read_files(files, prefixes, progress)
+    inputs = _read_files(files, prefixes, given_ids, progress)
     for citation in _parse_bibtex(inputs, progress):
         inputs[citation.path].citations.append(citation)
     combined = Input()
@@ -110,7 +118,9 @@ def _is_importable(file_name: str) -> bool:
     return name.endswith(_KNOWN_SUFFIXES)
 
 
-def _read_files(files: list[Path], prefixes: ids.Prefixes, progress: Progress) -> dict[str, Input]:
+def _read_files(
+    files: list[Path], prefixes: ids.Prefixes, given_ids: Mapping[Path, str], progress: Progress
+) -> dict[str, Input]:
     """What each file holds, by its path, in the order of the files."""
     positions = {file: position for position, file in enumerate(files)}
 
@@ -119,7 +129,7 @@ def _read_files(files: list[Path], prefixes: ids.Prefixes, progress: Progress) -
         for file in batch:
             progress(positions[file], len(files))
             try:
-                contents = _read_file(file, prefixes)
+                contents = _read_file(file, prefixes, given_ids.get(file.resolve(), ""))
             except UnreadableError as error:
                 failure = Citation(str(file), error.line, problem=str(error))
                 contents = Input(citations=[failure])
@@ -147,7 +157,7 @@ def _parse_bibtex(inputs: dict[str, Input], progress: Progress) -> list[Citation
     )
 
 
-def _read_file(file: Path, prefixes: ids.Prefixes) -> Input:
+def _read_file(file: Path, prefixes: ids.Prefixes, given_id: str) -> Input:
     """Raises UnreadableError."""
     if not file.is_file():
         raise UnreadableError("this is not a regular file")
@@ -162,7 +172,7 @@ def _read_file(file: Path, prefixes: ids.Prefixes) -> Input:
     if suffix not in _MARKDOWN_SUFFIXES and (bibliography := _read_bibliography(file, text)):
         return bibliography
     if suffix in _NOTE_SUFFIXES:
-        return _read_page_or_map(file, text, prefixes)
+        return _read_page_or_map(file, text, prefixes, given_id)
     raise UnreadableError(
         "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map"
     )
@@ -183,11 +193,11 @@ def _read_bibliography(file: Path, text: str) -> Input | None:
     return None
 
 
-def _read_page_or_map(file: Path, text: str, prefixes: ids.Prefixes) -> Input:
+def _read_page_or_map(file: Path, text: str, prefixes: ids.Prefixes, given_id: str) -> Input:
     if len(text) > ENTRY_BYTES:
         raise UnreadableError(too_large(ENTRY_BYTES))
     path = str(file)
-    page = read_page(path, text, prefixes)
+    page = read_page(path, text, prefixes, given_id)
     if not _is_surely_an_entry(page):
         if file.suffix.lower() == ".txt" and "\t" in text[:_TAB_WITHIN]:
             lines = read_csv(path, text)

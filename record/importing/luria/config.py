@@ -1,5 +1,6 @@
 """Finding a luria record, and reading its configuration."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from record.model import ids
 from record.model.errors import RecordError
 from record.model.kinds import NOTE, WORK
 from record.model.limits import IMPORT_BYTES
@@ -45,13 +47,20 @@ class LuriaRecord:
         return {prefix.upper(): as_mapping(scheme) for prefix, scheme in schemes.items()}
 
     @cached_property
-    def entry_files(self) -> list[Path]:
-        files = []
+    def prefixes(self) -> list[str]:
+        return [prefix for prefix in self.schemes if prefix.isalpha()]
+
+    @cached_property
+    def entry_ids(self) -> dict[Path, str]:
+        """The id of the entry in each file, by the file's resolved path."""
+        entry_ids = {}
         for prefix in self.schemes:
             for file in sorted(self._folder_of(prefix).glob("*.md")):
-                if file.name.upper().startswith(f"{prefix}-"):
-                    files.append(file)
-        return files
+                name = re.fullmatch(rf"(?i){re.escape(prefix)}-(?:(\d+)(?:-.*)?|(.+))", file.stem)
+                if name:
+                    code = f"{prefix}-{name[1] or name[2]}"
+                    entry_ids[file.resolve()] = ids.entry_id(code, (prefix,)) or ""
+        return entry_ids
 
     def section(self, name: str) -> dict[str, Any]:
         """A mapping at the top of the configuration."""

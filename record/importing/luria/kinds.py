@@ -9,7 +9,7 @@ from record.importing.luria.fields import declare_fields
 from record.importing.luria.links import Links
 from record.importing.luria.settings import add_settings
 from record.importing.pages.page import Page
-from record.importing.report import Location, Message
+from record.importing.report import Location, Report
 from record.model import ids
 from record.model.declarations import is_free_kind_name
 from record.model.errors import RecordError
@@ -22,19 +22,19 @@ _VALID_PREFIX = re.compile("[A-Z]{1,20}")
 
 
 def declare_luria_record(
-    transaction: Transaction, luria: LuriaRecord, all_pages: list[Page]
-) -> list[Message]:
-    """Declares what the luria record's entries need, and returns what was guessed.
+    transaction: Transaction, luria: LuriaRecord, all_pages: list[Page], report: Report
+) -> None:
+    """Declares what the luria record's entries need, and reports what was guessed.
 
     The values of the declared fields and links move from each page's front matter to its
     `declared`. Nothing is declared if none of the pages belongs to this luria record.
     """
-    entry_files = set(luria.entry_files)
+    entry_files = set(luria.entry_ids)
     pages = [
         page for page in all_pages if page.given_id and Path(page.path).resolve() in entry_files
     ]
     if not pages:
-        return []
+        return
     _check_prefixes(luria)
 
     guesses: list[str] = []
@@ -44,7 +44,7 @@ def declare_luria_record(
     if left_behind:
         guesses.append(f"{listing(left_behind)} hold no entries with ids, and are not imported")
     location = Location(relative_path(luria.config_path))
-    return [Message(*location, guess) for guess in guesses]
+    report.add_guesses(location, guesses)
 
 
 def _check_prefixes(luria: LuriaRecord) -> None:

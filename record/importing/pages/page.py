@@ -111,10 +111,10 @@ class Page:
         return [element.strip("[] ") for element in value.split(",")]
 
 
-def read_page(path: str, source: str, prefixes: ids.Prefixes) -> Page:
-    """Raises UnreadableError."""
+def read_page(path: str, source: str, prefixes: ids.Prefixes, given_id: str = "") -> Page:
+    """Without `given_id`, the file itself may give one. Raises UnreadableError."""
     file = PurePath(path)
-    given_id = _id_in_name_or_heading(file.stem, source, prefixes)
+    given_id = given_id or _id_in_name_or_heading(file.stem, source, prefixes)
     may_be_plain = file.suffix.lower() == ".txt" or not _SIGN_OF_MARKDOWN.search(source)
     text = read_page_text(source, may_be_plain=may_be_plain, with_claims=not WORK.names(given_id))
     if not given_id:
