@@ -111,16 +111,26 @@ def tex_text(text: str, *, scripts: bool = True) -> str:
     text = unicodedata.normalize("NFC", text)
     if not scripts:
         return _characters(text)
+    pieces = []
+    for sign, piece in split_scripts(text):
+        if sign:
+            pieces.append(_command(_SCRIPT_COMMANDS[sign], tex_text(piece)))
+        else:
+            pieces.append(_characters(piece))
+    return "".join(pieces)
+
+
+def split_scripts(text: str) -> list[tuple[str, str]]:
+    """The text in pieces, each with `_` if it is lowered, `^` if it is raised, or no sign."""
     text = _BARE_SCRIPT.sub(r"\1{\2}", text)
     pieces = []
     position = 0
     for match in _BRACED_SCRIPT.finditer(text):
-        sign, script = match.groups()
-        pieces.append(_characters(text[position : match.start()]))
-        pieces.append(_command(_SCRIPT_COMMANDS[sign], tex_text(script)))
+        pieces.append(("", text[position : match.start()]))
+        pieces.append((match[1], match[2]))
         position = match.end()
-    pieces.append(_characters(text[position:]))
-    return "".join(pieces)
+    pieces.append(("", text[position:]))
+    return pieces
 
 
 def tex_maths(formula: str) -> str:
