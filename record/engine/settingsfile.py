@@ -62,17 +62,20 @@ def read_patterns(
         checked = check_patterns(texts, registry)
         cache.write(cache_name, checked)
     patterns, faults = checked
-    if not faults:
-        return patterns, ()
 
-    document = read_document(data)
-    assert document.root
     findings = []
     for name, fault in faults.items():
-        span = document.span(document.root.nearest(["patterns", name, "match"]))
+        span = span_of_pattern(data, name)
         message = f"the pattern {name}: {fault}"
         findings.append(finding_at(span, "schema", None, SETTINGS, message, field="patterns"))
     return patterns, tuple(findings)
+
+
+def span_of_pattern(data: bytes, name: str) -> Span:
+    """Where the path of a pattern stands in these bytes of record.yaml."""
+    document = read_document(data)
+    assert document.root
+    return document.span(document.root.nearest(["patterns", name, "match"]))
 
 
 def span_in_settings(root: Path, keys: list[str]) -> Span:

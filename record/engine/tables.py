@@ -29,11 +29,20 @@ _NOTHING: Mapping[str, Any] = {}
 
 class Table(Generic[T]):
     def __init__(
-        self, cell: Cell[T], shape: type[T], among: Subjects, after: Sequence["Table[Any]"] = ()
+        self,
+        cell: Cell[T],
+        shape: type[T],
+        among: Subjects,
+        after: Sequence["Table[Any]"] = (),
+        *,
+        name: str = "",
     ) -> None:
-        """`after` names the tables that a cell reads. No `derived` value may read a table."""
+        """`after` names the tables that a cell reads. No `derived` value may read a table.
+
+        A table is known by its function, unless that serves several. Each then has a `name`.
+        """
         module = cell.__module__.removeprefix("record.")
-        self.name = f"{module}.{cell.__name__}"
+        self.name = name or f"{module}.{cell.__name__}"
         self._cell = cell
         self._shape = shape
         self._among = among

@@ -168,6 +168,8 @@ class Outline(msgspec.Struct, omit_defaults=True, gc=False, tag_field="of", tag=
     by: str = ""
     # The declared value that retires it.
     retired: str = ""
+    # The declared fields that are filled in, but for links. Each has its values, unless it is text.
+    declared: dict[str, tuple[str, ...]] = {}
     signoffs: tuple[SignoffOutline, ...] = ()
     # Each mention as typed, and at the same index the item or section that holds it.
     mentions: tuple[str, ...] = ()

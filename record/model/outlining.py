@@ -28,8 +28,9 @@ from record.model.outline import (
     WorkOutline,
 )
 from record.model.places import DRAFT, Place, Places
+from record.model.traits import Trait
 from record.model.undo import Step
-from record.text.plain import fold, title_key
+from record.text.plain import as_list, fold, title_key
 
 # The position of something whose line is not known.
 _START_OF_FILE = Span()
@@ -133,6 +134,7 @@ def _add_common_facts(outline: Outline, entry: Entry, id_span: Span) -> None:
     outline.allow = tuple(entry.allow)
     outline.by = entry.by
     outline.retired = entry.retired_as()
+    outline.declared = _declared_values(entry)
     outline.references = _whole_references(entry, entry.id)
     if entry.sections:
         names = " ".join(entry.headings())
@@ -143,6 +145,17 @@ def _add_common_facts(outline: Outline, entry: Entry, id_span: Span) -> None:
     if entry.signoffs:
         places = Places(entry)
         outline.signoffs = tuple(_signoff_outline(signoff, places) for signoff in entry.signoffs)
+
+
+def _declared_values(entry: Entry) -> dict[str, tuple[str, ...]]:
+    declared = {}
+    for spec in entry.fields_with(Trait.DECLARED):
+        if spec.link:
+            continue
+        texts = [str(value) for value in as_list(entry.value(spec.name)) if value]
+        if any(text.strip() for text in texts):
+            declared[spec.name] = tuple(texts) if spec.has(Trait.ATOMIC) else ()
+    return declared
 
 
 def _signoff_outline(signoff: Signoff, places: Places) -> SignoffOutline:

@@ -9,8 +9,8 @@ from record.model.registry import Registry
 from record.model.traits import Link
 from record.model.vocabulary import ROLES
 
-# The relations of the graph that no link field makes.
-HOLDS = "holds"
+# What stands for the field in those relations of the graph that no link field makes.
+HOLDS = "<holds>"
 MENTIONS = "mentions"
 REVIEWS = "reviews"
 
@@ -64,7 +64,7 @@ def relations_by_name(registry: Registry) -> dict[str, list[Relation]]:
     challenges = _labels_named_by(registry, Review.link_fields()["of"])
     for entry_model in registry.models.values():
         prefix = entry_model.KIND.prefix
-        add(HOLDS, Relation(prefix, _labels_of_items(entry_model), HOLDS))
+        add("holds", Relation(prefix, _labels_of_items(entry_model), HOLDS))
         add(REVIEWS, Relation(prefix, challenges, REVIEWS))
     return relations
 

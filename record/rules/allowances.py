@@ -14,6 +14,7 @@ from record.rules.audit import is_unauditable
 from record.rules.catalogue import OWN_RULE, Rule, Scope, check, declare, rule_named
 from record.rules.examples import Example, work
 from record.rules.fault import Fault
+from record.rules.patterns import has_run
 
 
 class Allowance(NamedTuple):
@@ -23,9 +24,14 @@ class Allowance(NamedTuple):
 
 
 def applies(record: Snapshot, fault: Fault) -> bool:
-    """Drafts, and what is withdrawn or superseded, get no warnings."""
+    """Drafts, and what is withdrawn or superseded, get no warnings.
+
+    A pattern is the exception, since it can say for itself whether its nodes must be live.
+    """
     if not is_on(record, fault.rule):
         return False
+    if fault.rule in record.patterns:
+        return True
     return not fault.id or is_evidence(record, fault.id)
 
 
@@ -83,7 +89,7 @@ def _has_surely_run(record: Snapshot, name: str) -> bool:
     """An allowance may yet be needed if its rule is off, runs only sometimes, or runs last."""
     rule = rule_named(name)
     if rule is OWN_RULE:
-        return False
+        return has_run(record, name)
     uncertain_scopes = {Scope.DAY, Scope.COMMIT, Scope.ALLOWANCES}
     return is_on(record, rule.name) and rule.scopes.isdisjoint(uncertain_scopes)
 

@@ -102,6 +102,10 @@ class Record:
         """All that rests on something, and by which path."""
         return self._ask("impact", id=id)
 
+    def query(self, pattern: str, *, as_of: Day | None = None) -> dict[str, Any]:
+        """The matches of a pattern, or of the one that has this name in record.yaml."""
+        return self._ask("query", pattern=pattern, as_of=as_of)
+
     def log(
         self,
         *,

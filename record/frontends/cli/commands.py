@@ -26,7 +26,7 @@ _GROUPS = (
     _Group("merging", ("merge", "combine")),
     _Group("publishing", ("render", "graph", "site", "serve")),
     _Group(None, ("search", "suggest")),
-    _Group(None, ("show", "log", "impact", "next")),
+    _Group(None, ("show", "log", "impact", "next", "query")),
     _Group("serving", ("lsp", "mcp")),
     _Group("filing", ("new", "set", "signoff")),
     _Group("removing", ("remove",)),
