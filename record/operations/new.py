@@ -181,7 +181,7 @@ class New:
             editor.insert([kind.key], head | values)
         ref = f"{owner}.{item_id}"
         if self.cite:
-            _cite_its_work(transaction, ref, _subject_of_bearing(record, values))
+            cite_its_work(transaction, ref, _subject_of_bearing(record, values))
         return Created(ref, record.path_of(owner))
 
 
@@ -293,7 +293,7 @@ def _require_complete(model: type[Model], values: Mapping[str, Any]) -> None:
     raise UsageError(message, field=missing[0])
 
 
-def _cite_its_work(transaction: Transaction, bearing: str, subject: str) -> None:
+def cite_its_work(transaction: Transaction, bearing: str, subject: str) -> None:
     """Add the bearing's work to the `cites` of its row or part, unless it is cited already."""
     record = transaction.settle()
     work = record.work_of(bearing)

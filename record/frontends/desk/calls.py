@@ -30,6 +30,9 @@ def routes_of(desk: Desk, name: str, screen: Screen) -> Iterator[Route]:
     for call_name, call in screen.files.items():
         endpoint = _Endpoint(desk, call, takes_lock=True)
         yield Route(f"/files/{name}/{call_name}", endpoint.answer, methods=["GET"])
+    for call_name, call in screen.unlocked_files.items():
+        endpoint = _Endpoint(desk, call, takes_lock=False)
+        yield Route(f"/files/{name}/{call_name}", endpoint.answer, methods=["GET"])
 
 
 def json_response(value: object, status: int = 200) -> Response:

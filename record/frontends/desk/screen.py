@@ -36,6 +36,7 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
     unlocked_calls: Mapping[str, Call] = {}
     # For `fileAddress("SCREEN/NAME", request)`. Each gives a `File`, and changes nothing.
     files: Mapping[str, Call] = {}
+    unlocked_files: Mapping[str, Call] = {}
 
 
 def all_screens() -> dict[str, Screen]:
