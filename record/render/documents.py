@@ -21,7 +21,7 @@ def render_rows(
 
     For a whole LaTeX document, `standalone` is the name of its .bib file.
     """
-    names = _chosen_rows(record, rows)
+    names = chosen_rows(record, rows)
     views = [row_view(record, name, wording=wording) for name in names]
     anchors = set(names)
     for view in views:
@@ -47,7 +47,7 @@ def render_note(
 
 def render_brief(record: Snapshot, rows: list[str] | None) -> str:
     """Each row's answer and latest changes, for a terminal."""
-    views = [row_view(record, name) for name in _chosen_rows(record, rows)]
+    views = [row_view(record, name) for name in chosen_rows(record, rows)]
     return as_terminal_text(record, "brief", rows=views)
 
 
@@ -71,7 +71,23 @@ def formula_remarks(writer: Writer) -> list[str]:
     return remarks
 
 
-def _chosen_rows(record: Snapshot, rows: list[str] | None) -> list[str]:
+def standing_alone(
+    writer: Writer, template: str, body: str, bibliography: str, content: dict[str, Any]
+) -> str:
+    """The whole document around a fragment, which cites the .bib file of that name."""
+    title = writer.record.settings.title
+    return Templates(writer).render(
+        template,
+        body=body,
+        bibliography=bibliography,
+        stand_ins=writer.stand_ins(body + writer.plain(title)),
+        as_of=writer.record.as_of,
+        title=title,
+        **content,
+    )
+
+
+def chosen_rows(record: Snapshot, rows: list[str] | None) -> list[str]:
     if rows is None:
         return [row.id for row in record.rows() if not row.draft]
     return rows
@@ -101,11 +117,7 @@ def _document(
     text = writer.finish(templates.render(template, data=data, **data))
 
     if bibliography and output_format.standalone_template:
-        text = templates.render(
-            output_format.standalone_template,
-            body=text,
-            bibliography=bibliography,
-            stand_ins=writer.stand_ins(text + writer.plain(data["title"])),
-            **data,
+        text = standing_alone(
+            writer, output_format.standalone_template, text, bibliography, content
         )
     return text, formula_remarks(writer) + templates.remarks()

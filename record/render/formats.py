@@ -31,11 +31,29 @@ _DECLARED = (
 
 # Every format, by its name.
 FORMATS = {declared.name: declared for declared in _DECLARED}
+# The formats of the table and the prose, whose templates are in `article/`. A Word file has none.
+PAPER_FORMATS = {
+    "pandoc": FORMATS["pandoc"],
+    "latex": FORMATS["latex"],
+    "html": FORMATS["html"],
+    "docx": Format("docx", ".docx", "record.render.plaintext:PlainTextWriter"),
+    "csv": FORMATS["csv"],
+}
+# The names of the formats of each view for a paper. The first is the default.
+VIEWS = {
+    "table": ("pandoc", "latex", "html", "docx", "csv"),
+    "prose": ("pandoc", "latex", "html", "docx"),
+}
+# The usual ending for each of the others that a format's files go by.
+_USUAL_ENDINGS = {".htm": ".html", ".markdown": ".md", ".qmd": ".md", ".latex": ".tex"}
 
 
-def format_for_ending(ending: str) -> str | None:
-    """The name of the first format whose files end so."""
-    for declared in FORMATS.values():
-        if declared.ending == ending.lower():
-            return declared.name
-    return None
+def formats_by_ending(view: str | None) -> dict[str, str]:
+    """The name of the first format whose files end so, for a view or else for the map."""
+    formats = [PAPER_FORMATS[name] for name in VIEWS[view]] if view else FORMATS.values()
+    names: dict[str, str] = {}
+    for declared in formats:
+        names.setdefault(declared.ending, declared.name)
+    for other, usual in _USUAL_ENDINGS.items():
+        names[other] = names[usual]
+    return names

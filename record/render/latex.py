@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 from anyascii import anyascii
 
 from record.formats.texchars import tex_maths, tex_text
+from record.model.entries import Work
 from record.render.writer import Writer
 from record.text.markdown import Token, losing_nothing, tokens
 from record.text.plain import collapse, printable
+from record.views.article.references import names_of
 from record.views.work import citation_key
 
 # What opens and closes each Markdown element that is always written the same way.
@@ -41,6 +43,34 @@ _TABLE_WIDTH = 0.85
 _DISPLAY_ENVIRONMENT = re.compile(r"\\(begin|end)\{(align|gather|equation|multline)\*?\}")
 # With this TeX can spell any character, a brace or a backslash included.
 _CHARACTER_ESCAPE = "^^"
+# No one command cites alike under biblatex, natbib, apacite and plain LaTeX, so a document defines
+# those that it uses. With numbers, natbib's own \citet fails in a style such as `plain`.
+_CITING_COMMANDS = {
+    "\\citework{": r"""\providecommand{\citework}[2]{\@ifundefined{textcite}%
+  {\@ifundefined{NAT@numberstrue}{\@ifundefined{citeA}{#2~\cite{#1}}{\citeA{#1}}}%
+  {\ifNAT@numbers#2~\cite{#1}\else\citet{#1}\fi}}{\textcite{#1}}}
+\MakeRobust{\citework}
+""",
+    "\\citeworks{": r"""\providecommand{\citeworks}[1]{\@ifundefined{autocite}%
+  {\@ifundefined{citep}{\cite{#1}}{\citep{#1}}}{\autocite{#1}}}
+\MakeRobust{\citeworks}
+""",
+}
+_LEADING_COMMENTS = re.compile(r"(?:%.*\n)*")
+# The commands that LaTeX's oldest font encoding lacks.
+_NEEDS_T1 = re.compile(
+    r"\\(?:textquotedbl|k|DH|dh|TH|th|NG|ng|DJ|dj|guil[a-z]+|quote[a-z]+base)(?![A-Za-z])"
+)
+# A command within a formula or a mathematical sign, other than those that the table itself uses.
+_MATHS = re.compile(r"(?<!\\)\$(?:\\.|[^$\\])*\$|\\ensuremath\{[^{}]*")
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
+# Common commands of maths that need no package.
+_PLAIN_MATHS = frozenset(
+    """ensuremath alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu
+    xi pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi
+    Psi Omega surd sqrt frac sum prod int log exp min max cdot times pm neq leq geq ll gg approx
+    sim in infty ell partial nabla prime hat bar tilde left right rightarrow leftarrow""".split()
+)
 
 
 class _OpenElement(NamedTuple):
@@ -51,6 +81,14 @@ class _OpenElement(NamedTuple):
 class LatexWriter(Writer):
     # Braces are too common in LaTeX to mark anything else there.
     DELIMITERS = ("<%", "%>", "<<", ">>", "<#", "#>")
+
+    def finish(self, document: str) -> str:
+        """Defines the commands that cite, after the comment that names the packages."""
+        used = [text for command, text in _CITING_COMMANDS.items() if command in document]
+        if not used:
+            return document
+        definitions = f"\\makeatletter\n{''.join(used)}\\makeatother\n"
+        return _LEADING_COMMENTS.sub(lambda match: match[0] + definitions, document, count=1)
 
     def stand_ins(self, document: str) -> str:
         """Declarations that let pdflatex set, in Latin letters, what it has no font for."""
@@ -88,19 +126,26 @@ class LatexWriter(Writer):
     def work(self, ref: str | None) -> str:
         if not ref or not self._is_citable(ref):
             return super().work(ref)
-        label = self.plain(self.record.label(ref) or ref)
-        return f"{label}~{self.cite([ref])}"
+        work = self.record.get(Work, ref)
+        names = self.plain(names_of(work))
+        # For a work that names nobody, natbib would print the start of its key as the name.
+        if not work.authors and not work.editors:
+            return f"{names}~{self.cite([ref])}"
+        return f"\\citework{{{self._keys([ref])}}}{{{names}}}"
 
     def mark(self, word: str) -> str:
         return f" \\textsc{{[{word}]}}"
 
     def cite(self, works: list[str]) -> str:
-        """One \\cite for those of the ids that are works of this record, or else nothing."""
-        keys = [citation_key(self.record, work) for work in works if self._is_citable(work)]
+        """One citation in brackets, for those of the ids that are works here, or else nothing."""
+        keys = self._keys(works)
         if not keys:
             return ""
-        safe_keys = ",".join(keys).replace(_CHARACTER_ESCAPE, "")
-        return f"\\cite{{{safe_keys}}}"
+        return f"\\citeworks{{{keys}}}"
+
+    def _keys(self, works: list[str]) -> str:
+        keys = [citation_key(self.record, work) for work in works if self._is_citable(work)]
+        return ",".join(keys).replace(_CHARACTER_ESCAPE, "")
 
     def _leaf(self, token: Token, stack: list[_OpenElement], owner: str) -> str:
         """A token that neither opens nor closes an element."""
@@ -127,6 +172,22 @@ class LatexWriter(Writer):
             return f"\\[{tex}\\]"
         # Two dollars with nothing between them would open a display.
         return f"${tex or ' '}$"
+
+
+def with_its_needs(fragment: str) -> str:
+    """The fragment under a comment that says what it needs, which depends on the users' text."""
+    needs = []
+    if _NEEDS_T1.search(fragment):
+        needs.append("\\usepackage[T1]{fontenc}")
+    commands = _COMMAND.findall("".join(_MATHS.findall(fragment)))
+    if not _PLAIN_MATHS.issuperset(commands):
+        needs.append("\\usepackage{amsmath,amssymb}")
+    if not fragment.isascii():
+        needs.append("XeLaTeX or LuaLaTeX, with a font that has all of its characters")
+    comment = f"% Needs {' and '.join(needs) or 'no package'}."
+    if "\\toprule" in fragment:
+        comment += " It looks best with amssymb and booktabs."
+    return f"{comment}\n{fragment}"
 
 
 def _typewriter(text: str) -> str:

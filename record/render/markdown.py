@@ -6,9 +6,12 @@ Prose passes through as it was typed, except for what a reader's renderer would 
 import re
 from typing import Any
 
+from record.engine.snapshot import Snapshot
+from record.model.entries import Work
 from record.render.writer import Writer
 from record.text.markdown import Token, is_plain, losing_nothing, tokens
 from record.text.plain import collapse
+from record.views.article.references import names_of
 from record.views.work import citation_key
 
 # What Markdown would take for markup in plain text. An underscore within a word is harmless.
@@ -90,19 +93,24 @@ class MarkdownWriter(Writer):
 
 
 class PandocWriter(MarkdownWriter):
-    """Pandoc's Markdown, in which works are cited as [@key]."""
+    """Pandoc's Markdown, in which works are cited by their keys."""
 
     def work(self, ref: str | None) -> str:
+        """The style adds a year or a number to the names. A bare @key has no names in some."""
         if not ref or not self._is_citable(ref):
             return super().work(ref)
-        key = citation_key(self.record, ref)
-        if not _SIMPLE_KEY.fullmatch(key):
-            key = f"{{{key}}}"
-        label = self.plain(self.record.label(ref) or ref)
-        return f"{label} [@{key}]"
+        names = self.plain(names_of(self.record.get(Work, ref)))
+        return f"{names} [-@{pandoc_key(self.record, ref)}]"
 
     def _running_text(self, typed: str) -> str:
         return _PANDOC_MARKUP.sub(_escape_first_group, super()._running_text(typed))
+
+
+def pandoc_key(record: Snapshot, work: str) -> str:
+    key = citation_key(record, work)
+    if _SIMPLE_KEY.fullmatch(key):
+        return key
+    return f"{{{key}}}"
 
 
 def _escape_first_group(match: re.Match[str]) -> str:

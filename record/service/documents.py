@@ -14,37 +14,53 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.findings import Finding
 from record.model.kinds import NOTE, ROW, WORK
-from record.render.formats import FORMATS, format_for_ending
+from record.render.formats import FORMATS, VIEWS, formats_by_ending
 from record.service.core import Service, on_day, unsound_because
+from record.service.endings import (
+    EXPORT_ADVICE,
+    GRAPH_ADVICE,
+    RENDER_ADVICE,
+    refuse_false_ending,
+    refuse_file_for_folder,
+)
 from record.service.formats import BIBLIOGRAPHY_SUFFIXES, GRAPH_SUFFIXES, format_for
 from record.store.outputs import Copy as Copy
 from record.store.outputs import Destination
+from record.text.plain import did_you_mean, listing
 
 if TYPE_CHECKING:
     from record.site.build import Built
+    from record.views.article.doubts import Doubt
 
 
 class Document(msgspec.Struct, frozen=True, kw_only=True):
+    # It is empty for a Word file.
     text: str
+    word_file: bytes = b""
     # The record today, even if the document shows a past day.
     record: Snapshot
     # Such as a formula that could not be typeset.
     remarks: Sequence[str] = ()
+    # What a table or prose for a paper marks or leaves out, for its author to look at.
+    doubts: "Sequence[Doubt]" = ()
     # The .bib file that a whole LaTeX document cites, without its suffix.
     cited_bibliography: str = ""
     # How many entries a picture leaves out, to stay readable.
     left_out: int = 0
 
+    @property
+    def data(self) -> bytes:
+        """The bytes of its file."""
+        return self.word_file or self.text.encode()
+
     def save(self, path: Path) -> list[Copy]:
         """Writes the document. If that replaces a file of the user's, a copy of it is kept."""
-        from record.operations.protected import refuse_protected
-
-        refuse_protected(self.record, [path])
+        _refuse_protected(self.record, path)
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
-            path.write_bytes(self.text.encode())
+            path.write_bytes(self.data)
             return []
-        return Destination(self.record.root, path).write({path: self.text.encode()})
+        return Destination(self.record.root, path).write({path: self.data})
 
     def unsound_because(self) -> list[Finding]:
         return unsound_because(self.record)
@@ -56,6 +72,8 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
     # Each is a row's number or id, or several with commas between.
     rows: Sequence[str] = ()
     note: str | None = None
+    # `table` or `prose`, for a paper.
+    view: str | None = None
     as_of: str | None = None
     format: str | None = None
     # Where no format is given, the name of the file that the document is for chooses one.
@@ -69,6 +87,7 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
     brief: bool = False
 
     def __post_init__(self) -> None:
+        self._check_view()
         if self.brief and (self.note or self.format not in (None, "text")):
             raise UsageError(
                 f"{argument('brief')} shows rows, as text; "
@@ -85,17 +104,48 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
                 f"{argument('standalone')} goes with {argument('format')} latex", field="standalone"
             )
 
+    def _check_view(self) -> None:
+        view = argument("view")
+        if not self.view:
+            if self.format == "docx":
+                raise UsageError(f"docx goes with {view} table or {view} prose", field="format")
+            return
+        if self.view not in VIEWS:
+            advice = did_you_mean(self.view, VIEWS)
+            raise UsageError(f"“{self.view}” is not a view; {advice}", field="view")
+        if self.format and self.format not in VIEWS[self.view]:
+            formats = listing(VIEWS[self.view], last="or")
+            message = f"the {self.view} is not written as {self.format}; write {formats}"
+            raise UsageError(message, field="format")
+        for name in ("note", "brief", "wording"):
+            if getattr(self, name):
+                raise UsageError(f"{argument(name)} does not go with {view}", field=name)
+
     @property
     def chosen_format(self) -> str:
-        if self.format:
-            return self.format
-        ending = self.output.suffix if self.output else ""
-        return format_for_ending(ending) or self.default_format
+        default = VIEWS[self.view][0] if self.view else self.default_format
+        return self.format or format_for(self.output, formats_by_ending(self.view), default)
+
+    def refuse_false_ending(self) -> None:
+        """A Word file goes only under its own ending, and nothing else does."""
+        if self.chosen_format == "docx":
+            refuse_false_ending(self.output, [".docx"], {}, has_format=False)
+            return
+        endings = [ending for ending in formats_by_ending(self.view) if ending != ".docx"]
+        advice = dict(RENDER_ADVICE)
+        if self.view and self.format:
+            advice[".docx"] = f"leave out {argument('format')}"
+        if self.view and not self.format:
+            endings.append(".docx")
+        if self.brief:
+            endings = [".txt", ".md"]
+        refuse_false_ending(self.output, endings, advice, has_format=bool(self.format))
 
     @property
     def _is_a_fragment(self) -> bool:
         """Whether the format gives only part of a document, unless it is asked to stand alone."""
-        return bool(FORMATS[self.chosen_format].standalone_template)
+        declared = FORMATS.get(self.chosen_format)
+        return bool(declared and declared.standalone_template)
 
     @property
     def bibliography_name(self) -> str:
@@ -112,9 +162,40 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
 
 def render(service: Service, request: Render) -> Document:
     present = service.current()
+    _refuse_protected(present, request.output)
+    request.refuse_false_ending()
+    if request.view:
+        return _render_for_a_paper(present, request.view, request)
     text, remarks = render_document(on_day(present, request.as_of), request)
     cited = request.cited_bibliography
     return Document(text=text, record=present, remarks=remarks, cited_bibliography=cited)
+
+
+def _refuse_protected(record: Snapshot, output: Path | None) -> None:
+    """That a name is one of the record's own files matters more than how it ends."""
+    if output:
+        from record.operations.protected import refuse_protected
+
+        refuse_protected(record, [output])
+
+
+def _render_for_a_paper(present: Snapshot, view: str, request: Render) -> Document:
+    from record.render.article.documents import render_article
+
+    record = on_day(present, request.as_of)
+    rows = _rows_named(record, request.rows) or None
+    form = request.chosen_format
+    article = render_article(record, view, rows, form, standalone=request.bibliography_name)
+    document = Document(
+        text="",
+        record=present,
+        remarks=article.remarks,
+        doubts=article.doubts,
+        cited_bibliography=request.cited_bibliography,
+    )
+    if isinstance(article.content, bytes):
+        return msgspec.structs.replace(document, word_file=article.content)
+    return msgspec.structs.replace(document, text=article.content)
 
 
 def render_document(record: Snapshot, request: Render) -> tuple[str, list[str]]:
@@ -164,6 +245,10 @@ class Graph(msgspec.Struct, frozen=True, kw_only=True):
 
 def graph(service: Service, request: Graph) -> Document:
     present = service.current()
+    _refuse_protected(present, request.output)
+    refuse_false_ending(
+        request.output, GRAPH_SUFFIXES, GRAPH_ADVICE, has_format=bool(request.format)
+    )
     record = on_day(present, request.as_of)
     row = find(record, request.row, ROW, field="row") if request.row else ""
     if request.chosen_format != "svg":
@@ -232,6 +317,9 @@ def export(service: Service, request: Export) -> Document | Vault:
     record = service.current()
     if request.format == "markdown":
         return _export_vault(service, record, request)
+    _refuse_protected(record, request.output)
+    has_format = bool(request.format)
+    refuse_false_ending(request.output, BIBLIOGRAPHY_SUFFIXES, EXPORT_ADVICE, has_format=has_format)
     form = request.format or format_for(request.output, BIBLIOGRAPHY_SUFFIXES, "bibtex")
     rows = [find(record, row, ROW, field="rows") for row in request.rows]
     works = works_to_export(record, rows)
@@ -249,6 +337,7 @@ def _export_vault(service: Service, record: Snapshot, request: Export) -> Vault:
             "a vault holds the whole record; write `record export --format markdown -o FOLDER`",
             field="rows" if request.rows else "output",
         )
+    refuse_file_for_folder(request.output)
     exported = export_vault(record, request.output, service.listener.progress("export"))
     return Vault(
         folder=request.output,
@@ -274,6 +363,7 @@ class Site(msgspec.Struct, frozen=True):
 def build_site(service: Service, request: BuildSite) -> Site:
     from record.site.build import build
 
+    refuse_file_for_folder(request.folder)
     folder = request.folder or service.root / "_site"
     progress = service.listener.progress("build")
     built = build(service.root, folder, day=request.as_of, drafts=request.drafts, progress=progress)

@@ -8,10 +8,12 @@ GRAPH_SUFFIXES = {
     ".mmd": "mermaid",
     ".json": "json",
     ".svg": "svg",
+    ".gv": "dot",
+    ".mermaid": "mermaid",
 }
-GRAPH_FORMATS = tuple(GRAPH_SUFFIXES.values())
+GRAPH_FORMATS = tuple(dict.fromkeys(GRAPH_SUFFIXES.values()))
 
-BIBLIOGRAPHY_SUFFIXES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json"}
+BIBLIOGRAPHY_SUFFIXES = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json", ".bibtex": "bibtex"}
 EXPORT_FORMATS = ("bibtex", "biblatex", "ris", "csl-json", "json", "markdown")
 
 

@@ -87,4 +87,4 @@ def test_a_rows_bibliography_has_the_keys_that_its_pandoc_text_cites(example):
     ]
     text = example.ok("render", "--row", "13", "--format", "pandoc").out
     for key in keys:
-        assert f"[@{key}]" in text
+        assert f"[-@{key}]" in text

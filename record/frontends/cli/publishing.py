@@ -10,7 +10,8 @@ import typer
 
 from record.frontends.cli.app import Format, Output, app, date_option, open_service, word_option
 from record.frontends.cli.output import deliver, fail_if_unsound, print_result, remark
-from record.render.formats import FORMATS
+from record.model.errors import UsageError
+from record.render.formats import FORMATS, PAPER_FORMATS, VIEWS
 from record.service import documents
 from record.service.formats import GRAPH_FORMATS
 from record.text.plain import count
@@ -19,6 +20,7 @@ AsOf = Annotated[
     str | None, date_option("--as-of", "Show the record as it stood at the end of that day.")
 ]
 Drafts = Annotated[bool, typer.Option("--drafts", help="Include drafts.")]
+_FORMAT_NAMES = tuple(FORMATS | PAPER_FORMATS)
 
 
 @app.command("render")
@@ -27,8 +29,9 @@ def render(
         list[str] | None, typer.Option("--row", metavar="N", help="A row. May be repeated.")
     ] = None,
     note: Annotated[str | None, typer.Option(metavar="ID", help="A note.")] = None,
+    view: Annotated[str | None, word_option("--view", tuple(VIEWS), "For a paper")] = None,
     as_of: AsOf = None,
-    form: Annotated[str | None, word_option("--format", tuple(FORMATS), "The output")] = None,
+    form: Annotated[str | None, word_option("--format", _FORMAT_NAMES, "The output")] = None,
     output: Output = None,
     standalone: Annotated[
         bool, typer.Option("--standalone", help="A whole LaTeX document.")
@@ -43,11 +46,12 @@ def render(
         bool, typer.Option("--brief", help="Only the answer and the latest changes, as text.")
     ] = False,
 ) -> None:
-    """Show one row, several, a note, or the whole map."""
+    """Show one row, several, a note, or the whole map; or write a table or prose for a paper."""
     is_for_a_terminal = sys.stdout.isatty() and not output
     request = documents.Render(
         rows=rows or (),
         note=note,
+        view=view,
         as_of=as_of,
         format=form,
         output=output,
@@ -57,8 +61,14 @@ def render(
         wording=wording,
         brief=brief,
     )
+    if request.chosen_format == "docx" and (not output or str(output) == "-"):
+        raise UsageError(f"a Word file needs a name; add `-o {view}.docx`")
     document = documents.render(open_service(), request)
     deliver(document, output)
+    if document.doubts:
+        remark("Look at these before you publish:")
+    for doubt in document.doubts:
+        remark(f"  {doubt.id}: {doubt.message}")
     for line in document.remarks:
         remark(line)
     if document.cited_bibliography:

@@ -1,0 +1,1 @@
+"""The table and the prose that go into a thesis or an article."""
