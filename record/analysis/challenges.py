@@ -8,7 +8,7 @@ from record.analysis.standing import challenged_ref, is_withdrawn, standing_targ
 from record.engine.snapshot import Snapshot, derived
 from record.engine.tables import table
 from record.model import ids
-from record.model.challenges import RAISED_BY_CORRECTION, RAISED_BY_NOTICE, WITHDRAWAL
+from record.model.challenges import ERROR, RAISED_BY_CORRECTION, RAISED_BY_NOTICE, WITHDRAWAL
 from record.model.kinds import CORRECTION, ROW, WORK
 from record.model.outline import NoticeOutline, Outline
 from record.model.places import DRAFT, Place
@@ -63,6 +63,9 @@ class Challenge(NamedTuple):
     def ends(self) -> bool:
         """Whether it takes its targets out of the evidence, by withdrawing or replacing them."""
         return all(kind == WITHDRAWAL or kind.replaces for kind, _ in self.charges)
+
+    def is_an_error_in(self, ref: str) -> bool:
+        return self.charges[0].kind == ERROR and ref in self.targets
 
     def describe(self) -> str:
         """What has happened to its targets, such as `NOTE-4.C1 was found wrong`."""

@@ -39,22 +39,28 @@ def grounds_in(record: Snapshot, entry: str) -> dict[str, list[str]]:
     return {dependent: list(dict.fromkeys(refs)) for dependent, refs in grounds.items()}
 
 
-def impact(record: Snapshot, ref: str) -> dict[str, str]:
+def impact(record: Snapshot, ref: str, *, through_readings: bool = True) -> dict[str, str]:
     """Everything live that depends on this, nearest first, each with the step before it.
 
-    For a correction or a notice, that includes all that depends on its target.
+    For a correction or a notice, that includes all that depends on its target. With
+    `through_readings`, it includes what only an error in one of these claims would reach.
     """
     starts = contents(record, ref)
+    possibly_in_error = set(starts)
     if CORRECTION.names(ref) or NOTICE.names(ref):
         challenge = challenge_named(record, ref)
         if challenge:
             for target in challenge.targets:
                 starts += contents(record, target)
+            possibly_in_error.update(filter(challenge.is_an_error_in, challenge.targets))
 
     upward = Upward(record)
 
     def live_dependents(ground: str) -> Iterator[str]:
+        follows_readings = through_readings and ground in possibly_in_error
         for edge in upward.edges_from(ground):
+            if edge.reason is Reason.DRAWN_FROM and not follows_readings:
+                continue
             if is_live(record, edge.dependent):
                 yield edge.dependent
 
@@ -143,9 +149,11 @@ def _direct_grounds_of_evidence(record: Snapshot, ref: str) -> list[str]:
     """Nothing passes through what is no evidence. An entry's corrections are not its grounds."""
     if not is_evidence(record, ref):
         return []
-    grounds = [edge.ground for edge in dependencies_of(record, ref)]
+    edges = list(dependencies_of(record, ref))
     if record.settings.has_agents:
         # That an agent dropped a link is only proposed, so it is followed down as it is up.
-        grounds += [edge.ground for edge in dependencies_of(record, ref, Period.DROPPED)]
+        edges += dependencies_of(record, ref, Period.DROPPED)
+    # What was drawn from a work does not rest on its readings, though an error in one reaches it.
+    grounds = [edge.ground for edge in edges if edge.reason is not Reason.DRAWN_FROM]
     grounds += [inner for inner in inside(record, ref) if not CORRECTION.names(inner)]
     return grounds

@@ -16,7 +16,7 @@ from record.analysis.standing import is_withdrawn
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.kinds import BEARING, CLAIM, NOTE, ROW, WORK, EntryKind
-from record.model.outline import FOR_GOOD, DatedReferences, PartOutline
+from record.model.outline import FOR_GOOD, DatedReferences, Outline, PartOutline
 from record.model.terms import (
     Terms,
     formerly_linked_entries,
@@ -41,6 +41,9 @@ class Reason(enum.StrEnum):
     JUDGED_BY = enum.auto()
     # A row depends on its parts.
     HAS_PART = enum.auto()
+    # An entry that names a work in a link with `depends: readings` depends on the claims that had
+    # been read there by its own day. Such an edge carries an error in the claim, and nothing else.
+    DRAWN_FROM = enum.auto()
 
 
 class Period(enum.StrEnum):
@@ -139,6 +142,30 @@ def _has_part(record: Snapshot, row: str, period: Period) -> Iterator[Dependency
             yield Dependency(row, f"{row}.{name}", Reason.HAS_PART)
 
 
+def _drawn_from(record: Snapshot, entry: str, period: Period) -> Iterator[Dependency]:
+    if not record.registry.has_links_through_readings:
+        return
+    filed = record.date_of(entry)
+    for link_period, reading_period in _periods_of_two_links(period):
+        for value in _link_values(record, entry, link_period):
+            if not value.link.through_readings:
+                continue
+            for work in _works_named(record, value):
+                for found in edges_written_about(record, work, Reason.FOUND_IN, reading_period):
+                    claim = found.dependent
+                    is_anothers_claim = CLAIM.names(claim) and ids.entry_of(claim) != entry
+                    if is_anothers_claim and record.date_of(claim) <= filed:
+                        until = min(value.until, found.until)
+                        yield Dependency(entry, claim, Reason.DRAWN_FROM, until)
+
+
+def _periods_of_two_links(period: Period) -> list[tuple[Period, Period]]:
+    """An edge that is made of two links is dropped when either of them is, or both."""
+    if period is not Period.DROPPED:
+        return [(period, period)]
+    return [(period, Period.PRESENT), (Period.PRESENT, period), (period, period)]
+
+
 class _EdgeKind(NamedTuple):
     """How to read one kind of edge, and how to find it from the end where it is not written."""
 
@@ -147,7 +174,7 @@ class _EdgeKind(NamedTuple):
     written_in: EntryKind | None
     # The kind of entry at its far end. With None, any.
     leads_to: EntryKind | None
-    # The index that lists the writing entry under the far end. None if both ends are in one entry.
+    # The index that lists the writing entry under the far end. None if no index does.
     found_by: Terms | None
     # Most edges are written by the dependent, but a bearing names the part that depends on it.
     is_written_by_ground: bool = False
@@ -162,6 +189,7 @@ _EDGE_KINDS = {
         _judged_by, written_in=NOTE, leads_to=ROW, found_by=judged_rows, is_written_by_ground=True
     ),
     Reason.HAS_PART: _EdgeKind(_has_part, written_in=ROW, leads_to=ROW, found_by=None),
+    Reason.DRAWN_FROM: _EdgeKind(_drawn_from, written_in=None, leads_to=NOTE, found_by=None),
 }
 
 
@@ -227,10 +255,12 @@ def edges_written_about(
     kind = _EDGE_KINDS[reason]
     if kind.leads_to and not kind.leads_to.names(entry):
         return []
-    if kind.found_by is None:
+    if reason is Reason.DRAWN_FROM:
+        writers = _naming_the_work_of(record, entry)
+    elif kind.found_by is None:
+        # Both ends are in one entry.
         return edges_written_in(record, entry, reason, period)
-
-    if period is Period.DROPPED:
+    elif period is Period.DROPPED:
         # The links that the entry dropped to itself come before those of other entries.
         writers = [record.outlines[entry]]
     else:
@@ -241,6 +271,17 @@ def edges_written_about(
     for writer in dict.fromkeys(outline.id for outline in writers):
         edges += _edges_by_far_entry(record, writer, reason, period).get(entry, ())
     return edges
+
+
+def _naming_the_work_of(record: Snapshot, note: str) -> list[Outline]:
+    """The entries that name a work which the note reads, today or at any time."""
+    outlines: list[Outline] = []
+    if record.registry.has_links_through_readings:
+        found = edges_written_in(record, note, Reason.FOUND_IN, Period.EVER)
+        for work in dict.fromkeys(edge.ground for edge in found):
+            outlines += record.naming(linked_entries, work)
+            outlines += record.naming(formerly_linked_entries, work)
+    return outlines
 
 
 @derived
@@ -288,7 +329,7 @@ class Dependents(NamedTuple):
 
     # Those of `rests_on` and its like. The entry's own id has what rests on all of the entry.
     resting: dict[str, list[Dependency]]
-    # Those that follow from the structure of notes and rows.
+    # Those that follow from the structure of notes and rows, or from a work's readings.
     structural: dict[str, list[Dependency]]
 
     def add(self, edge: Dependency) -> None:

@@ -37,6 +37,14 @@ _TO_A_WORK = (Reason.FOUND_IN, Reason.CITES)
 _TO_EVIDENCE = (Reason.RESTS_ON, Reason.JUDGED_BY)
 
 
+class DrawnFrom(NamedTuple):
+    """A claim, and the days between which an error in it concerns what was drawn from its work."""
+
+    claim: str
+    since: str
+    until: str
+
+
 class Lineage(NamedTuple):
     reached: Until
     # For each thing reached, the first day on which something that directly depends on it was
@@ -46,6 +54,8 @@ class Lineage(NamedTuple):
     works: Until
     # Things in other rows that are depended on for good, and beneath which the walk has not gone.
     unopened: set[str]
+    # The claims that only an error reaches, through a link with `depends: readings`.
+    drawn_from: set[DrawnFrom]
 
 
 def latest_days(nodes: Iterable[_Node]) -> Until:
@@ -130,6 +140,7 @@ class _SearchUpToOtherRows:
         self._since: dict[str, str] = {}
         self._works: list[_Node] = []
         self._unopened: set[str] = set()
+        self._drawn_from: set[DrawnFrom] = set()
         work_links = record.registry.models[WORK.name].link_fields().values()
         self._works_can_rest = any(link.depends for link in work_links)
 
@@ -140,7 +151,8 @@ class _SearchUpToOtherRows:
             entry = ids.entry_of(ref)
             if entry in reached:
                 self.rely_on(ref, since=self._since[entry])
-        return Lineage(reached, self._since, latest_days(self._works), self._unopened)
+        works = latest_days(self._works)
+        return Lineage(reached, self._since, works, self._unopened, self._drawn_from)
 
     def rely_on(self, ref: str, since: str) -> None:
         if since < self._since.get(ref, FOR_GOOD):
@@ -161,6 +173,8 @@ class _SearchUpToOtherRows:
         for edge in dependencies_of(self._record, ref, Period.EVER):
             if edge.reason in _TO_A_WORK:
                 yield from self._take_in_work(edge.ground, min(until, edge.until))
+            elif edge.reason is Reason.DRAWN_FROM:
+                self._take_in_claim(edge, until)
             elif edge.reason not in _TO_EVIDENCE:
                 continue
             elif stops_here:
@@ -171,12 +185,19 @@ class _SearchUpToOtherRows:
     def _is_in_another_row(self, ref: str) -> bool:
         return ROW.holds(ref) and ids.entry_of(ref) != self._home
 
+    def _take_in_claim(self, edge: Dependency, until: str) -> None:
+        since = _days_written(self._record, edge.dependent)[edge.dependent]
+        self._drawn_from.add(DrawnFrom(edge.ground, since, min(until, edge.until)))
+
     def _take_in_work(self, work: str, until: str) -> list[_Node]:
         """Note a work, and give what it rests on in turn, which takes a declared link."""
         self._works.append((work, until))
         grounds = []
         if self._works_can_rest:
             for edge in dependencies_of(self._record, work, Period.EVER):
+                if edge.reason is Reason.DRAWN_FROM:
+                    self._take_in_claim(edge, until)
+                    continue
                 # The day on which a work was filed says nothing of what its authors had seen.
                 self.rely_on(edge.ground, since=_ALWAYS)
                 grounds.append((edge.ground, min(until, edge.until)))

@@ -145,6 +145,10 @@ def _challenges_in_lineage(record: Snapshot, lineage: Lineage) -> Iterator[str]:
         for challenge in _ever_against(record, work):
             if challenge.date <= until and _is_against_all_of(record, challenge, work):
                 yield challenge.id
+    for claim, since, until in lineage.drawn_from:
+        for challenge in _ever_against(record, ids.entry_of(claim)):
+            if challenge.is_an_error_in(claim) and since <= challenge.date <= until:
+                yield challenge.id
 
 
 def _strikes_in_entry(challenge: Challenge, entry: str, until: str, lineage: Lineage) -> bool:

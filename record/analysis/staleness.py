@@ -227,7 +227,8 @@ def _direct_edges(record: Snapshot, challenge: Challenge) -> Iterator[tuple[str,
     upward = Upward(record)
     for challenged in _challenged_by(record, challenge):
         for edge in upward.edges_from(challenged):
-            yield challenged, edge
+            if edge.reason is not Reason.DRAWN_FROM or challenge.is_an_error_in(challenged):
+                yield challenged, edge
         for part in _parts_that_lost_a_bearing(record, challenge, challenged):
             yield challenged, Dependency(part, challenged, Reason.JUDGED_BY)
 
@@ -289,10 +290,10 @@ def _can_go_stale(record: Snapshot, ref: str) -> bool:
 
 @derived
 def _dependents_that_can_go_stale(record: Snapshot, entry: str) -> Dependents:
-    """This is cached, since many challenges pass along the same edges."""
+    """The edges by which staleness passes on. Many challenges pass along the same ones."""
     dependents = Dependents({}, {})
     for edge in dependents_in(record, entry).edges():
-        if _can_go_stale(record, edge.dependent):
+        if edge.reason is not Reason.DRAWN_FROM and _can_go_stale(record, edge.dependent):
             dependents.add(edge)
     return dependents
 

@@ -27,6 +27,9 @@ class Registry:
 
         holders: list[type[Item] | type[Entry]] = [*item_models, *self.models.values()]
         self._challengers = [model.KIND.name for model in holders if model.challenging_links()]
+        self.has_links_through_readings = any(
+            link.through_readings for model in holders for link in model.link_fields().values()
+        )
         self._replaceable = self._find_replaceable_prefixes()
 
     def model_of(self, ref: str) -> type[Entry]:

@@ -45,7 +45,7 @@ def _resting_on_retired(record: Snapshot, retired: str) -> Iterator[Fault]:
     if outline.draft:
         return
     dependants: dict[str, list[str]] = {}
-    for ref in impact(record, retired):
+    for ref in impact(record, retired, through_readings=False):
         dependants.setdefault(ids.entry_of(ref), []).append(ref)
     for entry, refs in dependants.items():
         items = items_or_entry(refs, entry)

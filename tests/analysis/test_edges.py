@@ -1,7 +1,7 @@
 """Walking down the dependency graph and walking up it agree, on random records."""
 
 import pytest
-from generate import random_record
+from generate import DRAWN_KINDS, drawn_theories, random_record
 from support import seeds
 
 from record.analysis.dependencies import all_beneath, impact
@@ -13,7 +13,8 @@ from record.engine.loader import load
 @pytest.fixture(params=seeds(usual=10, long=100))
 def record(request, empty, monkeypatch):
     monkeypatch.setenv("RECORD_NO_CACHE", "1")
-    empty.add(*random_record(request.param).values())
+    empty.write("record.yaml", DRAWN_KINDS)
+    empty.add(*random_record(request.param).values(), *drawn_theories(request.param))
     return load(empty.root)
 
 

@@ -44,6 +44,20 @@ def random_record(seed, size=5):
     return builder.entries
 
 
+# The record.yaml that `drawn_theories` needs.
+DRAWN_KINDS = "kinds: {THEORY: {links: {source: {to: LIT, depends: readings}}}}"
+
+
+def drawn_theories(seed, size=5):
+    """Entries that are drawn from the works of `random_record`, on any of its days."""
+    rng = random.Random(seed)
+    works = [f"LIT-{number}" for number in range(1, size + 1)]
+    return [
+        {"id": f"THEORY-{number}", "date": day(rng), "title": "So", "source": rng.sample(works, 2)}
+        for number in range(1, 3 * size)
+    ]
+
+
 class _RecordBuilder:
     def __init__(self, rng, row_count):
         self.rng = rng

@@ -4,7 +4,7 @@ import random
 
 import pytest
 import yaml
-from generate import random_record
+from generate import DRAWN_KINDS, drawn_theories, random_record
 from plain_staleness import items_of, plain_staleness
 from support import seeds
 
@@ -20,6 +20,30 @@ def test_staleness_agrees_with_a_plain_reading_of_the_rules(empty, seed):
 def test_the_random_records_have_much_that_is_stale():
     counts = [len(plain_staleness(random_record(seed))) for seed in range(10)]
     assert sum(counts) > 100
+
+
+def test_an_error_reaches_just_what_was_drawn_from_the_work_while_the_claim_stood(empty):
+    empty.write("record.yaml", DRAWN_KINDS)
+    reached_in_all = 0
+    for seed in seeds(usual=15, long=100):
+        entries = random_record(seed)
+        theories = drawn_theories(seed)
+        empty.add(*entries.values(), *theories)
+        items = items_of(entries)
+        expected = set()
+        for ref, item in items.items():
+            if item.get("kind") != "error" or not item["target"].startswith("C"):
+                continue
+            note = entries[ref.partition(".")[0]]
+            claim = items[f"{note['id']}.{item['target'][:2]}"]
+            for theory in theories:
+                is_between = claim["date"] <= theory["date"] <= item["date"]
+                if is_between and note["work"] in theory["source"]:
+                    expected.add((ref, theory["id"]))
+        stale = {(cause, ref) for cause, ref in empty.stale() if ref.startswith("THEORY")}
+        assert {(cause, ref) for cause, ref in stale if ".N" not in cause} == expected
+        reached_in_all += len(expected)
+    assert reached_in_all > 5
 
 
 def note_with_a_twin_of(claim, name):
