@@ -16,11 +16,14 @@ if TYPE_CHECKING:
 
 
 class Miss(NamedTuple):
-    """A quotation that was not found."""
+    """A quotation that was not found as the paper prints it."""
 
     problem: str
     # False if the paper could not be read.
     was_searched: bool
+    # If it only has a power flat, as 108 for 10⁸, the right quotation. Such a one is the paper's
+    # own text as a PDF viewer copies it, so it has not failed.
+    mended: str = ""
 
 
 class _Searches(NamedTuple):
@@ -43,7 +46,7 @@ def has_failed(record: Snapshot, ref: str) -> bool:
         return False
     note = ids.entry_of(ref)
     miss = misses_in(record, note).get(ids.name_of(ref))
-    if not miss or not miss.was_searched:
+    if not miss or not miss.was_searched or miss.mended:
         return False
     subjects = (ref, record.work_of(note) or "")
     allow = record.outlines[note].allow
@@ -114,7 +117,11 @@ def _seek(quote: str, file: str, paper: "Paper | str") -> Miss | None:
     if isinstance(paper, str):
         return Miss(f"the quotation was not checked against {file}: {paper}", was_searched=False)
     if paper.holds(quote):
-        return None
+        mended = paper.with_powers_restored(quote)
+        if mended == quote:
+            return None
+        problem = f"“{shorten(quote, 120)}” has lost an exponent that {file} prints"
+        return Miss(problem, was_searched=True, mended=mended)
     problem = f"“{shorten(quote, 120)}” is not in {file}"
     if paper.blank_pages and file.lower().endswith(".pdf"):
         problem += f" (not checked, having no text: page {listing(map(str, paper.blank_pages))})"

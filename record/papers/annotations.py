@@ -4,31 +4,19 @@ import ctypes
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import product
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
+
+from record.papers.geometry import Quadrilateral
 
 _KINDS_THAT_MARK_TEXT = (
     pdfium.FPDF_ANNOT_HIGHLIGHT,
     pdfium.FPDF_ANNOT_UNDERLINE,
     pdfium.FPDF_ANNOT_SQUIGGLY,
 )
-
-
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    @classmethod
-    def around(cls, xs: list[float], ys: list[float]) -> "Box":
-        return cls(min(xs), min(ys), max(xs), max(ys))
-
-    def holds_middle_of(self, other: "Box") -> bool:
-        x = (other.left + other.right) / 2
-        y = (other.bottom + other.top) / 2
-        return self.left <= x <= self.right and self.bottom <= y <= self.top
+_NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 
 
 class Annotation(NamedTuple):
@@ -36,9 +24,9 @@ class Annotation(NamedTuple):
     number: int
     comment: str
     marks_text: bool = False
-    # If it marks text, a box for each line of that.
-    boxes: tuple[Box, ...] = ()
-    # If it is a reply or a pop-up note, the number of the annotation that it belongs to.
+    # If it marks text, the shape of each line of that.
+    shapes: tuple[Quadrilateral, ...] = ()
+    # For a reply, a pop-up note or one of a group, the number of the annotation that it belongs to.
     parent: int | None = None
 
 
@@ -59,11 +47,17 @@ def annotations_on(page: Any) -> Iterator[Annotation]:
 def _read(page: Any, number: int, handle: Any) -> Annotation | None:
     kind = pdfium.FPDFAnnot_GetSubtype(handle)
     comment = _comment(handle)
+    parent = _parent_number(page, handle, kind)
+    # A reply is often marked as hidden, and is shown all the same beside what it answers.
+    is_hidden = pdfium.FPDFAnnot_GetFlags(handle) & _NOT_SHOWN
+    if is_hidden and (parent is None or kind in _KINDS_THAT_MARK_TEXT):
+        return None
     if kind in _KINDS_THAT_MARK_TEXT:
-        return Annotation(number, comment, marks_text=True, boxes=_boxes(handle))
+        # RT stands for "reply type".
+        group = parent if _string(handle, b"RT") == "Group" else None
+        return Annotation(number, comment, marks_text=True, shapes=_shapes(handle), parent=group)
     if not comment:
         return None
-    parent = _parent_number(page, handle, kind)
     # What a link says is the publisher's description of it, and no reader's comment.
     if kind == pdfium.FPDF_ANNOT_LINK and parent is None:
         return None
@@ -104,17 +98,18 @@ def _string(handle: Any, key: bytes) -> str:
     return buffer.raw[: size - 2].decode("utf-16-le", "replace")
 
 
-def _boxes(handle: Any) -> tuple[Box, ...]:
-    """A box for each marked line, or failing those, the box of the whole annotation."""
-    boxes = []
+def _shapes(handle: Any) -> tuple[Quadrilateral, ...]:
+    """The shape of each marked line, or failing those, the box of the whole annotation."""
+    shapes = []
     corners = pdfium.FS_QUADPOINTSF()
     for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(handle)):
         if pdfium.FPDFAnnot_GetAttachmentPoints(handle, index, corners):
-            # PDF readers disagree on the order of the corners.
             xs = [corners.x1, corners.x2, corners.x3, corners.x4]
             ys = [corners.y1, corners.y2, corners.y3, corners.y4]
-            boxes.append(Box.around(xs, ys))
+            shapes.append(Quadrilateral(list(zip(xs, ys, strict=True))))
     whole = pdfium.FS_RECTF()
-    if not boxes and pdfium.FPDFAnnot_GetRect(handle, whole):
-        boxes.append(Box.around([whole.left, whole.right], [whole.bottom, whole.top]))
-    return tuple(boxes)
+    if not shapes and pdfium.FPDFAnnot_GetRect(handle, whole):
+        shapes.append(
+            Quadrilateral(list(product([whole.left, whole.right], [whole.bottom, whole.top])))
+        )
+    return tuple(shapes)

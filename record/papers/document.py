@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,10 @@ _GRID = 100_000
 
 
 @contextlib.contextmanager
-def opened(path: Path) -> Iterator[Any]:
+def opened(pdf: Path | bytes) -> Iterator[Any]:
     try:
-        with path.open("rb") as file, pypdfium2.PdfDocument(file) as document:
+        file = io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf.open("rb")
+        with file, pypdfium2.PdfDocument(file) as document:
             yield document
     except pypdfium2.PdfiumError as error:
         raise PaperError("encrypted" if error.err_code in _LOCKED else "damaged") from None

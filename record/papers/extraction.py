@@ -16,17 +16,22 @@ _SAMPLES_OF_A_LINE = 7
 
 def text_of(path: Path) -> PaperText:
     with opened(path) as document:
-        drafts = []
-        labels = []
-        for number in range(1, len(document) + 1):
-            with opened_page(document, number) as page:
-                glyphs = Glyphs(page)
-                draft = draft_of(glyphs)
-                if number == 1:
-                    first_lines = _sized_lines(page, glyphs, draft)
-            drafts.append(draft.text())
-            labels.append(_label(document, number))
-        metadata = _metadata(document)
+        return text_of_document(document)
+
+
+def text_of_document(document: Any) -> PaperText:
+    drafts = []
+    labels = []
+    first_lines = []
+    for number in range(1, len(document) + 1):
+        with opened_page(document, number) as page:
+            glyphs = Glyphs(page)
+            draft = draft_of(glyphs)
+            if number == 1:
+                first_lines = _sized_lines(page, glyphs, draft)
+        drafts.append(draft.text())
+        labels.append(_label(document, number))
+    metadata = _metadata(document)
     spelling = spelling_of(drafts)
     pages = [spelled(draft, spelling) for draft in drafts]
     first_lines = [_spelled_line(line, spelling) for line in first_lines]
@@ -55,15 +60,12 @@ def _sized_lines(page: Any, glyphs: Glyphs, draft: Draft) -> list[SizedLine]:
         if not inked:
             continue
         step = len(inked) // _SAMPLES_OF_A_LINE + 1
-        samples = sorted(inked[::step], key=glyphs.size)
-        usual = samples[len(samples) // 2]
-        x, y = glyphs.origin(usual)
-        along_x, along_y = glyphs.direction(usual)
-        across, down = as_shown(page, x, y)
-        further_across, further_down = as_shown(page, x + 10 * along_x, y + 10 * along_y)
+        pens = sorted(map(glyphs.pen, inked[::step]), key=lambda pen: pen.size)
+        pen = pens[len(pens) // 2]
+        across, down = as_shown(page, pen.x, pen.y)
+        further_across, further_down = as_shown(page, pen.x + pen.cosine, pen.y + pen.sine)
         is_level = abs(further_across - across) >= abs(further_down - down)
-        text = "".join(draft.letters[index] for index in indexes).strip()
-        lines.append(SizedLine(text, round(glyphs.size(usual), 1), down, is_level))
+        lines.append(SizedLine(draft.text_of(indexes), round(pen.size, 1), down, is_level))
     return lines
 
 

@@ -6,55 +6,146 @@ fetched only when it is wanted.
 
 import ctypes
 import math
+import re
 import sys
-from typing import Any
+from collections import Counter
+from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
 
-from record.papers.annotations import Box
+from record.papers.geometry import Box, Point
+
+# Stands for a hyphen that ends a line.
+LINE_END_HYPHEN = "\ufffe"
+# PDFium gives one of these for such a hyphen, but also for some other characters.
+_MAY_BE_A_HYPHEN = re.compile("[\x02\ufffe]")
+# The way that a page's text runs is judged from this many of its characters.
+_SAMPLES_OF_A_PAGE = 9
+# A font of bitmaps, as in old papers from TeX, gives the size of one pixel for its own. Below this
+# many points, a size is judged from the letters.
+_SMALLEST_TYPE = 1.5
+_SAMPLES_OF_A_FONT = 40
+_HEIGHT_OF_A_CAPITAL = 0.7
+_USUAL_TYPE = 10.0
+
+
+class Pen(NamedTuple):
+    """Where a character's baseline starts, which way it runs, and the size of the type."""
+
+    x: float
+    y: float
+    cosine: float
+    sine: float
+    size: float
+
+    def advance_to(self, x: float, y: float) -> float:
+        """How far a point is along the baseline."""
+        return (x - self.x) * self.cosine + (y - self.y) * self.sine
+
+    def rise_to(self, x: float, y: float) -> float:
+        """How far a point is above the baseline."""
+        return (y - self.y) * self.cosine - (x - self.x) * self.sine
 
 
 class Glyphs:
     def __init__(self, page: Any) -> None:
-        self._text_page = page.get_textpage()
-        self._handle = self._text_page.raw
         self._x = ctypes.c_double()
         self._y = ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
         self._box = pdfium.FS_RECTF()
+        self._sizes: dict[int | None, float] = {}
+        self._load(page)
+        # PDFium finds the lines of a page as it is shown, and muddles those that do not lie level.
+        shown = page.get_rotation()
+        level = self._rotation_that_levels_the_text()
+        if level not in (None, shown):
+            page.set_rotation(level)
+            self._load(page)
+            page.set_rotation(shown)
         # One character for each of PDFium's indexes.
-        self.text = self._read_text()
+        self.text = _MAY_BE_A_HYPHEN.sub(self._hyphen_or_code, self._characters())
 
-    def _read_text(self) -> str:
-        count = self._text_page.count_chars()
-        text: str = self._text_page.get_text_range()
-        if len(text) == count:
-            return text
-        # PDFium's own text leaves out some characters, so its offsets are not the indexes.
-        codes = [pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(count)]
-        # A damaged font can give a code that is beyond Unicode.
-        return "".join([chr(min(code, sys.maxunicode)) for code in codes])
-
-    def origin(self, index: int) -> tuple[float, float]:
+    def origin(self, index: int) -> Point:
         """The start of its baseline, in points from the page's lower left corner."""
         pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
         return self._x.value, self._y.value
 
-    def size(self, index: int) -> float:
-        pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        scale = math.hypot(self._matrix.c, self._matrix.d)
-        return abs(float(pdfium.FPDFText_GetFontSize(self._handle, index))) * scale
-
-    def direction(self, index: int) -> tuple[float, float]:
-        """A step of one point along its baseline."""
-        pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        length = math.hypot(self._matrix.a, self._matrix.b)
-        if not 0 < length < math.inf:
-            return 1, 0
-        return self._matrix.a / length, self._matrix.b / length
+    def pen(self, index: int) -> Pen:
+        matrix = self._matrix
+        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
+        font_size = pdfium.FPDFText_GetFontSize(self._handle, index)
+        size = abs(font_size) * math.hypot(matrix.c, matrix.d)
+        if size < _SMALLEST_TYPE:
+            size = self._size_by_height(index) or size
+        angle = math.atan2(matrix.b * font_size, matrix.a * font_size)
+        x, y = self.origin(index)
+        return Pen(x, y, math.cos(angle), math.sin(angle), size)
 
     def box(self, index: int) -> Box:
         """As high as the font, whatever the character."""
         box = self._box
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         return Box(box.left, box.bottom, box.right, box.top)
+
+    def extent(self, index: int, pen: Pen) -> tuple[float, float]:
+        """Where a character starts and ends along the pen's baseline."""
+        box = self.box(index)
+        one_corner = pen.advance_to(box.left, box.bottom)
+        other_corner = pen.advance_to(box.right, box.top)
+        return min(one_corner, other_corner), max(one_corner, other_corner)
+
+    def are_drawn_at_once(self, first: int, last: int) -> bool:
+        """If so, these characters and all between share one font, size and baseline."""
+        return bool(pdfium.FPDFText_CountRects(self._handle, first, last - first + 1) <= 1)
+
+    def as_copied(self) -> str:
+        """The text that a viewer which is built on PDFium puts on the clipboard."""
+        return str(self._text_page.get_text_range())
+
+    def _size_by_height(self, index: int) -> float:
+        """The size of a character's font, from the tallest of its letters nearby."""
+        font = self._font_of(index)
+        if font not in self._sizes:
+            heights = [0.0]
+            for near in range(index, min(index + _SAMPLES_OF_A_FONT, self._count)):
+                code = pdfium.FPDFText_GetUnicode(self._handle, near)
+                if code < 128 and chr(code).isalnum() and self._font_of(near) == font:
+                    _, bottom, _, top = self._text_page.get_charbox(near)
+                    heights.append(top - bottom)
+            if len(heights) == 1:
+                return _USUAL_TYPE
+            self._sizes[font] = max(heights) / _HEIGHT_OF_A_CAPITAL
+        return self._sizes[font]
+
+    def _font_of(self, index: int) -> int | None:
+        text_object = pdfium.FPDFText_GetTextObject(self._handle, index)
+        font = pdfium.FPDFTextObj_GetFont(text_object)
+        return ctypes.cast(font, ctypes.c_void_p).value
+
+    def _load(self, page: Any) -> None:
+        self._text_page = page.get_textpage()
+        self._handle = self._text_page.raw
+        self._count: int = self._text_page.count_chars()
+
+    def _rotation_that_levels_the_text(self) -> int | None:
+        votes = Counter[int]()
+        for index in range(0, self._count, self._count // _SAMPLES_OF_A_PAGE + 1):
+            pen = self.pen(index)
+            degrees = math.degrees(math.atan2(pen.sine, pen.cosine))
+            if math.isfinite(degrees) and not pdfium.FPDFText_IsGenerated(self._handle, index):
+                votes[round(degrees / 90) % 4 * 90] += 1
+        return max(votes, key=votes.__getitem__, default=None)
+
+    def _characters(self) -> str:
+        text = self.as_copied()
+        if len(text) == self._count:
+            return text
+        # That text leaves out some characters, so its offsets are not the indexes.
+        codes = [pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(self._count)]
+        # A damaged font can give a code that is beyond Unicode.
+        return "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
+
+    def _hyphen_or_code(self, match: re.Match[str]) -> str:
+        if pdfium.FPDFText_IsHyphen(self._handle, match.start()):
+            return LINE_END_HYPHEN
+        return match[0].replace(LINE_END_HYPHEN, "\0")

@@ -9,19 +9,14 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-import pypdfium2
-
 from record.papers.lines import (
     Character,
     Line,
     as_line,
-    characters_on,
     split_into_lines,
     split_into_words,
 )
 
-# All the characters of a book would take hundreds of megabytes.
-_PAGES_AT_ONCE = 60
 _CAPTION = re.compile(
     r"(?i)\s*(?:fig(?:ure|\.)?|tab(?:le|\.)?|algorithm|listing|scheme|box|exhibit)"
     r"\s*[\dIVX][\d.IVX]*\s*(?:[.:|—–]|(?-i:[A-Z])|$)"
@@ -49,28 +44,18 @@ class _Signature(NamedTuple):
     letters: str
 
 
-def running_text(data: bytes) -> list[str]:
+def running_lines(pages: list[_Page]) -> list[list[Line]]:
     """The running text of each page. A heading or a displayed formula within a column stays."""
-    texts = []
-    with pypdfium2.PdfDocument(data) as document:
-        for start in range(0, len(document), _PAGES_AT_ONCE):
-            numbers = range(start, min(start + _PAGES_AT_ONCE, len(document)))
-            pages = [list(characters_on(document[number].get_textpage())) for number in numbers]
-            texts += _running_text_of(pages)
-    return texts
-
-
-def _running_text_of(pages: list[_Page]) -> list[str]:
     # Left and right pages may have their margins on different sides.
     pages[0::2] = _without_margins(pages[0::2])
     pages[1::2] = _without_margins(pages[1::2])
     lines = []
     for number, page in enumerate(pages):
         lines += [as_line(characters, number) for characters in split_into_lines(page)]
-    texts: list[list[str]] = [[] for _ in pages]
+    running: list[list[Line]] = [[] for _ in pages]
     for line in _without_interruptions(lines):
-        texts[line.page].append(line.text)
-    return ["\n".join(page_texts) for page_texts in texts]
+        running[line.page].append(line)
+    return running
 
 
 def _without_margins(pages: list[_Page]) -> list[_Page]:

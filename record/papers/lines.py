@@ -1,16 +1,14 @@
 """A PDF's characters with their places on the page, and the words and lines that they form."""
 
-import ctypes
 import math
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import pypdfium2.raw as pdfium
+from record.papers.glyphs import Glyphs
 
 # These are shares of the size of the type. A character starts a new line if its baseline is this
 # far from the line's, and a new word if it is this far from the last.
@@ -32,6 +30,8 @@ class Character(NamedTuple):
     x: float
     y: float
     size: float
+    # PDFium's index for it.
+    source: int
 
 
 @dataclass(eq=False)
@@ -44,38 +44,27 @@ class Line:
     right: float
     y: float
     size: float
+    # PDFium's indexes for the characters of its text.
+    sources: list[int]
 
     @property
     def width(self) -> float:
         return self.right - self.left
 
 
-def character_at(text_page: Any, index: int) -> str:
-    """A damaged font can give a code that is beyond Unicode."""
-    code = pdfium.FPDFText_GetUnicode(text_page.raw, index)
-    return chr(min(code, sys.maxunicode))
-
-
-def characters_on(text_page: Any) -> Iterator[Character]:
+def characters_on(glyphs: Glyphs) -> Iterator[Character]:
     """PDFium makes up many spaces, so each is given the place of the character before it."""
-    x = ctypes.c_double()
-    y = ctypes.c_double()
-    matrix = pdfium.FS_MATRIX()
     previous = None
-    for index in range(text_page.count_chars()):
-        text = character_at(text_page, index)
+    for index, text in enumerate(glyphs.text):
         if text.isspace():
             if previous:
-                yield previous._replace(text=" ")
+                yield previous._replace(text=" ", source=index)
             continue
         if "\ud800" <= text <= "\udfff":
             text = "\N{REPLACEMENT CHARACTER}"
-        pdfium.FPDFText_GetCharOrigin(text_page.raw, index, x, y)
-        pdfium.FPDFText_GetMatrix(text_page.raw, index, matrix)
-        scale = math.hypot(matrix.c, matrix.d)
-        size = round(pdfium.FPDFText_GetFontSize(text_page.raw, index) * scale, 1)
-        if math.isfinite(x.value + y.value + size):
-            previous = Character(text, x.value, y.value, size)
+        pen = glyphs.pen(index)
+        if math.isfinite(pen.x + pen.y + pen.size):
+            previous = Character(text, pen.x, pen.y, round(pen.size, 1), index)
             yield previous
         else:
             previous = None
@@ -121,23 +110,28 @@ def as_line(characters: list[Character], page: int = 0) -> Line:
     usual = [character for character in characters if character.size == size]
     baseline = usual[len(usual) // 2].y
     positions = [character.x for character in usual]
-    text = _text_without_note_marks(characters, size, baseline)
-    return Line(page, text, left=min(positions), right=max(positions), y=baseline, size=size)
+    text, sources = _without_note_marks(characters, size, baseline)
+    return Line(page, text, min(positions), max(positions), baseline, size, sources)
 
 
-def _text_without_note_marks(characters: list[Character], size: float, baseline: float) -> str:
+def _without_note_marks(
+    characters: list[Character], size: float, baseline: float
+) -> tuple[str, list[int]]:
     def is_small(character: Character) -> bool:
         return character.size < _SUPERSCRIPT_SIZE * size
 
     text = ""
+    sources = []
     for small, group in groupby(characters, is_small):
         run = list(group)
         piece = "".join(character.text for character in run)
         is_superscript = small and run[0].y > baseline + _SUPERSCRIPT_RISE * size
         if is_superscript and _is_note_mark(piece, text_before=text):
-            piece = " "
-        text += piece
-    return text.strip()
+            text += " "
+        else:
+            text += piece
+            sources += [character.source for character in run]
+    return text.strip(), sources
 
 
 def _is_note_mark(superscript: str, text_before: str) -> bool:

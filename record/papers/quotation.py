@@ -1,160 +1,201 @@
-"""Finding a quotation in a paper, word for word, whatever the typesetting."""
+"""Finding a quotation in a paper, word for word, whatever the typesetting.
+
+Any run of words that the reader gives is found. So is a sentence without what interrupts it, and
+one that was copied from a PDF viewer, in which an exponent is flat and a line's number is a word.
+"""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from itertools import accumulate, product
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
-from record.papers.tokens import HYPHENS_AS_SPACES, SOFT_HYPHENS, has_tokens, tokens_in
+from record.papers.matching import Wording, wordings_of
+from record.papers.sentences import as_quote, text_after, text_before, whole_words
+from record.papers.tokens import SOFT_HYPHENS, has_tokens, tokens_in
 from record.papers.trimming import without_heads, without_heads_and_footnotes
-from record.papers.values import Span
+from record.papers.values import OtherTexts, PaperText, Span
 from record.text.plain import collapse
 
-_ELLIPSIS = re.compile(r"\[?\s*(?:…|\.\s?\.\s?\.)\s*\]?")
-# Such as [3] or [1, 4–6].
-_CITATION_MARK = re.compile(r"\[\d{1,3}(?:[,–-]\s*\d{1,3})*\]")
-# An ellipsis may stand for this many characters.
-_LONGEST_OMISSION = 3000
-# If an ellipsis stands for no more words than this, a negation among them belongs to those quoted.
-_SHORT_OMISSION = 4
-_NEGATIONS = frozenset(
-    "not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant "
-    "不 没 未 非 无".split()
-)
 # The closest passage is sought by this many of a quotation's first characters.
 _CLOSEST_SAMPLE = 300
+_UNBROKEN_RUN = re.compile(r"\S+(?:\s{1,2}\S+)*")
+_POWER = re.compile(r"(?P<base>\d+)[⁺⁻]?(?P<exponent>[⁰¹²³⁴-⁹]+)")
 
 
-class _Variant(NamedTuple):
-    """One way to read a paper's text. A quotation may match any of them."""
+class Found(NamedTuple):
+    """Where a quotation stands in the reader's text."""
 
-    hyphens_as_spaces: re.Pattern[str] | None
-    pages_of: Callable[["Paper"], list[str]]
-    keeps_citation_marks: bool
+    spans: list[Span]
+    # The rest of its sentence, and one more, on each side.
+    before: str
+    after: str
+
+
+class _Form:
+    """A paper's pages in one of the forms that a quotation may match, as one text."""
+
+    def __init__(self, pages: list[str], *, is_copied: bool = False) -> None:
+        self.pages = pages
+        # If not, it has the offsets of the reader's text.
+        self.is_copied = is_copied
+        self.text = "\n".join(pages)
+        self._starts = [0, *accumulate(len(page) + 1 for page in pages)]
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        return wordings_of(self.text, has_exponents=not self.is_copied)
+
+    def page_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def offsets_of(self, span: Span) -> range:
+        start = self._starts[span.page - 1]
+        return range(start + span.start, start + span.end)
+
+    def spans_of(self, offsets: range) -> Iterator[Span]:
+        """They stop at the end of a page, and at the spaces that stand for what was left out."""
+        for page in range(self.page_at(offsets.start), self.page_at(offsets.stop - 1) + 1):
+            start = self._starts[page - 1]
+
+            for run in _UNBROKEN_RUN.finditer(
+                self.pages[page - 1], offsets.start - start, offsets.stop - start
+            ):
+                yield Span(page, *run.span())
+
+
+class _Match(NamedTuple):
+    form: _Form
+    wording: Wording
+    places: list[list[range]]
 
 
 class Paper:
-    """The text of a paper, page by page."""
+    """The text of a paper, in which quotations are sought."""
 
-    def __init__(self, pages: list[str], running: Callable[[], list[str]] = list) -> None:
-        """`running` gives each page's running text, if the paper has a layout to tell that by."""
-        self.pages = pages
-        self.running_text = running
+    def __init__(self, text: PaperText, other_texts: Callable[[], OtherTexts]) -> None:
+        self.pages = text.pages
+        self.labels = text.labels
         # Counted from 1.
-        self.blank_pages = [number for number, page in enumerate(pages, 1) if not has_tokens(page)]
-        self._variant_texts: dict[_Variant, str] = {}
+        self.blank_pages = [
+            number for number, page in enumerate(self.pages, 1) if not has_tokens(page)
+        ]
+        self._other_texts = other_texts
+        self._whole = _Form(self.pages)
 
     def holds(self, quote: str) -> bool:
         """Whether the paper has these words. An ellipsis in them stands for words left out."""
-        for variant in _VARIANTS:
-            pieces = _pieces_of(quote, variant)
-            if pieces and _occur_in_order(pieces, self._text(variant)):
-                return True
-        return False
+        return bool(self._match(quote) or self._verbatim(quote))
+
+    def find(self, quote: str, likely_page: int | None = None) -> Found | None:
+        """Its first occurrence, or the first that starts on the likely page."""
+        match = self._match(quote)
+        if not match:
+            offsets = self._verbatim(quote)
+            return self._found(self._whole, [offsets]) if offsets else None
+        form = match.form
+        place = match.places[0]
+        if likely_page and len(match.places) > 1:
+            place = _place_on(likely_page, match) or place
+        pieces = [whole_words(form.text, match.wording.offsets_of(piece)) for piece in place]
+        if not form.is_copied:
+            return self._found(form, pieces)
+        spans = [span for piece in pieces for span in form.spans_of(piece)]
+        return self._found(self._whole, [self._same_words(form, span) for span in spans])
 
     def page_of(self, quote: str) -> int | None:
         """The page on which the quotation starts, counted from 1. None if it is not there."""
-        if not self.holds(quote):
-            return None
+        found = self.find(quote)
+        return found.spans[0].page if found else None
 
-        def ends_by(page: int) -> bool:
-            return self._excerpt(0, page).holds(quote)
-
-        last = bisect_left(range(len(self.pages)), True, key=ends_by)
-        last = min(last, len(self.pages) - 1)
-        for first in range(last, -1, -1):
-            if self._excerpt(first, last).holds(quote):
-                return first + 1
-        return last + 1
-
-    def spans_of(self, quote: str) -> list[Span]:
-        """The slices of the pages that the quotation covers. Empty if it is not there."""
-        from rapidfuzz import fuzz
-
-        page = self.page_of(quote)
-        match = page and fuzz.partial_ratio_alignment(quote, self.pages[page - 1])
-        if not page or not match:
-            return []
-        return [Span(page, match.dest_start, match.dest_end)]
+    def with_powers_restored(self, quote: str) -> str:
+        """A quotation that is found, with 10⁸ where it has 108 and the paper prints 10⁸."""
+        match = self._match(quote)
+        found = self.find(quote) if match and match.form.is_copied else None
+        if not found:
+            return quote
+        restored = quote
+        for page, start, end in found.spans:
+            for power in _POWER.finditer(self.pages[page - 1], start, end):
+                restored = _with_power(restored, power)
+        return restored if self.holds(restored) else quote
 
     def closest(self, quote: str) -> tuple[str, int]:
         """The passage that is most like the quotation, in whole words, and its page."""
-        # Only a quotation that fails needs rapidfuzz, and it is slow to load.
-        from rapidfuzz import fuzz
+        text = self._whole.text
+        offsets = _most_alike(collapse(quote)[:_CLOSEST_SAMPLE], text)
+        page = self._whole.page_at((offsets.start + offsets.stop) // 2)
+        return as_quote(text[offsets.start : offsets.stop]), page
 
-        pages = [collapse(re.sub(f"[{SOFT_HYPHENS}]", "", page)) + " " for page in self.pages]
-        text = "".join(pages)
-        match = fuzz.partial_ratio_alignment(collapse(quote)[:_CLOSEST_SAMPLE], text)
-        start = match.dest_start if match else 0
-        end = match.dest_end if match else 0
-        start_of_word = text.rfind(" ", 0, start + 1) + 1
-        end_of_word = text.find(" ", end - 1)
-        page_ends = list(accumulate(map(len, pages)))
-        page = bisect_right(page_ends, (start + end) // 2) + 1
-        return text[start_of_word:end_of_word], page
+    def _match(self, quote: str) -> _Match | None:
+        for form in self._forms():
+            if not form.wordings[0].has_the_letters_of(quote):
+                continue
+            for wording in form.wordings:
+                if places := wording.places_of(quote):
+                    return _Match(form, wording, places)
+        return None
 
-    def _text(self, variant: _Variant) -> str:
-        """The whole paper's tokens in one variant. Each is made only when it is first needed."""
-        if variant not in self._variant_texts:
-            text = "\n".join(variant.pages_of(self))
-            if not variant.keeps_citation_marks:
-                text = _CITATION_MARK.sub("", text)
-            self._variant_texts[variant] = _spaced(tokens_in(text, variant.hyphens_as_spaces))
-        return self._variant_texts[variant]
+    def _verbatim(self, quote: str) -> range | None:
+        """A quotation that has no word, number or sign is sought letter for letter."""
+        if not quote.strip() or tokens_in(quote):
+            return None
+        match = re.search(r"\s*".join(map(re.escape, quote.split())), self._whole.text)
+        return range(*match.span()) if match else None
 
-    def _excerpt(self, first: int, last: int) -> "Paper":
-        """The pages with these indexes, and those between."""
-        pages = slice(first, last + 1)
-        return Paper(self.pages[pages], lambda: self.running_text()[pages])
+    def _forms(self) -> Iterator[_Form]:
+        """Most quotations are in the first, and the later ones are slow to make."""
+        yield self._whole
+        yield from self._trimmed_forms
+        yield from self._other_forms
 
+    @cached_property
+    def _trimmed_forms(self) -> list[_Form]:
+        return [_Form(without_heads(self.pages))]
 
-_WAYS_TO_TRIM: tuple[Callable[[Paper], list[str]], ...] = (
-    lambda paper: paper.pages,
-    lambda paper: without_heads(paper.pages),
-    lambda paper: paper.running_text(),
-    lambda paper: without_heads_and_footnotes(paper.pages),
-)
-# The text as it stands comes first, since most quotations are found there.
-_VARIANTS = [
-    _Variant(*choices) for choices in product(HYPHENS_AS_SPACES, _WAYS_TO_TRIM, (True, False))
-]
+    @cached_property
+    def _other_forms(self) -> list[_Form]:
+        running, copied, copied_running = self._other_texts()
+        forms = [_Form(running), _Form(without_heads_and_footnotes(self.pages))]
+        trimmed = (without_heads(copied), copied_running, without_heads_and_footnotes(copied))
+        return forms + [_Form(pages, is_copied=True) for pages in (copied, *trimmed)]
 
+    def _same_words(self, copied: _Form, span: Span) -> range:
+        """The offsets in the reader's text of some words of a copied text."""
+        words = copied.pages[span.page - 1][span.start : span.end]
+        offsets = _most_alike(re.sub(f"[{SOFT_HYPHENS}]", "", words), self.pages[span.page - 1])
+        return self._whole.offsets_of(Span(span.page, offsets.start, offsets.stop))
 
-def _spaced(tokens: list[str]) -> str:
-    """With a space on each side of every token, a search for text matches only whole tokens."""
-    return f" {' '.join(tokens)} "
-
-
-def _pieces_of(quote: str, variant: _Variant) -> list[str]:
-    """The tokens of each stretch between the quotation's ellipses."""
-    pieces = []
-    for stretch in _ELLIPSIS.split(quote):
-        if tokens := tokens_in(stretch, variant.hyphens_as_spaces):
-            pieces.append(_spaced(tokens))
-    return pieces
+    def _found(self, form: _Form, pieces: list[range]) -> Found:
+        spans = [span for piece in pieces for span in form.spans_of(piece)]
+        before = text_before(form.text, pieces[0].start)
+        after = text_after(form.text, pieces[-1].stop)
+        return Found(spans or [Span(form.page_at(pieces[0].start), 0, 0)], before, after)
 
 
-def _occur_in_order(pieces: list[str], text: str) -> bool:
-    """Whether the pieces follow each other in the text, with only fair omissions between them."""
-    # Each place where the pieces so far could end.
-    ends: list[int] = []
-    for index, piece in enumerate(pieces):
-        starts = [match.start() for match in re.finditer(f"(?={re.escape(piece)})", text)]
-        if index > 0:
-            starts = [start for start in starts if _follows_fairly(text, ends, start)]
-        # The space at the end of one piece may be the space at the start of the next.
-        ends = [start + len(piece) - 1 for start in starts]
-    return bool(ends)
+def _with_power(quote: str, power: re.Match[str]) -> str:
+    exponent = unicodedata.normalize("NFKC", power["exponent"])
+    flat = rf"(?<!\d){power['base']}\s*[-−–+]?\s*{exponent}(?!\d)"
+    return re.sub(flat, power[0], quote, count=1)
 
 
-def _follows_fairly(text: str, ends: list[int], start: int) -> bool:
-    """Whether an ellipsis may stand for all between the nearest of the ends and this start."""
-    earlier_ends = bisect_right(ends, start)
-    if not earlier_ends:
-        return False
-    end = ends[earlier_ends - 1]
-    if start - end > _LONGEST_OMISSION:
-        return False
-    omitted = text[end:start].split()
-    return len(omitted) > _SHORT_OMISSION or _NEGATIONS.isdisjoint(omitted)
+def _place_on(page: int, match: _Match) -> list[range] | None:
+    def start_page(place: list[range]) -> int:
+        return match.form.page_at(match.wording.offsets_of(place[0]).start)
+
+    index = bisect_right(match.places, page - 1, key=start_page)
+    if index < len(match.places) and start_page(match.places[index]) == page:
+        return match.places[index]
+    return None
+
+
+def _most_alike(words: str, text: str) -> range:
+    # Only a quotation that fails needs rapidfuzz, and it is slow to load.
+    from rapidfuzz import fuzz
+
+    match = fuzz.partial_ratio_alignment(collapse(words), text.replace("\n", " "))
+    if not match:
+        return range(0)
+    return whole_words(text, range(match.dest_start, match.dest_end))

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from record.model.errors import UsageError
 from record.model.limits import PAPER_BYTES, too_large
 from record.papers.paths import version_of_paper
-from record.papers.values import Heading, PageWords, PaperError, PaperText, Reason
+from record.papers.values import Heading, OtherTexts, PageWords, PaperError, PaperText, Reason
 from record.store.cache import Cache
 from record.syntax.decoding import UnreadableError, read_text
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _HEADER_BYTES = 1024
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
-_SOFT_HYPHEN = re.compile(r"\xad\s*")
+_SOFT_HYPHEN = re.compile(r"[\xad\ufffe\x02]\s*")
 
 
 class _Outcome(NamedTuple):
@@ -102,6 +102,24 @@ def page_words(path: Path, cache: Cache, page: int) -> PageWords:
         return PageWords(text.pages[page - 1], width=0, height=0, words=[])
     words: PageWords = _ask("words:words_on", path, page, text.spelling)
     return words
+
+
+def other_texts(path: Path, cache: Cache, text: PaperText) -> OtherTexts:
+    """These take ten times as long as the text, so only a quotation that needs them asks."""
+    if not text.is_pdf:
+        return OtherTexts(running=[], copied=text.pages, copied_running=[])
+    version = version_of_paper(path)
+    name = f"other-texts-{_checksum(path, version, cache)}"
+    others = cache.read(name, OtherTexts)
+    if others:
+        return others
+    try:
+        others = OtherTexts(*_ask("running:other_texts_of", path, text.spelling))
+    except PaperError:
+        return OtherTexts([], [], [])
+    if version_of_paper(path) == version:
+        cache.write(name, others)
+    return others
 
 
 def _ask(job: str, path: Path, *arguments: object) -> Any:

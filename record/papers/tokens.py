@@ -10,19 +10,28 @@ import unicodedata
 # The soft hyphen, and the two characters that PDFium gives for a hyphen that ends a line.
 SOFT_HYPHENS = "\xad\ufffe\x02"
 
+# Calibri, and so Word, gives these letters for its ligatures.
+WORD_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"}
+SUPERSCRIPTS = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ",
+        strict=True,
+    )
+)
+# Takes the place of a character that is left out, so that the others keep their offsets.
+LEFT_OUT = "\N{WORD JOINER}"
+
 _LETTER = r"[^\W\d_]"
 _PLAIN_FORMS = str.maketrans(
     {
-        # Calibri, and so Word, gives these letters for its ligatures.
-        "Ɵ": "ti",
-        "Ʃ": "tt",
-        "ƞ": "tf",
-        "ƫ": "tti",
+        **WORD_LIGATURES,
         **dict.fromkeys("‐‑‒–−", "-"),
         **dict.fromkeys("‘’ʼ", "'"),
         # Brackets mark what the quoter changed, as in "[t]he".
         "[": None,
         "]": None,
+        LEFT_OUT: None,
     }
 )
 # A hyphen or an apostrophe between two parts of a word, with any line break after it.
@@ -31,7 +40,16 @@ _JOINT_WITHIN_A_WORD = re.compile(
 )
 # Thai, Lao, kana and Chinese are written without spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u3041-\u30fa\u3400-\u9fff"
-_NUMBER = r"(?:(?<![\w)])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*"
+# A dash that joins two words belongs to neither. An en dash between digits is part of a range.
+_DASH = r"[—―…]|--+|(?<!\d)–(?!\d)"
+_THAI_OR_LAO_MARK = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd"
+# The least that can be highlighted or selected.
+WORD = re.compile(rf"{_DASH}|[{UNSPACED}][{_THAI_OR_LAO_MARK}]*|(?:(?!{_DASH})[^\s{UNSPACED}])+")
+_NUMBER = r"(?:(?<![\w)])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*(?:\^[-+]?\d+)?"
+_RAISED = "".join(SUPERSCRIPTS.values())
+_SUPERSCRIPT = re.compile(rf"[{_RAISED}]+(?:[.,][{_RAISED}]+)*")
+# As in 10^{8}.
+_BRACKET_OF_AN_EXPONENT = re.compile(r"\^[{(]")
 _TOKEN = re.compile(rf"{_NUMBER}|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|[%<>≤≥=≠≈+±×/]")
 # A word is never split at these hyphens, since its other half alone would say the opposite.
 _HYPHEN_OF_A_NEGATION = re.compile(
@@ -61,12 +79,12 @@ _COMBINING_ACCENTS = {
     "˝": "\N{COMBINING DOUBLE ACUTE ACCENT}",
 }
 # An acute before a final s or t is an apostrophe, and a grave before a word opens a quotation.
-_LOOSE_ACCENT = re.compile(rf"([¨ˆ˜ˇ˘˙˚¸¯˝]|´(?![st]\b)|(?<=\w)`) ?({_LETTER})")
+LOOSE_ACCENT = re.compile(rf"([¨ˆ˜ˇ˘˙˚¸¯˝]|´(?![st]\b)|(?<=\w)`) ?({_LETTER})")
 
 
 def tokens_in(text: str, hyphens_as_spaces: re.Pattern[str] | None = None) -> list[str]:
     """`hyphens_as_spaces` is one of `HYPHENS_AS_SPACES`."""
-    text = _LOOSE_ACCENT.sub(_accented_letter, text)
+    text = LOOSE_ACCENT.sub(accented_letter, text)
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)
     if hyphens_as_spaces:
         text = _HYPHEN_OF_A_NEGATION.sub(r"\1", text)
@@ -75,11 +93,16 @@ def tokens_in(text: str, hyphens_as_spaces: re.Pattern[str] | None = None) -> li
     return _TOKEN.findall(text.casefold())
 
 
+def with_carets(text: str) -> str:
+    """Writes each exponent after a caret, since `tokens_in` would take 10⁸ for 108."""
+    return _BRACKET_OF_AN_EXPONENT.sub("^", _SUPERSCRIPT.sub(r"^\g<0>", text))
+
+
 def has_tokens(text: str) -> bool:
     return _TOKEN.search(text) is not None
 
 
-def _accented_letter(match: re.Match[str]) -> str:
+def accented_letter(match: re.Match[str]) -> str:
     accent, letter = match.groups()
     # TeX puts an accent on an i that has no dot.
     return letter.replace("ı", "i") + _COMBINING_ACCENTS[accent]

@@ -44,7 +44,7 @@ class SizedLine(NamedTuple):
 class Spelling(msgspec.Struct, frozen=True):
     """What only the whole paper can tell about the words of one page."""
 
-    # The words, in lower case, that keep their hyphen where a line ends at it.
+    # The words that keep their hyphen where a line ends at it.
     hyphenated: frozenset[str] = frozenset()
     # The letters for each control code that the paper's fonts use as a ligature or a mark.
     codes: dict[str, str] = {}
@@ -61,6 +61,16 @@ class PaperText(msgspec.Struct, frozen=True):
     # The PDF's Title, Author, Subject, Keywords and so on. Empty ones are left out.
     metadata: dict[str, str] = {}
     spelling: Spelling = Spelling()
+
+
+class OtherTexts(NamedTuple):
+    """The other forms of a PDF's pages in which a quotation is sought."""
+
+    # The reader's text, with a space for each character that is not running text.
+    running: list[str]
+    # What PDFium itself gives: all of it, and the running text alone.
+    copied: list[str]
+    copied_running: list[str]
 
 
 class Heading(NamedTuple):

@@ -1,44 +1,44 @@
 """A page's words with their boxes, found in a worker process."""
 
-import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from record.papers.annotations import Box
 from record.papers.document import as_shown, opened, opened_page
+from record.papers.geometry import Box, Point
 from record.papers.glyphs import Glyphs
 from record.papers.pagetext import draft_of
 from record.papers.spelling import spelled, spelled_sources
-from record.papers.tokens import UNSPACED
+from record.papers.tokens import WORD
 from record.papers.values import PageWords, Rectangle, Spelling, Word
-
-# A dash that stands between words with no space is a word of its own, and so is an en dash
-# between letters. One between digits is part of a range.
-_DASH = r"[—―…]|--+|(?<!\d)–(?!\d)"
-_WORD = re.compile(rf"{_DASH}|[{UNSPACED}]|(?:(?!{_DASH})[^\s{UNSPACED}])+")
 
 
 class PlacedText:
     """A page's text, with the box of each of its characters."""
 
     def __init__(self, page: Any, spelling: Spelling) -> None:
-        self._glyphs = Glyphs(page)
-        draft = draft_of(self._glyphs)
+        self.glyphs = Glyphs(page)
+        draft = draft_of(self.glyphs)
         draft_text = draft.text()
         self.text = spelled(draft_text, spelling)
         # PDFium's index for each character of the text.
-        self._sources = spelled_sources(draft_text, draft.sources(), spelling)
+        self.sources = spelled_sources(draft_text, draft.sources(), spelling)
         self._line_of = {}
         for number, line in enumerate(draft.lines):
             self._line_of.update(dict.fromkeys(line, number))
 
     def words(self) -> list[range]:
         """The offsets of each word's characters."""
-        return [range(*word.span()) for word in _WORD.finditer(self.text)]
+        return [range(*word.span()) for word in WORD.finditer(self.text)]
+
+    @cached_property
+    def middles(self) -> list[Point]:
+        """The middle of each character's box."""
+        return [self.glyphs.box(source).middle for source in self.sources]
 
     def box(self, offset: int) -> Box:
-        return self._glyphs.box(self._sources[offset])
+        return self.glyphs.box(self.sources[offset])
 
     def split_by_line(self, word: range) -> Iterator[range]:
         start = word.start
@@ -49,7 +49,7 @@ class PlacedText:
         yield range(start, word.stop)
 
     def _line(self, offset: int) -> int | None:
-        return self._line_of.get(self._sources[offset])
+        return self._line_of.get(self.sources[offset])
 
 
 def words_on(path: Path, number: int, spelling: Spelling) -> PageWords:

@@ -50,7 +50,10 @@ def _misses(record: Snapshot, note_id: str) -> dict[str, dict[str, Miss]]:
 
 
 def _fault(ref: str, work_id: str, miss: Miss) -> Fault:
-    if miss.was_searched:
+    if miss.mended:
+        title = f"Restore the exponent in the quotation of {ref}"
+        fix = Fix("Set", title, {"target": f"{ref}.quote", "value": miss.mended})
+    elif miss.was_searched:
         title = f"Change the quotation of {ref}"
         fix = Fix("Set", title, {"target": f"{ref}.quote"}, needs={"value": TEXT})
     else:

@@ -27,6 +27,9 @@ class QuotationView(TypedDict):
     file: str
     page: str | None
     remark: str
+    # If it was found, the rest of its sentence and one more on each side.
+    before: str
+    after: str
 
 
 class ChangeView(CreditView):

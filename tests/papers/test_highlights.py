@@ -93,7 +93,7 @@ MARKED_PAGE = (BODY, [highlight(BODY, "held")])
 FRUITLESS_PDFS = {
     "holds no highlights": pdf(FRONT),
     "may be a scan": pdf(([], [highlight(BODY, "held")])),
-    "damaged or locked": pdf(FRONT)[:60],
+    "is damaged": pdf(FRONT)[:60],
     "prints no DOI or arXiv id": pdf(MARKED_PAGE),
     "run: record add arxiv:1705.07809": pdf((["arXiv:1705.07809v2 [cs.LG]"], []), MARKED_PAGE),
     "nothing says which": pdf((["10.5555/other.1 answers 10.5555/moss.7"], []), MARKED_PAGE),

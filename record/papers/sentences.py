@@ -1,0 +1,57 @@
+"""The words and sentences around a place in a paper's text."""
+
+import re
+
+from record.papers.tokens import UNSPACED, WORD
+from record.text.plain import collapse
+
+# The most characters that are given on each side, since a table has no sentences.
+_MOST_CONTEXT = 600
+_LONGEST_WORD = 100
+# A stop ends a sentence if no small letter follows, and if it ends no initial or abbreviation.
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\bal|\bcf|\bvs|\bpp|\bEq|\bDr|\bNo)(?<!\bFig|\bSec|\bRef|\be\.g|\bi\.e)(?<!\bp)"
+    r"[.!?][”’\")\]⁰¹²³⁴-⁹]*(?=\s+[^\sa-z])|[。！？][”」]?"
+)
+_BREAK_IN_AN_UNSPACED_SCRIPT = re.compile(rf"(?<=[{UNSPACED}，。、；：])\n(?=[{UNSPACED}])")
+
+
+def as_quote(text: str) -> str:
+    """Some of a page's text, on one line. In Chinese the end of a line is no space."""
+    return collapse(_BREAK_IN_AN_UNSPACED_SCRIPT.sub("", text))
+
+
+def whole_words(text: str, offsets: range) -> range:
+    """Widens the offsets to the edges of the words that they start and end in."""
+    start = offsets.start
+    stop = offsets.stop
+    for word in WORD.finditer(text, max(start - _LONGEST_WORD, 0), stop + _LONGEST_WORD):
+        if word.start() <= offsets.start < word.end():
+            start = word.start()
+        if word.start() < offsets.stop <= word.end():
+            stop = word.end()
+    return range(start, stop)
+
+
+def text_before(text: str, offset: int) -> str:
+    """The start of the sentence that the offset is in, after the sentence before it."""
+    # Most of a stretch may be the spaces that stand for a figure. The X stands for the quotation.
+    stretch = as_quote(text[max(offset - 10 * _MOST_CONTEXT, 0) : offset] + "X")
+    ends = [end.end() for end in _SENTENCE_END.finditer(stretch)]
+    start = ends[-2] if len(ends) > 1 else 0
+    before = stretch[start:-1].strip()
+    if len(before) > _MOST_CONTEXT:
+        return "… " + before[-_MOST_CONTEXT:].split(" ", 1)[-1]
+    return before
+
+
+def text_after(text: str, offset: int) -> str:
+    """The rest of the sentence that the offset is in or ends, and the next sentence."""
+    quoted = as_quote(text[max(offset - _LONGEST_WORD, 0) : offset])
+    stretch = as_quote(text[max(offset - _LONGEST_WORD, 0) : offset + 10 * _MOST_CONTEXT])
+    ends = [end.end() for end in _SENTENCE_END.finditer(stretch) if end.end() >= len(quoted)]
+    end = ends[1] if len(ends) > 1 else len(stretch)
+    after = stretch[len(quoted) : end].strip()
+    if len(after) > _MOST_CONTEXT:
+        return after[:_MOST_CONTEXT].rsplit(" ", 1)[0] + " …"
+    return after
