@@ -15,7 +15,8 @@ from record.engine.loader import load
 from record.engine.snapshot import Snapshot
 from record.search.index import STEMS, with_index
 from record.search.meaning import Ranker, load_vectors
-from record.search.stems import Stems, terms_of
+from record.search.stems import Stems
+from record.search.terms import terms_of
 from record.search.vectors import Vectors
 
 FOLDER = Path(__file__).parent / ".work/retrieval"

@@ -1,4 +1,4 @@
-"""Claims and works that are like an idea, a part or a claim.
+"""Claims that are like an idea, a part or a claim.
 
 Alike is all that is said of them, and never that they agree.
 """
@@ -10,15 +10,14 @@ from typing import NamedTuple
 from record.analysis.dependencies import rests_on
 from record.analysis.edges import contents
 from record.analysis.evidence import live_bearings, live_parts
-from record.analysis.standing import is_evidence
+from record.analysis.standing import is_evidence, is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row
 from record.model.errors import UsageError, argument
-from record.model.items import Claim
+from record.model.items import Claim, Part
 from record.model.kinds import CLAIM, ROW
 from record.model.outline import ClaimOutline
-from record.search.hits import hit_at, work_behind
 from record.search.meaning import Match, Ranker
 from record.text.plain import collapse
 
@@ -41,17 +40,6 @@ class AlikeClaim(NamedTuple):
     command: str | None
 
 
-class AlikeWork(NamedTuple):
-    id: str
-    title: str
-    work: str
-    label: str
-    published: str
-    marks: list[str]
-    score: float
-    reason: str
-
-
 def claims_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeClaim]:
     return _claims_like(ranker, idea, limit, admit=lambda ref: True)
 
@@ -66,10 +54,15 @@ def claims_like_claim(ranker: Ranker, claim: str, limit: int) -> list[AlikeClaim
             field="claim",
         )
     own_source = _source_of(record, claim)
-    statement = record.full_item(Claim, claim).statement
+    statement = _words_of(record.full_item(Claim, claim))
     return _claims_like(
         ranker, statement, limit, admit=lambda ref: _source_of(record, ref) != own_source
     )
+
+
+def _words_of(claim: Claim) -> str:
+    """A highlight in a draft may have only its quotation."""
+    return claim.statement or claim.quote
 
 
 def _source_of(record: Snapshot, claim: str) -> str:
@@ -79,14 +72,18 @@ def _source_of(record: Snapshot, claim: str) -> str:
 
 def claims_for_row(ranker: Ranker, row: str, limit: int) -> list[AlikeClaim]:
     """For each part, the nearest claims that no bearing on it uses yet."""
-    entry = ranker.record.get(Row, row)
-    statements = {f"{row}.{part.id}": part.statement for part in entry.parts}
-    # A row with no parts stands as its own.
-    statements[row] = f"{entry.title} {entry.statement}"
     claims = []
     for part in live_parts(ranker.record, row):
-        claims += _unused_claims_like(ranker, part, statements[part], limit)
+        claims += _unused_claims_like(ranker, part, words_of_part(ranker.record, part), limit)
     return claims
+
+
+def words_of_part(record: Snapshot, part: str) -> str:
+    """A row with no parts stands as its own."""
+    if ROW.names(part):
+        row = record.get(Row, part)
+        return f"{row.title}. {row.statement}"
+    return record.full_item(Part, part).statement
 
 
 def _unused_claims_like(ranker: Ranker, part: str, statement: str, limit: int) -> list[AlikeClaim]:
@@ -97,41 +94,11 @@ def _unused_claims_like(ranker: Ranker, part: str, statement: str, limit: int) -
             for ground in rests_on(record, bearing.id):
                 used.update(contents(record, ground))
 
-    def is_new_evidence(ref: str) -> bool:
-        return ref not in used and is_evidence(record, ref)
+    # A draft's claim is offered too, since highlights come in as drafts. It is marked as one.
+    def is_unused(ref: str) -> bool:
+        return ref not in used and is_live(record, ref)
 
-    return _claims_like(ranker, statement, limit, admit=is_new_evidence, part=part)
-
-
-def works_like_idea(ranker: Ranker, idea: str, limit: int) -> list[AlikeWork]:
-    """A work is as near as the nearest passage in it, or in a reading of it."""
-    record = ranker.record
-    matches = ranker.rank(
-        idea,
-        admit=lambda ref: work_behind(record, ref) is not None,
-        limit=limit,
-        group=lambda ref: work_behind(record, ref),
-    )
-    return [_alike_work(record, match) for match in matches]
-
-
-def _alike_work(record: Snapshot, match: Match) -> AlikeWork:
-    work = match.hit.work
-    assert work
-    shown = hit_at(record, work)
-    reason = match.reason
-    if match.hit.id != work:
-        reason = f"in {match.hit.id}: {reason}"
-    return AlikeWork(
-        id=work,
-        title=shown.title,
-        work=work,
-        label=record.label(work),
-        published=shown.published,
-        marks=shown.marks,
-        score=match.score,
-        reason=reason,
-    )
+    return _claims_like(ranker, statement, limit, admit=is_unused, part=part)
 
 
 def _claims_like(
@@ -154,7 +121,7 @@ def _alike_claim(record: Snapshot, match: Match, part: str | None) -> AlikeClaim
         reason += "; it is the reader's own, and not the work's"
     return AlikeClaim(
         id=ref,
-        statement=collapse(claim.statement),
+        statement=collapse(_words_of(claim)),
         work=match.hit.work,
         label=record.label(ref),
         published=match.hit.published,

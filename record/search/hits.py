@@ -9,15 +9,10 @@ from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import WORK
-from record.search.passages import passage_at
-from record.text.plain import collapse, words
+from record.search.passages import BETWEEN_TEXTS, passage_at
+from record.search.snippets import snippet, without_markup
+from record.text.plain import collapse
 
-# How many words a snippet has.
-_SNIPPET_LENGTH = 28
-# How many of them come before the match.
-_LEAD_IN = _SNIPPET_LENGTH // 3
-# The most matches in one passage that are tried as the start of the whole phrase.
-_MOST_MATCHES_TRIED = 200
 # These marks of a work are also shown on all that is read from it.
 _MARKS_THAT_A_WORK_PASSES_ON = ("retracted", "concern")
 
@@ -69,40 +64,14 @@ def hit_at(record: Snapshot, ref: str, terms: tuple[str, ...] = ()) -> Hit:
     is_an_entry = ref == ids.entry_of(ref)
     own_title = collapse(passage.title) if is_an_entry else ""
     work = work_behind(record, ref)
+    # Each text is parsed by itself, since one may start with a heading or a list.
+    body = BETWEEN_TEXTS.join(map(without_markup, passage.body.split(BETWEEN_TEXTS)))
     return Hit(
         id=ref,
         kind=record.kind_name(ref),
         title=own_title or record.label(ref),
-        snippet=_snippet(passage.body, terms),
+        snippet=snippet(body, terms),
         work=work,
         published=record.work(work).published if work else "",
         marks=marks_shown(record, ref),
     )
-
-
-def _snippet(text: str, terms: tuple[str, ...]) -> str:
-    tokens = text.split()
-    latest_start = len(tokens) - _SNIPPET_LENGTH
-    start = min(_best_match(tokens, terms) - _LEAD_IN, latest_start)
-    start = max(start, 0)
-    end = start + _SNIPPET_LENGTH
-    snippet = " ".join(tokens[start:end])
-    if start > 0:
-        snippet = "…" + snippet
-    if end < len(tokens):
-        snippet += "…"
-    return snippet
-
-
-def _best_match(tokens: list[str], terms: tuple[str, ...]) -> int:
-    """The position where the terms stand in a row, or else where any of them first stands."""
-    matches = []
-    for position, token in enumerate(tokens):
-        if any(word.startswith(terms) for word in words(token)):
-            matches.append(position)
-    phrase = " ".join(terms)
-    for position in matches[:_MOST_MATCHES_TRIED]:
-        stretch = " ".join(tokens[position : position + len(terms) + 1])
-        if phrase in " ".join(words(stretch)):
-            return position
-    return matches[0] if matches else 0

@@ -14,9 +14,9 @@ from record.engine.entryfile import read_entry
 from record.engine.snapshot import Snapshot
 from record.model.entries import Entry
 from record.search.passages import passages
+from record.search.terms import EXACT_TOKENIZER, STEMMING_TOKENIZER, as_indexed
 from record.store.cache import Cache, remove_database
 from record.store.stamps import code_stamp
-from record.text.plain import fold
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ begin exclusive;
 create table if not exists entries (id text primary key, digest text);
 create table if not exists places (number integer primary key, entry text, id text);
 create index if not exists places_by_entry on places (entry);
-create virtual table if not exists texts using fts5 (title, body, tokenize = '{tokenizer}');
+create virtual table if not exists texts using fts5 (title, body, tokenize = "{tokenizer}");
 """
 _IN_MEMORY = ":memory:"
 
@@ -38,8 +38,8 @@ class TextIndex(NamedTuple):
     tokenizer: str
 
 
-WORDS = TextIndex("search", tokenizer="unicode61")
-STEMS = TextIndex("stems", tokenizer="porter unicode61")
+WORDS = TextIndex("search", tokenizer=EXACT_TOKENIZER)
+STEMS = TextIndex("stems", tokenizer=STEMMING_TOKENIZER)
 
 
 def with_index(record: Snapshot, index: TextIndex, ask: Callable[[sqlite3.Connection], T]) -> T:
@@ -124,5 +124,5 @@ def _add_passages(database: sqlite3.Connection, name: str, entry: Entry) -> None
         place = database.execute("insert into places values (null, ?, ?)", [name, ref])
         database.execute(
             "insert into texts (rowid, title, body) values (?, ?, ?)",
-            [place.lastrowid, fold(title), fold(body)],
+            [place.lastrowid, as_indexed(title), as_indexed(body)],
         )

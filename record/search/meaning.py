@@ -5,9 +5,9 @@ The best few then serve as guides: all are scored again, with the guides added t
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from record.analysis.links import MENTIONS, links_from, links_to
 from record.engine.snapshot import Snapshot
@@ -15,22 +15,25 @@ from record.model import ids
 from record.search.hits import Hit, hit_at, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
-from record.search.stems import Stems, terms_of
+from record.search.stems import Stems
+from record.search.terms import terms_of
 from record.store.extras import command_for_extra
 
 if TYPE_CHECKING:
     from record.search.vectors import Nearness, Vectors
 
+T = TypeVar("T")
+
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # The share of a score that comes from the model. It was chosen on the tuning half of
 # benchmarks/retrieval.py.
-_SHARE_OF_THE_MODEL = 0.6
+SHARE_OF_THE_MODEL = 0.6
 # The most guides that a question has. It was chosen in the same way.
 _MOST_GUIDES = 3
 # A guide scores at least this share of the best passage's score.
 _GOOD_ENOUGH_TO_GUIDE = 0.6
 # With no word shared, a passage that is less near than this is no hit.
-_LEAST_NEARNESS = 0.25
+LEAST_NEARNESS = 0.25
 # However far off a passage is, its shared words count as if it were this near.
 _NEARNESS_FLOOR = 0.05
 # The fewest passages that words, and the model, may each put forward.
@@ -59,7 +62,7 @@ class _Question(NamedTuple):
     nearness: "Nearness | None"
     admit: Callable[[str], bool]
     limit: int
-    group: Callable[[str], object]
+    also: Collection[str]
 
     @property
     def most_candidates(self) -> int:
@@ -75,19 +78,57 @@ class Ranker:
         # The name of the model, if one is in use.
         self.model = model_name() if vectors else None
 
-    def rank(
+    def rank(self, text: str, admit: Callable[[str], bool], limit: int) -> list[Match]:
+        """The admitted passages that are most like the text."""
+
+        def best(ranking: Ranking) -> list[Match]:
+            return [ranking.match(ref) for ref in live_first(self.record, ranking.scores, limit)]
+
+        return self.with_ranking(text, admit, limit, best)
+
+    def with_ranking(
         self,
         text: str,
         admit: Callable[[str], bool],
         limit: int,
-        group: Callable[[str], object] = lambda ref: ref,
-    ) -> list[Match]:
-        """The admitted passages that are most like the text. Of each group, only the best."""
+        use: "Callable[[Ranking], T]",
+        *,
+        also: Collection[str] = (),
+    ) -> T:
+        """What `use` makes of the scores. The passages in `also` are scored however far off."""
         nearness = self.vectors.near(text) if self.vectors else None
-        question = _Question(terms_of(text), nearness, admit, limit, group)
+        question = _Question(terms_of(text), nearness, admit, limit, also)
         return with_index(
-            self.record, STEMS, lambda database: _answer(self.record, Stems(database), question)
+            self.record,
+            STEMS,
+            lambda database: use(Ranking(self.record, Stems(database), question)),
         )
+
+
+class Ranking:
+    """The passages that may answer one question. It is good only while the index is open."""
+
+    def __init__(self, record: Snapshot, stems: Stems, question: _Question) -> None:
+        self._record = record
+        self._stems = stems
+        self._question = question
+        by_words = _scaled(stems.scores(question.terms, question.admit, question.most_candidates))
+        self._sharing_words = by_words.keys()
+        candidates = sorted({*by_words, *_nearest(question), *question.also})
+        word_scores = {ref: by_words.get(ref, 0) for ref in candidates}
+        guides = _guides(record, _blended(word_scores, question.nearness))
+        scores = _scores_with_guides(record, stems, question, word_scores, guides)
+        self._linked_guides = _linked_guides(record, guides, scores)
+        # Best first.
+        self.scores = _lifted(scores, self._linked_guides)
+
+    def match(self, ref: str) -> Match:
+        shared = []
+        if ref in self._sharing_words:
+            shared = self._stems.shared(self._question.terms, ref)
+        reason = _reason(ref, shared, self._question.nearness, self._linked_guides.get(ref))
+        hit = hit_at(self._record, ref, tuple(shared))
+        return Match(hit, round(self.scores[ref], 3), reason)
 
 
 def model_name() -> str | None:
@@ -127,28 +168,11 @@ def load_vectors(
     return Vectors(record, model, progress)
 
 
-def _answer(record: Snapshot, stems: Stems, question: _Question) -> list[Match]:
-    by_words = _scaled(stems.scores(question.terms, question.admit, question.most_candidates))
-    candidates = sorted({*by_words, *_nearest(question)})
-    word_scores = {ref: by_words.get(ref, 0) for ref in candidates}
-    guides = _guides(record, _blended(word_scores, question.nearness))
-    scores = _scores_with_guides(record, stems, question, word_scores, guides)
-    linked_guides = _linked_guides(record, guides, scores)
-    scores = _lifted(scores, linked_guides)
-
-    matches = []
-    for ref in _best_of_each_group(record, scores, question):
-        shared = stems.shared(question.terms, ref) if ref in by_words else []
-        reason = _reason(ref, shared, question.nearness, linked_guides.get(ref))
-        matches.append(Match(hit_at(record, ref, tuple(shared)), round(scores[ref], 3), reason))
-    return matches
-
-
 def _nearest(question: _Question) -> list[str]:
     """The admitted passages that the model puts forward."""
     if not question.nearness:
         return []
-    admitted = filter(question.admit, question.nearness.nearest(_LEAST_NEARNESS))
+    admitted = filter(question.admit, question.nearness.nearest(LEAST_NEARNESS))
     return list(islice(admitted, question.most_candidates))
 
 
@@ -160,15 +184,15 @@ def _blended(word_scores: Scores, nearness: "Nearness | None") -> Scores:
     scores = {}
     for ref, model_score in _scaled(cosines).items():
         # A word that is shared with a passage on quite another matter is mostly chance.
-        trust_in_words = min(1, max(cosines[ref], _NEARNESS_FLOOR) / _LEAST_NEARNESS)
-        from_words = (1 - _SHARE_OF_THE_MODEL) * trust_in_words * word_scores[ref]
-        scores[ref] = _SHARE_OF_THE_MODEL * model_score + from_words
+        trust_in_words = min(1, max(cosines[ref], _NEARNESS_FLOOR) / LEAST_NEARNESS)
+        from_words = (1 - SHARE_OF_THE_MODEL) * trust_in_words * word_scores[ref]
+        scores[ref] = SHARE_OF_THE_MODEL * model_score + from_words
     return _best_first(scores)
 
 
 def _guides(record: Snapshot, scores: Scores) -> list[str]:
     best = live_first(record, scores, _MOST_GUIDES)
-    if not best:
+    if not best or not scores[best[0]]:
         return []
     least_score = _GOOD_ENOUGH_TO_GUIDE * scores[best[0]]
     return [ref for ref in best if scores[ref] >= least_score]
@@ -215,22 +239,20 @@ def _lifted(scores: Scores, linked_guides: dict[str, str]) -> Scores:
     return _best_first(lifted)
 
 
-def _best_of_each_group(record: Snapshot, scores: Scores, question: _Question) -> list[str]:
-    best_by_group: dict[object, str] = {}
-    for ref in live_first(record, scores, len(scores)):
-        best_by_group.setdefault(question.group(ref), ref)
-    return list(best_by_group.values())[: question.limit]
-
-
 def _reason(ref: str, shared: list[str], nearness: "Nearness | None", guide: str | None) -> str:
     reasons = []
     if shared:
-        reasons.append(f"shares {', '.join(shared[:_MOST_WORDS_NAMED])}")
+        reasons.append(sharing(shared))
     if nearness:
         reasons.append(f"nearness in meaning {nearness.of(ref):.2f}")
     if guide:
         reasons.append(f"linked with {guide}")
     return "; ".join(reasons)
+
+
+def sharing(shared: list[str]) -> str:
+    """The reason that shared words give."""
+    return f"shares {', '.join(shared[:_MOST_WORDS_NAMED])}"
 
 
 def _best_first(scores: Scores) -> Scores:

@@ -39,9 +39,13 @@ class Filters(NamedTuple):
     kinds: list[str]
     tags: list[str]
     strengths: list[str]
+    # If given, it must be in this work, or in a reading of it.
+    work: str | None = None
 
     def admit(self, record: Snapshot, ref: str) -> bool:
         entry = ids.entry_of(ref)
+        if self.work and self.work not in (entry, record.work_of(ref)):
+            return False
         if self.kinds:
             # The kind of an entry admits all that is in it.
             kinds = {record.kind_name(ref), record.kind_name(entry)}

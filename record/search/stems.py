@@ -1,29 +1,18 @@
 """Scoring passages by any of a text's words, in any of their forms."""
 
 import math
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
 
-from record.text.plain import words
+from record.search.terms import any_of, highlights_in, terms_of
 
-# The most terms that one query holds. Of more, the most repeated count.
-_MOST_TERMS = 64
 # How many of a text's commonest terms are weighed by their rarity in the record.
 _WEIGHED_TERMS = 40
 # How many of those are taken as telling what the text is about.
 _TELLING_TERMS = 15
 # A term's share of a text is counted in millionths, so that sums of shares are exact.
 _WHOLE_TEXT = 1e6
-# Words that say nothing of a text's subject.
-_FUNCTION_WORDS = frozenset(
-    """
-    a about also an and any are as at be been but by can do does for from had has have how if in
-    into is it its of on or our so such than that the their then there these they this those to was
-    we were what when where which who why will with
-    """.split()
-)
 # A title counts twice as much as a body.
 _BEST_SCORES = """
 select rowid, -round(bm25(texts, 2, 1), 9) as score from texts
@@ -34,18 +23,6 @@ _HIGHLIGHTED = """
 select highlight(texts, 0, char(1), char(2)) || highlight(texts, 1, char(1), char(2)) from texts
 where texts match ? and rowid = ?
 """
-_HIGHLIGHT = re.compile("\x01([^\x01\x02]+)\x02")
-
-
-def terms_of(text: str) -> list[str]:
-    """The words of a text that are worth looking for."""
-    return [word for word in words(text) if _is_a_term(word)]
-
-
-def _is_a_term(word: str) -> bool:
-    # A lone Latin letter says nothing, but a Greek letter or a Chinese character may.
-    is_a_lone_letter = len(word) == 1 and word.isascii()
-    return not is_a_lone_letter and word not in _FUNCTION_WORDS
 
 
 class Stems:
@@ -62,7 +39,7 @@ class Stems:
         if not terms:
             return scores
         # Ids are looked up after sorting, since only the best few are needed.
-        for rowid, score in self._database.execute(_BEST_SCORES, [_any_of(terms)]):
+        for rowid, score in self._database.execute(_BEST_SCORES, [any_of(terms)]):
             if len(scores) == most:
                 break
             ref = self._passage_in(rowid)
@@ -87,15 +64,13 @@ class Stems:
 
     def shared(self, terms: list[str], ref: str) -> list[str]:
         """The words that match the terms, as a passage that has been scored spells them."""
-        matching = []
-        for (text,) in self._database.execute(_HIGHLIGHTED, [_any_of(terms), self._rowids[ref]]):
-            matching += _HIGHLIGHT.findall(text)
-        return list(dict.fromkeys(matching))
+        rows = self._database.execute(_HIGHLIGHTED, [any_of(terms), self._rowids[ref]])
+        return highlights_in(" ".join(text for (text,) in rows))
 
     def _passages_holding(self, term: str) -> int:
         """It is at least 1, so that it can divide."""
         statement = "select count(*) from texts where texts match ?"
-        (holding,) = self._database.execute(statement, [_any_of([term])]).fetchone()
+        (holding,) = self._database.execute(statement, [any_of([term])]).fetchone()
         return max(int(holding), 1)
 
     def _passage_in(self, rowid: int) -> str:
@@ -103,9 +78,3 @@ class Stems:
         ref: str = row[0]
         self._rowids[ref] = rowid
         return ref
-
-
-def _any_of(terms: list[str]) -> str:
-    """The FTS5 expression that matches any of the terms."""
-    commonest = Counter(terms).most_common(_MOST_TERMS)
-    return " OR ".join(f'"{term}"' for term, _ in commonest)

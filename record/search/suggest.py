@@ -2,18 +2,22 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from record.analysis.evidence import live_bearings, readings_of, works_of
+from record.analysis.evidence import live_bearings, live_parts, readings_of, works_of
 from record.analysis.links import links_from
 from record.analysis.standing import is_evidence
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row, Work
 from record.model.kinds import WORK
+from record.search.leads import Lead, leads_for_part
+from record.search.paper_passages import PaperPassage
+from record.search.paper_ranking import PaperRanker
 from record.search.passages import passages
-from record.text.plain import listing, words
+from record.search.terms import as_written, is_unspaced, terms_of
+from record.text.plain import listing
 
 # What a work scores for a relation such as `extends`, either way, with one of the row's works.
 _SPECIFIC_RELATION = 2.0
@@ -23,6 +27,10 @@ _CITATION = 1.0
 _MENTION = 0.75
 # What it scores for holding all of the row's terms.
 _ALL_TERMS = 3.0
+# What it scores for having the paper that is most like one of the row's parts.
+_LIKEST_PAPER = 3.0
+# The most passages that a suggestion gives.
+_MOST_PASSAGES = 3
 # The most reasons that a suggestion gives.
 _MOST_REASONS = 6
 # The most shared terms that a reason names.
@@ -48,6 +56,8 @@ class Suggestion(NamedTuple):
     score: float
     reason: str
     doi: str | None = None
+    # The passages of its paper that are most like the row's parts.
+    passages: Sequence[PaperPassage] = ()
 
 
 class _Clue(NamedTuple):
@@ -58,10 +68,12 @@ class _Clue(NamedTuple):
     reason: str
 
 
-def suggest(record: Snapshot, row: str) -> list[Suggestion]:
+def suggest(record: Snapshot, papers: PaperRanker, row: str, limit: int) -> list[Suggestion]:
     """Best first. A work that the row already uses, or that can be no evidence, is left out."""
     used = set(works_of(record, row))
+    leads = _leads_by_work(record, papers, row, used, limit)
     clues = [
+        *_paper_clues(leads),
         *_relation_clues(record, used),
         *_mention_clues(record, row),
         *_term_clues(record, row),
@@ -80,8 +92,31 @@ def suggest(record: Snapshot, row: str) -> list[Suggestion]:
             continue
         score = round(scores[work.id], 2)
         reason = "; ".join(reasons[work.id][:_MOST_REASONS])
-        suggestions.append(Suggestion(work.id, work.title, score, reason, work.doi or None))
+        shown = list(dict.fromkeys(lead.passage for lead in leads.get(work.id, ())))
+        suggestions.append(
+            Suggestion(work.id, work.title, score, reason, work.doi or None, shown[:_MOST_PASSAGES])
+        )
     return sorted(suggestions, key=lambda suggestion: -suggestion.score)
+
+
+def _leads_by_work(
+    record: Snapshot, papers: PaperRanker, row: str, used: set[str], limit: int
+) -> dict[str, list[Lead]]:
+    """For each work, the parts that its paper is like, the likest first."""
+    leads = []
+    for part in live_parts(record, row):
+        leads += leads_for_part(record, papers, part, lambda work: work not in used, limit)
+    by_work: dict[str, list[Lead]] = {}
+    for lead in sorted(leads, key=lambda lead: -lead.score):
+        by_work.setdefault(lead.work, []).append(lead)
+    return by_work
+
+
+def _paper_clues(leads_by_work: dict[str, list[Lead]]) -> Iterator[_Clue]:
+    """A paper that has one part matters as much as one that is a little like them all."""
+    for work, leads in leads_by_work.items():
+        reason = ", and ".join(lead.reason for lead in leads[:_MOST_PASSAGES])
+        yield _Clue(work, _LIKEST_PAPER * leads[0].score, reason)
 
 
 def _relation_clues(record: Snapshot, used: set[str]) -> Iterator[_Clue]:
@@ -148,7 +183,9 @@ def _text_with_readings(record: Snapshot, work: str) -> str:
 
 def _terms_by_stem(text: str) -> dict[str, str]:
     terms = {}
-    for word in dict.fromkeys(words(text)):
-        if len(word) >= _SHORTEST_TERM and word not in _COMMON_WORDS:
+    for word in dict.fromkeys(terms_of(text)):
+        if is_unspaced(word):
+            terms[word] = as_written(word)
+        elif len(word) >= _SHORTEST_TERM and word not in _COMMON_WORDS:
             terms[word[:_STEM_LENGTH]] = word
     return terms

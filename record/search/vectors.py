@@ -55,6 +55,12 @@ class Vectors:
     def near(self, text: str) -> "Nearness":
         return Nearness(self, self._model.embed_question(collapse(text)))
 
+    def nearness_of_texts(self, question: str, texts: list[str]) -> list[float]:
+        """The cosine of each of a few texts from outside the record, which are embedded now."""
+        point = self._model.embed_question(collapse(question))
+        embedded = self._model.embed([collapse(text) for text in texts])
+        return [float(max(rows @ point)) for rows in embedded]
+
     def rows_of(self, ref: str) -> Matrix:
         """A passage's vectors, each of unit length."""
         entry = self._by_entry.get(ids.entry_of(ref), _EntryVectors("", b""))

@@ -15,6 +15,7 @@ from record.model.errors import UsageError
 from record.search.hits import Hit, hit_at, live_first
 from record.search.index import WORDS, with_index
 from record.search.passages import Filters
+from record.search.terms import indexed_words
 from record.text.plain import words
 
 # A phrase in quotation marks, or else one word.
@@ -38,8 +39,8 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
 
     "Quotes" make a phrase. An entry that the query names comes first.
     """
-    pieces = [_as_indexed(record, piece) for piece in _PHRASE.findall(_without_et_al(query))]
-    pieces = [piece for piece in pieces if words(piece)]
+    pieces = pieces_of(_without_et_al(query))
+    pieces = [_as_the_record_spells(record, piece) for piece in pieces]
     if not pieces:
         return []
     expression = " ".join(map(_fts_phrase, pieces))
@@ -52,8 +53,13 @@ def search(record: Snapshot, query: str, filters: Filters, limit: int) -> list[H
     named = [ref for ref in _named_by(record, query) if filters.admit(record, ref)]
     matching = with_index(record, WORDS, best_matches)
     refs = list(dict.fromkeys(named + matching))
-    terms = tuple(chain.from_iterable(map(words, pieces)))
+    terms = tuple(chain.from_iterable(map(indexed_words, pieces)))
     return [hit_at(record, ref, terms) for ref in refs[:limit]]
+
+
+def pieces_of(query: str) -> list[str]:
+    """Each word of a query, and each phrase in quotation marks."""
+    return [piece for piece in _PHRASE.findall(query) if indexed_words(piece)]
 
 
 def _without_et_al(query: str) -> str:
@@ -62,7 +68,7 @@ def _without_et_al(query: str) -> str:
     return _ET_AL.sub(" ", query).strip() or query
 
 
-def _as_indexed(record: Snapshot, piece: str) -> str:
+def _as_the_record_spells(record: Snapshot, piece: str) -> str:
     """An id, a DOI or an arXiv id is sought as the record spells it."""
     if _NUMBERED_ID.fullmatch(piece) and ids.reference(piece, record.registry.prefixes):
         return _LEADING_ZEROS.sub("", piece)
@@ -72,7 +78,7 @@ def _as_indexed(record: Snapshot, piece: str) -> str:
 
 
 def _fts_phrase(piece: str) -> str:
-    phrase = " ".join(words(piece))
+    phrase = " ".join(indexed_words(piece))
     if _NUMBERED_ID.fullmatch(piece):
         return f'"{phrase}"'
     return f'"{phrase}"*'

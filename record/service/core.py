@@ -12,9 +12,12 @@ from record.service.live import Clock
 
 if TYPE_CHECKING:
     from record.search.vectors import Vectors
+    from record.service.indexing import BackgroundIndexer
 
 # The jobs that can take long enough to report their progress.
-Job = Literal["embed", "neighbours", "build", "import", "export", "look up", "refresh"]
+Job = Literal[
+    "embed", "index papers", "neighbours", "build", "import", "export", "look up", "refresh"
+]
 # Is told how many steps of a job are done, and how many there are.
 Progress = Callable[[int, int], None]
 # Gives a snapshot's vectors. If there are none, it may say why, through its second argument.
@@ -69,6 +72,7 @@ class Service:
         listener: Listener | None = None,
         *,
         vector_source: VectorSource | None = None,
+        paper_indexer: "BackgroundIndexer | None" = None,
     ) -> None:
         self.record = record
         self.root = record.root
@@ -77,6 +81,8 @@ class Service:
         self.listener = listener or _NoListener()
         # Without one, a search by meaning embeds the record itself, however long that takes.
         self.vector_source = vector_source
+        # Without one, a search of papers indexes them itself, however long that takes.
+        self.paper_indexer = paper_indexer
 
     def current(self, *, for_a_check: bool = False) -> Snapshot:
         """The record as it stands. See `LiveRecord.follow_disk`."""

@@ -114,7 +114,7 @@ def test_a_past_record_shows_logs_and_queues_only_what_it_held_then(corrected):
     assert ids_in(present.log()["changes"]) == ["NOTE-4.K1"]
     assert past.log() == {"changes": []}
     assert ids_in(present.next()["queue"]) == ["LIT-8"]
-    assert past.next() == {"queue": []}
+    assert past.next()["queue"] == []
     assert ids_in(present.suggest(row=12)["suggestions"]) == ["LIT-8"]
     assert past.suggest(row=12)["suggestions"] == []
     with pytest.raises(record.RecordError, match="no LIT-8 as of"):

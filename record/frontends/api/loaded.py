@@ -70,16 +70,23 @@ class Record:
         query: str | None = None,
         *,
         meaning: bool = False,
+        papers: bool = False,
+        work: str | None = None,
         kind: str | Sequence[str] = (),
         tag: str | Sequence[str] = (),
         strength: str | Sequence[str] = (),
         limit: int | None = None,
     ) -> dict[str, Any]:
-        """The passages that hold every word of the query, or with `meaning` that say the like."""
+        """The passages that hold every word of the query, or with `meaning` that say the like.
+
+        With `papers` they are passages of the works' papers, and not of the record.
+        """
         return self._ask(
             "search",
             query=query,
             meaning=meaning,
+            papers=papers,
+            work=work,
             kind=kind,
             tag=tag,
             strength=strength,

@@ -28,6 +28,7 @@ _PAUSE_ON_TERMINAL = 0.1
 _PAUSE_IN_LOG = 3
 _JOB_LABELS: "dict[Job, str]" = {
     "embed": "Indexing entries by meaning (Ctrl-C keeps what is done)",
+    "index papers": "Indexing papers (Ctrl-C keeps what is done)",
     "neighbours": "Asking OpenAlex",
     "build": "Building",
     "import": "Importing",

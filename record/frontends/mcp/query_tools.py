@@ -10,6 +10,7 @@ from record.frontends.mcp.calls import ProgressReports, stop_if_cancelled
 from record.service.arguments import RequestField, request_fields
 from record.service.core import Job, OpenRecord, Progress, Service, VectorSource, ignore_progress
 from record.service.embedding import BackgroundEmbedder, NotEmbeddedError
+from record.service.indexing import BackgroundIndexer
 from record.service.query import Answer, Query, Tool, query_named, query_names
 from record.service.ranking import NoWordsError
 from record.text.plain import count
@@ -53,21 +54,26 @@ class _Notices:
 def query_tools(record: OpenRecord) -> list[Callable[..., Page]]:
     """A function for each tool, from whose name, docstring and signature the SDK makes a schema."""
     embedder = BackgroundEmbedder(record.root)
+    indexer = BackgroundIndexer()
     tools = []
     for name in dict.fromkeys([*_ORDER, *query_names()]):
         query = query_named(name)
         if query.tool:
-            tools.append(_as_function(record, embedder, query, query.tool))
+            tools.append(_as_function(record, embedder, indexer, query, query.tool))
     return tools
 
 
 def _as_function(
-    record: OpenRecord, embedder: BackgroundEmbedder, query: Query[Any, Any], tool: Tool[Any]
+    record: OpenRecord,
+    embedder: BackgroundEmbedder,
+    indexer: BackgroundIndexer,
+    query: Query[Any, Any],
+    tool: Tool[Any],
 ) -> Callable[..., Page]:
     def answer(arguments: dict[str, Any], vector_source: VectorSource) -> Page:
         with record.lock:
             stop_if_cancelled()
-            return _answer(record, vector_source, query, tool, arguments)
+            return _answer(record, vector_source, indexer, query, tool, arguments)
 
     def call(**arguments: Any) -> Page:
         try:
@@ -118,6 +124,7 @@ def _keyword(name: str, annotation: Any, *, default: Any) -> inspect.Parameter:
 def _answer(
     record: OpenRecord,
     vector_source: VectorSource,
+    indexer: BackgroundIndexer,
     query: Query[Any, Any],
     tool: Tool[Any],
     arguments: dict[str, Any],
@@ -132,7 +139,7 @@ def _answer(
         end = offset + _MOST_CHARACTERS
 
     notices = _Notices()
-    service = Service(record, notices, vector_source=vector_source)
+    service = Service(record, notices, vector_source=vector_source, paper_indexer=indexer)
     try:
         answer = query.ask(service, query.request_from(given))
     except NoWordsError as error:

@@ -10,11 +10,15 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.kinds import ROW
 from record.search import alike
-from record.search.alike import AlikeClaim, AlikeWork
+from record.search.alike import AlikeClaim
 from record.search.hits import marks_shown
+from record.search.library import Library
+from record.search.paper_ranking import PaperRanker
 from record.search.suggest import Suggestion, suggest
+from record.search.works import AlikeWork, works_like
 from record.service.arguments import NOT_ON_TOOL, Argument, OnTool
 from record.service.core import Service
+from record.service.indexing import with_library
 from record.service.query import Listed, Query, Tool
 from record.service.ranking import ranker_for, require_words, source_text
 from record.text.plain import bracketed, shorten
@@ -49,6 +53,7 @@ class Suggest(msgspec.Struct, frozen=True):
 
 
 # In each result, the fields are the keys of the JSON, and `model` is the sentence model, if any.
+# `not_searched` has sentences that say which papers were not looked in.
 
 
 class ForRow(msgspec.Struct, frozen=True):
@@ -58,6 +63,7 @@ class ForRow(msgspec.Struct, frozen=True):
     problems: list[str]
     claims: list[AlikeClaim]
     model: str | None
+    not_searched: list[str]
 
 
 class ForIdea(msgspec.Struct, frozen=True):
@@ -65,12 +71,14 @@ class ForIdea(msgspec.Struct, frozen=True):
     claims: list[AlikeClaim]
     works: list[AlikeWork]
     model: str | None
+    not_searched: list[str]
 
 
 class ForClaim(msgspec.Struct, frozen=True):
     claim: str
     claims: list[AlikeClaim]
     model: str | None
+    not_searched: Sequence[str] = ("Only claims were searched, and not papers.",)
 
 
 PriorArt = ForRow | ForIdea | ForClaim
@@ -83,15 +91,26 @@ def _suggest(service: Service, record: Snapshot, request: Suggest) -> PriorArt:
         claim = find(record, request.claim, field="claim")
         ranker = ranker_for(service, record)
         return ForClaim(claim, alike.claims_like_claim(ranker, claim, request.limit), ranker.model)
-    idea = require_words(request.idea, "idea")
+    return _for_idea(service, record, require_words(request.idea, "idea"), request.limit)
+
+
+def _for_idea(service: Service, record: Snapshot, idea: str, limit: int) -> ForIdea:
     ranker = ranker_for(service, record)
-    claims = alike.claims_like_idea(ranker, idea, request.limit)
-    works = alike.works_like_idea(ranker, idea, request.limit)
-    return ForIdea(idea, claims, works, ranker.model)
+    claims = alike.claims_like_idea(ranker, idea, limit)
+
+    def ask(library: Library) -> ForIdea:
+        works = works_like(ranker, PaperRanker(library), idea, limit)
+        return ForIdea(idea, claims, works, ranker.model, library.unsearched.sentences())
+
+    return with_library(service, record, ask)
 
 
 def _for_row(service: Service, record: Snapshot, row: str, request: Suggest) -> ForRow:
-    suggestions = suggest(record, row)
+    def ask(library: Library) -> tuple[list[Suggestion], list[str]]:
+        offline = suggest(record, PaperRanker(library), row, request.limit)
+        return offline, library.unsearched.sentences()
+
+    suggestions, not_searched = with_library(service, record, ask)
     problems: list[str] = []
     if request.online:
         # The HTTP client is slow to load.
@@ -101,17 +120,29 @@ def _for_row(service: Service, record: Snapshot, row: str, request: Suggest) -> 
         suggestions, problems = suggest_online(record, row, suggestions, progress)
     ranker = ranker_for(service, record)
     claims = alike.claims_for_row(ranker, row, min(request.limit, alike.CLAIMS_A_PART))
-    return ForRow(row, suggestions[: request.limit], problems, claims, ranker.model)
+    return ForRow(row, suggestions[: request.limit], problems, claims, ranker.model, not_searched)
 
 
 def _problems(result: PriorArt) -> list[str]:
     return result.problems if isinstance(result, ForRow) else []
 
 
+def _remarks(result: PriorArt) -> list[str]:
+    return [*_problems(result), *result.not_searched]
+
+
+def _suggested_json(suggested: AlikeClaim | AlikeWork | Suggestion) -> Listed:
+    data = suggested._asdict()
+    if not isinstance(suggested, AlikeClaim):
+        data["passages"] = [passage.as_json() for passage in suggested.passages]
+    return data
+
+
 def _json(result: PriorArt) -> dict[str, Any]:
     data = msgspec.structs.asdict(result)
     for key in data.keys() & {"suggestions", "claims", "works"}:
-        data[key] = [suggested._asdict() for suggested in data[key]]
+        data[key] = [_suggested_json(suggested) for suggested in data[key]]
+    data["not_searched"] = list(result.not_searched)
     return data
 
 
@@ -135,6 +166,7 @@ def _row_lines(result: ForRow) -> list[str]:
         name = suggestion.id or suggestion.doi or "(not held)"
         lines.append(f"{rank}. {name}  {shorten(suggestion.title, 90)}")
         lines.append(f"    {suggestion.reason}")
+        lines += [f"    {passage}" for passage in suggestion.passages[:1]]
     claims_by_part: dict[str | None, list[AlikeClaim]] = {}
     for claim in result.claims:
         claims_by_part.setdefault(claim.part, []).append(claim)
@@ -155,6 +187,8 @@ def _section(heading: str, matches: Sequence[AlikeClaim | AlikeWork]) -> list[st
         else:
             details = [shorten(match.title, 300), f"Why: {match.reason}"]
         lines += [f"    {detail}" for detail in details if detail]
+        if isinstance(match, AlikeWork):
+            lines += [f"    {passage}" for passage in match.passages[:1]]
     return lines
 
 
@@ -162,10 +196,10 @@ def _listing(record: Snapshot, result: PriorArt) -> list[Listed]:
     """Claims and works in one list, each with its marks."""
     listed = [claim._asdict() for claim in result.claims]
     if isinstance(result, ForIdea):
-        listed += [work._asdict() for work in result.works]
+        listed += [_suggested_json(work) for work in result.works]
         listed.sort(key=lambda suggested: -suggested["score"])
     elif isinstance(result, ForRow):
-        listed += [suggestion._asdict() for suggestion in result.suggestions]
+        listed += [_suggested_json(suggestion) for suggestion in result.suggestions]
     return [{**suggested, "marks": marks_shown(record, suggested["id"])} for suggested in listed]
 
 
@@ -176,7 +210,7 @@ QUERY = Query(
     run=_suggest,
     text=_text,
     json=_json,
-    remarks=_problems,
+    remarks=_remarks,
     is_incomplete=lambda result: bool(_problems(result)),
     tool=Tool(
         description=(
@@ -184,5 +218,6 @@ QUERY = Query(
             "What is alike need not agree."
         ),
         listing=_listing,
+        remarks=_remarks,
     ),
 )

@@ -1,0 +1,142 @@
+"""Works that are like an idea, by what the record says of them and by their papers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from record.engine.snapshot import Snapshot
+from record.search.hits import hit_at, live_first, work_behind
+from record.search.meaning import Ranker, Ranking, Scores, sharing
+from record.search.paper_passages import PaperPassage
+from record.search.paper_ranking import PaperRanker, RankedPaper
+from record.search.terms import any_of, terms_of, words_matching
+from record.text.plain import join_filled
+
+# The share of a work's score that comes from its paper, with the model and without. They were
+# chosen on the tuning half of benchmarks/papers.py.
+_SHARE_OF_THE_PAPER = 0.6
+_SHARE_WITH_NO_MODEL = 0.8
+# The most passages that are given for a work.
+_MOST_PASSAGES = 2
+
+
+class AlikeWork(NamedTuple):
+    id: str
+    title: str
+    work: str
+    label: str
+    published: str
+    marks: list[str]
+    score: float
+    reason: str
+    # The passages of its paper that are most like the idea, best first.
+    passages: list[PaperPassage]
+
+
+def works_like(
+    ranker: Ranker,
+    papers: PaperRanker,
+    idea: str,
+    limit: int,
+    admit: Callable[[str], bool] = lambda work: True,
+) -> list[AlikeWork]:
+    """In the record, a work is as near as the nearest passage in it, or in a reading of it."""
+    record = ranker.record
+    by_paper = papers.rank(idea, admit, limit)
+    share = _SHARE_OF_THE_PAPER if ranker.model else _SHARE_WITH_NO_MODEL
+
+    def is_of_an_admitted_work(ref: str) -> bool:
+        work = work_behind(record, ref)
+        return work is not None and admit(work)
+
+    def best_works(ranking: Ranking) -> list[AlikeWork]:
+        nearest = _nearest_in_each_work(record, ranking.scores)
+        scores = {work: ranking.scores[ref] for work, ref in nearest.items()}
+        if by_paper:
+            scores = _with_papers(scores, by_paper, papers, share)
+        # A work that is like the idea only by a withdrawn claim comes last, as that claim would.
+        grounds = {nearest.get(work, work): work for work in scores if work not in by_paper}
+        grounds.update({work: work for work in by_paper})
+        ranked = sorted(grounds, key=lambda ref: -scores[grounds[ref]])
+        chosen = [grounds[ref] for ref in live_first(record, ranked, limit)]
+        return [
+            _alike_work(record, work, scores[work], _reason(ranking, work, nearest.get(work)))
+            for work in chosen
+        ]
+
+    candidates = [work for work, paper in by_paper.items() if paper.passages]
+    works = ranker.with_ranking(idea, is_of_an_admitted_work, limit, best_works, also=candidates)
+    return _with_passages(works, by_paper, papers, idea)
+
+
+def _nearest_in_each_work(record: Snapshot, scores: Scores) -> dict[str, str]:
+    nearest: dict[str, str] = {}
+    for ref in live_first(record, scores, len(scores)):
+        work = work_behind(record, ref)
+        assert work
+        nearest.setdefault(work, ref)
+    return nearest
+
+
+def _with_papers(
+    by_record: Scores, by_paper: dict[str, RankedPaper], papers: PaperRanker, share: float
+) -> Scores:
+    scores = {}
+    for work in {**by_record, **by_paper}:
+        record_score = by_record.get(work, 0)
+        if work in by_paper:
+            paper_score = by_paper[work].score
+        elif work in papers.library.paper_of:
+            paper_score = 0
+        else:
+            # A work must not sink for want of a paper. Scores of papers fall off faster than the
+            # record's do, so the square is a fair guess at what its paper would have scored.
+            paper_score = record_score**2
+        scores[work] = (1 - share) * record_score + share * paper_score
+    return scores
+
+
+def _reason(ranking: Ranking, work: str, nearest: str | None) -> str:
+    if not nearest:
+        return ""
+    reason = ranking.match(nearest).reason
+    if nearest == work:
+        return reason
+    return f"in {nearest}: {reason}"
+
+
+def _alike_work(record: Snapshot, work: str, score: float, reason: str) -> AlikeWork:
+    shown = hit_at(record, work)
+    return AlikeWork(
+        id=work,
+        title=shown.title,
+        work=work,
+        label=record.label(work),
+        published=shown.published,
+        marks=shown.marks,
+        score=round(score, 3),
+        reason=reason,
+        passages=[],
+    )
+
+
+def _with_passages(
+    works: list[AlikeWork], by_paper: dict[str, RankedPaper], papers: PaperRanker, idea: str
+) -> list[AlikeWork]:
+    """Gives each work the best passages of its paper, and adds the first to its reason."""
+    best = {work.id: by_paper[work.id].passages for work in works if work.id in by_paper}
+    # The record may have put forward a work whose paper was not among the candidates.
+    unscored = [work for work, passages in best.items() if not passages]
+    best.update(papers.best_passages(idea, unscored, _MOST_PASSAGES))
+
+    completed = []
+    for work in works:
+        scored = best.get(work.id, [])[:_MOST_PASSAGES]
+        passages = [papers.library.passage(number) for number, _ in scored]
+        if not passages:
+            completed.append(work)
+            continue
+        (shared,) = words_matching(any_of(terms_of(idea)), [passages[0].text])
+        in_the_paper = f"p. {passages[0].page} of its paper {sharing(shared)}"
+        reason = join_filled("; ", work.reason, in_the_paper)
+        completed.append(work._replace(reason=reason, passages=passages))
+    return completed
