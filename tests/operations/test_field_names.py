@@ -54,7 +54,7 @@ def test_the_command_takes_every_such_field_under_the_flag_that_its_help_gives(f
 
     assert stored(folder, made["id"]) == dict(zip(NAMES, NAMES, strict=True))
     assert folder.entries()[made["id"]]["own"] == "ours"
-    assert "--field-format" in folder.run("new", "data", "--help").out
+    assert "--field-format" in folder.run("new", "dataset", "--help").out
 
 
 def test_a_program_gives_every_such_field_and_sets_it_later(folder):
