@@ -123,8 +123,7 @@ def typeset(folder, citing, options="", document_class="article"):
         preamble,
         r"\begin{document}",
         r"See Table~\ref{tab:comparison-1}. \input{prose}\input{table}\clearpage",
-        # The list of references is the style's work, and not ours.
-        r"\hfuzz=\maxdimen",
+        r"\typeout{END OF OUR TEXT}",
         closing,
         r"\end{document}",
     ]
@@ -140,4 +139,6 @@ def typeset(folder, citing, options="", document_class="article"):
         run_program(folder, "bibtex", "paper")
         pdflatex()
     pdflatex()
-    return folder.path("paper.log").read_text(errors="replace")
+    # What follows is the list of references, which is the style's work.
+    log = folder.path("paper.log").read_text(errors="replace")
+    return log.partition("END OF OUR TEXT")[0]
