@@ -129,7 +129,8 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
     def refuse_false_ending(self) -> None:
         """A Word file goes only under its own ending, and nothing else does."""
         if self.chosen_format == "docx":
-            refuse_false_ending(self.output, [".docx"], {}, has_format=False)
+            if self.output and self.output.suffix.lower() not in (".docx", ""):
+                raise UsageError("the name of a Word file ends in .docx", field="output")
             return
         endings = [ending for ending in formats_by_ending(self.view) if ending != ".docx"]
         advice = dict(RENDER_ADVICE)

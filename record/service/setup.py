@@ -15,6 +15,7 @@ from record.operations.fieldnames import unambiguous_name
 from record.operations.init import start_record
 from record.operations.new import models_to_add, plain_fields, required_fields
 from record.operations.protected import refuse_protected
+from record.service.endings import refuse_file_for_folder
 from record.service.paths import path_in_record
 from record.store.files import find_root
 from record.store.outputs import Copy, Destination
@@ -59,6 +60,7 @@ class Schemas(msgspec.Struct, frozen=True):
 
 def write_schemas(inside: Path, output: Path | None) -> Schemas:
     """Writes the JSON Schemas of the record around `inside`, by default to its schemas folder."""
+    refuse_file_for_folder(output)
     folder = output or find_root(inside) / "schemas"
     schemas = schema_files(_registry_around(inside))
     files = {folder / name: text.encode() for name, text in schemas.items()}

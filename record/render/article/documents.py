@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from record.analysis.novelty import in_order_of_time
 from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
-from record.render.article.panels import Panel, panels_of
+from record.render.article.panels import Panel, fit_their_pages, panels_of
 from record.render.article.setters import HtmlSetter, LatexSetter, PandocSetter, Setter
 from record.render.article.spreadsheet import as_csv
 from record.render.documents import chosen_rows, formula_remarks, standing_alone
@@ -15,7 +15,7 @@ from record.render.templates import Templates
 from record.views.article.doubts import Doubt, Doubts, raised, signs_used
 from record.views.article.prose import paragraph_of
 from record.views.article.references import references_to
-from record.views.article.runs import Line
+from record.views.article.runs import Line, works_cited_in
 from record.views.article.table import Table, table_of
 from record.views.part_answer import how_it_ended
 
@@ -69,7 +69,7 @@ def _tables(
         works = [line.work for table in tables for line in table.lines]
         return as_csv(tables, in_order_of_time(record, works), setter), setter
 
-    panels = _panels(record, tables, setter)
+    panels = _panels(record, tables, setter, doubts)
     if form != "docx":
         return _filled("table", form, setter, panels=panels), setter
     from record.render.article.word import WordFile
@@ -81,14 +81,17 @@ def _tables(
     return file.as_bytes(), setter
 
 
-def _panels(record: Snapshot, tables: list[Table], setter: Setter) -> list[Panel]:
+def _panels(record: Snapshot, tables: list[Table], setter: Setter, doubts: Doubts) -> list[Panel]:
     name_widths = None
     if isinstance(setter, LatexSetter):
         cited = setter.references.items()
         name_widths = {work: len(f"{names} ({year})") for work, (names, year, _) in cited}
     panels = []
     for table in tables:
-        panels += panels_of(table, record.as_of, name_widths)
+        of_the_table = panels_of(table, record.as_of, name_widths)
+        if name_widths is not None and not fit_their_pages(of_the_table, name_widths):
+            doubts.about_idea(table.row, "a statement is so long that the table may not fit a page")
+        panels += of_the_table
     return panels
 
 
@@ -114,11 +117,7 @@ def _prose(
 
 
 def _setter_for(record: Snapshot, form: str, lines: list[Line]) -> Setter:
-    cited: list[str] = []
-    for line in lines:
-        for run in line:
-            cited += run.works
-    return _SETTERS[form](record, references_to(record, cited))
+    return _SETTERS[form](record, references_to(record, works_cited_in(lines)))
 
 
 def _filled(view: str, form: str, setter: Setter, **content: Any) -> str:

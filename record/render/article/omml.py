@@ -27,6 +27,11 @@ _COMBINING_ACCENTS = {
     "ˇ": "\u030c",
     "→": "\u20d7",
 }
+# The elements whose children stand side by side.
+_ROWS = ("math", "mrow", "mtd", "msqrt")
+# Between two terms, these are left to the word processor to space. Any other sign is given as
+# text, since LibreOffice reads a bar as “or”, and takes a sign with no term beside it for an error.
+_SPACED_OPERATORS = frozenset("=+−<>≤≥≠≈×")
 # The signs for applying a function and for multiplying, which show nothing.
 _INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
 
@@ -40,6 +45,10 @@ def as_omml(mathml: str) -> str:
 def _converted(element: ElementTree.Element) -> str:
     tag = element.tag
     children = [_converted(child) for child in element]
+    if tag in _ROWS:
+        for index in range(1, len(element) - 1):
+            if element[index].tag == "mo" and element[index].text in _SPACED_OPERATORS:
+                children[index] = _run(element[index].text or "", is_text=False)
     if tag == "mover" and element.get("accent") == "true":
         accent = element[1].text or ""
         sign = quoteattr(_COMBINING_ACCENTS.get(accent, accent))
@@ -62,18 +71,18 @@ def _converted(element: ElementTree.Element) -> str:
     if tag == "mphantom":
         return ""
     if tag == "mspace":
-        return _run(" ", is_upright=True)
+        return _run(" ", is_text=True)
     if children:
         return "".join(children)
     text = (element.text or "").translate(_INVISIBLE)
     is_variable = tag == "mi" and len(text) == 1 and element.get("mathvariant") != "normal"
-    return _run(text, is_upright=not is_variable)
+    return _run(text, is_text=not is_variable)
 
 
-def _run(text: str, *, is_upright: bool) -> str:
+def _run(text: str, *, is_text: bool) -> str:
     if not text:
         return ""
-    style = '<m:rPr><m:sty m:val="p"/></m:rPr>' if is_upright else ""
+    style = "<m:rPr><m:nor/></m:rPr>" if is_text else ""
     return f'<m:r>{style}<m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
 
 

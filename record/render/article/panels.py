@@ -22,6 +22,8 @@ _Member = TypeVar("_Member")
 
 _MOST_COLUMNS = 8
 _MOST_WORKS = 20
+# Panels shrink by this many works at a time, so that a small edit seldom moves their borders.
+_FEWEST_WORKS = 5
 # Statements head their own columns only if they are this few, and this short.
 _MOST_WORDED_COLUMNS = 4
 _LONGEST_HEADING = 80
@@ -64,17 +66,19 @@ def panels_of(table: Table, as_of: str | None, name_widths: dict[str, int] | Non
     most_works = _MOST_WORKS if name_widths is not None else max(len(table.lines), 1)
     while True:
         panels = _cut(table, as_of, most_columns, most_works)
-        if name_widths is None:
+        if name_widths is None or fit_their_pages(panels, name_widths):
             return panels
-        tallest = max(panels, key=lambda panel: _height(panel, name_widths))
-        if _height(tallest, name_widths) <= _LINES_ON_A_PAGE:
-            return panels
-        if _height_of_key(tallest) > _LINES_ON_A_PAGE / 3 and most_columns > 1:
-            most_columns -= 1
-        elif most_works > 1:
-            most_works -= 1
+        has_a_long_key = max(map(_height_of_key, panels)) > _LINES_ON_A_PAGE / 3
+        if most_works > _FEWEST_WORKS and not (has_a_long_key and most_columns > 1):
+            most_works -= _FEWEST_WORKS
+        elif most_columns > 1:
+            most_columns //= 2
         else:
             return panels
+
+
+def fit_their_pages(panels: list[Panel], name_widths: dict[str, int]) -> bool:
+    return all(_height(panel, name_widths) <= _LINES_ON_A_PAGE for panel in panels)
 
 
 def _cut(table: Table, as_of: str | None, most_columns: int, most_works: int) -> list[Panel]:

@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from record.analysis.caveats import caveats
-from record.analysis.evidence import BearingLink
+from record.analysis.evidence import BearingLink, live_parts
 from record.analysis.marks import marks
 from record.analysis.novelty import Novelty, claims_beneath, is_unread
+from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
+from record.model.entries import Work
+from record.model.kinds import ROW
 from record.text.plain import listing, shorten
 from record.views.article.runs import Kind, Line, Run, idea_of, line_of
 
@@ -74,7 +77,12 @@ class Doubts:
 
     def signs_of_idea(self, ref: str) -> str:
         """Of a row or a part. What lies beneath it is marked where that is shown."""
-        reasons = marks(self._record, ref)
+        record = self._record
+        reasons = marks(record, ref)
+        parts = live_parts(record, ref) if ROW.names(ref) else []
+        # A row is stale whenever a part is, and the part's sign says where.
+        if any(part != ref and stale_since(record, part) for part in parts):
+            reasons = [reason for reason in reasons if reason != "stale"]
         if reasons:
             self.about_idea(ref, listing(reasons))
         return _signs_for(reasons)
@@ -83,6 +91,11 @@ class Doubts:
         """What follows a work's name: its own signs with `signs`, and words such as “retracted”."""
         reasons = marks(self._record, work)
         printed = [_PRINTED_MARKS[reason] for reason in reasons if reason in _PRINTED_MARKS]
+        # It is cited as published, which could make the order of time look wrong.
+        entry = self._record.get(Work, work)
+        first_year = entry.published[:4]
+        if first_year and entry.venue_date and entry.venue_date[:4] != first_year:
+            printed.insert(0, f"first appeared {first_year}")
         if "unchecked" in reasons:
             signs += UNCHECKED
         if is_compared and is_unread(self._record, work):

@@ -3,7 +3,9 @@
 import re
 
 from record.analysis.evidence import BearingLink
-from record.analysis.novelty import claims_beneath
+from record.analysis.novelty import Novelty, claims_beneath
+from record.analysis.quotations import has_failed
+from record.analysis.staleness import stale_since
 from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
@@ -36,7 +38,7 @@ class Evidence:
         self._doubts = doubts
         self._said: set[str] = set()
 
-    def words_for(self, bearings: list[BearingLink]) -> list[Line]:
+    def words_for(self, bearings: list[BearingLink], novelty: Novelty) -> list[Line]:
         """What one work says, and then what its readers made of that."""
         lines = []
         for bearing in bearings:
@@ -45,7 +47,8 @@ class Evidence:
             # Claims are repeated or passed over together, since one may refer to another.
             if not self._said.issuperset(claims):
                 lines += map(self._claim, claims)
-            if bearing.id not in self._said:
+            # A finding that is in doubt may still hold the very words that were found wrong.
+            if bearing.id not in self._said and bearing.id not in novelty.doubts:
                 finding = self._finding(bearing, has_claims=bool(claims))
                 # Brackets keep the reader's comment from passing for the work's own claim.
                 if finding and lines:
@@ -61,7 +64,7 @@ class Evidence:
         claims = []
         for claim in claims_beneath(record, bearing.id):
             is_the_works = record.work_of(ids.entry_of(claim)) == bearing.work
-            if is_the_works and is_live(record, claim) and not record.full_item(Claim, claim).own:
+            if is_the_works and _stands(record, claim) and not record.full_item(Claim, claim).own:
                 claims.append(claim)
         return claims[:_MOST_CLAIMS]
 
@@ -109,3 +112,9 @@ class Evidence:
             if any(record.resolve(f"{entry}.{match[0]}") for entry in entries):
                 places.append(match.start())
         return places
+
+
+def _stands(record: Snapshot, claim: str) -> bool:
+    if has_failed(record, claim) or stale_since(record, claim):
+        return False
+    return is_live(record, claim)

@@ -156,8 +156,7 @@ class _Account:
         if not finds:
             return []
         if novelty.state is State.IN_DOUBT:
-            found = line_of("We found this in ", self._named(finds))
-            return [line_of(found, ", but that finding is in doubt.")]
+            return self._works_that("Our reading, which is now in doubt, found this in ", finds)
         if len(novelty.first) > 1:
             tie = line_of("Their dates do not tell which came first.")
             return [line_of("This appears in ", self._named(finds), "."), tie, *self._each(finds)]
@@ -188,7 +187,7 @@ class _Account:
             return [line_of(sentence, ".")]
         if len(works) > 1:
             return [line_of(sentence, "."), *self._each(bearings)]
-        words = self._words_for(bearings)
+        words = self._evidence.words_for(bearings, self._novelty)
         return [line_of(sentence, ":" if words else "."), *words]
 
     def _each(self, bearings: list[BearingLink]) -> list[Line]:
@@ -196,14 +195,9 @@ class _Account:
         lines = []
         for work in works_behind(self._record, bearings)[:_MOST_NAMED]:
             of_the_work = [bearing for bearing in bearings if bearing.work == work]
-            if words := self._words_for(of_the_work):
+            if words := self._evidence.words_for(of_the_work, self._novelty):
                 lines += [line_of("In ", self._named(of_the_work), ":"), *words]
         return lines
-
-    def _words_for(self, bearings: list[BearingLink]) -> list[Line]:
-        """A finding that is in doubt may still hold the very words that were found wrong."""
-        sound = [bearing for bearing in bearings if bearing.id not in self._novelty.doubts]
-        return self._evidence.words_for(sound)
 
     def _named(self, bearings: list[BearingLink]) -> Line:
         """The works of these bearings, each with its marks."""

@@ -87,6 +87,14 @@ def width_of(line: Line) -> int:
     return sum(len(run.text) + _WIDTH_OF_A_CITATION * len(run.works) for run in line)
 
 
+def works_cited_in(lines: list[Line]) -> set[str]:
+    works: set[str] = set()
+    for line in lines:
+        for run in line:
+            works.update(run.works)
+    return works
+
+
 def from_markdown(record: Snapshot, markdown: str, owner: str) -> Line:
     """A user's text on one line. An id becomes a citation, or else what its entry is called."""
     line: Line = []
