@@ -10,6 +10,8 @@ IMPORT_BYTES = 64 * MEGABYTE
 RETRACTIONS_BYTES = 512 * MEGABYTE
 # A work's paper.
 PAPER_BYTES = 512 * MEGABYTE
+# A file that is dropped on the desk.
+UPLOAD_BYTES = 200 * MEGABYTE
 # One reply from a bibliographic service.
 REPLY_BYTES = 64 * MEGABYTE
 # The levels of lists and mappings in a YAML file.

@@ -358,6 +358,7 @@ def transaction(
     today: str,
     dry_run: bool = False,
     snapshot: Callable[[], Snapshot] | None = None,
+    after_writing: Callable[[Transaction], None] | None = None,
 ) -> Iterator[Transaction]:
     """Wait for any other writer, and open a transaction. All is written at the end, or nothing.
 
@@ -369,3 +370,5 @@ def transaction(
         opened = Transaction(record, date, by, today=today)
         yield opened
         opened.commit(dry_run=dry_run)
+        if after_writing and not dry_run:
+            after_writing(opened)

@@ -26,7 +26,7 @@ class WriteOptions(msgspec.Struct, frozen=True, kw_only=True):
     based_on: Mapping[str, str] = {}
     # Is called just before the files are replaced. If it raises, nothing is written.
     before_writing: Callable[[], None] | None = None
-    # Is given the finished transaction, once its files have been replaced.
+    # Is given the finished transaction, once its files are replaced and before any other writer.
     after_writing: Callable[[Transaction], None] | None = None
 
 
@@ -72,6 +72,7 @@ def open_transaction(service: Service, options: WriteOptions) -> Iterator[Transa
         today=today,
         dry_run=options.dry_run,
         snapshot=service.record.for_writing,
+        after_writing=options.after_writing,
     ) as opened:
         if options.based_on:
             # Most writes state no version, and need not load the code that compares them.
@@ -86,8 +87,6 @@ def open_transaction(service: Service, options: WriteOptions) -> Iterator[Transa
                 options.before_writing()
         finally:
             service.record.note_write(opened.record)
-    if options.after_writing and not options.dry_run:
-        options.after_writing(opened)
 
 
 def wait_for_other_writers(service: Service) -> None:

@@ -57,7 +57,7 @@ class _Endpoint:
             refusal = await run_in_threadpool(refusal_for, self._desk, error)
             # A refusal is an ordinary answer to a call, but must not be taken for a file.
             status = 404 if request.method == "GET" else 200
-            return json_response({"refusal": refusal}, status)
+            return json_response({"refusal": refusal, "changes": self._desk.changes}, status)
 
     def _run(self, arguments: list[Any]) -> Response:
         with self._lock:

@@ -4,6 +4,7 @@ import mimetypes
 import secrets
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp
 
 from record.frontends.desk.calls import json_response, routes_of
 from record.frontends.desk.gate import Gate
+from record.frontends.desk.receiving import receive_upload
 from record.frontends.desk.screen import all_screens
 from record.render.templates import BUILT_IN
 from record.service.desk import frame, opening
@@ -32,19 +34,21 @@ _STYLE_SHEETS = (
 def run(folder: Path, *, port: int | None, by: str, opens_browser: bool) -> None:
     desk = opening.open_desk(folder, by)
     listener = opening.listen(desk, port)
-    port = opening.port_of(listener)
     secret = secrets.token_urlsafe(24)
-    app = desk_app(desk, secret, port)
+    app = _app_for(desk, secret)
     desk.follow_edits_made_elsewhere()
-    address = f"http://{opening.ADDRESS}:{port}/{secret}/"
+    address = f"http://{opening.ADDRESS}:{desk.port}/{secret}/"
     print(f"The desk is at {address} (stop with Ctrl-C)", flush=True)
     if opens_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    opening.serve(app, listener)
+    try:
+        opening.serve(app, listener)
+    finally:
+        desk.uploads.close()
 
 
-def desk_app(desk: Desk, secret: str, port: int) -> ASGIApp:
+def _app_for(desk: Desk, secret: str) -> ASGIApp:
     # Windows may be set to call scripts plain text, which a browser refuses to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     screens = all_screens()
@@ -68,9 +72,10 @@ def desk_app(desk: Desk, secret: str, port: int) -> ASGIApp:
         Route("/style.css", style),
         Route("/about", about),
         Route("/changes", changes),
+        Route("/upload", partial(receive_upload, desk), methods=["POST"]),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     for name, screen in screens.items():
         routes += routes_of(desk, name, screen)
     app = Starlette(routes=[Mount(f"/{secret}", routes=routes)])
-    return Gate(app, secret, opening.own_hosts(port))
+    return Gate(app, secret, opening.own_hosts(desk.port))

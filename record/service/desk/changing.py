@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -17,15 +17,16 @@ from record.operations.versions import version_of
 
 class Reason(msgspec.Struct, frozen=True):
     why: str
-    kind: Literal["error", "update", "clarification", "wording"] = "error"
+    # It is empty if the person was not asked.
+    kind: Literal["", "error", "update", "clarification", "wording"] = ""
 
 
 class ReasonNeeded(RecordError):
     """The form asks why, and sends its request again with a `reason`."""
 
-    def __init__(self, *, to_drop: bool = False) -> None:
+    def __init__(self, *, with_kind: bool = True) -> None:
         super().__init__("this is already part of your record's history, so say why it changes")
-        self.to_drop = to_drop
+        self.with_kind = with_kind
 
 
 def versions(record: Snapshot, *refs: str) -> dict[str, str]:
@@ -36,8 +37,6 @@ def versions(record: Snapshot, *refs: str) -> dict[str, str]:
 @dataclass(frozen=True)
 class Change:
     """Give fields new values: as `set` does where that is allowed, and else by corrections."""
-
-    SHOWS_ITS_CHANGES: ClassVar[bool] = True
 
     # The entry or item.
     ref: str
@@ -67,14 +66,14 @@ class Change:
             arguments = refusal.fix.arguments
         else:
             return []
-        if not self.reason or not self.reason.why.strip():
-            raise ReasonNeeded
+        reason = self.reason or Reason(why="")
+        # To fill in a blank takes nothing back, so the person is not asked what kind it is.
+        fills_a_blank = arguments["kind"] == "clarification"
+        kind = "clarification" if fills_a_blank else reason.kind
+        if not kind or not reason.why.strip():
+            raise ReasonNeeded(with_kind=not fills_a_blank)
         correction = Correct(
-            arguments["target"],
-            self.reason.kind,
-            self.reason.why,
-            now=arguments["now"],
-            source=self.source,
+            arguments["target"], kind, reason.why, now=arguments["now"], source=self.source
         )
         return transaction.run(correction).corrections
 
@@ -95,6 +94,6 @@ class Drop:
         else:
             return "removed"
         if not self.reason or not self.reason.why.strip():
-            raise ReasonNeeded(to_drop=True)
+            raise ReasonNeeded(with_kind=False)
         transaction.run(Correct(self.ref, "withdrawal", self.reason.why))
         return "withdrawn"

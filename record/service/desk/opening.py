@@ -4,22 +4,32 @@ import contextlib
 import socket
 from pathlib import Path
 
+import msgspec
+
 from record.model.errors import RecordError
-from record.service.desk.session import Desk
+from record.service import setup
+from record.service.desk import people
+from record.service.desk.session import Desk, holds_a_record
 from record.store import loopback
 from record.store.files import find_root
 from record.store.loopback import ADDRESS, own_hosts, port_of, serve
+from record.text.plain import collapse
 
 # What the front end needs in order to serve.
-__all__ = ["ADDRESS", "listen", "open_desk", "own_hosts", "port_of", "serve"]
+__all__ = ["ADDRESS", "listen", "open_desk", "own_hosts", "serve"]
 
 
 def open_desk(folder: Path, by: str) -> Desk:
-    try:
-        root = find_root(folder)
-    except RecordError:
-        root = folder.resolve()
-    return Desk(root, by)
+    """On the record around the folder. If there is none, the desk offers to start one in it."""
+    root = folder.resolve()
+    with contextlib.suppress(RecordError):
+        around = find_root(folder)
+        if holds_a_record(around):
+            root = around
+    desk = Desk(root, by)
+    if desk.has_record:
+        people.recognise(desk)
+    return desk
 
 
 def listen(desk: Desk, port: int | None) -> socket.socket:
@@ -27,8 +37,35 @@ def listen(desk: Desk, port: int | None) -> socket.socket:
 
     A browser keeps what was typed while the desk was stopped, but only for the same port.
     """
-    if port is not None:
-        return loopback.listen(port)
+    listener = _last_port_or_any(desk) if port is None else loopback.listen(port)
+    desk.port = port_of(listener)
+    if desk.has_record:
+        _remember_port(desk)
+    return listener
+
+
+class Start(msgspec.Struct, frozen=True):
+    title: str = ""
+    name: str = ""
+
+
+def start(desk: Desk, request: Start) -> None:
+    """Starts a record in the desk's folder."""
+    setup.init(setup.Init(folder=desk.root, title=collapse(request.title)))
+    desk.by = ""
+    if request.name.strip():
+        people.introduce(desk, people.Introduction(name=request.name))
+    _remember_port(desk)
+    desk.announce_change()
+
+
+def _last_port_or_any(desk: Desk) -> socket.socket:
     with contextlib.suppress(RecordError, OverflowError):
         return loopback.listen(desk.keeping.read("port", int) or 0)
     return loopback.listen(0)
+
+
+def _remember_port(desk: Desk) -> None:
+    # A record that cannot be written can still be read.
+    with contextlib.suppress(RecordError):
+        desk.keeping.write("port", desk.port)

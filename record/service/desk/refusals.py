@@ -14,6 +14,7 @@ from record.service.desk.wording import as_sentence, in_plain_words
 _CHANGED_ELSEWHERE = (
     "This was changed elsewhere while you were writing, so nothing was saved. Your words are kept."
 )
+_REMOVED_ELSEWHERE = "This was removed elsewhere, so nothing was saved. Your words are kept."
 
 
 class Refusal(msgspec.Struct, frozen=True):
@@ -21,7 +22,11 @@ class Refusal(msgspec.Struct, frozen=True):
     # The field of the request beside which the message belongs, if there is one.
     field: str = ""
     # What would let the call succeed, if the page can ask for it.
-    needs: Literal["", "newer version", "reason", "reason to drop", "folder"] = ""
+    needs: Literal["", "newer version", "reason", "folder"] = ""
+    # With a reason: whether to ask what kind of change it is, too.
+    with_kind: bool = False
+    # With a newer version: that version, by id.
+    versions: dict[str, str] = {}
     folder: str = ""
 
 
@@ -29,12 +34,14 @@ def refusal_for(desk: Desk, error: RecordError | OSError) -> Refusal:
     if isinstance(error, OSError):
         return Refusal(as_sentence(f"a file could not be used: {error.strerror or error}"))
     if isinstance(error, VersionConflict):
-        return Refusal(_CHANGED_ELSEWHERE, needs="newer version")
+        if not error.current:
+            return Refusal(_REMOVED_ELSEWHERE)
+        versions = {error.ref: error.current}
+        return Refusal(_CHANGED_ELSEWHERE, needs="newer version", versions=versions)
     if isinstance(error, FolderNotAllowed):
         return Refusal(as_sentence(str(error)), needs="folder", folder=str(error.folder))
     if isinstance(error, ReasonNeeded):
-        needs: Literal["reason", "reason to drop"] = "reason to drop" if error.to_drop else "reason"
-        return Refusal(as_sentence(str(error)), needs=needs)
+        return Refusal(as_sentence(str(error)), needs="reason", with_kind=error.with_kind)
     message = error.worded(lambda field: field.replace("_", " "))
     with desk.service.lock:
         try:

@@ -1,38 +1,70 @@
 """One run of the desk: the live record, the person who writes, and the acts so far."""
 
 import contextlib
+import sys
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 from record.engine.snapshot import Snapshot
+from record.model.errors import RecordError
 from record.operations.takeback import Act, TakeBack
 from record.operations.transaction import Operation, Transaction
-from record.service.core import Service
+from record.service.core import Job, Progress, Service
 from record.service.desk.folders import AllowedFolders
 from record.service.desk.keeping import Keeping
+from record.service.desk.uploads import Uploads
 from record.service.desk.watched import WatchedRecord
 from record.service.transactions import WriteOptions, write
+from record.store.files import SETTINGS
 
 T = TypeVar("T")
 # By id, the version of each thing that the person saw. `changing.versions` gives them.
 Versions = Mapping[str, str]
 
 
+class ProgressKeeper:
+    """Remembers how far the present job has got, for a page that asks."""
+
+    def __init__(self) -> None:
+        self.done = 0
+        self.total = 0
+
+    def notice(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+    def progress(self, job: Job) -> Progress:
+        def keep(done: int, total: int) -> None:
+            self.done = done
+            self.total = total
+
+        keep(0, 0)
+        return keep
+
+
 class Desk:
     def __init__(self, root: Path, by: str = "") -> None:
         self.root = root
         self.record = WatchedRecord(root)
-        self.service = Service(self.record)
+        self.listener = ProgressKeeper()
+        self.service = Service(self.record, self.listener)
         # The person who writes. If it is empty, the environment or git may still know.
         self.by = by
         # What can be taken back, oldest first.
         self.acts: list[Act] = []
         self.keeping = Keeping(root)
         self.folders = AllowedFolders(root, self.keeping)
+        self.uploads = Uploads()
         # It grows whenever the record may look different, so that each open page can follow.
         self.changes = 0
+        # The record as it was when `changes` last grew.
+        self._announced: Snapshot | None = None
+        self.port = 0
+
+    @property
+    def has_record(self) -> bool:
+        return holds_a_record(self.root)
 
     def current(self) -> Snapshot:
         """The record as it stands. The caller holds `service.lock`, as every call does."""
@@ -48,14 +80,14 @@ class Desk:
 
         def remember(finished: Transaction) -> None:
             act.include(finished)
-            self.record.note_saved(list(act.before))
+            self.record.note_own_write(finished.moves)
 
         try:
             yield WriteOptions(by=self.by, based_on=based_on or {}, after_writing=remember)
         finally:
             if act.before:
                 self.acts.append(act)
-                self.changes += 1
+                self.announce_change()
 
     def run(self, label: str, operation: Operation[T], based_on: Versions | None = None) -> T:
         """An act that is one operation."""
@@ -67,16 +99,31 @@ class Desk:
         """Takes back the last act, and gives its label."""
         act = self.acts[-1]
         write(self.service, TakeBack(act), WriteOptions(by=self.by))
-        self.record.note_saved(list(act.before))
         self.acts.pop()
-        self.changes += 1
+        self.announce_change()
         return act.label
+
+    def announce_change(self) -> None:
+        self.changes += 1
+        self._announced = self.current()
 
     def follow_edits_made_elsewhere(self) -> None:
         """Starts to watch the files, for as long as the program runs."""
+        threading.Thread(target=self._follow, daemon=True).start()
 
-        def follow() -> None:
-            for _ in self.record.changes_on_disk():
-                self.changes += 1
+    def _follow(self) -> None:
+        for _ in self.record.changes_on_disk():
+            with self.service.lock:
+                try:
+                    # The desk's own writes come back here too, and are no news.
+                    if self.has_record and self.current() is not self._announced:
+                        self.announce_change()
+                except RecordError:
+                    # The record can no longer be opened. Each page asks, and is told why.
+                    self._announced = None
+                    self.changes += 1
 
-        threading.Thread(target=follow, daemon=True).start()
+
+def holds_a_record(folder: Path) -> bool:
+    """A folder called notes is common, and makes no record unless it holds an entry's file."""
+    return (folder / SETTINGS).is_file() or any((folder / "notes").rglob("*.y*ml"))

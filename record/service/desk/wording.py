@@ -2,11 +2,14 @@
 
 import re
 
+import msgspec
+
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Claim, Part
-from record.model.kinds import BEARING, CLAIM, NOTE, PART, WORK
+from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTE, PART, WORK
 from record.text.plain import shorten
+from record.views.contract import Sentence
 
 # How many characters of a title or statement serve to name it.
 _NAME_LENGTH = 60
@@ -23,6 +26,11 @@ _PLAIN_TERMS = {
     "the row": "the idea",
     "record.yaml": "the record's settings",
     "YAML": "the file's text",
+}
+_PLAIN_MARKS = {
+    "stale": "needs another look",
+    "concern": "expression of concern",
+    "quote-not-found": "quotation not found",
 }
 _TERM = re.compile(r"\b(?:{})\b".format("|".join(map(re.escape, _PLAIN_TERMS))))
 # What stands in quotation marks is the person's own text, and is never reworded.
@@ -42,9 +50,11 @@ def name_of(record: Snapshot, ref: str) -> str:
     entry = ids.entry_of(resolved)
     label = record.label(entry) or "Untitled"
     if CLAIM.names(resolved):
-        return f"the claim {_quoted(record.full_item(Claim, resolved).statement)}"
+        return f"the claim {quoted(record.full_item(Claim, resolved).statement)}"
     if PART.names(resolved):
-        return f"the part {_quoted(record.full_item(Part, resolved).statement)}"
+        return f"the part {quoted(record.full_item(Part, resolved).statement)}"
+    if CORRECTION.names(resolved):
+        return f"a correction to {name_of(record, entry)}"
     if BEARING.names(resolved):
         return f"the judgement of {label}"
     if NOTE.names(entry):
@@ -52,7 +62,7 @@ def name_of(record: Snapshot, ref: str) -> str:
     elif WORK.names(entry) and record.work(entry).label:
         whole = label
     else:
-        whole = _quoted(label)
+        whole = quoted(label)
     if resolved == entry:
         return whole
     return f"a {_plain_terms(record.kind_name(resolved))} of {whole}"
@@ -65,6 +75,46 @@ def in_plain_words(record: Snapshot, message: str) -> str:
     for position in range(0, len(pieces), 2):
         pieces[position] = _with_names(record, _plain_terms(pieces[position].replace("`", "")))
     return as_sentence("".join(pieces))
+
+
+class Phrase(msgspec.Struct, frozen=True):
+    text: str
+    # The work that it names, if it names one.
+    work: str | None = None
+    marks: list[str] = []
+
+
+def phrases_of(record: Snapshot, sentence: Sentence, row: str) -> list[Phrase]:
+    """A sentence of a row's answer. The row's own parts go by their numbers."""
+    phrases: list[Phrase] = []
+    for phrase in sentence["phrases"]:
+        ref = phrase["ref"]
+        if ref and phrase["work"]:
+            phrases.append(Phrase(name_of(record, ref), ref, plain_marks(phrase["marks"])))
+            continue
+        text = phrase["text"]
+        if ref == row:
+            text = "the idea"
+        elif ref and PART.names(ref) and ids.entry_of(ref) == row:
+            text = f"part {part_number(ref)}"
+        text = _with_names(record, _plain_terms(text))
+        if not phrases or phrases[-1].text.endswith(". "):
+            text = text[:1].upper() + text[1:]
+        phrases.append(Phrase(text))
+    return phrases
+
+
+def part_number(part: str) -> int:
+    return ids.item_number(ids.name_of(part))
+
+
+def plain_marks(marks: list[str]) -> list[str]:
+    return [_PLAIN_MARKS.get(mark, _plain_terms(mark)) for mark in marks]
+
+
+def quoted(text: str) -> str:
+    """The start of a title or statement, which serves to name it."""
+    return f"“{shorten(text, _NAME_LENGTH)}”"
 
 
 def as_sentence(text: str) -> str:
@@ -90,7 +140,3 @@ def _with_names(record: Snapshot, text: str) -> str:
     # A field may follow the id, and is left out, since the message stands beside that field.
     whole_id = rf"\b((?:{prefixes})-{ids.SLUG}(?:\.[{ids.LETTERS}]\d+)?)(?:\.[a-z_-]+)?"
     return re.sub(whole_id, lambda match: name_of(record, match[1]), text)
-
-
-def _quoted(text: str) -> str:
-    return f"“{shorten(text, _NAME_LENGTH)}”"

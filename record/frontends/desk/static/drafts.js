@@ -5,6 +5,7 @@
 import { about, call, desk } from "./server.js";
 
 const MILLISECONDS_UNTIL_SENT = 250;
+const HANDED_OVER = "#handed-over=";
 const STORAGE_PREFIX = `draft ${about.record} `;
 
 // Its "changed" event says that a draft has come or gone.
@@ -22,7 +23,7 @@ export async function loadDrafts() {
   const locks = await navigator.locks.query();
   openTabs = new Set(locks.held.map((lock) => lock.name));
   for (const draft of await call("frame/drafts")) drafts.set(draft.id, draft);
-  for (const draft of storedDrafts()) {
+  for (const draft of [...storedDrafts(), ...takeHandedOver()]) {
     const known = drafts.get(draft.id);
     if (known && known.typed_at > draft.typed_at) continue;
     drafts.set(draft.id, draft);
@@ -65,9 +66,19 @@ export function forgetDraft(id) {
   sendDrafts();
 }
 
-// Those that only this browser holds.
-export function unsentDrafts() {
-  return allDrafts().filter((draft) => unsent.has(draft.id));
+// The end of an address that takes this place, and the drafts that were not sent, to another desk.
+export function handOver() {
+  const carried = [...unsent].map((id) => drafts.get(id));
+  const parcel = JSON.stringify({ record: about.record, place: location.hash, carried });
+  return HANDED_OVER + encodeURIComponent(parcel);
+}
+
+function takeHandedOver() {
+  if (!location.hash.startsWith(HANDED_OVER)) return [];
+  const parcel = decodeURIComponent(location.hash.slice(HANDED_OVER.length));
+  const { record, place, carried } = JSON.parse(parcel);
+  history.replaceState(null, "", place || "#");
+  return record === about.record ? carried : [];
 }
 
 // One batch waits for another, so that an older text never overtakes a newer.

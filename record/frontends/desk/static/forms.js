@@ -2,6 +2,7 @@
 import { button, element, fill } from "./dom.js";
 import { draftFor, forgetDraft, keepDraft } from "./drafts.js";
 import { Field } from "./fields.js";
+import { followRecord } from "./router.js";
 import { Refusal, call } from "./server.js";
 
 const KINDS_OF_CHANGE = [
@@ -37,6 +38,8 @@ const forms = new Map();
 //   basedOn   the versions of what it changes. The request gains them as `based_on`.
 //   done      is given the result
 //   cancel    if it is given, there is a button that discards the words and then calls it
+//   isRefused is given the result first, and returns true if the words must stay all the same
+//   refusal   that of a call which was tried without the form, and which asked why
 // If the desk asks why, the request also gains a `reason`.
 export function form(description) {
   const inUse = forms.get(description.key);
@@ -68,6 +71,7 @@ class Form {
     this.node = this.build();
     const draft = draftFor(description.key);
     if (draft) this.restore(draft);
+    if (description.refusal) this.askWhy({ withKind: description.refusal.with_kind });
   }
 
   get allFields() {
@@ -76,7 +80,8 @@ class Form {
 
   get isInUse() {
     const hasDraft = draftFor(this.description.key)?.id === this.draftId;
-    return hasDraft || this.isSaving || this.reasonFields.length > 0;
+    const isBeingAnswered = this.node.isConnected && this.reasonFields.length > 0;
+    return hasDraft || this.isSaving || isBeingAnswered;
   }
 
   build() {
@@ -108,9 +113,8 @@ class Form {
   restore(draft) {
     this.draftId = draft.id;
     this.basedOn = draft.based_on;
-    if (WHY.name in draft.values || KIND.name in draft.values) {
-      this.askWhy({ withKind: this.fields.length > 0 });
-    }
+    const withKind = KIND.name in draft.values;
+    if (withKind || WHY.name in draft.values) this.askWhy({ withKind });
     for (const field of this.allFields) field.value = draft.values[field.name] ?? field.value;
     // This makes the draft this tab's own.
     keepDraft(draft);
@@ -119,6 +123,8 @@ class Form {
   keep() {
     const { key, title } = this.description;
     const values = valuesOf(this.allFields.filter((field) => field.isChanged));
+    // The kind is kept with the reason even if it is the first, to show that it was asked for.
+    if (WHY.name in values) Object.assign(values, valuesOf(this.reasonFields));
     keepDraft({ id: this.draftId, form: key, title, values, based_on: this.basedOn });
   }
 
@@ -139,6 +145,7 @@ class Form {
     } finally {
       this.setSaving(false);
     }
+    if (this.description.isRefused?.(result)) return;
     this.emptyAllBut(this.fields.filter((field) => field.value !== sent[field.name]));
     this.description.done?.(result);
   }
@@ -178,43 +185,42 @@ class Form {
   }
 
   showRefusal(refusal) {
-    if (refusal.needs === "reason" || refusal.needs === "reason to drop") {
-      this.askWhy({ withKind: refusal.needs === "reason" });
+    if (refusal.needs === "reason") {
+      this.askWhy({ withKind: refusal.with_kind });
       this.reasonFields[0].control.focus();
       return;
     }
-    if (refusal.needs === "newer version") return this.showConflict(refusal.message);
+    if (refusal.needs === "newer version") return this.showConflict(refusal);
     const field = this.allFields.find((candidate) => candidate.name === refusal.field);
     if (field) return this.showBeside(field, refusal.message);
     fill(this.problem, element("p", {}, refusal.message));
   }
 
   // The person sees what the record says now, and may then save over that.
-  showConflict(message) {
+  async showConflict({ message, versions }) {
+    // Drawing the screen again gives this form a description with the newer values.
+    await followRecord();
     const { fields, basedOn } = this.description;
-    if (JSON.stringify(basedOn) === JSON.stringify(this.basedOn)) {
-      // The screen has not yet caught up, so there is nothing newer to show.
-      fill(this.problem, element("p", {}, `${message} Try again to see what it says now.`));
-      return;
-    }
     for (const field of this.fields) {
       const now = fields.find((described) => described.name === field.name)?.value ?? field.saved;
       if (!field.isChanged) {
         field.value = now;
         field.saved = field.value;
-      } else if (now !== field.saved) {
+      } else {
         field.saved = now;
         field.showError(`It now says: ${now || "nothing"}`);
       }
     }
-    this.basedOn = basedOn;
+    this.basedOn = { ...basedOn, ...versions };
     this.keep();
     fill(this.problem, element("p", {}, `${message} Save again to use them all the same.`));
   }
 
   askWhy({ withKind }) {
     const descriptions = withKind ? [WHY, KIND] : [WHY];
+    const typed = valuesOf(this.reasonFields);
     this.reasonFields = descriptions.map((field) => new Field(this.description.key, field));
+    for (const field of this.reasonFields) field.value = typed[field.name] ?? field.value;
     fill(this.reasonBox, this.reasonFields.map((field) => field.node));
   }
 

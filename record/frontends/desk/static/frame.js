@@ -1,40 +1,85 @@
-// The frame around every screen: the menu, undo, and the list of keys.
+// The frame around every screen: the menu, undo, the list of keys, and what must be said first.
 import { button, element, fill } from "./dom.js";
+import { showBrokenFiles } from "./frame/broken.js";
+import { commitButton, followGit } from "./frame/commit.js";
+import "./frame/stopped.js";
+import { followDrafts, unsavedButton } from "./frame/unsaved.js";
+import { welcomeFor } from "./frame/welcome.js";
 import { onKeyEverywhere, tableOfKeys } from "./keys.js";
 import { dialog, say } from "./messages.js";
-import { addressOf, here } from "./router.js";
-import { about, call } from "./server.js";
+import { addressOf, go, here, setStandIn } from "./router.js";
+import { Refusal, about, call } from "./server.js";
 
-let status = {};
+const menu = document.getElementById("menu");
+const undoButton = button("Undo", undo, { disabled: true });
+// The label of the act that Undo would take back.
+let lastAct = "";
 
 export async function drawFrame() {
-  status = await call("frame/status");
+  let status;
+  try {
+    status = await call("frame/status");
+  } catch (refusal) {
+    // The screen's own call is refused too, and shows why.
+    if (refusal instanceof Refusal) return;
+    throw refusal;
+  }
+  const welcome = welcomeFor(status);
+  setStandIn(welcome);
+  menu.hidden = welcome !== null;
   fill(document.getElementById("record-title"), status.title);
-  undoButton.disabled = !status.last_act;
-  undoButton.title = status.last_act;
+  fill(document.getElementById("person"), status.person);
+  lastAct = status.last_act;
+  undoButton.disabled = !lastAct;
+  undoButton.title = lastAct;
   markScreenInMenu();
+  showBrokenFiles(status);
+  followDrafts();
+  followGit();
 }
 
 export function markScreenInMenu() {
-  for (const link of document.getElementById("menu").children) {
+  for (const link of menu.children) {
     link.ariaCurrent = link.hash === addressOf(here().screen) ? "page" : null;
   }
 }
 
 async function undo() {
-  const { last_act: act } = await call("frame/status");
-  say(`Undone: ${await call("frame/undo", { act })}`);
+  const act = await call("frame/undo", { act: lastAct });
+  say(`Undone: ${act}`);
+  await drawFrame();
 }
 
 function showKeys() {
-  dialog("Keys", tableOfKeys());
+  const hint = "A key acts when you are not typing. Escape leaves a field, and Ctrl+Enter saves it.";
+  dialog("Keys", tableOfKeys(), element("p", { class: "hint" }, hint));
 }
 
-const undoButton = button("Undo", undo);
-const inMenu = Object.entries(about.screens).filter(([, title]) => title);
-const links = inMenu.map(([name, title]) => element("a", { href: addressOf(name) }, title));
-fill(document.getElementById("menu"), links);
-fill(document.getElementById("frame-tools"), undoButton, button("Keys", showKeys));
-document.getElementById("skip").addEventListener("click", () => document.getElementById("main").focus());
+// A screen's own keys may be any letter or digit, so the menu takes two: g, and then a digit.
+function chooseScreen(names) {
+  say(names.map((name, index) => `${index + 1} ${about.screens[name]}`).join(" · "));
+  const listener = (event) => {
+    const name = names[Number(event.key) - 1];
+    if (!name) return;
+    event.preventDefault();
+    go(name);
+  };
+  addEventListener("keydown", listener, { once: true, capture: true });
+}
+
+const inMenu = Object.keys(about.screens).filter((name) => about.screens[name]);
+fill(menu, inMenu.map((name) => element("a", { href: addressOf(name) }, about.screens[name])));
+fill(
+  document.getElementById("frame-tools"),
+  element("span", { id: "person", class: "meta" }),
+  unsavedButton,
+  commitButton,
+  undoButton,
+  button("Keys", showKeys),
+);
+document.getElementById("skip").addEventListener("click", () => {
+  document.getElementById("main").focus();
+});
+onKeyEverywhere("g", "Go to a screen, by its number", () => chooseScreen(inMenu));
 onKeyEverywhere("z", "Undo the last thing you did", undo);
 onKeyEverywhere("?", "Show these keys", showKeys);

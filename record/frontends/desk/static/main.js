@@ -1,9 +1,10 @@
 // Starts the desk's page.
 import { loadDrafts } from "./drafts.js";
 import { drawFrame, markScreenInMenu } from "./frame.js";
+import "./library/dropping.js";
 import { warn } from "./messages.js";
 import { arrive, followRecord } from "./router.js";
-import { Refusal, desk, followChanges } from "./server.js";
+import { Refusal, call, desk, followChanges } from "./server.js";
 
 // A refusal that no form has shown is still told to the person.
 addEventListener("unhandledrejection", (event) => {
@@ -20,6 +21,7 @@ desk.addEventListener("changed", async () => {
   followRecord();
 });
 
+await call("frame/look-again");
 await loadDrafts();
 await drawFrame();
 followChanges();

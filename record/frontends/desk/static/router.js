@@ -33,11 +33,13 @@ export function rememberPlace(place) {
 
 export function here() {
   const [name, parameters] = location.hash.slice(1).split("?");
-  const screen = Object.hasOwn(about.screens, name) ? name : FIRST_SCREEN;
+  const screen = Object.hasOwn(about.screens, name) && name !== "frame" ? name : FIRST_SCREEN;
   return { screen, place: Object.fromEntries(new URLSearchParams(parameters)) };
 }
 
 export function setStandIn(module) {
+  // What is on the page is then not the screen's, so the next drawing is an arrival.
+  if (module !== standIn) delete main.dataset.screen;
   standIn = module;
 }
 

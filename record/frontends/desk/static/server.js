@@ -48,8 +48,8 @@ export async function post(address, body) {
     throw new Refusal({ message });
   }
   const answer = await response.json();
+  noteChanges(answer.changes ?? changesSeen);
   if (answer.refusal) throw new Refusal(answer.refusal);
-  noteChanges(answer.changes);
   return answer.result;
 }
 

@@ -1,0 +1,33 @@
+// An act that is one press, unless the desk must ask why.
+import { form } from "./forms.js";
+import { dialog } from "./messages.js";
+import { call } from "./server.js";
+
+// The description is that of a form with no fields, but its `request` is the request itself.
+export async function act(description) {
+  const { key, title, submit, request, basedOn, done } = description;
+  let result;
+  try {
+    result = await call(description.call, { ...request, based_on: basedOn ?? {} });
+  } catch (refusal) {
+    if (refusal.needs !== "reason") throw refusal;
+    const question = form({
+      key,
+      title,
+      submit,
+      basedOn,
+      refusal,
+      fields: [],
+      call: description.call,
+      request: () => request,
+      cancel: () => asking.close(),
+      done: (answer) => {
+        asking.close();
+        done?.(answer);
+      },
+    });
+    const asking = dialog(title, question);
+    return new Promise((resolve) => asking.addEventListener("close", resolve));
+  }
+  done?.(result);
+}
