@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from benchmarks.bench import Bench, Code, code_at, present_code
+from benchmarks.patterns import ROWS_ON_PATTERNS, pattern_steps
 from benchmarks.peers import peer_steps
 from benchmarks.reference import write_chain, write_record
 from benchmarks.scenarios import FIRST_CHECK, FIRST_SITE, SCENARIOS, first_site
@@ -60,6 +61,17 @@ def time_chains(options: argparse.Namespace, codes: list[Code]) -> dict[Cell, Ti
                 bench = Bench(code, f"chain-{rows}", partial(write_chain, rows=rows))
                 steps[Cell(name, files, code.commit)] = stack.enter_context(first_site(bench))
         return _time_and_report(steps, options.runs)
+
+
+def time_patterns(options: argparse.Namespace, code: Code) -> dict[Cell, Timing]:
+    """The hook with patterns and without take turns. No earlier commit is timed."""
+    if not any(_is_chosen(name, options) for name in ROWS_ON_PATTERNS):
+        return {}
+    timings = {}
+    for files in options.files:
+        steps = {Cell(name, files): step for name, step in pattern_steps(code, files).items()}
+        timings.update(_time_and_report(steps, options.runs))
+    return timings
 
 
 def _is_chosen(name: str, options: argparse.Namespace) -> bool:
@@ -124,6 +136,7 @@ def main() -> None:
     if options.against:
         codes.append(code_at(options.against))
     timings = time_scenarios(options, codes) | time_chains(options, codes)
+    timings |= time_patterns(options, codes[0])
     if not timings:
         raise SystemExit("No step has such a name.")
     print_table(timings, options.files, options.against)

@@ -101,6 +101,8 @@ def _texts(record: Snapshot, ref: str, spec: FieldSpec) -> tuple[str, ...]:
         return (grade_of(holder),)
     if spec.link and not spec.link.narrowed_by:
         named = holder.references.get(name, ())
+        if not record.as_of:
+            return named
         # On a past day, a link to what was not yet filed is left out.
         return tuple(target for target in named if ids.is_remote(target) or record.resolve(target))
     if spec.has(Trait.DECLARED) and spec.has(Trait.ATOMIC):

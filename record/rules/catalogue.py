@@ -44,6 +44,8 @@ class Scope(enum.Enum):
     DAY = enum.auto()
     # The allowances that silenced something. It runs after all of the above.
     ALLOWANCES = enum.auto()
+    # The `OtherFiles` that `mentions_in` names. Only `validate` runs it.
+    OTHER_FILES = enum.auto()
     # A `silent.Commit`.
     COMMIT = enum.auto()
     # A `citing.Manuscript`.

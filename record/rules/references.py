@@ -135,12 +135,10 @@ def _mentions(record: Snapshot, entry: str) -> Iterator[Fault]:
     if all(mention in record.names for mention in outline.mentions):
         return
     for mention, place in zip(outline.mentions, outline.mention_places, strict=True):
-        yield from _broken_mention(record, outline, mention, place)
+        yield from broken_mention(record, outline, mention, place)
 
 
-def _broken_mention(
-    record: Snapshot, outline: Outline, mention: str, place: str
-) -> Iterator[Fault]:
+def broken_mention(record: Snapshot, outline: Outline, mention: str, place: str) -> Iterator[Fault]:
     meant = _meant_but_not_found(record, mention)
     if not meant:
         return

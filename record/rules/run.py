@@ -17,6 +17,7 @@ from record.rules.judging import CheckResults, Reported, judge, with_nearest_ids
 from record.rules.silent import Commit
 from record.rules.wellformed import found_by_the_reader
 from record.store.git import Git
+from record.store.otherfiles import read_other_files
 
 
 def findings(record: Snapshot, *, today: str = "") -> list[Finding]:
@@ -49,6 +50,12 @@ def errors(record: Snapshot) -> list[Finding]:
 def commit_findings(record: Snapshot, git: Git, since: str | None, *, today: str) -> list[Finding]:
     """What is wrong with the changes since the last commit, or since the revision `since`."""
     return _as_findings(record, [_run(record, Scope.COMMIT, Commit(git, since, today))])
+
+
+def other_file_findings(record: Snapshot, *, staged_in: Git | None) -> list[Finding]:
+    """What is wrong in the files that `mentions_in` names. None of it stops a write."""
+    others = read_other_files(record.root, record.settings.mentions_in, staged_in)
+    return _as_findings(record, [_run(record, Scope.OTHER_FILES, others)])
 
 
 def manuscript_findings(record: Snapshot, manuscript: Manuscript) -> list[Finding]:

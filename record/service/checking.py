@@ -19,7 +19,7 @@ from record.model.errors import UsageError, argument
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.rules.plainfixes import PlainFixes
-from record.rules.run import commit_findings, findings
+from record.rules.run import commit_findings, findings, other_file_findings
 from record.rules.soundness import save_with_common_tables
 from record.service.arguments import NOT_ON_TOOL, Argument
 from record.service.core import Service, unsound_because
@@ -106,6 +106,9 @@ def validate(service: Service, request: Validate) -> Report:
     else:
         record = service.current(for_a_check=True)
         reported = findings(record)
+    if record.settings.mentions_in:
+        staged_in = Git(service.root) if request.staged else None
+        reported = in_order([*reported, *other_file_findings(record, staged_in=staged_in)])
     save_with_common_tables(record)
     # What is staged is about to be committed, and may have a past by the time that a fix is run.
     if not request.staged:

@@ -19,6 +19,7 @@ from record.site.entries import entry_unit
 from record.site.folder import Folder, Staging
 from record.site.indexes import index_units, tables_read
 from record.site.pages import Files, Pages, Unit, digest
+from record.site.patterns import match_titled_patterns, pattern_units
 from record.site.publication import Publication, publish
 from record.site.search import Shards
 from record.store.lock import lock_on
@@ -102,6 +103,7 @@ class Site:
         # Until the tables are up to date, it is not known which pages are.
         for table in tables_read():
             table.up_to_date(self._record)
+        self._stopped_patterns = match_titled_patterns(self._record)
         # A helper process could not tell this one which versions of the papers it had read.
         for file in quoted_papers.whole(self._record):
             self._record.paper_version(file)
@@ -189,6 +191,7 @@ class Site:
             written=written,
             remarks=[
                 *self._publication.redactions,
+                *self._stopped_patterns,
                 *sorted(remarks),
                 *self._pages.templates.remarks(),
             ],
@@ -200,6 +203,7 @@ class Site:
         """The units that belong to no single entry."""
         yield Unit("assets", self._assets)
         yield from address_units(self._pages)
+        yield from pattern_units(self._pages)
         yield from index_units(self._pages, self._publication.warnings)
 
     def _inputs_of(self, unit: Unit) -> str:

@@ -66,6 +66,18 @@ def kind_stem(kind: EntryKind) -> str:
     return f"kind_{kind.name}"
 
 
+def pattern_titles(record: Snapshot) -> dict[str, str]:
+    """The title of each pattern that has a page, by the pattern's name."""
+    declared = record.settings.patterns
+    titled = [name for name in record.patterns if declared[name].title.strip()]
+    return {name: collapse(public(declared[name].title)) or name for name in titled}
+
+
+def pattern_stem(name: str) -> str:
+    """The name of a pattern's page. It must not end as a later page's does, in `-2`."""
+    return "pattern_" + re.sub(r"-(\d+)$", r".\1", name)
+
+
 @lru_cache(maxsize=2048)
 def _cached_plain_html(text: str) -> Markup:
     """This is cached because headings, labels and the site's title recur on page after page."""
@@ -118,6 +130,7 @@ class Pages:
             parts = _split(stem, body)
 
         kinds = [(kind_stem(kind), kind.name.capitalize()) for kind in own_kinds(self.record)]
+        kinds += [(pattern_stem(name), text) for name, text in pattern_titles(self.record).items()]
         files = {}
         for number, (file, part) in enumerate(parts.items(), start=1):
             files[file] = self.templates.render(

@@ -4,7 +4,7 @@ import datetime
 import itertools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -243,6 +243,20 @@ class Git(GitProcess):
         self.symlinks = symlinks & tree.keys()
         self._index = tree
         return tree
+
+    def staged_files(self, paths: Collection[str]) -> dict[str, bytes]:
+        """The bytes that would be committed, of those of these files that git's index holds."""
+        # There may be more paths than a command can take, so git is asked for their top folders.
+        tops = sorted({f":(literal){path.partition('/')[0]}" for path in paths})
+        if not tops:
+            return {}
+        tree = {}
+        for row in self._fields(INDEX_ROW, "ls-files", "--stage", "--", *tops):
+            facts, _, path = row.partition("\t")
+            if path in paths:
+                tree[path] = facts.split()[1]
+        contents = self.blobs(tree.values())
+        return {path: contents[blob] for path, blob in tree.items()}
 
     def tree(self, commit: str | None, folder: str | None = None) -> Tree:
         """The record's files in a commit.

@@ -36,6 +36,7 @@ RULES_WITHOUT_FIXES = (
     "suspicious-text",
     "unknown-remote",
     "unknown-mention",
+    "unchecked-file",
 )
 RULES_OF_THE_RECORD = [rule for rule in all_rules() if not rule.is_about_manuscripts]
 # Ways to break a rule that call for another fix than its example does.

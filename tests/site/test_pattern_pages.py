@@ -1,0 +1,88 @@
+"""The page of a pattern that has a title."""
+
+import re
+
+import pytest
+import yaml
+from sites import built, dead_links, files_matching
+
+KINDS = {"THEORY": {"name": "account", "links": {"objects_to": {"to": "THEORY"}}}}
+OBJECTIONS = {"match": "(a:THEORY)<-[:objects_to]-(b:THEORY)", "title": "Objections and replies"}
+PAGE = "pattern_objections.html"
+
+
+def declare(folder, **patterns):
+    folder.write("record.yaml", yaml.safe_dump({"kinds": KINDS, "patterns": patterns}))
+
+
+def theory(number, *objects_to, **fields):
+    entry = {"id": f"THEORY-{number}", "date": "2026-03-06", "title": f"Account {number}"}
+    return {**entry, "objects_to": [f"THEORY-{other}" for other in objects_to], **fields}
+
+
+def tree_in(page):
+    """Each line's level and number."""
+    lines = re.findall(r'<li aria-level="(\d+)".*?href="THEORY-(\d+)\.html"', page, re.S)
+    return [(int(level), int(number)) for level, number in lines]
+
+
+@pytest.fixture
+def argued(moss):
+    declare(moss, objections=OBJECTIONS)
+    moss.add(theory(1), theory(2, 1), theory(3, 2))
+    return moss
+
+
+def test_a_pattern_within_one_kind_is_a_tree_that_follows_edits(argued):
+    site = built(argued)
+    assert tree_in(site[PAGE]) == [(1, 1), (2, 2), (3, 3)]
+    assert f'<a href="{PAGE}">Objections and replies</a>' in site["index.html"]
+    assert dead_links(site) == []
+
+    argued.add(theory(3, 1), theory(2, 1, title="Reworded"))
+    site = built(argued)
+    assert tree_in(site[PAGE]) == [(1, 1), (2, 2), (2, 3)]
+    assert "Reworded" in site[PAGE]
+    assert site == built(argued, into="_afresh")
+    declare(argued)
+    assert PAGE not in built(argued)
+
+
+def test_a_circle_and_a_shared_branch_are_each_opened_once(argued):
+    argued.add(theory(2, 1, 4), theory(4), theory(5, 6), theory(6, 5))
+    page = built(argued)[PAGE]
+    assert tree_in(page) == [(1, 1), (2, 2), (3, 3), (1, 4), (2, 2), (1, 5), (2, 6), (3, 5)]
+    assert page.count("given above") == 2
+
+
+def test_any_other_pattern_is_a_table(argued):
+    match = "(p:part)<-[:owns]-(:bearing)-[:rests_on]->(c:claim)"
+    declare(argued, owners={"match": match, "title": "<b>Owners</b>"}, bare={"match": match})
+    site = built(argued)
+    page = site["pattern_owners.html"]
+    assert re.findall('<th scope="col">(.*?)<', page) == ["Part", "Claim"]
+    assert "Cushions store water." in page
+    assert 'href="NOTE-4.html#NOTE-4.C1"' in page
+    assert files_matching(site, "<b>Owners|pattern_bare") == []
+    assert dead_links(site) == []
+
+
+def test_what_is_kept_off_the_site_is_not_on_the_page(argued):
+    hidden = " <!-- secret -->"
+    declare(
+        argued,
+        objections={**OBJECTIONS, "title": "Objections" + hidden, "warn": "Answer it." + hidden},
+    )
+    argued.add(theory(3, 2, title="Shown" + hidden), theory(4, 1, title="secret", draft=True))
+    site = built(argued)
+    assert tree_in(site[PAGE]) == [(1, 1), (2, 2), (3, 3)]
+    assert "Answer it." in site["findings.html"]
+    assert files_matching(site, "secret|THEORY-4") == []
+
+
+def test_a_stopped_pattern_has_a_page_that_says_so(argued, monkeypatch):
+    monkeypatch.setattr("record.analysis.matches.PATTERN_STEPS", 100)
+    declare(argued, objections={**OBJECTIONS, "match": "(a:THEORY)-[:objects_to*999]->(b:THEORY)"})
+    argued.add(theory(1, 1))
+    assert "objections was stopped" in argued.ok("site").err
+    assert "was stopped" in argued.read(f"_site/{PAGE}")
