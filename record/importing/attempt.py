@@ -21,6 +21,7 @@ from record.model import ids
 from record.model.entries import Work
 from record.model.origins import is_from_a_page
 from record.operations.guarding import CorrectionRule
+from record.operations.rename import Rename
 from record.operations.transaction import Transaction
 
 # A work or row that comes from no page can refer to other entries only if it has one of these.
@@ -67,6 +68,7 @@ class Attempt:
         self._report_placeholders()
         self._ids_by_path = self._filing.stage()
         self._apply_updates(renumbering)
+        self._apply_renamings()
 
     def source_of(self, path: str) -> Location | None:
         """Where in the input the entry in this file of the record came from."""
@@ -123,6 +125,10 @@ class Attempt:
                     entries[entry_id] = self._linked(linker, entry_id, fields)
 
         # The marks are of the values as they are written, and so with their links in place.
+        for entry_id, fields in list(filing.updates.items()):
+            model = filing.record.registry.model_of(entry_id)
+            if origin_with_marks(model, fields) == filing.record.outlines[entry_id].origin:
+                del filing.updates[entry_id]
         for entry_id, fields in filing.new.items():
             if entry_id in page_ids and is_from_a_page(fields.get("origin", "")):
                 model = filing.record.registry.model_of(entry_id)
@@ -152,8 +158,16 @@ class Attempt:
             left += describe_moved_sections(record, fields)
             if not left:
                 theirs = renumbering.renumbered(fields)
+                before = bytes(self._transaction.edit(entry_id))
                 left = update_entry(self._transaction, theirs, Path(source.path).name, rule)
-                self._report.updated.append(entry_id)
+                if left or bytes(self._transaction.edit(entry_id)) != before:
+                    self._report.updated.append(self._filing.renamings.get(entry_id, entry_id))
                 guesses = [f"{entry_id}.{name} was reworded" for name in match.reworded]
                 self._report.add_guesses(source, guesses)
             self._report.left += [Message(*source, problem) for problem in left]
+
+    def _apply_renamings(self) -> None:
+        for old_id, new_id in self._filing.renamings.items():
+            self._transaction.settle()
+            renamed = Rename(old_id, new_id).apply(self._transaction)
+            self._ids_by_path[renamed.path] = old_id

@@ -40,6 +40,8 @@ class Filing:
         self.fills: dict[str, Fields] = defaultdict(dict)
         # What the source of an existing entry says, where it has changed since its import.
         self.updates: dict[str, Fields] = {}
+        # The id that each existing entry is to be given, since its source has been numbered.
+        self.renamings: dict[str, str] = {}
         # The id of the entry that came from each origin.
         self.by_origin: dict[str, str] = {}
         for outline in self.record.outlines.values():

@@ -9,7 +9,7 @@ from record.engine.snapshot import Snapshot
 from record.importing.attempt import Attempt
 from record.importing.inputs import Input, read_inputs
 from record.importing.luria.config import LuriaRecord, find_luria_records
-from record.importing.luria.kinds import declare_luria_record
+from record.importing.luria.declaring import declare_luria_record
 from record.importing.report import Location, Progress, Report
 from record.importing.vault import import_vault, is_vault
 from record.model import ids

@@ -72,7 +72,10 @@ class Renumbering:
         for key in model.item_models().keys() & fields.keys():
             items = []
             for item in fields[key]:
-                items.append(item | {"id": our_ids.get(item["id"], item["id"])})
+                ours = item | {"id": our_ids.get(item["id"], item["id"])}
+                if "rests_on" in item:
+                    ours["rests_on"] = [our_ids.get(name, name) for name in item["rests_on"]]
+                items.append(ours)
             renumbered[key] = items
         return renumbered
 

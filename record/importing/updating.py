@@ -4,14 +4,16 @@ This is a three-way merge. Its base is the marks at the end of the entry's `orig
 for each value as it was imported. "Ours" is the record's entry, and "theirs" is the source's.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from typing import Any
 
+from record.analysis.namers import namers_of
 from record.analysis.standing import is_withdrawn
 from record.formats.citation import Fields
 from record.history.merge.replay import as_plain_data
-from record.history.merge.values import meaning
 from record.history.passages import change_between
+from record.history.sameness import Sameness
 from record.importing.matching import Doubt, has_additions
 from record.importing.slots import Slot, marks_by_slot, values_by_slot
 from record.model import ids, origins
@@ -19,14 +21,17 @@ from record.model.entries import Entry
 from record.model.fixes import Fix, shell_command, with_fix
 from record.model.items import Correction
 from record.model.places import Place, Places
-from record.model.traits import ATOMIC, GUARDED
+from record.model.traits import ATOMIC, GUARDED, PROSE
 from record.operations.assigning import assign
 from record.operations.guarding import CorrectionRule
 from record.operations.recording import Planned, Reason, record_corrections, whole_value
 from record.operations.remove import take_out, withdrawal_of
 from record.operations.transaction import Transaction
 from record.operations.values import as_yaml_gives
-from record.text.plain import as_text, shorten
+from record.text.plain import as_text, shorten, words
+
+# A link's address or an id. These change in a remark when its source is numbered or linked anew.
+_ADDRESS_OR_ID = re.compile(r"\]\([^\s]*\)|\b[A-Z]+(?:-\w+)+")
 
 
 def update_entry(
@@ -76,11 +81,20 @@ class _Update:
         self._their_marks = marks_by_slot(self._their_values)
         self._base_marks = origins.read_value_marks(our_entry.origin)
         self._why = f"Changed in `{file_name}`."
+        # The file says what it did, but its configuration or the files that link to it do not.
+        self._is_read_again = origins.without_value_marks(our_entry.origin) == fields["origin"]
+        if self._is_read_again:
+            self._why = f"Read again from `{file_name}`."
+        self._remarks = [] if self._is_read_again else self._remarks_gained()
         self._corrections: list[Planned] = []
 
     def run(self) -> list[str]:
         dropped = self._dropped_by_the_source()
         changes, conflicts = self._compare(dropped)
+        if self._is_read_again:
+            # The owner changed nothing in this file, so all that is here stands.
+            dropped = []
+            conflicts = []
         self._add_new_items()
         for place, slots in changes.items():
             self._take_change(place, slots)
@@ -180,7 +194,8 @@ class _Update:
             if is_withdrawn(self._transaction.record, ref):
                 continue
             if self._rule.applies_to(ref) and not self._was_changed_here(name):
-                self._corrections.append(Planned(Place(name), {}, self._reason("withdrawal")))
+                reason = self._reason("withdrawal", Place(name))
+                self._corrections.append(Planned(Place(name), {}, reason))
             else:
                 unwithdrawn.append(name)
         return unwithdrawn
@@ -228,8 +243,26 @@ class _Update:
         else:
             change = {"was": whole_value(file, place)}
         assign(self._editor, file, place, new or None)
+        if self._only_renames(place, old, new) and not self._was_corrected_before(place):
+            return
         if self._needs_correction(place):
-            self._corrections.append(Planned(place, change, self._reason("update")))
+            kind = "clarification" if self._is_read_again else "update"
+        elif self._loses_words(place, old):
+            # It is not known that the new words mean anything new, so nothing is challenged.
+            kind = "clarification"
+        else:
+            return
+        self._corrections.append(Planned(place, change, self._reason(kind, place)))
+
+    def _only_renames(self, place: Place, old: Any, new: Any) -> bool:
+        sameness = Sameness(self._transaction.record)
+        return sameness.of_values(self._ours.spec(place), old, new or "", self._entry_id)
+
+    def _loses_words(self, place: Place, old: Any) -> bool:
+        """Whether prose that has a past is replaced, which no guard would notice."""
+        if self._is_read_again or not old or not self._ours.spec(place).has(PROSE):
+            return False
+        return self._rule.applies_to(self._ref(place.name))
 
     def _merged_list(self, old: list[Any], slots: list[Slot]) -> Any:
         """Our list, without the elements that the source removed and with those that it added."""
@@ -243,6 +276,10 @@ class _Update:
         has_a_past = self._rule.applies_to(self._ref(place.name))
         if has_a_past and self._ours.spec(place).has(GUARDED):
             return True
+        return self._was_corrected_before(place)
+
+    def _was_corrected_before(self, place: Place) -> bool:
+        has_a_past = self._rule.applies_to(self._ref(place.name))
         for correction in self._ours.entry.corrections:
             if not correction.has_was or self._ours.find_or_none(correction.target) != place:
                 continue
@@ -251,28 +288,52 @@ class _Update:
                 return True
         return False
 
+    def _remarks_gained(self) -> list[Correction]:
+        """The dated remarks that the source has gained. Ours may have been given a later day."""
+        known = Counter(_gist(correction) for correction in self._ours.entry.corrections)
+        gained = []
+        for remark in self._theirs.entry.corrections:
+            known[_gist(remark)] -= 1
+            if known[_gist(remark)] < 0:
+                gained.append(remark)
+        return gained
+
     def _new_remarks(self, entry: Entry) -> list[Planned]:
-        """The dated remarks that the source has gained."""
-        known = {
-            (correction.date, meaning(correction.why))
-            for correction in self._ours.entry.corrections
-        }
         last_corrected = {}
         for correction in sorted(entry.corrections, key=lambda correction: correction.order):
             last_corrected[correction.target] = correction.date
 
         planned = []
-        for remark in self._theirs.entry.corrections:
-            if (remark.date, meaning(remark.why)) in known:
-                continue
+        for remark in self._remarks:
             # A correction may not be older than its entry, or than another of the same target.
             date = max(remark.date, entry.date, last_corrected.get(remark.target, ""))
             reason = Reason(date, remark.kind, remark.why, remark.source, by=self._transaction.by)
             planned.append(Planned(self._theirs.find(remark.target), {}, reason))
         return planned
 
-    def _reason(self, kind: str) -> Reason:
-        return Reason(self._transaction.date, kind, self._why, by=self._transaction.by)
+    def _reason(self, kind: str, place: Place) -> Reason:
+        return Reason(self._day_of_change(place), kind, self._why, by=self._transaction.by)
+
+    def _day_of_change(self, place: Place) -> str:
+        """The day of the source's newest remark, if it has gained one.
+
+        What was written here since then saw the old words, so the change is dated no earlier.
+        """
+        today = self._transaction.date
+        if not self._remarks:
+            return today
+        days = [remark.date for remark in self._remarks]
+        days += self._ours.entry.dates()
+        before = self._transaction.base
+        for ref in {self._entry_id, self._ref(place.name)}:
+            for namer in namers_of(before, ref):
+                if ids.entry_of(namer) in before.outlines:
+                    days += before.entry(ids.entry_of(namer)).dates()
+        return min(max(days), today)
 
     def _edited_entry(self) -> Entry:
         return self._transaction.reread(self._editor).readable_entry()
+
+
+def _gist(remark: Correction) -> tuple[str, ...]:
+    return tuple(words(_ADDRESS_OR_ID.sub(" ", remark.why)))

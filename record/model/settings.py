@@ -1,5 +1,6 @@
 """The contents of record.yaml."""
 
+import re
 from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import Annotated
@@ -27,10 +28,16 @@ class Contributor(Model):
     )
 
 
+# A remote's prefix, perhaps with that of one of its kinds: ANTH, or ANTH-THEORY.
+_REMOTE_KEY = re.compile(r"(?P<remote>[A-Z][A-Z0-9]*)(?:-[A-Z]+)?")
+# In a remote's address, {number}, or {number:03} for one with leading zeros.
+_NUMBER_IN_AN_ADDRESS = re.compile(r"\{number(?::0(?P<digits>\d)d?)?\}")
+
+
 def _remote_prefix(text: str) -> str:
     prefix = text.strip().upper()
-    is_a_word = prefix.isascii() and prefix.isalnum() and prefix[0].isalpha()
-    if not is_a_word or prefix in ids.BUILT_IN:
+    match = _REMOTE_KEY.fullmatch(prefix)
+    if not match or match["remote"] in ids.BUILT_IN:
         raise ValueError(
             "a remote's prefix is letters and digits, such as ANTH, and is not LIT, NOTE or ROW"
         )
@@ -98,7 +105,8 @@ class Settings(Model):
     title: str = field("The record's name.", default="Literature record")
     remotes: dict[_RemotePrefix, _RemoteAddress] = field(
         "Other records: an id's prefix, and a web address in which {id} stands for the rest of "
-        "the id.",
+        "the id, or {prefix} and {number:03} for its two halves. A key such as ANTH-THEORY gives "
+        "one kind an address of its own.",
         default={},
     )
     rules: dict[_RuleName, _Level] = field(
@@ -117,6 +125,10 @@ class Settings(Model):
     )
     mentions_in: Many[_Glob] = field(
         "Other files whose ids are checked too, such as docs/**/*.md.", default=()
+    )
+    unpublished: Many[str] = field(
+        "What the site leaves out: entries by their ids, and whole kinds by their prefixes.",
+        default=(),
     )
     contributors: _Contributors = field(
         "Who writes here, each under the short name that `by` gives.", default={}
@@ -151,5 +163,8 @@ class Settings(Model):
 
     def remote_url(self, ref: str) -> str:
         """The address of an entry in another record, or nothing if that record is not declared."""
-        prefix, _, local_id = ids.entry_of(ref).partition("-")
-        return self.remotes.get(prefix, "").replace("{id}", local_id)
+        remote, _, local_id = ids.entry_of(ref).partition("-")
+        prefix, _, number = local_id.partition("-")
+        address = self.remotes.get(f"{remote}-{prefix}") or self.remotes.get(remote, "")
+        address = address.replace("{id}", local_id).replace("{prefix}", prefix)
+        return _NUMBER_IN_AN_ADDRESS.sub(lambda at: number.zfill(int(at["digits"] or 0)), address)

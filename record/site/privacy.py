@@ -9,6 +9,7 @@ from record.engine.outlines import sources_from
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Work
+from record.model.errors import RecordError
 from record.model.kinds import NOTE, ROW, WORK
 from record.model.terms import DRAFT, holding, linked_entries
 from record.model.traits import PRIVATE
@@ -29,6 +30,27 @@ _DOCUMENT_ENDING = re.compile(r"(?i)\.(?:pdf|epub|djvu|docx?)(?::[\w/ ]*)?\s*\Z"
 def stubs_of_drafts(record: Snapshot) -> dict[str, Source]:
     """By path, each draft with only its ids and date, so that links to it mean what they did."""
     return {record.path_of(name): _stub(record, name) for name in record.ids_having(holding, DRAFT)}
+
+
+def stubs_of_the_unpublished(record: Snapshot) -> dict[str, Source]:
+    """The same for what record.yaml keeps off the site, which is from then on like any draft.
+
+    Raises on a name that means nothing, since a slip there would publish what it was to hide.
+    """
+    names: list[str] = []
+    for typed in record.settings.unpublished:
+        prefix = typed.strip().upper()
+        entry_id = record.resolve(ids.entry_id(typed, record.registry.prefixes) or "")
+        if prefix in record.registry.prefixes:
+            names += [name for name in record.outlines if ids.prefix_of(name) == prefix]
+        elif entry_id:
+            names.append(entry_id)
+        else:
+            raise RecordError(
+                f"the site is left as it was, since `unpublished` in record.yaml has “{typed}”, "
+                "which is neither an entry's id nor a kind's prefix"
+            )
+    return {record.path_of(name): _stub(record, name) for name in names}
 
 
 @derived

@@ -11,7 +11,7 @@ from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.model.terms import DRAFT, holding
 from record.rules.run import findings
-from record.site.privacy import hidden_drafts, stubs_of_drafts
+from record.site.privacy import hidden_drafts, stubs_of_drafts, stubs_of_the_unpublished
 from record.site.redaction import redacted_sources, redactions, redactions_of_the_title
 from record.text.plain import count
 
@@ -50,7 +50,10 @@ def publish(
     save(present)
     _refuse_errors(all_findings)
 
-    stand_ins = redacted_sources(present)
+    unpublished = stubs_of_the_unpublished(present)
+    for stub in unpublished.values():
+        remarks_by_entry.pop(stub.id, None)
+    stand_ins = redacted_sources(present) | unpublished
     left_out = []
     if not drafts:
         left_out = [draft.id for draft in present.having(holding, DRAFT) if draft.date]
@@ -69,6 +72,8 @@ def publish(
     shown = _with_changes(with_stubs, dict.fromkeys(hidden), remembering=last_shown)
     warnings = [finding for finding in all_findings if finding.severity == "warning"]
     remarks = redactions_of_the_title(present)
+    if unpublished:
+        remarks.append(f"record.yaml: `unpublished` leaves out {count(len(unpublished), 'entry')}")
     for name, entry_remarks in remarks_by_entry.items():
         if name in shown.outlines:
             remarks += entry_remarks

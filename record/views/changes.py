@@ -11,11 +11,12 @@ from record.analysis.rowhistory import all_changes, change_date, row_changes
 from record.analysis.standing import is_withdrawn
 from record.engine.snapshot import Snapshot, derived
 from record.model import ids
-from record.model.items import Item, Notice
+from record.model.items import Correction, Item, Notice
 from record.model.kinds import CORRECTION, NOTICE
 from record.model.outline import CorrectionOutline
 from record.model.places import Place
 from record.model.undo import Step, trace
+from record.text.plain import collapse
 from record.views.contract import ChangeView
 from record.views.credit import credit_view
 from record.views.fields import main_text, present_id, shown_value
@@ -102,6 +103,8 @@ def _describe_correction(record: Snapshot, line: ChangeView) -> None:
     if correction.source:
         line["source"] = present_id(record, correction.source, entry)
 
+    if _only_inserts_its_reason(correction):
+        return
     if correction.has_now:
         line["form"] = "passage" if step.changed else "unplaced"
         line["was"] = correction.was
@@ -112,6 +115,16 @@ def _describe_correction(record: Snapshot, line: ChangeView) -> None:
             line["was"] = _whole_value(record, entry, step.place, step.before)
         line["now"] = _whole_value(record, entry, step.place, step.after)
     _add_other_links(record, line, correction)
+
+
+def _only_inserts_its_reason(correction: Correction) -> bool:
+    """An imported paragraph of correction replaces no words, and is told once, as a remark."""
+    if not correction.has_now:
+        return False
+    was = collapse(correction.was)
+    now = collapse(correction.now)
+    keeps_every_word = now.startswith(was) or now.endswith(was)
+    return keeps_every_word and collapse(correction.why) in now.replace(was, "", 1)
 
 
 @derived

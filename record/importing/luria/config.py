@@ -11,16 +11,41 @@ import yaml
 
 from record.model import ids
 from record.model.errors import RecordError
-from record.model.kinds import NOTE, WORK
+from record.model.kinds import NOTE, ROW, WORK
 from record.model.limits import IMPORT_BYTES
 from record.syntax.decoding import UnreadableError, read_text
-from record.text.plain import as_list, collapse
+from record.text.plain import as_list, collapse, words
 
 _CONFIG_NAMES = ("luria.yaml", "luria.toml")
 # The configuration is looked for in an imported folder, and in this many folders above it.
 _FOLDERS_ABOVE = 3
 # The vocabulary of a field whose scheme does not name one.
 _USUAL_VOCABULARIES = {"status": "statuses", "tags": "tags"}
+_LONGEST_PREFIX = 20
+# What luria takes for a section that the configuration leaves out.
+_DEFAULTS: dict[str, Any] = {
+    "schemes": {
+        "ADR": {
+            "dir": "record/decisions.d",
+            "title": "Decisions",
+            "retires_on": "Superseded",
+            "references": {
+                "superseded_by": {
+                    "scheme": "ADR",
+                    "required": False,
+                    "required_when": {"status": ["Superseded"]},
+                    "forbidden_when": {"status": ["Active"]},
+                },
+                "influenced_by": {"scheme": "ADR", "required": False},
+            },
+        }
+    },
+    "journals": {
+        "devlog": {"dir": "record/devlog.d", "output": "docs/devlog", "title": "Development log"}
+    },
+}
+# A journal's entry is filed under the moment at which it was written.
+_MOMENT_IN_A_PATH = re.compile(r"(\d{4})/(\d\d)/(\d\d)/(\d{6})$")
 
 
 class Reference(NamedTuple):
@@ -40,66 +65,123 @@ class LuriaRecord:
     config_path: Path
     config: dict[str, Any]
 
+    @property
+    def root(self) -> Path:
+        return self.config_path.parent
+
     @cached_property
     def schemes(self) -> dict[str, dict[str, Any]]:
         """Each scheme's configuration, by its prefix in upper case."""
-        schemes = self.section("schemes")
-        return {prefix.upper(): as_mapping(scheme) for prefix, scheme in schemes.items()}
+        return {prefix.upper(): scheme for prefix, scheme in self.family("schemes").items()}
+
+    @cached_property
+    def journals(self) -> dict[str, dict[str, Any]]:
+        """Each journal that has a folder, by the prefix that its entries are given."""
+        taken = {*ids.BUILT_IN, *self.schemes, *map(str.upper, self.family("remotes"))}
+        journals = {}
+        for name, journal in self.family("journals").items():
+            if not journal.get("dir") or not (self.root / str(journal["dir"])).is_dir():
+                continue
+            prefix = re.sub("[^A-Z]", "", name.upper())[:_LONGEST_PREFIX] or "JOURNAL"
+            while prefix in taken:
+                prefix = f"J{prefix}"
+            taken.add(prefix)
+            journals[prefix] = {"title": name.title(), **journal}
+        return journals
+
+    @cached_property
+    def kinds(self) -> dict[str, dict[str, Any]]:
+        """The schemes and the journals."""
+        return self.schemes | self.journals
 
     @cached_property
     def prefixes(self) -> list[str]:
-        return [prefix for prefix in self.schemes if prefix.isalpha()]
+        """Raises RecordError if one cannot start an id here."""
+        for prefix in self.kinds:
+            if prefix == ROW.prefix or not re.fullmatch(f"[A-Z]{{1,{_LONGEST_PREFIX}}}", prefix):
+                raise RecordError(
+                    f"{self.config_path}: the scheme {prefix} cannot be a kind here; "
+                    "rename it there first"
+                )
+        return list(self.kinds)
 
     @cached_property
     def entry_ids(self) -> dict[Path, str]:
         """The id of the entry in each file, by the file's resolved path."""
         entry_ids = {}
-        for prefix in self.schemes:
-            for file in sorted(self._folder_of(prefix).glob("*.md")):
-                name = re.fullmatch(rf"(?i){re.escape(prefix)}-(?:(\d+)(?:-.*)?|(.+))", file.stem)
-                if name:
-                    code = f"{prefix}-{name[1] or name[2]}"
-                    entry_ids[file.resolve()] = ids.entry_id(code, (prefix,)) or ""
+        for prefix in self.prefixes:
+            folder = self.folder_of(prefix)
+            is_journal = prefix in self.journals
+            for file in sorted(folder.glob("**/*.md" if is_journal else "*.md")):
+                if is_journal:
+                    slug = _slug_in_a_journal(file.relative_to(folder))
+                else:
+                    slug = _slug_in_a_scheme(prefix, file.stem)
+                if entry_id := ids.entry_id(f"{prefix}-{slug}", (prefix,)):
+                    entry_ids[file.resolve()] = entry_id
         return entry_ids
 
     def section(self, name: str) -> dict[str, Any]:
         """A mapping at the top of the configuration."""
-        return as_mapping(self.config.get(name))
+        return as_mapping(self.config.get(name, _DEFAULTS.get(name)))
 
-    def field_specs(self, prefix: str) -> dict[str, dict[str, Any]]:
-        """The configuration of each field of a scheme, by its name as it is written there."""
-        fields = as_mapping(self.schemes[prefix].get("fields"))
-        return {name: as_mapping(spec) for name, spec in fields.items()}
+    def family(self, name: str) -> dict[str, dict[str, Any]]:
+        """A section that holds one mapping for each of its names."""
+        return mappings_in(self.section(name))
+
+    def specs(self, prefix: str, group: str) -> dict[str, dict[str, Any]]:
+        """A scheme's `fields`, `references` or `field_groups`, by their names in lower case."""
+        specs = mappings_in(self.schemes.get(prefix, {}).get(group))
+        return {name.lower(): spec for name, spec in specs.items()}
 
     def references(self, prefix: str) -> dict[str, Reference]:
         """The links of a scheme, by their names in lower case."""
-        scheme = self.schemes.get(prefix, {})
+        return self._references_by_scheme.get(prefix, {})
+
+    @cached_property
+    def _references_by_scheme(self) -> dict[str, dict[str, Reference]]:
+        return {prefix: self._read_references(prefix) for prefix in self.schemes}
+
+    def _read_references(self, prefix: str) -> dict[str, Reference]:
         references = {}
-        for name, value in as_mapping(scheme.get("references")).items():
-            if spec := as_mapping(value):
-                references[name.lower()] = _read_reference(spec)
+        for name, spec in self.specs(prefix, "references").items():
+            if spec:
+                references[name] = _read_reference(spec)
         if prefix in (WORK.prefix, NOTE.prefix):
             # A record stores this link on the newer entry, whichever end luria stores it at.
-            references["supersedes"] = Reference([prefix], converse="superseded_by")
-            references["superseded_by"] = Reference(
+            successor = str(self.schemes.get(prefix, {}).get("successor") or "superseded_by")
+            references["supersedes"] = Reference([prefix], converse=successor.lower())
+            references[successor.lower()] = Reference(
                 [prefix], converse="supersedes", is_derived=True
             )
         return references
 
     def vocabulary(self, prefix: str, field: str) -> list[str]:
         """The words that a field of a scheme may hold. It is empty for a field of free text."""
-        spec = self.field_specs(prefix).get(field, {})
+        spec = self.specs(prefix, "fields").get(field, {})
         name = str(spec.get("vocabulary") or _USUAL_VOCABULARIES.get(field, ""))
         table = self.section("vocabularies").get(name)
         # Older versions of luria keep each vocabulary in a file beside the entries.
-        file = self._folder_of(prefix) / f"{name}.yaml"
+        file = self.folder_of(prefix) / f"{name}.yaml"
         if not table and name and file.is_file():
             table = _read_file(file)
         table = as_mapping(table)
         return list(as_mapping(table.get("terms")) or table)
 
-    def _folder_of(self, prefix: str) -> Path:
-        return self.config_path.parent / str(self.schemes[prefix].get("dir", ""))
+    def folder_of(self, prefix: str) -> Path:
+        return self.root / str(self.kinds[prefix].get("dir", ""))
+
+    def assembled_page(self, prefix: str) -> Path | None:
+        """The one page that luria makes of a whole scheme, or a journal's index."""
+        kind = self.kinds[prefix]
+        if not kind.get("output"):
+            return None
+        output = self.root / str(kind["output"])
+        if prefix in self.journals:
+            return output / "README.md"
+        if kind.get("render") == "document":
+            return output
+        return None
 
 
 def find_luria_records(paths: list[Path]) -> list[LuriaRecord]:
@@ -122,6 +204,33 @@ def as_mapping(value: Any) -> dict[str, Any]:
     return {str(key): inner for key, inner in value.items()}
 
 
+def mappings_in(value: Any) -> dict[str, dict[str, Any]]:
+    return {name: as_mapping(inner) for name, inner in as_mapping(value).items()}
+
+
+def texts_in(value: Any) -> list[str]:
+    """A setting that may be one word, a list of words, or left out."""
+    return [str(element) for element in as_list(value or [])]
+
+
+def _slug_in_a_scheme(prefix: str, stem: str) -> str:
+    """A title may follow the number, as in rfc-004-some-title. Empty if the file is no entry."""
+    name = re.fullmatch(rf"(?i){prefix}-(?:(?P<number>\d+)(?:-.*)?|(?P<slug>.+))", stem)
+    if not name:
+        return ""
+    return name["number"] or name["slug"]
+
+
+def _slug_in_a_journal(file: Path) -> str:
+    """Such as 20260804-032711. Empty if the file is no entry."""
+    if file.name.startswith("_") or file.stem.lower() == "readme":
+        return ""
+    path = file.with_suffix("").as_posix()
+    if moment := _MOMENT_IN_A_PATH.fullmatch(path):
+        return moment.expand(r"\1\2\3-\4")
+    return "".join(words(path)).encode("ascii", "ignore").decode()[:64]
+
+
 def _config_above(path: Path) -> Path | None:
     for folder in (path, *path.parents[:_FOLDERS_ABOVE]):
         for name in _CONFIG_NAMES:
@@ -131,9 +240,8 @@ def _config_above(path: Path) -> Path | None:
 
 
 def _read_reference(spec: dict[str, Any]) -> Reference:
-    schemes = as_list(spec.get("scheme") or [])
     return Reference(
-        targets=[str(scheme).upper() for scheme in schemes],
+        targets=[scheme.upper() for scheme in texts_in(spec.get("scheme"))],
         converse=str(spec.get("converse") or "").lower(),
         is_derived=spec.get("derived") is True,
         is_required=spec.get("required", True) is True,

@@ -6,15 +6,18 @@ from record.engine.snapshot import Snapshot
 from record.operations.transaction import Transaction
 from record.store.files import SETTINGS
 from record.syntax.editor import Editor
-from record.text.plain import as_list
+from record.text.plain import as_list, as_text, collapse
 
 # The lists that an import may add to. Any other setting that is there is the user's to keep.
-_GROWING_LISTS = ("values", "tags", "to")
+_GROWING_LISTS = ("values", "retired", "tags", "to", "unpublished", "mentions_in")
 # The length of a path such as kinds.THEORY.links.source, which leads to one field or link.
 _DECLARATION_DEPTH = 4
+# Where record.yaml has another value for one of these keys, the meaning differs from luria's.
+_TELLING_KEYS = ("depends", "match", "remotes")
 
 
-def add_settings(transaction: Transaction, settings: dict[str, Any]) -> None:
+def add_settings(transaction: Transaction, settings: dict[str, Any]) -> list[str]:
+    """Returns `path: value` for each telling setting for which record.yaml keeps its own."""
     record = transaction.record
     wanted = {name: value for name, value in settings.items() if value}
     if "tags" in wanted and not record.settings.tags:
@@ -23,9 +26,10 @@ def add_settings(transaction: Transaction, settings: dict[str, Any]) -> None:
 
     editor = Editor(SETTINGS, _as_editable(record.settings_text))
     before = bytes(editor)
-    _add_missing(editor, [], wanted)
+    not_taken = _add_missing(editor, [], wanted)
     if bytes(editor) != before:
         transaction.declare(bytes(editor))
+    return not_taken
 
 
 def _tags_in_use(record: Snapshot) -> list[str]:
@@ -44,16 +48,24 @@ def _as_editable(text: bytes) -> bytes:
     return text + b"\nformat: 1\n"
 
 
-def _add_missing(editor: Editor, parent: list[str | int], wanted: dict[str, Any]) -> None:
+def _add_missing(editor: Editor, parent: list[str | int], wanted: dict[str, Any]) -> list[str]:
+    not_taken = []
     for key, value in wanted.items():
         path = [*parent, key]
         node = editor.root.at(path)
-        if not node:
-            # A field or link that is already declared gains no setting, which could change it.
-            if len(parent) < _DECLARATION_DEPTH or key in _GROWING_LISTS:
+        # A field or link that is already declared gains no setting, which could change it.
+        if not node and (len(parent) < _DECLARATION_DEPTH or key in _GROWING_LISTS):
+            editor.set(path, value)
+        elif node and isinstance(value, dict):
+            if isinstance(node.data, dict) and node.data:
+                not_taken += _add_missing(editor, path, value)
+            elif len(path) == 1:
                 editor.set(path, value)
-        elif isinstance(value, dict) and isinstance(node.data, dict) and node.data:
-            _add_missing(editor, path, value)
-        elif key in _GROWING_LISTS:
+        elif node and key in _GROWING_LISTS:
             listed = {str(element).lower() for element in as_list(node.data)}
             editor.extend(path, [element for element in value if element.lower() not in listed])
+        elif value and (key in _TELLING_KEYS or path[0] in _TELLING_KEYS):
+            typed = "true" if value is True else as_text(value)
+            if not node or collapse(as_text(node.data)).lower() != collapse(typed).lower():
+                not_taken.append(f"`{'.'.join(map(str, path))}: {typed}`")
+    return not_taken

@@ -9,7 +9,14 @@ _ROW_MENTION = re.compile(
     r"(?!\w|[.,]\d| of (?:the )?table)"
 )
 _HEADING_ON_BEARINGS = re.compile(r"(?i)bearing|\bmap\b")
-_BOLD_LINE_OR_LABEL = re.compile(r"(\*\*|__)[^\n]*\1[.:]?|[^\n]*:")
+_BOLD_START = re.compile(r"(\*\*|__)(?P<label>(?:(?!\1).)+)\1[.:]?", re.S)
+# A paragraph that opens with its own topic, as in "For practice: nothing."
+_LABELLED = re.compile(r"\*\*|__|[*_]?[A-Z]\w*(?: \w+){0,3}[*_]?:[*_]? ")
+_LIST_OR_QUOTATION = re.compile(r"[-*+] |\d+[.)] |>|\||\$\$")
+# "(C1)" or "(C1, C3)". After a link or an id, they may be another note's.
+_CLAIMS_IN_BRACKETS = re.compile(
+    r"(?P<other>(?:\)|[A-Z]-\w+)(?:['’]s)? ?)?\((?P<claims>C\d+(?:(?:[,;] ?| and )C\d+)*)[),;]"
+)
 _BEFORE_A_LIST_ITEM = re.compile(r"\n(?=[-*+] )")
 _LIST_OR_HEADING_MARKER = re.compile(r"^[-*+#]+ ")
 # What may stand before a row's name in a passage that still opens with it.
@@ -22,8 +29,20 @@ def passages_by_row(sections: dict[str, list[str]]) -> dict[int, list[str]]:
     for heading, blocks in sections.items():
         for mention, passage in _mentions_in_section(heading, blocks):
             for number in re.findall(r"\d+", mention["numbers"]):
-                by_row.setdefault(int(number), []).append(passage)
+                passages = by_row.setdefault(int(number), [])
+                # An item of a list is already there if the paragraph above it is.
+                if not any(passage in earlier for earlier in passages):
+                    passages.append(passage)
     return by_row
+
+
+def claims_named(passage: str) -> list[str]:
+    """The ids of the note's own claims that a passage gives in brackets."""
+    names = []
+    for brackets in _CLAIMS_IN_BRACKETS.finditer(passage):
+        if not brackets["other"]:
+            names += re.findall(r"C\d+", brackets["claims"])
+    return list(dict.fromkeys(names))
 
 
 def _mentions_in_section(heading: str, blocks: list[str]) -> Iterator[tuple[re.Match[str], str]]:
@@ -36,12 +55,7 @@ def _mentions_in_section(heading: str, blocks: list[str]) -> Iterator[tuple[re.M
         yield mention, "\n\n".join(blocks) or heading
 
     is_on_bearings = _HEADING_ON_BEARINGS.search(heading)
-    for source in _passages(blocks):
-        passage = _LIST_OR_HEADING_MARKER.sub("", source)
-        searched = passage
-        # The text under a row's subheading is about that row, whatever others it mentions.
-        if _is_row_subheading(_first_block(source)):
-            searched = _first_block(passage)
+    for searched, passage in _passages(blocks):
         if is_on_bearings:
             for mention in _ROW_MENTION.finditer(searched):
                 yield mention, passage
@@ -49,42 +63,63 @@ def _mentions_in_section(heading: str, blocks: list[str]) -> Iterator[tuple[re.M
             yield opening, passage
 
 
-def _passages(blocks: list[str]) -> list[str]:
-    """A passage is a row's subheading with its text, an item of a list, or any other block."""
-    passages = []
-    for block in _joined_under_subheadings(blocks):
-        if _is_row_subheading(_first_block(block)):
-            passages.append(block)
-        else:
-            passages += _BEFORE_A_LIST_ITEM.split(block)
-    return passages
+def _passages(blocks: list[str]) -> Iterator[tuple[str, str]]:
+    """Each item of a list, and each other block with those that carry it on.
+
+    With each comes its first part, in which its rows are sought.
+    """
+    # The text under a row's subheading is about that row, whatever others it mentions.
+    end_of_subheading = 0
+    for position, block in enumerate(blocks):
+        if position < end_of_subheading:
+            continue
+        if _LIST_OR_QUOTATION.match(block):
+            for item in _BEFORE_A_LIST_ITEM.split(block):
+                text = _LIST_OR_HEADING_MARKER.sub("", item)
+                yield text, text
+            continue
+        sequel = _sequel(block, blocks[position + 1 :])
+        if _is_row_subheading(block):
+            end_of_subheading = position + 1 + len(sequel)
+        text = _LIST_OR_HEADING_MARKER.sub("", block)
+        yield text, "\n\n".join([text, *sequel])
 
 
-def _joined_under_subheadings(blocks: list[str]) -> list[str]:
-    """Joins each row's subheading with the blocks beneath it, up to the next heading or row."""
-    joined: list[str] = []
-    is_under_subheading = False
-    for block in blocks:
-        if is_under_subheading and not _starts_another_topic(block):
-            joined[-1] += f"\n\n{block}"
-        else:
-            joined.append(block)
-            is_under_subheading = _is_row_subheading(block)
-    return joined
+def _sequel(block: str, later_blocks: list[str]) -> list[str]:
+    """The blocks that carry on from a heading or paragraph.
+
+    A heading runs to the next. A label that names a row runs to the next label. Any other
+    paragraph has only the lists and quotations beneath it, and what its closing colon announces.
+    """
+    label = _BOLD_START.match(block)
+    is_heading = block.startswith("#")
+    has_row_label = label is not None and _ROW_MENTION.search(label[0]) is not None
+    sequel = []
+    previous = block
+    for later in later_blocks:
+        if later.startswith("#") or _opens_with_a_row(later):
+            break
+        is_announced = previous.endswith(":") and not _BOLD_START.match(later)
+        is_same_topic = is_heading or (has_row_label and not _LABELLED.match(later))
+        if not (is_same_topic or is_announced or _LIST_OR_QUOTATION.match(later)):
+            break
+        sequel.append(later)
+        previous = later
+    return sequel
 
 
-def _starts_another_topic(block: str) -> bool:
-    if block.startswith("#") or _is_row_subheading(block):
+def _opens_with_a_row(block: str) -> bool:
+    """The first item of a list may do so too."""
+    text = _LIST_OR_HEADING_MARKER.sub("", block)
+    label = _BOLD_START.match(text)
+    if label and _ROW_MENTION.search(label[0]):
         return True
-    return bool(_ROW_MENTION.match(block.lstrip("*_> ")))
+    return bool(_ROW_MENTION.match(_LEAD_IN.sub("", text)))
 
 
 def _is_row_subheading(block: str) -> bool:
     """Whether it names a row, and is a heading, a line in bold, or a line that ends in a colon."""
-    if not block.startswith("#") and not _BOLD_LINE_OR_LABEL.fullmatch(block):
-        return False
-    return bool(_ROW_MENTION.search(block))
-
-
-def _first_block(text: str) -> str:
-    return text.partition("\n\n")[0]
+    is_a_label = block.endswith(":") and "\n" not in block
+    if block.startswith("#") or is_a_label or _BOLD_START.fullmatch(block):
+        return bool(_ROW_MENTION.search(block))
+    return False

@@ -4,6 +4,8 @@ import re
 
 from record.formats.citation import Citation, Fields
 from record.formats.names import person_or_organisation, several_names
+from record.importing.pages.bearings import claims_named
+from record.importing.pages.byline import read_byline
 from record.importing.pages.page import CITATION_KEY_FIELDS, Page
 from record.importing.pages.remarks import Remark, read_history
 from record.importing.pages.text import OPENING_HEADING, PageText
@@ -65,6 +67,8 @@ KEYS_OF_A_WORK = (
 )
 # A link such as [[People/Ana Orsk|Ana]] or [[@Bo Ek]], with the name that it shows.
 _LINK_TO_A_PERSON = re.compile(r"\[\[(?:[^\[\]]*[|/])?@?(?P<shown>[^\[\]|/]*)\]\]")
+# How the remark for the first line of luria's `history` starts.
+FIRST_VERSION = "Version 1."
 _BETWEEN_TAGS = re.compile(r"[,;]\s*|\s+(?=#)")
 
 
@@ -75,6 +79,8 @@ def take_citation(page: Page, key: str) -> Citation:
     fields["key"] = key
     fields["authors"] = [person_or_organisation(name) for name in _take_author_names(page)]
     citation = Citation(page.path, page.line, fields)
+    if not fields["authors"] and "first_author" in page.text.front:
+        _take_first_author(page, citation)
     citation.set_date(page.take_text("published", "year"))
     page.guesses += citation.tidy().guesses
     return citation
@@ -118,7 +124,7 @@ def declared_kind_fields(page: Page, model: type[Entry], today: str) -> Fields:
 
 
 def _take_author_names(page: Page) -> list[str]:
-    authors = page.take("authors", "author") or page.text.front.get("first_author", [])
+    authors = page.take("authors", "author") or []
     if isinstance(authors, str):
         authors = several_names(_without_links(authors))
     names = []
@@ -126,6 +132,20 @@ def _take_author_names(page: Page) -> list[str]:
         if name := _without_links(as_text(author)).strip("[] "):
             names.append(name)
     return names
+
+
+def _take_first_author(page: Page, citation: Citation) -> None:
+    """The byline has the other authors. Without one, the list is marked as cut short."""
+    first_author = _without_links(page.take_text("first_author"))
+    opening = page.text.sections.get(OPENING_HEADING) or [""]
+    byline = read_byline(opening[0], first_author)
+    if not byline:
+        byline = {"authors": [person_or_organisation(first_author)], "is_cut_short": True}
+        page.guesses.append("only the first author is known, so a bibliography adds “and others”")
+    if byline.pop("is_cut_short"):
+        citation.add_extra("more-authors", "yes")
+    for name, value in byline.items():
+        citation.fields[name] = citation.fields.get(name) or value
 
 
 def _without_links(names: str) -> str:
@@ -156,12 +176,11 @@ def _bearings(page: Page) -> list[Fields]:
     bearings: list[Fields] = []
     for row, passages in page.text.passages_by_row.items():
         text = "\n\n".join(dict.fromkeys(passages))
-        bearings.append(
-            {"id": f"B{len(bearings) + 1}", "row": row, "role": "related", "text": text}
-        )
-        page.guesses.append(
-            f"the passage on row {row} is a `related` bearing; sharpen its role, as a clarification"
-        )
+        bearing = {"id": f"B{len(bearings) + 1}", "row": row, "role": "related", "text": text}
+        if claims := [name for name in claims_named(text) if name in page.text.typed_claim_ids]:
+            bearing["rests_on"] = claims
+        bearings.append(bearing)
+        page.guesses.append(f"the passage on row {row} is a `related` bearing; sharpen its role")
     return bearings
 
 
@@ -174,11 +193,13 @@ def _common_fields(
     sections = _sections(page.text)
     if not summary and _opening_is_a_summary(page.text, sections):
         summary = sections.pop(OPENING_HEADING)
-    former_ids = page.take_ids("formerly", model.KIND.prefix)
+    date = _take_date(page, today)
+    sections |= _take_first_version(page, date)
+    former_ids = dict.fromkeys(page.take_ids("formerly", model.KIND.prefix) + page.aliases)
     if "status" in page.declared:
         page.take("status")
     return {
-        "date": _take_date(page, today),
+        "date": date,
         "aliases": [former_id for former_id in former_ids if former_id != page.given_id],
         "tags": _take_tags(page),
         "summary": summary,
@@ -197,6 +218,19 @@ def _take_history(page: Page) -> None:
     if remarks is not None:
         page.text.remarks += remarks
         page.take("history")
+
+
+def _take_first_version(page: Page, date: str) -> dict[str, str]:
+    """What the history says of the entry as it was filed is no change to it, so is a section."""
+    heading = FIRST_VERSION.rstrip(".")
+    if page.first_version_is_a_remark or heading in page.text.sections:
+        return {}
+    for remark in page.text.remarks:
+        if remark.date == date and remark.why.partition(". ")[0] in (heading, FIRST_VERSION):
+            page.text.remarks.remove(remark)
+            note = remark.why.removeprefix(FIRST_VERSION).strip()
+            return {heading: f"{note}\n"} if note else {}
+    return {}
 
 
 def _sections(text: PageText) -> dict[str, str]:

@@ -1,15 +1,21 @@
 """Filing pages: deciding whether each is new, already held, or a source that has changed."""
 
+from record.analysis.standing import is_live
 from record.formats.citation import Fields
 from record.importing.filing import Filing
-from record.importing.pages.fields import declared_kind_fields, note_fields, work_fields
+from record.importing.pages.fields import (
+    FIRST_VERSION,
+    declared_kind_fields,
+    note_fields,
+    work_fields,
+)
 from record.importing.pages.page import Page
 from record.importing.pages.subject import infer_work
 from record.importing.report import Report
 from record.importing.works import add_work, fill_work, find_held_work
 from record.model import ids
 from record.model.kinds import NOTE, WORK
-from record.model.origins import read_page_origin
+from record.model.origins import page_origin, read_page_origin, read_value_marks
 from record.operations.values import as_yaml_gives
 from record.text.plain import title_key
 
@@ -62,14 +68,26 @@ class PageFiler:
     def _file(self, page: Page) -> bool:
         """Returns whether an entry was added. So do the three methods for the kinds of page."""
         page.filed_id = self._filing.by_origin.get(str(page.origin), "")
+        former_id = self._entry_under_a_former_name(page)
+        held_id = self._record.resolve(page.given_id)
+        if former_id and held_id not in (None, former_id) and not self._filing.is_vacant(held_id):
+            problem = f"{held_id} was once {former_id}, and both are entries here; withdraw one"
+            if is_live(self._record, former_id):
+                self._report.add_problem(page.location, problem)
+            former_id = None
         if page.filed_id:
+            if self._is_to_be_read_again(page):
+                self._update_held(page, page.filed_id)
             return False
 
-        held_id = self._record.resolve(page.given_id)
         if held_id and self._came_from_same_file(held_id, page):
             self._refuse_unless_updating(held_id)
-            work_id = self._work_read(page) if NOTE.names(held_id) else ""
-            self._plan_update(page, held_id, work_id)
+            self._update_held(page, held_id)
+            return False
+        if former_id and held_id in (None, former_id):
+            self._refuse_unless_updating(former_id)
+            self._update_held(page, former_id)
+            self._plan_renaming(former_id, page.given_id)
             return False
 
         if page.is_work:
@@ -77,6 +95,39 @@ class PageFiler:
         if not page.given_id or NOTE.names(page.given_id):
             return self._file_note(page)
         return self._file_declared_kind(page)
+
+    def _entry_under_a_former_name(self, page: Page) -> str | None:
+        """The entry that came from this page before luria numbered it, or its file was renamed."""
+        for name in page.former_names():
+            typed_id = ids.entry_id(name, self._record.registry.prefixes)
+            for entry_id in self._record.resolve_all([typed_id or "", page.given_id]):
+                origin = read_page_origin(self._record.outlines[entry_id].origin)
+                is_same_kind = ids.prefix_of(entry_id) == ids.prefix_of(page.given_id)
+                if is_same_kind and origin.file_name == page_origin("", name).file_name:
+                    return entry_id
+        return None
+
+    def _plan_renaming(self, held_id: str, new_id: str) -> None:
+        """The entry is renamed last of all. Until then, an alias lets the new id be named."""
+        if held_id == new_id:
+            return
+        if not self._filing.resolve(new_id):
+            self._filing.add_alias(held_id, new_id)
+        self._filing.renamings[held_id] = new_id
+
+    def _is_to_be_read_again(self, page: Page) -> bool:
+        """An unchanged file gives other fields once its configuration or a linked file changes."""
+        outline = self._record.outlines.get(page.filed_id)
+        if not self._update or not page.comes_with_its_record or not outline or outline.damaged:
+            return False
+        return bool(read_value_marks(outline.origin))
+
+    def _update_held(self, page: Page, held_id: str) -> None:
+        work_id = self._work_read(page) if NOTE.names(held_id) else ""
+        self._plan_update(page, held_id, work_id)
+        for alias in page.aliases:
+            if not self._filing.resolve(alias):
+                self._filing.add_alias(held_id, alias)
 
     def _file_work(self, page: Page) -> bool:
         filing = self._filing
@@ -183,6 +234,10 @@ class PageFiler:
             )
 
     def _plan_update(self, page: Page, entry_id: str, work_id: str) -> None:
+        corrections = self._record.entry(entry_id).corrections
+        page.first_version_is_a_remark = any(
+            correction.why.startswith(FIRST_VERSION) for correction in corrections
+        )
         fields = self._fields(page, work_id)
         # A page that has become invalid raises ValueError here, and so is skipped.
         model = self._record.registry.model_of(entry_id)

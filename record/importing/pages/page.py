@@ -55,6 +55,14 @@ class Page:
     guesses: list[str] = field(default_factory=list)
     # The values of the fields and links that record.yaml declares.
     declared: Fields = field(default_factory=dict)
+    # The ids that it answers to, besides those under `formerly`.
+    aliases: list[str] = field(default_factory=list)
+    # The stems of the files that it may have been imported from, besides those under `formerly`.
+    earlier_file_names: list[str] = field(default_factory=list)
+    # Whether all of its luria record is being imported. Its fields then depend on other files too.
+    comes_with_its_record: bool = False
+    # Whether the entry that it updates has the first line of its `history` as a correction.
+    first_version_is_a_remark: bool = False
 
     @property
     def location(self) -> Location:
@@ -70,12 +78,17 @@ class Page:
         return _ID_IN_TITLE.sub("", self.text.title, count=1)
 
     def all_ids(self, prefixes: ids.Prefixes) -> list[str]:
-        """The page's id, and those that it had before."""
-        entry_ids = [self.given_id]
+        """The page's id, its aliases, and the ids that it had before."""
+        entry_ids = [self.given_id, *self.aliases]
         for typed in as_list(self.text.front.get("formerly", [])):
             if former_id := ids.entry_id(as_text(typed), prefixes):
                 entry_ids.append(former_id)
         return entry_ids
+
+    def former_names(self) -> list[str]:
+        """What its file may once have been called, without the ending."""
+        formerly = [as_text(typed) for typed in as_list(self.text.front.get("formerly", []))]
+        return self.earlier_file_names + formerly
 
     def take(self, *keys: str) -> Any:
         """Takes out the first of these keys that the front matter has. Returns its value, or ""."""

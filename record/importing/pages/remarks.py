@@ -20,6 +20,11 @@ _BARE_OPENING = re.compile(
     r"(?i)[\s>*_]*(?:correction|corrected)[\s,(]*(?:on |of )?DATE"
     r"[\s,(]*(?:(?:from|by) )?(?:[A-Z]+-\w+)?\)?[*_]*[:.][*_]*\s+"
 )
+# A "Note of DATE" may report anything, so it is an error only if its own heading says so.
+_DATED_NOTE = re.compile(r"(?i)[\s>*_]*note of\b")
+_WORD_FOR_AN_ERROR = re.compile(
+    r"(?i)\b(?:correct(?:ion|ions|ed)|errors?|errat(?:um|a)|wrong|mis(?:take|taken|read|stated))\b"
+)
 _SOURCE_ID = re.compile(r"(?<![\w-])(?:NOTE|LIT)-[a-z0-9]+")
 _ALL_IN_ITALICS = re.compile(r"([*_])(?!\1)(?P<text>.*)\1", re.S)
 # The date is sought this near the start, and the source this near the date.
@@ -52,6 +57,8 @@ def read_correction(text: str, heading: str) -> Remark | None:
     if not date:
         return None
     remark = Remark(date=full_date(date[0]), why=_reason(text, date[0]), heading=heading)
+    if _DATED_NOTE.match(text) and not _WORD_FOR_AN_ERROR.search(text):
+        remark.kind = "clarification"
     if source := _SOURCE_ID.search(text[: date.end() + _SOUGHT_WITHIN]):
         remark.source = ids.entry_id(source[0]) or ""
     return remark

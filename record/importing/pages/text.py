@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from record.importing.pages.claims import ClaimTables
 from record.importing.pages.plaintext import as_markdown
 from record.importing.pages.remarks import Remark, read_correction
 from record.model import ids
+from record.text.plain import as_list
 from record.text.private import cuts_in, without
 
 # The heading that is given to any text before the first heading.
@@ -40,6 +42,23 @@ class PageText:
     # The YAML comments, and the comments in the text that no section holds.
     comments: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
+
+    def rewrite(self, rewritten: Callable[[str], str]) -> None:
+        """Passes all the prose through a function."""
+        for blocks in (*self.sections.values(), *self.passages_by_row.values()):
+            blocks[:] = map(rewritten, blocks)
+        for claim in self.claims:
+            for name in claim.keys() & {"statement", "support"}:
+                claim[name] = rewritten(claim[name])
+        for remark in self.remarks:
+            remark.paragraph = rewritten(remark.paragraph)
+            remark.why = rewritten(remark.why)
+        for line in as_list(self.front.get("history", [])):
+            if isinstance(line, dict) and isinstance(line.get("note"), str):
+                line["note"] = rewritten(line["note"])
+        for name, value in self.front.items():
+            if isinstance(value, str) and (name == "summary" or "](" in value):
+                self.front[name] = rewritten(value)
 
 
 class _CorrectionParagraph(NamedTuple):
