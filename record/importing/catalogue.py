@@ -13,6 +13,8 @@ from record.model.outlining import work_facts
 
 # The fields that tell one work from another.
 _IDENTIFYING = ("title", "authors", "editors", "published", "doi", "arxiv", "pmid", "key")
+# A shorter title than this, such as “Deep learning”, may well be that of two works.
+TELLING_TITLE_WORDS = 4
 
 
 class Catalogue:
@@ -25,6 +27,7 @@ class Catalogue:
         # Keys that entries of the input bring with them. A made-up key must leave these free.
         self.reserved_keys: set[str] = set()
         self._by_term: dict[str, list[str]] = defaultdict(list)
+        self._by_title: dict[str, list[str]] = defaultdict(list)
         for work in works:
             self.add(work.id, work)
 
@@ -34,6 +37,8 @@ class Catalogue:
             self.by_key.setdefault(key.lower(), work_id)
         for term in _search_terms(outline):
             self._by_term[term].append(work_id)
+        if outline.title_key:
+            self._by_title[outline.title_key].append(work_id)
 
     def has_key(self, key: str) -> bool:
         return key.lower() in self.by_key
@@ -45,8 +50,27 @@ class Catalogue:
         """The id of the work that is the same as this one."""
         for term in _search_terms(wanted):
             for work_id in self._by_term.get(term, ()):
-                if _identifiers_agree(wanted, self.outlines[work_id]):
+                if identifiers_agree(wanted, self.outlines[work_id]):
                     return work_id
+        return self._find_bare_paper(wanted)
+
+    def holders_of(self, identity: str) -> list[str]:
+        """The works that have one of the keys that `identities` gives."""
+        return list(dict.fromkeys(self._by_term.get(identity, ())))
+
+    def titled(self, title_key: str) -> list[str]:
+        return list(dict.fromkeys(self._by_title.get(title_key, ())))
+
+    def _find_bare_paper(self, wanted: WorkOutline) -> str | None:
+        """A work that was made from a PDF may have a title, but no author or no year."""
+        if len(wanted.title.split()) < TELLING_TITLE_WORDS:
+            return None
+        for work_id in self.titled(wanted.title_key):
+            held = self.outlines[work_id]
+            author_fits = held.first_author in ("", wanted.first_author)
+            year_fits = held.published[:4] in ("", wanted.published[:4])
+            if held.file and author_fits and year_fits and identifiers_agree(wanted, held):
+                return work_id
         return None
 
     def free_key(self, stem: str) -> str:
@@ -74,7 +98,7 @@ def _search_terms(work: WorkOutline) -> list[str]:
     return terms
 
 
-def _identifiers_agree(first: WorkOutline, second: WorkOutline) -> bool:
+def identifiers_agree(first: WorkOutline, second: WorkOutline) -> bool:
     """The same DOI settles it. Otherwise two different DOIs or arXiv ids are never one work."""
     ours = _identifiers_by_kind(first)
     theirs = _identifiers_by_kind(second)

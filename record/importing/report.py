@@ -35,6 +35,8 @@ class Report:
     guessed: list[Message] = field(default_factory=list)
     # What became of each PDF.
     filed: list[Message] = field(default_factory=list)
+    # The id of the work of each PDF that was filed, by the PDF's path.
+    works_of_pdfs: dict[str, str] = field(default_factory=dict)
     # The ids of the entries that took changes from their sources.
     updated: list[str] = field(default_factory=list)
     # Values that were left as they are, because both the source and the record changed them.
@@ -54,6 +56,13 @@ class Report:
 
     def add_problem(self, location: Location, problem: str) -> None:
         self.problems.append(Message(*location, problem))
+
+    def add_outcome(self, location: Location, outcome: str) -> None:
+        self.filed.append(Message(*location, outcome))
+
+    def leave(self, location: Location, reason: str) -> None:
+        """Says why a change in a source was not taken."""
+        self.left.append(Message(*location, reason))
 
     def add_guesses(self, location: Location, guesses: Iterable[str]) -> None:
         """A guess that was made several times at one location is reported once."""

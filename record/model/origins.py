@@ -6,6 +6,10 @@ An origin has one of these forms:
     TEXT-NAME-MARKS          an entry from a page: its text, its file's name, and its values
     highlights MARK MARK …   a reading from a PDF's highlights
 
+A highlight's mark may be there again as MARK:COMMENT, with the mark of the comment that it had, and
+as MARK@zotero, if it came from there. A work's origin may end in one or more words of the form
+zotero:KEY:MARKS, each with the key of an item in Zotero and the marks of its values.
+
 Origins are stored in users' records, so nothing that this module computes may ever change.
 """
 
@@ -21,6 +25,8 @@ from record.text.plain import title_key
 
 # The first word of the origin of a reading that was made from a PDF's highlights.
 HIGHLIGHTS = "highlights"
+# What starts each word of an origin that stands for an item in Zotero.
+_ZOTERO = "zotero:"
 # The number of characters in the mark of a value, and in the mark of its place.
 _MARK_LENGTH = 4
 
@@ -55,6 +61,36 @@ def highlight_mark(page: str, quote: str, comment: str) -> str:
     return _fingerprint(page, title_key(quote) or comment)[:8]
 
 
+def comment_mark(highlight: str, comment: str) -> str:
+    """`highlight` is its mark. Backticks do not count, since an import may add some."""
+    return f"{highlight}:{value_mark(comment.replace('`', '').split())}"
+
+
+def zotero_highlight_mark(highlight: str) -> str:
+    return f"{highlight}@zotero"
+
+
+def read_zotero_items(origin: str) -> dict[str, list[str]]:
+    """The marks of each item's values as they were imported, by the item's key."""
+    items = {}
+    for word in origin.split():
+        if word.startswith(_ZOTERO):
+            key, _, marks = word.removeprefix(_ZOTERO).partition(":")
+            starts = range(0, len(marks), _MARK_LENGTH)
+            items[key] = [marks[start : start + _MARK_LENGTH] for start in starts]
+    return items
+
+
+def with_zotero_item(origin: str, key: str, marks: Iterable[str]) -> str:
+    start = f"{_ZOTERO}{key}:"
+    others = [word for word in origin.split() if not word.startswith(start)]
+    return " ".join([*others, start + "".join(marks)])
+
+
+def _without_zotero_items(origin: str) -> str:
+    return origin.partition(_ZOTERO)[0].rstrip()
+
+
 def is_from_a_page(origin: str) -> bool:
     return "-" in origin
 
@@ -65,13 +101,13 @@ def is_from_highlights(origin: str) -> bool:
 
 def read_page_origin(origin: str) -> PageOrigin:
     """The page's two fingerprints in a stored origin. One that is not there is empty."""
-    text, _, rest = origin.partition("-")
+    text, _, rest = _without_zotero_items(origin).partition("-")
     file_name = rest.partition("-")[0]
     return PageOrigin(text, file_name)
 
 
 def without_value_marks(origin: str) -> str:
-    parts = origin.split("-")
+    parts = _without_zotero_items(origin).split("-")
     return "-".join(parts[:2])
 
 
@@ -83,7 +119,7 @@ def with_value_marks(origin: str, marks: Iterable[tuple[str, str]]) -> str:
 
 def read_value_marks(origin: str) -> dict[str, str]:
     """The mark of each value as it was imported, by the mark of its place."""
-    parts = origin.split("-")
+    parts = _without_zotero_items(origin).split("-")
     if len(parts) < 3:
         return {}
     pairs = parts[2]
