@@ -1,0 +1,1 @@
+"""Zotero's data folder: its works, citation keys, PDFs and highlights."""
