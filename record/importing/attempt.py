@@ -17,6 +17,7 @@ from record.importing.renumbering import Renumbering
 from record.importing.report import Location, Message, Progress, Report
 from record.importing.slots import origin_with_marks
 from record.importing.updating import describe_doubt, update_entry
+from record.importing.zotero.filer import ZoteroFiler
 from record.model import ids
 from record.model.entries import Work
 from record.model.origins import is_from_a_page
@@ -38,6 +39,7 @@ class Attempt:
         self._default_work = default_work
         self._filing = Filing(transaction)
         self._page_filer = PageFiler(self._filing, report, default_work=default_work, update=update)
+        self._zotero_filer = ZoteroFiler(self._filing, report, update=update)
         # Where in the input each entry came from, by its id.
         self._sources: dict[str, Location] = {}
         # The id of the entry in each file that the attempt has written.
@@ -58,6 +60,7 @@ class Attempt:
             *other_pages,
             *contents.map_lines,
         ]
+        self._file_zotero_items(contents, refusals, progress)
         for done, item in enumerate(items):
             progress(done, len(items))
             self._file(item, refusals)
@@ -67,6 +70,7 @@ class Attempt:
         renumbering = self._link_references(pages)
         self._report_placeholders()
         self._ids_by_path = self._filing.stage()
+        self._zotero_filer.record_corrections()
         self._apply_updates(renumbering)
         self._apply_renamings()
 
@@ -85,9 +89,21 @@ class Attempt:
         for line in contents.map_lines:
             if row_id := given_row_id(line):
                 taken.add(row_id)
-        for citation in contents.citations:
+        of_zotero = [item.citation for item in contents.zotero_items]
+        for citation in contents.citations + of_zotero:
             key = citation.fields.get("key", "")
             self._filing.catalogue.reserved_keys.add(key.lower())
+
+    def _file_zotero_items(
+        self, contents: Input, refusals: dict[Location, str], progress: Progress
+    ) -> None:
+        for done, item in enumerate(contents.zotero_items):
+            progress(done, len(contents.zotero_items))
+            location = Location(item.citation.path)
+            if cause := refusals.get(location) or item.citation.problem:
+                self._report.skip(location, cause)
+            else:
+                self._sources.setdefault(self._zotero_filer.file(item), location)
 
     def _file(self, item: Page | Citation | MapLine, refusals: dict[Location, str]) -> None:
         location = Location(item.path, item.line)

@@ -116,9 +116,9 @@ class Reading:
         if not claim or not self._is_draft:
             return False
         is_the_old_comment = origins.comment_mark(mark, claim.statement) in self._marks
-        if not self._states_only_its_quote(claim):
-            if not (is_the_old_comment and may_replace_a_comment):
-                return False
+        may_replace = is_the_old_comment and may_replace_a_comment
+        if not may_replace and not self._states_only_its_quote(claim):
+            return False
         self._statements[claim.id] = _as_prose(self._transaction.record, highlight.comment)
         self._mark_comment(highlight)
         return True

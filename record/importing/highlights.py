@@ -8,20 +8,16 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from record.formats.citation import Fields
-from record.importing.drafts import Reading, as_prose, mark_of_highlight, place_of
+from record.importing.drafts import Reading, mark_of_highlight, place_of
 from record.importing.report import Location, Report
-from record.model import ids, origins
 from record.model.entries import Note
-from record.model.kinds import CLAIM, NOTE
+from record.model.kinds import NOTE
 from record.model.limits import PAPER_BYTES
 from record.operations.numbers import Numbers
-from record.operations.quoting import with_defaults
-from record.operations.skeletons import draft_text, schema_line
 from record.operations.transaction import Transaction
 from record.papers.highlights import Highlight, read_highlights
 from record.syntax.decoding import UnreadableError, read_bytes
-from record.text.plain import count, listing, title_key
+from record.text.plain import count, listing
 
 # To have marked a paper shows no more than this, and a reading needs a depth to be finished.
 _DEPTH = "skim"
@@ -68,7 +64,10 @@ class HighlightFiler:
             self._transaction.settle()
             self._unsettled.clear()
         self._unsettled.add(work_id)
-        readings = [Reading(self._transaction, note) for note in self._readings[work_id]]
+        readings = []
+        for note_id in self._readings[work_id]:
+            note = self._transaction.record.get(Note, note_id)
+            readings.append(Reading(self._transaction, note))
         by_mark = _by_mark(highlights)
 
         new = []
@@ -80,6 +79,8 @@ class HighlightFiler:
                 new.append(highlight)
         if new:
             draft_id = self._add(work_id, readings, new, from_zotero=from_zotero)
+            if draft_id not in self._transaction.record.outlines:
+                self._report.count_added(location)
             self._report.drafts.append(draft_id)
             outcome = f"{count(len(new), 'new highlight')} of {work_id}, in the draft {draft_id}"
             self._report.add_outcome(location, outcome)
@@ -99,7 +100,7 @@ class HighlightFiler:
             self._report.add_problem(location, problem + listing(pages))
 
     def _follow_comment(self, reading: Reading, highlight: Highlight, location: Location) -> None:
-        """A comment that was added or changed is never lost, and never replaces the user's words."""
+        """A new or changed comment is never lost, and never replaces the user's words."""
         if not highlight.quote or not highlight.comment or reading.has_comment_of(highlight):
             return
         if reading.restate(highlight, may_replace_a_comment=self._update):
@@ -137,7 +138,6 @@ class HighlightFiler:
         draft.add(new, from_zotero=from_zotero)
         draft.write()
         self._readings[work_id].append(draft.id)
-        self._report.count(is_new=True)
         return draft.id
 
 

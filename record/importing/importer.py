@@ -1,6 +1,7 @@
 """The operation behind `record import`. It files what the files hold, and adds no error."""
 
 import copy
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from record.importing.attempt import Attempt
 from record.importing.inputs import Input, read_inputs
 from record.importing.luria.config import LuriaRecord, find_luria_records
 from record.importing.luria.declaring import declare_luria_record
+from record.importing.pdfs.links import works_by_paper
 from record.importing.report import Location, Progress, Report
-from record.importing.vault import import_vault, is_vault
+from record.importing.sources import Sources
+from record.importing.vault import import_vault
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import WORK
 from record.operations.transaction import Transaction
+from record.text.plain import count
 
 # Leaving out one entry can cause an error in another, so several attempts may be needed.
 _MOST_ATTEMPTS = 5
@@ -27,23 +31,25 @@ def _ignore_progress(done: int, total: int) -> None:
 
 @dataclass(frozen=True)
 class Import:
-    paths: list[Path]
+    sources: Sources
     # The work that a note or a PDF is a reading of, for those that do not say.
     work: str | None = None
     progress: Progress = _ignore_progress
-    # Whether to take what has changed in notes that were imported before.
+    # Whether to take what has changed in notes and in Zotero since they were imported.
     update: bool = False
 
     def apply(self, transaction: Transaction) -> Report:
-        pdfs = [path for path in self.paths if _is_pdf(path)]
-        vaults = [path for path in self.paths if is_vault(path)]
-        others = [path for path in self.paths if path not in pdfs and path not in vaults]
-
-        report = self._import_texts(transaction, others)
-        for vault in vaults:
+        sources = self.sources
+        report = self._import_texts(transaction, sources.texts)
+        for vault in sources.vaults:
             import_vault(transaction, vault, report, self.progress)
-        for pdf in pdfs:
-            self._import_pdf(transaction, pdf, report)
+        if sources.named_pdfs or sources.other_pdfs:
+            self._import_pdfs(transaction, report)
+        if sources.named_pdfs or sources.libraries:
+            self._import_highlights(transaction, report)
+        report.count_matched_pdfs()
+        for folder, pdfs in sources.pdfs_among_texts.items():
+            _report_pdfs_left(transaction.settle(), folder, pdfs, report)
         return report
 
     def _import_texts(self, transaction: Transaction, paths: list[Path]) -> Report:
@@ -53,6 +59,8 @@ class Import:
         """
         default_work = self._default_work(transaction.record)
         contents, luria_report = self._read(transaction, paths)
+        for library in self.sources.libraries:
+            contents.zotero_items += library.items
         refusals: dict[Location, str] = {}
         for _ in range(_MOST_ATTEMPTS):
             transaction.reset()
@@ -105,19 +113,50 @@ class Import:
             )
         return work_id
 
-    def _import_pdf(self, transaction: Transaction, path: Path, report: Report) -> None:
+    def _import_pdfs(self, transaction: Transaction, report: Report) -> None:
         # The PDF reader is slow to load, and most imports have no PDF.
-        from record.importing.highlights import import_highlights
+        from record.importing.pdfs.filer import PdfFiler
 
         record = transaction.settle()
         work_id = ""
-        if self.work:
+        if self.work and self.sources.named_pdfs:
             work_id = find(record, self.work, WORK, field="work")
-        import_highlights(transaction, path, work_id, report)
+        filer = PdfFiler(transaction, report, self.sources.title_pages, update=self.update)
+        for pdf in self.sources.named_pdfs:
+            filer.file(pdf, work_id)
+        for pdf in self.sources.other_pdfs:
+            filer.file(pdf)
+        filer.finish()
+
+    def _import_highlights(self, transaction: Transaction, report: Report) -> None:
+        from record.importing.highlights import HighlightFiler
+        from record.importing.zotero.readings import file_highlights, report_what_is_absent
+
+        filer = HighlightFiler(transaction, report, update=self.update)
+        for library in self.sources.libraries:
+            report_what_is_absent(library, list(transaction.record.works()), report)
+            file_highlights(library, filer, report)
+        named_pdfs = self.sources.named_pdfs
+        for done, pdf in enumerate(named_pdfs, 1):
+            if work_id := report.works_of_pdfs.get(str(pdf)):
+                filer.file_from_pdf(work_id, pdf)
+            self.progress(done, len(named_pdfs))
 
 
-def _is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf" and not path.is_dir()
+def _report_pdfs_left(record: Snapshot, folder: Path, pdfs: list[Path], report: Report) -> None:
+    if not pdfs:
+        return
+    linked = works_by_paper(record)
+    left = []
+    for pdf in pdfs:
+        if os.path.realpath(pdf) not in linked and str(pdf) not in report.works_of_pdfs:
+            left.append(pdf)
+    if left:
+        report.add_outcome(
+            Location(str(folder)),
+            f"passed over {count(len(left), 'PDF')}, since the folder holds more than PDFs; "
+            f"name those that are papers, such as {left[0].parent / '*.pdf'}",
+        )
 
 
 def _without_generated_pages(paths: list[Path], luria_records: list[LuriaRecord]) -> list[Path]:

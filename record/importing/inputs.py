@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from record.formats import bibtex, csl, medline, ris
 from record.formats.citation import Citation
@@ -18,6 +19,9 @@ from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES, IMPORT_BYTES, too_large
 from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
+
+if TYPE_CHECKING:
+    from record.importing.zotero.library import Item
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _CSV_SUFFIXES = (".csv", ".tsv")
@@ -47,6 +51,7 @@ class Input:
     citations: list[Citation] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     map_lines: list[MapLine] = field(default_factory=list)
+    zotero_items: list["Item"] = field(default_factory=list)
     # The numbered ids that the text mentions. No new entry may be given one of these.
     mentioned_ids: set[str] = field(default_factory=set)
     # BibTeX is parsed last and all together, since one file may define another's strings.
@@ -85,7 +90,9 @@ def _find_files(paths: list[Path], root: Path) -> list[Path]:
     """The files that the paths stand for. A file that is reached in two ways is given once."""
     by_real_path: dict[str, Path] = {}
     for path in paths:
-        files = _files_in_folder(path, root) if path.is_dir() else [path]
+        files = [path]
+        if path.is_dir():
+            files = [file for file in files_in_folder(path, root) if is_importable(file.name)]
         if not files:
             raise RecordError(f"{path} holds nothing that can be imported")
         for file in files:
@@ -93,14 +100,14 @@ def _find_files(paths: list[Path], root: Path) -> list[Path]:
     return list(by_real_path.values())
 
 
-def _files_in_folder(top: Path, root: Path) -> list[Path]:
+def files_in_folder(top: Path, root: Path) -> list[Path]:
     files = []
     for folder, subfolders, names in os.walk(top):
         # os.walk enters only the subfolders that are left in this list.
         subfolders[:] = sorted(
             name for name in subfolders if _is_searched(Path(folder, name), root)
         )
-        files += [Path(folder, name) for name in sorted(names) if _is_importable(name)]
+        files += [Path(folder, name) for name in sorted(names)]
     return files
 
 
@@ -111,7 +118,7 @@ def _is_searched(folder: Path, root: Path) -> bool:
     return folder.resolve() not in (root / "schemas", root / "templates")
 
 
-def _is_importable(file_name: str) -> bool:
+def is_importable(file_name: str) -> bool:
     name = file_name.lower()
     if name.startswith((".", "_", "~")) or name == "readme.md":
         return False

@@ -37,11 +37,16 @@ class Report:
     filed: list[Message] = field(default_factory=list)
     # The id of the work of each PDF that was filed, by the PDF's path.
     works_of_pdfs: dict[str, str] = field(default_factory=dict)
+    # The same for each item from Zotero, by its key there.
+    works_of_items: dict[str, str] = field(default_factory=dict)
+    # The ids of the drafts that gained highlights.
+    drafts: list[str] = field(default_factory=list)
     # The ids of the entries that took changes from their sources.
     updated: list[str] = field(default_factory=list)
     # Values that were left as they are, because both the source and the record changed them.
     left: list[Message] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
+    _fruitful: set[str] = field(default_factory=set)
 
     def count(self, *, is_new: bool) -> None:
         """Counts one entry as added, or as matched with one that the record holds."""
@@ -49,6 +54,15 @@ class Report:
             self.added += 1
         else:
             self.matched += 1
+
+    def count_added(self, location: Location) -> None:
+        """Counts a work or a draft that a PDF, or an item's highlights, gave."""
+        self.added += 1
+        self._fruitful.add(location.path)
+
+    def count_matched_pdfs(self) -> None:
+        """Call this last. A PDF counts as matched if it was filed, and gave no new entry."""
+        self.matched += len(self.works_of_pdfs.keys() - self._fruitful)
 
     def skip(self, location: Location, cause: str) -> None:
         self.skipped += 1
@@ -59,6 +73,10 @@ class Report:
 
     def add_outcome(self, location: Location, outcome: str) -> None:
         self.filed.append(Message(*location, outcome))
+
+    def note_update(self, entry_id: str) -> None:
+        if entry_id not in self.updated:
+            self.updated.append(entry_id)
 
     def leave(self, location: Location, reason: str) -> None:
         """Says why a change in a source was not taken."""

@@ -23,6 +23,10 @@ def report_lines(report: "Report") -> list[str]:
         lines.append(f"Updated {listing(report.updated)}.")
     for outcome in report.filed:
         lines.append(f"{outcome.path}: {outcome.message}")
+    if report.drafts:
+        lines.append(
+            f"A draft is no evidence until you finish it: record set {report.drafts[0]}.draft false"
+        )
     lines.append(f"{report.added:,} added, {report.matched:,} matched, {report.skipped:,} skipped")
     return lines
 

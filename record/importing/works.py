@@ -124,7 +124,7 @@ def _made_up_key(work_id: str, fields: Fields) -> str:
 def _merge_into_held(filing: Filing, work_id: str, offered: Fields) -> FiledWork:
     offered_key = offered.get("key", "")
     fill_work(filing, work_id, offered)
-    _keep_other_key(filing, work_id, offered_key)
+    keep_other_key(filing, work_id, offered_key)
 
     problems = []
     held_key = filing.catalogue.outlines[work_id].key
@@ -148,7 +148,7 @@ def _advice_to_date_earlier(filing: Filing, work_id: str, published: str) -> str
     return with_fix(f"{work_id} first appeared in {published}, as a preprint", fix)
 
 
-def _keep_other_key(filing: Filing, work_id: str, key: str) -> None:
+def keep_other_key(filing: Filing, work_id: str, key: str) -> None:
     """Lets the work answer to a second key, since a manuscript may already cite it by that."""
     if not key or filing.catalogue.has_key(key) or _is_damaged(filing, work_id):
         return

@@ -1,10 +1,10 @@
 """The writes that bring things in from outside: import, add and refresh.
 
 The importers and the HTTP client are slow to load, so each write imports its own. What is looked up
-online is fetched before the transaction opens, so that no other writer waits on the network.
+online, or read from PDFs, is fetched before the transaction opens, so that no other writer waits.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -20,8 +20,10 @@ class ImportFiles(msgspec.Struct, frozen=True, kw_only=True):
     paths: Sequence[Path]
     # The work that a note or a PDF is a reading of, where it does not say.
     work: str | None = None
-    # Take what has changed in notes that were imported before.
+    # Take what has changed in notes and in Zotero since they were imported.
     update: bool = False
+    # Of Zotero's data folder, only this collection or group.
+    collection: str | None = None
 
     def __post_init__(self) -> None:
         for path in self.paths:
@@ -51,17 +53,21 @@ class Intake(msgspec.Struct, frozen=True, kw_only=True):
     problems: Sequence[str] = ()
     # The user stopped the look-ups part of the way through.
     interrupted: bool = False
+    # The id of the work of each PDF that was filed, by the PDF's path.
+    works: Mapping[str, str] = {}
 
 
 def import_files(service: Service, request: ImportFiles, options: WriteOptions) -> Written[Intake]:
     from record.importing.importer import Import
+    from record.importing.sources import gather
 
     progress = service.listener.progress("import")
-    operation = Import(list(request.paths), request.work, progress, request.update)
+    sources = gather(request.paths, service.current(), request.collection, progress)
+    operation = Import(sources, request.work, progress, request.update)
     written, _ = write(service, operation, options)
     report = written.outcome
     is_complete = not report.skipped and not report.left
-    intake = Intake(lines=report.lines(), is_complete=is_complete)
+    intake = Intake(lines=report.lines(), is_complete=is_complete, works=report.works_of_pdfs)
     return Written(intake, written.receipt, report.as_json())
 
 

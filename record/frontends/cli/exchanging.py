@@ -26,24 +26,27 @@ if TYPE_CHECKING:
 def import_files(
     paths: Annotated[
         list[Path],
-        typer.Argument(help="Bibliographies, notes, folders of notes, a map, or highlighted PDFs."),
+        typer.Argument(help="Bibliographies, notes, a map, PDFs, folders, or Zotero's folder."),
     ],
     work: Annotated[
         str | None,
         typer.Option("--work", metavar="ID", help="The work that a note or PDF is a reading of."),
     ] = None,
     update: Annotated[
-        bool, typer.Option("--update", help="Take what changed in notes imported before.")
+        bool, typer.Option("--update", help="Take what changed in notes or Zotero since.")
     ] = False,
+    collection: Annotated[
+        str | None,
+        typer.Option("--collection", metavar="NAME", help="Only this collection of Zotero's."),
+    ] = None,
     by: By = "",
     dry_run: DryRun = False,
     form: Format = "text",
 ) -> None:
-    """Bring in bibliographies, Markdown or text notes, a map from a spreadsheet, or a PDF's
-    highlights."""
+    """Bring in bibliographies, notes, a map, PDFs with their highlights, or a Zotero library."""
     from record.service import intake, transactions
 
-    request = intake.ImportFiles(paths=paths, work=work, update=update)
+    request = intake.ImportFiles(paths=paths, work=work, update=update, collection=collection)
     options = transactions.WriteOptions(by=by, dry_run=dry_run)
     _print_intake(form, intake.import_files(open_service(), request, options))
 

@@ -11,7 +11,7 @@ from record.importing.pdfs.recognising import holders_of, works_that_fit
 from record.importing.pdfs.titlepage import TitlePage, TitlePages
 from record.importing.report import Location, Report
 from record.importing.works import add_work
-from record.model.errors import RecordError, argument
+from record.model.errors import RecordError
 from record.model.kinds import WORK
 from record.model.origins import work_origin
 from record.operations.transaction import Transaction
@@ -47,10 +47,9 @@ class PdfFiler:
         location = Location(str(path))
         try:
             work_id = self._file(path, work_id, location)
-        except (PaperError, RecordError) as error:
+        except RecordError as error:
             self._report.skip(location, str(error))
             return
-        self._report.count(is_new=work_id in self._filing.new and self._is_its_paper(work_id, path))
         self._report.works_of_pdfs[str(path)] = work_id
 
     def finish(self) -> None:
@@ -92,6 +91,7 @@ class PdfFiler:
         fields["file"] = posix_path_from(self._root, path)
         fields["origin"] = work_origin(work_outline(page.fields))
         work_id = add_work(filing, filing.numbers.next(WORK), fields).id
+        self._report.count_added(location)
         self._report.add_guesses(location, [guess])
         title = shorten(fields["title"], _WIDTH_OF_A_TITLE)
         self._report.add_outcome(location, f"the new work {work_id}, “{title}”")
@@ -114,7 +114,7 @@ class PdfFiler:
             self._report.leave(
                 location,
                 f"it is {work_id}, whose file {held} is missing; "
-                f"to take this one, import it with {argument('update')}",
+                "to take this one, import it with --update",
             )
         elif is_a_copy(filing, work_id, path):
             self._report.add_outcome(location, f"a copy of {held}, the paper of {work_id}")
@@ -132,8 +132,7 @@ class PdfFiler:
 def _only(work_ids: list[str]) -> str:
     if len(work_ids) > 1:
         raise RecordError(
-            f"it may be {listing(work_ids, 'or')}; "
-            f"import it alone, and name the work with {argument('work')}"
+            f"it may be {listing(work_ids, 'or')}; import it alone, and name the work with --work"
         )
     return work_ids[0]
 

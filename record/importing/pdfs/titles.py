@@ -32,7 +32,7 @@ _NOT_A_TITLE = re.compile(
     r"(?:the )?(?:\w+ )?(?:journal (?:of|for|on)|proceedings of|transactions (?:on|of)) "
     r"|(?:annals|bulletin|university|department|faculty|school) of "
     r"|(?:contents lists|available online|this (?:paper|article) (?:is|was|appears)|to appear in) "
-    r"|(?:arxiv|doi|https?|www|vol|technical report) "
+    r"|(?:arxiv|doi|https?|www|vol|technical report|10 \d{4,9}) "
     r"|(?:\d+ |i )?(?:abstract|introduction|summary|contents|references|keywords)$"
     r"|(?:(?:original|research|review|regular|full|short|invited) )*"
     r"(?:article|paper|research|review|letter|report|communication)s?(?: open access)?$"

@@ -62,10 +62,10 @@ class ZoteroFiler:
         location = Location(item.citation.path)
         marks = _marks(_as_work(theirs))
         work_id = self._works_by_key.get(item.key)
-        if not work_id:
-            work_id = self._file_anew(item, theirs, location)
-        else:
+        if work_id:
             self._report.count(is_new=False)
+        else:
+            work_id = self._file_anew(item, theirs, location)
         self._report.works_of_items[item.key] = work_id
 
         outline = self._filing.record.outlines.get(work_id)
@@ -75,7 +75,9 @@ class ZoteroFiler:
         origin = self._filing.pending(work_id).get("origin") or (outline.origin if outline else "")
         base = origins.read_zotero_items(origin).get(item.key)
         if base and base != list(marks.values()):
-            marks = self._follow(work_id, theirs, dict(zip(_FOLLOWED, base, strict=False)), location)
+            marks = self._follow(
+                work_id, theirs, dict(zip(_FOLLOWED, base, strict=False)), location
+            )
         if base != list(marks.values()):
             origin = origins.with_zotero_item(origin, item.key, marks.values())
             self._filing.pending(work_id)["origin"] = origin
@@ -106,10 +108,10 @@ class ZoteroFiler:
         was_published = is_preprint(vars(ours)) and is_published_version(theirs)
         if was_published and self._update:
             # The work keeps the date of its preprint, and is cited as the later version.
-            of_the_version = {name: theirs.get(name) for name in (*OF_ONE_VERSION, "published")}
-            fill_work(self._filing, work_id, {**of_the_version, "venue": theirs["venue"]})
-            changes = [change for change in changes if change.name not in of_the_version]
-            self._note_update(work_id)
+            names = (*OF_ONE_VERSION, "published")
+            fill_work(self._filing, work_id, {name: theirs.get(name, "") for name in names})
+            changes = [change for change in changes if change.name not in names]
+            self._report.note_update(work_id)
 
         waiting = []
         for change in changes:
@@ -117,7 +119,7 @@ class ZoteroFiler:
             if not self._update and (was_published or not only_fills):
                 waiting.append(change.name)
             elif self._take(ours, change):
-                self._note_update(work_id)
+                self._report.note_update(work_id)
                 continue
             else:
                 self._report.leave(location, _conflict(work_id, change))
@@ -155,10 +157,6 @@ class ZoteroFiler:
         is_guarded = Work.fields()[name].has(GUARDED) and bool(ours.value(name))
         return was_corrected or (is_guarded and self._rule.applies_to(ours.id))
 
-    def _note_update(self, work_id: str) -> None:
-        if work_id not in self._report.updated:
-            self._report.updated.append(work_id)
-
 
 def _changes(ours: Work, theirs: Fields, base: dict[str, str]) -> list[_Change]:
     their_marks = _marks(_as_work(theirs))
@@ -166,8 +164,8 @@ def _changes(ours: Work, theirs: Fields, base: dict[str, str]) -> list[_Change]:
     for name, base_mark in base.items():
         our_name = "venue_date" if name == "published" and ours.venue_date else name
         our_mark = _mark(ours, our_name)
-        # A file may only be absent from this machine, and a key is never given up.
-        is_never_emptied = name in ("file", "key") and name not in theirs
+        # A file may only be absent from this machine. A key or a preprint is never given up.
+        is_never_emptied = name in ("file", "key", "arxiv") and name not in theirs
         if their_marks[name] not in (base_mark, our_mark) and not is_never_emptied:
             changes.append(_Change(name, our_name, theirs.get(name), our_mark == base_mark))
     return changes

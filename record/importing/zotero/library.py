@@ -14,7 +14,6 @@ from record.importing.zotero.attachments import Attachment, read_attachments
 from record.importing.zotero.citations import Creator, as_citation
 from record.importing.zotero.collections import items_in
 from record.importing.zotero.database import copy_of
-from record.papers.highlights import Highlight
 from record.store.portable import posix_path_from
 
 # Before Zotero had a field for citation keys, the add-on Better BibTeX kept them here.
@@ -60,13 +59,6 @@ class Item:
     # Its path is a link that shows the item in Zotero.
     citation: Citation
     attachments: list[Attachment]
-
-    @property
-    def highlights(self) -> list[Highlight]:
-        highlights = []
-        for attachment in self.attachments:
-            highlights += attachment.highlights
-        return highlights
 
     @property
     def paper(self) -> Attachment | None:
@@ -136,7 +128,9 @@ def _better_bibtex_keys(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
     with copy_of(path) as database:
-        if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'citationkey'").fetchone():
+        if not database.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = 'citationkey'"
+        ).fetchone():
             return {}
         return dict(database.execute("SELECT itemKey, citationKey FROM citationkey"))
 
