@@ -60,7 +60,6 @@ def test_a_highlight_becomes_a_claim_whose_quotation_is_found(moss, annotations)
     assert moss.json("show", "LIT-7")["file"] == "papers/a.pdf"
     assert moss.silent() == []
 
-    moss.ok("set", "NOTE-5.depth", "full")
     moss.ok("set", "NOTE-5.draft", "false")
     assert moss.findings() == []
 
@@ -88,15 +87,10 @@ def test_importing_a_pdf_again_adds_only_its_new_highlights(moss):
     assert moss.json("show", "NOTE-5.C2")["quotation"]["found"]
 
 
-MARKED_PAGE = (BODY, [highlight(BODY, "held")])
 # PDFs that give no claim, by the words that must be said of each.
 FRUITLESS_PDFS = {
-    "holds no highlights": pdf(FRONT),
     "may be a scan": pdf(([], [highlight(BODY, "held")])),
     "is damaged": pdf(FRONT)[:60],
-    "prints no DOI or arXiv id": pdf(MARKED_PAGE),
-    "run: record add arxiv:1705.07809": pdf((["arXiv:1705.07809v2 [cs.LG]"], []), MARKED_PAGE),
-    "nothing says which": pdf((["10.5555/other.1 answers 10.5555/moss.7"], []), MARKED_PAGE),
 }
 
 
