@@ -106,7 +106,7 @@ class Render(msgspec.Struct, frozen=True, kw_only=True):
 
     def _check_view(self) -> None:
         view = argument("view")
-        if not self.view:
+        if self.view is None:
             if self.format == "docx":
                 raise UsageError(f"docx goes with {view} table or {view} prose", field="format")
             return

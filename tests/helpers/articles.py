@@ -111,6 +111,9 @@ def typeset(folder, citing, options="", document_class="article"):
     for view in ("prose", "table"):
         folder.ok("render", "--view", view, "-o", f"{view}.tex")
         needs += folder.read(f"{view}.tex").partition("\n")[0]
+    # A name in the bibliography may have an ogonek, though none in our text does.
+    if "\\k{" in folder.read("references.bib"):
+        needs += r"\usepackage[T1]{fontenc}"
     preamble, closing = CITING[citing]
     for packages in (r"\usepackage[T1]{fontenc}", r"\usepackage{amsmath,amssymb}"):
         if packages in needs:

@@ -210,15 +210,15 @@ def test_a_correction_changes_only_its_own_lines(empty, form):
     assert all("remarkable" in line for line in lines)
 
 
-def test_a_corrected_role_changes_one_line_of_the_table(empty):
+def test_a_corrected_role_changes_the_works_line_and_marks_the_part(empty):
     fill(empty, works=25, parts=10)
     before = empty.ok("render", "--view", "table", "--format", "latex").out.splitlines()
     empty.ok("correct", "NOTE-9.B1.role", "--now", "precedes", *WHY)
     after = empty.ok("render", "--view", "table", "--format", "latex").out.splitlines()
-    (removed,) = (
-        set(before) - set(after) - {line for line in before if line.startswith(r"\par (a)")}
-    )
-    assert "{key9}" in removed
+    line, statement = sorted(set(before) - set(after), key=before.index)
+    assert "{key9}" in line
+    # The part is now stale, and is marked so.
+    assert "property number 1." in statement
 
 
 def test_a_word_file_has_its_references_and_the_same_bytes_on_any_day(moss, monkeypatch):

@@ -57,6 +57,30 @@ class Record:
         """One row, as in `record render --format json`."""
         return self._ask("row", row=row)
 
+    def render(
+        self,
+        view: str,
+        *,
+        format: str | None = None,
+        row: int | str | Sequence[int | str] = (),
+        as_of: Day | None = None,
+    ) -> dict[str, Any]:
+        """The `table` or the `prose` for a paper: a file's bytes as `data`, and its `doubts`."""
+        from record.service import documents
+
+        rows = [row] if isinstance(row, int | str) else row
+        request = documents.Render(
+            view=str(view).lower(),
+            format=format.lower() if format else None,
+            rows=[str(name) for name in rows],
+            as_of=read_day(as_of, "as_of") if as_of else None,
+        )
+        with self._service.lock:
+            document = documents.render(self._service, request)
+        for remark in document.remarks:
+            self._service.listener.notice(remark)
+        return {"data": document.data, "doubts": [doubt._asdict() for doubt in document.doubts]}
+
     def as_of(self, date: Day) -> "Record":
         """The record at the end of that day."""
         return Record(self._record.as_of(read_day(date, "date")))

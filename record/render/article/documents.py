@@ -82,14 +82,14 @@ def _tables(
 
 
 def _panels(record: Snapshot, tables: list[Table], setter: Setter, doubts: Doubts) -> list[Panel]:
-    name_widths = None
+    citations = None
     if isinstance(setter, LatexSetter):
         cited = setter.references.items()
-        name_widths = {work: len(f"{names} ({year})") for work, (names, year, _) in cited}
+        citations = {work: f"{names} ({year})" for work, (names, year, _) in cited}
     panels = []
     for table in tables:
-        of_the_table = panels_of(table, record.as_of, name_widths)
-        if name_widths is not None and not fit_their_pages(of_the_table, name_widths):
+        of_the_table = panels_of(table, record.as_of, citations)
+        if citations is not None and not fit_their_pages(of_the_table, citations):
             doubts.about_idea(table.row, "a statement is so long that the table may not fit a page")
         panels += of_the_table
     return panels

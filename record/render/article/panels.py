@@ -27,7 +27,8 @@ _FEWEST_WORKS = 5
 # Statements head their own columns only if they are this few, and this short.
 _MOST_WORDED_COLUMNS = 4
 _LONGEST_HEADING = 80
-_LONGEST_WORD_IN_A_HEADING = 15
+_LONGEST_WORD_IN_A_NARROW_COLUMN = 15
+_MOST_COLUMNS_OF_A_SMALL_PANEL = 2
 # The measures of a small page: LaTeX's article class at 12 points, with the table in small type.
 _LINES_ON_A_PAGE = 42
 _LETTERS_IN_A_LINE = 72
@@ -50,6 +51,8 @@ class Panel(NamedTuple):
     # The meaning of each symbol that the legend explains.
     symbols: dict[str, str]
     signs: list[Sign]
+    # Whether it can stand within one column of a page that has two.
+    is_small: bool = False
 
     @property
     def name_share(self) -> float:
@@ -57,17 +60,19 @@ class Panel(NamedTuple):
         return 0.34 if self.is_worded else 0.44
 
 
-def panels_of(table: Table, as_of: str | None, name_widths: dict[str, int] | None) -> list[Panel]:
-    """With `name_widths`, each panel is also short enough for one page, as a float must be.
+def panels_of(table: Table, as_of: str | None, citations: dict[str, str] | None) -> list[Panel]:
+    """Given the words that cite each work, each panel is also short enough for a float.
 
     The other formats carry a long table over the page by themselves.
     """
     most_columns = _MOST_COLUMNS
-    most_works = _MOST_WORKS if name_widths is not None else max(len(table.lines), 1)
+    most_works = _MOST_WORKS if citations is not None else max(len(table.lines), 1)
     while True:
         panels = _cut(table, as_of, most_columns, most_works)
-        if name_widths is None or fit_their_pages(panels, name_widths):
+        if citations is None:
             return panels
+        if fit_their_pages(panels, citations):
+            return [panel._replace(is_small=_is_small(panel, citations)) for panel in panels]
         has_a_long_key = max(map(_height_of_key, panels)) > _LINES_ON_A_PAGE / 3
         if most_works > _FEWEST_WORKS and not (has_a_long_key and most_columns > 1):
             most_works -= _FEWEST_WORKS
@@ -77,8 +82,18 @@ def panels_of(table: Table, as_of: str | None, name_widths: dict[str, int] | Non
             return panels
 
 
-def fit_their_pages(panels: list[Panel], name_widths: dict[str, int]) -> bool:
-    return all(_height(panel, name_widths) <= _LINES_ON_A_PAGE for panel in panels)
+def fit_their_pages(panels: list[Panel], citations: dict[str, str]) -> bool:
+    return all(_height(panel, citations) <= _LINES_ON_A_PAGE for panel in panels)
+
+
+def _is_small(panel: Panel, citations: dict[str, str]) -> bool:
+    if len(panel.headings) > _MOST_COLUMNS_OF_A_SMALL_PANEL:
+        return False
+    for line in panel.lines:
+        if max(map(len, citations[line.work].split())) > _LONGEST_WORD_IN_A_NARROW_COLUMN:
+            return False
+    # In half the width, its text may take twice the lines.
+    return _height(panel, citations) <= _LINES_ON_A_PAGE / 2
 
 
 def _cut(table: Table, as_of: str | None, most_columns: int, most_works: int) -> list[Panel]:
@@ -127,7 +142,7 @@ def _can_head_their_columns(columns: list[Column]) -> bool:
             return False
         text = "".join(run.text for run in column.statement)
         longest_word = max(map(len, text.split()), default=0)
-        if len(text) > _LONGEST_HEADING or longest_word > _LONGEST_WORD_IN_A_HEADING:
+        if len(text) > _LONGEST_HEADING or longest_word > _LONGEST_WORD_IN_A_NARROW_COLUMN:
             return False
     return True
 
@@ -189,7 +204,7 @@ def _marked_in(lines: list[WorkLine]) -> list[Line]:
     return marked
 
 
-def _height(panel: Panel, name_widths: dict[str, int]) -> int:
+def _height(panel: Panel, citations: dict[str, str]) -> int:
     """In lines of small type, and rather too many than too few."""
     height = _LINES_OF_FURNITURE + _height_of_key(panel)
     height += math.ceil(width_of(panel.caption) / _LETTERS_IN_A_CAPTION_LINE)
@@ -198,7 +213,7 @@ def _height(panel: Panel, name_widths: dict[str, int]) -> int:
     # A narrow heading is ragged, and fills about three quarters of each line.
     height += math.ceil(max(map(width_of, panel.headings)) / letters_in_a_heading / 0.75)
     for line in panel.lines:
-        width = name_widths[line.work] + width_of(line.name[1:])
+        width = len(citations[line.work]) + width_of(line.name[1:])
         height += math.ceil(width / letters_in_a_name)
     return height
 

@@ -40,7 +40,7 @@ class Evidence:
 
     def words_for(self, bearings: list[BearingLink], novelty: Novelty) -> list[Line]:
         """What one work says, and then what its readers made of that."""
-        lines = []
+        lines: list[Line] = []
         for bearing in bearings:
             # What a work does say is no account of what it lacks.
             claims = [] if bearing.role == "absent" else self._claims_of_the_work(bearing)
