@@ -20,7 +20,14 @@ from record.model.places import WHOLE_ENTRY, Place, Places
 from record.model.traits import PROSE
 from record.model.undo import Step, occurrences, trace, undo
 from record.operations.correct import Corrected
-from record.operations.recording import Change, Planned, Reason, record_corrections, whole_value
+from record.operations.recording import (
+    Change,
+    Planned,
+    Reason,
+    finishing,
+    record_corrections,
+    whole_value,
+)
 from record.operations.restoring import Restorer
 from record.operations.transaction import Transaction
 from record.syntax.editor import Editor
@@ -184,7 +191,7 @@ class _Mender:
         """New knowledge takes nothing back, so it needs no kind and no reason."""
         given = self.reason
         if edit.breach is Breach.FINISHED:
-            return Reason(given.date, "clarification", "Finished on this day.", by=given.by)
+            return finishing(given.date, given.by)
         if edit.breach is Breach.LEARNED:
             # The kind may have been given for another edit. Sharpening never challenges anything.
             may_challenge = not self.committed.is_vague(edit.place)

@@ -52,6 +52,11 @@ def reason_given(transaction: Transaction, *, kind: str, why: str, source: str) 
     )
 
 
+def finishing(date: str, by: str) -> Reason:
+    """The reason for the correction that dates the end of a draft."""
+    return Reason(date, "clarification", "Finished on this day.", by=by)
+
+
 def record_corrections(
     editor: Editor, entry: Entry, planned: Iterable[Planned], *, today: str
 ) -> list[str]:

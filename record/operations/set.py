@@ -21,6 +21,7 @@ from record.operations.agents import refuse_setting
 from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
 from record.operations.guarding import refused_edits
+from record.operations.recording import Planned, finishing, record_corrections, whole_value
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
 from record.syntax.editor import Editor
@@ -66,7 +67,12 @@ class Set:
         with editor.exactly():
             self._write(transaction.record, editor, file, place, key)
         edits = _guarded_edits(transaction, entry, place)
-        if edits:
+        if [edit.breach for edit in edits] == [Breach.FINISHED]:
+            # Finishing a draft takes nothing back, so it is dated without asking why.
+            reason = finishing(transaction.date, transaction.by)
+            planned = [Planned(place, {"was": whole_value(file, place)}, reason)]
+            record_corrections(editor, entry, planned, today=transaction.today)
+        elif edits:
             raise self._refusal(ids.within(entry_id, str(place)), edits[0])
         return Changed(ids.within(entry_id, place.name), place.field)
 

@@ -198,3 +198,4 @@ def test_a_draft_of_highlights_is_finished_in_one_step_on_any_later_day(empty):
     empty.ok("set", "NOTE-1.draft", "false")
     assert empty.silent() == []
     assert empty.errors() == []
+    assert empty.json("show", "NOTE-1", "--as-of", "2026-01-06")["draft"]
