@@ -135,11 +135,17 @@ class _Update:
             ours = self._our_marks.get(slot)
             if self._their_marks.get(slot) in (base, ours):
                 continue
+            if self._is_read_again and slot not in self._their_marks and not self._is_a_link(slot):
+                # It may have come from a bibliography that was imported along with the file.
+                continue
             if ours == base:
                 changes[slot.place].append(slot)
             else:
                 conflicts.append(slot)
         return changes, conflicts
+
+    def _is_a_link(self, slot: Slot) -> bool:
+        return self._ours.spec(slot.place).link is not None
 
     def _next_marks(self, conflicts: list[Slot], kept: list[str]) -> list[tuple[str, str]]:
         """The base for the next update: what the source says, in its order, if that was taken."""
@@ -234,6 +240,9 @@ class _Update:
         old = as_plain_data(self._ours.value(place))
         if slots[0].element:
             new = self._merged_list(old, slots)
+        elif not place.name and self._ours.spec(place).element:
+            # A list of names is written as the source spells it, and not part by part.
+            new = self._their_fields.get(place.field)
         else:
             new = self._their_values.get(slots[0])
 

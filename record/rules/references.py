@@ -158,6 +158,7 @@ def broken_mention(record: Snapshot, outline: Outline, mention: str, place: str)
             needle=mention[: meant.length],
             place=place,
             missing=meant.ref,
+            subjects=(meant.ref,),
         )
 
 
@@ -175,7 +176,7 @@ def _undeclared_remote(
     record: Snapshot, ref: str, holder: str, *, field: str = "", place: str = ""
 ) -> Iterator[Fault]:
     prefix = ref.partition("-")[0]
-    if prefix in record.settings.remotes or not settings_were_read_whole(record):
+    if record.settings.remote_url(ref) or not settings_were_read_whole(record):
         return
     yield Fault(
         UNKNOWN_REMOTE.name,

@@ -123,7 +123,7 @@ def test_every_luria_entry_comes_in_with_its_id_and_the_guesses_are_reported(emp
     entry_ids = {"CLAIM-1", "LIT-1", "LIT-2", "NOTE-1", "ROW-12", "THEORY-1", "THEORY-2"}
     assert set(empty.entries()) == entry_ids
     assert "`rests_on` is taken as a dependency, since" in output
-    assert "devlog" in output
+    assert "`vocabularies.topics.terms.moss.label`" in output
     assert empty.rules() == ["stale", "stale"]
 
 

@@ -140,7 +140,7 @@ class LuriaRecord:
 
     @cached_property
     def _references_by_scheme(self) -> dict[str, dict[str, Reference]]:
-        return {prefix: self._read_references(prefix) for prefix in self.schemes}
+        return {prefix: self._read_references(prefix) for prefix in self.kinds}
 
     def _read_references(self, prefix: str) -> dict[str, Reference]:
         references = {}

@@ -9,7 +9,7 @@ from record.engine.patternchecks import check_patterns
 from record.importing.luria.acknowledgements import allow_acknowledged
 from record.importing.luria.config import LuriaRecord, texts_in
 from record.importing.luria.fields import declare_fields, fill_in_defaults
-from record.importing.luria.links import Links
+from record.importing.luria.links import Links, add_undeclared_references
 from record.importing.luria.losses import Losses, add_keys_left_behind
 from record.importing.luria.names import add_alias, settle_id
 from record.importing.luria.patterns import Patterns
@@ -17,17 +17,20 @@ from record.importing.luria.prose import Prose
 from record.importing.luria.publishing import unpublished
 from record.importing.luria.remotes import Remotes
 from record.importing.luria.requirements import Requirements
-from record.importing.luria.settings import add_settings
+from record.importing.luria.settings import add_losses, add_settings
 from record.importing.luria.statuses import split_status_note
 from record.importing.pages.page import Page
 from record.importing.report import Location, Report
 from record.model import ids
 from record.model.declarations import is_free_kind_name
+from record.model.kinds import WORK
 from record.model.relations import relations_by_name
 from record.operations.transaction import Transaction
 from record.store.portable import relative_path
-from record.text.plain import as_list, as_text
+from record.text.plain import as_list, as_text, listing
 
+# A prefix as short as ADR is no word, and a menu would otherwise call its kind “Adr”.
+_LONGEST_ABBREVIATION = 3
 _DAY_IN_A_JOURNALS_ID = re.compile(r"-(\d{4})(\d\d)(\d\d)-\d{6}$")
 
 
@@ -52,6 +55,8 @@ class _Declaring:
         self._prepare_pages(remotes)
 
         already_declared = self._transaction.record.settings.kinds
+        for prefix, pages in self._pages_by_prefix.items():
+            add_undeclared_references(luria, prefix, pages, already_declared)
         links = Links(luria, self._pages_by_prefix, already_declared, self._guesses)
         kinds = {prefix: self._kind(prefix, links) for prefix in luria.prefixes}
         self._add_settings(
@@ -68,7 +73,7 @@ class _Declaring:
         location = Location(relative_path(luria.config_path))
         if self._transaction.record.settings_text != settings_before:
             report.add_guesses(location, self._guesses)
-        for line in self._losses.lines():
+        for line in add_losses(self._transaction, self._losses):
             report.add_problem(location, line)
 
     def _prepare_pages(self, remotes: Remotes) -> None:
@@ -95,7 +100,10 @@ class _Declaring:
         if prefix not in ids.BUILT_IN:
             name = prefix.lower()
             kind["name"] = name if is_free_kind_name(name) else f"own-{name}"
-        kind["title"] = str(self._luria.kinds[prefix].get("title") or "")
+            if len(prefix) <= _LONGEST_ABBREVIATION:
+                kind["title"] = prefix
+        if title := self._luria.kinds[prefix].get("title"):
+            kind["title"] = str(title)
         declared_links = links.declare(prefix)
         pages = self._pages_by_prefix[prefix]
         kind["fields"] = declare_fields(self._luria, prefix, pages, self._guesses)
@@ -142,15 +150,20 @@ class _Declaring:
 
         declarations = {}
         rules = {}
+        chains = []
         for name, pattern in patterns.by_name.items():
             if name in faults:
                 patterns.refused[pattern.source] = faults[name]
                 continue
             declarations[name] = pattern.declaration
+            if pattern.source.startswith("chains."):
+                chains.append(name)
             # A pattern that the record has already keeps the level that it was given here.
             if pattern.is_an_error and name not in record.settings.patterns:
                 rules[name] = "error"
         self._add_settings(patterns=declarations, rules=rules)
+        if chains:
+            self._guesses.append(f"each chain is a pattern whose page is a tree: {listing(chains)}")
         for source, fault in patterns.refused.items():
             self._losses.add(source, f"no pattern can say this ({fault})")
         self._add_levels_left_behind()
@@ -159,25 +172,33 @@ class _Declaring:
         for key in ("fail_on", "mute"):
             for name in texts_in(self._luria.section("lint").get(key)):
                 if name not in self._luria.section("patterns"):
-                    reason = f"`lint.{key}` names checks of luria's own; see `record explain`"
+                    reason = f"these checks under lint.{key} are luria's own"
                     self._losses.add(name, reason)
 
     def _add_settings(self, **settings: Any) -> None:
         for setting in add_settings(self._transaction, settings):
-            self._losses.add(setting, "record.yaml has its own values for these")
+            self._losses.add(
+                setting, "record.yaml differs, and is yours to change; to follow luria, write"
+            )
 
     def _allow_acknowledged(self, links: Links) -> None:
         record = self._transaction.record
+        prefixes = record.registry.prefixes
+        known_ids = set(record.names)
         retired = set()
         for page in self._pages:
+            known_ids.update(page.all_ids(prefixes))
             kind = record.settings.kinds.get(ids.prefix_of(page.given_id))
             status = kind.own_fields.get("status") if kind else None
             if status and as_text(page.declared.get("status")).lower() in status.retired:
                 retired.add(page.given_id)
         for page in self._pages:
+            sources: set[str] = set()
             if page.given_id not in retired:
-                sources = links.dependencies.get(page.given_id, set())
-                allow_acknowledged(page, sources & retired, record.registry.prefixes)
+                sources.update(links.dependencies.get(page.given_id, ()))
+                if page.text.claims or page.text.passages_by_row:
+                    sources.update(page.ids_under("paper", WORK.prefix))
+            allow_acknowledged(page, sources & retired, known_ids, prefixes)
 
 
 def declare_luria_record(

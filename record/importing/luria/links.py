@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from record.importing.luria.config import LuriaRecord, Reference, texts_in
 from record.importing.luria.fields import free_field_name
+from record.importing.pages.fields import KEYS_OF_A_WORK, KEYS_OF_ANY_ENTRY
 from record.importing.pages.page import Page
 from record.model import ids
 from record.model.declarations import READINGS, Kinds, base_model
@@ -34,6 +35,8 @@ _DEPENDENCY_NAMES = frozenset(
         "integrates",
     )
 )
+
+_CODE = re.compile(r"[A-Z]+-(?:\d+|tmp\w+)")
 
 # The ids that each entry links to, by the entry's id.
 _Targets = dict[str, list[str]]
@@ -257,6 +260,32 @@ class Links:
             "converse": converse,
         }
         return {setting: value for setting, value in declaration.items() if value}
+
+
+def add_undeclared_references(
+    luria: LuriaRecord, prefix: str, pages: list[Page], already_declared: Kinds
+) -> None:
+    """A key that holds nothing but ids is a link. Older versions of luria declare none."""
+    placed = {*KEYS_OF_ANY_ENTRY, *luria.specs(prefix, "fields")}
+    if prefix == WORK.prefix:
+        placed.update(KEYS_OF_A_WORK)
+    kind = already_declared.get(prefix)
+    prefixes = tuple(luria.prefixes)
+    values_by_name = defaultdict(list)
+    for page in pages:
+        for name, value in page.text.front.items():
+            values_by_name[name] += as_list(value)
+    for name, values in values_by_name.items():
+        is_a_field = kind is not None and free_field_name(prefix, name) in kind.own_fields
+        if name in placed or is_a_field:
+            continue
+        if all(_is_a_numbered_id(as_text(value), prefixes) for value in values):
+            luria.references(prefix).setdefault(name, Reference([], converse=""))
+
+
+def _is_a_numbered_id(text: str, prefixes: ids.Prefixes) -> bool:
+    """Words such as "note-taking" would pass for an id too."""
+    return bool(_CODE.fullmatch(text) and ids.entry_id(text, prefixes))
 
 
 def _elsewhere(name: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from record.importing.luria.config import LuriaRecord, as_mapping
-from record.text.plain import listing
+from record.text.plain import collapse, listing, printable
 
 _Keys = tuple[str, ...]
 
@@ -34,7 +34,7 @@ _HONOURED = {
 }
 _PINS = "pin pin_url uris.*"
 # The other keys, under what the report says of them.
-_LEFT_BEHIND = {
+_NOT_HONOURED = {
     "these checks have no counterpart here": {
         "": "stale_days load_bearing",
         "lint": "baseline narrow_terms",
@@ -82,20 +82,25 @@ class Losses:
         self._names_by_reason: dict[str, list[str]] = defaultdict(list)
 
     def add(self, name: str, reason: str) -> None:
-        if name not in self._names_by_reason[reason]:
-            self._names_by_reason[reason].append(name)
+        quoted = f"`{name}`"
+        if quoted not in self._names_by_reason[reason]:
+            self._names_by_reason[reason].append(quoted)
 
-    def lines(self) -> list[str]:
+    def lines(self, already_told: str) -> list[str]:
+        """One for each reason, without the names that an earlier import's lines have."""
         lines = []
-        for reason, names in self._names_by_reason.items():
-            lines.append(f"left behind, since {reason}: {listing(names, most=len(names))}")
+        for reason, all_names in self._names_by_reason.items():
+            names = [name for name in all_names if _on_one_line(name) not in already_told]
+            if names:
+                line = f"left behind, since {reason}: {listing(names, most=len(names))}"
+                lines.append(_on_one_line(line))
         return lines
 
 
 def add_keys_left_behind(luria: LuriaRecord, losses: Losses) -> None:
     """A key that stands in several places is named once, with `*` for what differs."""
     reasons = dict.fromkeys(_paths(_HONOURED), "")
-    for reason, table in _LEFT_BEHIND.items():
+    for reason, table in _NOT_HONOURED.items():
         reasons |= dict.fromkeys(_paths(table), reason)
     config = {**luria.config, "vocabularies": _with_terms(luria.family("vocabularies"))}
 
@@ -110,6 +115,10 @@ def add_keys_left_behind(luria: LuriaRecord, losses: Losses) -> None:
             found = [general]
         for keys in found:
             losses.add(".".join(keys), reason)
+
+
+def _on_one_line(text: str) -> str:
+    return printable(collapse(text))
 
 
 def _paths(table: dict[str, str]) -> Iterator[_Keys]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from record.engine.snapshot import Snapshot
+from record.importing.luria.losses import Losses
 from record.operations.transaction import Transaction
 from record.store.files import SETTINGS
 from record.syntax.editor import Editor
@@ -14,6 +15,7 @@ _GROWING_LISTS = ("values", "retired", "tags", "to", "unpublished", "mentions_in
 _DECLARATION_DEPTH = 4
 # Where record.yaml has another value for one of these keys, the meaning differs from luria's.
 _TELLING_KEYS = ("depends", "match", "remotes")
+_BEFORE_A_LOSS = "# From luria, "
 
 
 def add_settings(transaction: Transaction, settings: dict[str, Any]) -> list[str]:
@@ -30,6 +32,22 @@ def add_settings(transaction: Transaction, settings: dict[str, Any]) -> list[str
     if bytes(editor) != before:
         transaction.declare(bytes(editor))
     return not_taken
+
+
+def add_losses(transaction: Transaction, losses: Losses) -> list[str]:
+    """Notes in a comment what is left behind and is not yet noted, and returns those lines."""
+    editor = Editor(SETTINGS, _as_editable(transaction.record.settings_text))
+    noted = [line for line in editor.text.splitlines() if line.startswith(_BEFORE_A_LOSS)]
+    lines = losses.lines(already_told="\n".join(noted))
+    if not lines:
+        return []
+    comments = "".join(f"{_BEFORE_A_LOSS}{line}\n" for line in lines)
+    if not editor.text.endswith("\n"):
+        comments = f"\n{comments}"
+    end = len(editor.text)
+    editor.splice([(end, end, comments)])
+    transaction.declare(bytes(editor))
+    return lines
 
 
 def _tags_in_use(record: Snapshot) -> list[str]:
@@ -67,5 +85,5 @@ def _add_missing(editor: Editor, parent: list[str | int], wanted: dict[str, Any]
         elif value and (key in _TELLING_KEYS or path[0] in _TELLING_KEYS):
             typed = "true" if value is True else as_text(value)
             if not node or collapse(as_text(node.data)).lower() != collapse(typed).lower():
-                not_taken.append(f"`{'.'.join(map(str, path))}: {typed}`")
+                not_taken.append(f"{'.'.join(map(str, path))}: {typed}")
     return not_taken

@@ -37,7 +37,7 @@ def read_byline(paragraph: str, first_author: str) -> Fields:
     if not byline["venue"]:
         return fields
     if details := _VOLUME_AND_PAGES.match((byline["venue"] + byline["rest"]).strip()):
-        return fields | details.groupdict(default="")
+        return fields | details.groupdict(default="") | {"type": "article-journal"}
     return fields | {"venue": byline["venue"]}
 
 

@@ -5,7 +5,7 @@ import re
 from record.importing.blocks import table_rows
 from record.model import ids
 from record.model.kinds import CLAIM, item_kind
-from record.model.vocabulary import STRENGTHS
+from record.model.vocabulary import GRADES, UNGRADED
 from record.text.plain import shorten
 
 # Other headings that people give the columns. A heading such as "#" has no letters, and is "".
@@ -114,6 +114,8 @@ class ClaimTables:
     def _grade(self, typed: str) -> str:
         before_aside = _START_OF_AN_ASIDE.split(typed.lower())[0]
         words = re.findall(r"[a-z]+", before_aside)
+        if not typed.strip(" -–—"):
+            return UNGRADED
         grade = _grade_of_words(words)
         is_certain = words in ([grade], ["proof"])
         if not is_certain:
@@ -130,8 +132,8 @@ def _grade_of_words(words: list[str]) -> str:
     """A range such as "moderate to strong" is graded by its weaker end."""
     if words and words[0] in ("no", "not"):
         return _WEAKEST_GRADE
-    grades = [word for word in words if word in STRENGTHS]
+    grades = [word for word in words if word in GRADES]
     if not grades:
         grades = [_GRADE_SYNONYMS[word] for word in words if word in _GRADE_SYNONYMS]
-    # STRENGTHS runs from the strongest to the weakest.
-    return max(grades, key=STRENGTHS.index, default=_WEAKEST_GRADE)
+    # GRADES runs from the strongest to the weakest.
+    return max(grades, key=GRADES.index, default=_WEAKEST_GRADE)

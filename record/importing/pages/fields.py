@@ -7,7 +7,7 @@ from record.formats.names import person_or_organisation, several_names
 from record.importing.pages.bearings import claims_named
 from record.importing.pages.byline import read_byline
 from record.importing.pages.page import CITATION_KEY_FIELDS, Page
-from record.importing.pages.remarks import Remark, read_history
+from record.importing.pages.remarks import Remark, history_line_as_prose, read_history
 from record.importing.pages.text import OPENING_HEADING, PageText
 from record.model import ids
 from record.model.dates import full_date
@@ -15,7 +15,7 @@ from record.model.entries import Entry, Note, Work
 from record.model.kinds import WORK
 from record.model.traits import Trait
 from record.model.vocabulary import DEPTHS
-from record.text.plain import as_list, as_text, title_key
+from record.text.plain import as_list, as_text, collapse, join_filled, title_key
 
 # The depth of reading for each `status` that other tools give a note.
 _DEPTH_SYNONYMS = {"read": "full", "skimmed": "skim", "unread": "abstract"}
@@ -189,12 +189,14 @@ def _common_fields(
 ) -> Fields:
     """The fields that every kind of entry has. `items` has the lists of claims and bearings."""
     _take_history(page)
+    page.text.unlink_headings(kept=page.held_headings)
     summary = page.take_text("summary")
     sections = _sections(page.text)
     if not summary and _opening_is_a_summary(page.text, sections):
         summary = sections.pop(OPENING_HEADING)
     date = _take_date(page, today)
     sections |= _take_first_version(page, date)
+    sections |= _take_undated_history(page)
     former_ids = dict.fromkeys(page.take_ids("formerly", model.KIND.prefix) + page.aliases)
     if "status" in page.declared:
         page.take("status")
@@ -217,7 +219,10 @@ def _take_history(page: Page) -> None:
     remarks = read_history(page.text.front.get("history", []))
     if remarks is not None:
         page.text.remarks += remarks
-        page.take("history")
+        versions = ["1", *(line.get("version") for line in as_list(page.take("history") or []))]
+        # luria's count of an entry's versions would otherwise be cited as the work's own.
+        if page.given_id and page.text.front.get("version") in versions:
+            page.take("version")
 
 
 def _take_first_version(page: Page, date: str) -> dict[str, str]:
@@ -231,6 +236,20 @@ def _take_first_version(page: Page, date: str) -> dict[str, str]:
             note = remark.why.removeprefix(FIRST_VERSION).strip()
             return {heading: f"{note}\n"} if note else {}
     return {}
+
+
+def _take_undated_history(page: Page) -> dict[str, str]:
+    """A history in which some line has no day cannot be remarks, so it is a section."""
+    lines = as_list(page.text.front.get("history", []))
+    is_taken = "versions" in map(ids.heading_slug, page.text.sections)
+    if is_taken or not lines or not all(isinstance(line, dict) for line in lines):
+        return {}
+    page.take("history")
+    items = []
+    for line in lines:
+        item = join_filled(": ", as_text(line.get("date")), history_line_as_prose(line))
+        items.append(f"- {collapse(item)}\n")
+    return {"Versions": "".join(items)}
 
 
 def _sections(text: PageText) -> dict[str, str]:

@@ -14,6 +14,7 @@ from record.importing.pages.subject import infer_work
 from record.importing.report import Report
 from record.importing.works import add_work, fill_work, find_held_work
 from record.model import ids
+from record.model.entries import Work
 from record.model.kinds import NOTE, WORK
 from record.model.origins import page_origin, read_page_origin, read_value_marks
 from record.operations.values import as_yaml_gives
@@ -234,11 +235,15 @@ class PageFiler:
             )
 
     def _plan_update(self, page: Page, entry_id: str, work_id: str) -> None:
-        corrections = self._record.entry(entry_id).corrections
+        held = self._record.entry(entry_id)
+        page.held_headings = list(held.sections)
         page.first_version_is_a_remark = any(
-            correction.why.startswith(FIRST_VERSION) for correction in corrections
+            correction.why.startswith(FIRST_VERSION) for correction in held.corrections
         )
         fields = self._fields(page, work_id)
+        if isinstance(held, Work) and not fields.get("key"):
+            # The key was made up at the first import, and a manuscript may cite it by now.
+            fields["key"] = held.key
         # A page that has become invalid raises ValueError here, and so is skipped.
         model = self._record.registry.model_of(entry_id)
         model.read(as_yaml_gives({"id": entry_id, **fields}))

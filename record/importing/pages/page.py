@@ -63,6 +63,8 @@ class Page:
     comes_with_its_record: bool = False
     # Whether the entry that it updates has the first line of its `history` as a correction.
     first_version_is_a_remark: bool = False
+    # The headings of the entry that it updates.
+    held_headings: list[str] = field(default_factory=list)
 
     @property
     def location(self) -> Location:

@@ -76,7 +76,7 @@ def read_history(history: Any) -> list[Remark] | None:
         return None
     remarks = []
     for date, line in zip(dates, lines, strict=True):
-        remarks.append(Remark(date=date, why=_history_line_as_prose(line), kind="clarification"))
+        remarks.append(Remark(date=date, why=history_line_as_prose(line), kind="clarification"))
     return remarks
 
 
@@ -91,7 +91,7 @@ def _reason(text: str, typed_date: str) -> str:
     return text[opening_length:]
 
 
-def _history_line_as_prose(line: dict[str, Any]) -> str:
+def history_line_as_prose(line: dict[str, Any]) -> str:
     sentences = []
     for key, value in line.items():
         if key not in ("date", "note"):

@@ -23,6 +23,7 @@ _LONGEST_HEADING = 150
 _HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
 _HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
 _COMMENT_MARKS = re.compile(r"\A(?:<!--|%%)|(?:-->|%%)\Z")
+_LINK_TO_A_FILE = re.compile(r"\[([^\[\]]+)\]\([^():\s]+\)")
 # A correction may follow its sentence with no blank line between.
 _BEFORE_A_CORRECTION = re.compile(r"\n(?=[*_]*Correct(?:ion|ed)\b)")
 
@@ -42,6 +43,19 @@ class PageText:
     # The YAML comments, and the comments in the text that no section holds.
     comments: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
+
+    def unlink_headings(self, kept: list[str]) -> None:
+        """A heading is plain text here, so of a link to a file it keeps only the words."""
+        slugs = {ids.heading_slug(heading) for heading in self.sections}
+        renamed = {}
+        for heading in self.sections:
+            plain = _LINK_TO_A_FILE.sub(r"\1", heading)
+            if heading not in kept and ids.heading_slug(plain) not in slugs:
+                slugs.add(ids.heading_slug(plain))
+                renamed[heading] = plain
+        self.sections = {renamed.get(old, old): blocks for old, blocks in self.sections.items()}
+        for remark in self.remarks:
+            remark.heading = renamed.get(remark.heading, remark.heading)
 
     def rewrite(self, rewritten: Callable[[str], str]) -> None:
         """Passes all the prose through a function."""
