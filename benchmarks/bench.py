@@ -18,7 +18,7 @@ from benchmarks.timing import Step, Timing, timed
 PROJECT = Path(__file__).resolve().parent.parent
 WORK = PROJECT / "benchmarks/.work"
 # Longer than the time for which the cache distrusts a file that has just changed.
-_SETTLE_SECONDS = 2.1
+SETTLE_SECONDS = 2.1
 
 
 class Code(NamedTuple):
@@ -78,7 +78,7 @@ def committed_folder(name: str, write: Callable[[Path], None]) -> Path:
     git(folder, "config", "user.email", "bench@example.org")
     git(folder, "config", "gc.auto", "0")
     commit_all(folder, "The reference work")
-    time.sleep(_SETTLE_SECONDS)
+    time.sleep(SETTLE_SECONDS)
     return folder
 
 
@@ -120,7 +120,7 @@ class Bench:
             shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def fill_cache(self) -> None:
-        time.sleep(_SETTLE_SECONDS)
+        time.sleep(SETTLE_SECONDS)
         self.record("validate")
         self.record("validate --staged")
 

@@ -4,9 +4,11 @@ import argparse
 import contextlib
 import sys
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.bench import Bench, Code, code_at, present_code
+from benchmarks.library import time_papers
 from benchmarks.patterns import ROWS_ON_PATTERNS, pattern_steps
 from benchmarks.peers import peer_steps
 from benchmarks.reference import write_chain, write_record
@@ -127,6 +129,9 @@ def _options() -> argparse.Namespace:
         action="append",
         help="Time only the steps whose name holds this text. It may be repeated.",
     )
+    parser.add_argument(
+        "--pdfs", type=Path, metavar="FOLDER", help="Index these PDFs, and not generated ones."
+    )
     return parser.parse_args()
 
 
@@ -137,9 +142,13 @@ def main() -> None:
         codes.append(code_at(options.against))
     timings = time_scenarios(options, codes) | time_chains(options, codes)
     timings |= time_patterns(options, codes[0])
-    if not timings:
+    about_papers = time_papers(partial(_is_chosen, options=options), options.runs, options.pdfs)
+    if not timings and not about_papers:
         raise SystemExit("No step has such a name.")
-    print_table(timings, options.files, options.against)
+    if timings:
+        print_table(timings, options.files, options.against)
+    if about_papers:
+        print("\n" + "\n".join(about_papers))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ _SECONDS_BETWEEN_SAMPLES = 0.02
 class Timing(NamedTuple):
     seconds: float
     megabytes: float
+    # Of the process and all that it started, where that was measured.
+    cpu_seconds: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
@@ -39,13 +41,13 @@ def timed(command: list[str], folder: Path, environment: dict[str, str]) -> Timi
         process = subprocess.Popen(
             command, cwd=folder, stdout=output, stderr=output, env=os.environ | environment
         )
-        megabytes = _wait_and_sample_memory(process)
+        megabytes, cpu_seconds = _wait_and_sample(process)
         seconds = time.perf_counter() - start
         if process.returncode:
             output.seek(0)
             last_words = output.read()[-2000:].decode(errors="replace")
             raise SystemExit(f"{' '.join(command)} failed:\n{last_words}")
-    return Timing(seconds, megabytes)
+    return Timing(seconds, megabytes, cpu_seconds)
 
 
 def in_turns(steps: Mapping[K, Step], runs: int) -> dict[K, Timing]:
@@ -64,25 +66,47 @@ def in_turns(steps: Mapping[K, Step], runs: int) -> dict[K, Timing]:
 def _summary(timings: list[Timing]) -> Timing:
     seconds = statistics.median(timing.seconds for timing in timings)
     megabytes = max(timing.megabytes for timing in timings)
-    return Timing(seconds, megabytes)
+    cpu_seconds = statistics.median(timing.cpu_seconds for timing in timings)
+    return Timing(seconds, megabytes, cpu_seconds)
 
 
-def _wait_and_sample_memory(process: subprocess.Popen[bytes]) -> float:
-    """Returns the highest sample, in megabytes."""
+def _wait_and_sample(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Returns the highest sample of memory, in megabytes, and the seconds of CPU."""
     samples = [0.0]
+    # A helper that outlives its parent is in no count of the system's, so each is sampled.
+    cpu_by_process: dict[int, float] = {}
     ended = threading.Event()
 
     def sample() -> None:
         while not ended.wait(_SECONDS_BETWEEN_SAMPLES):
             with contextlib.suppress(OSError):
                 samples.append(megabytes_now(process.pid))
+                cpu_by_process.update(_cpu_seconds_now(process.pid))
 
     threading.Thread(target=sample).start()
     try:
         process.wait()
     finally:
         ended.set()
-    return max(samples)
+    return max(samples), sum(cpu_by_process.values())
+
+
+def _cpu_seconds_now(process: int) -> dict[int, float]:
+    """The CPU time so far of a process, and of each of its descendants."""
+    _, _, after_the_name = Path(f"/proc/{process}/stat").read_text().rpartition(")")
+    user, system = after_the_name.split()[11:13]
+    seconds = {process: (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")}
+    for child in _children_of(process):
+        seconds.update(_cpu_seconds_now(child))
+    return seconds
+
+
+def _children_of(process: int) -> list[int]:
+    """Any of its threads may have started one."""
+    children: list[int] = []
+    for listed in Path(f"/proc/{process}/task").glob("*/children"):
+        children += map(int, listed.read_text().split())
+    return children
 
 
 def megabytes_now(process: int, sizes_of_parent: str = "") -> float:
@@ -93,6 +117,6 @@ def megabytes_now(process: int, sizes_of_parent: str = "") -> float:
     if sizes != sizes_of_parent:
         resident_pages = int(sizes.split()[1])
         megabytes = resident_pages * os.sysconf("SC_PAGE_SIZE") / 2**20
-    for child in Path(f"/proc/{process}/task/{process}/children").read_text().split():
-        megabytes += megabytes_now(int(child), sizes)
+    for child in _children_of(process):
+        megabytes += megabytes_now(child, sizes)
     return megabytes

@@ -5,7 +5,7 @@ The best few then serve as guides: all are scored again, with the guides added t
 """
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -116,7 +116,10 @@ class Ranking:
         self._sharing_words = by_words.keys()
         candidates = sorted({*by_words, *_nearest(question), *question.also})
         word_scores = {ref: by_words.get(ref, 0) for ref in candidates}
-        guides = _guides(record, _blended(word_scores, question.nearness))
+        cosines = _cosines(candidates, question.nearness)
+        # By the model alone, and before any guide. It is empty where there is no model.
+        self.by_model = _scaled(cosines)
+        guides = _guides(record, _blended(word_scores, cosines))
         scores = _scores_with_guides(record, stems, question, word_scores, guides)
         self._linked_guides = _linked_guides(record, guides, scores)
         # Best first.
@@ -176,11 +179,16 @@ def _nearest(question: _Question) -> list[str]:
     return list(islice(admitted, question.most_candidates))
 
 
-def _blended(word_scores: Scores, nearness: "Nearness | None") -> Scores:
-    """Each passage's score by words and by the model together, best first."""
+def _cosines(refs: Iterable[str], nearness: "Nearness | None") -> Scores:
     if not nearness:
+        return {}
+    return {ref: max(nearness.of(ref), 0) for ref in refs}
+
+
+def _blended(word_scores: Scores, cosines: Scores) -> Scores:
+    """Each passage's score by words and by the model together, best first."""
+    if not cosines:
         return _best_first(word_scores)
-    cosines = {ref: max(nearness.of(ref), 0) for ref in word_scores}
     scores = {}
     for ref, model_score in _scaled(cosines).items():
         # A word that is shared with a passage on quite another matter is mostly chance.
@@ -207,7 +215,7 @@ def _scores_with_guides(
     by_guides = _scaled(stems.scores(terms, question.admit, question.most_candidates))
     by_both = _scaled({ref: score + by_guides.get(ref, 0) for ref, score in word_scores.items()})
     nearness = question.nearness.moved_toward(guides) if question.nearness else None
-    return _blended(by_both, nearness)
+    return _blended(by_both, _cosines(by_both, nearness))
 
 
 def _linked_guides(record: Snapshot, guides: list[str], scores: Scores) -> dict[str, str]:

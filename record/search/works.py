@@ -42,7 +42,6 @@ def works_like(
     """In the record, a work is as near as the nearest passage in it, or in a reading of it."""
     record = ranker.record
     by_paper = papers.rank(idea, admit, limit)
-    share = _SHARE_OF_THE_PAPER if ranker.model else _SHARE_WITH_NO_MODEL
 
     def is_of_an_admitted_work(ref: str) -> bool:
         work = work_behind(record, ref)
@@ -50,9 +49,12 @@ def works_like(
 
     def best_works(ranking: Ranking) -> list[AlikeWork]:
         nearest = _nearest_in_each_work(record, ranking.scores)
+        # A work must not sink for want of a paper, so it keeps its score by the record.
         scores = {work: ranking.scores[ref] for work, ref in nearest.items()}
         if by_paper:
-            scores = _with_papers(scores, by_paper, papers, share)
+            for work in filter(papers.library.paper_of.__contains__, {**nearest, **by_paper}):
+                paper_score = by_paper[work].score if work in by_paper else 0
+                scores[work] = _score_with_paper(ranking, work, nearest.get(work), paper_score)
         # A work that is like the idea only by a withdrawn claim comes last, as that claim would.
         grounds = {nearest.get(work, work): work for work in scores if work not in by_paper}
         grounds.update({work: work for work in by_paper})
@@ -77,22 +79,17 @@ def _nearest_in_each_work(record: Snapshot, scores: Scores) -> dict[str, str]:
     return nearest
 
 
-def _with_papers(
-    by_record: Scores, by_paper: dict[str, RankedPaper], papers: PaperRanker, share: float
-) -> Scores:
-    scores = {}
-    for work in {**by_record, **by_paper}:
-        record_score = by_record.get(work, 0)
-        if work in by_paper:
-            paper_score = by_paper[work].score
-        elif work in papers.library.paper_of:
-            paper_score = 0
-        else:
-            # A work must not sink for want of a paper. Scores of papers fall off faster than the
-            # record's do, so the square is a fair guess at what its paper would have scored.
-            paper_score = record_score**2
-        scores[work] = (1 - share) * record_score + share * paper_score
-    return scores
+def _score_with_paper(ranking: Ranking, work: str, nearest: str | None, by_paper: float) -> float:
+    """`nearest` is the record's nearest passage in the work or in a reading of it."""
+    by_record = ranking.scores[nearest] if nearest else 0
+    if nearest and nearest != work:
+        # A reader may have put the idea in words that the paper does not use.
+        by_paper = max(by_paper, by_record)
+    if not ranking.by_model:
+        return _SHARE_WITH_NO_MODEL * by_paper + (1 - _SHARE_WITH_NO_MODEL) * by_record
+    # The paper has the words of the title and abstract too, so only the model adds anything.
+    by_model = ranking.by_model[nearest] if nearest else 0
+    return _SHARE_OF_THE_PAPER * by_paper + (1 - _SHARE_OF_THE_PAPER) * by_model
 
 
 def _reason(ranking: Ranking, work: str, nearest: str | None) -> str:
