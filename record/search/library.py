@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from record.engine.snapshot import Snapshot
-from record.search.paper_index import Wanted, due_files, indexed_papers, passages_between
+from record.search.paper_index import (
+    Wanted,
+    due_files,
+    indexed_papers,
+    passage_numbers,
+    passages_between,
+)
 from record.search.paper_passages import PaperPassage
 from record.text.plain import count, listing
 
@@ -83,3 +89,10 @@ class Library:
     def passage(self, number: int) -> PaperPassage:
         (passage,) = passages_between(self.database, number, number)
         return passage
+
+    def passages_of(self, work: str, most: int | None = None) -> list[PaperPassage]:
+        """From the start of its paper."""
+        first, last = passage_numbers(self.paper_of[work])
+        if most:
+            last = first + most - 1
+        return passages_between(self.database, first, last)

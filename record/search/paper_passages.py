@@ -1,6 +1,7 @@
 """Cutting a paper into passages of a few sentences, and telling its list of references."""
 
 import re
+import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ _LONGEST = 800
 _SHORTEST_REMAINDER = 150
 # What follows the stop of “et al.” or “Fig.” is mostly in lower case, a number or a bracket.
 _SENTENCE_END = re.compile(r"""[.?!]["”’)]?\s+(?=[^\sa-z0-9(\[])|[。？！।؟]""")
+_HAS_A_WORD = re.compile(r"[^\W\d]{3}")
 _SPACE = re.compile(r"\s")
 _REFERENCES_HEADING = re.compile(
     r"^[\d. ]*(?:references?(?: and notes| cited)?|bibliograph(?:y|ie)|(?:literature|works) cited"
@@ -48,12 +50,13 @@ class PaperPassage(NamedTuple):
 
 
 def passages_of(pages: list[str]) -> list[PaperPassage]:
-    """Every word of the paper is in exactly one."""
+    """Every word of the paper is in exactly one, but for the repeats of a running head or foot."""
     passages = []
+    edges_seen: set[str] = set()
     is_past_the_heading = False
     for number, page in enumerate(pages, start=1):
         headings = [heading.start() for heading in _REFERENCES_HEADING.finditer(page)]
-        for start, end in _spans(page, headings):
+        for start, end in _spans(page, _body_of(page, edges_seen), headings):
             if start in headings:
                 is_past_the_heading = True
             text = page[start:end].lstrip()
@@ -63,10 +66,27 @@ def passages_of(pages: list[str]) -> list[PaperPassage]:
     return passages
 
 
-def _spans(page: str, breaks: list[int]) -> Iterator[tuple[int, int]]:
+def _body_of(page: str, edges_seen: set[str]) -> range:
+    """The page without a first or last line that an earlier page had too. Adds its own to those."""
+    lines = page.rstrip().split("\n")
+    if len(lines) == 1:
+        return range(len(page))
+    head = _without_page_number(lines[0])
+    foot = _without_page_number(lines[-1])
+    start = len(lines[0]) if head in edges_seen else 0
+    end = page.rindex(lines[-1]) if foot in edges_seen else len(page)
+    edges_seen.update(line for line in (head, foot) if _HAS_A_WORD.search(line))
+    return range(start, end)
+
+
+def _without_page_number(line: str) -> str:
+    return line.strip().strip(string.digits).strip()
+
+
+def _spans(page: str, body: range, breaks: list[int]) -> Iterator[tuple[int, int]]:
     """The start and end of each passage. None runs across a break."""
-    start = 0
-    for limit in (*breaks, len(page)):
+    start = body.start
+    for limit in (*filter(body.__contains__, breaks), body.stop):
         while start < limit:
             end = _end_of_passage(page, start)
             if limit - end < _SHORTEST_REMAINDER:

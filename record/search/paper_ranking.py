@@ -16,8 +16,8 @@ from record.search.library import Library
 from record.search.paper_index import PLACE_BITS, passage_numbers
 from record.search.terms import any_of, counted, pairs_of, terms_of
 
-# A word in the opening counts about three times as much as one in the body. With weights under 1, BM25
-# goes on rewarding a word's repeats for longer, as suits a long text.
+# A word in the opening counts about three times as much as one in the body. With weights
+# under 1, BM25 goes on rewarding a word's repeats for longer, as suits a long text.
 _PAPERS_HOLDING = """
 select rowid, -bm25(paper_words, 1, 0.3, 0) from paper_words where paper_words match ?
 """

@@ -1,4 +1,4 @@
-"""Finding passages of papers, by their words or by their meaning."""
+"""Finding passages of papers, by their words."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
@@ -7,15 +7,12 @@ from typing import NamedTuple
 from record.engine.snapshot import Snapshot
 from record.search.hits import marks_shown
 from record.search.library import Library
-from record.search.meaning import LEAST_NEARNESS, SHARE_OF_THE_MODEL, Ranker, sharing
-from record.search.paper_index import PLACE_BITS, passage_numbers, passages_between
+from record.search.paper_index import PLACE_BITS, passage_numbers
 from record.search.paper_passages import PaperPassage
-from record.search.paper_ranking import PaperRanker
 from record.search.snippets import snippet
-from record.search.terms import any_of, indexed_words, terms_of, words_matching
+from record.search.terms import indexed_words, words_matching
 from record.search.words import pieces_of
-from record.search.works import works_like
-from record.text.plain import collapse, join_filled
+from record.text.plain import collapse
 
 # How many words a snippet of a paper has.
 _SNIPPET_LENGTH = 45
@@ -27,12 +24,6 @@ order by bm25(passage_words, 1, 0), rowid
 _PAPERS_WITH_ALL = """
 select rowid from paper_words where paper_words match ? order by bm25(paper_words, 2, 1, 0), rowid
 """
-# A search by meaning takes this many passages from each work, unless there are few works.
-_PASSAGES_A_WORK = 3
-# The fewest passages that it gives the model to weigh. Each takes about a hundredth of a second.
-_FEWEST_WEIGHED = 30
-# In a search of one paper, the model also weighs all its passages, up to this many.
-_MOST_WEIGHED_IN_ONE_PAPER = 250
 
 
 class PaperHit(NamedTuple):
@@ -86,7 +77,7 @@ def by_words(
         (matching,) = words_matching(" OR ".join(phrases), [passage.text])
         for work in works_of[number >> PLACE_BITS]:
             shown = matching or indexed_words(query)
-            hits.append(_hit(record, work, passage, shown, "; ".join(reasons)))
+            hits.append(paper_hit(record, work, passage, shown, "; ".join(reasons)))
     return hits[:limit]
 
 
@@ -110,75 +101,7 @@ def _passages_with_some(
             yield from rows.fetchone() or ()
 
 
-def by_meaning(
-    ranker: Ranker, library: Library, text: str, admit: Callable[[str], bool], limit: int
-) -> list[PaperHit]:
-    """The best passages of the likeliest works. The model weighs only those, so none is kept."""
-    candidates = _candidates(ranker, library, text, admit, limit)
-    texts = [passage.text for _, passage in candidates]
-    terms = terms_of(text)
-    shared_words: list[list[str]] = [[] for _ in texts]
-    if terms:
-        shared_words = words_matching(any_of(terms), texts)
-    cosines = ranker.vectors.nearness_of_texts(text, texts) if ranker.vectors else []
-    best_cosine = max([LEAST_NEARNESS, *cosines])
-
-    hits = []
-    for position, ((work, passage), score) in enumerate(candidates.items()):
-        shared = shared_words[position]
-        reason = sharing(shared) if shared else ""
-        if cosines:
-            cosine = cosines[position]
-            if not shared and cosine < LEAST_NEARNESS:
-                continue
-            from_the_model = SHARE_OF_THE_MODEL * max(cosine, 0) / best_cosine
-            score = from_the_model + (1 - SHARE_OF_THE_MODEL) * score
-            reason = join_filled("; ", reason, f"nearness in meaning {cosine:.2f}")
-        if reason:
-            hit = _hit(ranker.record, work, passage, shared, reason)
-            hits.append(hit._replace(score=round(score, 3)))
-    hits.sort(key=lambda hit: -(hit.score or 0))
-    return hits[:limit]
-
-
-def _candidates(
-    ranker: Ranker, library: Library, text: str, admit: Callable[[str], bool], limit: int
-) -> dict[tuple[str, PaperPassage], float]:
-    """Passages with their works, each scored from 0 to 1 by its words and by its work."""
-    papers = PaperRanker(library)
-    wanted = max(limit, _FEWEST_WEIGHED)
-
-    def can_be_searched(work: str) -> bool:
-        return work in library.paper_of and admit(work)
-
-    work_scores = dict.fromkeys(filter(admit, library.paper_of), 1.0)
-    is_one_paper = len(work_scores) == 1
-    if len(work_scores) > 1:
-        likeliest = works_like(
-            ranker, papers, text, wanted // _PASSAGES_A_WORK + 1, can_be_searched
-        )
-        work_scores = {work.id: work.score for work in likeliest}
-    if not work_scores:
-        return {}
-
-    most_each = max(_PASSAGES_A_WORK, wanted // len(work_scores))
-    best = papers.best_passages(text, work_scores, most_each)
-    best_score = max((scored[0].score for scored in best.values()), default=1)
-    candidates = {}
-    for work, work_score in work_scores.items():
-        for number, score in best.get(work, ()):
-            candidates[work, library.passage(number)] = work_score * score / best_score
-        if ranker.vectors and (is_one_paper or work not in best):
-            # What shares no word may still say the like.
-            most = _MOST_WEIGHED_IN_ONE_PAPER if is_one_paper else most_each
-            first, _ = passage_numbers(library.paper_of[work])
-            for passage in passages_between(library.database, first, first + most - 1):
-                if not passage.is_reference:
-                    candidates.setdefault((work, passage), 0)
-    return candidates
-
-
-def _hit(
+def paper_hit(
     record: Snapshot, work: str, passage: PaperPassage, matching: list[str], reason: str
 ) -> PaperHit:
     outline = record.work(work)

@@ -132,6 +132,8 @@ def any_of(terms: list[str]) -> str:
 def words_matching(expression: str, texts: list[str]) -> list[list[str]]:
     """For each text, the words that match an FTS5 expression in any of their forms."""
     matching: list[list[str]] = [[] for _ in texts]
+    if not expression:
+        return matching
     with contextlib.closing(sqlite3.connect(":memory:")) as database:
         database.execute(
             f'create virtual table texts using fts5 (body, tokenize = "{STEMMING_TOKENIZER}")'

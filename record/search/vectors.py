@@ -32,6 +32,8 @@ create table if not exists entries (id text primary key, digest text, refs text,
 _ENTRIES_A_COMMIT = 8
 # All the vectors of 20,000 files would take half a gigabyte as floats, so few are so at a time.
 _ENTRIES_AS_FLOATS = 20
+# Up to this many texts are embedded sooner than the model is optimised for a long run.
+_TOO_FEW_TO_OPTIMISE_FOR = 20
 
 
 class _EntryVectors(NamedTuple):
@@ -58,8 +60,10 @@ class Vectors:
     def nearness_of_texts(self, question: str, texts: list[str]) -> list[float]:
         """The cosine of each of a few texts from outside the record, which are embedded now."""
         point = self._model.embed_question(collapse(question))
-        embedded = self._model.embed([collapse(text) for text in texts])
-        return [float(max(rows @ point)) for rows in embedded]
+        texts = [collapse(text) for text in texts]
+        if len(texts) <= _TOO_FEW_TO_OPTIMISE_FOR:
+            return [float(self._model.embed_question(text) @ point) for text in texts]
+        return [float(max(rows @ point)) for rows in self._model.embed(texts)]
 
     def rows_of(self, ref: str) -> Matrix:
         """A passage's vectors, each of unit length."""

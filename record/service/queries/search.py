@@ -10,7 +10,7 @@ from record.engine.snapshot import Snapshot
 from record.model.errors import UsageError, argument
 from record.model.kinds import WORK
 from record.model.vocabulary import STRENGTHS
-from record.search import paper_search, words
+from record.search import paper_meaning, paper_search, words
 from record.search.hits import Hit
 from record.search.library import Library
 from record.search.meaning import Match
@@ -108,8 +108,8 @@ def _search_papers(service: Service, record: Snapshot, request: Search, filters:
     def ask(library: Library) -> Found:
         not_searched = library.unsearched.sentences(admit)
         if ranker:
-            hits = paper_search.by_meaning(ranker, library, text, admit, request.limit)
-            return Found(request, hits, ranker.model, not_searched)
+            hits, unweighed = paper_meaning.by_meaning(ranker, library, text, admit, request.limit)
+            return Found(request, hits, ranker.model, not_searched + unweighed)
         hits = paper_search.by_words(record, library, text, admit, request.limit)
         return Found(request, hits, not_searched=not_searched)
 
