@@ -35,17 +35,17 @@ class RunningDesk:
         self._process.send_signal(how)
         self._process.communicate(timeout=20)
 
-    def answer(self, name, **request):
+    def answer(self, name, /, **request):
         """The whole answer to a call, with no browser. It has a `result` or a `refusal`."""
         response = httpx.post(f"{self.address}calls/{name}", json=request, timeout=60)
         return response.raise_for_status().json()
 
-    def call(self, name, **request):
+    def call(self, name, /, **request):
         answer = self.answer(name, **request)
         assert "refusal" not in answer, answer
         return answer["result"]
 
-    def refusal(self, name, **request):
+    def refusal(self, name, /, **request):
         refusal = self.answer(name, **request)["refusal"]
         assert not JARGON.search(refusal["message"]), refusal
         return refusal

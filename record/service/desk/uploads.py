@@ -21,19 +21,15 @@ _LONGEST_SUFFIX = 12
 
 
 class Uploads:
-    """Each lies in a temporary folder of its own, and is known by that folder's name."""
+    """Each lies in a temporary folder of its own, and the page knows it by a token."""
 
     def __init__(self) -> None:
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._paths: dict[str, Path] = {}
 
     def begin(self, name: str) -> tuple[str, Path]:
         """The token of a new upload, and the path to which to write it."""
-        if not self._folder:
-            self._folder = tempfile.TemporaryDirectory(prefix="record-desk-")
         token = secrets.token_hex(8)
-        path = Path(self._folder.name, token, _fit_name(name))
-        path.parent.mkdir()
+        path = Path(tempfile.mkdtemp(prefix="record-desk-"), _fit_name(name))
         self._paths[token] = path
         return token, path
 
@@ -47,8 +43,8 @@ class Uploads:
             shutil.rmtree(path.parent, ignore_errors=True)
 
     def close(self) -> None:
-        if self._folder:
-            self._folder.cleanup()
+        for token in list(self._paths):
+            self.discard(token)
 
 
 def refuse_too_large(name: str, size: int) -> None:

@@ -98,7 +98,8 @@ def phrases_of(record: Snapshot, sentence: Sentence, row: str) -> list[Phrase]:
         elif ref and PART.names(ref) and ids.entry_of(ref) == row:
             text = f"part {part_number(ref)}"
         text = _with_names(record, _plain_terms(text))
-        if not phrases or phrases[-1].text.endswith(". "):
+        said = "".join(earlier.text for earlier in phrases)
+        if not said or said.endswith(". "):
             text = text[:1].upper() + text[1:]
         phrases.append(Phrase(text))
     return phrases

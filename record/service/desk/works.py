@@ -100,5 +100,5 @@ class DropWork(msgspec.Struct, frozen=True, kw_only=True):
 
 def drop(desk: Desk, request: DropWork) -> str:
     """Returns whether it was removed or withdrawn."""
-    label = f"Drop {name_of(desk.current(), request.work)}"
+    label = f"Remove {name_of(desk.current(), request.work)}"
     return desk.run(label, Drop(request.work, request.reason), request.based_on)

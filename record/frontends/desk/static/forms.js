@@ -147,7 +147,9 @@ class Form {
     }
     if (this.description.isRefused?.(result)) return;
     this.emptyAllBut(this.fields.filter((field) => field.value !== sent[field.name]));
-    this.description.done?.(result);
+    await this.description.done?.(result);
+    // The page may have heard of the change, and been drawn, before this form was free.
+    if (this.node.isConnected) followRecord();
   }
 
   request() {
@@ -187,13 +189,14 @@ class Form {
   showRefusal(refusal) {
     if (refusal.needs === "reason") {
       this.askWhy({ withKind: refusal.with_kind });
+      this.node.scrollIntoView({ block: "nearest" });
       this.reasonFields[0].control.focus();
       return;
     }
     if (refusal.needs === "newer version") return this.showConflict(refusal);
     const field = this.allFields.find((candidate) => candidate.name === refusal.field);
     if (field) return this.showBeside(field, refusal.message);
-    fill(this.problem, element("p", {}, refusal.message));
+    this.showProblem(refusal.message);
   }
 
   // The person sees what the record says now, and may then save over that.
@@ -213,7 +216,12 @@ class Form {
     }
     this.basedOn = { ...basedOn, ...versions };
     this.keep();
-    fill(this.problem, element("p", {}, `${message} Save again to use them all the same.`));
+    this.showProblem(`${message} Save again to use them all the same.`);
+  }
+
+  showProblem(message) {
+    fill(this.problem, element("p", {}, message));
+    this.problem.scrollIntoView({ block: "nearest" });
   }
 
   askWhy({ withKind }) {

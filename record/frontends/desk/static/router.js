@@ -10,8 +10,12 @@ import { Refusal, about } from "./server.js";
 const FIRST_SCREEN = "library";
 
 const main = document.getElementById("main");
-// Counts the drawings, so that a slow one cannot replace a later.
-let drawings = 0;
+// Drawings take turns, since each moves the forms that are in use out of the one before it.
+let lastDrawing = Promise.resolve();
+let isDrawingDue = false;
+let isArrivalDue = false;
+// To move a field would break off a character that is being composed, as in Chinese.
+let endOfComposing = Promise.resolve();
 // While it is set, this module is shown whatever the address says.
 let standIn = null;
 
@@ -43,14 +47,19 @@ export function setStandIn(module) {
   standIn = module;
 }
 
-export async function arrive() {
-  forgetScreenKeys();
-  await show({ isArrival: true });
+export function arrive() {
+  isArrivalDue = true;
+  return redraw();
 }
 
-// Draws the screen again. The focus stays on the element that has the same id.
+// Draws the screen again. The focus stays on the element that has the same id, and so does the
+// scrolling of each element with an id and `data-scrolls`.
 export function redraw() {
-  return show({ isArrival: false });
+  if (!isDrawingDue) {
+    isDrawingDue = true;
+    lastDrawing = lastDrawing.then(show, show);
+  }
+  return lastDrawing;
 }
 
 export async function followRecord() {
@@ -64,9 +73,14 @@ function moduleOf(screen) {
   return standIn ?? import(`./screens/${screen}.js`);
 }
 
-async function show({ isArrival }) {
-  const drawing = ++drawings;
+async function show() {
+  await endOfComposing;
+  const isArrival = isArrivalDue;
+  isDrawingDue = false;
+  isArrivalDue = false;
+  if (isArrival) forgetScreenKeys();
   const { screen, place } = here();
+  const drawn = standIn ? "stand-in" : screen;
   const module = await moduleOf(screen);
   const focus = new FocusKeeper();
   let content;
@@ -74,16 +88,17 @@ async function show({ isArrival }) {
     content = await module.draw(place);
   } catch (refusal) {
     if (!(refusal instanceof Refusal)) throw refusal;
-    if (drawing === drawings) showRefusal(refusal);
-    return;
+    return showRefusal(refusal);
   } finally {
     focus.stopFollowing();
   }
-  if (drawing !== drawings) return;
-  const isNewScreen = isArrival || main.dataset.screen !== screen;
+  const isNewScreen = isArrival || main.dataset.screen !== drawn;
   const scrolledTo = isNewScreen ? 0 : scrollY;
-  main.dataset.screen = screen;
+  const scrolling = isNewScreen ? [] : [...main.querySelectorAll("[data-scrolls]")];
+  const scrollTops = scrolling.map((node) => [node.id, node.scrollTop]);
+  main.dataset.screen = drawn;
   fill(main, content);
+  for (const [id, top] of scrollTops) document.getElementById(id)?.scrollTo(0, top);
   document.title = `${main.querySelector("h1")?.textContent ?? about.screens[screen]} · The desk`;
   scrollTo(0, scrolledTo);
   if (isNewScreen) {
@@ -93,6 +108,13 @@ async function show({ isArrival }) {
   }
   module.shown?.(place);
 }
+
+document.addEventListener("compositionstart", () => {
+  endOfComposing = new Promise((resolve) => {
+    document.addEventListener("compositionend", resolve, { once: true });
+    document.addEventListener("focusout", resolve, { once: true });
+  });
+});
 
 function showRefusal(refusal) {
   delete main.dataset.screen;

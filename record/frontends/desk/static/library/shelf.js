@@ -6,7 +6,7 @@ import { badges, prose } from "../prose.js";
 // Each part of the library, with its name and what to say when it is empty.
 const SHELVES = {
   all: ["All", ""],
-  unread: ["Not opened", "You have notes on every work."],
+  unread: ["No notes yet", "You have notes on every work."],
   "no-paper": ["No paper", "Every work has its paper."],
   duplicates: ["Duplicates", "No two works share a DOI, or a title and year."],
 };

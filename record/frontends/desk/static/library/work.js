@@ -116,12 +116,12 @@ function dropButton(work, name) {
   const drop = () =>
     act({
       key: `drop ${work.brief.id}`,
-      title: `Drop ${name}`,
-      submit: "Drop it",
+      title: `Remove ${name}`,
+      submit: "Remove it",
       call: "library/drop",
       request: { work: work.brief.id },
       basedOn: work.versions,
-      done: () => say("Dropped. Undo brings it back."),
+      done: (how) => say(how === "removed" ? "Removed. Undo brings it back." : "It stays on show, marked as withdrawn."),
     });
-  return button("Drop", drop, { class: "quiet", id: "drop-work" });
+  return button("Remove", drop, { class: "quiet", id: "drop-work" });
 }

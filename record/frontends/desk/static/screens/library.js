@@ -45,7 +45,12 @@ export async function draw({ work, words, show, page }) {
     ),
     element(
       "section",
-      { class: "chosen", id: "library-panel", "aria-label": chosenId ? "The chosen work" : "Add works" },
+      {
+        class: "chosen",
+        id: `panel-${chosenId ?? "adding"}`,
+        "aria-label": chosenId ? "The chosen work" : "Add works",
+        "data-scrolls": true,
+      },
       report,
       chosenId ? workInFull(chosen) : [element("h2", { class: "thing-title" }, "Add works"), addingPanel(sources)],
     ),
