@@ -3,6 +3,7 @@
 A long PDF takes a while to read, so these functions hold the service's lock only to find its file.
 """
 
+import itertools
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +13,12 @@ import msgspec
 from record.engine.naming import find
 from record.model.errors import RecordError
 from record.model.kinds import WORK
-from record.papers.locating import quotation_spans
+from record.papers.pages import paper_in
 from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.reader import page_png, page_words, read_paper
+from record.papers.sentences import as_quote
 from record.papers.typewriter import typewritten
-from record.papers.values import PaperError, Rectangle, Span
+from record.papers.values import PaperError, Rectangle, Span, Word
 from record.service.desk.session import Desk
 from record.store.cache import Cache
 
@@ -27,6 +29,7 @@ _WIDEST = 2600
 _MOST_PLACES = 500
 # A millionth of a page is less than a pixel, even on a long page of plain text.
 _DIGITS_OF_A_SHARE = 6
+_PAGE = re.compile(r"\b(?:pp?\.|page) *(\w+)")
 _NO_PAPER = "No paper is attached to this work."
 _A_SCAN = "This paper is a scan: its pages are pictures, so no words can be selected or found."
 
@@ -54,8 +57,9 @@ class OfPage(msgspec.Struct, frozen=True):
 
 
 class WordShown(msgspec.Struct, frozen=True):
-    # With the punctuation and space that follow it, so that words can simply be joined.
     text: str
+    # What stands between it and the next word in a quotation. Usually that is a space.
+    gap: str
     start: int
     end: int
     box: Rectangle
@@ -67,9 +71,15 @@ class PageShown(msgspec.Struct, frozen=True):
     words: list[WordShown]
 
 
+class Quotation(msgspec.Struct, frozen=True):
+    quote: str
+    # The claim's word on where it stands. A page that this names decides between like passages.
+    support: str = ""
+
+
 class Quotations(msgspec.Struct, frozen=True):
     work: str
-    quotes: list[str]
+    quotations: list[Quotation]
 
 
 class Sought(msgspec.Struct, frozen=True):
@@ -120,12 +130,17 @@ def page(desk: Desk, request: OfPage) -> PageShown:
     placed = page_words(file.path, file.cache, request.page)
     if not placed.width:
         placed = typewritten(placed.text)
-    next_starts = [word.start for word in placed.words[1:]]
     words = []
-    for word, next_start in zip(placed.words, [*next_starts, len(placed.text)], strict=False):
+    for word, following in itertools.zip_longest(placed.words, placed.words[1:]):
+        gap = _gap_between(word, following, placed.text) if following else ""
         box = Rectangle(*(round(share, _DIGITS_OF_A_SHARE) for share in word.box))
-        words.append(WordShown(placed.text[word.start : next_start], word.start, word.end, box))
+        words.append(WordShown(word.text, gap, word.start, word.end, box))
     return PageShown(placed.width / placed.height, words)
+
+
+def _gap_between(word: Word, following: Word, text: str) -> str:
+    both = as_quote(text[word.start : following.end])
+    return both.removeprefix(word.text).removesuffix(following.text)
 
 
 def picture(desk: Desk, request: OfPage) -> bytes:
@@ -136,7 +151,19 @@ def picture(desk: Desk, request: OfPage) -> bytes:
 def places_of(desk: Desk, request: Quotations) -> list[list[Span]]:
     """For each quotation, the slices of pages that it covers. Empty if it is not there."""
     file = _required_file(desk, request.work)
-    return [quotation_spans(file.path, file.cache, quote) for quote in request.quotes]
+    text = paper_in(file.path, file.cache)
+    places = []
+    for quotation in request.quotations:
+        found = text.find(quotation.quote, _page_named_in(quotation.support, text.labels))
+        places.append(found.spans if found else [])
+    return places
+
+
+def _page_named_in(support: str, labels: list[str]) -> int | None:
+    named = _PAGE.search(support)
+    if not named or named[1] not in labels:
+        return None
+    return labels.index(named[1]) + 1
 
 
 def find_words(desk: Desk, request: Sought) -> list[Span]:

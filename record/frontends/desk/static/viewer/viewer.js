@@ -4,9 +4,9 @@
 //   await viewer.open(work, { page, marks, showing, selected });
 //   viewer.bindKeys();                In a screen's `draw`: n, p, s, / and + −.
 //
-// A mark has a `key`, a `tone` ("claim" or "passage"), and a `quote` or else a `span` of
-// [page, start, end]. `showing` is the key of the one to bring into view. If that is not in the
-// paper, `page` is shown. `selected` is the `address` of an earlier selection.
+// A mark has a `key`, a `tone` ("claim" or "passage"), and either a `quote` with its claim's
+// `support`, or a `span` of [page, start, end]. `showing` is the key of the one to bring into view.
+// If that is not in the paper, `page` is shown. `selected` is the `address` of an earlier selection.
 //
 // Its events are "selected", when `viewer.selection` has changed; "marked", whose `detail` is the
 // key of a mark that was clicked; and "turned", when `viewer.page` has changed.
@@ -43,10 +43,11 @@ export class Viewer extends HTMLElement {
       onClick: (sheet, event) => this.followClick(sheet, event),
     });
     this.notice = element("div", { class: "viewer-notice" });
+    this.instead = element("div", { class: "viewer-instead" });
     this.hint = element("p", { class: "viewer-hint" });
     this.spoken = element("p", { class: "viewer-spoken", role: "status" });
     this.pages.node.addEventListener("keydown", (event) => this.copyOn(event));
-    fill(this, this.toolbar.node, this.notice, this.pages.node, this.hint, this.spoken);
+    fill(this, this.toolbar.node, this.notice, this.instead, this.pages.node, this.hint, this.spoken);
   }
 
   connectedCallback() {
@@ -85,14 +86,17 @@ export class Viewer extends HTMLElement {
 
   async setMarks(marks) {
     const known = this.spansByQuote;
-    const quotes = marks.map((mark) => mark.quote).filter((quote) => quote && !known.has(quote));
+    const unsought = marks.filter((mark) => mark.quote && !known.has(quotationOf(mark)));
     this.wantedMarks = marks;
-    if (quotes.length > 0 && this.paper.has_text) {
-      const places = await call("viewer/places", { work: this.work, quotes });
-      for (const [index, quote] of quotes.entries()) known.set(quote, places[index]);
+    if (unsought.length > 0 && this.paper.has_text) {
+      const places = await call("viewer/places", { work: this.work, quotations: unsought });
+      for (const [index, mark] of unsought.entries()) known.set(quotationOf(mark), places[index]);
     }
     if (marks !== this.wantedMarks || known !== this.spansByQuote) return;
-    this.marks = marks.map((mark) => ({ ...mark, spans: mark.span ? [mark.span] : (known.get(mark.quote) ?? []) }));
+    this.marks = marks.map((mark) => {
+      const spans = mark.span ? [mark.span] : known.get(quotationOf(mark));
+      return { ...mark, spans: spans ?? [] };
+    });
     this.paint();
   }
 
@@ -117,6 +121,17 @@ export class Viewer extends HTMLElement {
 
   clearSelection() {
     if (this.selecting.range) this.selecting.settle(null, null);
+  }
+
+  // As `clearSelection`, but with no event.
+  forgetSelection() {
+    this.selecting.set(null, null);
+    this.showHint();
+  }
+
+  // What to show below the notice if there are no pages, such as the work's abstract.
+  showInstead(content) {
+    fill(this.instead, this.paper.labels.length === 0 && (content || null));
   }
 
   focusPages() {
@@ -154,7 +169,9 @@ export class Viewer extends HTMLElement {
   lay(work, paper) {
     Object.assign(this, { work, paper, marks: [], finds: [], sought: "", spansByQuote: new Map() });
     this.selecting.range = null;
+    this.shownKey = null;
     this.toolbar.reset(paper);
+    fill(this.instead);
     const onLoad = (sheet) => this.followLoad(sheet);
     const hasPicture = paper.has_pictures;
     this.pages.setSheets(paper.labels.map((_, index) => new Sheet({ work, number: index + 1, hasPicture, onLoad })));
@@ -255,6 +272,10 @@ export class Viewer extends HTMLElement {
 }
 
 customElements.define("paper-viewer", Viewer);
+
+function quotationOf({ quote, support }) {
+  return JSON.stringify([quote, support]);
+}
 
 // A folder that the person would rather not open is one more reason that there is no paper.
 async function paperOf(work) {

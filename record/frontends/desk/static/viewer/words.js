@@ -1,15 +1,15 @@
 // The words of one page, in reading order. A range of them is its `first` and `last` index.
 
 // A word that ends a sentence, perhaps before a closing quotation mark, bracket or note mark.
-const SENTENCE_END = /[.?!。？！][”’"')\]⁰¹²³⁴-⁹]*\s*$/u;
-const ABBREVIATION = /^\(?(?:\p{Lu}|al|cf|e\.g|i\.e|vs|pp?|[Ee]qs?|[Ff]igs?|Sec|No)\.\s*$/u;
+const SENTENCE_END = /[.?!。？！][”’"')\]⁰¹²³⁴-⁹]*$/u;
+const ABBREVIATION = /^\(?(?:\p{Lu}|al|cf|e\.g|i\.e|vs|pp?|[Ee]qs?|[Ff]igs?|Sec|No)\.$/u;
 // A gap of more than this share of a line's height, below it, parts two blocks of text.
 const GAP_BETWEEN_BLOCKS = 0.9;
 // The pointer is taken to be on the line that it is level with, even some way beyond its end.
 const WEIGHT_OF_VERTICAL_DISTANCE = 4;
 
 export class Words {
-  // Each word has its `text`, its `start` and `end` in the page's text, and its `box`.
+  // Each word has its `text`, the `gap` after it, its `start` and `end` in the page's text, and its `box`.
   constructor(words) {
     this.all = words.map(({ box: [left, top, right, bottom], ...word }) => {
       return { ...word, left, top, right, bottom };
@@ -22,8 +22,8 @@ export class Words {
   }
 
   textOf({ first, last }) {
-    const texts = this.all.slice(first, last + 1).map((word) => word.text);
-    return texts.join("").replaceAll(/\s+/g, " ").trim();
+    const before = this.all.slice(first, last).map((word) => word.text + word.gap);
+    return before.join("") + this.all[last].text;
   }
 
   // The words that a slice of the page's text touches, or null.
@@ -57,7 +57,7 @@ export class Words {
 
   isBrokenAfter(index) {
     const word = this.all[index];
-    return !/\s$/.test(word.text) && !isOnOneLine(word, this.all[index + 1]);
+    return word.gap === "" && !isOnOneLine(word, this.all[index + 1]);
   }
 
   sentenceAround(index) {

@@ -1,0 +1,197 @@
+// One cell of the grid: the paper at its likeliest passages, beside the part that it is judged against.
+import { button, element } from "../dom.js";
+import { keyCap, onKey } from "../keys.js";
+import { say } from "../messages.js";
+import { Beside, abstractOf, markOfClaim } from "../paper/beside.js";
+import { consequencesBanner, takeBackButton } from "../paper/consequences.js";
+import { ROLES, roleBadge } from "../paper/terms.js";
+import { badges, prose, sentence } from "../prose.js";
+import { addressOf, go, here, rememberPlace } from "../router.js";
+import { call } from "../server.js";
+import { judgingForm } from "./judging.js";
+
+const beside = new Beside("Your judgement");
+const { viewer } = beside;
+// All that is known of the open cell: the `cell` itself, its `passages`, and the `consequences` of
+// the last act. Each opening makes a new one, by which a late answer knows that it is not wanted.
+let open = null;
+
+viewer.addEventListener("selected", () => {
+  if (!beside.node.isConnected) return;
+  rememberPlace({ ...here().place, selected: viewer.selection?.address });
+  drawPanel();
+});
+
+export async function draw({ work, part }) {
+  const cell = await call("compare/cell", { work, part });
+  open = { cell, work: cell.line.work.id, passages: null, consequences: null };
+  // Words that were selected for one part must not become evidence for another.
+  viewer.forgetSelection();
+  viewer.bindKeys();
+  onKey("j", "Next likely passage", () => stepThroughPassages(1));
+  onKey("k", "Previous likely passage", () => stepThroughPassages(-1));
+  onKey("]", "Next part", () => goToPart(1));
+  onKey("[", "Previous part", () => goToPart(-1));
+  onKey("g", "Back to the grid", () => go("compare", { row: cell.row }));
+  drawPanel();
+  return beside.node;
+}
+
+export async function shown(place) {
+  const opened = open;
+  const { work, cell } = opened;
+  viewer.focusPages();
+  await viewer.open(work, { marks: marksOf(opened), selected: place.selected });
+  if (opened !== open) return;
+  viewer.showInstead(abstractOf(cell.abstract));
+  viewer.focusPages();
+  drawPanel();
+  opened.passages = viewer.paper.has_text ? await call("compare/passages", { work, part: cell.part }) : [];
+  if (opened !== open) return;
+  await viewer.setMarks(marksOf(opened));
+  // A cell that is judged opens at its evidence.
+  const keys = viewer.selection ? [] : [...cell.judgements.flatMap((judgement) => judgement.claims), 0];
+  for (const key of keys) {
+    if (await viewer.show(key)) break;
+  }
+  drawPanel();
+}
+
+export async function refresh() {
+  const opened = open;
+  const cell = await call("compare/cell", { work: opened.work, part: opened.cell.part });
+  if (opened !== open) return;
+  opened.cell = cell;
+  drawPanel();
+  await viewer.open(opened.work, { marks: marksOf(opened) });
+}
+
+// A passage's key is its place in the order of likelihood.
+function marksOf({ cell, passages }) {
+  const claims = cell.claims.map(markOfClaim);
+  return [...claims, ...(passages ?? []).map((span, key) => ({ key, tone: "passage", span }))];
+}
+
+function stepThroughPassages(step) {
+  const total = open.passages?.length;
+  if (!total) return;
+  const isAtAPassage = typeof viewer.shownKey === "number";
+  showPassage(isAtAPassage ? (viewer.shownKey + step + total) % total : 0);
+}
+
+function showPassage(index) {
+  viewer.show(index);
+  drawPanel();
+}
+
+function partBeside(step) {
+  const { parts, part } = open.cell;
+  return parts[parts.findIndex((candidate) => candidate.id === part) + step];
+}
+
+function addressOfPart(part) {
+  return addressOf("compare", { row: open.cell.row, part: part.id, work: open.work });
+}
+
+function goToPart(step) {
+  if (partBeside(step)) location.hash = addressOfPart(partBeside(step));
+}
+
+function drawPanel() {
+  const { cell } = open;
+  const part = partBeside(0);
+  beside.redrawPanel(() => [
+    heading(cell),
+    partTabs(cell),
+    element("p", { class: "part-in-question" }, prose(part.statement)),
+    cell.judgements.length > 0 && outcome(cell, part),
+    consequencesBanner(open.consequences),
+    evidence(),
+    judgingForm(cell, viewer, judged),
+  ]);
+}
+
+function heading({ row, title, line: { work } }) {
+  const back = element("a", { id: "back", href: addressOf("compare", { row }) }, "← ", prose(title), " ", keyCap("g"));
+  const read = element("a", { id: "read", href: addressOf("read", { work: work.id }) }, "Its notes");
+  return [
+    element("p", { class: "panel-links" }, back, read),
+    element("h1", {}, work.label || prose(work.title), " ", badges(work.marks)),
+    work.label && element("p", { class: "work-title" }, prose(work.title)),
+  ];
+}
+
+function partTabs({ parts, part: current, line }) {
+  if (parts.length < 2) return null;
+  const tabs = parts.map((part, index) => {
+    const attributes = { id: `tab-${part.id}`, href: addressOfPart(part), "aria-current": part.id === current && "page" };
+    const tick = line.cells[index].roles.length > 0 && element("span", { role: "img", "aria-label": "judged" }, " ✓");
+    return element("a", attributes, `Part ${part.number}`, tick);
+  });
+  return element("nav", { class: "part-tabs", "aria-label": "Parts of the idea" }, tabs);
+}
+
+function outcome(cell, part) {
+  const next = partBeside(1);
+  const onward = next
+    ? element("a", { id: "onward", class: "button", href: addressOfPart(next) }, "Next part", keyCap("]"))
+    : element("a", { id: "onward", class: "button", href: addressOf("compare", { row: cell.row }) }, "Back to the grid", keyCap("g"));
+  return element(
+    "div",
+    { class: "outcome" },
+    cell.judgements.map((judgement) => judgementOf(judgement, cell)),
+    element("div", { class: "outcome-foot" }, element("p", { class: `part-answer ${part.state}` }, sentence(part.answer)), onward),
+  );
+}
+
+function judgementOf(judgement, cell) {
+  const scope = judgement.is_of_several_parts && "for the whole idea";
+  const credit = [scope, judgement.by && `by ${judgement.by}`].filter(Boolean).join(", ");
+  const check = judgement.marks.length > 0 && element("a", { href: addressOf("check") }, "Check it");
+  const claims = cell.claims.filter((claim) => judgement.claims.includes(claim.id));
+  return [
+    element(
+      "p",
+      { class: "judgement-line" },
+      roleBadge(judgement.role),
+      badges(judgement.marks),
+      credit && element("span", {}, credit),
+      check,
+      takeBackButton(judgement, "judgement", showConsequences),
+    ),
+    claims.map((claim) => element("div", { class: "grounds" }, prose(claim.statement), badges(claim.marks))),
+  ];
+}
+
+function evidence() {
+  const { selection, paper } = viewer;
+  if (selection) {
+    const clear = button("Clear", () => viewer.clearSelection(), { class: "quiet" });
+    const caption = element("p", { class: "panel-label" }, `Your evidence, from page ${selection.label}`, clear);
+    return element("div", { class: "evidence" }, caption, element("blockquote", { tabindex: 0 }, selection.quote));
+  }
+  if (!open.passages || !paper.has_text) return null;
+  const buttons = open.passages.map(([page], index) => {
+    const attributes = { id: `passage-${index}`, "aria-pressed": String(viewer.shownKey === index) };
+    return button(`p. ${paper.labels[page - 1]}`, () => showPassage(index), attributes);
+  });
+  const passages = buttons.length > 0 ? ["Likeliest passages ", keyCap("j"), buttons] : "No passage shares this part’s words.";
+  return element(
+    "div",
+    { class: "evidence" },
+    element("p", { class: "panel-label passages" }, passages),
+    element("p", { class: "hint" }, "Select the words that show it, if there are any, and then choose."),
+  );
+}
+
+function judged(role, { has_changed: hasChanged, consequences }) {
+  const { label } = ROLES.get(role);
+  say(hasChanged ? `Recorded: ${label.toLowerCase()}. Press z to undo.` : `“${label}” is what your record says already.`);
+  viewer.clearSelection();
+  showConsequences(consequences);
+}
+
+function showConsequences(consequences) {
+  open.consequences = consequences;
+  drawPanel();
+}

@@ -1,0 +1,63 @@
+// The roles to press, and the form that a press sends.
+import { button, element } from "../dom.js";
+import { form } from "../forms.js";
+import { keyCap, onKey } from "../keys.js";
+import { ROLES, depthField } from "../paper/terms.js";
+
+// `done` is given the role and the result.
+export function judgingForm(cell, viewer, done) {
+  const { work } = cell.line;
+  let roleSent;
+  const node = form({
+    key: `judge ${work.id} ${cell.part}`,
+    title: `Your judgement of ${work.label || "a work"}`,
+    fields: fieldsFor(cell, viewer),
+    submit: "Save",
+    call: "compare/judge",
+    basedOn: cell.versions,
+    request: (values, changed) => {
+      roleSent = values.role;
+      const { selection } = viewer;
+      const evidence = selection && { quote: selection.quote, support: `p. ${selection.label}` };
+      return { ...values, ...evidence, text: changed.text, work: work.id, part: cell.part };
+    },
+    done: (result) => done(roleSent ?? cell.role, result),
+  });
+  node.classList.toggle("has-judgement", Boolean(cell.role));
+
+  // The role is a field of the form, so that it is kept with the reason for a change.
+  const chosen = node.querySelector("select");
+  const buttons = [...ROLES].map(([role, { label, meaning }], index) => {
+    const key = String(index + 1);
+    const press = () => {
+      if (node.ariaBusy === "true") return;
+      chosen.value = role;
+      showChosen();
+      node.requestSubmit();
+    };
+    onKey(key, label, press);
+    const content = [keyCap(key), element("strong", {}, label), element("span", {}, meaning)];
+    return button(content, press, { id: `role-${role}`, value: role, "aria-keyshortcuts": key });
+  });
+  function showChosen() {
+    for (const roleButton of buttons) roleButton.ariaPressed = String(roleButton.value === chosen.value);
+  }
+  showChosen();
+  const roles = element("div", { class: "roles", role: "group", "aria-label": "What the work does with this part" }, buttons);
+  return element("div", { class: "judging" }, roles, node);
+}
+
+function fieldsFor(cell, viewer) {
+  const roles = [["", ""], ...[...ROLES].map(([role, { label }]) => [role, label])];
+  const fields = [{ name: "role", label: "Role", options: roles, value: cell.role, required: "Choose one of the six above." }];
+  if (cell.asks_depth) fields.push(depthField(cell.line.work));
+  if (cell.claims.length > 0) {
+    const options = [["", "None"], ...cell.claims.map((claim) => [claim.id, claim.name])];
+    fields.push({ name: "claim", label: "Rest it on a claim that is filed already", options });
+  }
+  if (viewer.work === cell.line.work.id && !viewer.paper.has_text) {
+    fields.push({ name: "quote", label: "The work’s own words, if you have them", lines: 2 });
+  }
+  fields.push({ name: "text", label: "A remark, if you like", lines: 1, value: cell.text });
+  return fields;
+}

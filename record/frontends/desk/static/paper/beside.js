@@ -1,0 +1,34 @@
+// A paper with a panel beside it. The panel is drawn again at each change, and the paper stays put.
+import { element, fill } from "../dom.js";
+import { Viewer } from "../viewer/viewer.js";
+
+export class Beside {
+  constructor(label) {
+    this.viewer = new Viewer();
+    this.panel = element("section", { class: "beside-panel", "aria-label": label });
+    // The panel comes first, for whoever reads or tabs through the page in order.
+    this.node = element("div", { class: "beside full-width" }, this.panel, this.viewer);
+  }
+
+  // The focus stays where it was, or on what now has its id. `draw` may move the element that has it.
+  redrawPanel(draw) {
+    const focused = document.activeElement;
+    const hadFocus = this.panel.contains(focused);
+    const { scrollTop } = this.panel;
+    fill(this.panel, draw());
+    this.panel.scrollTop = scrollTop;
+    if (!hadFocus) return;
+    const successor = focused.isConnected ? focused : document.getElementById(focused.id);
+    if (successor) successor.focus({ preventScroll: true });
+    else this.viewer.focusPages();
+  }
+}
+
+// In place of a paper that cannot be shown.
+export function abstractOf(text) {
+  return text && element("div", { class: "abstract-shown" }, element("h2", {}, "Its abstract"), element("p", {}, text));
+}
+
+export function markOfClaim({ id, values: { quote, support } }) {
+  return { key: id, tone: "claim", quote, support };
+}
