@@ -19,6 +19,7 @@ Moss needs no soil. Vale and de la Torre (2019) showed in the laboratory that a 
 times its own mass of water. We wanted to know whether that store is of any use out of doors, on a
 slope, in the weather of an ordinary year.
 
+#colbreak()
 = The roofs
 
 We built eight sheds in a row on an allotment. Each had a felt roof of four square metres, which

@@ -8,4 +8,6 @@ type: article-journal
 venue: Invented Journal of Small Plants
 key: marsh2012dried
 file: papers/marsh2012.pdf
+abstract: |
+  Dried cushions took up water within minutes, and had regained their capacity by the next day.
 tags: [invented]

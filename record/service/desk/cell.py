@@ -74,6 +74,7 @@ class Judgement(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Judged(msgspec.Struct, frozen=True):
+    role: str
     # False if the record said just that already.
     has_changed: bool
     consequences: Consequences
@@ -142,7 +143,7 @@ def judge(desk: Desk, request: Judgement) -> Judged:
     acts_before = len(desk.acts)
     with watching_staleness(desk) as consequences:
         desk.run(label, operation, request.based_on)
-    return Judged(len(desk.acts) > acts_before, consequences)
+    return Judged(request.role, len(desk.acts) > acts_before, consequences)
 
 
 def _live_part(record: Snapshot, name: str) -> str:

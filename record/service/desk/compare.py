@@ -31,6 +31,9 @@ from record.views.part_answer import part_answer
 
 _WORKS_ON_A_PAGE = 40
 _MOST_WORKS_SUGGESTED = 12
+# A cell is pointed out if its work is among so many for the part, with such a score out of 1.
+_MOST_LIKELY_FOR_A_PART = 3
+_LEAST_LIKELY_SCORE = 0.5
 # How many characters of an idea's title stand in the list of ideas.
 _TITLE_LENGTH = 70
 
@@ -127,29 +130,30 @@ def _grid(record: Snapshot, row: str, request: Browse) -> Grid:
 
 
 def suggest(desk: Desk, request: OfIdea) -> Suggestions:
-    """The works that are not yet in the grid. Each part's likeliest comes before any's second."""
+    """The works that are not yet in the grid, each ranked by the part that it is most like."""
     record = desk.current()
     row = find(record, request.row, ROW)
     novelties = live_novelties(record, row)
     in_the_grid = set(_works_in_the_grid(record, row, novelties))
 
-    rankings = []
+    best_scores: dict[str, float] = {}
+    likely_for: dict[str, list[str]] = {}
     not_searched: list[str] = []
     for part in novelties:
         likeliest = likeliest_works(desk.service, part, _MOST_WORKS_SUGGESTED + len(in_the_grid))
-        rankings.append([(work.id, part) for work in likeliest.works if work.id not in in_the_grid])
         not_searched = likeliest.not_searched
-    likely_for: dict[str, list[str]] = {}
-    for rank, same_rank in enumerate(itertools.zip_longest(*rankings)):
-        for work, part in filter(None, same_rank):
-            if work not in likely_for or rank == 0:
-                likely_for.setdefault(work, []).append(part)
+        new_works = [work for work in likeliest.works if work.id not in in_the_grid]
+        for rank, work in enumerate(new_works):
+            best_scores[work.id] = max(work.score, best_scores.get(work.id, 0))
+            if rank < _MOST_LIKELY_FOR_A_PART and work.score >= _LEAST_LIKELY_SCORE:
+                likely_for.setdefault(work.id, []).append(part)
+    ranked = sorted(best_scores, key=lambda work: (work not in likely_for, -best_scores[work]))
 
     # A work that shares no word with the idea may still have it, so the newest fill up the list.
-    others = (work for work in reversed(record.ids_of(WORK)) if work not in likely_for)
+    others = (work for work in reversed(record.ids_of(WORK)) if work not in best_scores)
     others = (work for work in others if work not in in_the_grid and _is_in_use(record, work))
     suggested = []
-    for work in itertools.islice(itertools.chain(likely_for, others), _MOST_WORKS_SUGGESTED):
+    for work in itertools.islice(itertools.chain(ranked, others), _MOST_WORKS_SUGGESTED):
         line = line_of(record, work, novelties)
         suggested.append(Suggested(line=line, likely_for=likely_for.get(work, [])))
     indexer = desk.service.paper_indexer

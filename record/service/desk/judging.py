@@ -10,6 +10,7 @@ from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.items import Bearing
+from record.model.kinds import CLAIM
 from record.model.vocabulary import PRIOR_ART_ROLES
 from record.operations.new import New, cite_its_work
 from record.operations.transaction import Transaction
@@ -84,7 +85,8 @@ class Judge:
     def _change(self, transaction: Transaction, bearing: str) -> None:
         earlier = transaction.record.full_item(Bearing, bearing)
         earlier_grounds = rests_on(transaction.record, bearing)
-        claims = self._claims(transaction, ids.entry_of(bearing))
+        note = ids.entry_of(bearing)
+        claims = self._claims(transaction, note)
         # Evidence for one verdict is no evidence for another, but a `related` one gave none.
         is_reversed = earlier.role not in (self.role, "related")
 
@@ -92,9 +94,9 @@ class Judge:
         if self.role != earlier.role:
             values["role"] = self.role
         if claims and is_reversed:
-            values["rests_on"] = claims
-        elif not set(claims).issubset(earlier_grounds):
-            values["rests_on"] = [*earlier_grounds, *claims]
+            values["rests_on"] = _as_written_in(note, claims)
+        elif new_claims := [claim for claim in claims if claim not in earlier_grounds]:
+            values["rests_on"] = _as_written_in(note, [*earlier.rests_on, *new_claims])
         if self.text is not None:
             values["text"] = self.text
         transaction.run(Change(bearing, values, self.reason or _MORE_WAS_FOUND))
@@ -111,3 +113,8 @@ class Judge:
             values = {"quote": self.quote, "support": self.support}
             quoting = transaction.run(New("claim", note, values)).id
         return [*claims, quoting]
+
+
+def _as_written_in(note: str, refs: list[str]) -> list[str]:
+    """Within a note, its own claims go by their short names."""
+    return [ref.removeprefix(f"{note}.") if CLAIM.names(ref) else ref for ref in refs]

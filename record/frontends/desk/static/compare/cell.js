@@ -23,7 +23,7 @@ viewer.addEventListener("selected", () => {
 });
 
 export async function draw({ work, part }) {
-  const cell = await call("compare/cell", { work, part });
+  const [cell] = await Promise.all([call("compare/cell", { work, part }), viewer.takeUp(work)]);
   open = { cell, work: cell.line.work.id, passages: null, consequences: null };
   // Words that were selected for one part must not become evidence for another.
   viewer.forgetSelection();
@@ -32,7 +32,7 @@ export async function draw({ work, part }) {
   onKey("k", "Previous likely passage", () => stepThroughPassages(-1));
   onKey("]", "Next part", () => goToPart(1));
   onKey("[", "Previous part", () => goToPart(-1));
-  onKey("g", "Back to the grid", () => go("compare", { row: cell.row }));
+  onKey("b", "Back to the grid", () => go("compare", { row: cell.row }));
   drawPanel();
   return beside.node;
 }
@@ -41,14 +41,11 @@ export async function shown(place) {
   const opened = open;
   const { work, cell } = opened;
   viewer.focusPages();
-  await viewer.open(work, { marks: marksOf(opened), selected: place.selected });
-  if (opened !== open) return;
   viewer.showInstead(abstractOf(cell.abstract));
-  viewer.focusPages();
-  drawPanel();
   opened.passages = viewer.paper.has_text ? await call("compare/passages", { work, part: cell.part }) : [];
   if (opened !== open) return;
-  await viewer.setMarks(marksOf(opened));
+  await viewer.open(work, { marks: marksOf(opened), selected: place.selected });
+  if (opened !== open) return;
   // A cell that is judged opens at its evidence.
   const keys = viewer.selection ? [] : [...cell.judgements.flatMap((judgement) => judgement.claims), 0];
   for (const key of keys) {
@@ -107,12 +104,12 @@ function drawPanel() {
     cell.judgements.length > 0 && outcome(cell, part),
     consequencesBanner(open.consequences),
     evidence(),
-    judgingForm(cell, viewer, judged),
+    judgingForm(cell, viewer, (result) => judged(cell, result)),
   ]);
 }
 
 function heading({ row, title, line: { work } }) {
-  const back = element("a", { id: "back", href: addressOf("compare", { row }) }, "← ", prose(title), " ", keyCap("g"));
+  const back = element("a", { id: "back", href: addressOf("compare", { row }) }, "← ", prose(title), " ", keyCap("b"));
   const read = element("a", { id: "read", href: addressOf("read", { work: work.id }) }, "Its notes");
   return [
     element("p", { class: "panel-links" }, back, read),
@@ -135,12 +132,12 @@ function outcome(cell, part) {
   const next = partBeside(1);
   const onward = next
     ? element("a", { id: "onward", class: "button", href: addressOfPart(next) }, "Next part", keyCap("]"))
-    : element("a", { id: "onward", class: "button", href: addressOf("compare", { row: cell.row }) }, "Back to the grid", keyCap("g"));
+    : element("a", { id: "onward", class: "button", href: addressOf("compare", { row: cell.row }) }, "Back to the grid", keyCap("b"));
   return element(
     "div",
     { class: "outcome" },
     cell.judgements.map((judgement) => judgementOf(judgement, cell)),
-    element("div", { class: "outcome-foot" }, element("p", { class: `part-answer ${part.state}` }, sentence(part.answer)), onward),
+    element("div", { class: "outcome-foot" }, element("p", { class: `brief-answer ${part.state}` }, sentence(part.answer)), onward),
   );
 }
 
@@ -179,15 +176,16 @@ function evidence() {
   return element(
     "div",
     { class: "evidence" },
-    element("p", { class: "panel-label passages" }, passages),
-    element("p", { class: "hint" }, "Select the words that show it, if there are any, and then choose."),
+    element("p", { class: "panel-label passage-buttons" }, passages),
+    element("p", { class: "hint" }, "Select the words that show it, if any do. Then choose:"),
   );
 }
 
-function judged(role, { has_changed: hasChanged, consequences }) {
+function judged(cell, { role, has_changed: hasChanged, consequences }) {
   const { label } = ROLES.get(role);
   say(hasChanged ? `Recorded: ${label.toLowerCase()}. Press z to undo.` : `“${label}” is what your record says already.`);
-  viewer.clearSelection();
+  // The person may have gone on to another cell, and selected words for that.
+  if (cell.part === open.cell.part && cell.line.work.id === open.work) viewer.clearSelection();
   showConsequences(consequences);
 }
 

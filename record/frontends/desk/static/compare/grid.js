@@ -96,7 +96,7 @@ function ideaChooser(ideas, row) {
 function table(grid, isSearch) {
   const heads = grid.parts.map((part) => {
     const number = element("span", { class: "part-number" }, part.number ? `Part ${part.number}` : "The whole idea");
-    const answer = element("span", { class: `part-answer ${part.state}` }, sentence(part.answer));
+    const answer = element("span", { class: `brief-answer ${part.state}` }, sentence(part.answer));
     return element("th", { scope: "col" }, number, element("span", { class: "part-words" }, prose(part.statement)), answer);
   });
   const lines = grid.lines.map((line) => lineOf(line, []));

@@ -4,10 +4,9 @@ import { form } from "../forms.js";
 import { keyCap, onKey } from "../keys.js";
 import { ROLES, depthField } from "../paper/terms.js";
 
-// `done` is given the role and the result.
+// `done` is given the result.
 export function judgingForm(cell, viewer, done) {
   const { work } = cell.line;
-  let roleSent;
   const node = form({
     key: `judge ${work.id} ${cell.part}`,
     title: `Your judgement of ${work.label || "a work"}`,
@@ -16,12 +15,11 @@ export function judgingForm(cell, viewer, done) {
     call: "compare/judge",
     basedOn: cell.versions,
     request: (values, changed) => {
-      roleSent = values.role;
       const { selection } = viewer;
       const evidence = selection && { quote: selection.quote, support: `p. ${selection.label}` };
       return { ...values, ...evidence, text: changed.text, work: work.id, part: cell.part };
     },
-    done: (result) => done(roleSent ?? cell.role, result),
+    done,
   });
   node.classList.toggle("has-judgement", Boolean(cell.role));
 
@@ -55,7 +53,7 @@ function fieldsFor(cell, viewer) {
     const options = [["", "None"], ...cell.claims.map((claim) => [claim.id, claim.name])];
     fields.push({ name: "claim", label: "Rest it on a claim that is filed already", options });
   }
-  if (viewer.work === cell.line.work.id && !viewer.paper.has_text) {
+  if (!viewer.paper.has_text) {
     fields.push({ name: "quote", label: "The work’s own words, if you have them", lines: 2 });
   }
   fields.push({ name: "text", label: "A remark, if you like", lines: 1, value: cell.text });

@@ -5,9 +5,9 @@ import { Viewer } from "../viewer/viewer.js";
 export class Beside {
   constructor(label) {
     this.viewer = new Viewer();
-    this.panel = element("section", { class: "beside-panel", "aria-label": label });
+    this.panel = element("section", { class: "beside-panel", "aria-label": label, onfocusin: showEndOfForm });
     // The panel comes first, for whoever reads or tabs through the page in order.
-    this.node = element("div", { class: "beside full-width" }, this.panel, this.viewer);
+    this.node = element("div", { class: "paper-and-panel full-width" }, this.panel, this.viewer);
   }
 
   // The focus stays where it was, or on what now has its id. `draw` may move the element that has it.
@@ -22,6 +22,11 @@ export class Beside {
     if (successor) successor.focus({ preventScroll: true });
     else this.viewer.focusPages();
   }
+}
+
+// The question why appears at the foot of a form, and may push its button out of view.
+function showEndOfForm({ target }) {
+  if (target.matches(".reason textarea")) target.form.lastElementChild.scrollIntoView({ block: "nearest" });
 }
 
 // In place of a paper that cannot be shown.

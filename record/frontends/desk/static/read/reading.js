@@ -5,11 +5,13 @@ import { keyCap, onKey } from "../keys.js";
 import { say } from "../messages.js";
 import { Beside, abstractOf, markOfClaim } from "../paper/beside.js";
 import { consequencesBanner, takeBackButton } from "../paper/consequences.js";
-import { DEPTHS, STRENGTHS, roleBadge } from "../paper/terms.js";
+import { STRENGTHS, roleBadge } from "../paper/terms.js";
 import { badges, prose } from "../prose.js";
 import { addressOf, here, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 import { claimForm, keyOfClaim, keyOfNewClaim, keyOfSummary, newClaimForm, summaryForm } from "./writing.js";
+
+const HOW_READ = { abstract: "read only the abstract", skim: "skimmed it", partial: "read parts of it", full: "read all of it" };
 
 const beside = new Beside("Notes");
 const { viewer, panel } = beside;
@@ -27,7 +29,7 @@ viewer.addEventListener("turned", () => open?.isReady && rememberHere({ page: vi
 viewer.addEventListener("marked", () => showChosenClaim());
 
 export async function draw({ work }) {
-  const reading = await call("read/open", { work });
+  const [reading] = await Promise.all([call("read/open", { work }), viewer.takeUp(work)]);
   open = { reading, work: reading.work.id, unfolded: new Set(), consequences: null, isReady: false };
   viewer.forgetSelection();
   viewer.bindKeys();
@@ -43,11 +45,11 @@ export async function draw({ work }) {
 
 export async function shown({ page, claim, selected }) {
   const opened = open;
+  viewer.focusPages();
+  viewer.showInstead(abstractOf(opened.reading.abstract));
   await viewer.open(opened.work, { page, marks: opened.reading.claims.map(markOfClaim), showing: claim, selected });
   if (opened !== open) return;
   opened.isReady = true;
-  viewer.showInstead(abstractOf(opened.reading.abstract));
-  if (!panel.contains(document.activeElement)) viewer.focusPages();
   showChosenClaim();
 }
 
@@ -58,6 +60,8 @@ export async function refresh() {
   opened.reading = reading;
   drawPanel();
   await viewer.open(opened.work, { marks: reading.claims.map(markOfClaim) });
+  // Only now is it known which claims can be shown on the page.
+  if (opened === open) drawPanel();
 }
 
 function rememberHere(changes) {
@@ -75,7 +79,7 @@ function chooseClaim(claim) {
 
 function showChosenClaim() {
   drawPanel();
-  panel.querySelector(".claim-card.chosen")?.scrollIntoView({ block: "nearest" });
+  panel.querySelector(".claim-card.on-show")?.scrollIntoView({ block: "nearest" });
 }
 
 function stepThroughClaims(step) {
@@ -143,8 +147,7 @@ function summary(reading) {
   return [
     sectionHead("Summary", edit),
     onShow.map((note) => {
-      const depth = new Map(DEPTHS).get(note.values.depth);
-      const credit = `${note.by || "You"} read: ${depth.replace(/^I /, "").toLowerCase()}`;
+      const credit = `${note.by || "You"} ${HOW_READ[note.values.depth]}.`;
       return element("div", { class: "summary-shown" }, prose(note.summary), element("p", { class: "hint" }, credit));
     }),
     isUnfolded(key) && element("div", { "data-form": key }, summaryForm(reading, endingsOf(key, "Saved."))),
@@ -168,12 +171,13 @@ function claims(reading) {
 
 function claimCard(claim) {
   const key = keyOfClaim(claim);
-  const attributes = { class: claim === chosenClaim() ? "claim-card chosen" : "claim-card", "data-form": key };
+  const attributes = { class: claim === chosenClaim() ? "claim-card on-show" : "claim-card", "data-form": key };
   if (isUnfolded(key)) return element("article", attributes, claimForm(claim, viewer, endingsOf(key, "Saved.")));
 
   const { quote, support, strength } = claim.values;
   const isOnThePage = viewer.marks.some((mark) => mark.key === claim.id && mark.spans.length > 0);
-  const facts = [claim.is_inference && "an inference", strength !== "ungraded" && new Map(STRENGTHS).get(strength), claim.by && `by ${claim.by}`];
+  const grade = strength !== "ungraded" && new Map(STRENGTHS).get(strength);
+  const facts = [claim.is_inference && "An inference", grade, claim.by].filter(Boolean);
   const edit = () => {
     viewer.show(claim.id);
     unfold(key);
@@ -190,10 +194,14 @@ function claimCard(claim) {
       "p",
       { class: "judgement-line" },
       where,
-      element("span", {}, facts.filter(Boolean).join(" · ").toLowerCase()),
+      element("span", {}, facts.join(" · ")),
       badges(claim.marks),
-      button("Edit", edit, { class: "quiet line-end", id: `edit-${claim.id}` }),
-      takeBackButton(claim, "claim", showConsequences),
+      element(
+        "span",
+        { class: "line-end" },
+        button("Edit", edit, { class: "quiet", id: `edit-${claim.id}` }),
+        takeBackButton(claim, "claim", showConsequences),
+      ),
     ),
   );
 }

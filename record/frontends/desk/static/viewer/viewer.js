@@ -73,15 +73,23 @@ export class Viewer extends HTMLElement {
   // A paper that is open already keeps its pages, and its place unless another is asked for.
   async open(work, { page, marks = [], showing, selected } = {}) {
     const opening = ++this.openings;
-    const paper = await paperOf(work);
+    await this.takeUp(work);
     if (opening !== this.openings) return;
-    if (work !== this.work || JSON.stringify(paper) !== JSON.stringify(this.paper)) this.lay(work, paper);
     await this.setMarks(marks);
-    if (opening !== this.openings || paper.labels.length === 0) return;
+    if (opening !== this.openings || work !== this.work || this.paper.labels.length === 0) return;
     if (selected && (await this.restoreSelection(selected))) return;
     if (showing !== undefined && (await this.show(showing))) return;
     if (Number(page)) this.turnTo(Number(page));
     else this.pages.returnToPlace();
+  }
+
+  // The first step of `open`, after which `paper` says whether there are pages and text.
+  async takeUp(work) {
+    this.wantedWork = work;
+    const paper = await paperOf(work);
+    if (work !== this.wantedWork) return;
+    const isOpenAlready = work === this.work && JSON.stringify(paper) === JSON.stringify(this.paper);
+    if (!isOpenAlready) this.lay(work, paper);
   }
 
   async setMarks(marks) {
@@ -217,6 +225,8 @@ export class Viewer extends HTMLElement {
   strokesOn(sheet, marks) {
     const strokes = [];
     for (const { key, tone = "claim", spans } of marks) {
+      // All the likely passages together might cover most of a page.
+      if (tone === "passage" && key !== this.shownKey) continue;
       const classes = key === this.shownKey ? `stroke ${tone} shown` : `stroke ${tone}`;
       for (const [page, start, end] of spans) {
         const range = page === sheet.number && sheet.words.rangeOfSlice(start, end);
