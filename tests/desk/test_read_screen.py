@@ -36,7 +36,10 @@ def test_selected_words_are_filed_as_a_claim_and_marked(practice, desk_on):
     expect(page.locator(".new-claim blockquote")).to_have_text(WEIGHT)
     for key in ("ArrowDown", "ArrowRight", "ArrowRight", "Shift+ArrowLeft"):
         page.keyboard.press(key)
-    words = "about a tenth of the weight of a shallow planted roof, and less than the snow for which such sheds are"
+    words = (
+        "about a tenth of the weight of a shallow planted roof, "
+        "and less than the snow for which such sheds are"
+    )
     expect(page.locator(".new-claim blockquote")).to_have_text(words)
     page.keyboard.press("Enter")
     expect(page.locator(".claim-card")).to_have_count(5)

@@ -9,7 +9,8 @@ def boxes_on_screen(page, folder, file, words):
     ((number, boxes),) = quotation_boxes(folder.path(file), load(folder.root).cache, words).items()
     sheet = page.locator(f".sheet[data-page='{number}']")
     scroll = """(sheet, share) => {
-        sheet.closest(".viewer-pages").scrollTop = sheet.offsetTop + share * sheet.offsetHeight - 150
+        const pages = sheet.closest(".viewer-pages");
+        pages.scrollTop = sheet.offsetTop + share * sheet.offsetHeight - 150
     }"""
     sheet.evaluate(scroll, boxes[0].top)
     sheet.locator(".sheet-text span").first.wait_for(state="attached")
