@@ -10,7 +10,8 @@ import zipfile
 import docx
 import pytest
 from articles import fill
-from support import WHY
+from generate import random_record
+from support import WHY, seeds
 
 import record
 
@@ -178,6 +179,13 @@ def test_an_id_in_a_claim_becomes_a_citation_that_the_rows_bibliography_has(moss
     assert "{orsk," in moss.ok("export", "--row", "12").out
 
 
+def test_paragraphs_and_lists_run_on_as_sentences(moss):
+    words = r'"It is shown\nfor:\n\n- sedum\n- *turf*\n\nOnly in summer."'
+    moss.replace("NOTE-4", "The mechanism is measured here.", words)
+    lines = moss.ok("render", "--view", "prose").out.splitlines()
+    assert r"\(It is shown for: sedum. *turf*. Only in summer.)" in lines
+
+
 def test_a_withdrawn_row_is_left_out(moss):
     moss.ok("correct", "ROW-12", "--kind", "withdrawal", "--why", "Dropped.")
     result = moss.ok("render", "--view", "prose", "--row", "12")
@@ -291,5 +299,33 @@ def test_the_api_gives_the_commands_bytes_and_doubts(example):
     for doubt in document["doubts"]:
         assert f"{doubt['id']}: {doubt['message']}" in command.err
     assert b"Sefidgaran" not in notes.render("table", row=[12, 13], as_of="2026-10-01")["data"]
-    with pytest.raises(record.RecordError, match="did you mean table"):
+    with pytest.raises(record.RecordError, match="table or prose"):
         notes.render("tabel")
+
+
+@pytest.mark.parametrize("seed", seeds(usual=3, long=30))
+def test_the_table_and_the_prose_agree_with_each_parts_answer(empty, seed):
+    entries = random_record(seed, size=6)
+    for name, entry in entries.items():
+        if name.startswith("LIT"):
+            entry["authors"] = [f"Author{name.removeprefix('LIT-')}x"]
+    empty.add(*entries.values())
+    notes = record.load(empty.root)
+    for name in filter(lambda name: name.startswith("ROW"), entries):
+        row = notes.row(name)
+        if not row["live"]:
+            continue
+        parts = row["chart"]["parts"]
+        lines = list(
+            csv.reader(io.StringIO(notes.render("table", format="csv", row=name)["data"].decode()))
+        )
+        for column, part in enumerate(parts, start=1):
+            cells = {"LIT-" + re.search(r"\d+", line[0])[0]: line[column] for line in lines[1:]}
+            assert {work for work in cells if "has it" in cells[work]} == set(part["owners"])
+            for work, cell in cells.items():
+                is_unsettled = cell == "not compared" or "not looked at again" in cell
+                assert work in part["compared"] or is_unsettled
+            assert all(cells[work] != "not compared" for work in part["compared"])
+        text = notes.render("prose", row=name)["data"].decode()
+        not_found = [part for part in parts if part["state"] == "not-found"]
+        assert text.count("We did not find") == len(not_found)

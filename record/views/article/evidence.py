@@ -18,15 +18,15 @@ from record.views.article.runs import Line, from_markdown, line_of, with_full_st
 # A bearing may rest on a whole note, which an article should not repeat.
 _MOST_CLAIMS = 3
 # What shows that a sentence is a remark to the record's owner, and not about the work.
-_SPEAKS_OF_THE_RECORD = re.compile(r"\b[Tt]he (?:owner|map|record|row)\b|\bTODO\b")
+_SPEAKS_OF_THE_RECORD = re.compile(r"\b[Tt]he\s+(?:owner|map|record|row)\b|\bTODO\b")
 # An item named without its entry, as in “narrower than P2”.
 _BARE_ITEM = re.compile(r"(?<![\w.-])[PCB]\d+\b")
 # In an article these would be taken for the article itself.
-_POINTS_AT_THE_WORK = re.compile(r"\b(?:here|this (?:paper|work|article|study))\b", re.I)
+_POINTS_AT_THE_WORK = re.compile(r"\b(?:here|this\s+(?:paper|work|article|study))\b", re.I)
 # The end of a sentence. A full stop after an initial or a usual abbreviation is none.
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:al|vs|cf|Eq|eq))(?<!\b(?:App|Fig|Sec|Thm|Tab|e\.g|i\.e))"
-    r"[.?!][”’\"')]* (?=[^a-z\d(])"
+    r"[.?!][”’\"')]*\s+(?=[^a-z\d(\s])"
 )
 
 
@@ -83,7 +83,7 @@ class Evidence:
 
         The sentences after that one go too, since they may refer to it.
         """
-        text = collapse(self._record.full_item(Bearing, bearing.id).text)
+        text = self._record.full_item(Bearing, bearing.id).text
         unusable = self._remarks_on_the_record(text, bearing)
         pointer = _POINTS_AT_THE_WORK.search(text)
         if pointer and has_claims:
@@ -95,7 +95,7 @@ class Evidence:
             self._doubts.about_bearing(bearing, f"{left_out} reads as a note, and is left out")
             text = text[:cut]
         if pointer and pointer.start() < len(text):
-            problem = f"a reader may take “{pointer[0]}” to mean your own paper"
+            problem = f"a reader may take “{collapse(pointer[0])}” to mean your own paper"
             self._doubts.about_bearing(bearing, problem)
         return with_full_stop(from_markdown(self._record, text, bearing.id))
 

@@ -41,6 +41,8 @@ Line = list[Run]
 _KINDS_BY_SIGN = {"": Kind.TEXT, "_": Kind.LOWERED, "^": Kind.RAISED}
 _EMPHASES = ("Emphasis", "Strong")
 _LINKS = ("Link", "Image")
+_BLOCKS_OF_ONE_SENTENCE = ("Item", "Heading", "TableHead", "TableRow")
+_WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _ENDS_A_SENTENCE = re.compile(r"[.?!…。？！][\"'”’)]*$")
 # About how many letters a citation is as wide as.
 _WIDTH_OF_A_CITATION = 30
@@ -100,12 +102,12 @@ def from_markdown(record: Snapshot, markdown: str, owner: str) -> Line:
     line: Line = []
     emphases = 0
     addresses = []
-    for token in tokens(losing_nothing(printable(collapse(markdown)))):
+    for token in tokens(losing_nothing(printable(markdown.strip()))):
         runs = []
         if token.kind in ("text", "literal"):
-            runs = _without_ids(record, token.value)
+            runs = _without_ids(record, _WHITE_SPACE.sub(" ", token.value))
         elif token.kind == "code":
-            runs = [Run(Kind.CODE, token.value)]
+            runs = [Run(Kind.CODE, collapse(token.value))]
         elif token.kind in ("math", "display"):
             runs = [Run(Kind.FORMULA, token.value, owner=owner)]
         elif token.value in _EMPHASES:
@@ -117,7 +119,21 @@ def from_markdown(record: Snapshot, markdown: str, owner: str) -> Line:
             # An address in angle brackets is its own text.
             if not line or line[-1].text != address:
                 runs = line_of(f" ({address})")
+        elif token.kind == "close" and token.value in _BLOCKS_OF_ONE_SENTENCE:
+            line = with_full_stop(_trimmed(line))
+            runs = line_of(" ")
+        elif line and not line[-1].text.endswith(" "):
+            # A break or the edge of a block only parts the words on its two sides.
+            runs = line_of(" ")
         line += in_italics(runs) if emphases else runs
+    return _trimmed(line)
+
+
+def _trimmed(line: Line) -> Line:
+    """Without the spaces at its end."""
+    while line and line[-1].kind is Kind.TEXT and line[-1].text.endswith(" "):
+        last = line[-1]._replace(text=line[-1].text.rstrip(" "))
+        line = [*line[:-1], last] if last.text else line[:-1]
     return line
 
 
@@ -125,7 +141,7 @@ def idea_of(record: Snapshot, ref: str) -> str:
     """The Markdown that says what a part is, or that names any other entry."""
     if PART.names(ref):
         return record.full_item(Part, ref).statement
-    return record.outlines[ids.entry_of(ref)].title
+    return record.outlines[ids.entry_of(ref)].title or "Untitled"
 
 
 def _without_ids(record: Snapshot, text: str) -> Line:
