@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from record.engine.loader import load
 from record.engine.snapshot import Snapshot
@@ -22,6 +23,8 @@ from record.search.vectors import Vectors
 FOLDER = Path(__file__).parent / ".work/retrieval"
 # How many results are judged.
 _DEPTH = 10
+# A long question finds the work that it was taken from, which does not count.
+_ASKED_FOR = _DEPTH + 1
 
 
 def ndcg(results: list[str], relevant: set[str]) -> float:
@@ -70,19 +73,37 @@ def _ranker(record: Snapshot) -> Ranker:
 
 
 def _by_ranker(ranker: Ranker, question: str) -> list[str]:
-    return [match.hit.id for match in ranker.rank(question, bool, _DEPTH)]
+    return [match.hit.id for match in ranker.rank(question, bool, _ASKED_FOR)]
 
 
 def _by_model(vectors: Vectors, question: str) -> list[str]:
     works = list(dict.fromkeys(vectors.near(question).nearest(0)))
-    return works[:_DEPTH]
+    return works[:_ASKED_FOR]
 
 
 def _by_bm25(record: Snapshot, question: str) -> list[str]:
     def ask(database: sqlite3.Connection) -> list[str]:
-        return list(Stems(database).scores(terms_of(question), bool, _DEPTH))
+        return list(Stems(database).scores(terms_of(question), bool, _ASKED_FOR))
 
     return with_index(record, STEMS, ask)
+
+
+def _relevant(question: dict[str, Any]) -> set[str]:
+    return {f"LIT-{number}" for number in question["relevant"]}
+
+
+def _scores_of_long_questions(
+    find: Callable[[str], list[str]], questions: list[dict[str, Any]], abstracts: dict[str, str]
+) -> list[float]:
+    """The abstract of a question's first answer is asked in its place, to find the others."""
+    scores = []
+    for question in questions:
+        asked = f"LIT-{question['relevant'][0]}"
+        others = _relevant(question) - {asked}
+        if others:
+            results = [work for work in find(abstracts[asked]) if work != asked]
+            scores.append(ndcg(results, others))
+    return scores
 
 
 def main() -> None:
@@ -94,14 +115,14 @@ def main() -> None:
     )
     collection = json.loads(parser.parse_args().collection.read_text("utf-8"))
     record = as_record(collection["documents"])
-    print("| nDCG@10 | Tuning half | Other half | All |\n|---|---|---|---|")
+    print("| nDCG@10 | Tuning half | Other half | All | Long questions |\n|---|---|---|---|---|")
+    questions = collection["questions"]
+    abstracts = {f"LIT-{work['id']}": work["abstract"] for work in collection["documents"]}
     for name, find in methods(record).items():
-        scores = []
-        for question in collection["questions"]:
-            relevant = {f"LIT-{number}" for number in question["relevant"]}
-            scores.append(ndcg(find(question["text"]), relevant))
-        means = [statistics.mean(part) for part in (scores[::2], scores[1::2], scores)]
-        print(f"| {name} |", *(f"{mean:.3f} |" for mean in means))
+        scores = [ndcg(find(question["text"]), _relevant(question)) for question in questions]
+        long_scores = _scores_of_long_questions(find, questions[1::2], abstracts)
+        parts = (scores[::2], scores[1::2], scores, long_scores)
+        print(f"| {name} |", *(f"{statistics.mean(part):.3f} |" for part in parts))
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def _unused_claims_like(ranker: Ranker, part: str, statement: str, limit: int) -
             for ground in rests_on(record, bearing.id):
                 used.update(contents(record, ground))
 
-    # A draft's claim is offered too, since highlights come in as drafts. It is marked as one.
+    # A draft's claim is offered too, since highlights come in as drafts. Its reason says so.
     def is_unused(ref: str) -> bool:
         return ref not in used and is_live(record, ref)
 
@@ -119,6 +119,8 @@ def _alike_claim(record: Snapshot, match: Match, part: str | None) -> AlikeClaim
     reason = match.reason
     if claim.own:
         reason += "; it is the reader's own, and not the work's"
+    if record.outlines[ids.entry_of(ref)].draft:
+        reason += "; its note is a draft, and no evidence until it is ready"
     return AlikeClaim(
         id=ref,
         statement=collapse(_words_of(claim)),

@@ -3,13 +3,15 @@
 This module can be imported only where the extra `meaning` is installed.
 """
 
+import contextlib
+import json
 import os
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # The runtime would otherwise report on its use to its maker. It reads this as it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -31,6 +33,11 @@ Announce = Callable[[str], None] | None
 _TOKENIZER = "tokenizer.json"
 # The names that its weights may have, in order of preference.
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+# The commit of each model that the weights of the ranking were chosen with.
+_REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
+# Where sentence-transformers says how a model makes one vector of many, and what leads a text.
+_POOLING = "1_Pooling/config.json"
+_PROMPTS = "config_sentence_transformers.json"
 # The most tokens of a text that the model is given at once. A longer text is cut into pieces.
 _PIECE_LENGTH = 254
 # How many tokens each piece shares with the one before it.
@@ -146,12 +153,31 @@ def load_model(name: str, cache: Cache, announce: Announce) -> Model:
     try:
         folder = Path(name).expanduser()
         files = _files_in(folder) if folder.is_dir() else _files_from_hub(name, cache, announce)
+        _refuse_if_unfit(files.tokenizer.parent)
         return Model(files.tokenizer, files.weights)
     # The errors of the hub's client, the tokenizer and the runtime have no other base in common.
     except Exception as error:
         first_line, _, _ = str(error).strip().partition("\n")
         cause = first_line or type(error).__name__
         raise ModelUnavailable(f"the model {name} could not be loaded ({cause})") from None
+
+
+def _refuse_if_unfit(folder: Path) -> None:
+    """A model that is used otherwise than its maker says would rank badly, and show no sign."""
+    pooling = _settings_in(folder / _POOLING)
+    modes = {key for key, is_on in pooling.items() if key.startswith("pooling_mode_") and is_on}
+    if modes - {"pooling_mode_mean_tokens"} or pooling.get("pooling_mode", "mean") != "mean":
+        raise ValueError("it does not average its token vectors")
+    prompts = _settings_in(folder / _PROMPTS).get("prompts") or {}
+    if any(prompts.values()):
+        raise ValueError("it needs a prefix before a question or a passage")
+
+
+def _settings_in(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    settings: dict[str, Any] = json.loads(path.read_bytes())
+    return settings
 
 
 def _files_in(folder: Path) -> _ModelFiles:
@@ -177,27 +203,36 @@ def _files_from_hub(name: str, cache: Cache, announce: Announce) -> _ModelFiles:
 def _already_downloaded(name: str) -> _ModelFiles | None:
     from huggingface_hub import try_to_load_from_cache
 
-    tokenizer = try_to_load_from_cache(name, _TOKENIZER)
+    revision = _REVISIONS.get(name)
+    tokenizer = try_to_load_from_cache(name, _TOKENIZER, revision=revision)
     if not isinstance(tokenizer, str):
         return None
     for file in _WEIGHTS:
-        weights = try_to_load_from_cache(name, file)
+        weights = try_to_load_from_cache(name, file, revision=revision)
         if isinstance(weights, str):
             return _ModelFiles(Path(tokenizer), Path(weights))
     return None
 
 
 def _download(name: str, announce: Announce) -> _ModelFiles:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     if not announce:
         raise FileNotFoundError("it is not on this machine; `record search --meaning` fetches it")
+    if constants.HF_HUB_OFFLINE:
+        raise FileNotFoundError("it is not on this machine, and HF_HUB_OFFLINE is set")
     announce(f"Downloading the model {name} from Hugging Face, once. None of your text is sent.")
-    tokenizer = Path(hf_hub_download(name, _TOKENIZER))
+    download = partial(hf_hub_download, name, revision=_REVISIONS.get(name))
+    tokenizer = Path(download(_TOKENIZER))
+    if name not in _REVISIONS:
+        for file in (_POOLING, _PROMPTS):
+            with contextlib.suppress(RemoteEntryNotFoundError):
+                download(file)
+        _refuse_if_unfit(tokenizer.parent)
     for file in _WEIGHTS:
         try:
-            return _ModelFiles(tokenizer, Path(hf_hub_download(name, file)))
+            return _ModelFiles(tokenizer, Path(download(file)))
         except RemoteEntryNotFoundError:
             continue
     raise FileNotFoundError("it has no ONNX weights")

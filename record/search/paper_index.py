@@ -202,7 +202,8 @@ def _index_words(
         "insert into passage_words (passage_words, rowid, body, refs) values (?, ?, ?, ?)", rows
     )
     opening = " ".join(prose[:_OPENING_PASSAGES])
-    body = " ".join(prose[_OPENING_PASSAGES:])
+    # The body has the opening too, since a phrase is never found across two columns.
+    body = " ".join(prose)
     database.execute(
         "insert into paper_words (paper_words, rowid, opening, body, refs) values (?, ?, ?, ?, ?)",
         [command, paper, opening, body, " ".join(references)],

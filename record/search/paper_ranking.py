@@ -19,7 +19,7 @@ from record.search.terms import any_of, counted, pairs_of, terms_of
 # A word in the opening counts about three times as much as one in the body. With weights
 # under 1, BM25 goes on rewarding a word's repeats for longer, as suits a long text.
 _PAPERS_HOLDING = """
-select rowid, -bm25(paper_words, 1, 0.3, 0) from paper_words where paper_words match ?
+select rowid, -bm25(paper_words, 0.7, 0.3, 0) from paper_words where paper_words match ?
 """
 # The range spares SQLite the passages of other papers, where only one is wanted.
 _PASSAGES_HOLDING = f"""

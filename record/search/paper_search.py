@@ -22,7 +22,7 @@ select rowid from passage_words where passage_words match ? and rowid between ? 
 order by bm25(passage_words, 1, 0), rowid
 """
 _PAPERS_WITH_ALL = """
-select rowid from paper_words where paper_words match ? order by bm25(paper_words, 2, 1, 0), rowid
+select rowid from paper_words where paper_words match ? order by bm25(paper_words, 1, 1, 0), rowid
 """
 
 

@@ -237,3 +237,27 @@ def test_what_the_record_links_with_the_best_hit_moves_up_and_says_so(moss):
 
     assert ids_in(hits) == ["NOTE-4.C1", "NOTE-5.C2", "NOTE-5.C1"]
     assert ["linked with NOTE-4.C1" in hit["reason"] for hit in hits] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("file", "settings", "cause"),
+    [
+        ("1_Pooling/config.json", '{"pooling_mode_cls_token": true}', "does not average"),
+        ("config_sentence_transformers.json", '{"prompts": {"query": "query: "}}', "a prefix"),
+    ],
+)
+def test_a_model_that_must_be_used_in_another_way_is_refused(
+    moss, monkeypatch, file, settings, cause
+):
+    moss.write(f"model/{file}", settings)
+    monkeypatch.setenv("RECORD_MODEL", str(moss.write("model/model.onnx", "").parent))
+    assert cause in moss.ok("search", "--meaning", "moss").err
+
+
+def test_no_download_is_announced_when_the_hub_is_set_offline(record, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    command = [*COMMAND, "search", "--meaning", "moss"]
+    result = subprocess.run(command, cwd=record.root, capture_output=True, text=True, check=True)
+    assert "HF_HUB_OFFLINE is set" in result.stderr
+    assert "Downloading" not in result.stderr
