@@ -55,8 +55,9 @@ def in_columns(nodes: list[Node]) -> list[Column]:
         columns.append(Column(heading, [work for work in works if work.published[:4] in span]))
     columns.append(Column("undated", [work for work in works if not work.published]))
     others = [node for node in nodes if node not in works]
-    for kind in dict.fromkeys(node.kind for node in others if node.kind != ROW.name):
-        columns.append(Column(kind, [node for node in others if node.kind == kind]))
+    titles = {node.kind: node.kind_title for node in others if node.kind != ROW.name}
+    for kind, title in titles.items():
+        columns.append(Column(title, [node for node in others if node.kind == kind]))
     columns.append(Column("the map", [node for node in others if node.kind == ROW.name]))
     return [column for column in columns if column.nodes]
 

@@ -18,6 +18,7 @@ from record.site.addresses import address_units
 from record.site.entries import entry_unit
 from record.site.folder import Folder, Staging
 from record.site.indexes import index_units, tables_read
+from record.site.menu import menu_of
 from record.site.pages import Files, Pages, Unit, digest
 from record.site.patterns import match_titled_patterns, pattern_units
 from record.site.publication import Publication, publish
@@ -49,7 +50,7 @@ class Built(NamedTuple):
 class _Output(msgspec.Struct, array_like=True, gc=False):
     """What a unit last made."""
 
-    # A digest of what the unit was given, and of the record's own templates.
+    # A digest of what the unit was given, of the menu, and of the record's own templates.
     inputs: str
     # Its files, each with the signature that it had once it was in place.
     signatures: dict[str, str]
@@ -107,10 +108,11 @@ class Site:
         # A helper process could not tell this one which versions of the papers it had read.
         for file in quoted_papers.whole(self._record):
             self._record.paper_version(file)
-        self._pages = Pages(self._record)
+        self._pages = Pages(self._record, menu_of(self._record, publication.warnings))
         self._outputs = JobResults(self._record, "pages", _Output)
         # The cache as a whole is stamped by the code and the built-in templates.
-        self._own_templates = folder_stamp(self._record.root / "templates")
+        own_templates = folder_stamp(self._record.root / "templates")
+        self._templates_and_menu = digest((own_templates, self._pages.menu))
 
     def build(self, progress: Progress) -> Built:
         """Makes all that is due. No file changes until all have been made."""
@@ -207,7 +209,7 @@ class Site:
         yield from index_units(self._pages, self._publication.warnings)
 
     def _inputs_of(self, unit: Unit) -> str:
-        return digest((self._own_templates, unit.given))
+        return digest((self._templates_and_menu, unit.given))
 
     def _make_in_parallel(self, units: list[Unit], progress: Progress) -> list[_Batch]:
         def make(some_units: Sequence[Unit]) -> list[_Batch]:

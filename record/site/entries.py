@@ -26,9 +26,9 @@ def entry_unit(pages: Pages, name: str) -> Unit:
 
 
 def picture_view(pages: Pages, focus: str) -> dict[str, object]:
-    """The citation graph around a work, or with no focus the whole of it, for a template."""
+    """The citation graph around an entry, or with no focus the whole of it, for a template."""
     graph = picture(pages.record, focus)
-    # A work that nothing is joined to makes no picture.
+    # An entry that nothing is joined to makes no picture.
     is_worth_drawing = graph.edges or (graph.nodes and not focus)
     if not is_worth_drawing:
         return {"svg": "", "left_out": graph.left_out}
@@ -57,7 +57,9 @@ def _own_entry_page(pages: Pages, name: str) -> Files:
     record = pages.record
     view = public_entry(record, entry_view(record, name, wording=True))
     backlinks = backlink_views(record, links_to(record, name))
-    return pages.page(name, "own", f"{name} {view['label']}", it=view, backlinks=backlinks)
+    title = f"{name} {view['label']}"
+    graph = picture_view(pages, name)
+    return pages.page(name, "own", title, it=view, backlinks=backlinks, picture=graph)
 
 
 def _work_page(pages: Pages, name: str) -> Files:

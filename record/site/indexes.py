@@ -12,23 +12,25 @@ from record.analysis.marks import marks
 from record.analysis.reading_queue import reading_queue, to_read, works_beneath_rows
 from record.analysis.staleness import stale_things
 from record.engine.snapshot import Snapshot
-from record.engine.tables import EACH_ENTRY, Table, table
+from record.engine.tables import Table
 from record.model.entries import Work
 from record.model.findings import Finding
 from record.model.kinds import NOTE, ROW, WORK
-from record.model.outline import ClaimOutline
 from record.model.vocabulary import STRENGTHS
 from record.render.plaintext import PlainTextWriter
 from record.rules.declared import on_retired
 from record.site.corrections import correction_units, rows_by_change
 from record.site.entries import picture_view
-from record.site.pages import Files, Pages, Unit, kind_stem, own_kinds, tag_key, tag_stem
+from record.site.kindindex import kind_index_units
+from record.site.memberships import ANY_STRENGTH, CLAIMS, TAGGED, UNCHECKED, memberships
+from record.site.pages import Files, Pages, Unit, kind_stem, pattern_tabs, tag_stem
 from record.site.paging import PagedList
 from record.site.search import data_script
 from record.text.plain import shorten
 from record.text.private import public
 from record.views.entry import standing_view
 from record.views.fields import item_fields
+from record.views.kinds import own_kinds, title_of_kind
 from record.views.picture import works_in_rows
 from record.views.row import row_summary
 
@@ -40,17 +42,11 @@ _PUBLIC_MESSAGES = {
 }
 # A title in a list is cut to this many characters.
 _LONGEST_TITLE = 300
+# How many entries of each kind a home page shows.
+_LATEST_OF_A_KIND = 5
 # The data behind the filter on the list of works: what it shows, and what else it looks in.
 _WORKS_FILE = "search/works.js"
 _WORK_DETAILS_FILE = "search/work-details.js"
-
-# What starts each kind of key in `_memberships`. A strength or a tag's key follows.
-_CLAIMS = "claims "
-_TAGGED = "tag "
-# The strength that stands for claims of every strength.
-_ANY_STRENGTH = ""
-# What stands for a strength in the list of the claims that no person has checked.
-_UNCHECKED = "unchecked"
 
 
 def tables_read() -> list[Table[Any]]:
@@ -62,7 +58,7 @@ def tables_read() -> list[Table[Any]]:
         works_beneath_rows,
         works_in_rows,
         to_read,
-        _memberships,
+        memberships,
         rows_by_change,
     ]
 
@@ -72,7 +68,7 @@ def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
     yield Unit("graph", partial(_graph_page, pages))
     yield Unit("search", partial(pages.page, "search", "search", "Search"))
     yield from _work_list(pages)
-    yield from _own_kind_lists(pages)
+    yield from kind_index_units(pages)
     yield from _reading_queue(pages)
     yield from _tag_lists(pages)
     yield from _claim_lists(pages)
@@ -80,31 +76,37 @@ def index_units(pages: Pages, warnings: list[Finding]) -> Iterator[Unit]:
     yield from _finding_list(pages, warnings)
 
 
-@table(str, among=EACH_ENTRY)
-def _memberships(record: Snapshot, name: str) -> dict[str, str]:
-    """The lists that an entry is in. The value under a tag is the entry's own spelling of it."""
-    outline = record.outlines[name]
-    lists = {}
-    for claim_name, claim in outline.items_of_type(ClaimOutline):
-        lists[_CLAIMS + _ANY_STRENGTH] = ""
-        lists[_CLAIMS + claim.strength] = ""
-        if is_unchecked(record, f"{name}.{claim_name}"):
-            lists[_CLAIMS + _UNCHECKED] = ""
-    for tag in outline.tags:
-        lists.setdefault(_TAGGED + tag_key(tag), tag)
-    return lists
-
-
 def _map_page(pages: Pages) -> Files:
+    """With no rows there is no map, and the page shows what the record does hold."""
     record = pages.record
-    return pages.page(
+    rows = record.ids_of(ROW)
+    return pages.whole_page(
         "index",
         "index",
-        title="The novelty map",
-        rows=[row_summary(record, row) for row in record.with_eviction(record.ids_of(ROW))],
+        title="The novelty map" if rows else "Contents",
+        rows=[row_summary(record, row) for row in record.with_eviction(rows)],
         notes=len(record.ids_of(NOTE)),
         works=len(record.ids_of(WORK)),
+        holdings=[] if rows else _holdings(pages),
+        pattern_pages=pattern_tabs(record),
     )
+
+
+def _holdings(pages: Pages) -> list[dict[str, object]]:
+    """Each kind that has entries, with the latest of them. A note is reached by its work."""
+    record = pages.record
+    lists = [(kind, kind_stem(kind), title_of_kind(record, kind)) for kind in own_kinds(record)]
+    lists.append((WORK, "works", title_of_kind(record, WORK, otherwise="Works")))
+    holdings: list[dict[str, object]] = []
+    for kind, stem, title in lists:
+        names = record.ids_of(kind)
+        if not names:
+            continue
+        by_date = sorted(names, key=record.date_of)
+        latest = reversed(by_date[-_LATEST_OF_A_KIND:])
+        lines = [_entry_line(pages, name, remark=record.date_of(name)) for name in latest]
+        holdings.append({"stem": stem, "title": title, "count": len(names), "latest": lines})
+    return holdings
 
 
 def _graph_page(pages: Pages) -> Files:
@@ -120,7 +122,8 @@ def _work_list(pages: Pages) -> list[Unit]:
         return _entry_line(pages, work, remark=_how_read(record, work))
 
     works = record.ids_of(WORK)
-    units = _entry_list(pages, works, line, stem="works", kicker="The literature", title="Works")
+    title = title_of_kind(record, WORK, otherwise="Works")
+    units = _entry_list(pages, works, line, stem="works", kicker="The literature", title=title)
     units.append(Unit(_WORKS_FILE, partial(_works_data, record)))
     units.append(Unit(_WORK_DETAILS_FILE, partial(_work_details, record)))
     return units
@@ -157,23 +160,6 @@ def _how_read(record: Snapshot, work: str) -> str:
     return f"read: {depth}" if depth else "unread"
 
 
-def _own_kind_lists(pages: Pages) -> Iterator[Unit]:
-    record = pages.record
-
-    def line(name: str) -> dict[str, object]:
-        return _entry_line(pages, name, remark=record.outlines[name].retired)
-
-    for kind in own_kinds(record):
-        yield from _entry_list(
-            pages,
-            record.ids_of(kind),
-            line,
-            stem=kind_stem(kind),
-            kicker=f"Each {kind.name}",
-            title=kind.name.capitalize(),
-        )
-
-
 def _reading_queue(pages: Pages) -> list[Unit]:
     def line(key: tuple[str, str]) -> dict[str, object]:
         work, reason = key
@@ -189,8 +175,8 @@ def _tag_lists(pages: Pages) -> Iterator[Unit]:
     """The list of tags, and a list of entries for each. A tag is spelled as in its first entry."""
     record = pages.record
     entries_by_tag = {}
-    for key, spellings in sorted(_memberships.whole(record).items()):
-        if key.startswith(_TAGGED) and spellings:
+    for key, spellings in sorted(memberships.whole(record).items()):
+        if key.startswith(TAGGED) and spellings:
             names = _in_order_of_kind(record, spellings, reverse=True)
             entries_by_tag[spellings[names[0]]] = names
     tags = PagedList(
@@ -236,10 +222,14 @@ def _entry_line(pages: Pages, name: str, *, remark: str) -> dict[str, object]:
     """A note is listed under the title of its work."""
     record = pages.record
     title = pages.writer.title_of(record.work_of(name) or name)
+    label = record.label(name)
+    # With no author to go by, a label is only the title cut short.
+    if title.startswith(label.removesuffix("…")):
+        label = ""
     return {
         "id": name,
         "title": shorten(title, _LONGEST_TITLE),
-        "label": record.label(name),
+        "label": label,
         "marks": marks(record, name),
         "caveats": caveats(record, name),
         "remark": remark,
@@ -255,16 +245,16 @@ def _claim_lists(pages: Pages) -> list[Unit]:
     record = pages.record
     units = []
     progress = {}
-    choices = [_ANY_STRENGTH, *STRENGTHS]
+    choices = [ANY_STRENGTH, *STRENGTHS]
     if record.settings.has_agents:
-        choices.append(_UNCHECKED)
+        choices.append(UNCHECKED)
     for strength in choices:
         claims = PagedList(
             stem=f"claims-{strength}" if strength else "claims",
             template="claims",
             kicker="What the readings found",
             title=f"{strength or 'all'} claims".capitalize(),
-            keys=_in_order_of_kind(record, _memberships.at(record, _CLAIMS + strength)),
+            keys=_in_order_of_kind(record, memberships.at(record, CLAIMS + strength)),
             page_size=60 if strength else 25,
             line_view=partial(_claims_of, record, strength),
             values={"strength": strength, "choices": choices},
@@ -281,8 +271,8 @@ def _claims_of(record: Snapshot, strength: str, entry: str) -> tuple[str, list[d
     views = []
     for claim in record.entry(entry).value("claims"):
         ref = f"{entry}.{claim.id}"
-        is_wanted = strength in (_ANY_STRENGTH, claim.strength)
-        if is_wanted or (strength == _UNCHECKED and is_unchecked(record, ref)):
+        is_wanted = strength in (ANY_STRENGTH, claim.strength)
+        if is_wanted or (strength == UNCHECKED and is_unchecked(record, ref)):
             standing = standing_view(record, ref)
             views.append({**item_fields(record, claim, entry), **standing})
     return entry, views

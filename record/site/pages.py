@@ -12,7 +12,7 @@ from anyascii import anyascii
 from markupsafe import Markup
 
 from record.engine.snapshot import Snapshot
-from record.model.kinds import ENTRY_KINDS, EntryKind
+from record.model.kinds import EntryKind
 from record.render.html import PAGE_BREAK, HtmlWriter, plain_html
 from record.render.templates import Templates
 from record.site.pasts import Pasts
@@ -39,6 +39,13 @@ class Unit(NamedTuple):
     shared: Callable[[Files], object] | None = None
 
 
+class Tab(NamedTuple):
+    """A place in the site's menu."""
+
+    stem: str
+    title: str
+
+
 def digest(value: object) -> str:
     return hashlib.blake2b(ascii(value).encode(), digest_size=10).hexdigest()
 
@@ -56,11 +63,6 @@ def tag_stem(tag: str) -> str:
     return f"tag-{readable}-{zlib.crc32(key.encode()):08x}"
 
 
-def own_kinds(record: Snapshot) -> list[EntryKind]:
-    """The kinds of entry that record.yaml adds."""
-    return [kind for kind in record.registry.kinds if kind not in ENTRY_KINDS]
-
-
 def kind_stem(kind: EntryKind) -> str:
     """The name of a kind's list. No id has an underscore, so no entry's page can clash with it."""
     return f"kind_{kind.name}"
@@ -76,6 +78,10 @@ def pattern_titles(record: Snapshot) -> dict[str, str]:
 def pattern_stem(name: str) -> str:
     """The name of a pattern's page. It must not end as a later page's does, in `-2`."""
     return "pattern_" + re.sub(r"-(\d+)$", r".\1", name)
+
+
+def pattern_tabs(record: Snapshot) -> list[Tab]:
+    return [Tab(pattern_stem(name), title) for name, title in pattern_titles(record).items()]
 
 
 @lru_cache(maxsize=2048)
@@ -100,8 +106,9 @@ class SiteWriter(HtmlWriter):
 class Pages:
     """What every page of one site is made with."""
 
-    def __init__(self, record: Snapshot) -> None:
+    def __init__(self, record: Snapshot, menu: list[Tab]) -> None:
         self.record = record
+        self.menu = menu
         self.pasts = Pasts(record)
         self.writer = SiteWriter(record, self.href)
 
@@ -123,24 +130,29 @@ class Pages:
     def page(self, stem: str, template: str, title: str, **values: Any) -> Files:
         """`stem.html`, filled from `site/template.html.j2` and framed, with any later parts."""
         body = self.templates.render(f"site/{template}.html", title=title, **values)
-        # The map is never split, since it is sorted and filtered as a whole.
-        if stem == "index" or _size(body) <= _MOST_BYTES:
-            parts = {f"{stem}.html": body.replace(PAGE_BREAK, "")}
-        else:
-            parts = _split(stem, body)
+        is_too_long = _size(body) > _MOST_BYTES
+        parts = _split(stem, body) if is_too_long else _in_one_part(stem, body)
+        return self._framed(stem, title, parts, day=values.get("day"))
 
-        kinds = [(kind_stem(kind), kind.name.capitalize()) for kind in own_kinds(self.record)]
-        kinds += [(pattern_stem(name), text) for name, text in pattern_titles(self.record).items()]
+    def whole_page(self, stem: str, template: str, title: str, **values: Any) -> Files:
+        """A page that is never split, since it is sorted and filtered as a whole."""
+        body = self.templates.render(f"site/{template}.html", title=title, **values)
+        return self._framed(stem, title, _in_one_part(stem, body), day=None)
+
+    def _framed(self, stem: str, title: str, parts: Files, day: str | None) -> Files:
+        # A record's own frame may make its menu from these.
+        kinds = [tab for tab in self.menu if tab.stem.startswith(("kind_", "pattern_"))]
         files = {}
         for number, (file, part) in enumerate(parts.items(), start=1):
             files[file] = self.templates.render(
                 "site/page.html",
                 site={"title": public(self.record.settings.title), "as_of": self.record.as_of},
+                menu=self.menu,
                 kinds=kinds,
                 stem=stem,
                 files=list(parts),
                 title=title,
-                day=values.get("day"),
+                day=day,
                 body=Markup(part),
                 number=number,
                 # Links from elsewhere lead to the first part, which passes them on.
@@ -151,6 +163,10 @@ class Pages:
 
 def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
+
+
+def _in_one_part(stem: str, body: str) -> Files:
+    return {f"{stem}.html": body.replace(PAGE_BREAK, "")}
 
 
 def _split(stem: str, body: str) -> Files:

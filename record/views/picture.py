@@ -10,15 +10,16 @@ from record.analysis.reading_queue import citing_works, works_beneath_rows
 from record.engine.snapshot import Snapshot
 from record.engine.tables import table
 from record.model import ids
-from record.model.kinds import ENTRY_KINDS, NOTE, ROW, WORK
+from record.model.kinds import NOTE, ROW, WORK
 from record.model.terms import linked_entries, prefix
 from record.text.plain import shorten
+from record.views.kinds import own_kinds, title_of_kind
 
 # The most nodes in a picture of the whole record.
 MOST_NODES = 40
 # How many of those are kept for rows, and as many for declared kinds, where not all fit.
 _MOST_ROWS = 12
-# The most nodes in a picture around one work.
+# The most nodes in a picture around one entry.
 _MOST_AROUND_A_WORK = 16
 # How many of those are kept likewise.
 _MOST_ROWS_AROUND_A_WORK = 4
@@ -34,6 +35,8 @@ class Node(NamedTuple):
     caveats: tuple[str, ...]
     # Such as "work", or the name of a declared kind.
     kind: str
+    # What stands over the column of a declared kind.
+    kind_title: str
 
 
 class Arrow(NamedTuple):
@@ -45,7 +48,7 @@ class Arrow(NamedTuple):
 
 
 class Picture(NamedTuple):
-    # The work that it is drawn around, if any.
+    # The entry that it is drawn around, if any.
     focus: str
     nodes: list[Node]
     edges: list[Arrow]
@@ -54,9 +57,9 @@ class Picture(NamedTuple):
 
 
 def picture(record: Snapshot, focus: str = "") -> Picture:
-    """What lies around a work. With none, the whole record or as much of it as fits."""
+    """What lies around a work or a declared entry. With none, as much of the record as fits."""
     wanted = _around(record, focus) if focus else _whole_record(record)
-    room = _MOST_AROUND_A_WORK if WORK.names(focus) else MOST_NODES
+    room = _MOST_AROUND_A_WORK if focus else MOST_NODES
     shown = dict.fromkeys(wanted[:room])
     edges = []
     for name in shown:
@@ -76,23 +79,26 @@ def _whole_record(record: Snapshot) -> list[str]:
     rows = record.ids_of(ROW)
     works = _most_important_first(record, record.with_eviction(record.ids_of(WORK)))
     own_entries = []
-    for kind in record.registry.kinds:
-        if kind not in ENTRY_KINDS:
-            own_entries += record.ids_of(kind)
-    return _sharing_the_room(works, [rows, own_entries], share=_MOST_ROWS)
+    for kind in own_kinds(record):
+        own_entries += record.ids_of(kind)
+    own_entries.sort(key=lambda name: -len(record.naming(linked_entries, name)))
+    # With no rows, the declared kinds are what the record is about, and take the rows' room too.
+    share = _MOST_ROWS if rows else 2 * _MOST_ROWS
+    return _sharing_the_room(works, [rows, own_entries], share=share)
 
 
-def _around(record: Snapshot, work: str) -> list[str]:
-    """A work, its rows, and whatever else it links to or is linked from."""
-    neighbours = {arrow.target for arrow in _arrows_from(record, work)}
-    neighbours.update(citing_works(record, work), _declared_neighbours(record, work))
-    neighbours.update(works_in_rows.at(record, work))
-    neighbours.discard(work)
+def _around(record: Snapshot, focus: str) -> list[str]:
+    """An entry and whatever it links to or is linked from, with a work's rows."""
+    neighbours = {arrow.target for arrow in _arrows_from(record, focus)}
+    neighbours.update(_declared_neighbours(record, focus))
+    if WORK.names(focus):
+        neighbours.update(citing_works(record, focus), works_in_rows.at(record, focus))
+    neighbours.discard(focus)
     works = _most_important_first(record, filter(WORK.names, neighbours))
     others = sorted(neighbours.difference(works), key=ids.sort_key)
     rows = [name for name in others if ROW.names(name)]
     own_entries = [name for name in others if not ROW.names(name)]
-    return [work, *_sharing_the_room(works, [rows, own_entries], share=_MOST_ROWS_AROUND_A_WORK)]
+    return [focus, *_sharing_the_room(works, [rows, own_entries], share=_MOST_ROWS_AROUND_A_WORK)]
 
 
 def _sharing_the_room(works: list[str], groups: list[list[str]], share: int) -> list[str]:
@@ -102,15 +108,15 @@ def _sharing_the_room(works: list[str], groups: list[list[str]], share: int) -> 
     return [*first, *works, *rest]
 
 
-def _declared_neighbours(record: Snapshot, work: str) -> Iterator[str]:
-    """The entries that record.yaml lets point at a work, or at one of its readings."""
+def _declared_neighbours(record: Snapshot, focus: str) -> Iterator[str]:
+    """The entries that record.yaml lets point at an entry, or at one of a work's readings."""
     if not record.registry.declarations:
         return
-    for name in (work, *(note.id for note in readings_of(record, work))):
+    for name in (focus, *(note.id for note in readings_of(record, focus))):
         for other in record.naming(linked_entries, name):
             if NOTE.names(other.id):
                 continue
-            if any(arrow.target == work for arrow in _arrows_of_links(record, other.id)):
+            if any(arrow.target == focus for arrow in _arrows_of_links(record, other.id)):
                 yield other.id
 
 
@@ -160,6 +166,7 @@ def _arrows_from_row(record: Snapshot, row: str) -> list[Arrow]:
 
 
 def _node(record: Snapshot, name: str) -> Node:
+    kind = record.registry.model_of(name).KIND
     return Node(
         id=name,
         label=shorten(record.label(name), 26),
@@ -167,5 +174,6 @@ def _node(record: Snapshot, name: str) -> Node:
         published=record.work(name).published if WORK.names(name) else "",
         marks=tuple(marks(record, name)),
         caveats=tuple(caveats(record, name)),
-        kind=record.kind_name(name),
+        kind=kind.name,
+        kind_title=shorten(title_of_kind(record, kind, otherwise=kind.name), 30),
     )

@@ -1,4 +1,4 @@
-// Filtering and sorting the map and the list of works.
+// Filtering and sorting the map, the index of a declared kind, and the list of works.
 /* global make, all, load, fold, address, nameKey, parseQuery */
 /* exported compareTexts */
 
@@ -29,10 +29,15 @@ function compareTexts(first, second) {
   return COLLATOR.compare(first, second);
 }
 
+/** As texts, 0.25 would come after 0.5. */
+function compareNumbers(first, second) {
+  return parseFloat(first) - parseFloat(second);
+}
+
 /** Sorts by a text of each item. Those that have none come last, whichever the direction. */
-function sortBy(items, textOf, direction) {
+function sortBy(items, textOf, direction, compare = compareTexts) {
   const filled = items.filter(textOf);
-  filled.sort((first, second) => direction * compareTexts(textOf(first), textOf(second)));
+  filled.sort((first, second) => direction * compare(textOf(first), textOf(second)));
   return [...filled, ...items.filter((item) => !textOf(item))];
 }
 
@@ -47,52 +52,82 @@ function hideEmptyTables() {
   }
 }
 
-/** A row's values for one filter. It may have several tags, one to a line. */
-function filterValues(row, name) {
-  return row.dataset[name].toLowerCase().split("\n").filter(Boolean);
+/** The values in a data attribute, which has one to a line. */
+function valuesIn(attribute) {
+  return attribute.toLowerCase().split("\n").filter(Boolean);
 }
 
-function filterChoices(rows, name) {
-  if (name === "state") {
+/** One filter for each column that asks for it, and for each attribute that the rows have. */
+function filtersOf(table) {
+  const filters = all("th[data-filter]", table).map((heading) => ({
+    name: `field-${heading.dataset.filter}`,
+    label: `${heading.textContent} `,
+    valuesOf: (row) => valuesIn(row.cells[heading.cellIndex].dataset.values),
+  }));
+  const firstRow = table.tBodies[0].rows[0];
+  for (const [name, label] of Object.entries(MAP_FILTERS)) {
+    if (name in firstRow.dataset) {
+      filters.push({ name, label, valuesOf: (row) => valuesIn(row.dataset[name]) });
+    }
+  }
+  return filters;
+}
+
+function filterChoices(rows, filter) {
+  if (filter.name === "state") {
     return ["stale", "sound"];
   }
-  const values = new Set(rows.flatMap((row) => filterValues(row, name)));
-  return [...values].sort();
+  const values = new Set(rows.flatMap(filter.valuesOf));
+  return [...values].sort(compareTexts);
 }
 
-function makeMapFilter(rows, name) {
-  const select = make("select", { name }, make("option", { value: "" }, "any"));
-  const choices = filterChoices(rows, name);
+function makeMapFilter(rows, filter) {
+  const select = make("select", { name: filter.name }, make("option", { value: "" }, "any"));
+  const choices = filterChoices(rows, filter);
   for (const value of choices) {
-    const text = value === "sound" ? "not stale" : value;
-    select.append(make("option", { value }, text));
+    const isNotStale = filter.name === "state" && value === "sound";
+    select.append(make("option", { value }, isNotStale ? "not stale" : value));
   }
-  const remembered = settings.get(name)?.toLowerCase();
+  const remembered = settings.get(filter.name)?.toLowerCase();
   select.value = choices.includes(remembered) ? remembered : "";
   return select;
 }
 
 /** A long map is several tables. The filters stand above the first, and apply to them all. */
 function addMapFilters(firstTable) {
+  const isOfAKind = firstTable.classList.contains("of-a-kind");
   const rows = all(".map tbody tr");
-  const selects = Object.keys(MAP_FILTERS).map((name) => makeMapFilter(rows, name));
+  const filters = filtersOf(firstTable).map((filter) => ({
+    ...filter,
+    select: makeMapFilter(rows, filter),
+  }));
+  const words = make("input", { type: "search", value: isOfAKind ? settings.get("q") : "" });
   const status = make("span", { role: "status" });
 
   function applyFilters() {
-    const active = selects.filter((select) => select.value);
+    const active = filters.filter(({ select }) => select.value);
+    const { terms } = parseQuery(words.value);
     for (const row of rows) {
-      row.hidden = !active.every(({ name, value }) => filterValues(row, name).includes(value));
+      const isChosen = active.every(({ select, valuesOf }) => valuesOf(row).includes(select.value));
+      const hasWords = terms.every(({ pattern }) => fold(row.textContent).search(pattern) >= 0);
+      row.hidden = !(isChosen && hasWords);
     }
     const shown = rows.filter((row) => !row.hidden);
-    status.textContent = `${shown.length} of ${counted(rows.length, "row")}`;
+    const total = isOfAKind ? rows.length.toLocaleString("en") : counted(rows.length, "row");
+    status.textContent = `${shown.length} of ${total}`;
     hideEmptyTables();
   }
 
-  const labels = selects.map((select) => make("label", {}, MAP_FILTERS[select.name], select));
+  const labels = filters.map(({ label, select }) => make("label", {}, label, select));
+  if (isOfAKind) {
+    labels.unshift(make("label", {}, "Words ", words));
+  }
   const form = make("form", { className: "filters" }, ...labels, status);
-  form.onchange = () => {
-    for (const select of selects) {
-      remember(select.name, select.value);
+  form.onsubmit = (event) => event.preventDefault();
+  form.oninput = () => {
+    remember("q", words.value);
+    for (const { name, select } of filters) {
+      remember(name, select.value);
     }
     applyFilters();
   };
@@ -103,7 +138,9 @@ function addMapFilters(firstTable) {
 /** `direction` is 1 for ascending, and -1 for descending. Each table keeps its number of rows. */
 function sortMap(column, direction) {
   const textOf = (row) => row.cells[column].textContent.trim();
-  const rows = sortBy(all(".map tbody tr"), textOf, direction);
+  const holdsNumbers = "number" in all(".map thead th")[column].dataset;
+  const compare = holdsNumbers ? compareNumbers : compareTexts;
+  const rows = sortBy(all(".map tbody tr"), textOf, direction, compare);
 
   const bodies = all(".map tbody");
   const sizes = bodies.map((body) => body.rows.length);
