@@ -197,7 +197,8 @@ def explain(name: str | None = None) -> list[ExplainedRule]:
         chosen = [rules[name.lower()]]
     else:
         advice = did_you_mean(name, list(rules))
-        raise UsageError(f"“{name}” is not a rule; {advice}", field="rule")
+        of_ones_own = "A rule of your own is a pattern in record.yaml; `record query` runs it"
+        raise UsageError(f"“{name}” is not a rule; {advice}\n{of_ones_own}", field="rule")
     return [
         ExplainedRule(
             name=rule.name,

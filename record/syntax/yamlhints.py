@@ -11,6 +11,7 @@ from record.model.limits import NESTING
 
 TOO_DEEP = f"the file is nested deeper than the limit of {NESTING} levels; flatten it"
 _QUOTE_IT = "put the whole value in 'single quotes', or on the next lines after a |"
+_QUOTE_IT_OTHERWISE = 'put the whole value in "double quotes", or on the next lines after a |'
 _BAD_ESCAPE = "in double quotes a backslash starts an escape; use 'single quotes' instead"
 _NEVER_CLOSED = "this quotation mark is never closed; close it"
 # Words of the parser's message, and what to say in its place. The first that fits is used.
@@ -77,7 +78,11 @@ def explain(error: yaml.YAMLError, lines: list[str]) -> Hint:
     line = lines[number - 1]
     if hint := _bad_indentation(number, line):
         return hint
-    return Hint(number, mark.column + 1, _reworded(complaint, number, line))
+    message = _reworded(complaint, number, line)
+    if "'" in line:
+        # The value's own single quotes would close those that were put around it.
+        message = message.replace(_QUOTE_IT, _QUOTE_IT_OTHERWISE)
+    return Hint(number, mark.column + 1, message)
 
 
 def _evident_mistake(number: int, line: str) -> Hint | None:

@@ -180,6 +180,18 @@ def test_a_correction_names_what_went_stale_and_a_review_is_only_proposed(record
     converse(in_process(record), conversation)
 
 
+def test_the_query_tool_gives_the_commands_matches_with_their_words(record):
+    pattern = "(b:bearing)-[:rests_on]->(c:claim)"
+    [printed] = record.json("query", pattern)["matches"]
+
+    async def conversation(agent):
+        [match] = (await agent.call("query", pattern=pattern))["results"]
+        assert {variable: node["id"] for variable, node in match.items()} == printed
+        assert match["c"]["text"].startswith("Cushions hold")
+
+    converse(in_process(record), conversation)
+
+
 def test_the_impact_tool_gives_the_commands_dependents_in_pages_and_its_mentions(record):
     record.append("LIT-8", "summary: Compare NOTE-4.C1.\n")
     printed = record.json("impact", "NOTE-4.C1")

@@ -247,6 +247,13 @@ def test_patterns_nested_past_the_limit_are_refused(ruled):
     assert ["over 20 deep" in error["message"] for error in ruled.errors()] == [True] * 6
 
 
+def test_an_unquoted_pattern_gets_a_cure_that_works(ruled):
+    settings = "patterns:\n  mine:\n    match: {}\n"
+    ruled.write("record.yaml", settings.format("(a:LIT {status: 'active'})"))
+    [error] = [error for error in ruled.errors() if error["path"] == "record.yaml"]
+    assert (error["line"], '"double quotes"' in error["message"]) == (3, True)
+
+
 def test_a_wrong_query_is_a_usage_error(ruled):
     for pattern, cure in [("firm-on-lose", "firm-on-loose?"), ("(:LIT)", "name one")]:
         result = ruled.run("query", pattern)

@@ -80,6 +80,14 @@ def test_what_is_kept_off_the_site_is_not_on_the_page(argued):
     assert files_matching(site, "secret|THEORY-4") == []
 
 
+def test_an_unpublished_entry_is_in_no_match(argued):
+    declare(argued, objections={**OBJECTIONS, "warn": "Answer it."})
+    argued.append("record.yaml", "unpublished: [THEORY-3]\n")
+    site = built(argued)
+    assert tree_in(site[PAGE]) == [(1, 1), (2, 2)]
+    assert files_matching(site, "THEORY-3|Account 3") == []
+
+
 def test_a_stopped_pattern_has_a_page_that_says_so(argued, monkeypatch):
     monkeypatch.setattr("record.analysis.matches.PATTERN_STEPS", 100)
     declare(argued, objections={**OBJECTIONS, "match": "(a:THEORY)-[:objects_to*999]->(b:THEORY)"})

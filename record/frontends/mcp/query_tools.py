@@ -16,7 +16,7 @@ from record.service.ranking import NoWordsError
 from record.text.plain import count
 
 # The order in which an agent is shown the tools. Any other comes after these.
-_ORDER = ("search", "suggest", "show", "row", "impact", "next", "validate", "read_source")
+_ORDER = ("search", "suggest", "show", "row", "impact", "next", "validate", "read_source", "query")
 # The length of a page of text.
 _MOST_CHARACTERS = 12_000
 Offset = Annotated[int, Field(ge=0, description="Where to go on: the `next` of the last result.")]
