@@ -8,6 +8,7 @@ from record.papers.document import as_shown, opened, opened_page, printable
 from record.papers.glyphs import Glyphs
 from record.papers.pagetext import Draft, draft_of
 from record.papers.spelling import spelled, spelling_of
+from record.papers.tokens import is_gibberish
 from record.papers.values import PaperText, SizedLine, Spelling
 
 # A line's size is the median of this many of its characters.
@@ -35,7 +36,15 @@ def text_of_document(document: Any) -> PaperText:
     spelling = spelling_of(drafts)
     pages = [spelled(draft, spelling) for draft in drafts]
     first_lines = [_spelled_line(line, spelling) for line in first_lines]
-    return PaperText(pages, labels, True, first_lines, metadata, spelling)
+    return PaperText(
+        pages,
+        labels,
+        is_pdf=True,
+        first_lines=first_lines,
+        metadata=metadata,
+        spelling=spelling,
+        is_gibberish=is_gibberish("".join(pages)),
+    )
 
 
 def _label(document: Any, number: int) -> str:

@@ -9,6 +9,8 @@ import math
 import re
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
@@ -27,6 +29,13 @@ _SMALLEST_TYPE = 1.5
 _SAMPLES_OF_A_FONT = 40
 _HEIGHT_OF_A_CAPITAL = 0.7
 _USUAL_TYPE = 10.0
+# These are shares of the size of the type.
+_HIGHEST_BOX = 1.5
+_ASCENT = 0.8
+_DESCENT = 0.25
+
+# Some characters of a page, by PDFium's indexes.
+Indexes = Sequence[int]
 
 
 class Pen(NamedTuple):
@@ -71,21 +80,27 @@ class Glyphs:
         return self._x.value, self._y.value
 
     def pen(self, index: int) -> Pen:
-        matrix = self._matrix
-        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
-        font_size = pdfium.FPDFText_GetFontSize(self._handle, index)
-        size = abs(font_size) * math.hypot(matrix.c, matrix.d)
-        if size < _SMALLEST_TYPE:
-            size = self._size_by_height(index) or size
-        angle = math.atan2(matrix.b * font_size, matrix.a * font_size)
-        x, y = self.origin(index)
-        return Pen(x, y, math.cos(angle), math.sin(angle), size)
+        if index not in self._pens:
+            self._pens[index] = self._pen(index)
+        return self._pens[index]
 
     def box(self, index: int) -> Box:
         """As high as the font, whatever the character."""
         box = self._box
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         return Box(box.left, box.bottom, box.right, box.top)
+
+    def box_on_its_line(self, index: int) -> Box:
+        """Some fonts claim to be several lines high. This cuts such a box down to its own line."""
+        box = self.box(index)
+        pen = self.pen(index)
+        above = _ASCENT * pen.size
+        below = _DESCENT * pen.size
+        if abs(pen.cosine) < abs(pen.sine) or box.top - box.bottom <= _HIGHEST_BOX * pen.size:
+            return box
+        if pen.cosine < 0:
+            above, below = below, above
+        return box._replace(bottom=pen.y - below, top=pen.y + above)
 
     def extent(self, index: int, pen: Pen) -> tuple[float, float]:
         """Where a character starts and ends along the pen's baseline."""
@@ -101,6 +116,17 @@ class Glyphs:
     def as_copied(self) -> str:
         """The text that a viewer which is built on PDFium puts on the clipboard."""
         return str(self._text_page.get_text_range())
+
+    def _pen(self, index: int) -> Pen:
+        matrix = self._matrix
+        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
+        font_size = pdfium.FPDFText_GetFontSize(self._handle, index)
+        size = abs(font_size) * math.hypot(matrix.c, matrix.d)
+        if size < _SMALLEST_TYPE:
+            size = self._size_by_height(index) or size
+        angle = math.atan2(matrix.b * font_size, matrix.a * font_size)
+        x, y = self.origin(index)
+        return Pen(x, y, math.cos(angle), math.sin(angle), size)
 
     def _size_by_height(self, index: int) -> float:
         """The size of a character's font, from the tallest of its letters nearby."""
@@ -124,6 +150,7 @@ class Glyphs:
 
     def _load(self, page: Any) -> None:
         self._text_page = page.get_textpage()
+        self._pens: dict[int, Pen] = {}
         self._handle = self._text_page.raw
         self._count: int = self._text_page.count_chars()
 
@@ -141,9 +168,11 @@ class Glyphs:
         if len(text) == self._count:
             return text
         # That text leaves out some characters, so its offsets are not the indexes.
-        codes = [pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(self._count)]
+        codes = list(map(pdfium.FPDFText_GetUnicode, repeat(self._handle), range(self._count)))
         # A damaged font can give a code that is beyond Unicode.
-        return "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
+        if max(codes, default=0) > sys.maxunicode:
+            codes = [code if code <= sys.maxunicode else 0 for code in codes]
+        return "".join(map(chr, codes))
 
     def _hyphen_or_code(self, match: re.Match[str]) -> str:
         if pdfium.FPDFText_IsHyphen(self._handle, match.start()):

@@ -26,7 +26,7 @@ def marked_paper(data: bytes) -> MarkedPaper:
                 highlights += _highlights_on(page, index, text)
     highlights.sort(key=lambda highlight: highlight.place)
     front = " ".join([*text.pages[:1], *text.metadata.values()])
-    return MarkedPaper(highlights, front, has_text=any(text.pages))
+    return MarkedPaper(highlights, front, has_text=any(text.pages) and not text.is_gibberish)
 
 
 def _highlights_on(page: Any, index: int, text: PaperText) -> list[Highlight]:

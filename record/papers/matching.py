@@ -5,7 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from record.papers.tokens import HYPHENS_AS_SPACES, LEFT_OUT, tokens_in, with_carets
+from record.papers.tokens import (
+    COMBINING_ACCENTS,
+    HYPHENS_AS_SPACES,
+    LEFT_OUT,
+    tokens_in,
+    with_carets,
+)
 
 _ELLIPSIS = re.compile(r"\[?\s*(?:…|\.\s?\.\s?\.)\s*\]?")
 # Such as [3] or [1, 4–6], or the same raised after a word or a sentence.
@@ -21,6 +27,8 @@ _NEGATIONS = frozenset(
     "not no never cannot neither nor without hardly isnt arent dont doesnt didnt wasnt cant "
     "不 没 未 非 无".split()
 )
+# A quotation has a space there, and an accent joins the letter after a space.
+_LINE_END_AFTER_AN_ACCENT = re.compile(f"([{''.join(COMBINING_ACCENTS)}])\n")
 _NOT_A_LETTER = re.compile(r"[\W\d]+")
 # About a thousand characters, up to a space at which no token or joint can be cut in two.
 _BLOCK = re.compile(r".{1,1000}.*?(?:(?<=[\w.,。，])\s|\Z)", re.DOTALL)
@@ -58,7 +66,7 @@ class Wording:
 
     def _tokens_in(self, text: str) -> list[str]:
         if self._has_exponents:
-            text = with_carets(text)
+            text = with_carets(_LINE_END_AFTER_AN_ACCENT.sub(r"\1 ", text))
         return tokens_in(text, self._hyphens)
 
     @cached_property

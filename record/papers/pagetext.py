@@ -7,10 +7,12 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from record.papers.accents import STRAY_ACCENT, with_accents_placed
 from record.papers.exponents import raise_exponents
-from record.papers.glyphs import LINE_END_HYPHEN, Glyphs, Pen
+from record.papers.glyphs import LINE_END_HYPHEN, Glyphs, Indexes, Pen
 from record.papers.linenumbers import without_line_numbers
 from record.papers.righttoleft import RIGHT_TO_LEFT_LETTER, in_reading_order
+from record.papers.tokens import is_gibberish
 
 # What PDFium takes for one line, without the spaces around it. A lone CR or LF is a font's code.
 _STRETCH = re.compile(r"(?!(?<=\r)\n)(?:[^ \r\ufffe]|\r(?!\n))(?:[^\r\ufffe]+|\r(?!\n))*\ufffe?")
@@ -22,15 +24,19 @@ _NARROWEST_SPACE = 0.15
 _DEEPEST_KERN = 0.2
 # A word goes on in the next line only if the sizes of their type differ by less than this share.
 _SIZE_TOLERANCE = 0.1
+# Sizes in a scan are rough, and a footnote seldom starts with a small letter.
+_TOLERANCE_FOR_A_SMALL_LETTER = 0.3
 
 
 class Draft(NamedTuple):
     # By PDFium's index, what stands for each character. It may be several letters, or none.
     letters: list[str]
     # The indexes of each line's characters.
-    lines: list[list[int]]
+    lines: list[Indexes]
 
-    def text_of(self, line: list[int]) -> str:
+    def text_of(self, line: Indexes) -> str:
+        if isinstance(line, range):
+            return "".join(self.letters[line.start : line.stop])
         return "".join([self.letters[index] for index in line])
 
     def text(self) -> str:
@@ -49,6 +55,8 @@ class Draft(NamedTuple):
 def draft_of(glyphs: Glyphs) -> Draft:
     # The line feed is kept for the ends of lines.
     letters = list(glyphs.text.replace("\n", "\0"))
+    if is_gibberish(glyphs.text):
+        return Draft(letters, list(_stretches(glyphs.text)))
     lines = _lines(glyphs, letters, without_line_numbers(glyphs, _stretches(glyphs.text)))
     for line in lines:
         raise_exponents(glyphs, letters, line)
@@ -56,6 +64,8 @@ def draft_of(glyphs: Glyphs) -> Draft:
     for line, following in pairwise([*lines, []]):
         if letters[line[-1]] == LINE_END_HYPHEN and not _word_goes_on(glyphs, line, following):
             letters[line[-1]] = "-"
+    if STRAY_ACCENT.search(glyphs.text):
+        lines = [with_accents_placed(glyphs, letters, line) for line in lines]
     if RIGHT_TO_LEFT_LETTER.search(glyphs.text):
         lines = [in_reading_order(glyphs, letters, line) for line in lines]
     return Draft(letters, lines)
@@ -69,21 +79,21 @@ def _stretches(text: str) -> list[range]:
     return stretches
 
 
-def _lines(glyphs: Glyphs, letters: list[str], stretches: list[range]) -> list[list[int]]:
+def _lines(glyphs: Glyphs, letters: list[str], stretches: list[range]) -> list[Indexes]:
     """PDFium often ends a line at an exponent or an index. This joins such lines again."""
-    lines: list[list[int]] = []
+    lines: list[Indexes] = []
     # The pen of the largest type so far on the last line.
     largest = None
     for stretch in stretches:
         pen = glyphs.pen(stretch.start)
         joint = _joint(glyphs, largest, lines[-1][-1], pen) if largest else None
         if not largest or joint is None:
-            lines.append(list(stretch))
+            lines.append(stretch)
             largest = pen
             continue
         # The break that PDFium made up now stands for the joint.
         letters[stretch.start - 1] = joint
-        lines[-1] += [stretch.start - 1, *stretch]
+        lines[-1] = [*lines[-1], stretch.start - 1, *stretch]
         if pen.size > largest.size:
             largest = pen
     return lines
@@ -102,7 +112,7 @@ def _joint(glyphs: Glyphs, line: Pen, last: int, following: Pen) -> str | None:
     return " "
 
 
-def _keep_numbers_apart(glyphs: Glyphs, letters: list[str], line: list[int]) -> None:
+def _keep_numbers_apart(glyphs: Glyphs, letters: list[str], line: Indexes) -> None:
     """Digits at different heights, as in a mixed fraction, must not read as one number."""
     if glyphs.text.find("\r\n", line[0], line[-1]) < 0:
         return
@@ -111,9 +121,11 @@ def _keep_numbers_apart(glyphs: Glyphs, letters: list[str], line: list[int]) -> 
             letters[joint] = " "
 
 
-def _word_goes_on(glyphs: Glyphs, line: list[int], following: list[int]) -> bool:
+def _word_goes_on(glyphs: Glyphs, line: Indexes, following: Indexes) -> bool:
     """After the last line of a column may come a footnote, a caption or the page's number."""
     if not following or not glyphs.text[following[0]].strip("0123456789"):
         return False
     size = glyphs.pen(line[-1]).size
-    return abs(glyphs.pen(following[0]).size - size) <= _SIZE_TOLERANCE * size
+    is_small_letter = glyphs.text[following[0]].islower()
+    tolerance = _TOLERANCE_FOR_A_SMALL_LETTER if is_small_letter else _SIZE_TOLERANCE
+    return abs(glyphs.pen(following[0]).size - size) <= tolerance * size

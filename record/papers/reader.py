@@ -39,8 +39,12 @@ class _Outcome(NamedTuple):
 def read_paper(path: Path, cache: Cache, *, allow_scan: bool = False) -> PaperText:
     """With `allow_scan`, a paper with no text gives its empty pages, and is no error."""
     text = _pdf_text(path, cache) if _is_pdf(path) else _plain_text(path)
-    if not allow_scan and not any(re.search(r"\w", page) for page in text.pages):
+    if allow_scan:
+        return text
+    if not any(re.search(r"\w", page) for page in text.pages):
         raise PaperError("scan")
+    if text.is_gibberish:
+        raise PaperError("scan", "its fonts do not say which letters they draw; run OCR on it")
     return text
 
 

@@ -9,7 +9,7 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
-from record.papers.glyphs import Glyphs
+from record.papers.glyphs import Glyphs, Indexes
 
 RIGHT_TO_LEFT_LETTER = re.compile(
     "[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]"
@@ -29,7 +29,7 @@ class _Cluster(NamedTuple):
     indexes: list[int]
 
 
-def in_reading_order(glyphs: Glyphs, letters: list[str], line: list[int]) -> list[int]:
+def in_reading_order(glyphs: Glyphs, letters: list[str], line: Indexes) -> Indexes:
     """The line's indexes in their new order. Its spaces are put where the gaps are."""
     if not RIGHT_TO_LEFT_LETTER.search(glyphs.text, line[0], line[-1] + 1):
         return line

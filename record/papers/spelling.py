@@ -39,6 +39,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LONGEST_HALF = 30
 # A word that starts so is nearly always a compound, unless one of the endings follows.
 _START_OF_A_COMPOUND = re.compile(r"[a-z]{2,}[^e]ed|well|self|cross|high|low|long|real|half")
+# These are words, but take no hyphen before another, as in "overhead".
+_CLOSED_PREFIXES = frozenset("over under every some with there where through inter".split())
 _ENDING = re.compile(r".{0,3}|ness|ding|dings|ures?|ural|lights?|.*ing")
 
 
@@ -161,4 +163,6 @@ def _is_a_compound(first: str, second: str, vocabulary: set[str]) -> bool:
     second = second.lower()
     if _START_OF_A_COMPOUND.fullmatch(first) and not _ENDING.fullmatch(second):
         return True
-    return min(len(first), len(second)) > 3 and first in vocabulary and second in vocabulary
+    if min(len(first), len(second)) < 4 or first in _CLOSED_PREFIXES:
+        return False
+    return first in vocabulary and second in vocabulary

@@ -63,8 +63,11 @@ HYPHENS_AS_SPACES = (
     re.compile(rf"(?<={_LETTER})-(?={_LETTER})"),
     re.compile(rf"(?<={_LETTER})[-\ufffe\x02](?=\s*{_LETTER})"),
 )
+_MEANINGLESS_CODE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
+# A paper that is full of formulas has about half this share of them.
+_SHARE_IN_GIBBERISH = 0.14
 # TeX sets an accent as a character of its own, before its letter.
-_COMBINING_ACCENTS = {
+COMBINING_ACCENTS = {
     "¨": "\N{COMBINING DIAERESIS}",
     "´": "\N{COMBINING ACUTE ACCENT}",
     "`": "\N{COMBINING GRAVE ACCENT}",
@@ -98,6 +101,11 @@ def with_carets(text: str) -> str:
     return _BRACKET_OF_AN_EXPONENT.sub("^", _SUPERSCRIPT.sub(r"^\g<0>", text))
 
 
+def is_gibberish(text: str) -> bool:
+    """Fonts that do not say which letters they draw give mostly codes that mean nothing."""
+    return len(_MEANINGLESS_CODE.findall(text)) > _SHARE_IN_GIBBERISH * len(text)
+
+
 def has_tokens(text: str) -> bool:
     return _TOKEN.search(text) is not None
 
@@ -105,4 +113,4 @@ def has_tokens(text: str) -> bool:
 def accented_letter(match: re.Match[str]) -> str:
     accent, letter = match.groups()
     # TeX puts an accent on an i that has no dot.
-    return letter.replace("ı", "i") + _COMBINING_ACCENTS[accent]
+    return letter.replace("ı", "i") + COMBINING_ACCENTS[accent]

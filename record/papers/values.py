@@ -61,6 +61,7 @@ class PaperText(msgspec.Struct, frozen=True):
     # The PDF's Title, Author, Subject, Keywords and so on. Empty ones are left out.
     metadata: dict[str, str] = {}
     spelling: Spelling = Spelling()
+    is_gibberish: bool = False
 
 
 class OtherTexts(NamedTuple):

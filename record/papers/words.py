@@ -35,10 +35,10 @@ class PlacedText:
     @cached_property
     def middles(self) -> list[Point]:
         """The middle of each character's box."""
-        return [self.glyphs.box(source).middle for source in self.sources]
+        return [self.glyphs.box_on_its_line(source).middle for source in self.sources]
 
     def box(self, offset: int) -> Box:
-        return self.glyphs.box(self.sources[offset])
+        return self.glyphs.box_on_its_line(self.sources[offset])
 
     def split_by_line(self, word: range) -> Iterator[range]:
         start = word.start

@@ -42,7 +42,7 @@ def pdf(*pages, first_label=1):
     labels = f"/PageLabels << /Nums [0 << /S /D /St {first_label} >>] >>"
     objects[0] = f"<< /Type /Catalog /Pages 2 0 R {labels} >>"
     objects[1] = f"<< /Type /Pages /Kids [{' '.join(page_references)}] /Count {len(pages)} >>"
-    return _file_of(objects)
+    return file_of(objects)
 
 
 def _corners_around(piece, lines):
@@ -78,7 +78,7 @@ def _text_stream(lines):
     return f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream"
 
 
-def _file_of(objects):
+def file_of(objects):
     size = len(objects) + 1
     body = "%PDF-1.7\n"
     offsets = f"xref\n0 {size}\n0000000000 65535 f \n"

@@ -1,0 +1,220 @@
+"""The text, words and pictures that the one reader gives."""
+
+import io
+import os
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pdfs import pdf
+from PIL import Image, ImageOps
+from support import program
+from typesetting import typeset
+
+from record.model.errors import UsageError
+from record.papers import workers
+from record.papers.locating import quotation_boxes, quotation_spans
+from record.papers.reader import outline_of, page_png, page_words, read_paper, read_papers
+from record.papers.values import PaperError
+from record.store.cache import Cache
+
+PROSE = [
+    "We weighed every cushion after the storm, on",
+    "scales that a school had lent to us. The largest",
+    "cushions held more water than the gravel beds",
+    "that lay beside them, and they dried more",
+    "slowly in the sun than we had ever expected.",
+]
+LOCKED = b"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <%s> /U <%s> >>" % (
+    b"a" * 64,
+    b"b" * 64,
+)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves a paper, and gives the arguments with which to read it."""
+
+    def save(data, name="a.pdf"):
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name, Cache(tmp_path)
+
+    return save
+
+
+def numbered(lines, x, size=8):
+    placed = []
+    for row, line in enumerate(lines):
+        placed += [f"@{x} {700 - 20 * row} {size} {41 + row}", f"@80 {700 - 20 * row} 10 {line}"]
+    return placed
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (["some 10^8^ spores in 10^-3^ m^2^"], "some 10⁸ spores in 10⁻³ m²"),
+        (["all 2^n+1^ or 2^qn^ on the 4^th^ day"], "all 2ⁿ⁺¹ or 2^(qn) on the 4th day"),
+        (["as others found.^3,4^ We did not"], "as others found.³,⁴ We did not"),
+        (["a sur-", "prisingly wet roof"], "a surprisingly wet roof"),
+        (["a mixed-", "mode survey"], "a mixed-mode survey"),
+        (["a moss-free or moss-", "free roof"], "a moss-free or moss-free roof"),
+        (["the Hunter-", "Blair roof"], "the Hunter-Blair roof"),
+        (["it was sur-", "@300 50 10 12"], "it was sur-\n12"),
+        (["an eﬃcient ﬁlter, 𝑥 and Br¨uckner"], "an efficient filter, 𝑥 and Brückner"),
+        (["the rule of Godel", "@158 700.1 10 ¨"], "the rule of Gödel"),
+        (numbered(PROSE, x=40), "\n".join(PROSE)),
+        (numbered(PROSE, x=420), "\n".join(PROSE)),
+        (numbered(PROSE, x=40, size=10), "\n".join(PROSE)),
+    ],
+)
+def test_the_text_is_the_words_as_printed(saved, lines, text):
+    assert read_paper(*saved(typeset(lines))).pages == [text]
+
+
+@pytest.mark.parametrize(
+    "item", ["Vale and Orsk wrote of the moss on roofs", "if (x > 0) { y = f(x); z = g(y); }"]
+)
+def test_the_numbers_of_a_list_or_a_program_stay(saved, item):
+    [text] = read_paper(*saved(typeset(numbered([item] * 5, x=40, size=10)))).pages
+    assert text.splitlines() == [f"{number} {item}" for number in range(41, 46)]
+
+
+def test_a_fonts_own_codes_are_ligatures_in_words_and_nowhere_else(saved):
+    line = "a signi\x0ccant e\x0bect on the \x0cnal roof, where \x0b = 2\x01"
+    [text] = read_paper(*saved(typeset([line]))).pages
+    assert text == "a significant effect on the final roof, where � = 2�"
+
+
+def test_hebrew_is_in_the_order_of_reading_from_whichever_end_it_is_drawn(saved):
+    line = "הטחב על הגג אוגר מים"
+    assert read_paper(*saved(typeset([line], from_the_right=True))).pages == [line]
+    assert read_paper(*saved(typeset([line[::-1]]), "b.pdf")).pages == [line]
+    with_a_number = "הטחב אוגר 12.5 ליטר."
+    drawn = ".רטיל 12.5 רגוא בחטה"
+    assert read_paper(*saved(typeset([drawn]), "c.pdf")).pages == [with_a_number]
+
+
+def test_exponents_that_tex_sets_stay_exponents(saved, tmp_path):
+    body = r"We saw $3\times10^{-8}$ of $2^n$ in $O(n^2)$ or $1\frac12$ days."
+    source = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "a.tex").write_text(source)
+    subprocess.run(
+        [program("pdflatex"), "-interaction=batchmode", "a.tex"], cwd=tmp_path, check=True
+    )
+    [text] = read_paper(tmp_path / "a.pdf", Cache(tmp_path)).pages
+    assert "10⁻⁸ of 2ⁿ in O(n²) or 1 1 2 days" in text
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (pdf(([], [])), "scan"),
+        (typeset(["a\x01\x04b\x05\x06 c\x07\x10\x11d"]), "scan"),
+        (b"", "damaged"),
+        (typeset(PROSE)[:200], "damaged"),
+        (typeset(PROSE).replace(b"/Root", LOCKED + b" /Root"), "encrypted"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "lfs-pointer"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_paper_with_no_text_has_a_named_reason(saved, data, reason):
+    with pytest.raises(PaperError) as caught:
+        read_paper(*saved(data))
+    assert caught.value.reason == reason
+
+
+def test_many_papers_come_in_order_each_with_its_text_or_its_reason(saved, tmp_path):
+    good, cache = saved(typeset(PROSE))
+    large, _ = saved(b"", "large.pdf")
+    os.truncate(large, 513 * 1024 * 1024)
+    paths = [saved(b"%PDF-", "bad.pdf")[0], tmp_path / "gone.pdf", large, good]
+    results = dict(read_papers(paths, cache))
+    assert list(results) == paths
+    assert [results[path].reason for path in paths[:3]] == ["damaged", "missing", "too-large"]
+    assert results[good].pages == ["\n".join(PROSE)]
+
+
+@pytest.mark.parametrize(
+    ("job", "argument", "reason"), [("os:_exit", 1, "damaged"), ("time:sleep", 60, "too-slow")]
+)
+def test_a_worker_that_dies_or_hangs_fails_only_its_job(saved, monkeypatch, job, argument, reason):
+    with monkeypatch.context() as patch, pytest.raises(PaperError) as caught:
+        patch.setattr(workers, "SECONDS_FOR_A_PAGE", 0.2 if reason == "too-slow" else 30)
+        workers.in_worker(job, argument)
+    assert caught.value.reason == reason
+    assert read_paper(*saved(typeset(PROSE))).pages
+
+
+def test_a_paper_is_extracted_again_only_when_its_bytes_change(saved, monkeypatch):
+    path, cache = saved(typeset(["Moss."]))
+    read_paper(path, cache)
+    with monkeypatch.context() as patch:
+        patch.delattr(workers, "in_worker")
+        assert read_paper(path.rename(path.with_name("b.pdf")), cache).pages == ["Moss."]
+    assert read_paper(*saved(typeset(["Fern."]), "b.pdf")).pages == ["Fern."]
+
+
+def test_threads_read_at_once_and_leave_none_behind(saved):
+    path, cache = saved(typeset(*([f"Page {number}"] for number in range(1, 9))))
+    threads = threading.active_count()
+    with ThreadPoolExecutor(8) as pool:
+        pages = list(pool.map(lambda number: page_words(path, cache, number), range(1, 9)))
+    assert [page.words[1].text for page in pages] == list("12345678")
+    list(read_papers([path], cache))
+    assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("skew", [0, 90])
+def test_words_lie_on_their_ink_and_in_order_on_a_rotated_and_cropped_page(saved, rotation, skew):
+    keys = f"/Rotate {rotation} /CropBox [30 100 560 760]"
+    lines = [f"@150 {500 - 14 * row} 10 {line}" for row, line in enumerate(PROSE)]
+    path, cache = saved(typeset(lines, keys=keys, skew=skew))
+    page = page_words(path, cache, 1)
+    assert page.text == "\n".join(PROSE)
+    assert [page.text[word.start : word.end] for word in page.words] == page.text.split()
+
+    ink = ImageOps.invert(Image.open(io.BytesIO(page_png(path, 1, width=600))).convert("L"))
+    for word in page.words:
+        left, top, right, bottom = word.box
+        box = [left * ink.width, top * ink.height, right * ink.width + 1, bottom * ink.height + 1]
+        box = [int(edge) for edge in box]
+        assert ink.crop(box).getbbox()
+        ink.paste(0, box)
+    assert ink.getextrema()[1] < 128
+
+
+def test_a_picture_has_the_width_asked_for_within_a_bound(saved):
+    path, _ = saved(typeset(PROSE))
+    assert Image.open(io.BytesIO(page_png(path, 1, width=300))).width == 300
+    vast = Image.open(io.BytesIO(page_png(path, 1, width=10**6)))
+    assert vast.width * vast.height < 8_100_000
+    with pytest.raises(UsageError, match="ends on page 1"):
+        page_png(path, 2)
+
+
+def test_a_quotation_has_a_box_for_each_line_on_each_page(saved):
+    path, cache = saved(typeset([*PROSE[:2], "@300 50 10 1"], PROSE[2:]))
+    quote = "the storm, on scales … The largest cushions held"
+    pages = read_paper(path, cache).pages
+    spans = quotation_spans(path, cache, quote)
+    covered = [pages[page - 1][start:end] for page, start, end in spans]
+    assert covered == ["the storm, on\nscales", "The largest", "cushions held"]
+    boxes = quotation_boxes(path, cache, quote)
+    assert [len(boxes[1]), len(boxes[2])] == [3, 1]
+    assert (boxes[2][0].left, boxes[2][0].right) == pytest.approx((80 / 600, 158 / 600), abs=0.002)
+    assert quotation_boxes(path, cache, "the smallest cushions") == {}
+
+
+def test_page_one_gives_its_lines_with_their_sizes(saved):
+    lines = read_paper(*saved(typeset(["@80 750 18 Moss on roofs", *PROSE]))).first_lines
+    assert [(line.text, line.size) for line in lines[:2]] == [("Moss on roofs", 18), (PROSE[0], 10)]
+
+
+def test_the_outline_is_the_bookmarks_or_else_the_headings(saved):
+    pages = (["Abstract", "1 Introduction", *PROSE], ["12 Roofs were wet", "1.1 Our roofs"])
+    headings = [("Abstract", 1, 1), ("1 Introduction", 1, 1), ("1.1 Our roofs", 2, 2)]
+    assert outline_of(*saved(typeset(*pages))) == headings
+    bookmark = "/Outlines << /First << /Title (Roofs) /Dest [8 0 R /Fit] >> >>"
+    assert outline_of(*saved(typeset(*pages, catalogue=bookmark), "b.pdf")) == [("Roofs", 2, 1)]
