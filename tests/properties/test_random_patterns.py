@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import re
 import subprocess
 
 import pytest
@@ -103,7 +102,7 @@ def lurias_matches(folder):
 
 
 def random_luria_entries(rng, settings):
-    """Six entries of each scheme, with any status that it allows and links of every kind."""
+    """Six entries of each scheme, with any status that it allows and links to any others."""
     entries = {}
     for prefix, scheme in settings["schemes"].items():
         vocabulary = settings["vocabularies"][scheme["fields"]["status"]["vocabulary"]]
@@ -115,6 +114,7 @@ def random_luria_entries(rng, settings):
                 targets = targets if isinstance(targets, list) else [targets]
                 codes = [f"{target}-00{rng.randint(1, 6)}" for target in targets * 2]
                 local = [code for code in codes if code.partition("-")[0] in settings["schemes"]]
+                local = [code for code in local if code != f"{prefix}-00{number}"]
                 if local:
                     fields[link] = sorted(set(local)) if reference.get("many") else local[0]
             entries[f"{prefix}-00{number}"] = fields
@@ -133,24 +133,10 @@ MORE_PATTERNS = {
 }
 
 
-def our_kinds(settings):
-    """The schemes under other prefixes, so that no built-in meaning of a field comes into play."""
-    kinds = {}
-    for prefix, scheme in settings["schemes"].items():
-        links = {}
-        for link, reference in scheme.get("references", {}).items():
-            links[f"x_{link}"] = {}
-            converse = reference.get("converse")
-            if converse:
-                links[f"x_{link}"] = {"converse": f"x_{converse}"}
-        kinds[f"X{prefix}"] = {"fields": {"status": {}}, "links": links}
-    return kinds
-
-
 @needs_luria
 @needs_shared
 @pytest.mark.parametrize("seed", seeds(usual=2, long=20))
-def test_a_real_records_patterns_match_what_they_do_in_luria(empty, tmp_path, seed):
+def test_a_real_records_patterns_match_once_imported_what_they_did_in_luria(empty, tmp_path, seed):
     real = yaml.safe_load((SHARED / "data/luria/nucleation-luria.yaml").read_text())
     texts = {name: pattern["match"] for name, pattern in real["patterns"].items()} | MORE_PATTERNS
     settings = {key: real[key] for key in ("vocabularies", "schemes", "remotes")}
@@ -160,21 +146,7 @@ def test_a_real_records_patterns_match_what_they_do_in_luria(empty, tmp_path, se
     expected = lurias_matches(tmp_path / "luria")
     assert sum(map(bool, expected.values())) > len(texts) / 2
 
-    ours = {}
-    for name, text in texts.items():
-        ours[name] = {"match": re.sub(r":(?=[A-Z])", ":X", re.sub(r"(\[:|\|)", r"\1x_", text))}
-    empty.write("record.yaml", yaml.safe_dump({"kinds": our_kinds(settings), "patterns": ours}))
-    for name, fields in entries.items():
-        entry = {"id": f"X{name}", "date": "2026-03-01", "title": "So"}
-        for key, value in fields.items():
-            if key == "status":
-                entry[key] = value
-            else:
-                codes = value if isinstance(value, list) else [value]
-                entry[f"x_{key}"] = [f"X{code}" for code in codes]
-        empty.add(entry)
-    assert empty.errors() == []
+    empty.ok("import", tmp_path / "luria")
     loaded = record.load(empty.root)
     for name in texts:
-        matches = json.loads(json.dumps(loaded.query(name)["matches"]).replace('"X', '"'))
-        assert as_sets(matches) == expected[name], name
+        assert as_sets(loaded.query(name)["matches"]) == expected[name], name
