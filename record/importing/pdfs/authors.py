@@ -11,7 +11,7 @@ _REACH = 0.3
 _START_OF_THE_TEXT = re.compile(r"(?i)\W*(?:\d\W*)?(?:abstract|introduction|summary)\b")
 _BEFORE_THE_NAMES = re.compile(r"(?i)^(?:by|prof\.|dr\.)\s+")
 # What parts two names: punctuation, "and", or the marks that point to an affiliation.
-_BETWEEN_NAMES = re.compile(r"[,;·•&*∗⋆†‡§¶\d⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠ˒]+|\b(?:and|AND)\b")
+_BETWEEN_NAMES = re.compile(r"[,;·•&?*∗⋆†‡§¶\d⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠ˒]+|\b(?:and|AND)\b")
 _INITIALS = re.compile(r"(?:-?[^\W\d_]\.)+|[A-Z]")
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _PARTICLES = frozenset("van von der den de del della di da du la le ten ter bin al".split())
@@ -29,6 +29,8 @@ def authors_below(title: Block, lines: list[SizedLine], text: str) -> list[str]:
     ordinary_words = set(_ORDINARY_WORD.findall(text))
     byline = _byline(title, lines)
     if not byline:
+        return []
+    if _has_lost_a_mark(" ".join(line.text for line in byline)):
         return []
     in_their_type = [line for line in byline if is_same_size(byline[0].size, line.size)]
     authors: list[str] = []
@@ -59,6 +61,11 @@ def _byline(title: Block, lines: list[SizedLine]) -> list[SizedLine]:
         if line.text.lower() != "by":
             byline.append(line)
     return byline
+
+
+def _has_lost_a_mark(byline: str) -> bool:
+    """A raised “a” that was not seen to be raised has become the last letter of a surname."""
+    return "ᵇ" in byline and "ᵃ" not in byline
 
 
 def _pieces(line: str) -> list[str]:

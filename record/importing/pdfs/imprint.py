@@ -29,7 +29,8 @@ COMMENTARY = re.compile(
     r"(?i)\b(?:comments?|commentary|reply|response|rejoinder|erratum|errata|corrigendum|correction"
     r"|retraction|addendum|supplement\w*|supporting information|discussion of|review of)\b"
 )
-_COPYRIGHT = re.compile(r"(?:©|Copyright)(?: ?(?:©|c|\(c\)))? ?((?:19|20)\d\d)(?![\d,–-])")
+# One year, and not a range or a list of them. TeX draws the sign as a ring and a letter c.
+_COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©c()\ufffd]*((?:19|20)\d\d)(?![,–-]? ?\d)")
 
 
 def printed_identifiers(paper: PaperText) -> list[str]:

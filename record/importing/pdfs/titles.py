@@ -41,6 +41,8 @@ _NOT_A_TITLE = re.compile(
 )
 # The signs of footnotes at the end of a title. A raised number is one only after a whole word.
 _NOTE_MARKS = re.compile(r"(?:\s*[*∗⋆★☆✩†‡§¶]|(?:(?<=[^\W\d_]{4})|(?<=[?)])|\s)[⁰¹²³⁴⁵⁶⁷⁸⁹,]+)+$")
+# A sign that the PDF does not name, at either end of a title, is mostly a logo or a footnote's.
+_AT_THE_EDGES = " \ufffd"
 # A title that ends so goes on in the next line, whatever its size.
 _UNFINISHED = re.compile(r"(?i)(?:[:,–—-]|\b(?:a|an|and|for|in|of|on|the|to|with))$")
 
@@ -72,7 +74,7 @@ class Block:
                 text += piece
             else:
                 text += f" {piece}"
-        return collapse(text)
+        return collapse(text).strip(_AT_THE_EDGES)
 
     def goes_on_with(self, line: SizedLine) -> bool:
         is_close = line.top - self.bottom <= _WIDEST_SPACING * self.size / _PAGE_HEIGHT
