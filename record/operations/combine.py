@@ -10,7 +10,7 @@ from record.engine.respelling import files_naming
 from record.engine.snapshot import Snapshot
 from record.history.merge.renumbering import renumbered
 from record.history.merge.values import mean_the_same
-from record.model import ids
+from record.model import ids, origins
 from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
 from record.model.errors import UsageError
@@ -227,8 +227,12 @@ class _Joiner:
         elif self.old.key not in ("", self.new.key):
             other_keys = as_list(self._present_value("other_keys") or [])
             self.editor.set(["other_keys"], [*other_keys, self.old.key], after="key")
-        if self.old.origin and not self.new.origin:
-            self.editor.set(["origin"], self.old.origin)
+        origin = self.new.origin or self.old.origin
+        # Otherwise the next import from Zotero would add the old work again.
+        for key, marks in origins.read_zotero_items(self.old.origin).items():
+            origin = origins.with_zotero_item(origin, key, marks)
+        if origin != self.new.origin:
+            self.editor.set(["origin"], origin)
 
     def _take_the_earlier_date(self) -> None:
         """The work has been on file since the earlier of the two days."""

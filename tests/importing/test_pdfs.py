@@ -46,6 +46,7 @@ FIRST_PAGES = {
         {},
     ),
     "with a subtitle that is no byline": (title_page(ROOFS, (12, "Dry Mass and Twelve Times")), {}),
+    "with a firm among its authors": (title_page(ROOFS, (11, "Bo Ek, ACME Mats")), {}),
     "with a byline that cannot all be read": (
         title_page(ROOFS, (11, "Bo Ek, Ana Ode Li Wei")),
         {},

@@ -84,6 +84,7 @@ def test_each_type_s_own_fields_and_roles_are_understood(empty, zotero):
     assert (works["LIT-1"]["publisher"], works["LIT-1"]["tags"]) == ("Ghent", ["moss, wet"])
     assert works["LIT-1"]["extra"] == {"date-as-given": "in press", "translator": "Li Wei"}
     assert works["LIT-2"]["authors"] == ["de la Torre, Bo"]
+    assert "Lent out" not in str(works)
     assert (works["LIT-2"]["doi"], str(works["LIT-2"]["pmid"])) == ("10.5555/mat.1", "77")
     assert str(works["LIT-3"]["arxiv"]) == "1705.07809"
     assert [(problem["path"], problem["message"]) for problem in report["problems"]] == [
@@ -235,6 +236,20 @@ def test_a_held_work_is_matched_filled_and_known_again(moss, zotero):
         "10.5555/moss.7",
         "a.pdf",
     )
+
+
+def test_works_that_were_combined_stay_one(empty, zotero, ferns):
+    zotero.item(title="Ferns upon walls")
+    empty.ok("import", str(zotero.path))
+    empty.ok("combine", "LIT-2", "LIT-1")
+    assert empty.json("import", str(zotero.path), "--update")["files"] == []
+
+
+def test_a_file_that_is_not_on_this_machine_changes_nothing(empty, zotero, ferns):
+    zotero.attach(ferns, "storage:a.pdf", PAPER)
+    empty.ok("import", str(zotero.path))
+    next(zotero.path.rglob("a.pdf")).unlink()
+    assert empty.json("import", str(zotero.path), "--update")["files"] == []
 
 
 def test_a_preprint_that_is_published_keeps_its_first_date(empty, zotero):

@@ -48,7 +48,15 @@ def authors_below(title: Block, lines: list[SizedLine], text: str) -> list[str]:
         else:
             authors += names
         previous = line.text
+    if _goes_on_in_other_type(byline, ordinary_words):
+        return []
     return authors
+
+
+def _goes_on_in_other_type(byline: list[SizedLine], ordinary_words: set[str]) -> bool:
+    """An address is never set larger than the names, but a name with an accent may be."""
+    larger = [line for line in byline if line.size > byline[0].size]
+    return any(_starts_like_a_name(line.text, ordinary_words) for line in larger)
 
 
 def _byline(title: Block, lines: list[SizedLine]) -> list[SizedLine]:
@@ -90,7 +98,7 @@ def _may_hold_more_names(previous: str, line: str, ordinary_words: set[str]) -> 
 
 
 def _starts_like_a_name(text: str, ordinary_words: set[str]) -> bool:
-    start = " ".join(text.split()[:2])
+    start = " ".join(re.sub(r"[()“”]", "", text).split()[:2])
     return not _WORD_OF_AN_ADDRESS.search(text) and _is_a_name(start, ordinary_words)
 
 
@@ -100,6 +108,9 @@ def _is_a_name(text: str, ordinary_words: set[str]) -> bool:
         return False
     if tokens[-2].isupper() and not _INITIALS.fullmatch(tokens[-2]) and len(tokens) > 2:
         # Capitals hide where a surname of two words starts.
+        return False
+    if not text.isupper() and re.search(r"\b[A-Z]{3,}\b", text):
+        # This is more likely a company's acronym than a surname.
         return False
     spelled_out = []
     for token in tokens:

@@ -61,7 +61,7 @@ _VARIABLES = {
 # These tell of the user's own copy, and not of the work.
 _LEFT_BEHIND = ("accessDate", "libraryCatalog", "callNumber")
 # A line of Extra that stands in for a field, and the CSL variable for each label.
-_LABELLED_LINE = re.compile(r"(?im)^[ \t]*(citation key|doi|pmid|arxiv)[ \t]*:[ \t]*(\S+).*$")
+_LABELLED_LINE = re.compile(r"(?im)^[ \t]*(citation key|doi|pmid|arxiv)[ \t]*:[ \t]*(\S+)")
 _LABELS = {"citation key": "citation-key", "doi": "DOI", "pmid": "PMID", "arxiv": "arxiv"}
 # Zotero stores a date as it read it, with zeros for what is unknown, and then as it was typed.
 _STORED_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d) (.*)", re.DOTALL)
@@ -86,10 +86,10 @@ def as_citation(
     for name, value in fields.items():
         if name not in _LEFT_BEHIND:
             variables[_VARIABLES.get(name, name)] = value
+    # The rest of Extra is often a private remark, and a work's `extra` is published.
     extra = variables.pop("extra", "")
     for label, value in _LABELLED_LINE.findall(extra):
         variables.setdefault(_LABELS[label.lower()], value)
-    variables["note"] = _LABELLED_LINE.sub("", extra)
     arxiv = variables.pop("arxiv", "")
     if variables.get("number", "").lower().startswith("arxiv:"):
         arxiv = variables.pop("number")

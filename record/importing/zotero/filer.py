@@ -25,11 +25,13 @@ from record.text.plain import as_text, listing, shorten
 if TYPE_CHECKING:
     from record.importing.zotero.library import Item
 
-# An origin stores its marks in this order, so a field may only be added at the end.
+# An origin stores its marks in this order, which therefore may never change.
 _FOLLOWED = (
     "title", "authors", "editors", "published", "type", "venue", "publisher", "volume", "issue",
     "pages", "abstract", "doi", "arxiv", "pmid", "isbn", "url", "tags", "file", "key",
 )  # fmt: skip
+# A file may only be absent from this machine. A key or a preprint is never given up.
+_NEVER_EMPTIED = ("file", "key", "arxiv")
 _WIDTH_OF_A_VALUE = 60
 
 
@@ -74,7 +76,8 @@ class ZoteroFiler:
             return work_id
         origin = self._filing.pending(work_id).get("origin") or (outline.origin if outline else "")
         base = origins.read_zotero_items(origin).get(item.key)
-        if base and base != list(marks.values()):
+        # Marks that were cut short by hand tell nothing, and are written anew.
+        if base and len(base) >= len(marks) and base != list(marks.values()):
             marks = self._follow(
                 work_id, theirs, dict(zip(_FOLLOWED, base, strict=False)), location
             )
@@ -104,7 +107,10 @@ class ZoteroFiler:
         """Takes what can be taken, and returns the base for the next time."""
         ours = self._filing.record.get(Work, work_id)
         next_base = _marks(_as_work(theirs))
-        changes = _changes(ours, theirs, base)
+        for name in _NEVER_EMPTIED:
+            if name not in theirs:
+                next_base[name] = base[name]
+        changes = _changes(ours, theirs, next_base, base)
         was_published = is_preprint(vars(ours)) and is_published_version(theirs)
         if was_published and self._update:
             # The work keeps the date of its preprint, and is cited as the later version.
@@ -158,15 +164,14 @@ class ZoteroFiler:
         return was_corrected or (is_guarded and self._rule.applies_to(ours.id))
 
 
-def _changes(ours: Work, theirs: Fields, base: dict[str, str]) -> list[_Change]:
-    their_marks = _marks(_as_work(theirs))
+def _changes(
+    ours: Work, theirs: Fields, their_marks: dict[str, str], base: dict[str, str]
+) -> list[_Change]:
     changes = []
     for name, base_mark in base.items():
         our_name = "venue_date" if name == "published" and ours.venue_date else name
         our_mark = _mark(ours, our_name)
-        # A file may only be absent from this machine. A key or a preprint is never given up.
-        is_never_emptied = name in ("file", "key", "arxiv") and name not in theirs
-        if their_marks[name] not in (base_mark, our_mark) and not is_never_emptied:
+        if their_marks[name] not in (base_mark, our_mark):
             changes.append(_Change(name, our_name, theirs.get(name), our_mark == base_mark))
     return changes
 
