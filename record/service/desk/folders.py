@@ -1,5 +1,6 @@
 """The folders from which the desk may show papers."""
 
+import os
 from pathlib import Path
 
 from record.model.errors import RecordError
@@ -29,11 +30,16 @@ class AllowedFolders:
 
     def require(self, file: Path) -> None:
         """Raises `FolderNotAllowed` unless the desk may open this file. Links are followed."""
-        real = file.resolve()
+        if folder := self.to_ask_about(file):
+            raise FolderNotAllowed(folder)
+
+    def to_ask_about(self, file: Path) -> Path | None:
+        """The folder that must be allowed before this file is opened, if any."""
+        real = Path(os.path.realpath(file))
         for folder in (self._root, *self._allowed()):
             if real.is_relative_to(folder):
-                return
-        raise FolderNotAllowed(_folder_to_ask_about(real))
+                return None
+        return _folder_to_ask_about(real)
 
     def allow(self, folder: Path) -> None:
         folders = [*self._allowed(), str(folder.resolve())]

@@ -105,3 +105,4 @@ def undo(desk: Desk, request: Undo) -> str:
 
 def allow_folder(desk: Desk, request: Folder) -> None:
     desk.folders.allow(Path(request.folder))
+    desk.announce_change()

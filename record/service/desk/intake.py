@@ -75,6 +75,7 @@ def take_uploads(desk: Desk, request: TakeUploads) -> Report:
                 written = _attach(desk, request.work, paths[0], options)
             else:
                 written = import_files(desk.service, ImportFiles(paths=paths), options)
+        desk.indexer.start(desk.service)
         return _report_of(desk, written)
     finally:
         for token in request.uploads:
@@ -96,7 +97,7 @@ def _attach(desk: Desk, work: str, paper: Path, options: WriteOptions) -> Writte
     """An import never replaces a work's paper, but here the person has asked for just that."""
     work = find(desk.current(), work, WORK, field="work")
     written = import_files(desk.service, ImportFiles(paths=[paper], work=work), options)
-    if not written.data["skipped"]:
+    if written.outcome.works:
         file = paper.relative_to(desk.root).as_posix()
         write(desk.service, Set(f"{work}.file", file), options)
     return written
@@ -126,7 +127,8 @@ def take_folder(desk: Desk, request: TakeFolder) -> Report:
         folder = folder.parent
     if not typed or not folder.is_dir():
         raise RecordError(f"there is no folder “{typed}” on this computer", field="folder")
-    wanted = ImportFiles(paths=[folder], collection=request.collection.strip() or None)
+    # To name a folder a second time is to ask for what has changed in it.
+    wanted = ImportFiles(paths=[folder], collection=request.collection.strip() or None, update=True)
     try:
         with desk.act(f"Add from the folder {quoted(folder.name)}") as options:
             written = import_files(desk.service, wanted, options)
@@ -136,6 +138,7 @@ def take_folder(desk: Desk, request: TakeFolder) -> Report:
         raise
     # To name the folder is to say that its papers may be shown.
     desk.folders.allow(folder)
+    desk.indexer.start(desk.service)
     return _report_of(desk, written)
 
 

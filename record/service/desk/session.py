@@ -16,6 +16,7 @@ from record.service.desk.folders import AllowedFolders
 from record.service.desk.keeping import Keeping
 from record.service.desk.uploads import Uploads
 from record.service.desk.watched import WatchedRecord
+from record.service.indexing import BackgroundIndexer
 from record.service.transactions import WriteOptions, write
 from record.store.files import SETTINGS
 
@@ -48,7 +49,8 @@ class Desk:
         self.root = root
         self.record = WatchedRecord(root)
         self.listener = ProgressKeeper()
-        self.service = Service(self.record, self.listener)
+        self.indexer = BackgroundIndexer()
+        self.service = Service(self.record, self.listener, paper_indexer=self.indexer)
         # The person who writes. If it is empty, the environment or git may still know.
         self.by = by
         # What can be taken back, oldest first.
@@ -116,8 +118,11 @@ class Desk:
             with self.service.lock:
                 try:
                     # The desk's own writes come back here too, and are no news.
-                    if self.has_record and self.current() is not self._announced:
-                        self.announce_change()
+                    if not self.has_record or self.current() is self._announced:
+                        continue
+                    if not self._announced:
+                        self.indexer.start(self.service)
+                    self.announce_change()
                 except RecordError:
                     # The record can no longer be opened. Each page asks, and is told why.
                     self._announced = None

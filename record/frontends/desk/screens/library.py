@@ -10,6 +10,7 @@ SCREEN = Screen(
         "browse": library.browse,
         "open": library.open_work,
         "search": finding.search_the_record,
+        "search-papers": finding.search_the_papers,
         "sources": intake.sources,
         "take-uploads": intake.take_uploads,
         "take-folder": intake.take_folder,

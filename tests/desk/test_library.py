@@ -1,0 +1,152 @@
+"""The Library screen."""
+
+import shutil
+import threading
+
+import httpx
+import zotero
+from desks import JARGON, assert_fit_for_people
+from fake_services import FakeServices, crossref_work
+from playwright.sync_api import expect
+from support import PROJECT
+
+TO_ADD = PROJECT / "practice/to-add"
+A_PAPER = PROJECT / "practice/papers/vale2019.pdf"
+DROP = """async (target, [name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def choose_files(page, button, files):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).press("Enter")
+    chooser.value.set_files(files)
+
+
+def upload(desk, name, content):
+    address = f"{desk.address}upload"
+    return httpx.post(address, params={"name": name}, content=content, timeout=60).json()["result"]
+
+
+def test_files_are_added_searched_and_kept_out_of_git(empty, desk_on):
+    desk = desk_on(empty.commit())
+    page = desk.open(dark=True)
+    expect(page.get_by_text("Up to 200 MB a file.")).to_be_visible()
+    choose_files(page, "Choose files", [TO_ADD / "quill2016.pdf", TO_ADD / "more.bib"])
+    expect(page.locator(".choice")).to_have_count(2)
+    expect(page.get_by_role("link", name="write down an idea")).to_be_visible()
+    assert empty.entries()["LIT-1"]["file"] == "papers/quill2016.pdf"
+    assert "papers" not in empty.git("status", "--porcelain").stdout
+    assert_fit_for_people(page)
+
+    page.keyboard.press("/")
+    page.keyboard.type("rain barrel")
+    expect(page.locator(".choice")).to_have_count(1)
+    expect(page.get_by_role("link", name="Quill 2016, page 1").first).to_be_visible()
+    expect(page.get_by_text("Not searched: 1 work with no paper.")).to_be_visible()
+    assert_fit_for_people(page)
+
+    page = desk.open("ideas")
+    page.locator("main").evaluate(DROP, ["one.ris", "TY  - JOUR\nTI  - Ferns\nER  - \n"])
+    expect(page.locator(".choice").first).to_contain_text("Ferns")
+
+
+def test_a_work_is_mended_given_its_paper_and_retracted(moss, desk_on):
+    page = desk_on(moss.commit()).open("library")
+    page.keyboard.press("j")
+    expect(page.get_by_text("It has no paper yet.")).to_be_visible()
+    choose_files(page, "Attach a PDF", [A_PAPER])
+    expect(page.get_by_text("Its paper is papers/vale2019.pdf.")).to_be_visible()
+
+    page.keyboard.press("e")
+    page.get_by_label("Authors").fill("Vale, Ines\n{Moss, Fern and Co}")
+    page.get_by_label("First published").fill("2018")
+    page.keyboard.press("Enter")
+    page.get_by_label("Why?").fill("There was a preprint.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Ines Vale, Moss, Fern and Co")).to_be_visible()
+
+    page.get_by_role("button", name="File a retraction").press("Enter")
+    page.get_by_label("When").fill("2026-04")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Retracted, 2026-04.")).to_be_visible()
+    assert_fit_for_people(page)
+    work = moss.entries()["LIT-7"]
+    assert work["authors"][1] == {"organization": "Moss, Fern and Co"}
+    assert [correction["target"] for correction in work["corrections"]] == ["published"]
+    assert ("LIT-7.N1", "NOTE-4.B1") in moss.stale()
+    assert moss.silent() == []
+
+
+def test_duplicates_are_combined_and_that_is_undone(moss, desk_on):
+    moss.write("LIT-8", "id: LIT-8\ndate: 2026-03-09\ntitle: Mosses\ndoi: 10.5555/MOSS.7\n")
+    before = moss.files()
+    page = desk_on(moss).open("library?show=duplicates&work=LIT-8")
+    expect(page.locator(".choice")).to_have_count(2)
+    page.get_by_role("button", name="Combine them").click()
+    expect(page.get_by_text("No two works share")).to_be_visible()
+    assert moss.entries()["LIT-8"]["aliases"] == ["LIT-7"]
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".choice")).to_have_count(2)
+    assert moss.files() == before
+
+
+def test_uploads_stay_in_their_place_and_within_their_limit(moss, desk_on):
+    desk = desk_on(moss)
+    moss.write("papers/a.pdf", "Another file of the same name.")
+    uploads = [
+        upload(desk, "a.PDF", A_PAPER.read_bytes()),
+        upload(desk, "../../b.pdf", b"This is no PDF."),
+    ]
+    report = desk.call("library/take-uploads", uploads=uploads)
+    assert report["skipped"] == 1
+    assert not JARGON.search(str(report))
+    assert sorted(path.name for path in (moss.root / "papers").glob("*.pdf")) == [
+        "a-2.pdf",
+        "a.pdf",
+    ]
+    assert moss.read("papers/a.pdf") == "Another file of the same name."
+
+    megabytes = (bytes(2**20) for _ in range(201))
+    answer = httpx.post(f"{desk.address}upload?name=big.pdf", content=megabytes, timeout=60).json()
+    assert "larger than the limit of 200 MB" in answer["refusal"]["message"]
+
+
+def test_papers_outside_the_record_are_shown_only_once_their_folder_is_named(
+    moss, desk_on, tmp_path
+):
+    library = zotero.empty_folder(tmp_path / "Zotero")
+    library.attach(
+        library.item(title="Barrels"), "storage:q.pdf", (TO_ADD / "quill2016.pdf").read_bytes()
+    )
+    library.database.commit()
+    (tmp_path / "private").mkdir()
+    moss.append("LIT-7", f"file: {shutil.copy(A_PAPER, tmp_path / 'private')}\n")
+    desk = desk_on(moss)
+    assert desk.refusal("library/take-folder", folder="~/no such folder")["field"] == "folder"
+    assert desk.call("library/take-folder", folder=f'"{tmp_path / "Zotero"}"')["added"] == 1
+
+    def search():
+        while (found := desk.call("library/search-papers", words="water"))["is_indexing"]:
+            pass
+        return {passage["work"] for passage in found["passages"]}, found["folders_to_allow"]
+
+    assert search() == ({"LIT-8"}, [str(tmp_path / "private")])
+    desk.call("frame/allow-folder", folder=str(tmp_path / "private"))
+    assert search() == ({"LIT-7", "LIT-8"}, [])
+
+
+def test_a_work_is_added_by_its_doi(empty, desk_on, monkeypatch):
+    with FakeServices() as services:
+        threading.Thread(target=services.serve_forever, daemon=True).start()
+        services.answer("moss.7", crossref_work())
+        monkeypatch.setenv("RECORD_CROSSREF_URL", f"{services.url}/crossref")
+        monkeypatch.setenv("RECORD_DOI_URL", f"{services.url}/doi")
+        desk = desk_on(empty)
+        refusal = desk.refusal("library/look-up", identifiers="10.5555/moss.7, 10.5555/none")
+        services.shutdown()
+    assert refusal["field"] == "identifiers"
+    assert "10.5555/none was not found" in refusal["message"]
+    assert empty.entries()["LIT-1"]["doi"] == "10.5555/moss.7"
