@@ -6,13 +6,14 @@ adds more. Papers are added a few at a time, so an interrupted run goes on where
 
 import hashlib
 import sqlite3
+import threading
 from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from record.engine.snapshot import Snapshot
-from record.papers.paths import path_of_paper
+from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.values import PaperError, PaperText
 from record.search.index import with_database
 from record.search.paper_passages import PaperPassage, passages_of
@@ -46,6 +47,8 @@ _OPENING_PASSAGES = 3
 # An interrupted run loses the work on at most this many papers.
 _PAPERS_A_COMMIT = 16
 _BUSY_SECONDS = 60
+# Of two connections that start the write-ahead log at once, SQLite refuses one without waiting.
+_PREPARING = threading.Lock()
 
 
 class Wanted(NamedTuple):
@@ -71,13 +74,16 @@ class IndexedPaper(NamedTuple):
 def wanted_papers(record: Snapshot, work: str | None = None) -> Wanted:
     """The papers of all the works, or of one."""
     works = [record.work(work)] if work else record.works()
-    versions = {work.file: record.paper_version(work.file) for work in works if work.file}
+    files = [outline.file for outline in works if outline.file]
+    # A snapshot would remember each paper that it was asked about, and the hook would look at all.
+    versions = {file: version_of_paper(path_of_paper(record.root, file)) for file in files}
     return Wanted(record.root, record.cache, versions, is_complete=not work and not record.as_of)
 
 
 def with_paper_index(cache: Cache, use: Callable[[sqlite3.Connection], T]) -> T:
     def prepare_and_use(database: sqlite3.Connection) -> T:
-        database.executescript(_TABLES)
+        with _PREPARING:
+            database.executescript(_TABLES)
         return use(database)
 
     name = f"papers-{code_stamp()}.sqlite"

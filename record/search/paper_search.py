@@ -1,6 +1,6 @@
 """Finding passages of papers, by their words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -48,21 +48,18 @@ def by_words(
     Then comes the best passage of each other paper that holds them all, since a phrase may run
     from one passage into the next, and nothing found is taken to mean that no paper has the words.
     """
-    phrases = [_fts_phrase(piece) for piece in pieces_of(query)]
-    if not phrases or not library.works_of:
+    pieces = pieces_of(query)
+    works_of = {}
+    for paper, works in library.works_of.items():
+        if admitted := list(filter(admit, works)):
+            works_of[paper] = admitted
+    if not pieces or not works_of:
         return []
-    works_of = {
-        paper: admitted
-        for paper, works in library.works_of.items()
-        if (admitted := list(filter(admit, works)))
-    }
-    if not works_of:
-        return []
+    phrases = [_as_the_start_of_a_word(piece) for piece in pieces]
     every_word = " ".join(phrases)
-    first, _ = passage_numbers(min(works_of))
-    _, last = passage_numbers(max(works_of))
-    rows = library.database.execute(_PASSAGES_WITH_ALL, [every_word, first, last])
-    together = list(islice((row for (row,) in rows if row >> PLACE_BITS in works_of), limit))
+    # The stem of “uses” starts “usual” too, so passages that have the whole words come first.
+    every_whole_word = " ".join(map(_as_it_is, pieces))
+    together = _passages_with_all(library, [every_whole_word, every_word], works_of.keys(), limit)
     papers_left = works_of.keys() - {number >> PLACE_BITS for number in together}
     apart = _passages_with_some(library, query, every_word, papers_left)
 
@@ -81,20 +78,39 @@ def by_words(
     return hits[:limit]
 
 
-def _fts_phrase(piece: str) -> str:
-    """A word is also taken as the start of a longer one, but a phrase is taken as it is."""
-    words = indexed_words(piece)
-    phrase = " ".join(words)
-    if piece.startswith(('"', "“")) or words[-1].isdigit():
-        return f'"{phrase}"'
-    return f'"{phrase}"*'
+def _as_it_is(piece: str) -> str:
+    phrase = " ".join(indexed_words(piece))
+    return f'"{phrase}"'
+
+
+def _as_the_start_of_a_word(piece: str) -> str:
+    """A phrase in quotation marks, and a number, are still taken as they are."""
+    if piece.startswith(('"', "“")) or indexed_words(piece)[-1].isdigit():
+        return _as_it_is(piece)
+    return _as_it_is(piece) + "*"
+
+
+def _passages_with_all(
+    library: Library, expressions: list[str], papers: Collection[int], limit: int
+) -> list[int]:
+    """The best passages in these papers that match the first expression, and then the next."""
+    first, _ = passage_numbers(min(papers))
+    _, last = passage_numbers(max(papers))
+    found: dict[int, None] = {}
+    for expression in expressions:
+        for (number,) in library.database.execute(_PASSAGES_WITH_ALL, [expression, first, last]):
+            if number >> PLACE_BITS in papers:
+                found[number] = None
+            if len(found) == limit:
+                return list(found)
+    return list(found)
 
 
 def _passages_with_some(
     library: Library, query: str, every_word: str, papers: set[int]
 ) -> Iterator[int]:
     """The best passage of each of these papers that has all the words."""
-    any_word = " OR ".join(_fts_phrase(word) for word in dict.fromkeys(indexed_words(query)))
+    any_word = " OR ".join(map(_as_the_start_of_a_word, dict.fromkeys(indexed_words(query))))
     for (paper,) in library.database.execute(_PAPERS_WITH_ALL, [every_word]).fetchall():
         if paper in papers:
             rows = library.database.execute(_PASSAGES_WITH_ALL, [any_word, *passage_numbers(paper)])

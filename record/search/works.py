@@ -1,6 +1,6 @@
 """Works that are like an idea, by what the record says of them and by their papers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from record.engine.snapshot import Snapshot
@@ -55,15 +55,11 @@ def works_like(
             for work in filter(papers.library.paper_of.__contains__, {**nearest, **by_paper}):
                 paper_score = by_paper[work].score if work in by_paper else 0
                 scores[work] = _score_with_paper(ranking, work, nearest.get(work), paper_score)
-        # A work that is like the idea only by a withdrawn claim comes last, as that claim would.
-        grounds = {nearest.get(work, work): work for work in scores if work not in by_paper}
-        grounds.update({work: work for work in by_paper})
-        ranked = sorted(grounds, key=lambda ref: -scores[grounds[ref]])
-        chosen = [grounds[ref] for ref in live_first(record, ranked, limit)]
-        return [
-            _alike_work(record, work, scores[work], _reason(ranking, work, nearest.get(work)))
-            for work in chosen
-        ]
+        works = []
+        for work in _best(record, scores, nearest, by_paper, limit):
+            reason = _reason(ranking, work, nearest.get(work))
+            works.append(_alike_work(record, work, scores[work], reason))
+        return works
 
     candidates = [work for work, paper in by_paper.items() if paper.passages]
     works = ranker.with_ranking(idea, is_of_an_admitted_work, limit, best_works, also=candidates)
@@ -77,6 +73,17 @@ def _nearest_in_each_work(record: Snapshot, scores: Scores) -> dict[str, str]:
         assert work
         nearest.setdefault(work, ref)
     return nearest
+
+
+def _best(
+    record: Snapshot, scores: Scores, nearest: dict[str, str], by_paper: Collection[str], limit: int
+) -> list[str]:
+    """A work that is like the idea only by a withdrawn claim comes last, as that claim would."""
+    work_by_ground = {}
+    for work in sorted(scores, key=lambda work: -scores[work]):
+        ground = work if work in by_paper else nearest[work]
+        work_by_ground[ground] = work
+    return [work_by_ground[ground] for ground in live_first(record, work_by_ground, limit)]
 
 
 def _score_with_paper(ranking: Ranking, work: str, nearest: str | None, by_paper: float) -> float:

@@ -97,6 +97,12 @@ def test_any_run_of_a_papers_words_is_found_across_passages_and_pages(empty):
         assert hit["page"] in (start // 300 + 1, (start + 13) // 300 + 1)
 
 
+def test_a_whole_word_comes_before_a_longer_one_that_starts_like_it(empty):
+    add_work(empty, 1, "It is usual, usual, usual.")
+    add_work(empty, 2, FILLER + "They used it.")
+    assert found(empty, "uses") == [("LIT-2", 1), ("LIT-1", 1)]
+
+
 def test_a_running_head_is_found_once_and_does_not_part_a_phrase(empty):
     add_work(empty, 1, "Roof Letters 41\nThe spores fell on", "Roof Letters 42\nwet slates.")
     assert found(empty, "letters") == [("LIT-1", 1)]
