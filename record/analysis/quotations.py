@@ -13,6 +13,7 @@ from record.text.plain import listing, shorten
 
 if TYPE_CHECKING:
     from record.papers.quotation import Paper
+    from record.papers.values import PaperError
 
 
 class Miss(NamedTuple):
@@ -24,6 +25,8 @@ class Miss(NamedTuple):
     # If it only has a power flat, as 108 for 10⁸, the right quotation. Such a one is the paper's
     # own text as a PDF viewer copies it, so it has not failed.
     mended: str = ""
+    # The work has the right `file`, but Git LFS has not fetched it.
+    is_unfetched: bool = False
 
 
 class _Searches(NamedTuple):
@@ -101,10 +104,15 @@ def _search(
         return searches.misses
 
     # The hook usually finds every result cached, and need not load the matching of quotations.
-    from record.papers.pages import open_paper
+    from record.papers.pages import paper_in
+    from record.papers.values import PaperError
 
     path = path_of_paper(record.root, file)
-    paper = open_paper(path, record.cache)
+    paper: Paper | PaperError
+    try:
+        paper = paper_in(path, record.cache)
+    except PaperError as error:
+        paper = error
     for claim in record.entry_as_written(note).value("claims"):
         if claim.id in unsought:
             searches.misses[checksums[claim.id]] = _seek(claim.quote, file, paper)
@@ -113,9 +121,10 @@ def _search(
     return searches.misses
 
 
-def _seek(quote: str, file: str, paper: "Paper | str") -> Miss | None:
-    if isinstance(paper, str):
-        return Miss(f"the quotation was not checked against {file}: {paper}", was_searched=False)
+def _seek(quote: str, file: str, paper: "Paper | PaperError") -> Miss | None:
+    if isinstance(paper, Exception):
+        problem = f"the quotation was not checked against {file}: {paper}"
+        return Miss(problem, was_searched=False, is_unfetched=paper.reason == "lfs-pointer")
     if paper.holds(quote):
         mended = paper.with_powers_restored(quote)
         if mended == quote:

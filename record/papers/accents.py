@@ -13,7 +13,7 @@ STRAY_ACCENT = re.compile(rf"[{''.join(COMBINING_ACCENTS)}](?<= .)(?![^ \r])")
 def with_accents_placed(glyphs: Glyphs, letters: list[str], line: Indexes) -> Indexes:
     """Rewrites each letter that is under a stray accent, and gives the line without the accent."""
     pen = glyphs.pen(line[0])
-    placed = set()
+    placed: set[int] = set()
     for accent in STRAY_ACCENT.finditer(glyphs.text, line[0], line[-1] + 1):
         middle = sum(glyphs.extent(accent.start(), pen)) / 2
         for index in line:

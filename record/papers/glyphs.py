@@ -98,8 +98,9 @@ class Glyphs:
         below = _DESCENT * pen.size
         if abs(pen.cosine) < abs(pen.sine) or box.top - box.bottom <= _HIGHEST_BOX * pen.size:
             return box
-        if pen.cosine < 0:
-            above, below = below, above
+        is_upside_down = pen.cosine < 0
+        if is_upside_down:
+            return box._replace(bottom=pen.y - above, top=pen.y + below)
         return box._replace(bottom=pen.y - below, top=pen.y + above)
 
     def extent(self, index: int, pen: Pen) -> tuple[float, float]:

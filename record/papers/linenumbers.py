@@ -60,7 +60,7 @@ def _last_numbers(text: str, stretches: list[range]) -> Iterator[_Number]:
 
 def _counting_up(numbers: list[_Number]) -> list[_Number]:
     """Those that are one step from the number before them or after them."""
-    counting = {}
+    counting: dict[_Number, None] = {}
     for number, following in pairwise(numbers):
         if following.value - number.value in _STEPS:
             counting.update({number: None, following: None})

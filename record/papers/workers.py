@@ -137,8 +137,9 @@ def serve() -> None:
     os.dup2(2, 1)
     replies.write(b"\n")
     replies.flush()
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        job, arguments, _seconds_allowed = pickle.load(sys.stdin.buffer)
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        job, arguments, _seconds_allowed = pickle.load(requests)
         restart_the_clock()
         result = _result_of(resolve_name(job), arguments)
         faulthandler.cancel_dump_traceback_later()

@@ -50,6 +50,8 @@ def _misses(record: Snapshot, note_id: str) -> dict[str, dict[str, Miss]]:
 
 
 def _fault(ref: str, work_id: str, miss: Miss) -> Fault:
+    if miss.is_unfetched:
+        return Fault(QUOTE_NOT_FOUND.name, ref, miss.problem, subjects=(work_id,))
     if miss.mended:
         title = f"Restore the exponent in the quotation of {ref}"
         fix = Fix("Set", title, {"target": f"{ref}.quote", "value": miss.mended})

@@ -58,11 +58,13 @@ def test_marks_and_cached_findings_follow_a_paper_that_appears_changes_and_goes(
 def test_a_paper_is_opened_only_for_a_quotation_that_changed(quoting, monkeypatch):
     opened = []
 
-    def open_paper(path, cache):
-        opened.append(path.name)
-        return pages.paper_in(path, cache)
+    paper_in = pages.paper_in
 
-    monkeypatch.setattr(pages, "open_paper", open_paper)
+    def watched(path, cache):
+        opened.append(path.name)
+        return paper_in(path, cache)
+
+    monkeypatch.setattr(pages, "paper_in", watched)
     # The file would otherwise get another version when it settles, in the middle of the test.
     monkeypatch.setattr("record.store.files._SETTLED_NS", 0)
     quoting.write("moss.txt", RIGHT)

@@ -20,7 +20,8 @@ def typeset(*pages, from_the_right=False, skew=0, keys="", catalogue="", size=10
     "@X Y SIZE text" is placed by hand. `skew` turns all of it by so many degrees. `keys` are
     more keys for each page.
     """
-    letters = sorted({letter for page in pages for line in page for letter in line if letter > "~"})
+    text = "".join(line for page in pages for line in page)
+    letters = sorted({letter for letter in text if letter > "~"})
     codes = {letter: 128 + number for number, letter in enumerate(letters)}
     pairs = {chr(code): code for code in range(32, 127)} | codes
     mapping = "".join(

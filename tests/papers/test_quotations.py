@@ -92,6 +92,12 @@ def test_a_quotation_from_a_paper_that_cannot_be_searched_is_called_not_checked(
     assert cause in message
 
 
+def test_a_git_lfs_pointer_is_to_be_fetched_and_not_replaced(moss):
+    moss.write("p.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n")
+    [message] = messages_after_quoting(moss, "held twelve", file="p.pdf")
+    assert message.endswith("`git lfs pull`")
+
+
 def test_show_says_whether_and_where_a_claims_quotation_was_found(moss):
     moss.ok("set", "NOTE-4.C1.quote", "held twenty times their dry mass")
     assert "Not checked against the paper: LIT-7 has no `file`" in moss.ok("show", "NOTE-4.C1").out

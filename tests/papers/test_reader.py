@@ -46,7 +46,8 @@ def saved(tmp_path):
 def numbered(lines, x, size=8):
     placed = []
     for row, line in enumerate(lines):
-        placed += [f"@{x} {700 - 20 * row} {size} {41 + row}", f"@80 {700 - 20 * row} 10 {line}"]
+        y = 700 - 20 * row
+        placed += [f"@{x} {y} {size} {41 + row}", f"@80 {y} 10 {line}"]
     return placed
 
 
@@ -62,7 +63,7 @@ def numbered(lines, x, size=8):
         (["the Hunter-", "Blair roof"], "the Hunter-Blair roof"),
         (["it was sur-", "@300 50 10 12"], "it was sur-\n12"),
         (["an eﬃcient ﬁlter, 𝑥 and Br¨uckner"], "an efficient filter, 𝑥 and Brückner"),
-        (["the rule of Godel", "@158 700.1 10 ¨"], "the rule of Gödel"),
+        (["the rule of Godel", "@158.2 700.1 10 ¨ "], "the rule of Gödel"),
         (numbered(PROSE, x=40), "\n".join(PROSE)),
         (numbered(PROSE, x=420), "\n".join(PROSE)),
         (numbered(PROSE, x=40, size=10), "\n".join(PROSE)),

@@ -23,6 +23,7 @@ def rules_for_quotation(moss, paper, quote):
         ("the moss-\ncovered slates", "the moss covered slates"),
         ("the rule of Br¨uckner", "rule of Brückner"),
         ("苔藓能够储\n存大量的雨水", "储存大量"),
+        ("in 2006. ˆ\nSubmitted to them", "ˆ Submitted to them"),
         ("moss holds rain [3, 4] for days", "holds rain for days"),
         (PAGE_TURN, "held more than the gravel"),
     ],
