@@ -1,5 +1,6 @@
 """Which warnings are reported, under `rules` in record.yaml and `allow` in an entry."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -68,12 +69,14 @@ UNUSED_ALLOW = declare(
 
 @check(Scope.ALLOWANCES, UNUSED_ALLOW)
 def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
+    # A pattern that is stopped takes all its steps each time that it is asked, so ask once.
+    has_surely_run = functools.cache(functools.partial(_has_surely_run, record))
     for outline in record.having(holding, ALLOWANCES):
         for key in outline.allow:
             if Allowance(outline.id, key) in used:
                 continue
             name = key.partition(" ")[0]
-            if not _has_surely_run(record, name):
+            if not has_surely_run(name):
                 continue
             if _may_be_hidden_by_damage(record, outline, rule_named(name)):
                 continue

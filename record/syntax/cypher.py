@@ -68,6 +68,10 @@ class _NullTest(NamedTuple):
     test: Test
 
 
+# What follows WHERE. A path there is one that must be absent.
+_Conditions = tuple[Path | _NullTest, ...]
+
+
 def parse(text: str) -> Pattern:
     """The pattern as it is written. Whether the record has its labels and links is not checked."""
     if len(text) > PATTERN_CHARACTERS:
@@ -79,7 +83,7 @@ def parse(text: str) -> Pattern:
         tree = _parser().parse(text)
     except lark.UnexpectedInput as error:
         raise PatternError(_explained(text, error)) from None
-    path, *conditions = _Builder().transform(tree).children
+    path, conditions = _Builder().transform(tree)
     absent = []
     for condition in conditions:
         if isinstance(condition, Path):
@@ -95,8 +99,11 @@ def _parser() -> lark.Lark:
 
 
 @lark.v_args(inline=True)
-class _Builder(lark.Transformer[lark.Token, lark.Tree[Path | _NullTest]]):
+class _Builder(lark.Transformer[lark.Token, tuple[Path, _Conditions]]):
     """Each method is given the parts of the grammar's rule of the same name."""
+
+    def start(self, path: Path, *conditions: Path | _NullTest) -> tuple[Path, _Conditions]:
+        return path, conditions
 
     def path(self, *parts: Node | Hop) -> Path:
         nodes = tuple(part for part in parts if isinstance(part, Node))

@@ -1,6 +1,7 @@
 """`depends: readings`: an error in a reading reaches what was drawn from the work."""
 
 import pytest
+from sites import built
 
 import record
 
@@ -50,6 +51,14 @@ def test_an_error_reaches_the_entry_and_what_rests_on_it_until_a_review(drawn):
     past = record.load(drawn.root).as_of
     assert "stale" in past("2026-04-02").show("THEORY-1")["marks"]
     assert "stale" not in past("2026-03-31").show("THEORY-1")["marks"]
+
+
+def test_the_rows_past_day_on_the_site_shows_what_the_whole_record_does(drawn):
+    correct(drawn)
+    drawn.ok("review", "THEORY-1", "--of", "NOTE-4.K1", "--why", "It needs no figure.")
+    site = built(drawn)
+    assert 'class="mark stale"' in site["ROW-1-on.2026-04-01.html"]
+    assert 'class="mark stale"' not in site["ROW-1-on.2026-03-11.html"]
 
 
 def test_a_plain_dependency_on_the_work_is_not_reached(drawn):

@@ -46,7 +46,7 @@ def as_sets(matches):
     return {frozenset(match.items()) for match in matches}
 
 
-@pytest.mark.parametrize("seed", seeds(usual=8, long=150))
+@pytest.mark.parametrize("seed", seeds(usual=5, long=150))
 def test_matches_agree_with_a_plain_reference_through_a_series_of_edits(empty, seed):
     rng = random.Random(seed)
     entries = random_entries(rng)

@@ -93,7 +93,8 @@ def test_each_relation_of_the_graph_is_a_link_in_both_directions(example):
 
     expected = {}
     for tail, head, relation in graph.edges(data="relation"):
-        tail, head = node(tail), node(head)
+        tail = node(tail)
+        head = node(head)
         if tail != head and relation != "holds":
             expected.setdefault((label(tail), relation, label(head)), set()).add((tail, head))
     assert len(expected) > 10
