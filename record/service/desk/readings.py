@@ -16,7 +16,7 @@ from record.engine.snapshot import Snapshot, derived
 from record.model import ids
 from record.model.entries import Note, Row
 from record.model.items import Bearing, Claim, Part
-from record.model.kinds import BEARING
+from record.model.kinds import BEARING, ROW
 from record.service.desk import prose
 from record.service.desk.changing import Drop, Reason, versions
 from record.service.desk.noting import live_notes
@@ -91,7 +91,10 @@ def watching_staleness(desk: Desk) -> Iterator[Consequences]:
     refs: list[str] = []
     for gone_stale in newly_stale(record, stale_before):
         consequences.cause = gone_stale.cause
-        refs += [dependent.id for dependent in gone_stale.dependents]
+        for dependent in gone_stale.dependents:
+            # An idea that is stale only through one of its parts needs no look of its own.
+            if not (ROW.names(dependent.id) and ids.entry_of(dependent.via) == dependent.id):
+                refs.append(dependent.id)
     consequences.names = [_name_with_subject(record, ref) for ref in dict.fromkeys(refs)]
 
 

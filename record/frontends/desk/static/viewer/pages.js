@@ -43,6 +43,12 @@ export class Pages {
     this.returnToPlace();
   }
 
+  // A page that is wider than the window loses its margins first.
+  zoomTo(zoom) {
+    this.column.style.width = `${zoom * 100}%`;
+    this.node.scrollLeft = (this.node.scrollWidth - this.node.clientWidth) / 2;
+  }
+
   // `share` is how far down the page the point is.
   bringIntoView(page, share) {
     this.place = { page, share, depth: READING_LINE };

@@ -19,7 +19,7 @@ export class Sheet {
   load(width) {
     if (!this.loading) {
       this.picture = this.hasPicture && element("img", { alt: "", draggable: "false" });
-      this.marks = element("div", { class: "sheet-layer" });
+      this.marks = element("div", { class: "sheet-layer sheet-marks" });
       this.text = element("div", { class: "sheet-layer sheet-text" });
       fill(this.node, this.picture, this.marks, this.text);
       this.loading = this.loadWords();

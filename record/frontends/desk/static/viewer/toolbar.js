@@ -56,7 +56,7 @@ export class Toolbar {
 
   changeZoom(step) {
     this.zoom = Math.min(Math.max(this.zoom + step, 0), ZOOMS.length - 1);
-    this.viewer.style.setProperty("--zoom", ZOOMS[this.zoom]);
+    this.viewer.pages.zoomTo(ZOOMS[this.zoom]);
   }
 
   followKey(event) {

@@ -245,12 +245,14 @@ export class Viewer extends HTMLElement {
     this.dispatchEvent(new CustomEvent("marked", { detail: clicked.key }));
   }
 
-  // It starts at the mark that was last shown, if that is still on the page in view.
+  // It starts at the mark that was last shown, if that is on this page. A claim's words are taken whole.
   async beginSelecting() {
     if (!this.paper.has_text) return;
     this.focusPages();
     const [page, start, end] = this.shownSpan() ?? [];
     const range = page === this.page && this.pages.sheet(page).words?.rangeOfSlice(start, end);
+    const isAtAClaim = this.marks.some((mark) => mark.key === this.shownKey && mark.quote);
+    if (range && isAtAClaim) return this.selecting.settle(page, range);
     await this.selecting.begin(this.page, range ? range.first : undefined);
   }
 

@@ -5,6 +5,8 @@ const SENTENCE_END = /[.?!。？！][”’"')\]⁰¹²³⁴-⁹]*$/u;
 const ABBREVIATION = /^\(?(?:\p{Lu}|al|cf|e\.g|i\.e|vs|pp?|[Ee]qs?|[Ff]igs?|Sec|No)\.$/u;
 // A gap of more than this share of a line's height, below it, parts two blocks of text.
 const GAP_BETWEEN_BLOCKS = 0.9;
+// A line ends a block too if it had room for the next word, and for this share of the page besides.
+const ROOM_AFTER_A_HEADING = 0.08;
 // The pointer is taken to be on the line that it is level with, even some way beyond its end.
 const WEIGHT_OF_VERTICAL_DISTANCE = 4;
 
@@ -74,7 +76,16 @@ export class Words {
     const next = this.all[index + 1];
     if (/^\p{Ll}/u.test(next.text)) return false;
     if (SENTENCE_END.test(word.text) && !ABBREVIATION.test(word.text)) return true;
-    return next.top - word.bottom > GAP_BETWEEN_BLOCKS * (word.bottom - word.top);
+    if (isOnOneLine(word, next)) return false;
+    if (next.top - word.bottom > GAP_BETWEEN_BLOCKS * (word.bottom - word.top)) return true;
+    const roomLeftOnTheLine = this.endOfLine(index + 1).right - word.right;
+    const isInTheSameColumn = next.top > word.top;
+    return isInTheSameColumn && roomLeftOnTheLine > next.right - next.left + ROOM_AFTER_A_HEADING;
+  }
+
+  endOfLine(index) {
+    while (index < this.last && isOnOneLine(this.all[index], this.all[index + 1])) index += 1;
+    return this.all[index];
   }
 
   // Each line of a range, with its box and its own range.
