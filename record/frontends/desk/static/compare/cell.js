@@ -6,14 +6,14 @@ import { Beside, abstractOf, markOfClaim } from "../paper/beside.js";
 import { consequencesBanner, takeBackButton } from "../paper/consequences.js";
 import { ROLES, roleBadge } from "../paper/terms.js";
 import { badges, prose, sentence } from "../prose.js";
-import { addressOf, go, here, rememberPlace } from "../router.js";
+import { addressOf, go, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 import { judgingForm } from "./judging.js";
 
 const beside = new Beside("Your judgement");
 const { viewer } = beside;
 // All that is known of the open cell: the `cell` itself, its `passages`, and the `consequences` of
-// the last act. Each opening makes a new one, by which a late answer knows that it is not wanted.
+// the last act.
 let open = null;
 
 viewer.addEventListener("selected", () => {
@@ -23,8 +23,10 @@ viewer.addEventListener("selected", () => {
 });
 
 export async function draw({ work, part }) {
+  const isWanted = beside.beginVisit();
   const [cell] = await Promise.all([call("compare/cell", { work, part }), viewer.takeUp(work)]);
-  open = { cell, work: cell.line.work.id, passages: null, consequences: null };
+  if (!isWanted()) return null;
+  open = { isWanted, cell, work: cell.line.work.id, passages: null, consequences: null };
   // Words that were selected for one part must not become evidence for another.
   viewer.forgetSelection();
   viewer.bindKeys();
@@ -42,12 +44,16 @@ export async function shown(place) {
   const { work, cell } = opened;
   viewer.focusPages();
   viewer.showInstead(abstractOf(cell.abstract));
-  opened.passages = viewer.paper.has_text ? await call("compare/passages", { work, part: cell.part }) : [];
-  if (opened !== open) return;
+  opened.passages = viewer.paper.has_text
+    ? await call("compare/passages", { work, part: cell.part })
+    : [];
+  if (!opened.isWanted()) return;
   await viewer.open(work, { marks: marksOf(opened), selected: place.selected });
-  if (opened !== open) return;
+  if (!opened.isWanted()) return;
   // A cell that is judged opens at its evidence.
-  const keys = viewer.selection ? [] : [...cell.judgements.flatMap((judgement) => judgement.claims), 0];
+  const keys = viewer.selection
+    ? []
+    : [...cell.judgements.flatMap((judgement) => judgement.claims), 0];
   for (const key of keys) {
     if (await viewer.show(key)) break;
   }
@@ -55,9 +61,10 @@ export async function shown(place) {
 }
 
 export async function refresh() {
+  if (!beside.node.isConnected || !open.isWanted()) return redraw();
   const opened = open;
   const cell = await call("compare/cell", { work: opened.work, part: opened.cell.part });
-  if (opened !== open) return;
+  if (!opened.isWanted()) return;
   opened.cell = cell;
   drawPanel();
   await viewer.open(opened.work, { marks: marksOf(opened) });
@@ -104,13 +111,24 @@ function drawPanel() {
     cell.judgements.length > 0 && outcome(cell, part),
     consequencesBanner(open.consequences),
     evidence(),
-    judgingForm(cell, viewer, (result) => judged(cell, result)),
+    judgingForm(cell, viewer, { done: (result) => judged(cell, result), cancel: drawPanel }),
   ]);
 }
 
 function heading({ row, title, line: { work } }) {
-  const back = element("a", { id: "back", href: addressOf("compare", { row }) }, "← ", prose(title), " ", keyCap("b"));
-  const read = element("a", { id: "read", href: addressOf("read", { work: work.id }) }, "Its notes");
+  const back = element(
+    "a",
+    { id: "back", href: addressOf("compare", { row }) },
+    "← ",
+    prose(title),
+    " ",
+    keyCap("b"),
+  );
+  const read = element(
+    "a",
+    { id: "read", href: addressOf("read", { work: work.id }) },
+    "Its notes",
+  );
   return [
     element("p", { class: "panel-links" }, back, read),
     element("h1", {}, work.label || prose(work.title), " ", badges(work.marks)),
@@ -121,8 +139,14 @@ function heading({ row, title, line: { work } }) {
 function partTabs({ parts, part: current, line }) {
   if (parts.length < 2) return null;
   const tabs = parts.map((part, index) => {
-    const attributes = { id: `tab-${part.id}`, href: addressOfPart(part), "aria-current": part.id === current && "page" };
-    const tick = line.cells[index].roles.length > 0 && element("span", { role: "img", "aria-label": "judged" }, " ✓");
+    const attributes = {
+      id: `tab-${part.id}`,
+      href: addressOfPart(part),
+      "aria-current": part.id === current && "page",
+    };
+    const tick =
+      line.cells[index].roles.length > 0 &&
+      element("span", { role: "img", "aria-label": "judged" }, " ✓");
     return element("a", attributes, `Part ${part.number}`, tick);
   });
   return element("nav", { class: "part-tabs", "aria-label": "Parts of the idea" }, tabs);
@@ -130,21 +154,27 @@ function partTabs({ parts, part: current, line }) {
 
 function outcome(cell, part) {
   const next = partBeside(1);
-  const onward = next
-    ? element("a", { id: "onward", class: "button", href: addressOfPart(next) }, "Next part", keyCap("]"))
-    : element("a", { id: "onward", class: "button", href: addressOf("compare", { row: cell.row }) }, "Back to the grid", keyCap("b"));
+  const href = next ? addressOfPart(next) : addressOf("compare", { row: cell.row });
+  const label = next ? ["Next part", keyCap("]")] : ["Back to the grid", keyCap("b")];
+  const onward = element("a", { id: "onward", class: "button", href }, label);
   return element(
     "div",
     { class: "outcome" },
     cell.judgements.map((judgement) => judgementOf(judgement, cell)),
-    element("div", { class: "outcome-foot" }, element("p", { class: `brief-answer ${part.state}` }, sentence(part.answer)), onward),
+    element(
+      "div",
+      { class: "outcome-foot" },
+      element("p", { class: `brief-answer ${part.state}` }, sentence(part.answer)),
+      onward,
+    ),
   );
 }
 
 function judgementOf(judgement, cell) {
   const scope = judgement.is_of_several_parts && "for the whole idea";
   const credit = [scope, judgement.by && `by ${judgement.by}`].filter(Boolean).join(", ");
-  const check = judgement.marks.length > 0 && element("a", { href: addressOf("check") }, "Check it");
+  const check =
+    judgement.marks.length > 0 && element("a", { href: addressOf("check") }, "Check it");
   const claims = cell.claims.filter((claim) => judgement.claims.includes(claim.id));
   return [
     element(
@@ -156,7 +186,9 @@ function judgementOf(judgement, cell) {
       check,
       takeBackButton(judgement, "judgement", showConsequences),
     ),
-    claims.map((claim) => element("div", { class: "grounds" }, prose(claim.statement), badges(claim.marks))),
+    claims.map((claim) =>
+      element("div", { class: "grounds" }, prose(claim.statement), badges(claim.marks)),
+    ),
   ];
 }
 
@@ -164,15 +196,31 @@ function evidence() {
   const { selection, paper } = viewer;
   if (selection) {
     const clear = button("Clear", () => viewer.clearSelection(), { class: "quiet" });
-    const caption = element("p", { class: "panel-label" }, `Your evidence, from page ${selection.label}`, clear);
-    return element("div", { class: "evidence" }, caption, element("blockquote", { tabindex: 0 }, selection.quote));
+    const caption = element(
+      "p",
+      { class: "panel-label" },
+      `Your evidence, from page ${selection.label}`,
+      clear,
+    );
+    return element(
+      "div",
+      { class: "evidence" },
+      caption,
+      element("blockquote", { tabindex: 0 }, selection.quote),
+    );
   }
   if (!open.passages || !paper.has_text) return null;
   const buttons = open.passages.map(([page], index) => {
-    const attributes = { id: `passage-${index}`, "aria-pressed": String(viewer.shownKey === index) };
+    const attributes = {
+      id: `passage-${index}`,
+      "aria-pressed": String(viewer.shownKey === index),
+    };
     return button(`p. ${paper.labels[page - 1]}`, () => showPassage(index), attributes);
   });
-  const passages = buttons.length > 0 ? ["Likeliest passages ", keyCap("j"), buttons] : "No passage shares this part’s words.";
+  const passages =
+    buttons.length > 0
+      ? ["Likeliest passages ", keyCap("j"), buttons]
+      : "No passage shares this part’s words.";
   return element(
     "div",
     { class: "evidence" },
@@ -183,7 +231,11 @@ function evidence() {
 
 function judged(cell, { role, has_changed: hasChanged, consequences }) {
   const { label } = ROLES.get(role);
-  say(hasChanged ? `Recorded: ${label.toLowerCase()}. Press z to undo.` : `“${label}” is what your record says already.`);
+  say(
+    hasChanged
+      ? `Recorded: ${label.toLowerCase()}. Press z to undo.`
+      : `“${label}” is what your record says already.`,
+  );
   // The person may have gone on to another cell, and selected words for that.
   if (cell.part === open.cell.part && cell.line.work.id === open.work) viewer.clearSelection();
   showConsequences(consequences);

@@ -23,16 +23,30 @@ export function rememberCell({ row, work, part }) {
 }
 
 export async function draw(place) {
-  const request = { row: place.row ?? lastCell.row ?? "", words: place.words ?? "", page: Number(place.page ?? 1) };
+  const request = {
+    row: place.row ?? lastCell.row ?? "",
+    words: place.words ?? "",
+    page: Number(place.page ?? 1),
+  };
   const { ideas, has_works: hasWorks, grid } = await call("compare/browse", request);
   const heading = element("h1", {}, "Compare");
   drawn = null;
-  if (!grid) return [heading, advice("There is no idea to compare yet", "ideas", "Write your first idea")];
-  if (!hasWorks) return [heading, advice("There is no work to compare with yet", "library", "Add papers to the Library")];
+  if (!grid)
+    return [heading, advice("There is no idea to compare yet", "ideas", "Write your first idea")];
+  if (!hasWorks)
+    return [
+      heading,
+      advice("There is no work to compare with yet", "library", "Add papers to the Library"),
+    ];
 
   lastCell.row = grid.row;
   const isSearch = Boolean(request.words.trim());
-  drawn = { grid, isSearch, suggestions: element("tbody"), remarks: element("div", { class: "hint" }) };
+  drawn = {
+    grid,
+    isSearch,
+    suggestions: element("tbody"),
+    remarks: element("div", { class: "hint" }),
+  };
   if (suggested.row === grid.row) drawSuggestions();
   onKey("ArrowDown", "Move into the grid. The arrows then move, and Enter opens a cell", enterGrid);
   const title = element("h1", {}, prose(grid.title));
@@ -40,7 +54,11 @@ export async function draw(place) {
     "div",
     { class: "compare full-width" },
     element("div", { class: "compare-head" }, title, ideaChooser(ideas, grid.row), search()),
-    element("p", { class: "hint" }, "Open a cell to judge that paper against that part. The arrow keys move between cells."),
+    element(
+      "p",
+      { class: "hint" },
+      "Open a cell to judge that paper against that part. The arrow keys move between cells.",
+    ),
     element("div", { class: "grid-frame" }, table(grid, isSearch)),
     pager(grid.paging, (page) => go("compare", { ...place, row: grid.row, page })),
     drawn.remarks,
@@ -66,7 +84,10 @@ async function suggest(drawing) {
   if (focusedId) document.getElementById(focusedId)?.focus();
   returnToLastCell();
   if (!suggestions.is_indexing) return;
-  setTimeout(() => drawing.suggestions.isConnected && suggest(drawing), MILLISECONDS_BETWEEN_LOOKS_AT_THE_INDEX);
+  setTimeout(
+    () => drawing.suggestions.isConnected && suggest(drawing),
+    MILLISECONDS_BETWEEN_LOOKS_AT_THE_INDEX,
+  );
 }
 
 function returnToLastCell() {
@@ -77,14 +98,17 @@ function returnToLastCell() {
 }
 
 function advice(heading, screen, label) {
-  const purpose = "Here you say, for each paper and each part of an idea, whether the paper has it.";
+  const purpose =
+    "Here you say, for each paper and each part of an idea, whether the paper has it.";
   const link = element("a", { class: "button primary", href: addressOf(screen) }, label);
   return emptyScreen(heading, element("p", {}, purpose), element("p", {}, link));
 }
 
 function ideaChooser(ideas, row) {
   if (ideas.length < 2) return null;
-  const options = ideas.map(([id, title]) => element("option", { value: id, selected: id === row }, title));
+  const options = ideas.map(([id, title]) =>
+    element("option", { value: id, selected: id === row }, title),
+  );
   // The address is not followed, since that would take the focus from a list that the arrows go through.
   const onchange = (event) => {
     rememberPlace({ row: event.target.value });
@@ -95,13 +119,27 @@ function ideaChooser(ideas, row) {
 
 function table(grid, isSearch) {
   const heads = grid.parts.map((part) => {
-    const number = element("span", { class: "part-number" }, part.number ? `Part ${part.number}` : "The whole idea");
+    const number = element(
+      "span",
+      { class: "part-number" },
+      part.number ? `Part ${part.number}` : "The whole idea",
+    );
     const answer = element("span", { class: `brief-answer ${part.state}` }, sentence(part.answer));
-    return element("th", { scope: "col" }, number, element("span", { class: "part-words" }, prose(part.statement)), answer);
+    return element(
+      "th",
+      { scope: "col" },
+      number,
+      element("span", { class: "part-words" }, prose(part.statement)),
+      answer,
+    );
   });
   const lines = grid.lines.map((line) => lineOf(line, []));
   let heading = lines.length > 0 && "Judged, cited or credited, the earliest first";
-  if (isSearch) heading = lines.length > 0 ? "Works that match" : "No work matches. Try fewer words, or add it in the Library.";
+  if (isSearch)
+    heading =
+      lines.length > 0
+        ? "Works that match"
+        : "No work matches. Try fewer words, or add it in the Library.";
   const node = element(
     "table",
     { class: "grid", onkeydown: followArrows },
@@ -117,10 +155,18 @@ function drawSuggestions() {
   if (drawn.isSearch) return;
   // Since these came, a work may have been judged, or the idea may have gained a part.
   const inTheGrid = new Set(drawn.grid.lines.map((line) => line.work.id));
-  const isCurrent = ({ line }) => !inTheGrid.has(line.work.id) && line.cells.length === drawn.grid.parts.length;
+  const isCurrent = ({ line }) =>
+    !inTheGrid.has(line.work.id) && line.cells.length === drawn.grid.parts.length;
   const lines = suggested.works.filter(isCurrent).map((work) => lineOf(work.line, work.likely_for));
-  fill(drawn.suggestions, lines.length > 0 && groupHeading("Not yet compared, the likeliest first"), lines);
-  const remarks = lines.length > 0 && ["Works are ranked by the words that they share with each part.", ...suggested.not_searched];
+  fill(
+    drawn.suggestions,
+    lines.length > 0 && groupHeading("Not yet compared, the likeliest first"),
+    lines,
+  );
+  const remarks = lines.length > 0 && [
+    "Works are ranked by the words that they share with each part.",
+    ...suggested.not_searched,
+  ];
   fill(drawn.remarks, remarks && element("p", {}, remarks.join(" ")));
 }
 
@@ -130,22 +176,42 @@ function groupHeading(text) {
 }
 
 function lineOf({ work, cells }, likelyFor) {
-  const link = element("a", { href: addressOf("read", { work: work.id }) }, work.label || prose(work.title));
+  const link = element(
+    "a",
+    { href: addressOf("read", { work: work.id }) },
+    work.label || prose(work.title),
+  );
   const paper = work.paper !== "present" && element("span", { class: "no-paper" }, "no paper");
   const title = work.label && element("span", { class: "work-title" }, prose(work.title));
   const head = element("th", { scope: "row" }, link, " ", badges(work.marks), paper, title);
   const parts = drawn.grid.parts;
-  return element("tr", {}, head, cells.map((cell, index) => cellOf(work, parts[index], cell, likelyFor)));
+  return element(
+    "tr",
+    {},
+    head,
+    cells.map((cell, index) => cellOf(work, parts[index], cell, likelyFor)),
+  );
 }
 
 function cellOf(work, part, cell, likelyFor) {
   const href = addressOf("compare", { row: drawn.grid.row, part: part.id, work: work.id });
-  let content = [cell.roles.map((role) => roleBadge(role, { isFirst: cell.is_first })), badges(cell.marks)];
+  let content = [
+    cell.roles.map((role) => roleBadge(role, { isFirst: cell.is_first })),
+    badges(cell.marks),
+  ];
   if (cell.roles.length === 0) {
     const isLikely = likelyFor.includes(part.id);
-    content = element("span", { class: isLikely ? "unjudged likely" : "unjudged" }, isLikely ? "Likely: compare" : "Compare");
+    content = element(
+      "span",
+      { class: isLikely ? "unjudged likely" : "unjudged" },
+      isLikely ? "Likely: compare" : "Compare",
+    );
   }
-  return element("td", {}, element("a", { class: "cell", id: cellId(work.id, part.id), href }, content));
+  return element(
+    "td",
+    {},
+    element("a", { class: "cell", id: cellId(work.id, part.id), href }, content),
+  );
 }
 
 function cellId(work, part) {

@@ -4,8 +4,8 @@ import { form } from "../forms.js";
 import { keyCap, onKey } from "../keys.js";
 import { ROLES, depthField } from "../paper/terms.js";
 
-// `done` is given the result.
-export function judgingForm(cell, viewer, done) {
+// The `endings` say what to do when it is `done`, or on `cancel`.
+export function judgingForm(cell, viewer, endings) {
   const { work } = cell.line;
   const node = form({
     key: `judge ${work.id} ${cell.part}`,
@@ -15,11 +15,11 @@ export function judgingForm(cell, viewer, done) {
     call: "compare/judge",
     basedOn: cell.versions,
     request: (values, changed) => {
-      const { selection } = viewer;
+      const selection = viewer.work === work.id && viewer.selection;
       const evidence = selection && { quote: selection.quote, support: `p. ${selection.label}` };
       return { ...values, ...evidence, text: changed.text, work: work.id, part: cell.part };
     },
-    done,
+    ...endings,
   });
   node.classList.toggle("has-judgement", Boolean(cell.role));
 
@@ -38,16 +38,29 @@ export function judgingForm(cell, viewer, done) {
     return button(content, press, { id: `role-${role}`, value: role, "aria-keyshortcuts": key });
   });
   function showChosen() {
-    for (const roleButton of buttons) roleButton.ariaPressed = String(roleButton.value === chosen.value);
+    for (const roleButton of buttons)
+      roleButton.ariaPressed = String(roleButton.value === chosen.value);
   }
   showChosen();
-  const roles = element("div", { class: "roles", role: "group", "aria-label": "What the work does with this part" }, buttons);
+  const roles = element(
+    "div",
+    { class: "roles", role: "group", "aria-label": "What the work does with this part" },
+    buttons,
+  );
   return element("div", { class: "judging" }, roles, node);
 }
 
 function fieldsFor(cell, viewer) {
   const roles = [["", ""], ...[...ROLES].map(([role, { label }]) => [role, label])];
-  const fields = [{ name: "role", label: "Role", options: roles, value: cell.role, required: "Choose one of the six above." }];
+  const fields = [
+    {
+      name: "role",
+      label: "Role",
+      options: roles,
+      value: cell.role,
+      required: "Choose one of the six above.",
+    },
+  ];
   if (cell.asks_depth) fields.push(depthField(cell.line.work));
   if (cell.claims.length > 0) {
     const options = [["", "None"], ...cell.claims.map((claim) => [claim.id, claim.name])];

@@ -5,9 +5,21 @@ import { Viewer } from "../viewer/viewer.js";
 export class Beside {
   constructor(label) {
     this.viewer = new Viewer();
-    this.panel = element("section", { class: "beside-panel", "aria-label": label, onfocusin: showEndOfForm });
+    this.visits = 0;
+    this.panel = element("section", {
+      class: "beside-panel",
+      "aria-label": label,
+      onfocusin: showEndOfForm,
+    });
     // The panel comes first, for whoever reads or tabs through the page in order.
     this.node = element("div", { class: "paper-and-panel full-width" }, this.panel, this.viewer);
+  }
+
+  // A screen calls this each time that it is arrived at. A late answer asks what this returns
+  // whether it is still wanted, so that one paper is never shown beside another's panel.
+  beginVisit() {
+    const visit = ++this.visits;
+    return () => visit === this.visits;
   }
 
   // The focus stays where it was, or on what now has its id. `draw` may move the element that has it.
@@ -26,12 +38,21 @@ export class Beside {
 
 // The question why appears at the foot of a form, and may push its button out of view.
 function showEndOfForm({ target }) {
-  if (target.matches(".reason textarea")) target.form.lastElementChild.scrollIntoView({ block: "nearest" });
+  if (target.matches(".reason textarea"))
+    target.form.lastElementChild.scrollIntoView({ block: "nearest" });
 }
 
 // In place of a paper that cannot be shown.
 export function abstractOf(text) {
-  return text && element("div", { class: "abstract-shown" }, element("h2", {}, "Its abstract"), element("p", {}, text));
+  return (
+    text &&
+    element(
+      "div",
+      { class: "abstract-shown" },
+      element("h2", {}, "Its abstract"),
+      element("p", {}, text),
+    )
+  );
 }
 
 export function markOfClaim({ id, values: { quote, support } }) {

@@ -10,13 +10,16 @@ const MOST_NAMED = 8;
 export function consequencesBanner(consequences) {
   const names = consequences?.names ?? [];
   if (names.length === 0) return null;
-  const listed = names.slice(0, MOST_NAMED).map((name) => element("li", {}, name[0].toUpperCase() + name.slice(1)));
-  const more = names.length > MOST_NAMED && element("li", {}, `And ${names.length - MOST_NAMED} more`);
+  const listed = names
+    .slice(0, MOST_NAMED)
+    .map((name) => element("li", {}, name[0].toUpperCase() + name.slice(1)));
+  const more =
+    names.length > MOST_NAMED && element("li", {}, `And ${names.length - MOST_NAMED} more`);
   const address = addressOf("check", { cause: consequences.cause });
   return element(
     "div",
     { class: "consequences", role: "status" },
-    element("p", {}, `${count(names.length, "thing")} rested on that, and ${names.length === 1 ? "needs" : "need"} another look:`),
+    element("p", {}, `${count(names.length, "thing")} rested on that, and will need another look:`),
     element("ul", {}, listed, more),
     element("a", { class: "button primary", id: "go-through", href: address }, "Go through them"),
   );

@@ -34,5 +34,10 @@ export function roleBadge(role, { isFirst = false } = {}) {
 // What is offered unasked claims as little as fits: with no paper, there was nothing to skim.
 export function depthField(work, value) {
   const least = work.paper === "present" ? "skim" : "abstract";
-  return { name: "depth", label: "How much of it have you read?", options: DEPTHS, value: value ?? least };
+  return {
+    name: "depth",
+    label: "How much of it have you read?",
+    options: DEPTHS,
+    value: value ?? least,
+  };
 }

@@ -5,7 +5,13 @@ import { badges, prose } from "../prose.js";
 import { addressOf, go } from "../router.js";
 import { call } from "../server.js";
 
-const HOW_READ = { "": "not read", abstract: "abstract read", skim: "skimmed", partial: "partly read", full: "read" };
+const HOW_READ = {
+  "": "not read",
+  abstract: "abstract read",
+  skim: "skimmed",
+  partial: "partly read",
+  full: "read",
+};
 
 const search = searchBox("find-reading", "Find a work by author or title");
 
@@ -14,11 +20,26 @@ export async function draw(place) {
   const works = await call("read/browse", request);
   const heading = element("h1", {}, "Read");
   if (!works.has_works) {
-    const link = element("a", { class: "button primary", href: addressOf("library") }, "Add papers to the Library");
-    const purpose = "Here you read a paper beside your notes, and select its words to file what it claims.";
-    return [heading, emptyScreen("There is nothing to read yet", element("p", {}, purpose), element("p", {}, link))];
+    const link = element(
+      "a",
+      { class: "button primary", href: addressOf("library") },
+      "Add papers to the Library",
+    );
+    const purpose =
+      "Here you read a paper beside your notes, and select its words to file what it claims.";
+    return [
+      heading,
+      emptyScreen(
+        "There is nothing to read yet",
+        element("p", {}, purpose),
+        element("p", {}, link),
+      ),
+    ];
   }
-  const hint = works.listed.length > 0 ? "Choose a work. The newest in your library is first." : "No work matches. Try fewer words.";
+  const hint =
+    works.listed.length > 0
+      ? "Choose a work. The newest in your library is first."
+      : "No work matches. Try fewer words.";
   return [
     element("div", { class: "compare-head" }, heading, search()),
     element("p", { class: "hint" }, hint),
@@ -28,7 +49,20 @@ export async function draw(place) {
 }
 
 function lineOf(work) {
-  const link = element("a", { id: `read-${work.id}`, href: addressOf("read", { work: work.id }) }, prose(work.title));
-  const facts = [work.label, HOW_READ[work.depth], work.paper !== "present" && "no paper"].filter(Boolean);
-  return element("li", {}, link, " ", badges(work.marks), element("span", { class: "hint" }, facts.join(" · ")));
+  const link = element(
+    "a",
+    { id: `read-${work.id}`, href: addressOf("read", { work: work.id }) },
+    prose(work.title),
+  );
+  const facts = [work.label, HOW_READ[work.depth], work.paper !== "present" && "no paper"].filter(
+    Boolean,
+  );
+  return element(
+    "li",
+    {},
+    link,
+    " ",
+    badges(work.marks),
+    element("span", { class: "hint" }, facts.join(" · ")),
+  );
 }

@@ -7,17 +7,28 @@ import { Beside, abstractOf, markOfClaim } from "../paper/beside.js";
 import { consequencesBanner, takeBackButton } from "../paper/consequences.js";
 import { STRENGTHS, roleBadge } from "../paper/terms.js";
 import { badges, prose } from "../prose.js";
-import { addressOf, here, rememberPlace } from "../router.js";
+import { addressOf, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
-import { claimForm, keyOfClaim, keyOfNewClaim, keyOfSummary, newClaimForm, summaryForm } from "./writing.js";
+import {
+  claimForm,
+  keyOfClaim,
+  keyOfNewClaim,
+  keyOfSummary,
+  newClaimForm,
+  summaryForm,
+} from "./writing.js";
 
-const HOW_READ = { abstract: "read only the abstract", skim: "skimmed it", partial: "read parts of it", full: "read all of it" };
+const HOW_READ = {
+  abstract: "read only the abstract",
+  skim: "skimmed it",
+  partial: "read parts of it",
+  full: "read all of it",
+};
 
 const beside = new Beside("Notes");
 const { viewer, panel } = beside;
 // All that is known of the open work: its `reading`, the keys of the forms that are `unfolded`, and
-// the `consequences` of the last act. Each opening makes a new one, by which a late answer knows
-// that it is not wanted.
+// the `consequences` of the last act.
 let open = null;
 
 viewer.addEventListener("selected", () => {
@@ -25,19 +36,37 @@ viewer.addEventListener("selected", () => {
   drawPanel();
   panel.querySelector(".new-claim")?.scrollIntoView({ block: "nearest" });
 });
-viewer.addEventListener("turned", () => open?.isReady && rememberHere({ page: viewer.page, claim: "" }));
+viewer.addEventListener(
+  "turned",
+  () => open?.isReady && rememberHere({ page: viewer.page, claim: "" }),
+);
 viewer.addEventListener("marked", () => showChosenClaim());
 
 export async function draw({ work }) {
+  const isWanted = beside.beginVisit();
   const [reading] = await Promise.all([call("read/open", { work }), viewer.takeUp(work)]);
-  open = { reading, work: reading.work.id, unfolded: new Set(), consequences: null, isReady: false };
+  if (!isWanted()) return null;
+  open = {
+    isWanted,
+    reading,
+    work: reading.work.id,
+    unfolded: new Set(),
+    consequences: null,
+    isReady: false,
+  };
   viewer.forgetSelection();
   viewer.bindKeys();
-  onKey("Enter", "File the selected words as a claim", () => panel.querySelector(".new-claim form")?.requestSubmit());
+  onKey("Enter", "File the selected words as a claim", () =>
+    panel.querySelector(".new-claim form")?.requestSubmit(),
+  );
   onKey("c", "Write a claim in your own words", () => unfold(keyOfNewClaim(open.work)));
   onKey("j", "Next claim", () => stepThroughClaims(1));
   onKey("k", "Previous claim", () => stepThroughClaims(-1));
-  onKey("e", "Edit the claim that is shown", () => chosenClaim() && unfold(keyOfClaim(chosenClaim())));
+  onKey(
+    "e",
+    "Edit the claim that is shown",
+    () => chosenClaim() && unfold(keyOfClaim(chosenClaim())),
+  );
   onKey("w", "Write the summary", () => unfold(keyOfSummary(open.work)));
   drawPanel();
   return beside.node;
@@ -47,21 +76,27 @@ export async function shown({ page, claim, selected }) {
   const opened = open;
   viewer.focusPages();
   viewer.showInstead(abstractOf(opened.reading.abstract));
-  await viewer.open(opened.work, { page, marks: opened.reading.claims.map(markOfClaim), showing: claim, selected });
-  if (opened !== open) return;
+  await viewer.open(opened.work, {
+    page,
+    marks: opened.reading.claims.map(markOfClaim),
+    showing: claim,
+    selected,
+  });
+  if (!opened.isWanted()) return;
   opened.isReady = true;
   showChosenClaim();
 }
 
 export async function refresh() {
+  if (!beside.node.isConnected || !open.isWanted()) return redraw();
   const opened = open;
   const reading = await call("read/open", { work: opened.work });
-  if (opened !== open) return;
+  if (!opened.isWanted()) return;
   opened.reading = reading;
   drawPanel();
   await viewer.open(opened.work, { marks: reading.claims.map(markOfClaim) });
   // Only now is it known which claims can be shown on the page.
-  if (opened === open) drawPanel();
+  if (opened.isWanted()) drawPanel();
 }
 
 function rememberHere(changes) {
@@ -130,7 +165,9 @@ function drawPanel() {
     summary(reading),
     claims(reading),
     judgements(reading),
-    reading.notes.flatMap((note) => note.sections).map(([heading, text]) => [element("h2", {}, heading), prose(text)]),
+    reading.notes
+      .flatMap((note) => note.sections)
+      .map(([heading, text]) => [element("h2", {}, heading), prose(text)]),
   ]);
 }
 
@@ -142,15 +179,22 @@ function summary(reading) {
   const key = keyOfSummary(open.work);
   const own = reading.notes.find((note) => note.is_own);
   const label = [own?.values.summary ? "Edit" : "Write", keyCap("w")];
-  const edit = !isUnfolded(key) && button(label, () => unfold(key), { class: "quiet", id: "edit-summary" });
+  const edit =
+    !isUnfolded(key) && button(label, () => unfold(key), { class: "quiet", id: "edit-summary" });
   const onShow = reading.notes.filter((note) => !(note.is_own && isUnfolded(key)));
   return [
     sectionHead("Summary", edit),
     onShow.map((note) => {
       const credit = `${note.by || "You"} ${HOW_READ[note.values.depth]}.`;
-      return element("div", { class: "summary-shown" }, prose(note.summary), element("p", { class: "hint" }, credit));
+      return element(
+        "div",
+        { class: "summary-shown" },
+        prose(note.summary),
+        element("p", { class: "hint" }, credit),
+      );
     }),
-    isUnfolded(key) && element("div", { "data-form": key }, summaryForm(reading, endingsOf(key, "Saved."))),
+    isUnfolded(key) &&
+      element("div", { "data-form": key }, summaryForm(reading, endingsOf(key, "Saved."))),
   ];
 }
 
@@ -159,11 +203,20 @@ function claims(reading) {
   // While a claim is being edited, selected words are offered to that one.
   const isEditing = reading.claims.some((claim) => isUnfolded(keyOfClaim(claim)));
   const isWriting = isUnfolded(key) || (viewer.selection !== null && !isEditing);
-  const add = !isWriting && button(["Add", keyCap("c")], () => unfold(key), { class: "quiet", id: "add-claim" });
-  const advice = viewer.paper.has_text ? "Select words on the page to file them as a claim." : "Add what the work claims, in your own words.";
+  const add =
+    !isWriting &&
+    button(["Add", keyCap("c")], () => unfold(key), { class: "quiet", id: "add-claim" });
+  const advice = viewer.paper.has_text
+    ? "Select words on the page to file them as a claim."
+    : "Add what the work claims, in your own words.";
   return [
     sectionHead("Claims", add),
-    isWriting && element("div", { class: "new-claim", "data-form": key }, newClaimForm(reading, viewer, endingsOf(key, "Claim filed. Press z to undo."))),
+    isWriting &&
+      element(
+        "div",
+        { class: "new-claim", "data-form": key },
+        newClaimForm(reading, viewer, endingsOf(key, "Claim filed. Press z to undo.")),
+      ),
     !isWriting && reading.claims.length === 0 && element("p", { class: "hint" }, advice),
     reading.claims.map(claimCard),
   ];
@@ -171,8 +224,12 @@ function claims(reading) {
 
 function claimCard(claim) {
   const key = keyOfClaim(claim);
-  const attributes = { class: claim === chosenClaim() ? "claim-card on-show" : "claim-card", "data-form": key };
-  if (isUnfolded(key)) return element("article", attributes, claimForm(claim, viewer, endingsOf(key, "Saved.")));
+  const attributes = {
+    class: claim === chosenClaim() ? "claim-card on-show" : "claim-card",
+    "data-form": key,
+  };
+  if (isUnfolded(key))
+    return element("article", attributes, claimForm(claim, viewer, endingsOf(key, "Saved.")));
 
   const { quote, support, strength } = claim.values;
   const isOnThePage = viewer.marks.some((mark) => mark.key === claim.id && mark.spans.length > 0);
@@ -183,7 +240,10 @@ function claimCard(claim) {
     unfold(key);
   };
   const where = isOnThePage
-    ? button(`Show ${support || "it"}`, () => chooseClaim(claim), { class: "quiet", id: `show-${claim.id}` })
+    ? button(`Show ${support || "it"}`, () => chooseClaim(claim), {
+        class: "quiet",
+        id: `show-${claim.id}`,
+      })
     : support && element("span", {}, support);
   return element(
     "article",
@@ -208,9 +268,29 @@ function claimCard(claim) {
 
 function judgements({ judged, work, search_words: words }) {
   const lines = judged.map(({ part, statement, judgement }) => {
-    const link = element("a", { href: addressOf("compare", { part, work: work.id }) }, prose(statement));
-    return element("p", { class: "judged-part" }, roleBadge(judgement.role), " ", link, " ", badges(judgement.marks));
+    const link = element(
+      "a",
+      { href: addressOf("compare", { part, work: work.id }) },
+      prose(statement),
+    );
+    return element(
+      "p",
+      { class: "judged-part" },
+      roleBadge(judgement.role),
+      " ",
+      link,
+      " ",
+      badges(judgement.marks),
+    );
   });
-  const compare = element("a", { href: addressOf("compare", { words }) }, "Compare it with an idea");
-  return [sectionHead("Against your ideas"), lines, element("p", { class: "panel-links" }, compare)];
+  const compare = element(
+    "a",
+    { href: addressOf("compare", { words }) },
+    "Compare it with an idea",
+  );
+  return [
+    sectionHead("Against your ideas"),
+    lines,
+    element("p", { class: "panel-links" }, compare),
+  ];
 }

@@ -4,8 +4,18 @@ import { form } from "../forms.js";
 import { keyCap } from "../keys.js";
 import { STRENGTHS, depthField } from "../paper/terms.js";
 
-const STRENGTH = { name: "strength", label: "How well is it supported?", options: STRENGTHS, narrow: true };
-const SUPPORT = { name: "support", label: "Where in the work", placeholder: "Table 2", narrow: true };
+const STRENGTH = {
+  name: "strength",
+  label: "How well is it supported?",
+  options: STRENGTHS,
+  narrow: true,
+};
+const SUPPORT = {
+  name: "support",
+  label: "Where in the work",
+  placeholder: "Table 2",
+  narrow: true,
+};
 const QUOTE = { name: "quote", label: "The work’s own words", lines: 2 };
 
 export function keyOfSummary(work) {
@@ -25,7 +35,15 @@ export function summaryForm({ work, notes }, endings) {
   return form({
     key: keyOfSummary(work.id),
     title: `Your summary of ${work.label || "a work"}`,
-    fields: [{ name: "summary", label: "What it does, in your words", lines: 5, value: own?.values.summary }, depthField(work, own?.values.depth)],
+    fields: [
+      {
+        name: "summary",
+        label: "What it does, in your words",
+        lines: 5,
+        value: own?.values.summary,
+      },
+      depthField(work, own?.values.depth),
+    ],
     submit: "Save",
     call: "read/change-note",
     request: (values, changed) => ({ work: work.id, values: own ? changed : values }),
@@ -36,27 +54,52 @@ export function summaryForm({ work, notes }, endings) {
 
 export function newClaimForm({ work, notes }, viewer, endings) {
   const { selection } = viewer;
-  const statement = { name: "statement", label: "What it claims, in your words", lines: 2, placeholder: "Left empty, the quotation stands for it" };
+  const statement = {
+    name: "statement",
+    label: "What it claims, in your words",
+    lines: 2,
+    placeholder: "Left empty, the quotation stands for it",
+  };
   const fields = [statement, STRENGTH];
   // Where there is nothing to select, the words are typed.
   if (!viewer.paper.has_text) fields.push(SUPPORT, QUOTE);
-  if (!notes.some((note) => note.is_own)) fields.push({ ...depthField(work), label: "How much have you read?", narrow: true });
+  if (!notes.some((note) => note.is_own))
+    fields.push({ ...depthField(work), label: "How much have you read?", narrow: true });
   const node = form({
     key: keyOfNewClaim(work.id),
     title: `A claim of ${work.label || "a work"}`,
     fields,
     submit: ["File the claim", keyCap("Enter")],
     call: "read/add-claim",
-    request: ({ depth, ...values }) => ({ work: work.id, depth, values: { ...values, ...quotationIn(viewer) } }),
+    request: ({ depth, ...values }) => ({
+      work: work.id,
+      depth,
+      values: { ...values, ...quotationIn(viewer) },
+    }),
     ...endings,
   });
   if (!selection) return node;
-  return [element("p", { class: "panel-label" }, `From page ${selection.label}`), element("blockquote", { tabindex: 0 }, selection.quote), node];
+  return [
+    element("p", { class: "panel-label" }, `From page ${selection.label}`),
+    element("blockquote", { tabindex: 0 }, selection.quote),
+    node,
+  ];
 }
 
 export function claimForm(claim, viewer, endings) {
-  const statement = { name: "statement", label: "What it claims", lines: 3, required: "Say what it claims." };
-  const fields = [statement, QUOTE, STRENGTH, SUPPORT, { name: "basis", label: "Its evidence, and any caveats", lines: 1 }];
+  const statement = {
+    name: "statement",
+    label: "What it claims",
+    lines: 3,
+    required: "Say what it claims.",
+  };
+  const fields = [
+    statement,
+    QUOTE,
+    STRENGTH,
+    SUPPORT,
+    { name: "basis", label: "Its evidence, and any caveats", lines: 1 },
+  ];
   const node = form({
     key: keyOfClaim(claim),
     title: `The claim “${claim.name}”`,
@@ -68,7 +111,8 @@ export function claimForm(claim, viewer, endings) {
     ...endings,
   });
   const quoteSelection = () => {
-    for (const [name, value] of Object.entries(quotationIn(viewer))) node.querySelector(`[id$="-${name}"]`).value = value;
+    for (const [name, value] of Object.entries(quotationIn(viewer)))
+      node.querySelector(`[id$="-${name}"]`).value = value;
     node.dispatchEvent(new Event("input"));
     viewer.clearSelection();
   };

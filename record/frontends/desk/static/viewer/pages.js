@@ -12,7 +12,12 @@ export class Pages {
     this.onTurn = onTurn;
     this.sheets = [];
     this.column = element("div", { class: "viewer-column" });
-    const attributes = { class: "viewer-pages", tabindex: 0, role: "region", "aria-label": "The paper’s pages" };
+    const attributes = {
+      class: "viewer-pages",
+      tabindex: 0,
+      role: "region",
+      "aria-label": "The paper’s pages",
+    };
     this.node = element("div", { ...attributes, onscroll: () => this.followScroll() }, this.column);
     new ResizeObserver(() => this.returnToPlace()).observe(this.column);
   }
@@ -21,7 +26,10 @@ export class Pages {
     this.sheets = sheets;
     // The point of a page, as a `share` of its height, that stands at this `depth` in the window.
     this.place = { page: 1, share: 0, depth: 0 };
-    fill(this.column, sheets.map((sheet) => sheet.node));
+    fill(
+      this.column,
+      sheets.map((sheet) => sheet.node),
+    );
   }
 
   sheet(number) {
@@ -78,7 +86,11 @@ export class Pages {
     this.scrolledTo = null;
     const line = this.node.scrollTop + READING_LINE * this.node.clientHeight;
     const { number, node } = this.sheetAt(line);
-    this.place = { page: number, share: (line - node.offsetTop) / node.offsetHeight, depth: READING_LINE };
+    this.place = {
+      page: number,
+      share: (line - node.offsetTop) / node.offsetHeight,
+      depth: READING_LINE,
+    };
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.loadWhatIsInView(), MILLISECONDS_AT_REST);
     this.onTurn();

@@ -6,8 +6,10 @@
 // The pointer must move this many pixels for a press to be a drag.
 const LEAST_DRAG = 4;
 
-export const HINT_WITH_A_SELECTION = "↑ ↓ another sentence · Shift+↓ more · ← → its start · Shift+← → its end · Esc";
-export const HINT_WITH_NONE = "Drag over words to select them, double-click a sentence, or press s.";
+export const HINT_WITH_A_SELECTION =
+  "↑ ↓ another sentence · Shift+↓ more · ← → its start · Shift+← → its end · Esc";
+export const HINT_WITH_NONE =
+  "Drag over words to select them, double-click a sentence, or press s.";
 
 export class Selecting {
   // `onPaint` is called at each change, `onSettle` once the person has made a selection or cleared
@@ -48,7 +50,8 @@ export class Selecting {
     let isDrag = extendsIt;
 
     const follow = (event) => {
-      isDrag ||= Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) >= LEAST_DRAG;
+      isDrag ||=
+        Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) >= LEAST_DRAG;
       if (!isDrag) return;
       const reached = sheet.wordNear(event);
       this.set(sheet.number, { first: Math.min(anchor, reached), last: Math.max(anchor, reached) });
@@ -77,7 +80,10 @@ export class Selecting {
     const { words } = this.pages.sheet(page);
     if (!words || words.isEmpty) return;
     const { top } = this.pages.partInView(page);
-    const firstInView = Math.max(words.all.findIndex((word) => word.top >= top), 0);
+    const firstInView = Math.max(
+      words.all.findIndex((word) => word.top >= top),
+      0,
+    );
     this.settle(page, words.sentenceAround(index ?? firstInView));
     this.keepInView(this.range.first);
   }

@@ -12,7 +12,10 @@ export class Sheet {
     Object.assign(this, { work, number, hasPicture, onLoad });
     this.words = null;
     this.pictureWidth = 0;
-    this.node = element("div", { class: hasPicture ? "sheet" : "sheet typed", "data-page": number });
+    this.node = element("div", {
+      class: hasPicture ? "sheet" : "sheet typed",
+      "data-page": number,
+    });
   }
 
   // Resolves once the words are there. `width` is that of the page on the screen.
@@ -32,7 +35,11 @@ export class Sheet {
     const pixels = Math.ceil((width * devicePixelRatio) / PICTURE_STEP) * PICTURE_STEP;
     if (pixels <= this.pictureWidth) return;
     this.pictureWidth = pixels;
-    this.picture.src = fileAddress("viewer/picture", { work: this.work, page: this.number, width: pixels });
+    this.picture.src = fileAddress("viewer/picture", {
+      work: this.work,
+      page: this.number,
+      width: pixels,
+    });
   }
 
   async loadWords() {
@@ -44,7 +51,10 @@ export class Sheet {
       // It is tried again when it next comes into view.
       this.loading = null;
       this.pictureWidth = 0;
-      fill(this.node, element("p", { class: "sheet-problem" }, `This page cannot be shown. ${refusal.message}`));
+      fill(
+        this.node,
+        element("p", { class: "sheet-problem" }, `This page cannot be shown. ${refusal.message}`),
+      );
       return;
     }
     this.shape = page.shape;
@@ -52,7 +62,10 @@ export class Sheet {
     this.words = new Words(page.words);
     // Over a picture this text is invisible. It is there for screen readers and the browser's search.
     const lines = this.words.linesOf({ first: 0, last: this.words.last });
-    fill(this.text, lines.map((line) => placed(element("span", {}, `${this.words.textOf(line)} `), line)));
+    fill(
+      this.text,
+      lines.map((line) => placed(element("span", {}, `${this.words.textOf(line)} `), line)),
+    );
     this.onLoad(this);
   }
 
@@ -60,7 +73,8 @@ export class Sheet {
   paint(strokes) {
     const boxes = [];
     for (const { range, classes } of strokes) {
-      for (const line of this.words.linesOf(range)) boxes.push(placed(element("span", { class: classes }), line));
+      for (const line of this.words.linesOf(range))
+        boxes.push(placed(element("span", { class: classes }), line));
     }
     fill(this.marks, boxes);
   }
@@ -79,7 +93,9 @@ export class Sheet {
   isOver(range, event) {
     const { x, y } = this.pointOf(event);
     const lines = this.words.linesOf(range);
-    return lines.some((line) => line.left <= x && x <= line.right && line.top <= y && y <= line.bottom);
+    return lines.some(
+      (line) => line.left <= x && x <= line.right && line.top <= y && y <= line.bottom,
+    );
   }
 }
 

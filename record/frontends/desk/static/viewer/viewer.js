@@ -47,7 +47,15 @@ export class Viewer extends HTMLElement {
     this.hint = element("p", { class: "viewer-hint" });
     this.spoken = element("p", { class: "viewer-spoken", role: "status" });
     this.pages.node.addEventListener("keydown", (event) => this.copyOn(event));
-    fill(this, this.toolbar.node, this.notice, this.instead, this.pages.node, this.hint, this.spoken);
+    fill(
+      this,
+      this.toolbar.node,
+      this.notice,
+      this.instead,
+      this.pages.node,
+      this.hint,
+      this.spoken,
+    );
   }
 
   connectedCallback() {
@@ -88,7 +96,8 @@ export class Viewer extends HTMLElement {
     this.wantedWork = work;
     const paper = await paperOf(work);
     if (work !== this.wantedWork) return;
-    const isOpenAlready = work === this.work && JSON.stringify(paper) === JSON.stringify(this.paper);
+    const isOpenAlready =
+      work === this.work && JSON.stringify(paper) === JSON.stringify(this.paper);
     if (!isOpenAlready) this.lay(work, paper);
   }
 
@@ -152,8 +161,15 @@ export class Viewer extends HTMLElement {
     if (words !== this.sought) {
       const spans = words.trim() ? await call("viewer/find", { work: this.work, words }) : [];
       this.sought = words;
-      this.finds = spans.map((span, position) => ({ key: `found ${position}`, tone: "found", spans: [span] }));
-      index = Math.max(spans.findIndex(([page]) => page >= this.page), 0);
+      this.finds = spans.map((span, position) => ({
+        key: `found ${position}`,
+        tone: "found",
+        spans: [span],
+      }));
+      index = Math.max(
+        spans.findIndex(([page]) => page >= this.page),
+        0,
+      );
     }
     const total = this.finds.length;
     if (total === 0) {
@@ -182,11 +198,20 @@ export class Viewer extends HTMLElement {
     fill(this.instead);
     const onLoad = (sheet) => this.followLoad(sheet);
     const hasPicture = paper.has_pictures;
-    this.pages.setSheets(paper.labels.map((_, index) => new Sheet({ work, number: index + 1, hasPicture, onLoad })));
+    this.pages.setSheets(
+      paper.labels.map((_, index) => new Sheet({ work, number: index + 1, hasPicture, onLoad })),
+    );
     this.pages.column.style.removeProperty("--shape");
     this.pages.node.hidden = paper.labels.length === 0;
-    const attach = element("a", { href: addressOf("library", { work }) }, "Attach its PDF in the Library");
-    fill(this.notice, paper.problem && element("p", {}, paper.problem, " ", this.pages.node.hidden && attach));
+    const attach = element(
+      "a",
+      { href: addressOf("library", { work }) },
+      "Attach its PDF in the Library",
+    );
+    fill(
+      this.notice,
+      paper.problem && element("p", {}, paper.problem, " ", this.pages.node.hidden && attach),
+    );
     this.showHint();
   }
 
@@ -238,7 +263,9 @@ export class Viewer extends HTMLElement {
 
   followClick(sheet, event) {
     this.clearSelection();
-    const clicked = this.strokesOn(sheet, this.marks).find(({ range }) => sheet.isOver(range, event));
+    const clicked = this.strokesOn(sheet, this.marks).find(({ range }) =>
+      sheet.isOver(range, event),
+    );
     if (!clicked) return;
     this.shownKey = clicked.key;
     this.paint();
