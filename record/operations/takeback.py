@@ -8,6 +8,7 @@ from record.model.errors import RecordError
 from record.operations.guarding import refused_edits
 from record.operations.transaction import Transaction
 from record.store.files import SETTINGS, digest_of
+from record.store.git import Git
 
 
 @dataclass
@@ -15,10 +16,13 @@ class Act:
     """The files that one or more transactions changed, by path. None stands for no file."""
 
     label: str
+    # The day on which it was done.
+    day: str = ""
     before: dict[str, bytes | None] = field(default_factory=dict)
     digests_after: dict[str, str | None] = field(default_factory=dict)
 
     def include(self, finished: Transaction) -> None:
+        self.day = finished.today
         written = finished.files()
         for old_path, new_path in finished.moves.items():
             if old_path in written and not (finished.record.root / old_path).exists():
@@ -44,8 +48,7 @@ class TakeBack:
         if earlier_settings is not None:
             transaction.declare(earlier_settings)
 
-        files = transaction.record.files
-        entries = [files[path].id for path in self.act.before if path in files]
+        entries = self._entries_to_guard(transaction)
         refused_already = {entry: set(refused_edits(transaction, entry)) for entry in entries}
         for path, data in self.act.before.items():
             if path != SETTINGS:
@@ -56,6 +59,13 @@ class TakeBack:
                     "that has become part of the record's history, so it cannot be undone; "
                     "change it instead, and say why"
                 )
+
+    def _entries_to_guard(self, transaction: Transaction) -> list[str]:
+        """Outside git, the guard takes what is on disk for the past, though today's act is none."""
+        record = transaction.record
+        if self.act.day == transaction.today and not Git(record.root).exists:
+            return []
+        return [record.files[path].id for path in self.act.before if path in record.files]
 
 
 def _digest_on_disk(path: Path) -> str | None:
