@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.bench import Bench, Code, code_at, present_code
+from benchmarks.desk import ROWS_ON_THE_DESK, desk_steps
 from benchmarks.library import time_papers
 from benchmarks.patterns import ROWS_ON_PATTERNS, pattern_steps
 from benchmarks.peers import peer_steps
@@ -73,6 +74,18 @@ def time_patterns(options: argparse.Namespace, code: Code) -> dict[Cell, Timing]
     for files in options.files:
         steps = {Cell(name, files): step for name, step in pattern_steps(code, files).items()}
         timings.update(_time_and_report(steps, options.runs))
+    return timings
+
+
+def time_desk(options: argparse.Namespace, code: Code) -> dict[Cell, Timing]:
+    """No earlier commit is timed."""
+    if not any(_is_chosen(name, options) for name in ROWS_ON_THE_DESK):
+        return {}
+    timings = {}
+    for files in options.files:
+        with desk_steps(code, files) as by_name:
+            steps = {Cell(name, files): step for name, step in by_name.items()}
+            timings.update(_time_and_report(steps, options.runs))
     return timings
 
 
@@ -142,6 +155,7 @@ def main() -> None:
         codes.append(code_at(options.against))
     timings = time_scenarios(options, codes) | time_chains(options, codes)
     timings |= time_patterns(options, codes[0])
+    timings |= time_desk(options, codes[0])
     about_papers = time_papers(partial(_is_chosen, options=options), options.runs, options.pdfs)
     if not timings and not about_papers:
         raise SystemExit("No step has such a name.")

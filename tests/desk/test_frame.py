@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support import COMMAND, PROJECT, TODAY, Folder
 
 from record.model.errors import RecordError
-from record.service.desk import frame, ideas
+from record.service.desk import ideas
 from record.service.desk.folders import AllowedFolders, FolderNotAllowed
 from record.service.desk.keeping import Keeping
 from record.service.desk.session import Desk
@@ -53,24 +53,24 @@ def test_undo_stops_at_a_file_that_changed_since_or_has_a_past(moss):
     desk = Desk(moss.root)
     before = moss.files()
     ideas.add_idea(desk, ideas.AddIdea(title="Ferns"))
-    undo = frame.Undo("Add the idea “Ferns”")
-    with pytest.raises(RecordError, match="in another tab"):
-        frame.undo(desk, frame.Undo("An earlier act"))
+    after = moss.files()
 
     path = "notes/rows/ROW-13.yaml"
     as_written = moss.read(path)
     moss.append(path, "# Mine.\n")
     with pytest.raises(RecordError, match="has changed since"):
-        frame.undo(desk, undo)
+        desk.undo()
     assert moss.read(path).endswith("# Mine.\n")
 
     moss.write(path, as_written)
     desk.service.today = lambda: "2999-01-01"
     with pytest.raises(RecordError, match="part of the record's history"):
-        frame.undo(desk, undo)
+        desk.undo()
     desk.service.today = lambda: TODAY
-    frame.undo(desk, undo)
+    desk.undo()
     assert moss.files() == before
+    assert desk.redo() == "Add the idea “Ferns”"
+    assert moss.files() == after
 
 
 def test_it_commits_its_own_files_through_the_hook(moss, desk_on):

@@ -62,7 +62,7 @@ def test_it_writes_what_the_commands_write(moss, desk_on):
     by_the_desk = moss.files()
 
     for _ in range(2):
-        desk.call("frame/undo", act=desk.call("frame/status")["last_act"])
+        desk.call("frame/undo")
     assert moss.files() == before
     moss.ok("new", "row", "--title", "Ferns", "--verdict", "open", "--ready")
     moss.ok("new", "part", "ROW-13", "--statement", "They unfurl.")

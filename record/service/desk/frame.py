@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 from record.engine.snapshot import Snapshot
-from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.rules.run import errors
 from record.service.desk import people
@@ -39,16 +38,12 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
     person: str = ""
     # The people to choose from, if the record must know who is writing and does not.
     choose_from: dict[str, str] | None = None
-    # The label of the act that would be taken back next.
+    # The labels of the acts that would be undone and redone next.
     last_act: str = ""
+    last_undone: str = ""
     broken_count: int = 0
     # The first few of those.
     broken: list[BrokenFile] = []
-
-
-class Undo(msgspec.Struct, frozen=True):
-    # The label that the person saw. Another tab may have acted since.
-    act: str
 
 
 class Folder(msgspec.Struct, frozen=True):
@@ -76,6 +71,7 @@ def status(desk: Desk) -> Status:
         person=persons.get(desk.by, ""),
         choose_from=persons if must_choose else None,
         last_act=desk.acts[-1].label if desk.acts else "",
+        last_undone=desk.undone[-1].label if desk.undone else "",
         broken_count=len(first_errors),
         broken=[_broken_file(record, error) for error in listed],
     )
@@ -93,14 +89,6 @@ def progress(desk: Desk) -> dict[str, int]:
 def look_again(desk: Desk) -> None:
     """A page asks this as it loads, so that a reload always shows what is on disk."""
     desk.record.look_at_every_file_again()
-
-
-def undo(desk: Desk, request: Undo) -> str:
-    if not desk.acts:
-        raise RecordError("there is nothing to undo")
-    if desk.acts[-1].label != request.act:
-        raise RecordError("something else was done since, in another tab, so nothing was undone")
-    return desk.undo()
 
 
 def allow_folder(desk: Desk, request: Folder) -> None:

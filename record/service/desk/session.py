@@ -55,6 +55,7 @@ class Desk:
         self.by = by
         # What can be taken back, oldest first.
         self.acts: list[Act] = []
+        self.undone: list[Act] = []
         self.keeping = Keeping(root)
         self.folders = AllowedFolders(root, self.keeping)
         self.uploads = Uploads()
@@ -79,16 +80,12 @@ class Desk:
         The label says what the person did, as in "Add the idea “Moss as a roof sponge”".
         """
         act = Act(label)
-
-        def remember(finished: Transaction) -> None:
-            act.include(finished)
-            self.record.note_own_write(finished.moves)
-
         try:
-            yield WriteOptions(by=self.by, based_on=based_on or {}, after_writing=remember)
+            yield self._options_that_fill(act, based_on or {})
         finally:
             if act.before:
                 self.acts.append(act)
+                self.undone.clear()
                 self.announce_change()
 
     def run(self, label: str, operation: Operation[T], based_on: Versions | None = None) -> T:
@@ -99,11 +96,30 @@ class Desk:
 
     def undo(self) -> str:
         """Takes back the last act, and gives its label."""
-        act = self.acts[-1]
-        write(self.service, TakeBack(act), WriteOptions(by=self.by))
-        self.acts.pop()
+        if not self.acts:
+            raise RecordError("there is nothing to undo")
+        return self._take_back(self.acts, onto=self.undone)
+
+    def redo(self) -> str:
+        """Takes back the last undoing, so that a stray key costs no words."""
+        if not self.undone:
+            raise RecordError("there is nothing to redo")
+        return self._take_back(self.undone, onto=self.acts)
+
+    def _take_back(self, acts: list[Act], *, onto: list[Act]) -> str:
+        reversal = Act(acts[-1].label)
+        write(self.service, TakeBack(acts[-1]), self._options_that_fill(reversal, {}))
+        acts.pop()
+        onto.append(reversal)
         self.announce_change()
-        return act.label
+        return reversal.label
+
+    def _options_that_fill(self, act: Act, based_on: Versions) -> WriteOptions:
+        def remember(finished: Transaction) -> None:
+            act.include(finished)
+            self.record.note_own_write(finished.moves)
+
+        return WriteOptions(by=self.by, based_on=based_on, after_writing=remember)
 
     def announce_change(self) -> None:
         self.changes += 1

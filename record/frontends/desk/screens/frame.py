@@ -2,11 +2,13 @@
 
 from record.frontends.desk.screen import Screen
 from record.service.desk import committing, drafts, frame, opening, people
+from record.service.desk.session import Desk
 
 SCREEN = Screen(
     calls={
         "status": frame.status,
-        "undo": frame.undo,
+        "undo": Desk.undo,
+        "redo": Desk.redo,
         "allow-folder": frame.allow_folder,
         "look-again": frame.look_again,
         "start": opening.start,

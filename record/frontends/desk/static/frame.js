@@ -12,8 +12,7 @@ import { Refusal, about, call } from "./server.js";
 
 const menu = document.getElementById("menu");
 const undoButton = button("Undo", undo, { disabled: true });
-// The label of the act that Undo would take back.
-let lastAct = "";
+const redoButton = button("Redo", redo, { hidden: true });
 
 export async function drawFrame() {
   let status;
@@ -29,9 +28,10 @@ export async function drawFrame() {
   menu.hidden = welcome !== null;
   fill(document.getElementById("record-title"), status.title);
   fill(document.getElementById("person"), status.person);
-  lastAct = status.last_act;
-  undoButton.disabled = !lastAct;
-  undoButton.title = lastAct;
+  undoButton.disabled = !status.last_act;
+  undoButton.title = status.last_act;
+  redoButton.hidden = !status.last_undone;
+  redoButton.title = status.last_undone;
   markScreenInMenu();
   showBrokenFiles(status);
   followDrafts();
@@ -45,9 +45,11 @@ export function markScreenInMenu() {
 }
 
 async function undo() {
-  const act = await call("frame/undo", { act: lastAct });
-  say(`Undone: ${act}`);
-  await drawFrame();
+  say(`Undone: ${await call("frame/undo")}`);
+}
+
+async function redo() {
+  say(`Done again: ${await call("frame/redo")}`);
 }
 
 function showKeys() {
@@ -74,6 +76,7 @@ fill(
   element("span", { id: "person", class: "meta" }),
   unsavedButton,
   commitButton,
+  redoButton,
   undoButton,
   button("Keys", showKeys),
 );
@@ -82,4 +85,5 @@ document.getElementById("skip").addEventListener("click", () => {
 });
 onKeyEverywhere("g", "Go to a screen, by its number", () => chooseScreen(inMenu));
 onKeyEverywhere("z", "Undo the last thing you did", undo);
+onKeyEverywhere("Z", "Redo what was undone", redo);
 onKeyEverywhere("?", "Show these keys", showKeys);
