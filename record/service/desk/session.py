@@ -130,19 +130,27 @@ class Desk:
         threading.Thread(target=self._follow, daemon=True).start()
 
     def _follow(self) -> None:
-        for _ in self.record.changes_on_disk():
-            with self.service.lock:
-                try:
-                    # The desk's own writes come back here too, and are no news.
-                    if not self.has_record or self.current() is self._announced:
-                        continue
-                    if not self._announced:
-                        self.indexer.start(self.service)
-                    self.announce_change()
-                except RecordError:
-                    # The record can no longer be opened. Each page asks, and is told why.
-                    self._announced = None
-                    self.changes += 1
+        try:
+            for _ in self.record.changes_on_disk():
+                with self.service.lock:
+                    self._announce_any_change()
+        except OSError as error:
+            self.listener.notice(
+                f"The files cannot be watched ({error}), so reload to see edits made elsewhere."
+            )
+
+    def _announce_any_change(self) -> None:
+        try:
+            # The desk's own writes come back here too, and are no news.
+            if not self.has_record or self.current() is self._announced:
+                return
+            if not self._announced:
+                self.indexer.start(self.service)
+            self.announce_change()
+        except (RecordError, OSError):
+            # The record can no longer be opened. Each page asks, and is told why.
+            self._announced = None
+            self.changes += 1
 
 
 def holds_a_record(folder: Path) -> bool:

@@ -34,7 +34,9 @@ export async function loadDrafts() {
 
 // Those of this tab, and of tabs that have gone. The newest is first.
 export function allDrafts() {
-  const available = [...drafts.values()].filter((draft) => hasWords(draft) && !isInAnotherTab(draft));
+  const available = [...drafts.values()].filter(
+    (draft) => hasWords(draft) && !isInAnotherTab(draft),
+  );
   return available.sort((first, second) => second.typed_at - first.typed_at);
 }
 
@@ -116,7 +118,8 @@ function isInAnotherTab(draft) {
 // A tab keeps its name through a reload. A duplicate starts with the same storage, but is another.
 function nameOfThisTab() {
   const [navigation] = performance.getEntriesByType("navigation");
-  if (navigation?.type !== "reload" || !sessionStorage.tab) sessionStorage.tab = crypto.randomUUID();
+  if (navigation?.type !== "reload" || !sessionStorage.tab)
+    sessionStorage.tab = crypto.randomUUID();
   return sessionStorage.tab;
 }
 

@@ -229,7 +229,10 @@ class Form {
     const typed = valuesOf(this.reasonFields);
     this.reasonFields = descriptions.map((field) => new Field(this.description.key, field));
     for (const field of this.reasonFields) field.value = typed[field.name] ?? field.value;
-    fill(this.reasonBox, this.reasonFields.map((field) => field.node));
+    fill(
+      this.reasonBox,
+      this.reasonFields.map((field) => field.node),
+    );
   }
 
   showBeside(field, message) {

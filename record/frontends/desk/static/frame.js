@@ -53,7 +53,8 @@ async function redo() {
 }
 
 function showKeys() {
-  const hint = "A key acts when you are not typing. Escape leaves a field, and Ctrl+Enter saves it.";
+  const hint =
+    "A key acts when you are not typing. Escape leaves a field, and Ctrl+Enter saves it.";
   dialog("Keys", tableOfKeys(), element("p", { class: "hint" }, hint));
 }
 
@@ -70,7 +71,10 @@ function chooseScreen(names) {
 }
 
 const inMenu = Object.keys(about.screens).filter((name) => about.screens[name]);
-fill(menu, inMenu.map((name) => element("a", { href: addressOf(name) }, about.screens[name])));
+fill(
+  menu,
+  inMenu.map((name) => element("a", { href: addressOf(name) }, about.screens[name])),
+);
 fill(
   document.getElementById("frame-tools"),
   element("span", { id: "person", class: "meta" }),

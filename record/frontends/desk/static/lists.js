@@ -11,7 +11,7 @@ export function moveTo(changes) {
   return redraw();
 }
 
-// A link of the list. `changes` are for `moveTo`.
+// A member of the list. `changes` are for `moveTo`.
 export function choice(id, isChosen, changes, ...content) {
   const attributes = {
     id: `choice-${id}`,
@@ -23,10 +23,13 @@ export function choice(id, isChosen, changes, ...content) {
   return element("li", {}, element("button", attributes, content));
 }
 
-// The keys j and k choose the next and the previous.
+// The keys j and k choose the next and the previous, and o saves tabbing through the rest.
 export function stepWithKeys(noun) {
   onKey("j", `The next ${noun}`, () => step(1));
   onKey("k", `The previous ${noun}`, () => step(-1));
+  onKey("o", `Go over to the chosen ${noun}`, () => {
+    document.querySelector(".chosen :is(a, button, input, textarea)")?.focus();
+  });
 }
 
 function step(by) {

@@ -14,7 +14,9 @@ export function prose(tree, namespace = HTML) {
 
 // The words of such a tree, for a label.
 export function textOf(tree) {
-  return tree.map((member) => (typeof member === "string" ? member : textOf(member.children))).join("");
+  return tree
+    .map((member) => (typeof member === "string" ? member : textOf(member.children)))
+    .join("");
 }
 
 function nodeOf({ tag, attributes, children }, outerNamespace) {

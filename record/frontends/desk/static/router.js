@@ -120,7 +120,10 @@ function showRefusal(refusal) {
   delete main.dataset.screen;
   const heading = element("h1", {}, "This cannot be shown");
   const again = button("Try again", redraw);
-  fill(main, element("section", { class: "empty" }, heading, element("p", {}, refusal.message), again));
+  fill(
+    main,
+    element("section", { class: "empty" }, heading, element("p", {}, refusal.message), again),
+  );
 }
 
 // An element loses the focus when it is moved into the new drawing, or replaced by it.

@@ -20,7 +20,8 @@ function listFiles({ broken, broken_count: total }) {
     const where = element("span", { class: "meta" }, `${file.path}, line ${file.line}`);
     return element("li", {}, `${file.about}: ${file.problem}`, element("br"), where);
   });
-  const advice = "These were changed outside the desk. Mend them in a text editor, and the desk will follow.";
+  const advice =
+    "These were changed outside the desk. Mend them in a text editor, and the desk will follow.";
   const rest = total > broken.length && element("p", {}, `And ${total - broken.length} more.`);
   dialog("Files with errors", element("p", {}, advice), element("ul", {}, lines), rest);
 }

@@ -40,7 +40,11 @@ async function offerToCommit() {
     isRefused: (result) => {
       if (result.refused_with === null) return false;
       const printed = element("pre", { tabindex: 0 }, result.refused_with);
-      fill(output, element("p", { class: "form-error" }, "Git refused the commit, and said:"), printed);
+      fill(
+        output,
+        element("p", { class: "form-error" }, "Git refused the commit, and said:"),
+        printed,
+      );
       return true;
     },
     done: () => {
@@ -48,7 +52,11 @@ async function offerToCommit() {
       say("Committed.");
     },
   });
-  const explanation = element("p", {}, "All of this is saved in your files, but is not yet in git.");
+  const explanation = element(
+    "p",
+    {},
+    "All of this is saved in your files, but is not yet in git.",
+  );
   const list = element("ul", { class: "changed-things", tabindex: 0 }, lines);
   const node = dialog("Commit", explanation, list, committing, output);
   committing.querySelector("textarea").focus();

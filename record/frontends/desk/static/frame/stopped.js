@@ -19,7 +19,8 @@ function carryOn(event) {
 }
 
 desk.addEventListener("stopped", () => {
-  const explanation = "The desk has stopped. What you typed is kept. Start the desk again, and paste ";
+  const explanation =
+    "The desk has stopped. What you typed is kept. Start the desk again, and paste ";
   const label = element("label", { for: address.id }, "its new address");
   const submit = element("button", {}, "Carry on");
   const content = [explanation, label, " here: ", address, " ", submit, " ", problem];

@@ -12,7 +12,12 @@ import { stateBadge } from "./states.js";
 import { verdictButton } from "./verdicts.js";
 
 const LOCATION = { name: "location", label: "Where it is in your manuscript" };
-const PART = { name: "statement", label: "The part", lines: 2, required: "A part needs some words." };
+const PART = {
+  name: "statement",
+  label: "The part",
+  lines: 2,
+  required: "A part needs some words.",
+};
 
 export function ideaInFull(idea, hasWorks) {
   const title = `“${textOf(idea.title)}”`;
@@ -23,7 +28,12 @@ export function ideaInFull(idea, hasWorks) {
     editForm(idea, title, [TITLE, STATEMENT, LOCATION]) ?? heading(idea),
     summary(idea, hasWorks),
     element("h3", { class: "subhead" }, "Parts"),
-    idea.parts.length > 0 && element("ol", { class: "parts" }, idea.parts.map((part) => partOf(part, title))),
+    idea.parts.length > 0 &&
+      element(
+        "ol",
+        { class: "parts" },
+        idea.parts.map((part) => partOf(part, title)),
+      ),
     !idea.is_dropped && addPartForm(idea, title),
   ];
 }
@@ -39,16 +49,28 @@ function heading(idea) {
   return [
     element("h2", { class: "thing-title" }, prose(idea.title), badges(idea.marks)),
     element("div", { class: "text" }, prose(idea.statement)),
-    idea.values.location && element("p", { class: "meta" }, `In your manuscript: ${idea.values.location}`),
+    idea.values.location &&
+      element("p", { class: "meta" }, `In your manuscript: ${idea.values.location}`),
     !idea.is_dropped && actions,
   ].filter(Boolean);
 }
 
 function summary(idea, hasWorks) {
-  const warnings = idea.warnings.map((warning) => element("p", { class: "warning" }, sentence(warning)));
+  const warnings = idea.warnings.map((warning) =>
+    element("p", { class: "warning" }, sentence(warning)),
+  );
   const next = hasWorks
-    ? element("a", { class: "button", href: addressOf("compare", { row: idea.id }) }, "Compare with your papers", keyCap("c"))
-    : element("a", { class: "button", href: addressOf("library") }, "Add papers to compare it with");
+    ? element(
+        "a",
+        { class: "button", href: addressOf("compare", { row: idea.id }) },
+        "Compare with your papers",
+        keyCap("c"),
+      )
+    : element(
+        "a",
+        { class: "button", href: addressOf("library") },
+        "Add papers to compare it with",
+      );
   return element(
     "div",
     { class: "idea-summary" },
@@ -62,7 +84,13 @@ function summary(idea, hasWorks) {
 function answerOf({ state, answer }) {
   // The badge of these two says all that their first sentence does.
   const onlyRepeatsTheBadge = ["not-compared", "withdrawn"].includes(state) && answer.length <= 2;
-  return element("p", { class: "part-answer" }, stateBadge(state), " ", !onlyRepeatsTheBadge && sentence(answer));
+  return element(
+    "p",
+    { class: "part-answer" },
+    stateBadge(state),
+    " ",
+    !onlyRepeatsTheBadge && sentence(answer),
+  );
 }
 
 function partOf(part, ideaTitle) {
@@ -111,7 +139,11 @@ function dropButton(thing, name) {
       basedOn: thing.versions,
       done: () => say("Dropped. Undo brings it back."),
     });
-  return button("Drop", drop, { class: "quiet", id: `drop-${thing.id}`, "aria-label": `Drop ${name}` });
+  return button("Drop", drop, {
+    class: "quiet",
+    id: `drop-${thing.id}`,
+    "aria-label": `Drop ${name}`,
+  });
 }
 
 function addPartForm(idea, title) {
@@ -121,7 +153,9 @@ function addPartForm(idea, title) {
     label: hasParts ? "Another part" : "Split it into parts, one to a line",
     lines: hasParts ? 1 : 3,
     required: "Write the part first.",
-    hint: !hasParts && "A paper seldom has a whole idea. Each part says one thing that a paper could have or lack.",
+    hint:
+      !hasParts &&
+      "A paper seldom has a whole idea. Each part says one thing that a paper could have or lack.",
   };
   const adding = form({
     key: `parts ${idea.id}`,

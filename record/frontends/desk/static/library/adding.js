@@ -61,7 +61,10 @@ function folderForm({ zotero }) {
   return foldedForm({
     key: FOLDER,
     title: "A folder to add from",
-    fields: [folder, { name: "collection", label: "Only this Zotero collection", placeholder: "All of them" }],
+    fields: [
+      folder,
+      { name: "collection", label: "Only this Zotero collection", placeholder: "All of them" },
+    ],
     submit: "Add from the folder",
     call: "library/take-folder",
     done: (result) => showReport(result),

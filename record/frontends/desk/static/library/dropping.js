@@ -1,4 +1,5 @@
 // Files and folders that are dropped anywhere on the page.
+import { warn } from "../messages.js";
 import { go, here } from "../router.js";
 import { takeFiles } from "./uploading.js";
 
@@ -43,7 +44,8 @@ document.addEventListener("drop", async (event) => {
   if (!holdsFiles(event)) return;
   // The browser would otherwise leave the desk, to show the file.
   event.preventDefault();
-  if (document.getElementById("menu").hidden) return;
+  const isWelcoming = document.getElementById("menu").hidden;
+  if (isWelcoming) return warn("Fill in this page first, and then drop the files again.");
   const work = event.target.closest("[data-paper-of]")?.dataset.paperOf;
   const files = await droppedFiles(event.dataTransfer);
   if (here().screen !== "library") go("library");

@@ -17,10 +17,15 @@ export function searchResults(words, found, chosenId) {
   const passages = found.own_words.map((passage) => ownWords(passage, words));
   searchThePapers(words);
   return [
-    isEmpty && element("p", { class: "hint" }, "None of your works, notes or ideas has all those words."),
+    isEmpty &&
+      element("p", { class: "hint" }, "None of your works, notes or ideas has all those words."),
     found.works.length > 0 && [subhead("Works"), listOfWorks(found.works, chosenId)],
-    passages.length > 0 && [subhead("In your notes and ideas"), element("ul", { class: "passages" }, passages)],
-    found.has_more && element("p", { class: "hint" }, "These are the best matches. Add a word to narrow them."),
+    passages.length > 0 && [
+      subhead("In your notes and ideas"),
+      element("ul", { class: "passages" }, passages),
+    ],
+    found.has_more &&
+      element("p", { class: "hint" }, "These are the best matches. Add a word to narrow them."),
     subhead("In the papers"),
     inThePapers,
   ];
@@ -43,17 +48,30 @@ async function searchThePapers(words) {
     found.not_searched.length > 0 && element("p", { class: "hint" }, notSearched),
   );
   if (!found.is_indexing) return;
-  timer = setTimeout(() => inThePapers.isConnected && searchThePapers(words), MILLISECONDS_UNTIL_ASKED_AGAIN);
+  timer = setTimeout(
+    () => inThePapers.isConnected && searchThePapers(words),
+    MILLISECONDS_UNTIL_ASKED_AGAIN,
+  );
 }
 
 function passageOfAPaper({ work, name, page, snippet, marks }, words) {
   const link = element("a", { href: addressOf("read", { work, page }) }, `${name}, page ${page}`);
-  return element("li", {}, element("p", { class: "meta" }, link, badges(marks)), marked(snippet, words));
+  return element(
+    "li",
+    {},
+    element("p", { class: "meta" }, link, badges(marks)),
+    marked(snippet, words),
+  );
 }
 
 function offerToAllow(folder) {
   const allow = button("Show papers from there", () => call("frame/allow-folder", { folder }));
-  return element("p", { class: "hint" }, `There is more in ${folder}, which is outside your record. `, allow);
+  return element(
+    "p",
+    { class: "hint" },
+    `There is more in ${folder}, which is outside your record. `,
+    allow,
+  );
 }
 
 function subhead(text) {
@@ -64,7 +82,12 @@ function ownWords({ name, snippet, marks, work, row }, words) {
   let source = name;
   if (row) source = element("a", { href: addressOf("ideas", { row }) }, name);
   if (work) source = element("a", { href: addressOf("read", { work }) }, name);
-  return element("li", {}, element("p", { class: "meta" }, source, badges(marks)), marked(snippet, words));
+  return element(
+    "li",
+    {},
+    element("p", { class: "meta" }, source, badges(marks)),
+    marked(snippet, words),
+  );
 }
 
 // The text, with each word that begins like one of the search's marked.

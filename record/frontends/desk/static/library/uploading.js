@@ -12,12 +12,16 @@ let isBusy = false;
 
 // With a work, the one file becomes its paper.
 export async function takeFiles(files, work = undefined) {
-  if (isBusy) throw new Refusal({ message: "Wait until the files before these are in, and drop them again." });
+  if (isBusy)
+    throw new Refusal({
+      message: "Wait until the files before these are in, and drop them again.",
+    });
   isBusy = true;
   try {
     const { uploads, refused } = await upload(files);
     let result = { added: 0, matched: 0, skipped: 0, problems: [], guesses: [], filed: [] };
-    if (uploads.length > 0) result = await withProgress(call("library/take-uploads", { uploads, work }));
+    if (uploads.length > 0)
+      result = await withProgress(call("library/take-uploads", { uploads, work }));
     result.skipped += refused.length;
     result.problems.unshift(...refused);
     showReport(result, { isOfOnePaper: Boolean(work) });
@@ -60,7 +64,11 @@ async function withProgress(job) {
 }
 
 function showProgress(verb, done, total) {
-  const bar = element("progress", { "aria-label": verb, max: total || null, value: total ? done : null });
+  const bar = element("progress", {
+    "aria-label": verb,
+    max: total || null,
+    value: total ? done : null,
+  });
   fill(report, element("p", {}, `${verb}… `, bar));
 }
 
@@ -86,7 +94,9 @@ function tally({ added, matched, skipped }) {
 
 function remarks(what, list, { open }) {
   if (list.length === 0) return null;
-  const lines = list.map(({ where, text }) => element("li", {}, element("span", { class: "meta" }, where), " ", text));
+  const lines = list.map(({ where, text }) =>
+    element("li", {}, element("span", { class: "meta" }, where), " ", text),
+  );
   const summary = element("summary", {}, `${count(list.length, "thing")} ${what}`);
   return element("details", { open }, summary, element("ul", { tabindex: 0 }, lines));
 }

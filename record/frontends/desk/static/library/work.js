@@ -30,7 +30,12 @@ export function workInFull(work) {
     element(
       "p",
       { class: "actions" },
-      element("a", { class: "button primary", href: addressOf("read", { work: id }) }, "Read", keyCap("r")),
+      element(
+        "a",
+        { class: "button primary", href: addressOf("read", { work: id }) },
+        "Read",
+        keyCap("r"),
+      ),
       element("span", { class: "meta" }, progressOf(work)),
     ),
     paperOf(work),
@@ -41,7 +46,12 @@ export function workInFull(work) {
       unfoldButton(noticeKey(id), "File a retraction"),
       !marks.includes("withdrawn") && dropButton(work, name),
     ),
-    work.values.abstract ? [element("h3", { class: "subhead" }, "Abstract"), element("p", { class: "abstract" }, work.values.abstract)] : null,
+    work.values.abstract
+      ? [
+          element("h3", { class: "subhead" }, "Abstract"),
+          element("p", { class: "abstract" }, work.values.abstract),
+        ]
+      : null,
   ];
 }
 
@@ -99,7 +109,10 @@ function offerToCombine(work, { work: other, sign }) {
       request: { work: work.brief.id, other: other.id },
       basedOn: work.versions,
       done: (differing) => {
-        const kept = differing.length > 0 ? ` They differed in: ${differing.join(", ")}. This one’s details stand.` : "";
+        const kept =
+          differing.length > 0
+            ? ` They differed in: ${differing.join(", ")}. This one’s details stand.`
+            : "";
         say(`Combined.${kept}`);
       },
     });
@@ -107,7 +120,13 @@ function offerToCombine(work, { work: other, sign }) {
   return element(
     "div",
     { class: "banner concern" },
-    element("p", {}, `This has the same ${sign} as `, link, ". Combining them keeps the notes on both."),
+    element(
+      "p",
+      {},
+      `This has the same ${sign} as `,
+      link,
+      ". Combining them keeps the notes on both.",
+    ),
     button("Combine them into this one", combine),
   );
 }
@@ -121,7 +140,12 @@ function dropButton(work, name) {
       call: "library/drop",
       request: { work: work.brief.id },
       basedOn: work.versions,
-      done: (how) => say(how === "removed" ? "Removed. Undo brings it back." : "It stays on show, marked as withdrawn."),
+      done: (how) =>
+        say(
+          how === "removed"
+            ? "Removed. Undo brings it back."
+            : "It stays on show, marked as withdrawn.",
+        ),
     });
   return button("Remove", drop, { class: "quiet", id: "drop-work" });
 }

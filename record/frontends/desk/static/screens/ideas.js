@@ -1,12 +1,13 @@
 // The Ideas screen: the list of ideas, beside the one that is chosen.
-import { element } from "../dom.js";
-import { isUnfolded, unfold, unfoldButton } from "../folds.js";
+import { button, element } from "../dom.js";
+import { isUnfolded, unfold } from "../folds.js";
 import { NEW_IDEA, firstIdeaForm, newIdeaForm } from "../ideas/new.js";
 import { ideaInFull } from "../ideas/idea.js";
 import { stateBar } from "../ideas/states.js";
 import { keyCap, onKey } from "../keys.js";
 import { choice, moveTo, pager, searchBox, stepWithKeys } from "../lists.js";
 import { prose } from "../prose.js";
+import { here, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 
 // A shorter list needs no search.
@@ -17,9 +18,9 @@ const search = searchBox("find-idea", "Find an idea");
 export async function draw({ row, words, page }) {
   const ideas = await call("ideas/browse", { row, words, page });
   if (!ideas.has_ideas) return noIdeas();
-  onKey("n", "Write a new idea", () => unfold(NEW_IDEA));
+  onKey("n", "Write a new idea", writeNewIdea);
   stepWithKeys("idea");
-  const isWriting = isUnfolded(NEW_IDEA);
+  const isWriting = !row && isUnfolded(NEW_IDEA);
   const chosen = isWriting ? null : ideas.chosen;
   const detail = isWriting ? newIdeaForm() : chosen && ideaInFull(chosen, ideas.has_works);
   return element(
@@ -32,7 +33,7 @@ export async function draw({ row, words, page }) {
         "div",
         { class: "screen-head" },
         element("h1", {}, "Ideas"),
-        unfoldButton(NEW_IDEA, ["New idea", keyCap("n")], { class: "primary" }),
+        button(["New idea", keyCap("n")], writeNewIdea, { id: "new-idea", class: "primary" }),
       ),
       (words || ideas.paging.total >= LEAST_IDEAS_TO_SEARCH) && search(),
       listOf(ideas, chosen),
@@ -42,11 +43,18 @@ export async function draw({ row, words, page }) {
   );
 }
 
+function writeNewIdea() {
+  rememberPlace({ ...here().place, row: undefined });
+  unfold(NEW_IDEA);
+}
+
 function listOf({ listed }, chosen) {
   if (listed.length === 0) return element("p", { class: "hint" }, "No idea has those words.");
   const choices = listed.map((idea) => {
     const title = element("span", { class: "choice-title" }, prose(idea.title));
-    const standing = idea.is_dropped ? element("span", { class: "meta" }, "dropped") : stateBar(idea.states);
+    const standing = idea.is_dropped
+      ? element("span", { class: "meta" }, "dropped")
+      : stateBar(idea.states);
     return choice(idea.id, idea.id === chosen?.id, { row: idea.id }, title, standing);
   });
   return element("ul", { class: "choices" }, choices);

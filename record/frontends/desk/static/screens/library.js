@@ -52,7 +52,9 @@ export async function draw({ work, words, show, page }) {
         "data-scrolls": true,
       },
       report,
-      chosenId ? workInFull(chosen) : [element("h2", { class: "thing-title" }, "Add works"), addingPanel(sources)],
+      chosenId
+        ? workInFull(chosen)
+        : [element("h2", { class: "thing-title" }, "Add works"), addingPanel(sources)],
     ),
   );
 }
@@ -64,7 +66,13 @@ async function showWaysToAdd() {
 
 function nextStep() {
   const link = element("a", { href: addressOf("ideas") }, "write down an idea of yours");
-  return element("p", { class: "next-step" }, "Next, ", link, ", to see which of these had it first.");
+  return element(
+    "p",
+    { class: "next-step" },
+    "Next, ",
+    link,
+    ", to see which of these had it first.",
+  );
 }
 
 function emptyLibrary(sources) {
@@ -72,7 +80,11 @@ function emptyLibrary(sources) {
     "section",
     { class: "empty library" },
     element("h1", {}, "Add the papers that you read"),
-    element("p", {}, "Start with whatever you have. Each PDF finds its own entry in a bibliography."),
+    element(
+      "p",
+      {},
+      "Start with whatever you have. Each PDF finds its own entry in a bibliography.",
+    ),
     report,
     addingPanel(sources),
   );
