@@ -92,7 +92,7 @@ class Links:
     def declare(self, prefix: str) -> dict[str, Any]:
         """The declarations of a scheme's links. Each page's targets go to its `declared`."""
         pages = self._pages_by_prefix[prefix]
-        declarations = {}
+        declarations: dict[str, Any] = {}
         for name in self._luria.references(prefix):
             # A note's `paper` becomes its built-in `work`.
             is_work_read = prefix == NOTE.prefix and name == "paper"
@@ -271,7 +271,7 @@ def add_undeclared_references(
         placed.update(KEYS_OF_A_WORK)
     kind = already_declared.get(prefix)
     prefixes = tuple(luria.prefixes)
-    values_by_name = defaultdict(list)
+    values_by_name: dict[str, list[Any]] = defaultdict(list)
     for page in pages:
         for name, value in page.text.front.items():
             values_by_name[name] += as_list(value)
