@@ -1,15 +1,12 @@
 """What a luria record means comes with it: its rules, retirements, addresses and privacy."""
 
-import json
 import tarfile
-from pathlib import Path
 
 import pytest
 import yaml
-from support import Folder
+from support import SHARED, Folder, needs_shared
 
-SHARED = Path(__file__).resolve().parents[3] / "shared" / "data" / "luria"
-needs_real_samples = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+SAMPLES = SHARED / "data" / "luria"
 OPTIONAL = {"required": False, "many": True}
 
 
@@ -38,7 +35,7 @@ def link(scheme, **settings):
 
 
 def findings(folder):
-    found = json.loads(folder.run("validate", "--format", "json").out)["findings"]
+    found = folder.findings()
     return sorted((finding["id"], finding["rule"], finding["severity"]) for finding in found)
 
 
@@ -382,9 +379,9 @@ def test_an_update_takes_a_link_that_was_written_at_its_other_end(empty, luria):
     assert empty.entries()["LIT-2"]["abstract"] == "Kept."
 
 
-@needs_real_samples
+@needs_shared
 def test_lurias_own_record_comes_in_whole(empty, luria):
-    with tarfile.open(SHARED / "luria-own-record.tar.xz") as archive:
+    with tarfile.open(SAMPLES / "luria-own-record.tar.xz") as archive:
         archive.extractall(luria.root, filter="data")
 
     report = empty.json("import", luria.root)
@@ -396,9 +393,9 @@ def test_lurias_own_record_comes_in_whole(empty, luria):
     assert findings(empty) == [("ADR-49", "unknown-mention", "warning")] * 2
 
 
-@needs_real_samples
+@needs_shared
 def test_every_rule_and_page_of_a_real_configuration_is_translated(empty, luria):
-    text = (SHARED / "nucleation-luria.yaml").read_text()
+    text = (SAMPLES / "nucleation-luria.yaml").read_text()
     luria.write("luria.yaml", text)
     luria.write("record/terms.d/TERM-001.md", "---\ntitle: A term\nstatus: Active\n---\nText.\n")
 
