@@ -379,6 +379,52 @@ def test_an_update_takes_a_link_that_was_written_at_its_other_end(empty, luria):
     assert empty.entries()["LIT-2"]["abstract"] == "Kept."
 
 
+# A work as an earlier release imported it, from the file in the test below.
+IMPORTED_EARLIER = """\
+id: LIT-1
+date: 2026-03-01
+title: Eels
+authors: [Brandt]
+key: brandteels
+status: Superseded
+sections:
+  Notes: |
+    Ilse Brandt & Bo Ek (2019)
+corrections:
+  - {id: K1, date: 2026-03-01, target: summary, kind: clarification, why: Version 1. Filed.}
+origin: 6bbcf15d48fb-23127d723da7-UKEN3t1XNQFZjAKoLc68RaPebX+oC5D3e9er269ubgakkK+q
+extra: {first_author: Brandt}
+"""
+
+
+def test_an_update_of_an_earlier_releases_import_loses_nothing_and_repeats_nothing(empty, luria):
+    kinds = {
+        "LIT": {"fields": {"status": {"values": ["superseded"]}}},
+        "POINT": {"links": {"source": {"to": ["LIT"], "depends": True}}},
+    }
+    empty.append("record.yaml", yaml.safe_dump({"kinds": kinds}))
+    empty.write("notes/works/LIT-1.yaml", IMPORTED_EARLIER)
+    empty.commit()
+    luria.configure(schemes=schemes(LIT={}, POINT={"references": {"source": link("LIT")}}))
+    luria.write(
+        "lit/LIT-001.md",
+        "---\ntitle: Eels\ndate: '2026-03-01'\nstatus: Superseded\nfirst_author: Brandt\n"
+        "history: [{version: 1, date: '2026-03-01', note: Filed.}]\n---\n"
+        "Ilse Brandt & Bo Ek (2019)\n",
+    )
+
+    output = empty.ok("import", luria.root, "--update").out
+
+    assert "`kinds.POINT.links.source.depends: readings`" in output
+    work = empty.entries()["LIT-1"]
+    assert work["authors"] == ["Brandt, Ilse", "Ek, Bo"]
+    assert work["key"] == "brandteels"
+    assert list(work["sections"]) == ["Notes"]
+    assert len(work["corrections"]) == 1
+    assert empty.json("show", "LIT-1")["marks"] == ["retired"]
+    assert findings(empty) == []
+
+
 @needs_shared
 def test_lurias_own_record_comes_in_whole(empty, luria):
     with tarfile.open(SAMPLES / "luria-own-record.tar.xz") as archive:
