@@ -76,8 +76,8 @@ def test_patterns_and_chains_follow_links_whichever_end_stores_them(empty, luria
     assert findings(empty) == [("POINT-1", "loose", "error")]
     steps = empty.json("query", "ladder")["matches"]
     assert [(step["a"], step["b"]) for step in steps] == [
-        ("POINT-1", "POINT-2"),
-        ("POINT-1", "POINT-3"),
+        ("POINT-2", "POINT-1"),
+        ("POINT-3", "POINT-1"),
     ]
     assert settings_of(empty)["patterns"]["ladder"]["title"] == "The ladder"
 

@@ -104,7 +104,8 @@ class Patterns:
 
     def _add_chain(self, name: str, chain: dict[str, Any]) -> None:
         prefix = str(chain.get("scheme", "")).upper()
-        arrow = self.hop(prefix, texts_in(chain.get("relation")))
+        # luria sets each step beneath what it builds on, and a tree here grows from the first node.
+        arrow = self.hop(prefix, texts_in(chain.get("relation")), is_left=True)
         declaration = {
             "match": f"(a:{prefix}){arrow}(b:{prefix})",
             "title": str(chain.get("title") or _in_words(name)),
