@@ -31,8 +31,13 @@ class LikeliestPassages(NamedTuple):
     not_searched: list[str]
 
 
-def likeliest_works(service: Service, part: str, limit: int = 10) -> LikeliestWorks:
-    """The works most like a part that are not yet compared with it, with or without a paper."""
+def likeliest_works(
+    service: Service, part: str, limit: int = 10, *, waits: bool = True
+) -> LikeliestWorks:
+    """The works most like a part that are not yet compared with it, with or without a paper.
+
+    Unless it `waits`, a server answers at once from the papers that it has indexed so far.
+    """
     with service.lock:
         record = service.current()
         part = _part_named(record, part)
@@ -50,7 +55,7 @@ def likeliest_works(service: Service, part: str, limit: int = 10) -> LikeliestWo
             works = works_like(ranker, PaperRanker(library), text, limit, is_to_compare)
             return LikeliestWorks(works, library.unsearched.sentences())
 
-        return with_library(service, record, ask)
+        return with_library(service, record, ask, waits=waits)
 
 
 def likeliest_passages(service: Service, work: str, part: str, limit: int = 5) -> LikeliestPassages:

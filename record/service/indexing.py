@@ -85,7 +85,12 @@ class BackgroundIndexer:
 
 
 def with_library(
-    service: Service, record: Snapshot, use: Callable[[Library], T], *, work: str | None = None
+    service: Service,
+    record: Snapshot,
+    use: Callable[[Library], T],
+    *,
+    work: str | None = None,
+    waits: bool = True,
 ) -> T:
     """What `use` makes of the papers of all the works. With `work`, no other paper is read."""
     wanted = wanted_papers(record, work)
@@ -96,7 +101,8 @@ def with_library(
             update(database, wanted, service.listener.progress("index papers"))
         elif due_files(indexed_papers(database), wanted):
             indexer.ask_for(wanted)
-            indexer.wait(_PATIENCE)
+            if waits:
+                indexer.wait(_PATIENCE)
             if indexer.state.failure:
                 service.listener.notice(f"Indexing the papers stopped: {indexer.state.failure}")
         return use(Library(database, record, wanted, work))

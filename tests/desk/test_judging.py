@@ -10,6 +10,7 @@ from record.operations.versions import VersionConflict
 from record.service.desk import cell, compare, readings
 from record.service.desk.changing import Reason, ReasonNeeded
 from record.service.desk.session import Desk
+from record.service.desk.suggestions import OfIdea, suggest
 
 RECOVERY = "A dried cushion regains its full capacity to store water within one day of rain."
 BETWEEN_SHOOTS = "Four fifths of the water is held between the shoots, by capillary action"
@@ -149,7 +150,9 @@ def test_an_idea_with_no_parts_is_judged_as_a_whole(practice):
 
 def test_each_work_is_in_the_grid_or_is_suggested_and_the_likeliest_come_first(desk):
     grid = compare.browse(desk, compare.Browse(row="ROW-2")).grid
-    suggestions = compare.suggest(desk, compare.OfIdea("ROW-2"))
+    desk.indexer.start(desk.service)
+    desk.indexer.wait(120)
+    suggestions = suggest(desk, OfIdea("ROW-2"))
     in_the_grid = [line.work.id for line in grid.lines]
     suggested = {work.line.work.id: work.likely_for for work in suggestions.works}
     assert in_the_grid == ["LIT-1", "LIT-2"]

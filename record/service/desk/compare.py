@@ -1,18 +1,14 @@
 """The Compare screen's grid: the parts of one idea against works."""
 
-import itertools
-
 import msgspec
 
 from record.analysis.evidence import cites, live_parts
 from record.analysis.marks import marks
 from record.analysis.novelty import Novelty, in_order_of_time, novelty_of_parts
 from record.analysis.standing import is_evidence
-from record.engine.naming import find
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import ROW, WORK
-from record.service.comparing import likeliest_works
 from record.service.desk import prose
 from record.service.desk.library import WorkInBrief, in_brief
 from record.service.desk.paging import Paging, page_of
@@ -21,7 +17,6 @@ from record.service.desk.readings import statement_of_part, works_named_by
 from record.service.desk.session import Desk
 from record.service.desk.wording import (
     Phrase,
-    in_plain_words,
     part_number,
     phrases_of,
     plain_marks,
@@ -30,10 +25,6 @@ from record.text.plain import shorten
 from record.views.part_answer import part_answer
 
 _WORKS_ON_A_PAGE = 40
-_MOST_WORKS_SUGGESTED = 12
-# A cell is pointed out if its work is among so many for the part, with such a score out of 1.
-_MOST_LIKELY_FOR_A_PART = 3
-_LEAST_LIKELY_SCORE = 0.5
 # How many characters of an idea's title stand in the list of ideas.
 _TITLE_LENGTH = 70
 
@@ -72,6 +63,8 @@ class Grid(msgspec.Struct, frozen=True, kw_only=True):
     row: str
     title: Prose
     parts: list[PartShown]
+    # The ids of the works on all its pages, unless they are those that a search found.
+    works: list[str]
     lines: list[Line]
     paging: Paging
 
@@ -79,38 +72,21 @@ class Grid(msgspec.Struct, frozen=True, kw_only=True):
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     # The id and title of each live idea.
     ideas: list[tuple[str, str]]
-    has_works: bool
+    work_count: int
     grid: Grid | None
-
-
-class OfIdea(msgspec.Struct, frozen=True):
-    row: str
-
-
-class Suggested(msgspec.Struct, frozen=True, kw_only=True):
-    line: Line
-    # The parts that it is among the likeliest works for. Empty if it only fills up the list.
-    likely_for: list[str]
-
-
-class Suggestions(msgspec.Struct, frozen=True, kw_only=True):
-    works: list[Suggested]
-    # Sentences that say which papers were not looked in.
-    not_searched: list[str]
-    is_indexing: bool
 
 
 def browse(desk: Desk, request: Browse) -> Comparison:
     record = desk.current()
     rows = [row for row in record.ids_of(ROW) if is_evidence(record, row)]
     ideas = [(row, shorten(record.outlines[row].title, _TITLE_LENGTH)) for row in rows]
-    has_works = bool(record.ids_of(WORK))
+    work_count = len(record.ids_of(WORK))
     if not rows:
-        return Comparison(ideas=ideas, has_works=has_works, grid=None)
+        return Comparison(ideas=ideas, work_count=work_count, grid=None)
     row = record.resolve(request.row) or ""
     if row not in rows:
         row = rows[0]
-    return Comparison(ideas=ideas, has_works=has_works, grid=_grid(record, row, request))
+    return Comparison(ideas=ideas, work_count=work_count, grid=_grid(record, row, request))
 
 
 def _grid(record: Snapshot, row: str, request: Browse) -> Grid:
@@ -118,54 +94,16 @@ def _grid(record: Snapshot, row: str, request: Browse) -> Grid:
     if request.words.strip():
         works = works_named_by(record, request.words)
     else:
-        works = _works_in_the_grid(record, row, novelties)
+        works = works_in_the_grid(record, row, novelties)
     listed, paging = page_of(works, request.page, _WORKS_ON_A_PAGE)
     return Grid(
         row=row,
         title=prose.one_line(record, record.outlines[row].title, row),
         parts=[part_shown(record, part, novelty) for part, novelty in novelties.items()],
+        works=[] if request.words.strip() else works,
         lines=[line_of(record, work, novelties) for work in listed],
         paging=paging,
     )
-
-
-def suggest(desk: Desk, request: OfIdea) -> Suggestions:
-    """The works that are not yet in the grid, each ranked by the part that it is most like."""
-    record = desk.current()
-    row = find(record, request.row, ROW)
-    novelties = live_novelties(record, row)
-    in_the_grid = set(_works_in_the_grid(record, row, novelties))
-
-    best_scores: dict[str, float] = {}
-    likely_for: dict[str, list[str]] = {}
-    not_searched: list[str] = []
-    for part in novelties:
-        likeliest = likeliest_works(desk.service, part, _MOST_WORKS_SUGGESTED + len(in_the_grid))
-        not_searched = likeliest.not_searched
-        new_works = [work for work in likeliest.works if work.id not in in_the_grid]
-        for rank, work in enumerate(new_works):
-            best_scores[work.id] = max(work.score, best_scores.get(work.id, 0))
-            if rank < _MOST_LIKELY_FOR_A_PART and work.score >= _LEAST_LIKELY_SCORE:
-                likely_for.setdefault(work.id, []).append(part)
-    ranked = sorted(best_scores, key=lambda work: (work not in likely_for, -best_scores[work]))
-
-    # A work that shares no word with the idea may still have it, so the newest fill up the list.
-    others = (work for work in reversed(record.ids_of(WORK)) if work not in best_scores)
-    others = (work for work in others if work not in in_the_grid and _is_in_use(record, work))
-    suggested = []
-    for work in itertools.islice(itertools.chain(ranked, others), _MOST_WORKS_SUGGESTED):
-        line = line_of(record, work, novelties)
-        suggested.append(Suggested(line=line, likely_for=likely_for.get(work, [])))
-    indexer = desk.service.paper_indexer
-    return Suggestions(
-        works=suggested,
-        not_searched=[in_plain_words(record, sentence) for sentence in not_searched],
-        is_indexing=bool(indexer and indexer.state.is_running),
-    )
-
-
-def _is_in_use(record: Snapshot, work: str) -> bool:
-    return record.work(work).status != "rejected" and is_evidence(record, work)
 
 
 def live_novelties(record: Snapshot, row: str) -> dict[str, Novelty]:
@@ -173,7 +111,7 @@ def live_novelties(record: Snapshot, row: str) -> dict[str, Novelty]:
     return {part: novelties[part] for part in live_parts(record, row)}
 
 
-def _works_in_the_grid(record: Snapshot, row: str, novelties: dict[str, Novelty]) -> list[str]:
+def works_in_the_grid(record: Snapshot, row: str, novelties: dict[str, Novelty]) -> list[str]:
     """Those that are judged, cited or credited, the earliest first."""
     works = cites(record, row)
     for novelty in novelties.values():

@@ -4,19 +4,25 @@ import { onKey } from "../keys.js";
 import { pager, searchBox } from "../lists.js";
 import { roleBadge } from "../paper/terms.js";
 import { badges, prose, sentence } from "../prose.js";
-import { addressOf, go, redraw, rememberPlace } from "../router.js";
+import { addressOf, go, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 import { enterGrid, followArrows } from "./moving.js";
 
 const MILLISECONDS_BETWEEN_LOOKS_AT_THE_INDEX = 3000;
+const FEWEST_SUGGESTIONS = 8;
 
 const search = searchBox("find-work", "Find any work by author or title");
-// The suggestions that came last, and their idea. They stay on show until newer ones come.
-let suggested = { row: null };
+// The suggestions that came last. Ranking is slow, so they serve until few of them are left.
+let suggested = null;
 // What is drawn: the `grid`, and the elements that the suggestions go into.
 let drawn = null;
 // The cell that was last opened. The person comes back to it.
 let lastCell = {};
+
+// On another screen the person may attach a paper or mend a work.
+addEventListener("hashchange", () => {
+  if (here().screen !== "compare") suggested = null;
+});
 
 export function rememberCell({ row, work, part }) {
   lastCell = { row, id: cellId(work, part), isDue: true };
@@ -28,26 +34,27 @@ export async function draw(place) {
     words: place.words ?? "",
     page: Number(place.page ?? 1),
   };
-  const { ideas, has_works: hasWorks, grid } = await call("compare/browse", request);
+  const { ideas, work_count: workCount, grid } = await call("compare/browse", request);
   const heading = element("h1", {}, "Compare");
   drawn = null;
-  if (!grid)
+  if (!grid) {
     return [heading, advice("There is no idea to compare yet", "ideas", "Write your first idea")];
-  if (!hasWorks)
-    return [
-      heading,
-      advice("There is no work to compare with yet", "library", "Add papers to the Library"),
-    ];
+  }
+  if (workCount === 0) {
+    return [heading, advice("There is no work yet", "library", "Add papers to the Library")];
+  }
 
   lastCell.row = grid.row;
   const isSearch = Boolean(request.words.trim());
   drawn = {
     grid,
     isSearch,
+    // All that the suggestions depend on, as far as this screen can tell.
+    basis: JSON.stringify([grid.parts.map((part) => [part.id, part.statement]), workCount]),
     suggestions: element("tbody"),
     remarks: element("div", { class: "hint" }),
   };
-  if (suggested.row === grid.row) drawSuggestions();
+  if (suggested?.basis === drawn.basis) drawSuggestions();
   onKey("ArrowDown", "Move into the grid. The arrows then move, and Enter opens a cell", enterGrid);
   const title = element("h1", {}, prose(grid.title));
   return element(
@@ -69,16 +76,35 @@ export async function shown(place) {
   if (!drawn) return;
   if (!place.row) rememberPlace({ ...place, row: drawn.grid.row });
   returnToLastCell();
-  if (!drawn.isSearch) await suggest(drawn);
+  if (!drawn.isSearch && !hasEnoughSuggestions()) await suggest(drawn);
+}
+
+function hasEnoughSuggestions() {
+  if (suggested?.basis !== drawn.basis || suggested.is_indexing) return false;
+  const left = suggestionsLeft().length;
+  if (suggested.is_cut_short) return left >= FEWEST_SUGGESTIONS;
+  // A work that has left the grid, as by an undo, is due to be suggested again.
+  return left + drawn.grid.paging.total >= suggested.worksOnShow;
+}
+
+// Since the suggestions came, some of their works may have been judged.
+function suggestionsLeft() {
+  const inTheGrid = new Set(drawn.grid.works);
+  return suggested.works.filter(({ line }) => !inTheGrid.has(line.work.id));
 }
 
 export const refresh = redraw;
 
 async function suggest(drawing) {
   const { row } = drawing.grid;
+  if (suggested?.basis !== drawing.basis) {
+    fill(drawing.suggestions, groupHeading("Looking for the likeliest works…"));
+  }
   const suggestions = await call("compare/suggest", { row });
+  const worksOnShow = suggestions.works.length + drawing.grid.paging.total;
+  if (drawing.basis !== drawn?.basis) return;
+  suggested = { basis: drawing.basis, worksOnShow, ...suggestions };
   if (drawing !== drawn) return;
-  suggested = { row, ...suggestions };
   const focusedId = drawn.suggestions.contains(document.activeElement) && document.activeElement.id;
   drawSuggestions();
   if (focusedId) document.getElementById(focusedId)?.focus();
@@ -94,7 +120,8 @@ function returnToLastCell() {
   const cell = lastCell.isDue && document.getElementById(lastCell.id);
   if (!cell) return;
   lastCell.isDue = false;
-  cell.focus();
+  // The person may have gone on to something else while the suggestions came.
+  if (document.activeElement.matches("main, body")) cell.focus();
 }
 
 function advice(heading, screen, label) {
@@ -153,11 +180,7 @@ function table(grid, isSearch) {
 
 function drawSuggestions() {
   if (drawn.isSearch) return;
-  // Since these came, a work may have been judged, or the idea may have gained a part.
-  const inTheGrid = new Set(drawn.grid.lines.map((line) => line.work.id));
-  const isCurrent = ({ line }) =>
-    !inTheGrid.has(line.work.id) && line.cells.length === drawn.grid.parts.length;
-  const lines = suggested.works.filter(isCurrent).map((work) => lineOf(work.line, work.likely_for));
+  const lines = suggestionsLeft().map((work) => lineOf(work.line, work.likely_for));
   fill(
     drawn.suggestions,
     lines.length > 0 && groupHeading("Not yet compared, the likeliest first"),
@@ -165,6 +188,7 @@ function drawSuggestions() {
   );
   const remarks = lines.length > 0 && [
     "Works are ranked by the words that they share with each part.",
+    suggested.is_cut_short ? "To compare one that is not listed, find it above." : "",
     ...suggested.not_searched,
   ];
   fill(drawn.remarks, remarks && element("p", {}, remarks.join(" ")));
