@@ -2,6 +2,7 @@
 
 import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from record.formats.citation import Citation, Fields
 from record.importing.bibliography import file_citation
@@ -25,6 +26,9 @@ from record.operations.guarding import CorrectionRule
 from record.operations.rename import Rename
 from record.operations.transaction import Transaction
 
+if TYPE_CHECKING:
+    from record.importing.zotero.library import Item
+
 # A work or row that comes from no page can refer to other entries only if it has one of these.
 _REFERRING_FIELDS = frozenset(("sections", "summary", "verdict", *Work.relations()))
 
@@ -45,11 +49,17 @@ class Attempt:
         # The id of the entry in each file that the attempt has written.
         self._ids_by_path: dict[str, str] = {}
 
-    def run(self, contents: Input, refusals: dict[Location, str], progress: Progress) -> None:
+    def run(
+        self,
+        contents: Input,
+        zotero_items: list["Item"],
+        refusals: dict[Location, str],
+        progress: Progress,
+    ) -> None:
         """Puts the input into the transaction, but skips what `refusals` gives a cause for."""
         # Filing a page uses up its front matter, which a later attempt needs whole.
         pages = copy.deepcopy(contents.pages)
-        self._reserve_ids_and_keys(contents)
+        self._reserve_ids_and_keys(contents, zotero_items)
 
         # Works go first, so that the notes and rows that name them can find them.
         work_pages = [page for page in pages if page.is_work]
@@ -60,7 +70,7 @@ class Attempt:
             *other_pages,
             *contents.map_lines,
         ]
-        self._file_zotero_items(contents, refusals, progress)
+        self._file_zotero_items(zotero_items, refusals, progress)
         for done, item in enumerate(items):
             progress(done, len(items))
             self._file(item, refusals)
@@ -80,7 +90,7 @@ class Attempt:
             return None
         return self._sources.get(self._ids_by_path[path])
 
-    def _reserve_ids_and_keys(self, contents: Input) -> None:
+    def _reserve_ids_and_keys(self, contents: Input, zotero_items: list["Item"]) -> None:
         """Keeps a new entry from being given an id or a key that the input means for another."""
         taken = self._filing.numbers.taken
         taken.add(self._default_work)
@@ -89,16 +99,16 @@ class Attempt:
         for line in contents.map_lines:
             if row_id := given_row_id(line):
                 taken.add(row_id)
-        of_zotero = [item.citation for item in contents.zotero_items]
+        of_zotero = [item.citation for item in zotero_items]
         for citation in contents.citations + of_zotero:
             key = citation.fields.get("key", "")
             self._filing.catalogue.reserved_keys.add(key.lower())
 
     def _file_zotero_items(
-        self, contents: Input, refusals: dict[Location, str], progress: Progress
+        self, zotero_items: list["Item"], refusals: dict[Location, str], progress: Progress
     ) -> None:
-        for done, item in enumerate(contents.zotero_items):
-            progress(done, len(contents.zotero_items))
+        for done, item in enumerate(zotero_items):
+            progress(done, len(zotero_items))
             location = Location(item.citation.path)
             if cause := refusals.get(location) or item.citation.problem:
                 self._report.skip(location, cause)

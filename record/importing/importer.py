@@ -59,14 +59,15 @@ class Import:
         """
         default_work = self._default_work(transaction.record)
         contents, luria_report = self._read(transaction, paths)
+        zotero_items = []
         for library in self.sources.libraries:
-            contents.zotero_items += library.items
+            zotero_items += library.items
         refusals: dict[Location, str] = {}
         for _ in range(_MOST_ATTEMPTS):
             transaction.reset()
             report = copy.deepcopy(luria_report)
             attempt = Attempt(transaction, report, default_work=default_work, update=self.update)
-            attempt.run(contents, refusals, self.progress)
+            attempt.run(contents, zotero_items, refusals, self.progress)
             errors = transaction.gained_errors()
             if not errors:
                 return report

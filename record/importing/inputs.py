@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from record.formats import bibtex, csl, medline, ris
 from record.formats.citation import Citation
@@ -19,9 +18,6 @@ from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES, IMPORT_BYTES, too_large
 from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
-
-if TYPE_CHECKING:
-    from record.importing.zotero.library import Item
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _CSV_SUFFIXES = (".csv", ".tsv")
@@ -51,7 +47,6 @@ class Input:
     citations: list[Citation] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     map_lines: list[MapLine] = field(default_factory=list)
-    zotero_items: list["Item"] = field(default_factory=list)
     # The numbered ids that the text mentions. No new entry may be given one of these.
     mentioned_ids: set[str] = field(default_factory=set)
     # BibTeX is parsed last and all together, since one file may define another's strings.

@@ -1,6 +1,8 @@
 """What holds for every kind of imported file."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 from imports import counts, import_file, problems
@@ -65,3 +67,12 @@ def test_importing_again_after_an_edit_by_hand_changes_nothing(moss, name):
     assert counts(import_file(moss, name, text, "--work", "LIT-7")) == {"matched": added}
 
     assert moss.files() == as_edited
+
+
+def test_a_folder_large_enough_to_be_read_by_several_processes_comes_in_whole(empty):
+    for number in range(400):
+        empty.write(f"in/{number}.json", f'[{{"title": "Study {number}"}}]')
+    # The pool is used only by a process that has no other thread, so the command gets its own.
+    command = [sys.executable, "-m", "record", "import", "in"]
+    result = subprocess.run(command, cwd=empty.root, capture_output=True, text=True, check=False)
+    assert result.stdout == "400 added, 0 matched, 0 skipped\n", result.stderr
