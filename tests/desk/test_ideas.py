@@ -2,7 +2,6 @@
 
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from samples import HOSTILE
 from support import WHY
 
 
@@ -86,7 +85,6 @@ def test_users_text_stays_text(hostile, desk_on):
         page = desk.open(place)
         expect(page.locator("main")).to_contain_text("<script>")
         assert page.locator("main :is(script, img, [href^=javascript])").count() == 0
-    assert "<script>" in HOSTILE
 
 
 def test_a_long_list_is_paged_and_searched(empty, desk_on):

@@ -36,7 +36,7 @@ class AllowedFolders:
     def to_ask_about(self, file: Path) -> Path | None:
         """The folder that must be allowed before this file is opened, if any."""
         real = Path(os.path.realpath(file))
-        for folder in (self._root, *self._allowed()):
+        for folder in [str(self._root), *self._allowed()]:
             if real.is_relative_to(folder):
                 return None
         return _folder_to_ask_about(real)

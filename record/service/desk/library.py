@@ -40,7 +40,7 @@ _PLAIN_FIELDS = (
     "abstract",
 )
 
-Shelf = Literal["all", "unread", "no-paper", "duplicates"]
+Shelf = Literal["all", "unread", "no-paper", "no-date", "duplicates"]
 PaperState = Literal["none", "missing", "present"]
 
 
@@ -54,6 +54,7 @@ class WorkInBrief(msgspec.Struct, frozen=True, kw_only=True):
     title: Prose
     # Such as “Vale 2019”.
     label: str
+    is_dated: bool
     # How much of it was read. Empty if none.
     depth: str
     paper: PaperState
@@ -91,6 +92,7 @@ def in_brief(record: Snapshot, work: str) -> WorkInBrief:
         id=work,
         title=prose.title(record, outline.title or "Untitled", work),
         label=outline.label or outline.published[:4],
+        is_dated=bool(outline.published),
         depth=depth_read(record, work),
         paper=_paper_state(record, work),
         marks=shown_marks,
@@ -120,6 +122,7 @@ _SHELVES: dict[Shelf, Callable[[Snapshot, str], bool]] = {
     "all": lambda record, work: True,
     "unread": lambda record, work: not depth_read(record, work),
     "no-paper": lambda record, work: _paper_state(record, work) != "present",
+    "no-date": lambda record, work: not record.work(work).published,
     "duplicates": lambda record, work: bool(_duplicates_of(record, work)),
 }
 

@@ -27,6 +27,7 @@ export async function drawFrame() {
   setStandIn(welcome);
   menu.hidden = welcome !== null;
   fill(document.getElementById("record-title"), status.title);
+  document.getElementById("record-title").title = status.title;
   fill(document.getElementById("person"), status.person);
   undoButton.disabled = !status.last_act;
   undoButton.title = status.last_act;

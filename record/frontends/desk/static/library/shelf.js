@@ -8,6 +8,7 @@ const SHELVES = {
   all: ["All", ""],
   unread: ["No notes yet", "You have notes on every work."],
   "no-paper": ["No paper", "Every work has its paper."],
+  "no-date": ["No date", "Every work has a date, so it can be told who was first."],
   duplicates: ["Duplicates", "No two works share a DOI, or a title and year."],
 };
 const HOW_READ = {
@@ -44,7 +45,9 @@ export function listOfWorks(works, chosenId) {
 }
 
 function standingOf(work) {
-  return [work.label, HOW_READ[work.depth], PAPER_STATES[work.paper]].filter(Boolean).join(" · ");
+  const date = work.is_dated ? "" : "no date";
+  const phrases = [work.label, date, HOW_READ[work.depth], PAPER_STATES[work.paper]];
+  return phrases.filter(Boolean).join(" · ");
 }
 
 export function howRead(work) {
