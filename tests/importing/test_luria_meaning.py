@@ -122,6 +122,7 @@ def test_each_key_that_is_not_honoured_is_named_once(empty, luria):
     for name in ("`schemes.*.axis`", "`views.digest`", "not known: `schemes.POINT.colour`"):
         assert output.count(name) == 1
         assert name in empty.read("record.yaml")
+    assert "no such folder was found: `schemes.WORD.dir`" in output
     assert empty.ok("import", luria.root).out == "0 added, 1 matched, 0 skipped\n"
 
     luria.configure(**config, stale_days=3)

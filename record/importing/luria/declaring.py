@@ -96,6 +96,9 @@ class _Declaring:
             prose.rewrite(page)
 
     def _kind(self, prefix: str, links: Links) -> dict[str, Any]:
+        folder = self._luria.kinds[prefix].get("dir")
+        if not folder or not self._luria.folder_of(prefix).is_dir():
+            self._losses.add(f"schemes.{prefix}.dir", "no such folder was found")
         kind: dict[str, Any] = {}
         if prefix not in ids.BUILT_IN:
             name = prefix.lower()
