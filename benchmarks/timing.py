@@ -104,8 +104,10 @@ def _cpu_seconds_now(process: int) -> dict[int, float]:
 def _children_of(process: int) -> list[int]:
     """Any of its threads may have started one."""
     children: list[int] = []
-    for listed in Path(f"/proc/{process}/task").glob("*/children"):
-        children += map(int, listed.read_text().split())
+    for thread in os.listdir(f"/proc/{process}/task"):
+        # The thread may have ended since it was listed.
+        with contextlib.suppress(OSError), open(f"/proc/{process}/task/{thread}/children") as file:
+            children += map(int, file.read().split())
     return children
 
 
