@@ -12,7 +12,10 @@ class Numbers:
     def __init__(self, record: Snapshot) -> None:
         registry = record.registry
         self.taken = set(record.names)
-        self.taken.update(id_from_name(path, registry) for path in record.files)
+        for path, source in record.files.items():
+            # Most files are named for their id, which is taken already. To read a name is slow.
+            if not path.endswith(f"/{source.id}.yaml"):
+                self.taken.add(id_from_name(path, registry))
         for path, data in _files_elsewhere(record):
             # Ids are ASCII. Dropping all else, and the zeros of UTF-16, reads any encoding.
             text = data.decode("ascii", "ignore").replace("\0", "")

@@ -163,14 +163,14 @@ def _judged_in(record: Snapshot, note: str, writer: str) -> list[JudgedPart]:
 def add_claim(desk: Desk, request: AddClaim) -> str:
     record = desk.current()
     work = find(record, request.work, WORK)
-    operation = FileClaim(work, {**request.values}, request.depth)
+    operation = FileClaim(work, dict(request.values.items()), request.depth)
     return desk.run(f"File a claim on {name_of(record, work)}", operation)
 
 
 def change_claim(desk: Desk, request: ChangeClaim) -> Consequences:
     record = desk.current()
     claim = find(record, request.claim)
-    operation = Change(claim, {**request.values}, request.reason or _MORE_WAS_READ)
+    operation = Change(claim, dict(request.values.items()), request.reason or _MORE_WAS_READ)
     with watching_staleness(desk) as consequences:
         desk.run(f"Change {name_of(record, claim)}", operation, request.based_on)
     return consequences
@@ -195,6 +195,6 @@ class _WriteNote:
     request: ChangeNote
 
     def apply(self, transaction: Transaction) -> None:
-        values = self.request.values
+        values: dict[str, str] = dict(self.request.values.items())
         note = note_to_write_in(transaction, self.work, values.get("depth", ""))
-        transaction.run(Change(note, {**values}, self.request.reason or _MORE_WAS_READ))
+        transaction.run(Change(note, values, self.request.reason or _MORE_WAS_READ))
