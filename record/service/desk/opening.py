@@ -28,6 +28,8 @@ def open_desk(folder: Path, by: str) -> Desk:
             root = around
     desk = Desk(root, by)
     if desk.has_record:
+        # Only a program with no other thread can share the parsing among the cores.
+        desk.current()
         people.recognise(desk)
     return desk
 

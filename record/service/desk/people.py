@@ -8,7 +8,6 @@ from typing import ClassVar
 import msgspec
 from anyascii import anyascii
 
-from record.engine.settingsfile import read_settings, settings_bytes
 from record.model.errors import RecordError, UsageError, argument
 from record.model.settings import Settings
 from record.operations.contributor import who_is_writing
@@ -38,7 +37,7 @@ def persons_of(settings: Settings) -> dict[str, str]:
 
 def recognise(desk: Desk) -> None:
     """Sets who is writing as a command would. If that cannot be told, the page asks."""
-    settings, _, _ = read_settings(settings_bytes(desk.root))
+    settings = desk.current().settings
     if not settings.contributors:
         return
     if settings.is_agent(desk.by):
