@@ -32,6 +32,8 @@ SHARE_OF_THE_MODEL = 0.6
 _MOST_GUIDES = 3
 # A guide scores at least this share of the best passage's score.
 _GOOD_ENOUGH_TO_GUIDE = 0.6
+# Past this many terms a question says enough by itself, and the guides' words count ever less.
+_TERMS_OF_A_LONG_QUESTION = 30
 # With no word shared, a passage that is less near than this is no hit.
 LEAST_NEARNESS = 0.25
 # However far off a passage is, its shared words count as if it were this near.
@@ -213,7 +215,10 @@ def _scores_with_guides(
     texts = [passage_at(record, guide).subject_text(record) for guide in guides]
     terms = stems.telling_terms(texts)
     by_guides = _scaled(stems.scores(terms, question.admit, question.most_candidates))
-    by_both = _scaled({ref: score + by_guides.get(ref, 0) for ref, score in word_scores.items()})
+    weight = _TERMS_OF_A_LONG_QUESTION / max(len(question.terms), _TERMS_OF_A_LONG_QUESTION)
+    by_both = _scaled(
+        {ref: score + weight * by_guides.get(ref, 0) for ref, score in word_scores.items()}
+    )
     nearness = question.nearness.moved_toward(guides) if question.nearness else None
     return _blended(by_both, _cosines(by_both, nearness))
 
