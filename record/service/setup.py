@@ -1,5 +1,6 @@
 """What needs no loaded record: starting one, and the schema of the one in a folder."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -17,8 +18,15 @@ from record.operations.new import models_to_add, plain_fields, required_fields
 from record.operations.protected import refuse_protected
 from record.service.endings import refuse_file_for_folder
 from record.service.paths import path_in_record
+from record.store.extras import command_for_extra
 from record.store.files import find_root
 from record.store.outputs import Copy, Destination
+
+
+def require_extra(extra: str, package: str) -> None:
+    """`package` is one that the extra brings."""
+    if not find_spec(package):
+        raise RecordError(f"this needs the extra `{extra}`; run: {command_for_extra(extra)}")
 
 
 class Init(msgspec.Struct, frozen=True, kw_only=True):

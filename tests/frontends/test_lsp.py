@@ -333,4 +333,4 @@ def test_without_its_extra_a_server_names_the_install_line(
     monkeypatch.setitem(sys.modules, package, None)
     result = moss.run(command)
     assert result.code == 1
-    assert f"pip install 'litrecord[{extra}]'" in result.err
+    assert f"`{extra}`; run: {sys.executable} -m pip install '{package}" in result.err

@@ -3,14 +3,12 @@
 import gc
 import os
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from record.frontends.cli.app import app
-from record.model.errors import RecordError
 
 
 @app.command("lsp")
@@ -41,7 +39,8 @@ def mcp(
 
 
 def _prepare_to_serve(package: str, extra: str) -> None:
-    if not find_spec(package):
-        raise RecordError(f"this needs an extra; run: pip install 'litrecord[{extra}]'")
+    from record.service.setup import require_extra
+
+    require_extra(extra, package)
     # The collector is off for the sake of short commands, but a server needs it.
     gc.enable()
