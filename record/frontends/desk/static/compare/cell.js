@@ -73,7 +73,9 @@ export async function refresh() {
 // A passage's key is its place in the order of likelihood.
 function marksOf({ cell, passages }) {
   const claims = cell.claims.map(markOfClaim);
-  return [...claims, ...(passages ?? []).map((span, key) => ({ key, tone: "passage", span }))];
+  const likely = (passages ?? []).map((span, key) => ({ key, tone: "passage", span }));
+  // Later marks are painted over earlier ones.
+  return [...likely, ...claims];
 }
 
 function stepThroughPassages(step) {

@@ -153,6 +153,7 @@ function endingsOf(key, message) {
 function showConsequences(consequences) {
   open.consequences = consequences;
   drawPanel();
+  panel.querySelector(".consequences")?.scrollIntoView({ block: "nearest" });
   panel.querySelector(".consequences a")?.focus();
 }
 

@@ -263,7 +263,7 @@ export class Viewer extends HTMLElement {
 
   followClick(sheet, event) {
     this.clearSelection();
-    const clicked = this.strokesOn(sheet, this.marks).find(({ range }) =>
+    const clicked = this.strokesOn(sheet, this.marks).findLast(({ range }) =>
       sheet.isOver(range, event),
     );
     if (!clicked) return;
