@@ -6,7 +6,7 @@ import shlex
 import pytest
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from support import COMMAND, PROJECT, TODAY, Folder
+from support import COMMAND, PROJECT, TODAY, Folder, long_run
 
 from record.model.errors import RecordError
 from record.service.desk import ideas
@@ -38,6 +38,7 @@ def test_a_record_is_started_in_an_empty_folder_without_git(tmp_path, desk_on, m
     assert desk.call("frame/status")["person"] == "Inès Vale"
 
 
+@long_run
 def test_it_asks_who_is_writing_and_takes_no_agent(moss, desk_on):
     moss.append("record.yaml", "contributors: {ann: {name: Ann Doe}, bot: {agent: true}}\n")
     assert "the desk is for people" in moss.run("desk", "--no-browser", "--by", "bot").err
@@ -73,6 +74,7 @@ def test_undo_stops_at_a_file_that_changed_since_or_has_a_past(moss):
     assert moss.files() == after
 
 
+@long_run
 def test_it_commits_its_own_files_through_the_hook(moss, desk_on):
     moss.commit()
     hook = moss.root / ".git/hooks/pre-commit"
@@ -101,6 +103,7 @@ def test_it_commits_its_own_files_through_the_hook(moss, desk_on):
     assert moss.git("status", "--porcelain").stdout == "A  thesis.tex\n"
 
 
+@long_run
 def test_a_silent_edit_is_not_committed_even_with_no_hook(moss, desk_on):
     desk = desk_on(moss.commit())
     moss.replace("NOTE-4", "twenty", "twelve")
@@ -130,6 +133,7 @@ def test_a_folder_outside_the_record_is_asked_about_once(empty, tmp_path):
         folders(elsewhere).require(outside / "b.pdf")
 
 
+@long_run
 def test_a_large_record_misses_no_write_made_elsewhere(moss, desk_on):
     for number in range(100, 650):
         moss.write(f"LIT-{number}", f"id: LIT-{number}\ndate: 2026-01-01\ntitle: Work {number}\n")

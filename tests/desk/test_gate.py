@@ -2,6 +2,7 @@
 
 import httpx
 from desks import assert_fit_for_people
+from support import long_run
 
 
 def test_it_answers_only_its_own_address_host_and_origin(moss, desk_on):
@@ -29,6 +30,7 @@ def test_it_answers_only_its_own_address_host_and_origin(moss, desk_on):
     assert headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
 
 
+@long_run
 def test_the_frame_is_fit_for_people(moss, desk_on):
     page = desk_on(moss).open(dark=True)
     page.keyboard.press("?")

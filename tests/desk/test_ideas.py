@@ -2,7 +2,7 @@
 
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from support import WHY
+from support import WHY, long_run
 
 
 def test_an_idea_is_written_split_judged_and_dropped_by_keyboard(empty, desk_on):
@@ -38,6 +38,7 @@ def test_an_idea_is_written_split_judged_and_dropped_by_keyboard(empty, desk_on)
     expect(page.locator(".parts > li")).to_have_count(3)
 
 
+@long_run
 def test_to_drop_what_has_a_past_asks_why(moss, desk_on):
     page = desk_on(moss.commit()).open("ideas")
     page.get_by_role("button", name="Drop part 2").click()
@@ -69,6 +70,7 @@ def test_it_writes_what_the_commands_write(moss, desk_on):
     assert moss.files() == by_the_desk
 
 
+@long_run
 def test_an_answer_follows_a_correction_and_names_no_id(moss, desk_on):
     page = desk_on(moss).open("ideas")
     first_part = page.locator(".parts > li").first
@@ -87,6 +89,7 @@ def test_users_text_stays_text(hostile, desk_on):
         assert page.locator("main :is(script, img, [href^=javascript])").count() == 0
 
 
+@long_run
 def test_a_long_list_is_paged_and_searched(empty, desk_on):
     common = {"date": "2026-01-01", "verdict": "open"}
     empty.add(*({"id": f"ROW-{n}", "title": f"Idea {n} é", **common} for n in range(1, 51)))

@@ -8,7 +8,7 @@ import zotero
 from desks import JARGON, assert_fit_for_people
 from fake_services import FakeServices, crossref_work
 from playwright.sync_api import expect
-from support import PROJECT
+from support import PROJECT, long_run
 
 TO_ADD = PROJECT / "practice/to-add"
 A_PAPER = PROJECT / "practice/papers/vale2019.pdf"
@@ -53,6 +53,7 @@ def test_files_are_added_searched_and_kept_out_of_git(empty, desk_on):
     expect(page.locator(".choice").first).to_contain_text("Ferns")
 
 
+@long_run
 def test_a_work_is_mended_given_its_paper_and_retracted(moss, desk_on):
     page = desk_on(moss.commit()).open("library")
     page.keyboard.press("j")
@@ -80,6 +81,7 @@ def test_a_work_is_mended_given_its_paper_and_retracted(moss, desk_on):
     assert moss.silent() == []
 
 
+@long_run
 def test_duplicates_are_combined_and_that_is_undone(moss, desk_on):
     moss.write("LIT-8", "id: LIT-8\ndate: 2026-03-09\ntitle: Mosses\ndoi: 10.5555/MOSS.7\n")
     before = moss.files()
@@ -93,6 +95,7 @@ def test_duplicates_are_combined_and_that_is_undone(moss, desk_on):
     assert moss.files() == before
 
 
+@long_run
 def test_uploads_stay_in_their_place_and_within_their_limit(moss, desk_on):
     desk = desk_on(moss)
     moss.write("papers/a.pdf", "Another file of the same name.")
@@ -114,6 +117,7 @@ def test_uploads_stay_in_their_place_and_within_their_limit(moss, desk_on):
     assert "larger than the limit of 200 MB" in answer["refusal"]["message"]
 
 
+@long_run
 def test_papers_outside_the_record_are_shown_only_once_their_folder_is_named(
     moss, desk_on, tmp_path
 ):
@@ -138,6 +142,7 @@ def test_papers_outside_the_record_are_shown_only_once_their_folder_is_named(
     assert search() == ({"LIT-7", "LIT-8"}, [])
 
 
+@long_run
 def test_a_work_is_added_by_its_doi(empty, desk_on, monkeypatch):
     with FakeServices() as services:
         threading.Thread(target=services.serve_forever, daemon=True).start()

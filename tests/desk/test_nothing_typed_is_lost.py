@@ -4,7 +4,7 @@ import signal
 
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from support import WHY
+from support import WHY, long_run
 
 WORDS = "Storage <b>recovers</b> in 雨 & sun."
 
@@ -143,6 +143,7 @@ def test_the_words_outlast_the_desk(moss, desk_on):
     expect(part_field(page)).to_have_value("Sent.")
 
 
+@long_run
 def test_words_about_a_thing_that_has_gone_can_still_be_read(moss, desk_on):
     moss.ok("new", "part", "ROW-12", "--statement", "A slip.")
     page = desk_on(moss).open("ideas")
