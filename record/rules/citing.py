@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from record.analysis.authorship import is_unsigned
 from record.analysis.challenges import against
-from record.analysis.evidence import cites, depth_read, live_bearings
+from record.analysis.evidence import cites, depth_read, live_bearings, readings_of
 from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model.findings import Span
@@ -255,7 +256,10 @@ UNREAD_CITATION = declare(
     Rule(
         name="unread-citation",
         number=570,
-        summary="In a manuscript: a cited work has no `partial` or `full` reading.",
+        summary=(
+            "In a manuscript: a cited work has no `partial` or `full` reading, "
+            "or only an agent's that nobody has signed off."
+        ),
         why="The paper vouches for something that nobody has checked.",
         example=Example(
             files(MOSS, note(depth="skim"), _PAPER_CITING_MOSS),
@@ -271,13 +275,25 @@ def _unread_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Faul
     for key, work in manuscript.citations:
         if not work:
             continue
-        depth = depth_read(record, work)
-        if depth in READ_DEPTHS:
+        readings = _thorough_readings(record, work)
+        if any(not is_unsigned(record, reading) for reading in readings):
             continue
-        state = f"was read only at depth {depth}" if depth else "is unread"
-        message = f"{key.text} ({work}) {state}; read it and file a note"
-        fault = _fault_at(key, UNREAD_CITATION, message, ref=work)
+        if readings:
+            problem = f"was read only by an agent; check {readings[0]} and sign it off, or read it"
+        elif depth := depth_read(record, work):
+            problem = f"was read only at depth {depth}; read it and file a note"
+        else:
+            problem = "is unread; read it and file a note"
+        fault = _fault_at(key, UNREAD_CITATION, f"{key.text} ({work}) {problem}", ref=work)
         yield fault._replace(fixes=(filing_a_reading(work),))
+
+
+def _thorough_readings(record: Snapshot, work: str) -> list[str]:
+    return [
+        reading.id
+        for reading in readings_of(record, work)
+        if reading.depth in READ_DEPTHS and is_live(record, reading.id)
+    ]
 
 
 @check(Scope.MANUSCRIPT, STALE, RETRACTED_SOURCE)
