@@ -1,5 +1,8 @@
 """What an AI agent may write, and what it is told of each write."""
 
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
+
 import msgspec
 
 from record.analysis.staleness import all_stale
@@ -64,7 +67,8 @@ def work_to_read(service: Service, name: str) -> str:
     return find(service.current(), name, WORK, field="work")
 
 
-def write_as_agent(service: Service, request: AgentRequest, options: WriteOptions) -> AgentWrote:
+@contextlib.contextmanager
+def open_as_agent(service: Service, options: WriteOptions) -> Iterator[Transaction]:
     """One transaction, by the agent that `options` names."""
     with open_transaction(service, options) as opened:
         if not opened.is_by_an_agent:
@@ -73,19 +77,28 @@ def write_as_agent(service: Service, request: AgentRequest, options: WriteOption
                 field="by",
             )
         opened.may_choose_papers = False
+        yield opened
+
+
+def write_as_agent(service: Service, request: AgentRequest, options: WriteOptions) -> AgentWrote:
+    with open_as_agent(service, options) as opened:
         stale_before = all_stale(opened.record)
         ref, removed = _run(opened, request)
     record = opened.record
-    stale: list[str] = []
-    for group in newly_stale(record, stale_before):
-        stale += [dependent.id for dependent in group.dependents]
     return AgentWrote(
         id=ref,
         marks=[] if removed else marks_shown(record, ref),
         quotation=None if removed else _quotation_touched(record, ref),
-        stale=list(dict.fromkeys(stale)),
+        stale=gone_stale_since(record, stale_before),
         removed=removed,
     )
+
+
+def gone_stale_since(record: Snapshot, stale_before: Mapping[str, Collection[str]]) -> list[str]:
+    stale: list[str] = []
+    for group in newly_stale(record, stale_before):
+        stale += [dependent.id for dependent in group.dependents]
+    return list(dict.fromkeys(stale))
 
 
 def _run(opened: Transaction, request: AgentRequest) -> tuple[str, Removed | None]:

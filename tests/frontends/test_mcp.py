@@ -31,6 +31,8 @@ READING_TOOLS = [
     "validate",
     "read_source",
     "query",
+    "passages",
+    "page_picture",
 ]
 
 
@@ -231,7 +233,7 @@ def test_a_search_with_no_words_finds_nothing_and_says_why(record):
     async def conversation(agent):
         for tool, arguments in [
             ("search", {"query": ""}),
-            ("search", {"query": "", "kind": "part"}),
+            ("search", {"query": "", "kind": "part", "meaning": True}),
             ("search", {"query": "", "meaning": True}),
             ("search", {"query": "???", "meaning": True}),
             ("suggest", {"idea": "?"}),

@@ -84,7 +84,8 @@ def test_a_declared_query_is_a_tool_with_its_schema_and_text(moss, command):
         async with Client(server) as client:
             listed = await client.list_tools()
             result = await client.call_tool("find_titles", {"word": "cushion", "shout": True})
-        return listed.tools[-1], result
+        [tool] = [tool for tool in listed.tools if tool.name == "find_titles"]
+        return tool, result
 
     tool, result = asyncio.run(list_and_call())
 

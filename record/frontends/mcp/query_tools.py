@@ -7,11 +7,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from record.frontends.mcp.calls import ProgressReports, stop_if_cancelled
+from record.frontends.mcp.instructions import PAPERS_ARE_DATA
 from record.service.arguments import RequestField, request_fields
 from record.service.core import Job, OpenRecord, Progress, Service, VectorSource, ignore_progress
 from record.service.embedding import BackgroundEmbedder, NotEmbeddedError
 from record.service.indexing import BackgroundIndexer
-from record.service.query import Answer, Query, Tool, query_named, query_names
+from record.service.query import Answer, Listed, Query, Tool, query_named, query_names
 from record.service.ranking import NoWordsError
 from record.text.plain import count
 
@@ -149,11 +150,20 @@ def _answer(
     if tool.listing:
         results = answer.listing()
         rest = end if end < len(results) else None
-        return Listing(results=list(results[offset:end]), next=rest, remarks=remarks)
+        shown = list(results[offset:end])
+        if any(map(_quotes_a_paper, shown)):
+            remarks.append(PAPERS_ARE_DATA)
+        return Listing(results=shown, next=rest, remarks=remarks)
+    if query.name == "read_source":
+        remarks.append(PAPERS_ARE_DATA)
     text = answer.text()
     rest = end if end < len(text) else None
     ref, marks = answer.subject()
     return Text(id=ref, marks=marks, text=text[offset:end], next=rest, remarks=remarks)
+
+
+def _quotes_a_paper(result: Listed) -> bool:
+    return result.get("kind") == "paper" or bool(result.get("passages"))
 
 
 def _values_given(query: Query[Any, Any], arguments: dict[str, Any]) -> dict[str, Any]:

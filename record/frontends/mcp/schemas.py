@@ -38,6 +38,17 @@ def arguments_of_new(root: Path, own_arguments: dict[str, Schema]) -> dict[str, 
     return own_arguments | fields
 
 
+def item_list(model: type[Model], *field_names: str) -> Schema:
+    """A list of new items, with the fields that are commonly given. Any other is taken too."""
+    properties = {}
+    for name in field_names:
+        spec = model.fields()[name]
+        properties[name] = {**_shape(spec), "description": spec.description}
+        if spec.choices:
+            properties[name]["enum"] = list(spec.choices)
+    return {"type": "array", "items": {"type": "object", "properties": properties}}
+
+
 def _shared_field(spec_by_kind: dict[str, FieldSpec]) -> Schema:
     """Several kinds may have a field of one name, each with a type of its own."""
     shapes = []

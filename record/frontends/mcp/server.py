@@ -1,4 +1,4 @@
-"""The MCP server, with its tools and its prompt."""
+"""The MCP server, with its tools and its prompts."""
 
 import functools
 import inspect
@@ -14,7 +14,8 @@ from pydantic import BeforeValidator
 
 from record import __version__
 from record.frontends.mcp.calls import CURRENT_CALL
-from record.frontends.mcp.instructions import INSTRUCTIONS, reading_prompt
+from record.frontends.mcp.instructions import INSTRUCTIONS, mapping_prompt, reading_prompt
+from record.frontends.mcp.picture_tool import picture_tool
 from record.frontends.mcp.query_tools import query_tools
 from record.frontends.mcp.schemas import arguments_of_new
 from record.frontends.mcp.write_tools import WRITE_TOOLS, SentToNew, WriteTool, WriteTools
@@ -27,7 +28,7 @@ from record.text.plain import listing
 # The argument of `new` that the server fills in itself, with a `SentToNew`.
 _SENT = "sent"
 # These are always lists. Some clients send a list as its JSON, which the SDK then reads.
-_LIST_ARGUMENTS = ("add", "remove")
+_LIST_ARGUMENTS = ("add", "remove", "rows", "claims", "bearings", "parts", "cites")
 # Follows an error whose message ends with a command that the agent can send as a call.
 _SEND_AS_A_CALL = (
     ". Send that command as a call of the tool of its name, with its flags as arguments."
@@ -47,6 +48,7 @@ def open_server(folder: Path, by: str, *, read_only: bool) -> MCPServer:
 
     for function in query_tools(record):
         server.offer(function, _READING_HINTS)
+    server.offer(picture_tool(service), _READING_HINTS)
     if not read_only:
         tools = WriteTools(service, agents.agent_named(service, by))
         for name, tool in WRITE_TOOLS.items():
@@ -60,6 +62,11 @@ def open_server(folder: Path, by: str, *, read_only: bool) -> MCPServer:
                 return reading_prompt(agents.work_to_read(service, work))
         except RecordError as error:
             return f"Tell the user that no reading can be filed: {error}"
+
+    @server.prompt()
+    def map_contributions(contributions: str) -> str:
+        """From a draft's list of contributions, find who had each first, with quotations."""
+        return mapping_prompt(contributions)
 
     return server
 

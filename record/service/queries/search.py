@@ -77,6 +77,8 @@ def _search(service: Service, record: Snapshot, request: Search) -> Found:
     )
     if request.papers:
         return _search_papers(service, record, request, filters)
+    if _asks_for_a_list(request, filters):
+        request = msgspec.structs.replace(request, query=None)
     if request.query is None and not any(filters):
         raise UsageError(
             f"give some words, or {argument('tag')}, {argument('kind')} or {argument('strength')}",
@@ -90,6 +92,12 @@ def _search(service: Service, record: Snapshot, request: Search) -> Found:
     if request.query is None:
         return Found(request, words.listed(record, filters, request.limit))
     return Found(request, words.search(record, request.query, filters, request.limit))
+
+
+def _asks_for_a_list(request: Search, filters: Filters) -> bool:
+    """A tool cannot leave out `query`, so an empty one beside a filter means the same."""
+    is_empty = not (request.query or "").strip()
+    return is_empty and any(filters) and not request.meaning
 
 
 def _search_papers(service: Service, record: Snapshot, request: Search, filters: Filters) -> Found:
@@ -184,7 +192,9 @@ def _remarks(found: Found) -> list[str]:
 
 
 def _tool_remarks(found: Found) -> list[str]:
-    if not words_in(found.request.query or ""):
+    if found.request.query is None:
+        return []
+    if not words_in(found.request.query):
         return ["Nothing was looked for, since `query` has no words."]
     remarks = []
     if _meaning_might_find_more(found):
@@ -209,7 +219,8 @@ QUERY = Query(
             "Passages that hold all the words of `query`; "
             "with `meaning`, those that say the like in any words.\n\n"
             "With `papers`, passages of the works' papers, each with its page. "
-            "`kind` is one such as claim, work or part."
+            "`kind` is one such as claim, work or part. "
+            "An empty `query` lists all of a `kind`, such as row."
         ),
         listing=_listing,
         remarks=_tool_remarks,
