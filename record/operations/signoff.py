@@ -43,6 +43,8 @@ class SignOff:
     """Sign entries and items, and accept the reviews that agents proposed for them."""
 
     targets: Sequence[str]
+    # If false, an entry stands for its own fields alone, for one who has seen only those.
+    with_items: bool = True
 
     def apply(self, transaction: Transaction) -> Signed:
         _require_a_person(transaction)
@@ -51,18 +53,20 @@ class SignOff:
         result = Signed(signed=[], accepted=[], unchecked=[], passed_over=[])
         for entry in dict.fromkeys(map(ids.entry_of, refs)):
             named = [ref for ref in refs if ids.entry_of(ref) == entry]
-            _sign_in_entry(transaction, entry, named, result)
+            _sign_in_entry(transaction, entry, named, result, with_items=self.with_items)
         record = transaction.settle()
         result.unchecked.extend(ref for ref in refs if is_unchecked(record, ref))
         return result
 
 
-def _sign_in_entry(transaction: Transaction, entry: str, named: list[str], result: Signed) -> None:
+def _sign_in_entry(
+    transaction: Transaction, entry: str, named: list[str], result: Signed, *, with_items: bool
+) -> None:
     """Write one sign-off, for all that naming these things covers and that still needs it."""
     record = transaction.record
     covered = []
     for ref in named:
-        covered += _covered_by(record, ref)
+        covered += _covered_by(record, ref, with_items=with_items)
     covered += _changed_only_by(record, entry, covered)
     due = [ref for ref in dict.fromkeys(covered) if not _has_signed(transaction, ref)]
 
@@ -72,7 +76,8 @@ def _sign_in_entry(transaction: Transaction, entry: str, named: list[str], resul
     result.passed_over.extend(dict.fromkeys(_subject_of(record, ref) for ref in held_back))
     due = [ref for ref in due if ref not in held_back]
 
-    accepted = _accept_reviews(transaction, entry, named, but_not_of=failed)
+    is_whole = with_items and entry in named
+    accepted = _accept_reviews(transaction, entry, named, is_whole=is_whole, but_not_of=failed)
     result.accepted.extend(accepted)
     # The words of an accepted review are signed with what it is of.
     due = list(dict.fromkeys([*due, *[review["target"] for review in accepted]]))
@@ -96,18 +101,18 @@ def _require_a_person(transaction: Transaction) -> None:
         )
 
 
-def _covered_by(record: Snapshot, ref: str) -> list[str]:
+def _covered_by(record: Snapshot, ref: str, *, with_items: bool) -> list[str]:
     """All that is signed by naming this.
 
     Whoever checks an item as it stands has checked its corrections too, but must name a proposal.
     """
     entry = ids.entry_of(ref)
-    if ref == entry:
+    if ref == entry and with_items:
         items = [f"{entry}.{name}" for name in record.outlines[entry].items]
         return [entry, *items]
     unsigned = unsigned_corrections(record, ref)
     corrections = [correction for correction in unsigned if not is_proposed(record, correction)]
-    if record.item(ref):
+    if ref == entry or record.item(ref):
         return [ref, *corrections]
     if not corrections:
         raise UsageError(f"a section is signed off with its entry; name {entry}", field="targets")
@@ -166,13 +171,13 @@ def _failed_and_not_named(record: Snapshot, entry: str, named: list[str]) -> set
 
 
 def _accept_reviews(
-    transaction: Transaction, entry: str, named: list[str], *, but_not_of: set[str]
+    transaction: Transaction, entry: str, named: list[str], *, is_whole: bool, but_not_of: set[str]
 ) -> list[dict[str, str]]:
     record = transaction.record
     accepted = []
     for index, review in enumerate(record.outlines[entry].reviews):
         target = ids.within(entry, review.target)
-        is_named = entry in named or target in named
+        is_named = is_whole or target in named
         if is_named and target not in but_not_of and is_proposed_review(record, entry, review):
             _refuse_signing_early(transaction, f"the review of {target}", written_on=review.date)
             acceptance = {"by": transaction.by, "date": transaction.date}

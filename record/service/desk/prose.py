@@ -21,19 +21,19 @@ Prose = list[Element | str]
 
 def paragraphs(record: Snapshot, text: str, owner: str) -> Prose:
     """`owner` is the entry whose macros the formulas may use."""
-    return _tree_of(HtmlWriter(record).prose(text, owner))
+    return tree_of(HtmlWriter(record).prose(text, owner))
 
 
 def one_line(record: Snapshot, text: str, owner: str) -> Prose:
-    return _tree_of(HtmlWriter(record).inline(text, owner))
+    return tree_of(HtmlWriter(record).inline(text, owner))
 
 
 def title(record: Snapshot, text: str, owner: str) -> Prose:
     """A work's title may hold formulas, but is no Markdown."""
-    return _tree_of(HtmlWriter(record).title(text, owner))
+    return tree_of(HtmlWriter(record).title(text, owner))
 
 
-def _tree_of(html: str) -> Prose:
+def tree_of(html: str) -> Prose:
     builder = _TreeBuilder()
     # Markup would escape whatever the parser joins to it.
     builder.feed(str(html))

@@ -32,7 +32,7 @@ export function tableOfKeys() {
 }
 
 function isTyping(target) {
-  return target.matches("textarea, select, input:not([type=checkbox], [type=file])");
+  return target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=file])");
 }
 
 document.addEventListener("keydown", (event) => {

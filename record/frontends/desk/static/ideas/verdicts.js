@@ -4,7 +4,7 @@ import { button, element } from "../dom.js";
 import { dialog, say } from "../messages.js";
 
 // Each verdict, with its name and its meaning.
-const VERDICTS = {
+export const VERDICTS = {
   open: ["Undecided", "You have not made up your mind."],
   novel: ["New", "Nobody had it before."],
   narrow: ["Narrowly new", "It is new, but near earlier work."],
