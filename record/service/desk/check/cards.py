@@ -1,0 +1,240 @@
+"""The cards: the one that is on show, and the next few, so that an answer need wait for nothing."""
+
+from collections import Counter
+from typing import Literal
+
+import msgspec
+
+from record.analysis.challenges import challenge_named
+from record.analysis.evidence import bearings_in
+from record.analysis.novelty import claims_beneath
+from record.analysis.staleness import spread_of
+from record.analysis.standing import is_live
+from record.engine.lines import lines_at
+from record.engine.snapshot import Snapshot
+from record.model import ids
+from record.model.items import Claim
+from record.model.kinds import BEARING, CLAIM, WORK
+from record.papers.pages import open_paper
+from record.papers.paths import path_of_paper
+from record.papers.quotation import Paper
+from record.rules.run import errors
+from record.service.desk.changing import versions
+from record.service.desk.check.tasks import (
+    KINDS,
+    Kind,
+    Task,
+    all_tasks,
+    stale_tasks,
+    with_its_siblings,
+)
+from record.service.desk.check.things import ChangeShown, Thing, change_shown, thing_at
+from record.service.desk.session import Desk
+from record.service.desk.wording import in_plain_words, name_of
+
+_CARDS_AHEAD = 3
+_MOST_FAULTS_SHOWN = 10
+_MOST_DEPENDENTS_NAMED = 4
+_MOST_BESIDE = 4
+
+
+class Browse(msgspec.Struct, frozen=True, kw_only=True):
+    only: Kind | Literal[""] = ""
+    # Only what these challenges made stale.
+    causes: list[str] = []
+    # The keys of cards. The first that still waits is shown, or else the card at `position`.
+    wanted: list[str] = []
+    # Counted from 1.
+    position: int = 1
+
+
+class Quotation(msgspec.Struct, frozen=True):
+    # The claim's id.
+    key: str
+    quote: str
+    support: str
+
+
+class Passage(msgspec.Struct, frozen=True):
+    quote: str
+    page: int
+    label: str
+
+
+class FileFault(msgspec.Struct, frozen=True):
+    line: int
+    text: str
+    problem: str
+
+
+class Card(msgspec.Struct, frozen=True, kw_only=True):
+    key: str
+    kind: Kind
+    # What an answer is about. The subject comes first.
+    things: list[Thing] = []
+    versions: dict[str, str] = {}
+    # What is shown only to judge those by.
+    beside: list[Thing] = []
+    # For a stale thing: what happened, and what rests on it in turn.
+    causes: list[ChangeShown] = []
+    dependents: list[str] = []
+    dependent_count: int = 0
+    # The work whose paper is shown, and the quotations to mark in it.
+    work: str = ""
+    work_name: str = ""
+    quotations: list[Quotation] = []
+    # The words of the paper that are most like a failed quotation.
+    closest: Passage | None = None
+    # For a broken file.
+    path: str = ""
+    faults: list[FileFault] = []
+    fault_count: int = 0
+
+
+class Deck(msgspec.Struct, frozen=True, kw_only=True):
+    # Of the whole record, by kind.
+    counts: dict[str, int]
+    # Of the cards that were asked for.
+    total: int
+    position: int = 0
+    # The card at that position, and the next few. After the last comes the first.
+    cards: list[Card] = []
+    previous: str = ""
+    has_works: bool
+
+
+def browse(desk: Desk, request: Browse) -> Deck:
+    record = desk.current()
+    tasks = all_tasks(record)
+    tally = Counter(task.kind for task in tasks)
+    counts: dict[str, int] = {kind: tally[kind] for kind in KINDS}
+    if request.causes:
+        tasks = stale_tasks(record, with_its_siblings(record, request.causes))
+    elif request.only:
+        tasks = [task for task in tasks if task.kind == request.only]
+    has_works = bool(record.ids_of(WORK))
+    if not tasks:
+        return Deck(counts=counts, total=0, has_works=has_works)
+
+    start = _index_of_wanted(tasks, request)
+    in_turn = tasks[start:] + tasks[:start]
+    return Deck(
+        counts=counts,
+        total=len(tasks),
+        position=start + 1,
+        cards=[_card_for(desk, record, task) for task in in_turn[: 1 + _CARDS_AHEAD]],
+        previous=in_turn[-1].key,
+        has_works=has_works,
+    )
+
+
+def _index_of_wanted(tasks: list[Task], request: Browse) -> int:
+    indexes = {task.key: index for index, task in enumerate(tasks)}
+    for key in request.wanted:
+        if key in indexes:
+            return indexes[key]
+    if 1 <= request.position <= len(tasks):
+        return request.position - 1
+    return 0
+
+
+def _card_for(desk: Desk, record: Snapshot, task: Task) -> Card:
+    if task.kind == "broken":
+        return _broken_file(record, task)
+    things = [thing_at(record, ref) for ref in task.refs]
+    changes = [change.id for thing in things for change in thing.changes]
+    beside = _to_judge_by(record, task)
+    claims = _quoting_claims(record, [*task.refs, *beside, *_challenged(record, task)])
+    work = _work_behind(record, claims[0] if claims else task.subject)
+    dependents = _dependents_of(record, task)
+    return Card(
+        key=task.key,
+        kind=task.kind,
+        things=things,
+        versions=versions(record, *task.refs, *changes, *task.causes),
+        beside=[thing_at(record, ref) for ref in beside],
+        causes=[change_shown(record, cause) for cause in task.causes],
+        dependents=[name_of(record, ref) for ref in dependents[:_MOST_DEPENDENTS_NAMED]],
+        dependent_count=len(dependents),
+        work=work,
+        work_name=name_of(record, work) if work else "",
+        quotations=[_quotation(record, ref) for ref in claims if record.work_of(ref) == work],
+        closest=_closest(desk, record, task.subject, work) if task.kind == "failed" else None,
+    )
+
+
+def _to_judge_by(record: Snapshot, task: Task) -> list[str]:
+    """The claims beneath its bearings, and for a claim the bearings that say what it is for."""
+    refs = []
+    for ref in task.refs:
+        if BEARING.names(ref):
+            refs += claims_beneath(record, ref)
+    if CLAIM.names(task.subject) and record.work_of(task.subject):
+        refs += bearings_resting_on(record, task.subject)
+    others = [ref for ref in dict.fromkeys(refs) if ref not in task.refs and is_live(record, ref)]
+    return others[:_MOST_BESIDE]
+
+
+def bearings_resting_on(record: Snapshot, claim: str) -> list[str]:
+    """Those of the claim's own note."""
+    by_row = bearings_in(record, ids.entry_of(claim))
+    bearings = [bearing.id for of_a_row in by_row.values() for bearing in of_a_row]
+    return [bearing for bearing in bearings if claim in claims_beneath(record, bearing)]
+
+
+def _challenged(record: Snapshot, task: Task) -> list[str]:
+    challenges = [challenge_named(record, cause) for cause in task.causes]
+    return [target for challenge in challenges if challenge for target in challenge.targets]
+
+
+def _quoting_claims(record: Snapshot, refs: list[str]) -> list[str]:
+    claims = [ref for ref in dict.fromkeys(refs) if CLAIM.names(ref) and record.item(ref)]
+    return [ref for ref in claims if record.full_item(Claim, ref).quote and record.work_of(ref)]
+
+
+def _quotation(record: Snapshot, ref: str) -> Quotation:
+    claim = record.full_item(Claim, ref)
+    return Quotation(ref, claim.quote, claim.support)
+
+
+def _work_behind(record: Snapshot, ref: str) -> str:
+    entry = ids.entry_of(ref)
+    if WORK.names(entry):
+        return entry
+    return record.work_of(entry) or ""
+
+
+def _dependents_of(record: Snapshot, task: Task) -> list[str]:
+    """What is stale by way of the task's things. A spread lists each after the step before it."""
+    reached = dict.fromkeys(task.refs)
+    for cause in task.causes:
+        for ref, previous in spread_of(record, cause).items():
+            is_through_its_own_part = ids.entry_of(previous) == ref
+            if previous in reached and not is_through_its_own_part:
+                reached[ref] = None
+    return [ref for ref in reached if ref not in task.refs]
+
+
+def _closest(desk: Desk, record: Snapshot, claim: str, work: str) -> Passage | None:
+    """None while the person has yet to allow the paper's folder."""
+    path = path_of_paper(record.root, record.work(work).file)
+    if desk.folders.to_ask_about(path):
+        return None
+    paper = open_paper(path, record.cache)
+    if not isinstance(paper, Paper):
+        return None
+    quote, page = paper.closest(record.full_item(Claim, claim).quote)
+    return Passage(quote, page, paper.labels[page - 1])
+
+
+def _broken_file(record: Snapshot, task: Task) -> Card:
+    in_the_file = [error for error in errors(record) if error.path == task.subject]
+    shown = in_the_file[:_MOST_FAULTS_SHOWN]
+    line_of = lines_at(record, shown)
+    faults = [
+        FileFault(error.line, line_of(error), in_plain_words(record, error.problem))
+        for error in shown
+    ]
+    return Card(
+        key=task.key, kind=task.kind, path=task.subject, faults=faults, fault_count=len(in_the_file)
+    )

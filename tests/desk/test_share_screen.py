@@ -1,0 +1,76 @@
+"""The Share screen, in Chromium."""
+
+import zipfile
+
+from desks import assert_fit_for_people
+from playwright.sync_api import expect
+
+CHAPTER = (
+    "Moss holds water \\cite{LIT-1}.\nIt recovers \\cite{LIT-3,<b>nobody}.\n\\input{Methods}\n"
+)
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  const drop = new DragEvent("drop", { dataTransfer, bubbles: true });
+  document.querySelector("h1").dispatchEvent(drop);
+}"""
+
+
+def downloaded(page):
+    with page.expect_download(timeout=60_000) as download:
+        page.keyboard.press("d")
+    return download.value
+
+
+def test_each_document_is_the_one_that_the_command_writes(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("share", dark=True)
+    preview = page.get_by_role("region", name="Preview")
+    expect(preview.locator("table")).to_have_count(2)
+    expect(page.locator(".share-doubts")).to_contain_text("unchecked")
+    assert_fit_for_people(page)
+    word_file = downloaded(page)
+    assert word_file.suggested_filename == "table.docx"
+    assert b"Vale" in zipfile.ZipFile(word_file.path()).read("word/document.xml")
+
+    page.get_by_label("As it stood on").fill("2020-01-01")
+    expect(page.get_by_role("button", name="Download")).to_be_disabled()
+    page.get_by_label("As it stood on").fill("2026-03-06")
+    page.get_by_label("Moss as a roof sponge").check()
+    expect(preview.locator("table")).to_have_count(1)
+    page.keyboard.press("j")
+    expect(preview.locator("table")).to_have_count(0)
+    page.get_by_label("LaTeX").check()
+    expect(page.get_by_text("Include the file")).to_be_visible()
+    flags = ("--view", "prose", "--format", "latex", "--row", "1", "--as-of", "2026-03-06")
+    assert downloaded(page).path().read_text() == practice.ok("render", *flags).out
+
+    page.keyboard.press("j")
+    expect(preview).to_contain_text("@")
+    assert downloaded(page).path().read_text() == practice.ok("export", "--row", "1").out
+    page.keyboard.press("j")
+    expect(page.get_by_text("The zip holds")).to_be_visible()
+    names = zipfile.ZipFile(downloaded(page).path()).namelist()
+    assert "site/index.html" in names
+    assert not [name for name in names if name.endswith(".pdf")]
+
+
+def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
+    before = practice.files()
+    page = desk_on(practice, "--by", "you").open("share")
+    page.evaluate(DROP, ["chapter.tex", CHAPTER])
+    report = page.locator(".manuscript-report")
+    expect(report).to_contain_text("is not cited, though it is earlier work on the part “A mat of")
+    expect(report).to_contain_text("has not been read. chapter.tex, line 2")
+    expect(report).to_contain_text("Methods is not there")
+    assert "record-desk-" not in report.inner_text()
+    assert_fit_for_people(page)
+    assert practice.files() == before
+
+
+def test_with_nothing_to_share_it_says_what_to_do(empty, desk_on):
+    empty.ok("init")
+    page = desk_on(empty).open("share")
+    expect(page.get_by_role("link", name="Write an idea")).to_be_visible()
+    page.evaluate("location.hash = 'check'")
+    expect(page.get_by_role("link", name="Add papers in the Library")).to_be_visible()
+    assert_fit_for_people(page)
