@@ -1,8 +1,20 @@
 """The fingerprint of what a person saw when they signed an entry or item off.
 
-Records store these for good, so what a thing's fingerprint is may never change. docs/format.md
-defines it. The ids that the thing names stand beside its checksum and not in it, so that renaming
-and renumbering can respell them like any other reference, and an alias still matches.
+Records store these for good, so what a thing's fingerprint is may never change. It is a checksum,
+followed by the ids that the thing names. They stand beside the checksum and not in it, so that
+renaming and renumbering can respell them like any other reference, and an alias still matches.
+
+The checksum is the first 12 hexadecimal digits of the SHA-256 of the thing's values, as ASCII JSON
+with sorted keys and no spaces. The values are these:
+
+- Every field but those in `_NOT_SIGNED` and an entry's lists of items. One that is empty or has its
+  default is left out.
+- As `reviews`, the thing's accepted reviews by date, each as `[of, why]`.
+- Each run of white space is one space, and a list of one value is that value.
+- Each id in a link, and each mention in Markdown, is U+0000. The ids are listed after the checksum
+  in order of their fields' names, with those of reviews last.
+- `allow` is a list of `[rule, id, reason]`, in order of rule.
+- A correction's `target` is `[id, field]`, and its `was` and `now` are read as that field's values.
 """
 
 import hashlib

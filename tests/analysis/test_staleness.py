@@ -9,6 +9,28 @@ from support import PROJECT, WHY
 MANUAL = (PROJECT / "docs/staleness.md").read_text()
 # The first block of commands makes the record on which each of the others is run.
 SETUP, *EXAMPLES = re.findall(r"(?s)```console\n(.*?)```", MANUAL)
+# One for each line under "What else is spared", where the manual shows no commands.
+EXAMPLES += [
+    """\
+$ record new part ROW-1 --statement "It dries in a day." --date 2026-05-01
+$ record new bearing NOTE-1 --row 1 --part P2 --role supports --date 2026-03-05
+$ record correct NOTE-1.B2 --kind withdrawal --why "Wrong table." --date 2026-04-01
+Nothing has gone stale.
+""",
+    """\
+$ record new note --work LIT-1 --depth full --ready
+$ record new claim NOTE-2 --statement "Twenty is the maximum." --strength weak \
+--disputes NOTE-1.C1 --rests-on NOTE-1.C1
+$ record impact NOTE-1.C1
+  → NOTE-1.B1 [stale]
+  → NOTE-2.C1  Moss
+""",
+    """\
+$ record correct NOTE-1.B1 --kind withdrawal --why "Wrong row."
+$ record correct NOTE-1.C1 --was twenty --now twelve --kind error --why "I misread Table 2."
+Nothing has gone stale.
+""",
+]
 
 
 @pytest.fixture
