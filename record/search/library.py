@@ -36,7 +36,8 @@ class Unsearched(NamedTuple):
             sentences.append(f"There is no paper to search for {_named(works)}.")
         for cause, without_text in self.without_text.items():
             if works := list(filter(matters, without_text)):
-                sentences.append(f"Could not search {_papers_of(works)}: {cause}.")
+                why = cause if len(works) == 1 else f"in each case, {cause}"
+                sentences.append(f"Could not search {_papers_of(works)}: {why}.")
         if works := list(filter(matters, self.waiting)):
             sentences.append(f"Still indexing {_papers_of(works)}. Ask again later.")
         return sentences
