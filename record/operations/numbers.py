@@ -1,5 +1,8 @@
 """Free numbers for new entries."""
 
+import functools
+from pathlib import Path
+
 from record.engine.entryfile import id_from_name, outline_without_parsing
 from record.engine.snapshot import Snapshot
 from record.model.kinds import EntryKind
@@ -56,7 +59,7 @@ def _files_elsewhere(record: Snapshot) -> list[tuple[str, bytes]]:
 
     present = {source.digest for source in record.files.values()}
     path_of_blob = {}
-    for path, blobs in git.versions(commits).items():
+    for path, blobs in _versions_in(record.root, frozenset(commits)).items():
         for blob in blobs - present:
             path_of_blob[blob] = path
     files = [(path_of_blob[blob], data) for blob, data in git.blobs(path_of_blob).items()]
@@ -67,3 +70,9 @@ def _files_elsewhere(record: Snapshot) -> list[tuple[str, bytes]]:
             if file.is_file():
                 files.append((file.name, file.read_bytes()))
     return files
+
+
+# A server asks about the same commits for each new entry, and a commit never changes.
+@functools.lru_cache(maxsize=1)
+def _versions_in(root: Path, commits: frozenset[str]) -> dict[str, set[str]]:
+    return Git(root).versions(commits)
