@@ -33,6 +33,16 @@ def whole_words(text: str, offsets: range) -> range:
     return range(start, stop)
 
 
+def whole_sentences(text: str, offsets: range) -> range:
+    """Widens the offsets to their sentences. A side with no end of a sentence near it stays."""
+    reach = max(offsets.start - _MOST_CONTEXT, 0)
+    stretch = text[reach : offsets.stop + _MOST_CONTEXT].replace("\n", " ")
+    ends = [reach + end.end() for end in _SENTENCE_END.finditer(stretch)]
+    start = max((end for end in ends if end <= offsets.start), default=offsets.start)
+    stop = min((end for end in ends if end >= offsets.stop), default=offsets.stop)
+    return range(start, stop)
+
+
 def text_before(text: str, offset: int) -> str:
     """The start of the sentence that the offset is in, after the sentence before it."""
     # Most of a stretch may be the spaces that stand for a figure. The X stands for the quotation.

@@ -45,7 +45,9 @@ def test_accepting_signs_only_what_was_seen_as_the_command_would(practice, desk)
         ["NOTE-2"],
     ]
     failed, first, second, note = deck["cards"]
-    assert "64%" in failed["closest"]["quote"]
+    assert failed["closest"]["quote"] == (
+        "In showers of less than five millimetres, the covered roofs kept back 64% of the rain."
+    )
     assert desk.refusal("check/accept", **shown(failed))["field"] == "because"
 
     desk.call("check/accept", **shown(first))

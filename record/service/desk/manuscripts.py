@@ -80,7 +80,7 @@ def _shown(record: Snapshot, finding: Finding, manuscript: Path) -> FindingShown
     refs = [ref for ref in (finding.id or "", *finding.items) if record.resolve(ref)]
     works = [ref for ref in refs if WORK.names(ref)]
     text = _without_its_folder(_in_words(record, finding), manuscript)
-    return FindingShown(text, where, works[0] if works else "")
+    return FindingShown(text.replace(".”.", ".”"), where, works[0] if works else "")
 
 
 def _in_words(record: Snapshot, finding: Finding) -> str:

@@ -18,6 +18,7 @@ from record.model.kinds import BEARING, CLAIM, WORK
 from record.papers.pages import open_paper
 from record.papers.paths import path_of_paper
 from record.papers.quotation import Paper
+from record.papers.sentences import as_quote, whole_sentences
 from record.rules.run import errors
 from record.service.desk.changing import versions
 from record.service.desk.check.tasks import (
@@ -224,6 +225,13 @@ def _closest(desk: Desk, record: Snapshot, claim: str, work: str) -> Passage | N
     if not isinstance(paper, Paper):
         return None
     quote, page = paper.closest(record.full_item(Claim, claim).quote)
+    # Part of a sentence may leave out the very condition that the claim overlooked.
+    found = paper.find(quote, likely_page=page)
+    if found and len(found.spans) == 1:
+        page, start, end = found.spans[0]
+        text = paper.pages[page - 1]
+        offsets = whole_sentences(text, range(start, end))
+        quote = as_quote(text[offsets.start : offsets.stop])
     return Passage(quote, page, paper.labels[page - 1])
 
 

@@ -47,7 +47,7 @@ _UNLISTED_FIELDS = (
     *("id", "date", "by", "aliases", "unaware_of", "origin", "extra", "allow", "macros"),
     *("reviews", "signoffs", "row", "part", "work"),
 )
-_LABELS = {"own": "The reader’s own inference", "basis": "Evidence", "doi": "DOI", "url": "Address"}
+_LABELS = {"own": "The reader’s own inference", "basis": "Basis", "doi": "DOI", "url": "Address"}
 _WHAT_HAPPENED = {
     "error": "was found wrong",
     "update": "was updated",
@@ -255,6 +255,9 @@ def change_shown(record: Snapshot, ref: str) -> ChangeShown:
     if change["form"] != "remark":
         was = _in_words(record, place, field, change["was"])
         now = _in_words(record, place, field, change["now"])
+        # The thing is named by its present words, which are not those that were wrong.
+        if change["kind"] == "error":
+            happened = "was corrected"
     why = change["why"]
     # A link that has no words of its own is told by a sentence that holds ids.
     if change["source"] == ref and not ids.name_of(ref):

@@ -59,7 +59,7 @@ function answersTo(deck, stage, show) {
   ];
   const judgements = card.things.slice(1).filter((thing) => thing.kind === "bearing");
   if (judgements.length === 1 && card.kind !== "stale") {
-    answers.push({ key: "x", label: "Reject only the judgement", run: () => reject(deck, judgements) });
+    answers.push({ key: "x", label: "Reject judgement", run: () => reject(deck, judgements) });
   }
   return answers.filter(Boolean).map((answer) => ({ ...answer, run: onceSeen(deck, answer.run, show) }));
 }
@@ -105,15 +105,11 @@ export function controlsFor(deck, stage, show) {
     const isPrimary = index === 0 && !writing;
     return button([label, keyCap(key)], run, { id: `answer-${key}`, class: isPrimary && "primary" });
   });
-  const steps = deck.total > 1 && [
-    button(["Back", keyCap("k")], () => deck.back(), { id: "card-back", class: "quiet line-end" }),
-    button(["Skip", keyCap("j")], () => deck.skip(), { id: "card-skip", class: "quiet" }),
-  ];
   return element(
     "footer",
     { class: writing ? "check-answers writing" : "check-answers" },
     writing,
-    element("p", { class: "actions" }, answers, steps),
+    element("p", { class: "actions" }, answers),
     !writing && card.kind !== "broken" && element("p", { class: "hint" }, whatRejectingDoes(card)),
   );
 }

@@ -91,7 +91,7 @@ function partsJudgedBy({ kind, about }) {
 
 function factsOf({ values, texts }) {
   const facts = [
-    values.strength && `Support: ${nameOfChoice("strength", values.strength).toLowerCase()}`,
+    values.strength && `Evidence: ${nameOfChoice("strength", values.strength).toLowerCase()}`,
     values.depth && `Read: ${nameOfChoice("depth", values.depth).toLowerCase()}`,
     values.verdict && `Verdict: ${nameOfChoice("verdict", values.verdict).toLowerCase()}`,
     texts.support && prose(texts.support),

@@ -1,5 +1,6 @@
 // What stands above the card, and what stands in its place when there is none.
-import { count, element, emptyScreen } from "../dom.js";
+import { button, count, element, emptyScreen } from "../dom.js";
+import { keyCap } from "../keys.js";
 import { addressOf } from "../router.js";
 
 const KINDS = [
@@ -11,7 +12,7 @@ const KINDS = [
 
 export function head(deck) {
   const { position, total, counts, only, causes } = deck;
-  const title = causes.length > 0 ? "Check what rested on it" : "Check";
+  const title = causes.length > 0 ? "What rested on it" : "Check";
   const progress = total > 0 && `${position.toLocaleString("en")} of ${total.toLocaleString("en")}`;
   const kinds = KINDS.filter(([kind]) => counts[kind] > 0);
   const links = kinds.map(([kind, noun, plural]) =>
@@ -19,11 +20,16 @@ export function head(deck) {
   );
   const isNarrowed = Boolean(only) || causes.length > 0;
   const filters = [filterLink("", "All", !isNarrowed), links];
+  const steps = total > 1 && [
+    button(["Back", keyCap("k")], () => deck.back(), { id: "card-back", class: "quiet line-end" }),
+    button(["Skip", keyCap("j")], () => deck.skip(), { id: "card-skip", class: "quiet" }),
+  ];
   return element(
     "header",
     { class: "check-head" },
     element("h1", {}, title),
     element("p", { class: "meta", id: "progress", role: "status" }, progress),
+    steps,
     kinds.length > 0 && element("nav", { "aria-label": "What to check" }, filters),
   );
 }
