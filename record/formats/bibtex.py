@@ -13,10 +13,10 @@ from bibtexparser.middlewares.names import (
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
 from record.formats.bibtex_syntax import Library, blocks_in, end_of_group
-from record.formats.bibtex_vocabulary import JOURNAL_MACROS, MONTHS, SOURCES, TYPES, VERBATIM
+from record.formats.bibtex_vocabulary import (JOURNAL_MACROS, MONTHS, RARER_TYPES, SOURCES, TYPES, VERBATIM,)
 from record.formats.citation import NO_TYPE, Citation, split_keywords
 from record.formats.names import NameParts, with_and_others
-from record.formats.texcodec import decode
+from record.formats.texcodec import decode, in_text_mode
 from record.text.plain import collapse, join_filled, shorten
 
 # Types of entry that may give their own title as a `booktitle` or `journal`.
@@ -103,11 +103,13 @@ def _read_entry(library: Library, entry: Entry, citation: Citation) -> None:
     entry_type = entry.entry_type.lower()
     if entry_type == "set":
         raise ValueError("a @set only groups other entries, and is not a work")
-    unread = _UnreadFields(library.fields_of(entry, citation))
+    typed = library.fields_of(entry, citation)
+    unread = _UnreadFields({name: in_text_mode(value) for name, value in typed.items()})
     _spell_out_journal(unread)
     for key, names in SOURCES.items():
         citation.fields[key] = unread.take(*names)
     citation.fields["key"] = entry.key
+    citation.fields["other_keys"] = re.findall(r"[^\s,{}]+", unread.pop("ids", ""))
     citation.fields["tags"] = split_keywords(unread.take("keywords"))
     _complete_titles(entry_type, unread, citation)
     _complete_type(entry_type, unread, citation)
@@ -130,6 +132,11 @@ def _complete_titles(entry_type: str, unread: _UnreadFields, citation: Citation)
     fields = citation.fields
     fields["title"] = join_filled(": ", fields["title"], unread.take("subtitle"))
     fields["venue"] = join_filled(": ", fields["venue"], unread.take("booksubtitle"))
+    fields["venue"] = join_filled(": ", fields["venue"], unread.take("journalsubtitle"))
+    if not fields["venue"] and entry_type not in _WHOLE_VOLUMES:
+        # These also stay under `extra`, since a style prints each in a place of its own.
+        stand_ins = [unread.get(name, "") for name in ("maintitle", "eventtitle", "shortjournal")]
+        fields["venue"] = decode(next(filter(None, stand_ins), ""))
     if entry_type in _WHOLE_VOLUMES and not fields["title"]:
         fields["title"] = fields["venue"]
         fields["venue"] = ""
@@ -141,7 +148,7 @@ def _complete_type(entry_type: str, unread: _UnreadFields, citation: Citation) -
     if fields["type"] == NO_TYPE:
         fields["type"] = ""
     elif not fields["type"]:
-        fields["type"] = TYPES.get(entry_type, "document")
+        fields["type"] = TYPES.get(entry_type) or RARER_TYPES.get(entry_type, "document")
     if entry_type == "mastersthesis":
         unread.setdefault("type", "Master's thesis")
 
@@ -192,6 +199,10 @@ def _read_date(unread: _UnreadFields, citation: Citation) -> None:
     if not date or not month_number:
         citation.add_extra("month", month)
     citation.set_date(date or year)
+    if original := decode(unread.get("origdate") or unread.get("origyear", "")):
+        citation.guesses.append(
+            f"it is dated by this edition; correct `published` if its ideas date from {original}"
+        )
 
 
 def _month_number(month: str) -> int | None:

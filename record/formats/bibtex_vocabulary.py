@@ -40,6 +40,25 @@ TYPES = {
     "mvproceedings": "book",
     "reference": "book",
 }
+# BibLaTeX's other types. They are never written, since its standard styles treat most as @misc.
+RARER_TYPES = {
+    "suppbook": "chapter",
+    "suppcollection": "chapter",
+    "suppperiodical": "article-journal",
+    "mvreference": "book",
+    "commentary": "book",
+    "review": "review",
+    "standard": "standard",
+    "legislation": "legislation",
+    "jurisdiction": "legal_case",
+    "legal": "treaty",
+    "letter": "personal_communication",
+    "audio": "song",
+    "music": "song",
+    "movie": "motion_picture",
+    "image": "graphic",
+    "performance": "performance",
+}
 # For each field of a work, the BibTeX fields that may hold it, best first.
 SOURCES = {
     "title": ("title",),

@@ -12,7 +12,11 @@ NameParts = dict[str, str]
 
 _ET_AL = re.compile(r",?\s(?:and\s)?\{?et[ ~]al\.?\}?(?=,|\s*$)")
 # PubMed's form of a name, such as `Vale IM`.
-_SURNAME_THEN_INITIALS = re.compile(r"([^,]*[^\W\dA-Z]) ((?:[A-Z]\.?-?){1,3})")
+_SURNAME_THEN_INITIALS = re.compile(
+    r"(?P<surname>[^,]*[^\W\dA-Z]) (?P<initials>(?:[A-Z]\.?-?){1,3}|(?:[^\W\da-z]\.[ -]?){1,6})"
+    r"(?:,? (?P<suffix>[JS]r\.?|\d(?:nd|rd|th)))?"
+)
+_INITIALS_OR_SUFFIX = re.compile(r"[A-Z]{1,3}|(?:[^\W\d]\b[. -]{0,2}){1,6}|[JS]r\.?")
 _WORD_OF_AN_ORGANISATION = re.compile(
     r"(?i)\b(?:for|of|the|and|group|team|committee|consortium|collaboration|organi[sz]ation"
     r"|institute|university|society|association|office|council|agency|cent(?:er|re)|foundation"
@@ -35,10 +39,9 @@ def _with_comma_before_initials(text: str) -> str:
     match = _SURNAME_THEN_INITIALS.fullmatch(text)
     if not match or _WORD_OF_AN_ORGANISATION.search(text):
         return text
-    surname, initials = match.groups()
-    if initials in ("II", "III"):
+    if match["initials"] in ("II", "III"):
         return text
-    return f"{surname}, {initials}"
+    return join_filled(", ", *match.groups())
 
 
 def _looks_like_an_organisation(text: str) -> bool:
@@ -49,15 +52,48 @@ def _looks_like_an_organisation(text: str) -> bool:
 
 
 def several_names(text: str) -> list[str]:
-    """Splits a list of names. A comma parts two names only if each side has several words."""
-    names: list[str] = []
-    for piece in re.split(r";|,? and | & ", _ET_AL.sub("", text)):
-        sides = piece.split(",")
-        if all(" " in side.strip() for side in sides):
-            names += sides
-        else:
-            names.append(piece)
+    """Splits a list of names. Commas part them only if no semicolon or bar does."""
+    text = _ET_AL.sub("", text)
+    # PubMed ends its list with a full stop, which is no part of the last initials.
+    if text.count(".") == 1 and re.search(r"\w [A-Z]{1,4}, .* [A-Z]{1,4}\.$", text):
+        text = text.removesuffix(".")
+    if re.search(r"[;|]", text):
+        return re.split(r"[;|](?: (?:and|&) )?", text)
+    pieces = re.split(r",? and |,? & ", text)
+    # In "Vale, Ek and Ode", the last name shows that all are surnames.
+    if len(pieces) > 1 and not re.search(r"[ ,]", pieces[-1].strip()):
+        return ",".join(pieces).split(",")
+    names = []
+    for piece in pieces:
+        names += _names_between_commas(piece)
     return names
+
+
+def _names_between_commas(text: str) -> list[str]:
+    """A comma may part two names, or a surname from its given names."""
+    sides = [side.strip() for side in text.split(",") if side.strip()]
+    names: list[str] = []
+    for side in sides:
+        if names and _INITIALS_OR_SUFFIX.fullmatch(side):
+            names[-1] += f", {side}"
+        else:
+            names.append(side)
+    if len(names) == 2 and _is_one_inverted_name(*names):
+        return [text]
+    if len(names) < len(sides) or len(sides) % 2 or all(" " in side for side in sides):
+        return names or [text]
+    if any(_SURNAME_THEN_INITIALS.fullmatch(side) for side in sides[::2]):
+        return names
+    return [f"{family}, {given}" for family, given in zip(sides[::2], sides[1::2], strict=True)]
+
+
+def _is_one_inverted_name(first: str, second: str) -> bool:
+    """As in `de la Torre, Bo Erik`, `De Roure, David C.` or `Doe, Jr., Ann`."""
+    if "," in first:
+        return "," not in second and " " not in second
+    if _SURNAME_THEN_INITIALS.fullmatch(first) or "," in second:
+        return False
+    return first[0].islower() or bool(_SURNAME_THEN_INITIALS.fullmatch(second))
 
 
 def with_and_others(names: str) -> str:

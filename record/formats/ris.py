@@ -73,10 +73,10 @@ _CARRIED_FIELDS = ("arxiv", "pmid", "isbn", "type")
 
 def read_ris(path: str, text: str) -> Iterator[Citation]:
     for item in tagged_items(text, RIS_START):
-        yield _citation(path, item)
+        yield ris_citation(path, item)
 
 
-def _citation(path: str, item: TaggedItem) -> Citation:
+def ris_citation(path: str, item: TaggedItem) -> Citation:
     citation = Citation(path, item.line)
     fields = citation.fields
     ris_type = item.opening_value.upper()
@@ -113,7 +113,7 @@ def _read_date(item: TaggedItem, citation: Citation) -> None:
     """The full date is used if it agrees with the year, and otherwise goes under `extra`."""
     year = item.take("PY", "Y1")
     date = item.take("DA")
-    # Web of Science gives "SEP 22" beside the year.
+    # Web of Science and EndNote give "SEP 22" beside the year.
     if year and re.fullmatch(r"[A-Za-z]{3,9}(?: \d\d?)?", date):
         date = f"{date} {year[:4]}"
     if year and year[:4] not in date:

@@ -16,6 +16,8 @@ from record.text.plain import collapse, printable
 
 # A formula between dollar signs. The spaces and digits that are ruled out show prices: $5 or $6.
 _FORMULA = re.compile(r"((?<!\\)\$(?!\s)(?:[^$\\]|\\.){1,500}+(?<!\s)\$(?!\d))")
+# The journals of the APS spell an accent twice, for a formula and for text.
+_IF_IN_A_FORMULA = re.compile(r"\\ifmmode\b.{0,100}?\\else\b\s*(.{0,100}?)\\fi\b(?:\{\}|\s*)", re.S)
 # A text with none of these is plain already.
 _SIGNS_OF_TEX = ("\\", "{", "}", "$", "~", "`", "--", "''")
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
@@ -80,6 +82,11 @@ def decode(source: str) -> str:
     if any(sign in source for sign in _SIGNS_OF_TEX):
         source = _convert(source, prose=_decode_prose, formula=_without_ensuremath)
     return collapse(unicodedata.normalize("NFC", source))
+
+
+def in_text_mode(source: str) -> str:
+    """Keeps, of each `\\ifmmode … \\else … \\fi`, the branch for text."""
+    return _IF_IN_A_FORMULA.sub(r"{\1}", source)
 
 
 def with_formulas_as_text(text: str) -> str:
