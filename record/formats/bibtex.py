@@ -13,7 +13,14 @@ from bibtexparser.middlewares.names import (
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
 from record.formats.bibtex_syntax import Library, blocks_in, end_of_group
-from record.formats.bibtex_vocabulary import (JOURNAL_MACROS, MONTHS, RARER_TYPES, SOURCES, TYPES, VERBATIM,)
+from record.formats.bibtex_vocabulary import (
+    JOURNAL_MACROS,
+    MONTHS,
+    RARER_TYPES,
+    SOURCES,
+    TYPES,
+    VERBATIM,
+)
 from record.formats.citation import NO_TYPE, Citation, split_keywords
 from record.formats.names import NameParts, with_and_others
 from record.formats.texcodec import decode, in_text_mode

@@ -15,7 +15,7 @@ from record.formats.tagged import TaggedItem, TaggedValue
 from record.syntax.decoding import UnreadableError
 
 # Two tagged lines in a row, one of which gives a type, a title or an author.
-ENDNOTE_START = re.compile(r"\A\s*(?:%\S .*\n\s*)*?%[0TA] .*\n\s*%[A-Z\d] ")
+ENDNOTE_START = re.compile(r"(?m)^%[0TA] .*\n\s{0,9}%[A-Z\d] ")
 XML_START = re.compile(r"\s*<(?:\?xml|xml|records)\b")
 _TAGGED_LINE = re.compile(r"[ \ufeff]*%(?P<tag>\S)(?:\s+(?P<value>.*))?")
 _TYPE_TAG = "0"

@@ -5,15 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from record.formats.citation import Citation, Fields
-from record.importing.bibliography import file_citation
+from record.importing.bibliography import CitationFiler
 from record.importing.filing import Filing
 from record.importing.inputs import Input
 from record.importing.linking import Linker
+from record.importing.maps.comparisons import GridFiler
+from record.importing.maps.grids import Grid
 from record.importing.maps.lines import MapLine
 from record.importing.maps.rows import file_row, given_row_id
 from record.importing.movedsections import describe_moved_sections
 from record.importing.pages.filer import PageFiler
 from record.importing.pages.page import Page
+from record.importing.recognising import Arrivals
 from record.importing.renumbering import Renumbering
 from record.importing.report import Location, Message, Progress, Report
 from record.importing.slots import origin_with_marks
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
 # A work or row that comes from no page can refer to other entries only if it has one of these.
 _REFERRING_FIELDS = frozenset(("sections", "summary", "verdict", *Work.relations()))
 
+_Item = Page | Citation | MapLine | Grid
+
 
 class Attempt:
     def __init__(
@@ -44,6 +49,8 @@ class Attempt:
         self._filing = Filing(transaction)
         self._page_filer = PageFiler(self._filing, report, default_work=default_work, update=update)
         self._zotero_filer = ZoteroFiler(self._filing, report, update=update)
+        self._citation_filer = CitationFiler(self._filing, report, update=update)
+        self._grid_filer = GridFiler(self._filing, report, self._citation_filer)
         # Where in the input each entry came from, by its id.
         self._sources: dict[str, Location] = {}
         # The id of the entry in each file that the attempt has written.
@@ -64,11 +71,12 @@ class Attempt:
         # Works go first, so that the notes and rows that name them can find them.
         work_pages = [page for page in pages if page.is_work]
         other_pages = [page for page in pages if not page.is_work]
-        items: list[Page | Citation | MapLine] = [
+        items: list[_Item] = [
             *work_pages,
             *contents.citations,
             *other_pages,
             *contents.map_lines,
+            *contents.grids,
         ]
         self._file_zotero_items(zotero_items, refusals, progress)
         for done, item in enumerate(items):
@@ -81,6 +89,7 @@ class Attempt:
         self._report_placeholders()
         self._ids_by_path = self._filing.stage()
         self._zotero_filer.record_corrections()
+        self._citation_filer.record_corrections()
         self._apply_updates(renumbering)
         self._apply_renamings()
 
@@ -100,7 +109,9 @@ class Attempt:
             if row_id := given_row_id(line):
                 taken.add(row_id)
         of_zotero = [item.citation for item in zotero_items]
-        for citation in contents.citations + of_zotero:
+        citations = contents.citations + of_zotero
+        self._filing.arrivals = Arrivals([citation.fields for citation in citations])
+        for citation in citations:
             key = citation.fields.get("key", "")
             self._filing.catalogue.reserved_keys.add(key.lower())
 
@@ -115,7 +126,7 @@ class Attempt:
             else:
                 self._sources.setdefault(self._zotero_filer.file(item), location)
 
-    def _file(self, item: Page | Citation | MapLine, refusals: dict[Location, str]) -> None:
+    def _file(self, item: _Item, refusals: dict[Location, str]) -> None:
         location = Location(item.path, item.line)
         if location in refusals:
             self._report.skip(location, refusals[location])
@@ -124,11 +135,15 @@ class Attempt:
             self._sources[item.filed_id] = location
         elif isinstance(item, MapLine):
             row_id = file_row(self._filing, self._report, item)
-            self._sources[row_id] = location
+            self._sources.setdefault(row_id, location)
+        elif isinstance(item, Grid):
+            earlier = set(self._filing.new)
+            self._grid_filer.file(item)
+            self._sources |= dict.fromkeys(self._filing.new.keys() - earlier, location)
         elif item.problem:
             self._report.skip(location, item.problem)
         else:
-            work_id = file_citation(self._filing, self._report, item)
+            work_id = self._citation_filer.file(item)
             self._sources.setdefault(work_id, location)
 
     def _link_references(self, pages: list[Page]) -> Renumbering:

@@ -1,6 +1,7 @@
 """Finding a work by its citation key, its identifiers, or its title, first author and year."""
 
 import itertools
+import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from record.model.outlining import work_facts
 _IDENTIFYING = ("title", "authors", "editors", "published", "doi", "arxiv", "pmid", "key")
 # A shorter title than this, such as “Deep learning”, may well be that of two works.
 TELLING_TITLE_WORDS = 4
+_STAND_IN_TITLE = re.compile(r"\[Untitled: [^\d]+\d{4}[a-z]?\)?\]")
 
 
 class Catalogue:
@@ -28,6 +30,8 @@ class Catalogue:
         self.reserved_keys: set[str] = set()
         self._by_term: dict[str, list[str]] = defaultdict(list)
         self._by_title: dict[str, list[str]] = defaultdict(list)
+        # The works that a table names only by first author and year, by those two.
+        self.stand_ins: dict[tuple[str, str], list[str]] = defaultdict(list)
         for work in works:
             self.add(work.id, work)
 
@@ -39,6 +43,8 @@ class Catalogue:
             self._by_term[term].append(work_id)
         if outline.title_key:
             self._by_title[outline.title_key].append(work_id)
+        if is_a_stand_in(outline):
+            self.stand_ins[outline.first_author, outline.published[:4]].append(work_id)
 
     def has_key(self, key: str) -> bool:
         return key.lower() in self.by_key
@@ -62,14 +68,15 @@ class Catalogue:
         return list(dict.fromkeys(self._by_title.get(title_key, ())))
 
     def _find_bare_paper(self, wanted: WorkOutline) -> str | None:
-        """A work that was made from a PDF may have a title, but no author or no year."""
+        """A work that was made from a PDF or a table may have a title, but no author or no year."""
         if len(wanted.title.split()) < TELLING_TITLE_WORDS:
             return None
         for work_id in self.titled(wanted.title_key):
             held = self.outlines[work_id]
             author_fits = held.first_author in ("", wanted.first_author)
             year_fits = held.published[:4] in ("", wanted.published[:4])
-            if held.file and author_fits and year_fits and identifiers_agree(wanted, held):
+            is_bare = held.file or not held.first_author
+            if is_bare and author_fits and year_fits and identifiers_agree(wanted, held):
                 return work_id
         return None
 
@@ -80,6 +87,15 @@ class Catalogue:
         while self.has_key(key) or key.lower() in self.reserved_keys:
             key = stem + next(endings)
         return key
+
+
+def stand_in_title(label: str) -> str:
+    """The title of a work that a table names only as, say, "Vale 2019"."""
+    return f"[Untitled: {label}]"
+
+
+def is_a_stand_in(work: WorkOutline) -> bool:
+    return bool(_STAND_IN_TITLE.fullmatch(work.title)) and not work.doi
 
 
 def work_outline(fields: Fields) -> WorkOutline:

@@ -9,6 +9,7 @@ from anyascii import anyascii
 
 from record.formats.citation import KEY_ORDER, Fields
 from record.importing.catalogue import Catalogue
+from record.importing.recognising import Arrivals
 from record.model.entries import Entry
 from record.model.kinds import NOTE
 from record.model.origins import without_value_marks
@@ -34,6 +35,7 @@ class Filing:
         self.date = transaction.date
         self.numbers = Numbers(self.record)
         self.catalogue = Catalogue(self.record.works())
+        self.arrivals = Arrivals([])
         # The entries to create, by id.
         self.new: dict[str, Fields] = {}
         # Values for the empty fields of existing entries. None removes a field from its file.

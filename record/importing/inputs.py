@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from record.formats import bibtex, csl, medline, ris
+from record.formats import bibtex, csl, endnote, medline, ris, webofscience
 from record.formats.citation import Citation
+from record.importing.maps.grids import Grid
 from record.importing.maps.lines import MapLine
-from record.importing.maps.papers import paper_citation
-from record.importing.maps.readers import read_csv, read_markdown_map, read_workbook
+from record.importing.maps.readers import read_csv, read_markdown_tables, read_workbook
+from record.importing.maps.tables import Tables
 from record.importing.pages.page import Page, read_page
 from record.importing.report import Progress
 from record.model import ids
@@ -20,10 +21,10 @@ from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-_CSV_SUFFIXES = (".csv", ".tsv")
+_CSV_SUFFIXES = (".csv", ".tsv", ".tab")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _NOTE_SUFFIXES = (*_MARKDOWN_SUFFIXES, ".txt")
-_BIBLIOGRAPHY_SUFFIXES = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json")
+_BIBLIOGRAPHY_SUFFIXES = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json", ".enw", ".ciw")
 # Only these are taken from a folder. A file that the user names may have any suffix.
 _KNOWN_SUFFIXES = (*_WORKBOOK_SUFFIXES, *_CSV_SUFFIXES, *_NOTE_SUFFIXES, *_BIBLIOGRAPHY_SUFFIXES)
 
@@ -47,6 +48,7 @@ class Input:
     citations: list[Citation] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     map_lines: list[MapLine] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
     # The numbered ids that the text mentions. No new entry may be given one of these.
     mentioned_ids: set[str] = field(default_factory=set)
     # BibTeX is parsed last and all together, since one file may define another's strings.
@@ -56,6 +58,7 @@ class Input:
         self.citations += other.citations
         self.pages += other.pages
         self.map_lines += other.map_lines
+        self.grids += other.grids
         self.mentioned_ids |= other.mentioned_ids
 
 
@@ -176,7 +179,8 @@ def _read_file(file: Path, prefixes: ids.Prefixes, given_id: str) -> Input:
     if suffix in _NOTE_SUFFIXES:
         return _read_page_or_map(file, text, prefixes, given_id)
     raise UnreadableError(
-        "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, a note or a map"
+        "no entry was found; this is not BibTeX, RIS, MEDLINE, CSL-JSON, an export of EndNote or "
+        "Web of Science, a note or a table"
     )
 
 
@@ -186,12 +190,20 @@ def _read_bibliography(file: Path, text: str) -> Input | None:
     is_named_json = file.suffix.lower() == ".json"
     if _JSON_START.match(text) or (is_named_json and text.strip()):
         return Input(citations=list(csl.read_csl(path, text)))
+    if endnote.XML_START.match(text):
+        return Input(citations=list(endnote.read_endnote_xml(path, text)))
     if medline.MEDLINE_START.search(text):
         return Input(citations=list(medline.read_medline(path, text)))
     if ris.RIS_START.search(text):
         return Input(citations=list(ris.read_ris(path, text)))
     if _BIBTEX_ENTRY_START.search(text):
         return Input(unparsed_bibtex=text)
+    if webofscience.WEB_OF_SCIENCE_START.search(text):
+        return Input(citations=list(webofscience.read_web_of_science(path, text)))
+    if endnote.ENDNOTE_START.search(text):
+        return Input(citations=list(endnote.read_endnote(path, text)))
+    if text.startswith("PT\t"):
+        return _from_table(read_csv(path, text))
     return None
 
 
@@ -202,11 +214,11 @@ def _read_page_or_map(file: Path, text: str, prefixes: ids.Prefixes, given_id: s
     page = read_page(path, text, prefixes, given_id)
     if not _is_surely_an_entry(page):
         if file.suffix.lower() == ".txt" and "\t" in text[:_TAB_WITHIN]:
-            lines = read_csv(path, text)
+            tables = read_csv(path, text)
         else:
-            lines = read_markdown_map(path, text)
-        if lines:
-            return _from_table(lines)
+            tables = read_markdown_tables(path, text, may_be_a_note="@" in file.name)
+        if tables:
+            return _from_table(tables)
     return Input(pages=[page], mentioned_ids=_numbered_ids_in(text))
 
 
@@ -216,19 +228,18 @@ def _is_surely_an_entry(page: Page) -> bool:
     return not _KEYS_OF_A_READING.isdisjoint(page.text.front)
 
 
-def _from_table(lines: list[MapLine]) -> Input:
-    """Each line of a table is either a paper or a row of a map."""
-    if not lines:
+def _from_table(tables: Tables) -> Input:
+    if not tables:
         raise UnreadableError(
-            "no rows were found under headings such as number, idea, verdict and citations"
+            "no rows were found under headings such as idea and verdict, no papers under headings "
+            "such as title and authors, and no ticks of papers against ideas"
         )
-    contents = Input()
-    for line in lines:
-        if line.is_paper:
-            contents.citations.append(paper_citation(line))
-        else:
-            contents.map_lines.append(line)
-            contents.mentioned_ids |= _numbered_ids_in(" ".join(line.cells.values()))
+    contents = Input(tables.citations, map_lines=tables.map_lines, grids=tables.grids)
+    for line in tables.map_lines:
+        contents.mentioned_ids |= _numbered_ids_in(" ".join(line.cells.values()))
+    for grid in tables.grids:
+        for grid_line in grid.lines:
+            contents.mentioned_ids |= _numbered_ids_in(" ".join(grid_line.cells))
     return contents
 
 

@@ -1,6 +1,6 @@
 """An import's report, worded for a terminal."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from record.text.plain import listing
@@ -8,7 +8,7 @@ from record.text.plain import listing
 if TYPE_CHECKING:
     from record.importing.report import Report
 
-# A guess that was made at more places than this names only the first few.
+# A guess or a problem that came up at more places than this names only the first few.
 _MOST_PLACES = 4
 
 
@@ -17,8 +17,7 @@ def report_lines(report: "Report") -> list[str]:
     if report.placeholders:
         placeholders = ", ".join(report.placeholders)
         lines.append(f"Placeholders, for a later import to fill: {placeholders}")
-    for problem in report.all_problems():
-        lines.append(f"{problem.path}:{problem.line}: {problem.message}")
+    lines += _problem_lines(report)
     if report.updated:
         lines.append(f"Updated {listing(report.updated)}.")
     for outcome in report.filed:
@@ -28,6 +27,23 @@ def report_lines(report: "Report") -> list[str]:
             f"A draft is no evidence until you finish it: record set {report.drafts[0]}.draft false"
         )
     lines.append(f"{report.added:,} added, {report.matched:,} matched, {report.skipped:,} skipped")
+    return lines
+
+
+def _problem_lines(report: "Report") -> list[str]:
+    """A line for each problem, but only one for a cause that many places share."""
+    problems = report.all_problems()
+    uses = Counter(problem.message for problem in problems)
+    lines = []
+    places_by_cause = defaultdict(list)
+    for problem in problems:
+        place = f"{problem.path}:{problem.line}"
+        if uses[problem.message] > _MOST_PLACES:
+            places_by_cause[problem.message].append(place)
+        else:
+            lines.append(f"{place}: {problem.message}")
+    for cause, places in places_by_cause.items():
+        lines.append(f"{listing(places, most=_MOST_PLACES)} ({len(places):,} in all): {cause}")
     return lines
 
 

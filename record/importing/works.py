@@ -11,6 +11,7 @@ from record.formats.versions import (
 )
 from record.importing.catalogue import work_outline
 from record.importing.filing import Filing, placeholder_id
+from record.importing.recognising import find_stand_in
 from record.model import ids
 from record.model.dates import wholly_later
 from record.model.entries import Entry, Work
@@ -43,7 +44,9 @@ def file_work(filing: Filing, fields: Fields) -> FiledWork:
     """Fills the empty fields of the work if it is held, and otherwise adds it."""
     outline = work_outline(fields)
     if work_id := _find_held(filing, outline):
-        return _merge_into_held(filing, work_id, fields)
+        return merge_into_held(filing, work_id, fields)
+    if work_id := find_stand_in(filing.catalogue, filing.arrivals, outline):
+        return _replace_stand_in(filing, work_id, fields, outline)
     work_id = _id_for_new_work(filing, fields.get("key", ""))
     return _add(filing, work_id, fields, outline)
 
@@ -92,6 +95,23 @@ def _find_held(filing: Filing, outline: WorkOutline) -> str | None:
     return filing.catalogue.find_same(outline) or filing.by_origin.get(work_origin(outline))
 
 
+def _replace_stand_in(
+    filing: Filing, work_id: str, offered: Fields, outline: WorkOutline
+) -> FiledWork:
+    """The title and authors of a stand-in were only made up from a table's name for it."""
+    old_title = filing.catalogue.outlines[work_id].title
+    del filing.catalogue.stand_ins[outline.first_author, outline.published[:4]]
+    replaced = {"title": offered["title"], "authors": offered.get("authors")}
+    if outline.key and not filing.catalogue.has_key(outline.key):
+        replaced["key"] = outline.key
+    filing.pending(work_id).update(replaced)
+    outline.key = replaced.get("key") or filing.catalogue.outlines[work_id].key
+    fill_work(filing, work_id, offered)
+    filing.catalogue.add(work_id, outline)
+    problem = f"{work_id}, {old_title}, is taken to be this work; check that your table meant it"
+    return FiledWork(work_id, is_new=False, problem=problem)
+
+
 def _id_for_new_work(filing: Filing, key: str) -> str:
     """The id of the placeholder that waits for this key, or else the next number."""
     if key:
@@ -121,7 +141,7 @@ def _made_up_key(work_id: str, fields: Fields) -> str:
     return usual_key(Work.read({"id": work_id, **naming}))
 
 
-def _merge_into_held(filing: Filing, work_id: str, offered: Fields) -> FiledWork:
+def merge_into_held(filing: Filing, work_id: str, offered: Fields) -> FiledWork:
     offered_key = offered.get("key", "")
     fill_work(filing, work_id, offered)
     keep_other_key(filing, work_id, offered_key)

@@ -1,1 +1,5 @@
-"""Importing tables. A map has an idea on each line, and a list of papers has a work on each."""
+"""Importing tables.
+
+A map has an idea on each line, and a list of papers has a work on each. A grid has papers on one
+side and ideas on the other.
+"""

@@ -23,7 +23,12 @@ _LATEX_CITE = re.compile(r"\\cite\w*\{(?P<keys>[^{}]*)\}")
 _SURE_SEPARATOR = re.compile(r"[;\n|]|<br ?/?>")
 # These may also stand within one, as in "Xu, Raginsky, 2017".
 _POSSIBLE_SEPARATOR = re.compile(r",|(?<=\d{4}) and |(?<=\d{4}\)) and ")
-_AUTHORS_AND_YEAR = re.compile(r"\(?(?P<authors>[^\d()]{2,120}?)[\s,(]*(?P<year>\d{4})[a-z]?\)*")
+AUTHORS_AND_YEAR = re.compile(r"\(?(?P<authors>[^\d()]{2,120}?)[\s,(]*(?P<year>\d{4})[a-z]?\)*")
+# A key as reference managers make it, such as vale2019water or Vale_2019, or any after an @.
+CITATION_KEY = re.compile(r"@[\w:.-]+|[^\W\d][\w:-]{0,40}?(?:1[6-9]|20)\d\d(?!\d)[\w:-]*")
+_IDENTIFIER = re.compile(r"(?i)\b10\.\d{4,9}/|\b\d{4}\.\d{4,5}\b|^LIT-\w+$|\bet al\b|\\cite")
+# In a list of authors, only these words start in lower case.
+_SMALL_WORDS_OF_NAMES = frozenset("and et al van von der den de del la le di da dos bin".split())
 # What people write for "no citation".
 _NOTHING = ("", "-", "–", "—", "none", "n/a")
 
@@ -32,6 +37,17 @@ class TypedCitation(NamedTuple):
     text: str
     # The ids of the works that it could mean.
     candidates: list[str]
+
+
+def looks_like_a_citation(text: str) -> bool:
+    """Whether the text names a paper, held or not, in some other way than by its title."""
+    if _IDENTIFIER.search(text) or CITATION_KEY.fullmatch(text):
+        return True
+    match = AUTHORS_AND_YEAR.fullmatch(" ".join(text.split()))
+    if not match:
+        return False
+    names = re.findall(r"[^\W\d][\w'’-]*", match["authors"])
+    return all(not name[0].islower() or name in _SMALL_WORDS_OF_NAMES for name in names)
 
 
 def citations_in(filing: Filing, cell: str) -> list[TypedCitation]:
@@ -113,7 +129,7 @@ def _by_arxiv_id_or_doi(filing: Filing, typed: str) -> str | None:
 
 
 def _by_authors_and_year(filing: Filing, typed: str) -> list[str]:
-    match = _AUTHORS_AND_YEAR.fullmatch(typed)
+    match = AUTHORS_AND_YEAR.fullmatch(typed)
     if not match or not _surnames(match["authors"]):
         return []
     candidates = []

@@ -1,4 +1,4 @@
-"""Finding a table's headings, and reading the lines under them by what each column holds."""
+"""Finding a map's headings, and reading the lines under them by what each column holds."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,15 +20,14 @@ _HEADING_WORDS = {
     "tags": "tags tag keywords",
     "date": "date filed",
 }
-AUTHOR_HEADINGS = ("authors", "author")
-YEAR_HEADINGS = ("year", "publication year", "published")
-# A table with one of these headings is a map, even if it also has authors and years.
-_HEADINGS_OF_A_MAP = ("idea", "verdict", "novelty", "claim")
 # A line with more cells than there are headings has this key among its cells.
 SURPLUS = "surplus"
+TOO_MANY_CELLS = "it has more cells than there are headings; quote a cell that holds the separator"
+# A table's headings are looked for within this many lines of its top.
+HEADINGS_WITHIN = 50
 
 # No more of a line than this is examined for headings, however wide the table is.
-_MOST_COLUMNS = 200
+MOST_COLUMNS = 200
 _LONGEST_HEADING = 100
 # A longer cell is a sentence, and no heading, whatever word it contains.
 _MOST_WORDS_IN_A_HEADING = 4
@@ -52,8 +51,6 @@ class MapLine(NamedTuple):
     cells: dict[str, str]
     # The other cells that are not empty, by their headings.
     other_cells: dict[str, str]
-    # Whether the table lists papers, and not ideas.
-    is_paper: bool = False
 
 
 def read_lines(path: str, raw_lines: Iterable[RawLine]) -> list[MapLine]:
@@ -61,25 +58,37 @@ def read_lines(path: str, raw_lines: Iterable[RawLine]) -> list[MapLine]:
     lines: list[MapLine] = []
     headings: list[str] = []
     columns: dict[int, str] = {}
-    lists_papers = False
     for raw_line in raw_lines:
-        cells = [cell.strip() for cell in raw_line.cells]
+        cells = raw_line.cells
         # A title above the headings may look a little like them, so a better line soon after wins.
         if not columns or (len(lines) < 2 and len(find_columns(cells)) > len(columns)):
             lines = []
             headings = cells
             columns = find_columns(headings)
-            lists_papers = _lists_papers(headings)
-        elif _holds_data(cells, headings):
+        elif holds_data(cells, headings):
             known, others = _sort_cells(cells, headings, columns)
-            lines.append(MapLine(path, raw_line.number, known, others, is_paper=lists_papers))
+            lines.append(MapLine(path, raw_line.number, known, others))
     return lines
 
 
+def idea_line(path: str, headings: list[str], line: RawLine, title_column: int) -> MapLine:
+    """A line whose idea is known to be in this column, whatever its heading."""
+    columns = _known_columns(headings, {title_column: "title"})
+    return MapLine(path, line.number, *_sort_cells(line.cells, headings, columns))
+
+
 def find_columns(cells: list[str]) -> dict[int, str]:
-    """What each column holds, by its index. It is empty unless the cells are a table's headings."""
-    headings = [_heading_words(cell) for cell in cells[:_MOST_COLUMNS]]
-    columns: dict[int, str] = {}
+    """What each column holds, by its index. It is empty unless the cells are a map's headings."""
+    columns = _known_columns(cells, {})
+    names = set(columns.values())
+    if names & {"title", "statement"} and names & {"verdict", "cites"}:
+        return columns
+    return {}
+
+
+def _known_columns(cells: list[str], given: dict[int, str]) -> dict[int, str]:
+    headings = [_heading_words(cell) for cell in cells[:MOST_COLUMNS]]
+    columns = dict(given)
     # A heading that is just the word is surer than one that only contains it.
     for exactly in (True, False):
         for name in _HEADING_WORDS:
@@ -88,18 +97,7 @@ def find_columns(cells: list[str]) -> dict[int, str]:
             index = _find_column(name, headings, columns, exactly=exactly)
             if index is not None:
                 columns[index] = name
-
-    names = set(columns.values())
-    if "title" not in names and "statement" not in names:
-        return {}
-    if "verdict" in names or "cites" in names or _lists_papers(cells):
-        return columns
-    return {}
-
-
-def normal_heading(heading: str) -> str:
-    """The heading's words in lower case, without its punctuation."""
-    return " ".join(words(heading))
+    return columns
 
 
 def _heading_words(cell: str) -> list[str]:
@@ -125,15 +123,7 @@ def _find_column(
     return None
 
 
-def _lists_papers(cells: list[str]) -> bool:
-    """A table whose headings have authors, and a year or a DOI, lists papers."""
-    headings = {normal_heading(cell[:_LONGEST_HEADING]) for cell in cells[:_MOST_COLUMNS]}
-    if headings.intersection(_HEADINGS_OF_A_MAP) or not headings.intersection(AUTHOR_HEADINGS):
-        return False
-    return "doi" in headings or not headings.isdisjoint(YEAR_HEADINGS)
-
-
-def _holds_data(cells: list[str], headings: list[str]) -> bool:
+def holds_data(cells: list[str], headings: list[str]) -> bool:
     """An empty line does not. Nor do repeated headings, or the fence around a pasted table."""
     return any(cells) and cells != headings and "".join(cells) != "```"
 
@@ -148,13 +138,13 @@ def _sort_cells(
         if index in columns:
             known[columns[index]] = cell
         elif cell:
-            others[_heading_at(index, headings)] = cell
+            others[heading_at(index, headings)] = cell
     if any(cells[len(headings) :]):
         known[SURPLUS] = "yes"
     return known, others
 
 
-def _heading_at(index: int, headings: list[str]) -> str:
+def heading_at(index: int, headings: list[str]) -> str:
     if index < len(headings) and headings[index]:
         return headings[index]
     return f"column {index + 1}"

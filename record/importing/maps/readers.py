@@ -4,66 +4,88 @@ import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from record.importing.blocks import split_blocks, table_rows
-from record.importing.maps.lines import MapLine, RawLine, find_columns, read_lines
+from record.importing.maps.lines import HEADINGS_WITHIN, RawLine, find_columns
+from record.importing.maps.papers import meanings_among
+from record.importing.maps.tables import Tables
 from record.model.limits import IMPORT_BYTES, SHEET_CELLS, too_large
 from record.syntax.decoding import UnreadableError
 
 _SEPARATORS = (",", ";", "\t", "|")
-# The separator is chosen by the headings that it gives within this many lines of the top.
-_HEADINGS_WITHIN = 50
+_QUOTED_CELL = re.compile(r'"([^"]*)"')
 # A cell with more separators than this may really be several lines of the table.
 _MOST_SEPARATORS_IN_A_CELL = 3
 # A cell with content in an XLSX sheet. Either pair of groups has its column and its row.
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?r="([A-Z]+)(\d+)"[^<>]*[^/]>|<c r="([A-Z]+)(\d+)">')
 
 
-def read_csv(path: str, text: str) -> list[MapLine]:
-    """The separator is the one that gives the most headings."""
-    separator = max(_SEPARATORS, key=lambda separator: _count_headings(text, separator))
-    return read_lines(path, _csv_lines(text, separator))
+def read_csv(path: str, text: str) -> Tables:
+    separator = max(_SEPARATORS, key=lambda separator: _fitness(text, separator))
+    tables = Tables()
+    tables.read(path, list(_csv_lines(text, separator)))
+    return tables
 
 
-def read_markdown_map(path: str, text: str) -> list[MapLine]:
-    """Reads only tables that have a verdict column, since a note may hold other tables."""
-    lines = []
-    for block in split_blocks(text):
+def read_markdown_tables(path: str, text: str, *, may_be_a_note: bool) -> Tables:
+    """A note may hold tables of its own, so one that may be a note gives only its maps."""
+    blocks = split_blocks(text)
+    has_prose = any(block.tag != "table" and not block.tag.startswith("h") for block in blocks)
+    tables = Tables()
+    for block in blocks:
         if block.tag != "table":
             continue
         headings, *rows = table_rows(block.source)
-        if "verdict" not in find_columns(headings).values():
+        is_a_map = "verdict" in find_columns(headings).values()
+        if not is_a_map and (may_be_a_note or has_prose):
             continue
         raw_lines = [RawLine(block.line, headings)]
         # The line after the headings is the rule.
         for number, row in enumerate(rows, start=block.line + 2):
             raw_lines.append(RawLine(number, row))
-        lines += read_lines(path, raw_lines)
-    return lines
+        tables.read(path, raw_lines)
+    return tables
 
 
-def read_workbook(path: str, data: bytes) -> list[MapLine]:
-    lines = []
+def read_workbook(path: str, data: bytes) -> Tables:
+    tables = Tables()
     for sheet in _read_sheets(data):
         raw_lines = []
         for number, row in enumerate(sheet, start=1):
             raw_lines.append(RawLine(number, [_cell_text(cell) for cell in row]))
-        lines += read_lines(path, raw_lines)
-    return lines
+        tables.read(path, raw_lines)
+    return tables
 
 
-def _count_headings(text: str, separator: str) -> int:
-    top_lines = text.split("\n", _HEADINGS_WITHIN)[:_HEADINGS_WITHIN]
-    most = 0
-    for line in top_lines:
-        cells = line.replace('"', "").split(separator)
-        most = max(most, len(find_columns(cells)))
-    return most
+def _fitness(text: str, separator: str) -> tuple[int, int, int]:
+    """The best separator gives the most headings, or else the most lines of one width."""
+    most_headings = 0
+    widths: Counter[int] = Counter()
+    for line in text.lstrip().split("\n", HEADINGS_WITHIN)[:HEADINGS_WITHIN]:
+        cells = _QUOTED_CELL.sub(lambda cell: cell[1].replace(separator, " "), line).split(
+            separator
+        )
+        if len(cells) > 1:
+            widths[len(cells)] += 1
+            found = max(len(find_columns(cells)), len(meanings_among(cells)))
+            # One known word may be chance.
+            most_headings = max(most_headings, found if found > 1 else 0)
+    width, lines = max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
+    return most_headings, lines, width
 
 
 def _csv_lines(text: str, separator: str) -> Iterator[RawLine]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+    # A paper's references, or its thousands of authors, may all be in one cell.
+    csv.field_size_limit(IMPORT_BYTES)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        skipinitialspace=separator != "\t",
+        # Web of Science quotes no cell, so a quotation mark there is part of the text.
+        quoting=csv.QUOTE_NONE if text.startswith("PT\t") else csv.QUOTE_MINIMAL,
+    )
     number = 1
     try:
         for cells in reader:

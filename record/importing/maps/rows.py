@@ -7,7 +7,7 @@ from record.analysis.evidence import cites as cited_by_row
 from record.formats.citation import Fields
 from record.importing.filing import Filing
 from record.importing.maps.citations import TypedCitation, citations_in
-from record.importing.maps.lines import SURPLUS, MapLine
+from record.importing.maps.lines import SURPLUS, TOO_MANY_CELLS, MapLine
 from record.importing.report import Location, Report
 from record.model import ids
 from record.model.dates import full_date
@@ -40,7 +40,7 @@ def given_row_id(line: MapLine) -> str | None:
 
 
 def file_row(filing: Filing, report: Report, line: MapLine) -> str:
-    """Returns the id of the row if one is added, and otherwise nothing."""
+    """Returns the id of the row, whether it was added or matched. A skipped line gives nothing."""
     location = Location(line.path, line.line)
     given_id = given_row_id(line)
     try:
@@ -63,7 +63,7 @@ def file_row(filing: Filing, report: Report, line: MapLine) -> str:
     if held_id:
         if advice := _advice_on_new_citations(filing, held_id, cited):
             report.add_problem(location, advice)
-        return ""
+        return held_id
 
     if unresolved:
         fields["extra"]["unresolved citations"] = "; ".join(unresolved)
@@ -84,9 +84,7 @@ def _check_line(line: MapLine, given_id: str | None) -> None:
     if not _idea(line):
         raise ValueError("the line has no idea")
     if SURPLUS in line.cells:
-        raise ValueError(
-            "it has more cells than there are headings; quote a cell that holds the separator"
-        )
+        raise ValueError(TOO_MANY_CELLS)
     number = line.cells.get("number")
     if number and not (given_id and given_id.startswith("ROW-")):
         raise ValueError(f"“{shorten(number, 30)}” is not a row's number")

@@ -3,9 +3,11 @@
 import re
 
 from record.importing.blocks import table_rows
+from record.importing.pages.annotations import Annotation
 from record.model import ids
 from record.model.kinds import CLAIM, item_kind
 from record.model.vocabulary import GRADES, UNGRADED
+from record.operations.quoting import as_statement
 from record.text.plain import shorten
 
 # Other headings that people give the columns. A heading such as "#" has no letters, and is "".
@@ -41,7 +43,7 @@ _START_OF_AN_ASIDE = re.compile(r"[(\[;,:]")
 
 
 class ClaimTables:
-    """Gathers the claims from all the tables of one note."""
+    """Gathers the claims from all the tables and annotations of one note."""
 
     def __init__(self) -> None:
         self.guesses: list[str] = []
@@ -68,6 +70,16 @@ class ClaimTables:
             elif any(row):
                 other_rows.append(" ".join(cell for cell in row if cell))
         return other_rows
+
+    def take_annotation(self, annotation: Annotation, prefixes: ids.Prefixes) -> None:
+        claim = {
+            "id": "",
+            "statement": annotation.comment or as_statement(annotation.quote, prefixes),
+            "strength": UNGRADED,
+            "support": annotation.support,
+            "quote": annotation.quote,
+        }
+        self._claims.append(claim)
 
     def numbered_claims(self) -> list[dict[str, str]]:
         """All the claims. Those with no id of their own are numbered after the others."""

@@ -131,7 +131,13 @@ def read_page(path: str, source: str, prefixes: ids.Prefixes, given_id: str = ""
     file = PurePath(path)
     given_id = given_id or _id_in_name_or_heading(file.stem, source, prefixes)
     may_be_plain = file.suffix.lower() == ".txt" or not _SIGN_OF_MARKDOWN.search(source)
-    text = read_page_text(source, may_be_plain=may_be_plain, with_claims=not WORK.names(given_id))
+    text = read_page_text(
+        source,
+        prefixes,
+        may_be_plain=may_be_plain,
+        with_claims=not WORK.names(given_id),
+        is_from_obsidian=not given_id,
+    )
     if not given_id:
         text.front = _inline_fields(source) | text.front
         stated_id = ids.entry_id(as_text(text.front.get("id"))) or ""

@@ -4,9 +4,10 @@ from pathlib import PurePath
 
 from record.importing.filing import Filing, placeholder_id
 from record.importing.pages.fields import take_citation
+from record.importing.pages.naming import key_in_name, works_named
 from record.importing.pages.page import Page
 from record.importing.works import file_work
-from record.text.plain import title_key
+from record.text.plain import as_list, as_text, listing, title_key
 
 # A title alone may be the note's own. With one of these, the front matter describes a work.
 _FIELDS_OF_A_WORK = frozenset(("key", "authors", "doi", "arxiv", "published"))
@@ -19,23 +20,28 @@ def infer_work(filing: Filing, page: Page) -> str:
     which it is.
     """
     stem = PurePath(page.path).stem
-    key = page.take_citation_key() or _key_in_file_name(filing, stem)
+    key = page.take_citation_key() or _key_in_names(filing, page, stem)
     if key and (work_id := filing.catalogue.find_by_key(key)):
         return work_id
 
-    # Logseq names a page "@Title", and other tools name it by the title alone.
+    # Logseq names a page "@Title", and other tools name it by its title, authors or year.
     front = page.text.front
     key_is_a_title = " " in key
     has_identifier = "doi" in front or "arxiv" in front
+    named = []
     if (not key or key_is_a_title) and not has_identifier:
-        titled = _works_titled(filing, stem)
-        if len(titled) == 1:
-            return titled[0]
+        named = works_named(filing.catalogue, stem)
+    if len(named) == 1:
+        if filing.catalogue.outlines[named[0]].title_key != title_key(stem):
+            page.guesses.append("the work that it is a reading of is told by its file's name")
+        return named[0]
     if key_is_a_title and "title" in front:
         key = ""
 
     if work_id := _file_described_work(filing, page, key):
         return work_id
+    if named:
+        raise ValueError(f"its name fits {listing(named)}; give a citekey in its front matter")
     if key:
         return filing.resolve_or_add_placeholder(placeholder_id(key))
     raise ValueError(
@@ -44,18 +50,14 @@ def infer_work(filing: Filing, page: Page) -> str:
     )
 
 
-def _key_in_file_name(filing: Filing, stem: str) -> str:
-    if stem.startswith("@") or filing.catalogue.has_key(stem):
-        return stem.lstrip("@")
+def _key_in_names(filing: Filing, page: Page, stem: str) -> str:
+    """A note that is named by its paper's title often has the key as an alias."""
+    if key := key_in_name(filing.catalogue, stem):
+        return key
+    for alias in map(as_text, as_list(page.text.front.get("aliases", []))):
+        if alias.startswith("@") or filing.catalogue.has_key(alias):
+            return key_in_name(filing.catalogue, alias)
     return ""
-
-
-def _works_titled(filing: Filing, title: str) -> list[str]:
-    wanted = title_key(title)
-    if not wanted:
-        return []
-    works = filing.catalogue.outlines
-    return [work_id for work_id, work in works.items() if work.title_key == wanted]
 
 
 def _file_described_work(filing: Filing, page: Page, key: str) -> str:

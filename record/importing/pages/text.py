@@ -7,6 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.importing.blocks import Block, split_blocks, split_front_matter
+from record.importing.pages.annotations import (
+    as_plain_markdown,
+    split_annotations,
+    zotero_addresses,
+)
 from record.importing.pages.bearings import passages_by_row
 from record.importing.pages.claims import ClaimTables
 from record.importing.pages.plaintext import as_markdown
@@ -24,6 +29,7 @@ _HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
 _HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
 _COMMENT_MARKS = re.compile(r"\A(?:<!--|%%)|(?:-->|%%)\Z")
 _LINK_TO_A_FILE = re.compile(r"\[([^\[\]]+)\]\([^():\s]+\)")
+_STARTS_OF_CODE = ("```", "~~~", "    ")
 # A correction may follow its sentence with no blank line between.
 _BEFORE_A_CORRECTION = re.compile(r"\n(?=[*_]*Correct(?:ion|ed)\b)")
 
@@ -81,7 +87,14 @@ class _CorrectionParagraph(NamedTuple):
     position: int
 
 
-def read_page_text(source: str, *, may_be_plain: bool, with_claims: bool) -> PageText:
+def read_page_text(
+    source: str,
+    prefixes: ids.Prefixes,
+    *,
+    may_be_plain: bool,
+    with_claims: bool,
+    is_from_obsidian: bool,
+) -> PageText:
     """Raises UnreadableError. Plain text that has no marked heading has its headings guessed."""
     front_matter = split_front_matter(source)
     text = PageText(front=front_matter.values, comments=front_matter.comments)
@@ -93,7 +106,10 @@ def read_page_text(source: str, *, may_be_plain: bool, with_claims: bool) -> Pag
     if title := _title_block(blocks):
         text.title = _heading_text(title)
         blocks.remove(title)
-    _SectionReader(text, with_claims=with_claims).read(blocks)
+    reader = _SectionReader(text, with_claims=with_claims)
+    if is_from_obsidian:
+        blocks = reader.take_annotations(blocks, prefixes)
+    reader.read(blocks)
     text.passages_by_row = passages_by_row(text.sections)
     return text
 
@@ -125,6 +141,21 @@ class _SectionReader:
         self._heading = OPENING_HEADING
         self._slug_uses: Counter[str] = Counter()
         self._correction_paragraphs: list[_CorrectionParagraph] = []
+
+    def take_annotations(self, blocks: list[Block], prefixes: ids.Prefixes) -> list[Block]:
+        """Makes a claim of each annotation, and returns what is left of the blocks."""
+        left = []
+        for block in blocks:
+            source = block.source
+            if not source.startswith(_STARTS_OF_CODE):
+                self._text.comments += zotero_addresses(source)
+                annotations, source = split_annotations(source)
+                for annotation in annotations:
+                    self._claim_tables.take_annotation(annotation, prefixes)
+                source = as_plain_markdown(source)
+            if source:
+                left.append(block._replace(source=source))
+        return left
 
     def read(self, blocks: list[Block]) -> None:
         # Only the highest level of heading starts a section. Lesser ones stay in its text.

@@ -1,0 +1,163 @@
+"""Finding a grid: a table of papers against ideas, either way round, with ticks in its cells."""
+
+import re
+from typing import NamedTuple
+
+from record.formats.columns import meaning_of, normal_heading
+from record.formats.columns_vocabulary import SIGNS_OF_A_DATABASE
+from record.importing.maps.citations import looks_like_a_citation
+from record.importing.maps.lines import HEADINGS_WITHIN, RawLine, find_columns, holds_data
+from record.importing.maps.papers import lists_papers
+from record.importing.maps.ticks import NOT_COMPARED, read_cell
+from record.text.plain import words
+
+PAPER_WORDS = frozenset(
+    "paper papers study studies reference references ref refs work works article articles source "
+    "sources citation citations author authors citekey publication publications literature".split()
+)
+IDEA_WORDS = frozenset(
+    "idea ideas feature features claim claims concept concepts contribution contributions theme "
+    "themes criterion criteria property properties aspect aspects topic topics capability".split()
+)
+# A column whose heading has only these words keeps track of the reading, whatever its cells hold.
+_BOOKKEEPING_WORDS = frozenset(
+    "read reading unread done finished skimmed include included exclude excluded label labels "
+    "relevant relevance screened screening checked reviewed peer cited cite citations citing times "
+    "count by pdf downloaded download printed have has is to open access oa retracted status "
+    "starred favourite favorite important priority rating score note notes comment comments remark "
+    "remarks summary total sum number no nr num n id row verdict novelty novel new in zotero full "
+    "text available my i it yet y yes keep duplicate highly hot paper statement description "
+    "location section category group eligible selected".split()
+)
+# A line under the table that adds up its ticks, or explains them.
+_FOOTER = re.compile(r"(?i)(?:totals?|sum|count|legend|key|notes?)\s*(?::|$)|\S{1,12}\s*=\s*\w")
+_TICK_OF_A_DATABASE = re.compile(r"(?i)true|false|[yn\d.-]*")
+
+
+class Grid(NamedTuple):
+    path: str
+    # The number of the line that has the headings.
+    line: int
+    headings: list[str]
+    # Each has at least as many cells as there are headings.
+    lines: list[RawLine]
+    # The index of the column that names each line's paper or idea.
+    label_column: int
+    tick_columns: list[int]
+
+    @property
+    def other_headings(self) -> list[str]:
+        return self.without_ticks(self.headings)
+
+    def without_ticks(self, cells: list[str]) -> list[str]:
+        return [cell for index, cell in enumerate(cells) if index not in self.tick_columns]
+
+
+def find_grid(path: str, lines: list[RawLine]) -> Grid | None:
+    """Returns None if the table has no ticks that compare papers with ideas."""
+    header = _header(lines)
+    if not header:
+        return None
+    headings = header.cells
+    body = []
+    for line in lines:
+        if line.number > header.number and holds_data(line.cells, headings):
+            padding = [""] * (len(headings) - len(line.cells))
+            body.append(RawLine(line.number, line.cells + padding))
+    while body and _FOOTER.match(next(filter(None, body[-1].cells))):
+        body.pop()
+
+    columns = [[line.cells[index] for line in body] for index in range(len(headings))]
+    ticked = [index for index, cells in enumerate(columns) if _has_ticks(headings, index, cells)]
+    label_column = _label_column(headings, columns, ticked)
+    if not ticked or label_column is None:
+        return None
+    tick_columns = _with_unticked_columns(headings, columns, ticked, label_column)
+    grid = Grid(path, header.number, headings, body, label_column, tick_columns)
+    return grid if _compares(grid) else None
+
+
+def _header(lines: list[RawLine]) -> RawLine | None:
+    """The fullest line above the first tick. A title or a legend has fewer cells."""
+    above: list[RawLine] = []
+    for line in lines:
+        # The first cell may be the heading "No.", or a number.
+        later_cells = list(filter(None, line.cells))[1:]
+        has_a_tick = any(read_cell(cell).tick for cell in later_cells)
+        if has_a_tick and any(map(_width, above)):
+            return max(above[:HEADINGS_WITHIN], key=_width)
+        if not has_a_tick:
+            above.append(line)
+    return None
+
+
+def _width(line: RawLine) -> int:
+    """The corner of a grid is often empty, so the first cell does not count."""
+    return sum(1 for cell in line.cells[1:] if cell)
+
+
+def _has_ticks(headings: list[str], index: int, cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    if not _may_be_compared(headings[index]) and (headings[index] or index == 0):
+        return False
+    if _is_from_a_database(headings) and all(map(_TICK_OF_A_DATABASE.fullmatch, filled)):
+        return False
+    ticks = [read_cell(cell).tick for cell in filled]
+    has_other_numbers = any(cell.isdigit() and cell not in ("0", "1") for cell in filled)
+    if has_other_numbers or set(ticks) <= {"", NOT_COMPARED}:
+        return False
+    return ticks.count("") <= len(ticks) / 2
+
+
+def _may_be_compared(heading: str) -> bool:
+    """Whether the heading could name an idea or a paper."""
+    return not meaning_of(heading) and not _BOOKKEEPING_WORDS.issuperset(words(heading))
+
+
+def _is_from_a_database(headings: list[str]) -> bool:
+    return not SIGNS_OF_A_DATABASE.isdisjoint(map(normal_heading, headings))
+
+
+def _label_column(headings: list[str], columns: list[list[str]], ticked: list[int]) -> int | None:
+    """Of the columns before the ticks, the one whose heading says so, or else the most varied."""
+    first_ticked = min(ticked, default=0) or len(headings)
+    variety = {}
+    for index in range(first_ticked):
+        names = {cell for cell in columns[index] if re.search(r"[^\W\d]|/", cell)}
+        if names and index not in ticked:
+            variety[index] = len(names)
+
+    def fitness(index: int) -> tuple[bool, bool, int]:
+        heading = headings[index]
+        is_named = not (PAPER_WORDS | IDEA_WORDS).isdisjoint(words(heading))
+        return meaning_of(heading) == "title" or is_named, variety[index] > 1, variety[index]
+
+    return max(variety, key=fitness, default=None)
+
+
+def _with_unticked_columns(
+    headings: list[str], columns: list[list[str]], ticked: list[int], label_column: int
+) -> list[int]:
+    """An idea that no paper has been compared with is still an idea. So is one among the ticks."""
+    if _is_from_a_database(headings):
+        return ticked
+    chosen = []
+    for index, heading in enumerate(headings):
+        is_among_ticks = ticked[0] < index < ticked[-1]
+        is_blank = all(not cell or read_cell(cell).tick for cell in columns[index])
+        fits = is_among_ticks or is_blank or looks_like_a_citation(heading)
+        if index in ticked or (index > label_column and fits and _may_be_compared(heading)):
+            chosen.append(index)
+    return chosen
+
+
+def _compares(grid: Grid) -> bool:
+    """A map or a list of papers may have a column of ticks for some other purpose."""
+    others = grid.other_headings
+    if any(looks_like_a_citation(grid.headings[index]) for index in grid.tick_columns):
+        return True
+    if lists_papers(others):
+        labels = [line.cells[grid.label_column] for line in grid.lines]
+        return len(grid.tick_columns) > 1 or all(map(looks_like_a_citation, labels))
+    names_papers = not PAPER_WORDS.isdisjoint(words(grid.headings[grid.label_column]))
+    return names_papers or not find_columns(grid.headings)

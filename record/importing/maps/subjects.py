@@ -1,0 +1,117 @@
+"""Finding, or else adding, the work that a line or a column of a grid is about."""
+
+import re
+
+from record.formats.citation import Citation
+from record.formats.columns import citation_from_columns, meaning_of
+from record.formats.names import person_or_organisation, several_names
+from record.importing.bibliography import CitationFiler
+from record.importing.catalogue import TELLING_TITLE_WORDS, stand_in_title
+from record.importing.filing import Filing, placeholder_id
+from record.importing.maps.citations import (
+    AUTHORS_AND_YEAR,
+    CITATION_KEY,
+    citations_in,
+    looks_like_a_citation,
+)
+from record.importing.report import Location, Report
+from record.importing.works import file_work, find_held_work
+from record.model import identifiers
+from record.text.plain import collapse, listing, shorten, title_key
+
+# A number from a list of references may come before or after a paper's name, as in "Vale 2019 [3]".
+_REFERENCE_NUMBER = re.compile(r"^\[\d+\] | ?\[\d+\]$")
+
+
+def works_called(filing: Filing, label: str) -> list[str]:
+    """The works that an id, a key, an identifier, a title, or authors and a year could mean."""
+    label = _plain_label(label)
+    if titled := filing.catalogue.titled(title_key(label)):
+        return titled
+    # A work that once stood in for this label is still known by it.
+    stand_in = _stand_in(label)
+    if stand_in and (work_id := find_held_work(filing, stand_in.fields)):
+        return [work_id]
+    citations = citations_in(filing, label)
+    return citations[0].candidates if len(citations) == 1 else []
+
+
+class Subjects:
+    def __init__(self, filing: Filing, report: Report, citations: CitationFiler) -> None:
+        self._filing = filing
+        self._report = report
+        self._citations = citations
+
+    def of_line(self, location: Location, label_heading: str, cells: dict[str, str]) -> str:
+        """`cells` has the line's other cells by their headings. Raises ValueError."""
+        label = cells.get(label_heading, "")
+        by_meaning = {meaning_of(heading): cell for heading, cell in cells.items()}
+        described = dict(cells)
+        if meaning_of(label_heading) == "title" and looks_like_a_citation(label):
+            del described[label_heading]
+        meanings = set(map(meaning_of, described))
+        has_identifier = not meanings.isdisjoint(("doi", "arxiv"))
+        if has_identifier or {"title", "authors"} <= meanings:
+            citation = citation_from_columns(*location, described)
+            if citation.problem:
+                raise ValueError(citation.problem)
+            return self._citations.file(citation)
+
+        year = by_meaning.get("year", "").removesuffix(".0")
+        names_authors = meaning_of(label_heading) == "authors" or " et al" in label
+        if names_authors and not looks_like_a_citation(label):
+            label = f"{label} {year}"
+        return self.of_label(location, label, year)
+
+    def of_label(self, location: Location, label: str, year: str = "") -> str:
+        """Raises ValueError, with the cause, if the label does not tell which work it is."""
+        label = _plain_label(label)
+        if not label:
+            raise ValueError("its ticks have no paper's name beside them")
+        candidates = works_called(self._filing, label)
+        if len(candidates) == 1:
+            return candidates[0]
+        shown = shorten(label, 60)
+        if candidates:
+            raise ValueError(
+                f"“{shown}” could be {listing(candidates, 'or')}; write its key or DOI instead"
+            )
+        citation = _citation_from_label(label, year)
+        if not citation and CITATION_KEY.fullmatch(label):
+            return self._filing.resolve_or_add_placeholder(placeholder_id(label))
+        if not citation:
+            raise ValueError(
+                f"no work here fits “{shown}”; write its first author and year, its DOI or its title"
+            )
+        work = file_work(self._filing, citation.fields)
+        self._report.count(is_new=work.is_new)
+        guess = "a paper that is not in the record is added by its name alone; import it to fill it"
+        self._report.add_guesses(location, [guess])
+        return work.id
+
+
+def _plain_label(label: str) -> str:
+    return _REFERENCE_NUMBER.sub("", collapse(label)).strip("*")
+
+
+def _citation_from_label(label: str, year: str) -> Citation | None:
+    if arxiv_id := identifiers.arxiv_in(label):
+        return Citation("", 0, {"arxiv": arxiv_id}).tidy()
+    if doi := re.search(r"\b10\.\d{4,9}/\S+", label):
+        return Citation("", 0, {"doi": doi[0]}).tidy()
+    if looks_like_a_citation(label) or len(label.split()) < TELLING_TITLE_WORDS:
+        return _stand_in(label)
+    citation = Citation("", 0, {"title": label})
+    citation.set_date(year)
+    return citation.tidy()
+
+
+def _stand_in(label: str) -> Citation | None:
+    """A work of which only the authors and the year are known."""
+    match = AUTHORS_AND_YEAR.fullmatch(label)
+    if not match or not looks_like_a_citation(label) or CITATION_KEY.fullmatch(label):
+        return None
+    names = several_names(match["authors"].strip(" ,"))
+    authors = [person_or_organisation(name) for name in names if name.strip()]
+    fields = {"title": stand_in_title(label), "authors": authors, "published": match["year"]}
+    return Citation("", 0, fields).tidy()
