@@ -65,9 +65,9 @@ def citation_from_columns(path: str, line: int, cells: Mapping[str, str]) -> Cit
     unread = _UnreadCells()
     for heading, cell in cells.items():
         cell = collapse(cell)
-        if cell and not _NO_VALUE.fullmatch(cell):
-            if unread.setdefault(normal_heading(heading), cell) != cell:
-                citation.add_extra(heading, cell)
+        is_filled = cell and not _NO_VALUE.fullmatch(cell)
+        if is_filled and unread.setdefault(normal_heading(heading), cell) != cell:
+            citation.add_extra(heading, cell)
     _unpack_source(unread)
     work_type = _work_type(unread)
     _read_names(unread, citation)

@@ -99,6 +99,9 @@ class Client:
         try:
             parsed = parse(body)
         except _PARSING_ERRORS:
+            if self._connection.was_passed_on:
+                message = f"{service.name} leads to a host that sent no details of the work"
+                raise ServiceError(message, may_retry=False) from None
             message = f"{service.name} sent a reply that cannot be read"
             raise ServiceError(message, may_retry=True) from None
         self._cache.write(_cache_name(url, query), (time.time(), body))

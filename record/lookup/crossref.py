@@ -14,8 +14,12 @@ from record.lookup.replies import Reply
 from record.model import identifiers
 from record.text.plain import as_text, collapse
 
-# Some publishers mark a retraction only by putting this before the title.
-_RETRACTION_MARK = re.compile(r"^(?:RETRACTED|WITHDRAWN)(?: ARTICLE| CHAPTER)?: ")
+_RETRACTED = r"(?:retracted|withdrawn|removed)(?: article| chapter| paper)?"
+# Some publishers mark a retraction only in the title: before it, or in brackets after it.
+_RETRACTION_MARK = re.compile(
+    rf"(?i)^\s*(?:[\[(]{_RETRACTED}[\])]:?|{_RETRACTED}(?:\s*:|\s+[-–—]))\s*"
+    rf"|\s*[\[(]{_RETRACTED}[\])]\s*$"
+)
 # The keys of a reply that describe the work. The others are the service's bookkeeping.
 _DESCRIBING_KEYS = (*SOURCES.values(), "subtitle", "type", "author", "editor", "issued")
 # The fields in which publishers leave HTML.
@@ -87,9 +91,10 @@ def _notices(item: dict[str, Any]) -> list[Fields]:
         if notice := read_notice(update["type"], issued=issued, doi=update.get("DOI", "")):
             notices.append(notice)
 
-    mark = _RETRACTION_MARK.match(as_text(item.get("title")))
+    mark = _RETRACTION_MARK.search(without_tags(as_text(item.get("title"))))
     has_retraction = any(notice["kind"] == "retraction" for notice in notices)
     if mark and not has_retraction:
-        text = f"Likely: Crossref has no notice, but its title starts “{mark[0].strip()}”"
+        place = "ends" if mark.start() else "starts"
+        text = f"Likely: Crossref has no notice, but its title {place} “{mark[0].strip()}”"
         notices.append({"kind": "retraction", "text": text})
     return notices

@@ -40,10 +40,12 @@ def read_notice(reported_kind: str, *, issued: str, doi: str) -> Fields | None:
     return notice
 
 
-def new_notices(work: Work | None, reported: list[Fields], today: str) -> list[Fields]:
+def new_notices(
+    work: Work | None, reported: list[Fields], today: str, doi: str = ""
+) -> list[Fields]:
     """The notices that the work lacks, with ids and dates, in the order of their issue.
 
-    `work` is None for one that is only now being added.
+    `work` is None for one that is only now being added, and `doi` is then its DOI.
     """
     known = []
     date = today
@@ -52,10 +54,11 @@ def new_notices(work: Work | None, reported: list[Fields], today: str) -> list[F
         # An item cannot be older than its entry.
         date = max(today, work.date)
 
+    own_doi = (work.doi if work else doi).lower()
     added = []
     for notice in sorted(reported, key=lambda notice: notice.get("issued", "")):
         # One notice is often reported twice, by the publisher and by Retraction Watch.
-        if any(_is_same_notice(notice, other) for other in known):
+        if any(_is_same_notice(notice, other, own_doi) for other in known):
             continue
         notice_id = ids.next_item_id(NOTICE, (other["id"] for other in known))
         numbered = {"id": notice_id, "date": date, **notice}
@@ -64,12 +67,16 @@ def new_notices(work: Work | None, reported: list[Fields], today: str) -> list[F
     return added
 
 
-def _is_same_notice(first: Fields, second: Fields) -> bool:
+def _is_same_notice(first: Fields, second: Fields, own_doi: str) -> bool:
     """Two notices of one kind are told apart by their DOIs, or else by their dates."""
     if first["kind"] != second["kind"]:
         return False
-    if first.get("doi") and second.get("doi"):
-        return bool(first["doi"].lower() == second["doi"].lower())
+    first_doi: str = first.get("doi", "").lower()
+    second_doi: str = second.get("doi", "").lower()
+    # A correction that is made in the paper itself has the paper's DOI, as has the next one.
+    is_made_in_place = first["kind"] == "erratum" and first_doi == second_doi == own_doi
+    if first_doi and second_doi and not is_made_in_place:
+        return first_doi == second_doi
     # One date may be less precise than the other, as 2021 is than 2021-03-05.
     first_date: str = first.get("issued", "")
     second_date: str = second.get("issued", "")

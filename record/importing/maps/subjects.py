@@ -81,7 +81,7 @@ class Subjects:
             return self._filing.resolve_or_add_placeholder(placeholder_id(label))
         if not citation:
             raise ValueError(
-                f"no work here fits “{shown}”; write its first author and year, its DOI or its title"
+                f"no work here fits “{shown}”; write its first author and year, DOI or title"
             )
         work = file_work(self._filing, citation.fields)
         self._report.count(is_new=work.is_new)

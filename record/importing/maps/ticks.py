@@ -28,7 +28,8 @@ _TICKS = {spelling: tick for tick in _SPELLINGS for spelling in _SPELLINGS[tick]
 _ROLES = {YES: "owns", PARTLY: "precedes", NO: "absent"}
 # A word is a tick only if a sign parts it from the remark, since "no data" does not mean "no".
 _WORD_THEN_REMARK = re.compile(
-    r"(?P<tick>[a-z ]{1,12}?|[01](?= ))(?:\s*[,;:]\s*|\.\s+|\s+[-–—]\s+|\s*(?=[(\[]))(?P<remark>.+)",
+    r"(?P<tick>[a-z ]{1,12}?|[01](?= ))"
+    r"(?:\s*[,;:]\s*|\.\s+|\s+[-–—]\s+|\s*(?=[(\[]))(?P<remark>.+)",
     re.I | re.S,
 )
 _SIGN_THEN_REMARK = re.compile(r"(?P<tick>[✓✔✅☑√✗✘❌◐])[\s,;:–—-]*(?P<remark>[^?=].*)", re.S)

@@ -123,7 +123,7 @@ def _unquoted(quote: str) -> str:
 
 
 def _page(passage: str, title: str) -> str:
-    """The page as it is printed, if a link's label gives that, and otherwise its place in the PDF."""
+    """The page as it is printed, if a link's label gives that, or else its place in the PDF."""
     labels = [link["label"] for link in _ZOTERO_LINK.finditer(passage)]
     match = (
         _PRINTED_PAGE.search(" ".join([*labels, title]))
