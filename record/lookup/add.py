@@ -123,7 +123,8 @@ class FileWorks:
             work_id, is_new = _file_or_fill(filing, reply.fields)
             reported = reply.notices or []
             if work_id in filing.new:
-                notices = new_notices(None, reported, transaction.date)
+                doi = reply.fields.get("doi", "")
+                notices = new_notices(None, reported, transaction.date, doi)
                 if notices:
                     filing.new[work_id]["notices"] = notices
             else:

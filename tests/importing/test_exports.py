@@ -2,7 +2,7 @@
 
 import pytest
 from imports import counts, import_file, import_path, problems
-from support import SHARED, needs_shared
+from support import SHARED, TODAY, needs_shared
 
 ENDNOTE_XML = """<?xml version="1.0"?><xml><records><record>
 <ref-type name="Journal Article">17</ref-type><contributors><authors>
@@ -162,6 +162,7 @@ def test_biblatex_ids_and_accents_of_the_aps_are_read(empty):
 )
 def test_a_mended_year_is_reported_and_then_taken_as_a_correction(empty, entry):
     import_file(empty, "a.bib", entry)
+    empty.write("notes/works/LIT-1.yaml", empty.read("LIT-1").replace(TODAY, "2026-03-02"))
     empty.commit()
     mended = entry.replace("2012", "2011")
 
@@ -172,8 +173,8 @@ def test_a_mended_year_is_reported_and_then_taken_as_a_correction(empty, entry):
 
     assert import_file(empty, "a.bib", mended, "--update").json["updated"] == ["LIT-1"]
     assert list(empty.entries()) == ["LIT-1"]
-    work = empty.json("show", "LIT-1")
-    assert (work["published"], len(work["corrections"])) == ("2011", 1)
+    work = empty.entries()["LIT-1"]
+    assert (str(work["published"]), len(work["corrections"])) == ("2011", 1)
     assert import_file(empty, "a.bib", mended).code == 0
     assert import_file(empty, "a.bib", entry).code == 1
 

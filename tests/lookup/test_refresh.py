@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from fake_services import (
     FERNS,
     MOSS_TITLE,
@@ -45,8 +46,22 @@ def test_a_correction_and_a_concern_mark_a_work_without_retracting_it(empty, ser
     assert empty.findings() == []
 
 
-def test_a_title_that_says_retracted_is_a_likely_retraction(moss, server):
-    server.answer("/crossref", crossref_work(title=f"RETRACTED: {MOSS_TITLE}"))
+def test_two_corrections_that_have_the_papers_own_doi_are_both_kept(moss, server):
+    updates = [
+        {"type": "correction", "DOI": "10.5555/moss.7", "updated": {"date-parts": [[year, 1, 5]]}}
+        for year in (2020, 2021)
+    ]
+    server.answer("/crossref", crossref_work(**{"updated-by": updates}))
+
+    assert len(moss.json("refresh")["notices"]) == 2
+    assert moss.json("refresh")["notices"] == []
+
+
+@pytest.mark.parametrize(
+    "title", ["RETRACTED: {}", "Retracted: {}", "[Retracted] {}", "REMOVED: {}", "{} (Withdrawn)"]
+)
+def test_a_title_that_says_retracted_is_a_likely_retraction(moss, server, title):
+    server.answer("/crossref", crossref_work(title=title.format(MOSS_TITLE)))
 
     (notice,) = moss.json("refresh")["notices"]
 

@@ -59,7 +59,7 @@ class Subjects:
 
         year = by_meaning.get("year", "").removesuffix(".0")
         names_authors = meaning_of(label_heading) == "authors" or " et al" in label
-        if names_authors and not looks_like_a_citation(label):
+        if names_authors and not re.search(r"[\d@]", label):
             label = f"{label} {year}"
         return self.of_label(location, label, year)
 

@@ -30,6 +30,8 @@ _MARKED_WORDS = (
 _COLOUR = r"(?:yellow|red|green|blue|purple|magenta|orange|gr[ae]y)"
 # What a template writes of its own accord.
 _BOILERPLATE = re.compile(rf"(?i)(?:{_COLOUR} ?)?(?:highlight|underline|quote|annotation)?")
+_KIND_OF_A_QUOTATION = re.compile(rf"(?i)quote|cite|highlight|underline|annotation|{_COLOUR}\b")
+_TITLE_OF_OWN_WORDS = re.compile(r"(?i)\b(?:note|comment|image|my)\b")
 _COMMENT_LABEL = re.compile(r"(?i)\A[\s:–—-]*(?:\**(?:comment|note)\**:+\**)?\s*")
 _QUOTING_OR_BULLET = re.compile(r"(?m)^[> \t]*(?:[-*+] )?")
 _BEFORE_AN_ITEM = re.compile(r"\n(?=[-*+] |> ?\[!)")
@@ -88,8 +90,7 @@ def _read_annotation(passage: str) -> Annotation | None:
     # A comment may hold quotation marks too, so the marked words end where the first link starts.
     link = _BRACKETED_LINK.search(body)
     border = link.start() if link else len(body)
-    # Without quotation marks, only a quotation that gives its page is taken for a paper's words.
-    is_quoted = passage.startswith(">") and bool(page)
+    is_quoted = _is_a_quotation(passage, title)
     quote, rest = _marked_words(body[:border], is_quoted=is_quoted)
     if not re.search(r"\w", quote) or quote.startswith(("![", "<img")):
         return None
@@ -99,6 +100,17 @@ def _read_annotation(passage: str) -> Annotation | None:
         title = ""
     support = join_filled("; ", page and f"p. {page}", _without_boilerplate(title))
     return Annotation(quote, join_filled("\n\n", *comments), support)
+
+
+def _is_a_quotation(passage: str, title: str) -> bool:
+    """Whether the passage gives the paper's words even if nothing marks them within it."""
+    if not passage.startswith(">") or _TITLE_OF_OWN_WORDS.search(title):
+        return False
+    if _ZOTLIT_ID.search(passage):
+        return True
+    if callout := _CALLOUT.match(passage):
+        return bool(_KIND_OF_A_QUOTATION.search(f"{callout['kind']} {title}"))
+    return any(_PRINTED_PAGE.search(link["label"]) for link in _ZOTERO_LINK.finditer(passage))
 
 
 def _marked_words(text: str, *, is_quoted: bool) -> tuple[str, str]:
