@@ -13,7 +13,7 @@ from record.text.plain import collapse, join_filled, shorten, words
 _PLAIN_FIELDS = ("title", "venue", "publisher", "volume", "issue", "abstract", "doi", "arxiv")
 _MEANINGS = {heading: meaning for meaning in HEADINGS for heading in HEADINGS[meaning]}
 # What databases, and tools that they have been through, write for a value that they lack.
-_NO_VALUE = re.compile(r"(?i)\[no [a-z ]+ (?:available|found)\]|\[anonymous\]|n/a|nan|null|[-–—]")
+_NO_VALUE = re.compile(r"(?i)\[no [a-z ]+ (?:available|found)\]|\[anonymous\]|n/?a|nan|null|[-–—]")
 # Scopus puts its own number after each full name.
 _AUTHOR_NUMBER = re.compile(r" \(\d+\)")
 # Springer puts nothing between one name and the next.
@@ -128,6 +128,8 @@ def _read_numbers(unread: _UnreadCells, citation: Citation) -> None:
     fields = citation.fields
     first_page = unread.take("first page").removesuffix(".0")
     last_page = unread.take("last page").removesuffix(".0")
+    if last_page == first_page:
+        last_page = ""
     pages = unread.take("pages").replace("-", "–") or join_filled("–", first_page, last_page)
     fields["pages"] = pages or unread.take("article number")
     # OpenAlex gives the address of the paper at PubMed.

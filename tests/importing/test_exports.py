@@ -118,6 +118,8 @@ def test_a_list_of_authors_is_split_however_it_is_punctuated(empty, authors, fam
         "Title,Year,Citations\nMoss,2019,14",
         "Paper,Topic,Status\nMoss,Roofs,Read",
         "Title,Authors,Year,Claim,Status\nMoss,Ines Vale,2019,It holds water,open",
+        "Title,Author,Edition,Series,Rights,Manual Tags\nMoss,Ines Vale,1,,,",
+        "Title,Authors,Randomised,Sample,Country\nMoss,Ines Vale,yes,,",
         "Title,DOI,Read?,Included,RCT\nMoss,10.5555/m1,yes,no,yes",
     ],
 )
@@ -162,7 +164,8 @@ def test_biblatex_ids_and_accents_of_the_aps_are_read(empty):
 )
 def test_a_mended_year_is_reported_and_then_taken_as_a_correction(empty, entry):
     import_file(empty, "a.bib", entry)
-    empty.write("notes/works/LIT-1.yaml", empty.read("LIT-1").replace(TODAY, "2026-03-02"))
+    path = "notes/works/LIT-1.yaml"
+    empty.write(path, empty.read(path).replace(TODAY, "2026-03-02"))
     empty.commit()
     mended = entry.replace("2012", "2011")
 

@@ -39,6 +39,8 @@ def test_notes_on_concepts_are_skipped_in_one_line(moss):
     "annotation",
     [
         f"“Moss holds water” ([Vale, 2019, p. 3]({ITEM})) ([pdf]({LINK})) A “key” point",
+        f"Moss holds water” Yellow Highlight [Page 3]({LINK})\nA “key” point",
+        f">[!cite] Moss holds water” Red Highlight [Page 3]({LINK})\n> A “key” point",
         f"> “Moss holds water” Yellow Highlight [Page 3]({LINK})\n> A “key” point",
         f'- <mark style="color: red">Moss holds water</mark> [(p. 3)]({LINK})\n  - A “key” point',
         f"> [!quote] Highlight\n> Moss holds\n> water\n>\n>> A “key” point\n>\n> [Page 3]({LINK})",

@@ -143,6 +143,7 @@ def test_a_host_that_doi_org_points_to_fails_only_its_own_dois(empty, server, de
     result = empty.run("add", *bad_dois, "10.5555/good")
 
     assert result.code == 1
+    assert "doi.org sent" not in result.out + result.err
     assert empty.json("show", "LIT-1")["title"] == "Lichen"
 
 

@@ -49,12 +49,18 @@ class Grid(NamedTuple):
     def other_headings(self) -> list[str]:
         return self.without_ticks(self.headings)
 
+    @property
+    def headings_of_ticks(self) -> list[str]:
+        """Those of the columns that are not wholly blank."""
+        filled = [at for at in self.tick_columns if any(line.cells[at] for line in self.lines)]
+        return [self.headings[index] for index in filled]
+
     def without_ticks(self, cells: list[str]) -> list[str]:
         return [cell for index, cell in enumerate(cells) if index not in self.tick_columns]
 
 
 def find_grid(path: str, lines: list[RawLine]) -> Grid | None:
-    """Returns None if the table has no ticks that compare papers with ideas."""
+    """Returns None if the table has no ticks that could compare papers with ideas."""
     header = _header(lines)
     if not header:
         return None
@@ -73,8 +79,7 @@ def find_grid(path: str, lines: list[RawLine]) -> Grid | None:
     if not ticked or label_column is None:
         return None
     tick_columns = _with_unticked_columns(headings, columns, ticked, label_column)
-    grid = Grid(path, header.number, headings, body, label_column, tick_columns)
-    return grid if _compares(grid) else None
+    return Grid(path, header.number, headings, body, label_column, tick_columns)
 
 
 def _header(lines: list[RawLine]) -> RawLine | None:
@@ -151,13 +156,13 @@ def _with_unticked_columns(
     return chosen
 
 
-def _compares(grid: Grid) -> bool:
+def compares_papers_with_ideas(grid: Grid) -> bool:
     """A map or a list of papers may have a column of ticks for some other purpose."""
     others = grid.other_headings
     if any(looks_like_a_citation(grid.headings[index]) for index in grid.tick_columns):
         return True
     if lists_papers(others):
         labels = [line.cells[grid.label_column] for line in grid.lines]
-        return len(grid.tick_columns) > 1 or all(map(looks_like_a_citation, labels))
+        return len(grid.headings_of_ticks) > 1 or all(map(looks_like_a_citation, labels))
     names_papers = not PAPER_WORDS.isdisjoint(words(grid.headings[grid.label_column]))
     return names_papers or not find_columns(grid.headings)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from record.formats.citation import Citation
-from record.importing.maps.grids import Grid, find_grid
+from record.importing.maps.grids import Grid, compares_papers_with_ideas, find_grid
 from record.importing.maps.lines import HEADINGS_WITHIN, MapLine, RawLine, find_columns, read_lines
 from record.importing.maps.papers import read_papers
 from record.model.vocabulary import VERDICTS
@@ -35,9 +35,15 @@ class Tables:
             stripped = [cell.strip() for cell in cells]
             if any(stripped):
                 lines.append(RawLine(number, stripped))
-        if grid := find_grid(path, lines):
+        grid = find_grid(path, lines)
+        if grid and compares_papers_with_ideas(grid):
             self.grids.append(grid)
         elif citations := read_papers(path, lines):
+            if grid:
+                citations[0].guesses.append(
+                    f"the ticks under “{grid.headings_of_ticks[0]}” are kept under `extra`; "
+                    "in a list of papers, one such column alone is not taken for an idea"
+                )
             self.citations += citations
         elif map_lines := read_lines(path, lines):
             _refuse_if_it_may_list_papers(lines, map_lines)

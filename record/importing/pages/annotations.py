@@ -25,6 +25,8 @@ _PAGE_IN_ADDRESS = re.compile(r"[?&]page=(?P<page>\d+)")
 _MARKED_WORDS = (
     re.compile(r"<mark\b[^<>]{0,300}>(?P<words>.+?)</mark>", re.S),
     re.compile(r"==(?P<words>.+?)==", re.S),
+    # Zotero Integration leaves out the opening quotation mark.
+    re.compile(r"“?(?P<words>.+)”(?= (?:\w+ )?(?:Highlight|Underline)$)", re.S),
     re.compile(r"[“„«\"](?P<words>.+)[”“»\"]", re.S),
 )
 _COLOUR = r"(?:yellow|red|green|blue|purple|magenta|orange|gr[ae]y)"
@@ -81,7 +83,11 @@ def _read_annotation(passage: str) -> Annotation | None:
     if anchors != 1 or len(passage) > _LONGEST_PASSAGE:
         return None
     title = ""
-    if callout := _CALLOUT.match(passage):
+    callout = _CALLOUT.match(passage)
+    if callout and "”" in callout["title"]:
+        # The whole annotation stands in the place of the title.
+        return _read_annotation(passage[callout.start("title") :])
+    if callout:
         title = as_plain_markdown(callout["title"]).strip()
     page = _page(passage, title)
     body = passage[callout.end() :] if callout else passage
