@@ -35,7 +35,11 @@ def test_latex_is_followed_into_its_included_files_and_set_against_a_row(example
     example.write("paper/parts/more.tex", INCLUDED_FILE)
     assert rules_and_places(example, "paper/main.tex", "--row", "12") == [
         ("missing-citation", "notes/rows/ROW-12.yaml", 20),
+        # In the example, only an agent has read these works.
+        ("unread-citation", "paper/main.tex", 4),
+        ("unread-citation", "paper/main.tex", 5),
         ("missing-input", "paper/parts/more.tex", 1),
+        ("unread-citation", "paper/parts/more.tex", 2),
         ("unread-citation", "paper/parts/more.tex", 2),
         ("unknown-citation", "paper/parts/more.tex", 3),
     ]
