@@ -35,6 +35,8 @@ _STAND_INS: dict[str, Values] = {
     ROW.name: {"title": "A stand-in", "verdict": "open"},
     PART.name: {"statement": "A stand-in."},
 }
+# A required field that may be left out, and the field that then supplies it.
+_SUPPLIED_BY = {"statement": "quote", "row": "part"}
 
 
 class FileReading(msgspec.Struct, frozen=True):
@@ -127,7 +129,9 @@ class _Filing:
                 field = error.field
                 if field in wrong_fields:
                     break
-                self.faults.append(_Fault(_within(place, field), str(error)))
+                # A field that is missing only because its supplier was wrong is no second fault.
+                if field in values or _SUPPLIED_BY.get(field) not in wrong_fields:
+                    self.faults.append(_Fault(_within(place, field), str(error)))
                 wrong_fields.add(field)
                 values.pop(field, None)
                 if field in stand_ins:

@@ -114,7 +114,7 @@ def test_a_refused_reading_names_every_fault_and_one_more_call_mends_it(practice
         {"quote": "Growth came back more slowly than storage.", "page": 2},
     ]
     bearings = [
-        {"row": 1, "part": "P9", "role": "owns", "rests_on": ["C1"]},
+        {"part": "ROW-1.P9", "role": "owns", "rests_on": ["C1"]},
         {"row": 1, "part": "P3", "role": "has", "rests_on": ["C3", "C7"]},
         {"row": 77, "role": "absent"},
     ]
@@ -139,7 +139,7 @@ def test_a_refused_reading_names_every_fault_and_one_more_call_mends_it(practice
         claims[0] = {"quote": RECOVERY, "strength": "moderate"}
         claims[1]["statement"] = "Moss survives weeks without water."
         del claims[2]["page"]
-        bearings[0]["part"] = "P3"
+        bearings[0]["part"] = "ROW-1.P3"
         bearings[1] |= {"role": "supports", "rests_on": ["C3"]}
         bearings[2]["row"] = 2
         filed = await agent.call("file_reading", depth="full", **reading)

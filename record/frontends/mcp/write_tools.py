@@ -48,7 +48,8 @@ WRITE_TOOLS = {
     "file_reading": WriteTool(
         "Add a note on a work with its `claims` and `bearings`, all or nothing. "
         "In `rests_on`, C1 is the first of these claims, C2 the second, and so on. "
-        "Each `quote` must be in the paper. A refusal names every fault by its place.",
+        "Each `quote` must be in the paper's text; where that is garbled, quote less. "
+        "A refusal names every fault by its place.",
         is_destructive=False,
         is_idempotent=False,
     ),

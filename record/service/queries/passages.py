@@ -70,7 +70,7 @@ def _find_passages(service: Service, record: Snapshot, request: FindPassages) ->
         for alike in likeliest.works:
             found.append(Candidate(part, alike.id, alike.passages[:_PASSAGES_OF_EACH_WORK]))
         if not likeliest.works:
-            remarks.append(f"No work that is not yet compared with {part} shares its words.")
+            remarks.append(f"Nothing like {part} was found in a work not yet compared with it.")
         remarks += likeliest.not_searched
     return Candidates(found, list(dict.fromkeys(remarks)))
 
