@@ -51,4 +51,7 @@ def _lines_of(record: Snapshot, path: str) -> list[str]:
             data = read_bytes(record.root / path, ENTRY_BYTES)
     except RecordError:
         return []
+    # A Word file is a zip, and has no lines to show.
+    if data.startswith(b"PK\x03\x04"):
+        return []
     return split_lines(data.decode(encoding_of(data), "replace"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from record.manuscript.marks import Mark, MarkKind, blanked
 
 # What TeX does not run: comments and verbatim text. `kept` only looks like the start of a comment.
-_NOT_RUN = re.compile(
+NOT_RUN = re.compile(
     r"(?P<kept>\\[\\%]|\\(?:url|href)\{[^{}\n]*\})"
     r"|%[^\n]*"
     r"|\\(?:verb\*?|lstinline)(?P<delimiter>[^\w\s\[{])[^\n]*?(?P=delimiter)"
@@ -22,6 +22,13 @@ _CITING = re.compile(r"[Cc]ite|cquote$|bibentry$")
 _NOT_CITING = re.compile(
     r"style|citetext|defcite|Declare|Every|Next|citereset|citeindex|mancite|font|format|^mk"
 )
+# The commands that only set the style of their argument, or of what follows.
+STYLES = (
+    "emph textit textbf textsl textsc texttt textrm textsf textup textnormal underline uline mbox "
+    "em it bf itshape bfseries small noindent protect"
+).split()
+# The names of commands whose argument may well be spelled like a key, and is no citation.
+_NAMES_SOMETHING = re.compile(r"(?i)label|ref$|cite|bib|graphics|input|section|^(?:gls|ac[slfp]?$)")
 # The names of commands that take a volume or a language before the key.
 _KEY_COMES_SECOND = re.compile(r"(?i)volcite|^(?:foreign|hyphen|hybrid)\w*cquote")
 # One argument: `[optional]`, Beamer's `<overlay>`, or `{required}`.
@@ -102,7 +109,7 @@ class LatexReader:
         self._macros: dict[str, int] = {}
 
     def marks(self, source: str) -> Iterator[Mark]:
-        scan = _Scan(_NOT_RUN.sub(lambda match: match["kept"] or blanked(match[0]), source))
+        scan = _Scan(NOT_RUN.sub(lambda match: match["kept"] or blanked(match[0]), source))
         while token := _TOKEN.search(scan.text, scan.position):
             scan.position = token.end()
             if token[0] == "{":
@@ -208,6 +215,10 @@ class LatexReader:
                     self._define_citing_macro(scan, parameter=int(key[1]))
                 else:
                     yield _mark(offset, key, MarkKind.KEY)
+        elif token["command"] and name not in STYLES and not _NAMES_SOMETHING.search(name):
+            reason = f"given to \\{name}, which is not known to cite; define it in the manuscript"
+            for offset, key in self._keys(name, scan):
+                yield Mark(offset, key, MarkKind.ARGUMENT, reason)
 
     def _is_citing(self, name: str) -> bool:
         if not name:

@@ -1,14 +1,15 @@
 """Citations in Pandoc's Markdown, and in Quarto's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyromark
 
 from record.importing.linking import CITED_KEY
+from record.manuscript import myst
 from record.manuscript.latex import LatexReader
-from record.manuscript.marks import Mark, MarkKind, blanked
+from record.manuscript.marks import BREAK, OPAQUE, Mark, MarkKind, blanked, with_markup_replaced
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_MATH
@@ -43,31 +44,57 @@ _CROSS_REFERENCE = re.compile(
     r"|nte|tip|wrn|imp|cau)[:-]"
 )
 
+# Each kind of markup, with what it prints.
+_MARKUP = [
+    (re.compile(r"\A---\n.*?\n(?:---|\.\.\.)\n", re.S), BREAK),
+    (re.compile(r"<!--.*?-->", re.S), ""),
+    (re.compile(r"\[\]\([^()\s]*\)|\[[^\[\]@]{0,300}@[^\[\]]{1,2000}\]"), OPAQUE),
+    (re.compile(rf"(?:{CITED_KEY.pattern})(?: \[[^\[\]]{{1,60}}\])?"), OPAQUE),
+    (re.compile(rf"\{{[\w:]+\}}(?={OPAQUE})|\[\^[^\]\s]+\]|&#?\w+;|\^[^\s^]+\^"), OPAQUE),
+    (re.compile(r"\\[A-Za-z]+\*?(?:\[[^\[\]]*\]|\{[^{}]*\})*"), OPAQUE),
+    (re.compile(r"(?m)^#+ .*|^[ \t]*(?:[-*+]|\d+[.)]) |^:::.*|(?<!\\)\|"), BREAK),
+    (re.compile(r"\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?[A-Za-z][^<>\n]*>|\{[#.][^{}\n]*\}"), ""),
+    (re.compile(r"(?m)^[ \t]*>+|[*\\]|(?<!\w)_+|_+(?!\w)"), ""),
+]
+
 
 def is_like_a_cross_reference(key: str) -> bool:
     return bool(_CROSS_REFERENCE.match(key))
 
 
 def marks(source: str) -> Iterator[Mark]:
-    prose = _NOT_PROSE.sub(lambda match: blanked(match[0]), _without_code(source))
+    text = _without_code(myst.without_fences(source), blanked)
+    text = _NOT_PROSE.sub(lambda match: blanked(match[0]), text)
+    yield from myst.marks(source, text)
     # A label may stand in a cell of code, so these are sought in the whole source.
     for label in _LABEL.finditer(source):
         yield Mark(label.start(), label[1] or label[2], MarkKind.LABEL)
-    for label in _EXAMPLE_LABEL.finditer(prose):
+    for label in _EXAMPLE_LABEL.finditer(text):
         yield Mark(label.start(), label[1], MarkKind.LABEL)
-    for key in CITED_KEY.finditer(prose):
+    for key in CITED_KEY.finditer(text):
         yield Mark(key.start(), key[1] or key[2], MarkKind.KEY_OR_LABEL)
-    for shortcode in _SHORTCODE.finditer(prose):
+    for shortcode in _SHORTCODE.finditer(text):
         kind = MarkKind.INCLUDE if shortcode["verb"] == "include" else MarkKind.UNFOLLOWED
         yield Mark(shortcode.start(), shortcode["quoted"] or shortcode["bare"], kind)
     # Raw LaTeX passes through to a PDF. In Markdown, a % starts no comment.
-    for mark in LatexReader().marks(prose.replace("%", " ")):
+    for mark in LatexReader().marks(text.replace("%", " ")):
         if mark.kind is MarkKind.KEY:
             yield mark
 
 
-def _without_code(text: str) -> str:
-    """With code and formulas blanked."""
+def prose(source: str) -> str:
+    text = _without_code(myst.without_fences(source), _as_prose)
+    return with_markup_replaced(text, _MARKUP)
+
+
+def _as_prose(code: str) -> str:
+    is_a_block = code.endswith("\n") or code.startswith(("```", "~~~"))
+    filler = BREAK if is_a_block else OPAQUE
+    return filler * len(code)
+
+
+def _without_code(text: str, replacement: Callable[[str], str]) -> str:
+    """With code and formulas replaced."""
     # The parser gives positions in bytes.
     data = text.encode(errors="replace")
     pieces = []
@@ -77,7 +104,7 @@ def _without_code(text: str) -> str:
         end = byte_range["end"]
         if start >= copied_up_to and _is_code(event, data, start):
             pieces.append(data[copied_up_to:start].decode())
-            pieces.append(blanked(data[start:end].decode()))
+            pieces.append(replacement(data[start:end].decode()))
             copied_up_to = end
     pieces.append(data[copied_up_to:].decode())
     return "".join(pieces)

@@ -6,7 +6,7 @@ A quotation mark starts a string only in code, so the reader follows how markup 
 import re
 from collections.abc import Iterator
 
-from record.manuscript.marks import Mark, MarkKind
+from record.manuscript.marks import BREAK, OPAQUE, Mark, MarkKind, with_markup_replaced
 
 # One character of a label's name.
 _NAME = r"[\w:.-]"
@@ -52,8 +52,23 @@ _LABEL_MEANS = {
     _MARKUP: MarkKind.LABEL,
 }
 
+# Each kind of markup, with what it prints.
+_NOT_PROSE = [
+    (re.compile(r"(`{3,}).*?\1|`[^`]*`|(?<!\\)\$[^$]*\$|https?://\S+", re.S), OPAQUE),
+    (re.compile(r"//[^\n]*|/\*.*?\*/", re.S), ""),
+    (re.compile(r"(?m)^[ \t]*(?:=+ .*|[-+] |#(?:let|set|show|import|include)\b.*)"), BREAK),
+    (re.compile(rf"@{_NAME}*[\w-](?:\[[^\[\]]*\])?|<{_NAME}+>"), OPAQUE),
+    (re.compile(r"#[\w.-]*\w(?:\((?:[^()\[\]]|\([^()]*\)|\[[^\[\]]{0,20}\])*+\))?"), OPAQUE),
+    (re.compile(r"[*_\\]"), ""),
+    (re.compile("~"), " "),
+]
+
 # The named groups of a token.
 _Groups = dict[str, str | None]
+
+
+def prose(text: str) -> str:
+    return with_markup_replaced(text, _NOT_PROSE)
 
 
 def marks(text: str) -> Iterator[Mark]:

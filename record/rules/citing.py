@@ -16,7 +16,7 @@ from record.rules.catalogue import Rule, Scope, check, declare
 from record.rules.examples import CITES_MOSS, MOSS, RETRACTED_MOSS, Example, files, note
 from record.rules.fault import Fault
 from record.rules.stale import RETRACTED_SOURCE, STALE, stale_in
-from record.text.plain import nearest
+from record.text.plain import count, listing, nearest
 
 
 class Passage(NamedTuple):
@@ -25,6 +25,8 @@ class Passage(NamedTuple):
     text: str
     path: str
     span: Span
+    # The place in words. Only a Word file has this, since it has no lines.
+    where: str = ""
 
 
 class Citation(NamedTuple):
@@ -37,8 +39,26 @@ class Gap(NamedTuple):
     """Something that may bring citations, and was not read."""
 
     name: Passage
-    # It names a file that is not there. Otherwise it cannot be told what it names.
-    is_missing: bool
+    # What is wrong, as the rest of a sentence that starts with the name.
+    problem: str
+
+
+class CitingSentence(NamedTuple):
+    whole: Passage
+    works: list[str]
+    # It also has a citation that is of no work, or that cannot be read.
+    cites_others: bool
+    quotations: list[Passage]
+
+
+class Objection(NamedTuple):
+    """What is wrong with a sentence that cites a work."""
+
+    rule: Rule
+    passage: Passage
+    message: str
+    work: str
+    correction: str = ""
 
 
 class Change(NamedTuple):
@@ -55,6 +75,9 @@ class Manuscript(NamedTuple):
     # The first citation of each key.
     citations: list[Citation]
     gaps: list[Gap]
+    # The citations that cannot be read, by the reason.
+    unreadable: dict[str, list[Passage]]
+    objections: list[Objection]
     # The rows whose ideas it presents.
     rows: list[str]
     changes: list[Change]
@@ -100,6 +123,8 @@ def _missing_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Fau
             if work not in cited:
                 key = manuscript.key_of(work)
                 message = f"{manuscript.name.text} does not cite {key} ({work}), though {reason}"
+                if manuscript.unreadable:
+                    message += "; it may be among the citations that could not be read"
                 yield Fault(MISSING_CITATION.name, ref, message, items=(work,))
 
 
@@ -132,11 +157,7 @@ MISSING_INPUT = declare(
 @check(Scope.MANUSCRIPT, MISSING_INPUT)
 def _missing_inputs(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
     for gap in manuscript.gaps:
-        if gap.is_missing:
-            message = f"{gap.name.text} is not there, so its citations are not checked"
-        else:
-            message = f"{gap.name.text} cannot be followed, so what it cites is not checked"
-        yield _fault_at(gap.name, MISSING_INPUT, message)
+        yield fault_at(gap.name, MISSING_INPUT, f"{gap.name.text} {gap.problem}")
 
 
 NO_CITATIONS = declare(
@@ -159,7 +180,38 @@ NO_CITATIONS = declare(
 def _no_citations(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
     if not manuscript.citations:
         message = f"no citation was found in {manuscript.name.text}, so none was checked"
-        yield _fault_at(manuscript.name, NO_CITATIONS, message)
+        if manuscript.unreadable:
+            causes = [_not_read(*group) for group in manuscript.unreadable.items()]
+            message = f"nothing in {manuscript.name.text} was checked: {'. '.join(causes)}"
+        yield fault_at(manuscript.name, NO_CITATIONS, message)
+
+
+UNCHECKED_CITATION = declare(
+    Rule(
+        name="unchecked-citation",
+        number=535,
+        summary="In a manuscript: some citations cannot be read, such as those typed by hand.",
+        why="Nothing is known of the works that they cite.",
+        example=Example(
+            files(MOSS, note(), _paper(" \\cite{LIT-1}, as ferns do (Ode 2012).")),
+            wrong=", as ferns do (Ode 2012)",
+            right="",
+        ),
+    )
+)
+
+
+@check(Scope.MANUSCRIPT, UNCHECKED_CITATION)
+def _unchecked_citations(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
+    # If none was read, `no-citations` gives the reasons.
+    if manuscript.citations:
+        for reason, citations in manuscript.unreadable.items():
+            yield fault_at(citations[0], UNCHECKED_CITATION, _not_read(reason, citations))
+
+
+def _not_read(reason: str, citations: list[Passage]) -> str:
+    texts = listing(dict.fromkeys(f"“{citation.text}”" for citation in citations), most=8)
+    return f"{count(len(citations), 'citation')} ({texts}) could not be read, being {reason}"
 
 
 CHANGED_SINCE = declare(
@@ -187,7 +239,7 @@ CHANGED_SINCE = declare(
 @check(Scope.MANUSCRIPT, CHANGED_SINCE)
 def _changed_since(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
     for change in manuscript.changes:
-        yield _fault_at(change.shown_at, CHANGED_SINCE, change.message, ref=change.id)
+        yield fault_at(change.shown_at, CHANGED_SINCE, change.message, ref=change.id)
 
 
 UNKNOWN_CITATION = declare(
@@ -211,9 +263,12 @@ def _unknown_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Fau
         return
     spellings = {key.lower(): key for key in works_by_key(record)}
     for key in unknown:
+        if key.where:
+            yield fault_at(key, UNKNOWN_CITATION, f"{key.text} is not in the record; file it")
+            continue
         closest = nearest(key.text, spellings.keys())
         advice = f"did you mean {spellings[closest]}?" if closest else "file it"
-        yield _fault_at(key, UNKNOWN_CITATION, f"no work has the key {key.text}; {advice}")
+        yield fault_at(key, UNKNOWN_CITATION, f"no work has the key {key.text}; {advice}")
 
 
 def works_by_key(record: Snapshot) -> dict[str, str]:
@@ -249,7 +304,7 @@ def _retracted_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[F
             # A retraction is told as the work's present state.
             state = "is retracted" if challenge.kind == "retraction" else challenge.outcome
             message = f"{key.text} ({work}) {state}; see {challenge.id}"
-            yield _fault_at(key, RETRACTED_CITATION, message, ref=work)
+            yield fault_at(key, RETRACTED_CITATION, message, ref=work)
 
 
 UNREAD_CITATION = declare(
@@ -284,7 +339,7 @@ def _unread_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Faul
             problem = f"was read only at depth {depth}; read it and file a note"
         else:
             problem = "is unread; read it and file a note"
-        fault = _fault_at(key, UNREAD_CITATION, f"{key.text} ({work}) {problem}", ref=work)
+        fault = fault_at(key, UNREAD_CITATION, f"{key.text} ({work}) {problem}", ref=work)
         yield fault._replace(fixes=(filing_a_reading(work),))
 
 
@@ -302,5 +357,7 @@ def _stale_rows(record: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
         yield from stale_in(record, row)
 
 
-def _fault_at(passage: Passage, rule: Rule, message: str, ref: str = "") -> Fault:
+def fault_at(passage: Passage, rule: Rule, message: str, ref: str = "") -> Fault:
+    if passage.where:
+        message = f"{message} ({passage.where})"
     return Fault(rule.name, ref, message, path=passage.path, span=passage.span)

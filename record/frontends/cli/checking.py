@@ -52,7 +52,9 @@ add_command(VALIDATE, _validate, FindingsFormat)
 
 @app.command("manuscript")
 def manuscript(
-    file: Annotated[Path, typer.Argument(help="A paper in LaTeX, Pandoc Markdown or Typst.")],
+    file: Annotated[
+        Path, typer.Argument(help="A paper in Word, LaTeX, Markdown or Typst, or Overleaf's zip.")
+    ],
     rows: Annotated[
         list[str] | None, typer.Option("--row", metavar="N", help="Only these rows.")
     ] = None,
