@@ -21,7 +21,13 @@ from record.operations.agents import refuse_setting
 from record.operations.arguments import errors_about
 from record.operations.assigning import adjusted_list, assign
 from record.operations.guarding import refused_edits
-from record.operations.recording import Planned, finishing, record_corrections, whole_value
+from record.operations.recording import (
+    Planned,
+    Reason,
+    finishing,
+    record_corrections,
+    whole_value,
+)
 from record.operations.transaction import Transaction
 from record.operations.values import to_write
 from record.syntax.editor import Editor
@@ -67,9 +73,7 @@ class Set:
         with editor.exactly():
             self._write(transaction.record, editor, file, place, key)
         edits = _guarded_edits(transaction, entry, place)
-        if [edit.breach for edit in edits] == [Breach.FINISHED]:
-            # Finishing a draft takes nothing back, so it is dated without asking why.
-            reason = finishing(transaction.date, transaction.by)
+        if reason := _reason_that_goes_without_saying(transaction, entry, edits):
             planned = [Planned(place, {"was": whole_value(file, place)}, reason)]
             record_corrections(editor, entry, planned, today=transaction.today)
         elif edits:
@@ -111,6 +115,20 @@ class Set:
         fix = Fix("Correct", f"Correct {target}", arguments, needs={"why": REASON})
         message = f"{target} has a past, so it changes only with a correction"
         return RecordError(with_fix(message, fix), field="target", fix=fix)
+
+
+def _reason_that_goes_without_saying(
+    transaction: Transaction, before: Entry, edits: list[Edit]
+) -> Reason | None:
+    """Finishing a draft and giving a first grade take nothing back, so they are only dated."""
+    if len(edits) != 1:
+        return None
+    [edit] = edits
+    if edit.breach is Breach.FINISHED:
+        return finishing(transaction.date, transaction.by)
+    if edit.place.field == "strength" and Places(before).is_vague(edit.place):
+        return Reason(transaction.date, "clarification", "Added on this day.", by=transaction.by)
+    return None
 
 
 def _write_key(

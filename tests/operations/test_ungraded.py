@@ -29,12 +29,23 @@ def with_a_row_on_an_ungraded_claim(moss):
     moss.commit()
 
 
-def test_a_first_grade_needs_no_kind_and_challenges_nothing(moss):
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("correct", "NOTE-4.C1.strength", "--now", "weak", "--why", "Read the table."),
+        ("set", "NOTE-4.C1.strength", "weak"),
+    ],
+)
+def test_a_first_grade_needs_no_kind_and_challenges_nothing(moss, command):
     with_a_row_on_an_ungraded_claim(moss)
-    moss.ok("correct", "NOTE-4.C1.strength", "--now", "weak", "--why", "Read the table.")
+    moss.ok(*command)
     assert moss.stale() == set()
     assert moss.silent() == []
     assert moss.json("show", "NOTE-4.C1", "--as-of", "2026-04-01")["strength"] == "ungraded"
+
+
+def test_a_second_grade_needs_a_reason(moss):
+    assert "only with a correction" in moss.commit().run("set", "NOTE-4.C1.strength", "weak").err
 
 
 def test_a_first_grade_by_hand_is_dated_as_new_knowledge(moss):
