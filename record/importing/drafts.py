@@ -3,6 +3,8 @@
 import functools
 from typing import Self
 
+from rapidfuzz import fuzz
+
 from record.analysis.namers import namers_of
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
@@ -26,6 +28,10 @@ _BEFORE_A_PAGE = "p. "
 # All that an import writes in a claim.
 _IMPORTED_FIELDS = frozenset(("id", "date", "by", "statement", "strength", "support", "quote"))
 _WIDTH_OF_A_QUOTATION = 60
+# Two readings of one highlight are this alike, out of 100, and differ in length by at most this
+# factor.
+_ALIKE = 85
+_MOST_GROWTH = 3
 
 
 def mark_of_highlight(highlight: Highlight) -> str:
@@ -51,7 +57,7 @@ class Reading:
         # Nothing in it is guarded, since it has never been finished.
         self._is_draft = is_new or not transaction.record.outlines[note.id].has_been_ready
         self._marks = note.origin.split()
-        self._statements: dict[str, str] = {}
+        self._new_values: dict[Place, str] = {}
         self._new_claims: list[Fields] = []
         self._dropped: list[str] = []
         self._margin: list[str] = []
@@ -66,7 +72,37 @@ class Reading:
         return self._note.draft and self._is_from_highlights
 
     def has(self, mark: str) -> bool:
-        return self._is_from_highlights and mark in self._marks
+        """A claim whose quotation was mended by hand has its highlight, but not yet the mark."""
+        return self._is_from_highlights and (mark in self._marks or mark in self._claims_by_mark)
+
+    def earlier_form_of(self, highlight: Highlight, present: set[str]) -> Claim | None:
+        """The claim that was filed from this highlight when its words were read otherwise.
+
+        An earlier release may have misread them, or the highlight may have been drawn anew.
+        `present` has the marks of all the highlights that the PDF now has.
+        """
+        for mark, claim in self._claims_by_mark.items():
+            is_from_a_pdf = origins.zotero_highlight_mark(mark) not in self._marks
+            is_gone = mark in self._marks and mark not in present
+            is_on_its_page = claim.support == place_of(highlight)
+            is_taken = Place(claim.id, "quote") in self._new_values
+            may_be_it = is_from_a_pdf and is_gone and is_on_its_page and not is_taken
+            if may_be_it and _are_one_passage(claim.quote, highlight.quote):
+                return claim
+        return None
+
+    def requote(self, claim: Claim, highlight: Highlight) -> None:
+        """Gives the claim the highlight's present words. A statement of the user's stays."""
+        self._new_values[Place(claim.id, "quote")] = highlight.quote
+        if self._is_draft and claim.statement and self._states_only_its_quote(claim):
+            self._new_values[Place(claim.id, "statement")] = self._as_statement(highlight.quote)
+        mark = mark_of_highlight(highlight)
+        earlier = origins.highlight_mark(highlight.page, claim.quote, "")
+        # The marks of the highlight and of its comment pass to the new words.
+        self._marks += [
+            mark + other.removeprefix(earlier) for other in self._marks if other.startswith(earlier)
+        ]
+        self._claims_by_mark[mark] = claim
 
     def quotes(self, highlight: Highlight) -> bool:
         """Whether somebody has typed these words into a claim."""
@@ -119,7 +155,8 @@ class Reading:
         may_replace = is_the_old_comment and may_replace_a_comment
         if not may_replace and not self._states_only_its_quote(claim):
             return False
-        self._statements[claim.id] = _as_prose(self._transaction.record, highlight.comment)
+        statement = _as_prose(self._transaction.record, highlight.comment)
+        self._new_values[Place(claim.id, "statement")] = statement
         self._mark_comment(highlight)
         return True
 
@@ -160,9 +197,9 @@ class Reading:
             editor.set(["sections", _MARGIN_HEADING], self._margin_text())
         elif self._margin:
             editor.set(["sections"], {_MARGIN_HEADING: self._margin_text()})
-        for claim_id, statement in self._statements.items():
+        for place, value in self._new_values.items():
             file = self._transaction.reread(editor)
-            editor.set(file.path_to(Place(claim_id, "statement")), statement)
+            editor.set(file.path_to(place), value)
         editor.extend([CLAIM.key], self._new_claims)
         for claim_id in self._dropped:
             take_out(editor, self._transaction.reread(editor).path_to(Place(claim_id)))
@@ -213,6 +250,15 @@ class Reading:
         has_additions = claim.strength != UNGRADED or not claim.model_fields_set <= _IMPORTED_FIELDS
         is_named = namers_of(self._transaction.record, f"{self.id}.{claim.id}")
         return self._is_draft and is_as_imported and not has_additions and not is_named
+
+
+def _are_one_passage(quote: str, other: str) -> bool:
+    shorter, longer = sorted((title_key(quote), title_key(other)), key=len)
+    if not shorter or len(longer) > _MOST_GROWTH * len(shorter):
+        return False
+    # Hebrew, Arabic and the lines of a rotated page were once read backwards.
+    has_the_same_letters = sorted(shorter) == sorted(longer)
+    return has_the_same_letters or fuzz.partial_ratio(shorter, longer) >= _ALIKE
 
 
 def _as_prose(record: Snapshot, comment: str) -> str:

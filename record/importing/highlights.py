@@ -69,12 +69,15 @@ class HighlightFiler:
             note = self._transaction.record.get(Note, note_id)
             readings.append(Reading(self._transaction, note))
         by_mark = _by_mark(highlights)
+        present = set(by_mark)
 
         new = []
         for mark, highlight in by_mark.items():
             holders = [reading for reading in readings if reading.has(mark)]
             if holders:
                 self._follow_comment(holders[0], highlight, location)
+            elif not from_zotero and self._follow_words(readings, highlight, present, location):
+                continue
             elif highlight.comment or not any(reading.quotes(highlight) for reading in readings):
                 new.append(highlight)
         if new:
@@ -86,7 +89,7 @@ class HighlightFiler:
             self._report.add_outcome(location, outcome)
         for reading in readings:
             if from_zotero and self._update:
-                self._follow_deletions(reading, set(by_mark), location)
+                self._follow_deletions(reading, present, location)
             reading.write()
         return bool(new)
 
@@ -98,6 +101,28 @@ class HighlightFiler:
         if pages:
             problem = "a highlight covers no text, and gives no quotation, on page "
             self._report.add_problem(location, problem + listing(pages))
+
+    def _follow_words(
+        self, readings: list[Reading], highlight: Highlight, present: set[str], location: Location
+    ) -> bool:
+        """Returns whether the highlight was filed before, in other words than it now has."""
+        for reading in readings:
+            claim = reading.earlier_form_of(highlight, present)
+            if not claim:
+                continue
+            change = (
+                f"{reading.id}.{claim.id} quoted “{claim.quote}”, "
+                f"but its highlight reads “{highlight.quote}”"
+            )
+            if not self._update:
+                self._report.leave(location, f"{change}; to take that, import with --update")
+                return True
+            reading.requote(claim, highlight)
+            self._report.note_update(reading.id)
+            self._report.add_outcome(location, f"{change}, and it now quotes that")
+            self._follow_comment(reading, highlight, location)
+            return True
+        return False
 
     def _follow_comment(self, reading: Reading, highlight: Highlight, location: Location) -> None:
         """A new or changed comment is never lost, and never replaces the user's words."""

@@ -102,3 +102,41 @@ def test_a_pdf_that_gives_no_claim_changes_nothing_and_is_explained(moss, words)
     assert result.code == 1
     assert words in result.out
     assert moss.files() == before
+
+
+VERDICT = ["The gain was small-not large enough to matter.", "Ferns did not."]
+
+
+def with_a_misread_highlight(moss, extra=""):
+    """As an earlier release filed it, without the "not" beside the dash."""
+    moss.write("a.pdf", pdf((VERDICT, [highlight(VERDICT, "large enough to", extra=extra)])))
+    moss.ok("import", "a.pdf", "--work", "LIT-7")
+    marks = [highlight(VERDICT, "small-not large enough to", extra=extra)]
+    moss.write("a.pdf", pdf((VERDICT, marks)))
+
+
+@pytest.mark.parametrize("comment", ["", "Too small."])
+def test_a_highlight_that_now_reads_otherwise_mends_its_claim_and_files_no_second(moss, comment):
+    with_a_misread_highlight(moss, f"/Contents ({comment})")
+    before = moss.files()
+    assert "NOTE-5.C1 quoted “large enough to”" in moss.run("import", "a.pdf").out
+    assert moss.files() == before
+
+    quote = "small-not large enough to"
+    for _ in range(2):
+        moss.ok("import", "a.pdf", "--update")
+        assert imported_claims(moss) == [(comment or quote, quote, "p. 1")]
+
+
+def test_a_finished_claim_keeps_its_statement_when_its_quotation_is_mended(moss):
+    with_a_misread_highlight(moss)
+    moss.ok("set", "NOTE-5.draft", "false")
+    moss.commit().ok("import", "a.pdf", "--update")
+    assert imported_claims(moss) == [("large enough to", "small-not large enough to", "p. 1")]
+    assert moss.silent() == []
+
+
+def test_a_quotation_that_was_mended_by_hand_is_not_filed_again(moss):
+    with_a_misread_highlight(moss)
+    moss.ok("set", "NOTE-5.C1.quote", "small-not large enough to")
+    assert "no new highlights" in moss.ok("import", "a.pdf").out
