@@ -114,6 +114,14 @@ class Glyphs:
         """If so, these characters and all between share one font, size and baseline."""
         return bool(pdfium.FPDFText_CountRects(self._handle, first, last - first + 1) <= 1)
 
+    def is_unmapped(self, index: int) -> bool:
+        """Whether its font does not say what it is, so that the text has only the font's code."""
+        return bool(pdfium.FPDFText_HasUnicodeMapError(self._handle, index) == 1)
+
+    def ink(self, index: int) -> Box:
+        """The least box around what is drawn."""
+        return Box(*self._text_page.get_charbox(index))
+
     def as_copied(self) -> str:
         """The text that a viewer which is built on PDFium puts on the clipboard."""
         return str(self._text_page.get_text_range())
@@ -137,8 +145,8 @@ class Glyphs:
             for near in range(index, min(index + _SAMPLES_OF_A_FONT, self._count)):
                 code = pdfium.FPDFText_GetUnicode(self._handle, near)
                 if code < 128 and chr(code).isalnum() and self._font_of(near) == font:
-                    _, bottom, _, top = self._text_page.get_charbox(near)
-                    heights.append(top - bottom)
+                    ink = self.ink(near)
+                    heights.append(ink.top - ink.bottom)
             if len(heights) == 1:
                 return _USUAL_TYPE
             self._sizes[font] = max(heights) / _HEIGHT_OF_A_CAPITAL

@@ -31,7 +31,8 @@ _NEGATIONS = frozenset(
 _LINE_END_AFTER_AN_ACCENT = re.compile(f"([{''.join(COMBINING_ACCENTS)}])\n")
 _NOT_A_LETTER = re.compile(r"[\W\d]+")
 # About a thousand characters, up to a space at which no token or joint can be cut in two.
-_BLOCK = re.compile(r".{1,1000}.*?(?:(?<=[\w.,。，])\s|\Z)", re.DOTALL)
+# Unicode counts two of the accents as letters.
+_BLOCK = re.compile(r".{1,1000}.*?(?:(?<=[\w.,。，])(?<![ˆˇ])\s|\Z)", re.DOTALL)
 
 
 class Wording:

@@ -12,6 +12,7 @@ from record.papers.exponents import raise_exponents
 from record.papers.glyphs import LINE_END_HYPHEN, Glyphs, Indexes, Pen
 from record.papers.linenumbers import without_line_numbers
 from record.papers.righttoleft import RIGHT_TO_LEFT_LETTER, in_reading_order
+from record.papers.texsigns import restore_signs
 from record.papers.tokens import is_gibberish
 
 # What PDFium takes for one line, without the spaces around it. A lone CR or LF is a font's code.
@@ -57,6 +58,7 @@ def draft_of(glyphs: Glyphs) -> Draft:
     letters = list(glyphs.text.replace("\n", "\0"))
     if is_gibberish(glyphs.text):
         return Draft(letters, list(_stretches(glyphs.text)))
+    restore_signs(glyphs, letters)
     lines = _lines(glyphs, letters, without_line_numbers(glyphs, _stretches(glyphs.text)))
     for line in lines:
         raise_exponents(glyphs, letters, line)

@@ -22,6 +22,8 @@ from record.text.plain import collapse
 # The closest passage is sought by this many of a quotation's first characters.
 _CLOSEST_SAMPLE = 300
 _UNBROKEN_RUN = re.compile(r"\S+(?:\s{1,2}\S+)*")
+# The second half of a word that a line breaks, as in "non-linear", starts no word.
+_START_OF_A_WORD = r"(?<!\S)(?<!-\n)(?<!- \n)"
 _POWER = re.compile(r"(?P<base>\d+)[⁺⁻]?(?P<exponent>[⁰¹²³⁴-⁹]+)")
 
 
@@ -139,10 +141,17 @@ class Paper:
         return None
 
     def _verbatim(self, quote: str) -> range | None:
-        """A quotation that has no word, number or sign is sought letter for letter."""
-        if not quote.strip() or tokens_in(quote):
+        """Whole words of the reader's text are found letter for letter, whatever their tokens.
+
+        A run may have no tokens at all, or other ones than it has among its neighbours.
+        """
+        words = list(map(re.escape, quote.split()))
+        if not words:
             return None
-        match = re.search(r"\s*".join(map(re.escape, quote.split())), self._whole.text)
+        pattern = r"\s*".join(words)
+        if tokens_in(quote):
+            pattern = _START_OF_A_WORD + r"\s+".join(words) + r"(?!\S)"
+        match = re.search(pattern, self._whole.text)
         return range(*match.span()) if match else None
 
     def _forms(self) -> Iterator[_Form]:

@@ -34,6 +34,7 @@ class _Outcome(NamedTuple):
 
     text: PaperText | None
     failure: Reason = "damaged"
+    message: str = ""
 
 
 def read_paper(path: Path, cache: Cache, *, allow_scan: bool = False) -> PaperText:
@@ -173,11 +174,11 @@ def _pdf_text(path: Path, cache: Cache) -> PaperText:
         try:
             outcome = _Outcome(_ask("extraction:text_of", path))
         except PaperError as error:
-            outcome = _Outcome(None, error.reason)
+            outcome = _Outcome(None, error.reason, str(error))
         if version_of_paper(path) == version:
             cache.write(name, outcome)
     if not outcome.text:
-        raise PaperError(outcome.failure)
+        raise PaperError(outcome.failure, outcome.message)
     return outcome.text
 
 

@@ -23,6 +23,17 @@ SUPERSCRIPTS = dict(
 LEFT_OUT = "\N{WORD JOINER}"
 
 _LETTER = r"[^\W\d_]"
+# Arabic and Hebrew are typed with or without their vowel marks. The last three only shape letters.
+_OPTIONAL_IN_A_WORD = (
+    *map(chr, range(0x064B, 0x0653)),
+    *map(chr, range(0x05B0, 0x05BE)),
+    "\N{ARABIC LETTER SUPERSCRIPT ALEF}",
+    "\N{HEBREW POINT SHIN DOT}",
+    "\N{HEBREW POINT SIN DOT}",
+    "\N{ARABIC TATWEEL}",
+    "\N{ZERO WIDTH NON-JOINER}",
+    "\N{ZERO WIDTH JOINER}",
+)
 _PLAIN_FORMS = str.maketrans(
     {
         **WORD_LIGATURES,
@@ -32,6 +43,7 @@ _PLAIN_FORMS = str.maketrans(
         "[": None,
         "]": None,
         LEFT_OUT: None,
+        **dict.fromkeys(_OPTIONAL_IN_A_WORD),
     }
 )
 # A hyphen or an apostrophe between two parts of a word, with any line break after it.

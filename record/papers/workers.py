@@ -9,13 +9,14 @@ import contextlib
 import faulthandler
 import os
 import pickle
+import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 from record.model.errors import RecordError
 from record.papers.values import PaperError
@@ -26,6 +27,15 @@ SECONDS_FOR_A_PAGE = 30.0
 MOST_WORKERS = 4
 
 _START = "from record.papers.workers import serve; serve()"
+# On Windows, a worker of a program that has no console would otherwise open one of its own.
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+# A job's name, its arguments, and the seconds that it may spend on a page.
+_Request = tuple[str, tuple[object, ...], float]
+
+
+class _CrashError(Exception):
+    """A worker ended in the middle of a job, before its time was up."""
 
 
 class _Worker:
@@ -38,6 +48,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=environment,
+            creationflags=_NO_WINDOW,
         )
         assert self._process.stdin and self._process.stdout
         self._requests = self._process.stdin
@@ -50,7 +61,7 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, request: object) -> Any:
+    def ask(self, request: _Request) -> Any:
         self._requests.write(pickle.dumps(request))
         self._requests.flush()
         return pickle.load(self._replies)
@@ -75,8 +86,17 @@ _seconds_allowed = 0.0
 def in_worker(job: str, *arguments: object) -> Any:
     """Calls the function that `job` names as "module:function". Any thread may call this.
 
-    It raises what the function raises, or PaperError if the worker crashes or hangs.
+    It raises any RecordError that the function raises. Every other failure, a crash and a hang
+    among them, is a PaperError.
     """
+    # A worker may also be killed from outside, so a paper is blamed only for a second crash.
+    for _ in range(2):
+        with contextlib.suppress(_CrashError):
+            return _run(job, arguments)
+    raise PaperError("damaged")
+
+
+def _run(job: str, arguments: tuple[object, ...]) -> Any:
     with _places:
         worker = _take_worker()
         started = time.monotonic()
@@ -84,8 +104,9 @@ def in_worker(job: str, *arguments: object) -> Any:
             result = worker.ask((job, arguments, SECONDS_FOR_A_PAGE))
         except (EOFError, OSError, pickle.UnpicklingError):
             worker.stop()
-            has_hung = time.monotonic() - started >= SECONDS_FOR_A_PAGE
-            raise PaperError("too-slow" if has_hung else "damaged") from None
+            if time.monotonic() - started >= SECONDS_FOR_A_PAGE:
+                raise PaperError("too-slow") from None
+            raise _CrashError from None
         except BaseException:
             worker.stop()
             raise
@@ -124,7 +145,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def serve() -> None:
-    """The worker's own loop. It ends when the parent closes the pipe, or dies."""
+    """The worker's own loop. It ends as soon as the parent closes the pipe, or dies."""
     global _seconds_allowed
     from pkgutil import resolve_name
 
@@ -135,23 +156,40 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     # Nothing that a library prints may get among the replies.
     os.dup2(2, 1)
+    pipe = os.fdopen(os.dup(0), "rb")
+    # On Windows, loading a library hangs for as long as a thread waits on standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    requests = queue.SimpleQueue[_Request]()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     replies.write(b"\n")
     replies.flush()
-    requests = os.fdopen(0, "rb")
-    while requests.peek(1):
-        job, arguments, _seconds_allowed = pickle.load(requests)
+    while True:
+        job, arguments, _seconds_allowed = requests.get()
+        function = resolve_name(job)
         restart_the_clock()
-        result = _result_of(resolve_name(job), arguments)
+        result = _result_of(function, arguments)
         faulthandler.cancel_dump_traceback_later()
         replies.write(pickle.dumps(result))
         replies.flush()
 
 
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[_Request]) -> None:
+    """In a thread of its own, this sees the parent go even while a job is inside PDFium."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(0)
+
+
 def _result_of(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
         return function(*arguments)
-    except Exception as error:
+    except RecordError as error:
         return error
+    except Exception as error:
+        # A PDF can hold anything, and one that trips the reader must not stop the others.
+        return PaperError("unreadable", f"the reader failed on it, with {error!r}")
 
 
 def restart_the_clock() -> None:

@@ -3,9 +3,11 @@
 import shutil
 
 import pytest
-from pdfs import highlight, pdf
+from pdfs import file_of, highlight, pdf
 from support import TODAY
 from titlepages import title_page
+
+from record.papers import workers
 
 MOSS = "Water storage in cushion mosses"
 ROOFS = "Why roofs stay wet"
@@ -137,6 +139,55 @@ def test_a_folder_comes_in_past_bad_files_and_only_once(empty):
     empty.ok("set", "LIT-1.title", "Mended by hand")
     again = empty.run("import", "papers", "--format", "json").json
     assert (again["added"], again["matched"], again["files"]) == (0, 6, [])
+
+
+def endless_pdf():
+    """Its page draws a form, which draws the next ten times, and so on. PDFium never finishes."""
+
+    def stream(keys, content):
+        return f"<< {keys} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+    def drawing(number):
+        return f"/Resources << /XObject << /X {number} 0 R >> >>"
+
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 9 9] {drawing(5)} /Contents 4 0 R >>",
+        stream("", "/X Do"),
+    ]
+    # The idle operators make it spend time rather than memory.
+    content = "/X Do " * 10 + "q Q " * 2000
+    for number in range(6, 18):
+        objects.append(stream(f"/Subtype /Form /BBox [0 0 9 9] {drawing(number)}", content))
+    return file_of(objects)
+
+
+def test_a_pdf_that_hangs_the_reader_is_named_and_holds_up_no_other(empty, monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_FOR_A_PAGE", 2)
+    empty.write("papers/a.pdf", endless_pdf())
+    empty.write("papers/b.pdf", title_page(ROOFS))
+    [problem] = empty.run("import", "papers", "--format", "json").json["problems"]
+    assert problem["path"] == "papers/a.pdf"
+    assert "takes too long" in problem["message"]
+    assert [work["title"] for work in empty.entries().values()] == [ROOFS]
+
+
+@pytest.mark.parametrize("failure", ["os._exit(9)", "1 / 0"])
+def test_a_pdf_that_crashes_the_reader_is_named_and_stops_no_other(empty, monkeypatch, failure):
+    """No PDF is known to crash PDFium, so the workers are given a reader that fails on one."""
+    start = (
+        "import os; from record.papers import extraction; real = extraction.text_of; "
+        f"extraction.text_of = lambda path: {failure} if path.stem == 'a' else real(path); "
+    )
+    monkeypatch.setattr(workers, "_START", start + workers._START)
+    workers.stop_idle_workers()
+    empty.write("papers/a.pdf", title_page(MOSS))
+    empty.write("papers/b.pdf", title_page(ROOFS))
+    result = empty.run("import", "papers", "--format", "json")
+    workers.stop_idle_workers()
+    assert [problem["path"] for problem in result.json["problems"]] == ["papers/a.pdf"]
+    assert [work["title"] for work in empty.entries().values()] == [ROOFS]
 
 
 def test_a_folder_that_has_moved_is_linked_again_with_update(empty):

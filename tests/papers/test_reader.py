@@ -3,7 +3,9 @@
 import io
 import os
 import subprocess
+import sys
 import threading
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,6 +17,7 @@ from typesetting import typeset
 from record.model.errors import UsageError
 from record.papers import workers
 from record.papers.locating import quotation_boxes, quotation_spans
+from record.papers.pages import paper_in
 from record.papers.reader import outline_of, page_png, page_words, read_paper, read_papers
 from record.papers.values import PaperError
 from record.store.cache import Cache
@@ -96,6 +99,63 @@ def test_hebrew_is_in_the_order_of_reading_from_whichever_end_it_is_drawn(saved)
     assert read_paper(*saved(typeset([drawn]), "c.pdf")).pages == [with_a_number]
 
 
+@pytest.mark.parametrize(
+    ("drawn", "line"),
+    [
+        ("םימ (גגה לע) בחטה", "הטחב (על הגג) מים"),
+        ("םימ )גגה לע( בחטה", "הטחב (על הגג) מים"),
+        (".ءام 12.5 بلحطلا ﻻ", "لا الطحلب 12.5 ماء."),
+    ],
+)
+def test_brackets_numbers_and_ligatures_read_from_the_right(saved, drawn, line):
+    assert read_paper(*saved(typeset([drawn]))).pages == [line]
+
+
+def test_lam_with_alef_keeps_its_order_where_a_font_spells_it_as_two_letters(saved):
+    data = typeset(["مﻻسلا"]).replace(b"<fefb> endbfchar", b"<06440627> endbfchar")
+    assert read_paper(*saved(data)).pages == ["السلام"]
+
+
+def test_arabic_from_a_browser_is_read_as_it_was_typed(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    lines = ["الطحالب لا تحتفظ بالماء (في الصيف) إلا قليلا", "قال مُحَمَّد والسلام"]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.set_content("<body dir=rtl style='font: 14pt DejaVu Sans'>" + "<p>".join(lines))
+        page.pdf(path=tmp_path / "a.pdf")
+    [text] = read_paper(tmp_path / "a.pdf", Cache(tmp_path)).pages
+    assert unicodedata.normalize("NFC", text) == unicodedata.normalize("NFC", "\n".join(lines))
+
+
+def test_a_quotation_needs_no_vowel_marks_and_may_have_joiners(saved):
+    paper = paper_in(*saved("قال مُحَمَّد کتابها".encode(), "a.txt"))
+    assert paper.holds("قال محمد کتاب\N{ZERO WIDTH NON-JOINER}ها")
+
+
+@pytest.mark.parametrize("padding", range(990, 1002))
+def test_a_run_that_starts_at_a_lone_accent_is_found_wherever_it_stands(saved, padding):
+    paper = paper_in(*saved(f"{'a' * padding} (2006). ˆ\nSubmitted in May".encode(), "a.txt"))
+    assert paper.find("ˆ Submitted in")
+    assert paper.find("Submitted in")
+
+
+def test_the_second_half_of_a_broken_word_is_no_quotation(saved):
+    assert not paper_in(*saved(b"a non-\nlinear model", "a.txt")).holds("linear model")
+
+
+def test_signs_that_tex_does_not_name_are_never_read_as_digits(tmp_path):
+    # Without the map, TeX draws the font as bitmaps that have only their codes.
+    head = r"\documentclass{article}\pdfmapfile{}\pdfgentounicode=0"
+    body = r"Let $k'$ or $k^0$ be $10^0$ if $a\ne b$ and $6=c$."
+    (tmp_path / "a.tex").write_text(rf"{head}\begin{{document}}{body}\end{{document}}")
+    subprocess.run(
+        [program("pdflatex"), "-interaction=batchmode", "a.tex"], cwd=tmp_path, check=True
+    )
+    [text] = read_paper(tmp_path / "a.pdf", Cache(tmp_path)).pages
+    assert "Letk′ork⁰be10⁰ifa≠band6=c" in text.replace(" ", "")
+
+
 def test_exponents_that_tex_sets_stay_exponents(saved, tmp_path):
     body = r"We saw $3\times10^{-8}$ of $2^n$ in $O(n^2)$ or $1\frac12$ days."
     source = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
@@ -137,7 +197,8 @@ def test_many_papers_come_in_order_each_with_its_text_or_its_reason(saved, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("job", "argument", "reason"), [("os:_exit", 1, "damaged"), ("time:sleep", 60, "too-slow")]
+    ("job", "argument", "reason"),
+    [("os:_exit", 1, "damaged"), ("time:sleep", 60, "too-slow"), ("math:sqrt", -1, "unreadable")],
 )
 def test_a_worker_that_dies_or_hangs_fails_only_its_job(saved, monkeypatch, job, argument, reason):
     with monkeypatch.context() as patch, pytest.raises(PaperError) as caught:
@@ -145,6 +206,24 @@ def test_a_worker_that_dies_or_hangs_fails_only_its_job(saved, monkeypatch, job,
         workers.in_worker(job, argument)
     assert caught.value.reason == reason
     assert read_paper(*saved(typeset(PROSE))).pages
+
+
+def test_a_job_whose_worker_is_killed_once_is_done_again(tmp_path):
+    mark = str(tmp_path / "killed")
+    job = f"import os\nif not os.path.exists({mark!r}): os.mkdir({mark!r}); os._exit(9)"
+    assert workers.in_worker("builtins:exec", job) is None
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes here")
+def test_a_busy_worker_ends_with_its_parent(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    job = f"import time; held = open({str(pipe)!r}, 'w'); time.sleep(25); print('late', file=held)"
+    job += "; held.flush()"
+    code = f"from record.papers.workers import in_worker; in_worker('builtins:exec', {job!r})"
+    with subprocess.Popen([sys.executable, "-c", code]) as parent, pipe.open() as from_the_worker:
+        parent.kill()
+        assert from_the_worker.read() == ""
 
 
 def test_a_paper_is_extracted_again_only_when_its_bytes_change(saved, monkeypatch):
