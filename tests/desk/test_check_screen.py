@@ -20,6 +20,7 @@ def test_an_agents_reading_is_checked_by_keys(practice, desk_on):
         expect(card.get_by_text(words).first).to_be_in_viewport(ratio=1)
     expect(page.locator(MARK).first).to_be_in_viewport()
     page.locator("paper-viewer[inert] .stroke.shown").first.wait_for(state="attached")
+    assert_fit_for_people(page)
 
     # The next card is there before the desk has answered.
     held = []
@@ -34,6 +35,7 @@ def test_an_agents_reading_is_checked_by_keys(practice, desk_on):
     page.get_by_label("The claim", exact=True).fill(MARKUP)
     page.reload()
     expect(page.get_by_label("The claim", exact=True)).to_have_value(MARKUP)
+    expect(page.locator(MARK).first).to_be_in_viewport()
     assert_fit_for_people(page)
     page.keyboard.press("Control+Enter")
     page.get_by_label("Why?").fill("It says no more.")
@@ -98,6 +100,9 @@ def test_it_leads_through_what_a_correction_made_stale(practice, desk_on):
     expect(card).to_contain_text("Moss delayed the peak")
 
     practice.replace("notes/rows/ROW-2.yaml", "verdict: open", "verdict: opne")
-    page.get_by_role("link", name="1 broken file").click()
+    broken = page.get_by_role("link", name="1 broken file")
+    broken.wait_for()
+    expect(page.get_by_role("button", name="Accept")).to_be_in_viewport(ratio=1)
+    broken.click()
     for words in ("notes/rows/ROW-2.yaml", "Line 6", "opne"):
         expect(card).to_contain_text(words)

@@ -1,5 +1,6 @@
 """Checking a manuscript that was dropped on the desk, with the findings in plain words."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -15,11 +16,14 @@ from record.service.desk.session import Desk
 from record.service.desk.wording import as_sentence, in_plain_words, name_of
 from record.text.plain import listing
 
+_UNCHECKED = "What could not be checked"
 _STALE = "Ideas that need another look"
 # The gravest first. A rule that is not here comes last, under `_OTHER`.
 _HEADINGS = {
     "no-citations": "Nothing could be checked",
-    "missing-input": "Parts that could not be checked",
+    "missing-input": _UNCHECKED,
+    "unchecked-citation": _UNCHECKED,
+    "unchecked-quotation": _UNCHECKED,
     "misquoted": "Quotations that are not in the cited paper",
     "corrected-wording": "Wording that you have since corrected",
     "retracted-citation": "Cited works that are in question",
@@ -30,6 +34,8 @@ _HEADINGS = {
     "stale": _STALE,
 }
 _OTHER = "Also worth a look"
+# This part of a message names a correction and its claim, by ids.
+_CORRECTED_BY = re.compile(r"which \S+ corrected on (\S+); \S+ now")
 
 
 class Dropped(msgspec.Struct, frozen=True, kw_only=True):
@@ -73,10 +79,9 @@ def check(desk: Desk, request: Dropped) -> Checked:
 def _shown(record: Snapshot, finding: Finding, manuscript: Path) -> FindingShown:
     _, folder, name = finding.path.partition(f"{manuscript.parent.name}/")
     where = ""
-    if folder:
-        # A Word file has no lines, and its findings count paragraphs.
-        unit = "paragraph" if manuscript.suffix == ".docx" else "line"
-        where = f"{name}, {unit} {finding.line}"
+    # A Word file has no lines, so its messages give the place in words.
+    if folder and manuscript.suffix != ".docx":
+        where = f"{name}, line {finding.line}"
     refs = [ref for ref in (finding.id or "", *finding.items) if record.resolve(ref)]
     works = [ref for ref in refs if WORK.names(ref)]
     text = _without_its_folder(_in_words(record, finding), manuscript)
@@ -87,9 +92,10 @@ def _in_words(record: Snapshot, finding: Finding) -> str:
     ref = finding.id or ""
     if finding.rule == "missing-citation":
         work = name_of(record, finding.items[0])
-        return as_sentence(
-            f"{work} is not cited, though it is earlier work on {name_of(record, ref)}"
-        )
+        text = f"{work} is not cited, though it is earlier work on {name_of(record, ref)}"
+        if "could not be read" in finding.message:
+            text += "; it may be among the citations that could not be read"
+        return as_sentence(text)
     if finding.rule == "unread-citation":
         depth = depth_read(record, ref)
         states = {"abstract": "is known only from its abstract", "skim": "was only skimmed"}
@@ -103,8 +109,12 @@ def _in_words(record: Snapshot, finding: Finding) -> str:
         return as_sentence(f"{names}: the evidence has changed, in {source}")
     if finding.rule == "missing-input":
         # The message begins with a file's name, whose case must be kept.
-        return f"{finding.problem}. If the manuscript is in several files, drop a zip of them all."
+        if "is not there" in finding.problem and ".zip" not in finding.path:
+            return f"{finding.problem}. Drop a zip of all the manuscript's files."
+        return f"{finding.problem}."
     problem = finding.problem.replace("; file it", "; add it in the Library")
+    if finding.rule == "corrected-wording":
+        problem = _CORRECTED_BY.sub(r"which was corrected on \1; the claim now", problem)
     return in_plain_words(record, problem)
 
 

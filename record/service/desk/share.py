@@ -1,6 +1,7 @@
 """The Share screen: the table, the prose, the bibliography and the site, to take away."""
 
 import io
+import re
 import zipfile
 from typing import Literal
 
@@ -25,6 +26,8 @@ _IDEAS_IN_A_PREVIEW = 8
 _LINES_IN_A_PREVIEW = 60
 _MOST_DOUBTS_LISTED = 200
 _BIBLIOGRAPHY_ENDINGS = {"bibtex": ".bib", "biblatex": ".bib", "ris": ".ris", "csl-json": ".json"}
+# The line that follows a file's name in a remark.
+_LINE = re.compile(r"(?<=ml):\d+:")
 _FORMATS = {**VIEWS, "bibliography": tuple(_BIBLIOGRAPHY_ENDINGS), "site": ("zip",)}
 
 
@@ -103,8 +106,8 @@ def browse(desk: Desk, request: Wanted) -> Offer:
 def _preview_of_article(desk: Desk, request: Wanted) -> Preview:
     record = desk.current()
     rows = _rows_on_the_day(record, request)
-    # What is doubtful depends on the format, as when a table is too wide for LaTeX's page.
-    whole = _article(desk, request, rows, _format_of(request))
+    # LaTeX has doubts of its own, such as a table that is too wide for its page.
+    whole = _article(desk, request, rows, "latex" if request.format == "latex" else "html")
     page = _article(desk, request, rows[:_IDEAS_IN_A_PREVIEW], "html").text
     caption = ""
     if len(rows) > _IDEAS_IN_A_PREVIEW:
@@ -116,7 +119,7 @@ def _preview_of_article(desk: Desk, request: Wanted) -> Preview:
         caption=caption,
         doubts=[_doubt_shown(record, *doubt) for doubt in whole.doubts[:_MOST_DOUBTS_LISTED]],
         doubt_count=len(whole.doubts),
-        remarks=[in_plain_words(record, remark) for remark in whole.remarks],
+        remarks=[in_plain_words(record, _LINE.sub(":", remark)) for remark in whole.remarks],
     )
 
 

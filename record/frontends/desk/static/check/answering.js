@@ -48,7 +48,7 @@ function answersTo(deck, stage, show) {
 
   const acceptLabels = { failed: "Right as it is", unchecked: "Accept", stale: "It still holds" };
   const answers = [
-    card.kind === "failed" && { key: "u", label: "Use the paper’s words", run: useWords },
+    card.kind === "failed" && { key: "u", label: "Use those words", run: useWords },
     {
       key: "a",
       label: acceptLabels[card.kind],
@@ -119,8 +119,8 @@ function whatRejectingDoes({ kind, things: [subject, ...companions] }) {
   if (kind !== "stale" && subject.is_only_changed) return "Rejecting puts back what it said before.";
   let rest = "";
   if (["note", "row", "work"].includes(subject.kind)) rest = " and all within";
-  else if (companions.length > 0) rest = ", and a judgement that rests on it alone";
-  return `${verb} takes back the ${nounOf(subject)}${rest}. z undoes any answer.`;
+  else if (companions.length > 0) rest = ", and a judgement resting on it alone";
+  return `${verb} takes back the ${nounOf(subject)}${rest}.`;
 }
 
 function formFor(deck, show) {
@@ -211,6 +211,6 @@ async function reject(deck, things) {
 
 function finish(deck, card, result) {
   openForm = null;
-  say(result.outcome);
+  say(`${result.outcome} Press z to undo.`);
   return deck.follow(card, result);
 }
