@@ -98,6 +98,13 @@ def test_it_leads_through_what_a_correction_made_stale(practice, desk_on):
     page.get_by_label("Why?").fill("The paper says no such thing.")
     page.keyboard.press("Control+Enter")
     expect(card).to_contain_text("Moss delayed the peak")
+    page.keyboard.press("x")
+    page.get_by_label("Why?").fill("These roofs are sheds.")
+    page.keyboard.press("Control+Enter")
+    expect(card).not_to_contain_text("Has it")
+    expect(card).to_contain_text("Moss delayed the peak")
+    withdrawn = [change["target"] for change in practice.entries()["NOTE-2"]["corrections"]]
+    assert withdrawn == ["C2", "B1"]
 
     practice.replace("notes/rows/ROW-2.yaml", "verdict: open", "verdict: opne")
     broken = page.get_by_role("link", name="1 broken file")

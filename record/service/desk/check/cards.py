@@ -36,7 +36,7 @@ from record.service.desk.wording import in_plain_words, name_of
 _CARDS_AHEAD = 3
 _MOST_FAULTS_SHOWN = 10
 _MOST_DEPENDENTS_NAMED = 4
-_MOST_BESIDE = 4
+_MOST_BEARINGS_BESIDE = 4
 
 
 class Browse(msgspec.Struct, frozen=True, kw_only=True):
@@ -171,12 +171,11 @@ def _to_judge_by(record: Snapshot, task: Task) -> list[str]:
         if BEARING.names(ref):
             refs += claims_beneath(record, ref)
     if CLAIM.names(task.subject) and record.work_of(task.subject):
-        refs += bearings_resting_on(record, task.subject)
-    others = [ref for ref in dict.fromkeys(refs) if ref not in task.refs and is_live(record, ref)]
-    return others[:_MOST_BESIDE]
+        refs += _bearings_resting_on(record, task.subject)[:_MOST_BEARINGS_BESIDE]
+    return [ref for ref in dict.fromkeys(refs) if ref not in task.refs and is_live(record, ref)]
 
 
-def bearings_resting_on(record: Snapshot, claim: str) -> list[str]:
+def _bearings_resting_on(record: Snapshot, claim: str) -> list[str]:
     """Those of the claim's own note."""
     by_row = bearings_in(record, ids.entry_of(claim))
     bearings = [bearing.id for of_a_row in by_row.values() for bearing in of_a_row]

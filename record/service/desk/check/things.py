@@ -11,13 +11,15 @@ from record.analysis.authorship import (
     is_unsigned,
     unsigned_corrections,
 )
+from record.analysis.dependencies import rests_on
 from record.analysis.evidence import bearings_in
 from record.analysis.marks import marks
+from record.analysis.standing import is_live
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.base import Model
 from record.model.items import Check, Review
-from record.model.kinds import BEARING, CORRECTION, NOTICE, PART
+from record.model.kinds import BEARING, CLAIM, CORRECTION, NOTICE, PART
 from record.model.places import Place, Places
 from record.model.traits import PROSE
 from record.service.desk import prose
@@ -135,6 +137,8 @@ def thing_at(record: Snapshot, ref: str) -> Thing:
             if values.get(spec.name) and kind != "work":
                 texts[spec.name] = prose.paragraphs(record, values[spec.name], entry)
         left_out = {*values, *_UNLISTED_FIELDS, *places.entry.item_models()}
+        if BEARING.names(ref) and _rests_on_claims_alone(record, ref):
+            left_out.add("rests_on")
         details = _details(record, ref, holder, left_out)
 
     changed_since = ""
@@ -155,6 +159,12 @@ def thing_at(record: Snapshot, ref: str) -> Thing:
         proposals=[_proposal(record, entry, review) for review in proposals_for(record, ref)],
         is_only_changed=is_only_changed(record, ref),
     )
+
+
+def _rests_on_claims_alone(record: Snapshot, bearing: str) -> bool:
+    """Its card shows those in full, and so need not name them as well."""
+    grounds = rests_on(record, bearing)
+    return all(CLAIM.names(ground) and is_live(record, ground) for ground in grounds)
 
 
 def is_only_changed(record: Snapshot, ref: str) -> bool:

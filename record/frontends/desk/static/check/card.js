@@ -64,10 +64,9 @@ function thingShown(thing, card) {
   const closest = thing === card.things[0] && card.closest;
   const shownAlready = isInQuestion ? ["quotation not found", "needs another look"] : [];
   const marks = thing.marks.filter((mark) => !shownAlready.includes(mark));
-  const showsItsGrounds = [...card.things, ...card.beside].some(({ kind }) => kind === "claim");
-  const details = thing.details.filter(([name]) => !(name === "Rests on" && showsItsGrounds && thing.kind === "bearing"));
+  const isUnderItsIdea = thing.kind === "part" && card.things[0].kind === "row";
   return [
-    partsJudgedBy(thing),
+    !isUnderItsIdea && partsJudgedBy(thing),
     element(
       "section",
       { class: isInQuestion ? "check-thing in-question" : "check-thing" },
@@ -77,7 +76,7 @@ function thingShown(thing, card) {
       values.quote && element("blockquote", {}, closest ? differing(values.quote, closest.quote, "del") : values.quote),
       factsOf(thing),
       closest && closestPassage(closest, values.quote),
-      isInQuestion && [detailsList(details), thing.changes.map(changeShown), proposalsOf(thing, card)],
+      isInQuestion && [detailsList(thing.details), thing.changes.map(changeShown), proposalsOf(thing, card)],
     ),
   ];
 }
