@@ -1,6 +1,7 @@
 """Reading a line from a table of papers as a citation."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from urllib.parse import unquote
 
@@ -11,6 +12,9 @@ from record.formats.versions import is_published_version
 from record.text.plain import collapse, join_filled, shorten, words
 
 _PLAIN_FIELDS = ("title", "venue", "publisher", "volume", "issue", "abstract", "doi", "arxiv")
+_WHOLE_NUMBERS = ("year", "volume", "issue", "first page", "last page")
+# Only zeros may follow the point unless an exponent does, since issue 3.10 is not issue 3.1.
+_SPREADSHEET_NUMBER = re.compile(r"\d{1,9}[.,]0+|\d(?:[.,]\d{1,15})?[eE][+-]0?\d|0[.,]50*")
 _MEANINGS = {heading: meaning for meaning in HEADINGS for heading in HEADINGS[meaning]}
 # What databases, and tools that they have been through, write for a value that they lack.
 _NO_VALUE = re.compile(r"(?i)\[no [a-z ]+ (?:available|found)\]|\[anonymous\]|n/?a|nan|null|[-–—]")
@@ -44,13 +48,23 @@ def meaning_of(heading: str) -> str:
     return _MEANINGS.get(normal_heading(heading), "")
 
 
+def plain_number(cell: str) -> str:
+    """12 for a number that a spreadsheet has written as 12.0 or 1.2E+01. Other text stays."""
+    if _SPREADSHEET_NUMBER.fullmatch(cell):
+        return f"{float(cell.replace(',', '.')):.10g}"
+    if cell.isdecimal():
+        return unicodedata.normalize("NFKC", cell)
+    return cell
+
+
 class _UnreadCells(dict[str, str]):
     """The cells that have yet to be given a place in the citation, by their normal headings."""
 
     def take(self, meaning: str) -> str:
         for heading in HEADINGS[meaning]:
             if heading in self:
-                return self.pop(heading)
+                cell = self.pop(heading)
+                return plain_number(cell) if meaning in _WHOLE_NUMBERS else cell
         return ""
 
     def offer(self, meaning: str, value: str | None) -> None:
@@ -124,15 +138,15 @@ def _names(cell: str, citation: Citation) -> list[NameParts]:
 
 
 def _read_numbers(unread: _UnreadCells, citation: Citation) -> None:
-    """A number that has been through a spreadsheet may read 12.0."""
     fields = citation.fields
-    first_page = unread.take("first page").removesuffix(".0")
-    last_page = unread.take("last page").removesuffix(".0")
+    first_page = unread.take("first page")
+    last_page = unread.take("last page")
     if last_page == first_page:
         last_page = ""
     pages = unread.take("pages").replace("-", "–") or join_filled("–", first_page, last_page)
     fields["pages"] = pages or unread.take("article number")
-    # OpenAlex gives the address of the paper at PubMed.
+    # OpenAlex gives the address of the paper at PubMed. An id with an exponent may have been
+    # rounded, and is left to be refused.
     fields["pmid"] = unread.take("pmid").removesuffix(".0").rstrip("/").rpartition("/")[2]
     fields["isbn"], _, other_isbns = unread.take("isbn").partition(";")
     citation.add_extra("other-isbns", other_isbns)
@@ -140,7 +154,7 @@ def _read_numbers(unread: _UnreadCells, citation: Citation) -> None:
 
 def _read_date(unread: _UnreadCells, citation: Citation) -> None:
     """The full date is used if it agrees with the year, and otherwise goes under `extra`."""
-    year = unread.take("year").removesuffix(".0")
+    year = unread.take("year")
     date = unread.take("date")
     if not year and not date:
         # Web of Science gives no year to a paper that is not yet in an issue.

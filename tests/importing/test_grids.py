@@ -18,6 +18,11 @@ GRIDS = {
     "numbers.csv": (
         "No.,Authors,Year,Storage,Drying,Frost,Read\n1,Vale,2019,1,0,,1\n2,Ek et al.,2020,0.5,,,0\n"
     ),
+    "names-last.csv": "Storage,Drying,Frost,Paper\n1.0,0.0,,Vale 2019\n0.50,,,Ek 2020\n",
+    "references.csv": (
+        'Reference,N,Storage,Drying,Frost\n"Vale, I. (2019). Water in moss. Roofs, 3.",40,y,n,\n'
+        "Ek et al. (2020): Ferns,12,partly,,\n"
+    ),
     "across.csv": "Feature,Vale 2019,@ek2020,Ours\nStorage,X,partly,x\nDrying,No,,x\nFrost,,,x\n",
     "map.csv": (
         "No,Idea,Verdict,Vale 2019,Ek 2020\n1,Storage,open,y,p\n2,Drying,open,n,\n3,Frost,open,,\n"

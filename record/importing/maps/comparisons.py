@@ -52,6 +52,7 @@ class GridFiler:
         self._subjects = Subjects(filing, report, citations)
         # The id and role of each bearing that is held or has been added, by its work and its row.
         self._bearings: dict[tuple[str | None, str], dict[str, str]] = defaultdict(dict)
+        self._works_read: set[str | None] = set()
         self._has_read_the_record = False
 
     def file(self, grid: Grid) -> None:
@@ -116,8 +117,10 @@ class GridFiler:
             described = {}
             remarks = {}
             for heading, cell in others.items():
-                is_of_the_work = heading == label_heading or meaning_of(heading)
-                (described if is_of_the_work else remarks)[heading] = cell
+                if heading == label_heading or meaning_of(heading):
+                    described[heading] = cell
+                else:
+                    remarks[heading] = cell
             find_work = partial(self._subjects.of_line, location, label_heading, described)
             cells = [line.cells[index] for index in grid.tick_columns]
             papers.append(
@@ -189,11 +192,13 @@ class GridFiler:
             held[f"{note_id}.{bearing_id}"] = role
             bearing = {"id": bearing_id, "row": _as_typed(row_id), "role": role}
             # The tick stays with its remark, which may carry on from it, as in "yes, but only…".
-            bearings.append(bearing | {"text": text if cell.remark else ""})
+            if cell.remark:
+                bearing["text"] = text
+            bearings.append(bearing)
             if role == "related":
                 guess = "a remark with no yes or no is a `related` bearing; sharpen its role"
                 self._report.add_guesses(paper.location, [guess])
-        if bearings or (paper.remarks and work_id in self._filing.new):
+        if bearings or (paper.remarks and work_id not in self._works_read):
             self._add_reading(note_id or self._filing.numbers.next(NOTE), work_id, paper, bearings)
         elif has_held_ticks:
             self._report.count(is_new=False)
@@ -205,6 +210,7 @@ class GridFiler:
         note = {"id": note_id, "date": self._filing.date, "work": work_id, "depth": _DEPTH}
         summary = f"Ticked in the table `{file_name}`."
         self._filing.add(note | {"summary": summary, "bearings": bearings, "extra": paper.remarks})
+        self._works_read.add(work_id)
         self._report.count(is_new=True)
         guess = f"the depth of reading is not given, and is taken as {_DEPTH}"
         self._report.add_guesses(paper.location, [guess])
@@ -216,6 +222,7 @@ class GridFiler:
         record = self._filing.record
         for note in record.notes():
             work_id = record.work_of(note.id)
+            self._works_read.add(work_id)
             for name, bearing in note.items_of_type(BearingOutline):
                 row_id = record.resolve(ids.entry_of(bearing.subject)) or ""
                 self._bearings[work_id, row_id][f"{note.id}.{name}"] = bearing.role

@@ -31,6 +31,10 @@ _BOOKKEEPING_WORDS = frozenset(
 )
 # A line under the table that adds up its ticks, or explains them.
 _FOOTER = re.compile(r"(?i)(?:totals?|sum|count|legend|key|notes?)\s*(?::|$)|\S{1,12}\s*=\s*\w")
+# These headings would pass for ticks.
+_HEADING_OF_A_COUNT = re.compile(r"(?i)no?\.?")
+# A table with no tick in this many lines is no grid.
+_FIRST_TICK_WITHIN = 1000
 _TICK_OF_A_DATABASE = re.compile(r"(?i)true|false|[yn\d.-]*")
 
 
@@ -85,14 +89,20 @@ def find_grid(path: str, lines: list[RawLine]) -> Grid | None:
 def _header(lines: list[RawLine]) -> RawLine | None:
     """The fullest line above the first tick. A title or a legend has fewer cells."""
     above: list[RawLine] = []
+    widest = 0
     for line in lines:
-        # The first cell may be the heading "No.", or a number.
-        later_cells = list(filter(None, line.cells))[1:]
-        has_a_tick = any(read_cell(cell).tick for cell in later_cells)
-        if has_a_tick and any(map(_width, above)):
-            return max(above[:HEADINGS_WITHIN], key=_width)
-        if not has_a_tick:
+        first, *later = filter(None, line.cells)
+        ticks = [cell for cell in later if read_cell(cell).tick]
+        if read_cell(first).tick and not first.isdigit():
+            ticks.append(first)
+        has_a_count = len(ticks) == 1 and _HEADING_OF_A_COUNT.fullmatch(ticks[0])
+        if not ticks or (has_a_count and _width(line) > widest):
             above.append(line)
+            widest = max(widest, _width(line))
+        elif widest:
+            return max(above[:HEADINGS_WITHIN], key=_width)
+        if len(above) > _FIRST_TICK_WITHIN:
+            break
     return None
 
 
@@ -124,18 +134,20 @@ def _is_from_a_database(headings: list[str]) -> bool:
 
 
 def _label_column(headings: list[str], columns: list[list[str]], ticked: list[int]) -> int | None:
-    """Of the columns before the ticks, the one whose heading says so, or else the most varied."""
-    first_ticked = min(ticked, default=0) or len(headings)
+    """The column of names comes before the ticks, has a fitting heading, and repeats least."""
     variety = {}
-    for index in range(first_ticked):
-        names = {cell for cell in columns[index] if re.search(r"[^\W\d]|/", cell)}
+    for index, cells in enumerate(columns):
+        names = {cell for cell in cells if re.search(r"[^\W\d]|/", cell)}
         if names and index not in ticked:
             variety[index] = len(names)
 
-    def fitness(index: int) -> tuple[bool, bool, int]:
+    def fitness(index: int) -> tuple[bool, bool, bool, int]:
         heading = headings[index]
-        is_named = not (PAPER_WORDS | IDEA_WORDS).isdisjoint(words(heading))
-        return meaning_of(heading) == "title" or is_named, variety[index] > 1, variety[index]
+        is_before_the_ticks = index < min(ticked, default=0)
+        is_a_title = meaning_of(heading) == "title"
+        is_named = is_a_title or not (PAPER_WORDS | IDEA_WORDS).isdisjoint(words(heading))
+        may_name = is_named or not heading or _may_be_compared(heading)
+        return is_before_the_ticks and may_name, is_named, is_before_the_ticks, variety[index]
 
     return max(variety, key=fitness, default=None)
 
@@ -151,7 +163,10 @@ def _with_unticked_columns(
         is_among_ticks = ticked[0] < index < ticked[-1]
         is_blank = all(not cell or read_cell(cell).tick for cell in columns[index])
         fits = is_among_ticks or is_blank or looks_like_a_citation(heading)
-        if index in ticked or (index > label_column and fits and _may_be_compared(heading)):
+        is_on_their_side = index != label_column and (index > label_column) == (
+            ticked[-1] > label_column
+        )
+        if index in ticked or (is_on_their_side and fits and _may_be_compared(heading)):
             chosen.append(index)
     return chosen
 

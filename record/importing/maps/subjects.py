@@ -3,7 +3,7 @@
 import re
 
 from record.formats.citation import Citation
-from record.formats.columns import citation_from_columns, meaning_of
+from record.formats.columns import citation_from_columns, meaning_of, plain_number
 from record.formats.names import person_or_organisation, several_names
 from record.importing.bibliography import CitationFiler
 from record.importing.catalogue import TELLING_TITLE_WORDS, stand_in_title
@@ -21,6 +21,11 @@ from record.text.plain import collapse, listing, shorten, title_key
 
 # A number from a list of references may come before or after a paper's name, as in "Vale 2019 [3]".
 _REFERENCE_NUMBER = re.compile(r"^\[\d+\] | ?\[\d+\]$")
+# A reference in full, such as "Vale, I., & Ek, B. (2019). Moss on roofs. Roof Botany, 3."
+_REFERENCE = re.compile(
+    r"(?P<authors>[^\d()]{2,500}?),? \((?P<year>\d{4})[a-z]?\)[.,: –—-]+[“\"]?"
+    r"(?P<title>[^.?”\"]{3,}\??).*"
+)
 
 
 def works_called(filing: Filing, label: str) -> list[str]:
@@ -29,8 +34,8 @@ def works_called(filing: Filing, label: str) -> list[str]:
     if titled := filing.catalogue.titled(title_key(label)):
         return titled
     # A work that once stood in for this label is still known by it.
-    stand_in = _stand_in(label)
-    if stand_in and (work_id := find_held_work(filing, stand_in.fields)):
+    described = _from_reference(label) or _stand_in(label)
+    if described and (work_id := find_held_work(filing, described.fields)):
         return [work_id]
     citations = citations_in(filing, label)
     return citations[0].candidates if len(citations) == 1 else []
@@ -57,7 +62,7 @@ class Subjects:
                 raise ValueError(citation.problem)
             return self._citations.file(citation)
 
-        year = by_meaning.get("year", "").removesuffix(".0")
+        year = plain_number(by_meaning.get("year", ""))
         names_authors = meaning_of(label_heading) == "authors" or " et al" in label
         if names_authors and not re.search(r"[\d@]", label):
             label = f"{label} {year}"
@@ -95,6 +100,8 @@ def _plain_label(label: str) -> str:
 
 
 def _citation_from_label(label: str, year: str) -> Citation | None:
+    if reference := _from_reference(label):
+        return reference
     if arxiv_id := identifiers.arxiv_in(label):
         return Citation("", 0, {"arxiv": arxiv_id}).tidy()
     if doi := re.search(r"\b10\.\d{4,9}/\S+", label):
@@ -111,7 +118,19 @@ def _stand_in(label: str) -> Citation | None:
     match = AUTHORS_AND_YEAR.fullmatch(label)
     if not match or not looks_like_a_citation(label) or CITATION_KEY.fullmatch(label):
         return None
-    names = several_names(match["authors"].strip(" ,"))
-    authors = [person_or_organisation(name) for name in names if name.strip()]
-    fields = {"title": stand_in_title(label), "authors": authors, "published": match["year"]}
-    return Citation("", 0, fields).tidy()
+    return _described(stand_in_title(label), match["authors"], match["year"])
+
+
+def _from_reference(label: str) -> Citation | None:
+    match = _REFERENCE.fullmatch(label)
+    if not match:
+        return None
+    citation = _described(match["title"], match["authors"], match["year"])
+    citation.add_extra("reference-as-given", label)
+    return citation
+
+
+def _described(title: str, authors: str, year: str) -> Citation:
+    names = several_names(authors.strip(" ,"))
+    people = [person_or_organisation(name) for name in names if name.strip()]
+    return Citation("", 0, {"title": title, "authors": people, "published": year}).tidy()

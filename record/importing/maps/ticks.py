@@ -1,9 +1,11 @@
 """The ticks in a table of papers against ideas, and the role that each stands for."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from record.formats.columns import plain_number
 from record.text.plain import collapse
 
 YES = "yes"
@@ -14,12 +16,12 @@ NOT_COMPARED = "not compared"
 _CROSS = "cross"
 _UNTICKED = "unticked"
 _SPELLINGS = {
-    YES: "yes|y|true|ja|oui|sí|sim|1|1.0|1,0|100%|+|++|✓|✓✓|✔|✅|☑|☒|√|🗸|●|⬤|•|\\checkmark|\\cmark",
+    YES: "yes|y|true|ja|oui|sí|sim|1|100%|+|++|✓|✓✓|✔|✅|☑|☒|√|🗸|●|⬤|•|\\checkmark|\\cmark",
     PARTLY: (
-        "partly|partial|partially|in part|somewhat|limited|p|~|≈|±|+/-|0.5|0,5|50%|½|(✓)|(✔)|(x)|"
+        "partly|partial|partially|in part|somewhat|limited|p|~|≈|±|+/-|0.5|50%|½|(✓)|(✔)|(x)|"
         "(yes)|◐|◑"
     ),
-    NO: "no|n|none|nein|non|absent|0|0.0|0,0|0%|✗|✘|❌|❎|○|◯|\\xmark",
+    NO: "no|n|none|nein|non|absent|0|0%|✗|✘|❌|❎|○|◯|\\xmark",
     NOT_COMPARED: "?|??|-|--|–|—|−|n/a|na|n.a|unknown|unclear|not sure|tbd|todo|not compared",
     _CROSS: "x|×|✕|✖",
     _UNTICKED: "false|☐",
@@ -45,7 +47,8 @@ class Cell(NamedTuple):
 
 def read_cell(text: str) -> Cell:
     text = text.replace(_EMOJI_SELECTOR, "").strip()
-    if tick := _TICKS.get(collapse(text).lower().strip("*$.!")):
+    spelling = plain_number(collapse(text).lower().strip("*$").rstrip(".!"))
+    if tick := _TICKS.get(spelling) or _TICKS.get(unicodedata.normalize("NFKC", spelling)):
         return Cell(tick, "")
     match = _WORD_THEN_REMARK.fullmatch(text) or _SIGN_THEN_REMARK.fullmatch(text)
     if match and (tick := _TICKS.get(match["tick"].lower())):
@@ -58,7 +61,7 @@ class Legend:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.guesses: list[str] = []
-        examples = {}
+        examples: dict[str, str] = {}
         has_blanks = False
         for text in texts:
             examples.setdefault(read_cell(text).tick, text)
