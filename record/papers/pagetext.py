@@ -12,6 +12,7 @@ from record.papers.exponents import raise_exponents
 from record.papers.glyphs import LINE_END_HYPHEN, Glyphs, Indexes, Pen
 from record.papers.linenumbers import without_line_numbers
 from record.papers.righttoleft import RIGHT_TO_LEFT_LETTER, in_reading_order
+from record.papers.spaces import restore_spaces
 from record.papers.texsigns import restore_signs
 from record.papers.tokens import is_gibberish
 
@@ -68,6 +69,7 @@ def draft_of(glyphs: Glyphs) -> Draft:
             letters[line[-1]] = "-"
     if STRAY_ACCENT.search(glyphs.text):
         lines = [with_accents_placed(glyphs, letters, line) for line in lines]
+    restore_spaces(glyphs, letters)
     if RIGHT_TO_LEFT_LETTER.search(glyphs.text):
         lines = [in_reading_order(glyphs, letters, line) for line in lines]
     return Draft(letters, lines)

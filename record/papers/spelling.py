@@ -37,6 +37,8 @@ _FIRST_HALF = re.compile(r"(?<![^\W\d_])[^\W\d_]*\Z")
 _SECOND_HALF = re.compile(r"[^\W\d_]*")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LONGEST_HALF = 30
+# Up to this share of a ligature's codes may be signs in formulas.
+_SHARE_OF_STRAY_CODES = 0.3
 # A word that starts so is nearly always a compound, unless one of the endings follows.
 _START_OF_A_COMPOUND = re.compile(r"[a-z]{2,}[^e]ed|well|self|cross|high|low|long|real|half")
 # These are words, but take no hyphen before another, as in "overhead".
@@ -51,8 +53,18 @@ def spelling_of(drafts: list[str]) -> Spelling:
     for encoding in _LIGATURE_CODES:
         if not within_words.isdisjoint(encoding):
             codes.update(encoding)
+    codes = {code: letters for code, letters in codes.items() if _may_be(letters, code, text)}
     text = _ODD_CHARACTER.sub(lambda match: _plain_form(match, codes), text)
     return Spelling(_hyphenated_words(text), codes)
+
+
+def _may_be(ligature: str, code: str, text: str) -> bool:
+    """Some fonts have the code of "fl" for another letter. A real one comes before a vowel."""
+    if not ligature.endswith("fl"):
+        return True
+    following = re.findall(rf"{code}([a-z])", text)
+    consonants = [letter for letter in following if letter not in "aeiouy"]
+    return len(consonants) <= _SHARE_OF_STRAY_CODES * len(following)
 
 
 def spelled(draft: str, spelling: Spelling) -> str:

@@ -9,8 +9,10 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from browsers import FLAGS
 from pdfs import pdf
 from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
 from support import program
 from typesetting import typeset
 
@@ -90,6 +92,21 @@ def test_a_fonts_own_codes_are_ligatures_in_words_and_nowhere_else(saved):
     assert text == "a significant effect on the final roof, where � = 2�"
 
 
+def test_a_code_that_cannot_be_a_ligature_is_left_unknown(saved):
+    [text] = read_paper(*saved(typeset(["fun\rtional and rea\rtive"]))).pages
+    assert text == "fun�tional and rea�tive"
+
+
+def test_a_gap_that_is_made_by_spacing_out_two_letters_is_a_space(saved):
+    as_typeset = b"<" + b"the network bandwidth is low".hex().encode() + b"> Tj"
+    spaced_out = b"(the networ) Tj 6 Tc (kb) Tj 0 Tc [600 (andwidth is low)] TJ"
+    data = pdf((["the network bandwidth is low"], []))
+    assert as_typeset in data
+    path, cache = saved(data.replace(as_typeset, spaced_out.ljust(len(as_typeset))))
+    assert read_paper(path, cache).pages == ["the network bandwidth is low"]
+    assert page_words(path, cache, 1).words[2].text == "bandwidth"
+
+
 def test_hebrew_is_in_the_order_of_reading_from_whichever_end_it_is_drawn(saved):
     line = "הטחב על הגג אוגר מים"
     assert read_paper(*saved(typeset([line], from_the_right=True))).pages == [line]
@@ -117,11 +134,10 @@ def test_lam_with_alef_keeps_its_order_where_a_font_spells_it_as_two_letters(sav
 
 
 def test_arabic_from_a_browser_is_read_as_it_was_typed(tmp_path):
-    from playwright.sync_api import sync_playwright
-
     lines = ["الطحالب لا تحتفظ بالماء (في الصيف) إلا قليلا", "قال مُحَمَّد والسلام"]
+    path = program("chromium")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=path, args=FLAGS).new_page()
         page.set_content("<body dir=rtl style='font: 14pt DejaVu Sans'>" + "<p>".join(lines))
         page.pdf(path=tmp_path / "a.pdf")
     [text] = read_paper(tmp_path / "a.pdf", Cache(tmp_path)).pages
