@@ -61,7 +61,7 @@ HEADINGS = {
 SIGNS_OF_A_DATABASE = frozenset((
     "eid", "author s id", "ut", "ut unique wos id", "nihms id", "lens id", "work id", "pui",
     "cited by count", "open url link", "embase link", "dimensions url", "ieee terms", "item doi",
-    "manual tags", "gsrank",
+    "manual tags", "gsrank", "pt",
 ))  # fmt: skip
 # The CSL type for a type that has one of these words. The first that fits is taken.
 TYPES = {

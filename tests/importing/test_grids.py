@@ -116,6 +116,11 @@ def test_what_is_ambiguous_gives_no_bearing_and_is_named(library, grid, cause):
     assert roles(library) == {}
 
 
+def test_an_idea_may_have_the_name_of_a_databases_tag(library):
+    import_file(library, "a.csv", "Paper,CT,AR\nVale 2019,yes,no\n")
+    assert roles(library) == {("LIT-1", 1): "owns", ("LIT-1", 2): "absent"}
+
+
 def test_an_unticked_checkbox_is_not_a_finding(library):
     import_file(library, "a.csv", "Paper,A,B\nVale 2019,TRUE,FALSE\n")
     assert roles(library) == {("LIT-1", 1): "owns"}

@@ -126,7 +126,9 @@ def _has_ticks(headings: list[str], index: int, cells: list[str]) -> bool:
 
 def _may_be_compared(heading: str) -> bool:
     """Whether the heading could name an idea or a paper."""
-    return not meaning_of(heading) and not _BOOKKEEPING_WORDS.issuperset(words(heading))
+    # Two letters, such as CT, are a tag only in Web of Science's own table.
+    is_a_detail = len(heading) > 2 and meaning_of(heading)
+    return not is_a_detail and not _BOOKKEEPING_WORDS.issuperset(words(heading))
 
 
 def _is_from_a_database(headings: list[str]) -> bool:
