@@ -125,14 +125,17 @@ class Bench:
         self.record("validate --staged")
 
     def reword_a_section(self) -> None:
-        self._edit_note(" Compare ", f" Turn {next(self._edits)}. Compare ")
+        self._edit(self.note, " Compare ", f" Turn {next(self._edits)}. Compare ")
 
     def add_a_claim(self) -> None:
         name = f"C{100 + next(self._edits)}"
         claim = f"id: {name}, date: 2026-02-01, statement: More., strength: weak, rests_on: [C1]"
-        self._edit_note("\nclaims:\n", "\nclaims:\n  - {" + claim + "}\n")
+        self._edit(self.note, "\nclaims:\n", "\nclaims:\n  - {" + claim + "}\n")
 
-    def _edit_note(self, old: str, new: str) -> None:
-        text = self.note.read_text("utf-8")
-        self.note.write_text(text.replace(old, new, 1), "utf-8")
-        self.git("add", str(self.note))
+    def retitle_the_most_cited_work(self) -> None:
+        self._edit(self.folder / "notes/works/LIT-1.yaml", "\ntitle: ", "\ntitle: More ")
+
+    def _edit(self, path: Path, old: str, new: str) -> None:
+        text = path.read_text("utf-8")
+        path.write_text(text.replace(old, new, 1), "utf-8")
+        self.git("add", str(path))

@@ -29,7 +29,11 @@ _PATTERNS = (
     "(p:part {verdict: 'novel'})<-[:owns|precedes]-(b:bearing)<-[:holds]-(n:NOTE)",
     "(p:part)<-[:owns]-(b:bearing)-[:rests_on]->(:claim)-[:rule-8]->(c:claim)",
 )
-_EDITS = {"one section changed": Bench.reword_a_section, "one claim added": Bench.add_a_claim}
+_EDITS = {
+    "one section changed": Bench.reword_a_section,
+    "one claim added": Bench.add_a_claim,
+    "a much-cited work retitled": Bench.retitle_the_most_cited_work,
+}
 _VARIANTS = ("no patterns", "14 patterns")
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from record.analysis.matching import Matcher, TooManyStepsError
-from record.analysis.staleness import stale_things
-from record.engine.snapshot import Snapshot, derived
+from record.analysis.states import tables_of_states
+from record.engine.snapshot import Snapshot
 from record.engine.tables import EACH_ENTRY, Subjects, Table
 from record.model import ids
 from record.model.limits import PATTERN_STEPS, PATTERN_STEPS_AN_ENTRY
@@ -28,6 +28,8 @@ class _Cell(NamedTuple):
     matches: list[Match]
     # How many more steps it took than each entry may take.
     extra_steps: int
+    # False if the steps ran out. It then has no matches, and would take at least those steps.
+    is_finished: bool = True
 
 
 class _Search:
@@ -35,13 +37,21 @@ class _Search:
 
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
-        self._steps_left = PATTERN_STEPS
+        self.steps_left = PATTERN_STEPS
 
     def cell(self, record: Snapshot, entry: str) -> dict[str, _Cell]:
-        matcher = Matcher(record, most_steps=PATTERN_STEPS_AN_ENTRY + self._steps_left)
-        matches = [dict(bindings) for bindings in matcher.matches_in(entry, self._pattern)]
+        """A stop is filed like any result, so that the next run need not take the steps again."""
+        if self.steps_left < 0:
+            return {"": _Cell([], extra_steps=0, is_finished=False)}
+        matcher = Matcher(record, most_steps=PATTERN_STEPS_AN_ENTRY + self.steps_left)
+        try:
+            matches = [dict(bindings) for bindings in matcher.matches_in(entry, self._pattern)]
+        except TooManyStepsError:
+            matches = []
         extra_steps = max(0, matcher.steps - PATTERN_STEPS_AN_ENTRY)
-        self._steps_left -= extra_steps
+        self.steps_left -= extra_steps
+        if self.steps_left < 0:
+            return {"": _Cell([], extra_steps, is_finished=False)}
         if not matches and not extra_steps:
             return {}
         matches.sort(key=lambda match: [ids.sort_key(ref) for ref in match.values()])
@@ -53,16 +63,20 @@ def matches_named(record: Snapshot, name: str) -> list[Match] | None:
     pattern = record.patterns[name]
     label = pattern.first.label
     among: Subjects = (prefix, label) if label.isupper() else EACH_ENTRY
-    after = [stale_things] if _any_asks_for_staleness(record) else []
-    table = Table(_Search(pattern).cell, _Cell, among, after, name=f"pattern:{name}")
-    try:
-        cells = table.at(record).values()
-    except TooManyStepsError:
-        return None
+    search = _Search(pattern)
+    table = Table(search.cell, _Cell, among, tables_of_states(record), name=f"pattern:{name}")
+    cells = table.at(record)
+    unfinished = [entry for entry, cell in cells.items() if not cell.is_finished]
+    if unfinished and _extra_steps(cells.values()) <= PATTERN_STEPS:
+        # An edit has freed some steps since it was stopped, so it goes on from where it was.
+        finished = [cell for cell in cells.values() if cell.is_finished]
+        search.steps_left = PATTERN_STEPS - _extra_steps(finished)
+        table.make_due(record, unfinished)
+        cells = table.at(record)
     # The cells of earlier runs count too, or the cache would decide whether a pattern is stopped.
-    if sum(cell.extra_steps for cell in cells) > PATTERN_STEPS:
+    if _extra_steps(cells.values()) > PATTERN_STEPS:
         return None
-    return _joined(cells)
+    return _joined(cells.values())
 
 
 def matches_of(record: Snapshot, pattern: Pattern) -> list[Match] | None:
@@ -71,11 +85,10 @@ def matches_of(record: Snapshot, pattern: Pattern) -> list[Match] | None:
     entries = record.ids_having(prefix, label) if label.isupper() else record.ids_of()
     search = _Search(pattern)
     cells: list[_Cell] = []
-    try:
-        for entry in sorted(entries, key=ids.sort_key):
-            cells += search.cell(record, entry).values()
-    except TooManyStepsError:
-        return None
+    for entry in sorted(entries, key=ids.sort_key):
+        cells += search.cell(record, entry).values()
+        if search.steps_left < 0:
+            return None
     return _joined(cells)
 
 
@@ -89,11 +102,5 @@ def _joined(cells: Iterable[_Cell]) -> list[Match]:
     return [match for cell in cells for match in cell.matches]
 
 
-@derived
-def _any_asks_for_staleness(record: Snapshot) -> bool:
-    """Any pattern may be a link in another, so all are looked at."""
-    for pattern in record.patterns.values():
-        for path in (pattern.path, *pattern.absent):
-            if any(test.field == "stale" for node in path.nodes for test in node.tests):
-                return True
-    return False
+def _extra_steps(cells: Iterable[_Cell]) -> int:
+    return sum(cell.extra_steps for cell in cells)

@@ -6,7 +6,7 @@ go round a circle.
 
 from collections.abc import Iterable
 
-from record.analysis.nodes import fits, linked, nodes_in
+from record.analysis.nodes import fits, linked, nodes_labelled
 from record.engine.snapshot import Snapshot
 from record.model.patterns import Hop, Node, Path, Pattern
 from record.model.relations import relations_by_name
@@ -35,11 +35,8 @@ class Matcher:
 
     def matches_in(self, entry: str, pattern: Pattern) -> list[Bindings]:
         """Those whose first node is the entry, or one of its items."""
-        starts = nodes_in(self._record, entry)
-        if pattern.first.label.isupper():
-            starts = starts[:1]
         matches = []
-        for start in starts:
+        for start in nodes_labelled(self._record, entry, pattern.first.label):
             matches += self._matches_through(pattern, position=0, ref=start)
         return matches
 

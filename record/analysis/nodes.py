@@ -1,29 +1,28 @@
 """The record as a pattern sees it: nodes with a label and fields, and the links between them.
 
 A node is an entry or an item that is not in a draft. A section has no label of its own, so its
-links are those of its entry. Outlines answer most questions, which spares parsing a file.
+links are those of its entry. Facets of outlines answer most questions, which spares parsing a file,
+and leaves a match alone when its nodes change in other ways.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-from record.analysis.authorship import author, is_unchecked
+from record.analysis.authorship import author
 from record.analysis.links import backlinks, links_from
-from record.analysis.staleness import stale_since
-from record.analysis.standing import is_live
+from record.analysis.states import is_in_state
 from record.engine.snapshot import Snapshot, derived
-from record.model import ids
+from record.model import facets, ids
 from record.model.base import FieldSpec
 from record.model.items import Item, Name
-from record.model.outline import BearingOutline, grade_of
 from record.model.patterns import Node, Test
 from record.model.relations import HOLDS, MENTIONS, REVIEWS, Relation, models_by_label
 from record.model.terms import linked_entries
 from record.model.traits import Trait
 from record.text.plain import as_list, collapse
 
-# The fields that every outline of an entry repeats under the same name.
-_IN_EVERY_OUTLINE = ("tags", "aliases", "origin")
+# The lists that every entry has, by field.
+_LISTS_OF_EVERY_ENTRY = {"tags": facets.tags, "aliases": facets.aliases}
 
 
 def label_of(record: Snapshot, ref: str) -> str:
@@ -34,10 +33,22 @@ def label_of(record: Snapshot, ref: str) -> str:
 
 def nodes_in(record: Snapshot, entry: str) -> list[str]:
     """The entry and its items."""
-    outline = record.outlines[entry]
-    if outline.draft:
+    if _is_in_a_draft(record, entry):
         return []
-    return [entry, *(f"{entry}.{name}" for name in outline.items)]
+    return [entry, *(f"{entry}.{name}" for name in record.facet(facets.item_names, entry))]
+
+
+def nodes_labelled(record: Snapshot, entry: str, label: str) -> list[str]:
+    """Those of them that have this label. With an empty one, all do."""
+    if label.isupper():
+        # The items are left unread, so that a new one changes nothing here.
+        is_wanted = label_of(record, entry) == label and not _is_in_a_draft(record, entry)
+        return [entry] if is_wanted else []
+    return [ref for ref in nodes_in(record, entry) if label in ("", label_of(record, ref))]
+
+
+def _is_in_a_draft(record: Snapshot, ref: str) -> bool:
+    return record.facet(facets.is_draft, ids.entry_of(ref))
 
 
 def fits(record: Snapshot, ref: str, node: Node) -> bool:
@@ -54,7 +65,7 @@ def _passes(record: Snapshot, ref: str, label: str, test: Test) -> bool:
     spec = models_by_label(record.registry)[label].fields().get(test.field)
     if spec is None or spec.is_flag:
         # A flag that is false is one that was left out, and so counts as null.
-        is_set = _is_filled(record, ref, spec) if spec else _is_in_state(record, ref, test.field)
+        is_set = _is_filled(record, ref, spec) if spec else is_in_state(record, ref, test.field)
         return is_set != (test.is_null or test.value == "false")
     if test.value is None:
         return _is_filled(record, ref, spec) != test.is_null
@@ -62,17 +73,9 @@ def _passes(record: Snapshot, ref: str, label: str, test: Test) -> bool:
     return any(_comparable(record, ref, spec, text) == wanted for text in _texts(record, ref, spec))
 
 
-def _is_in_state(record: Snapshot, ref: str, state: str) -> bool:
-    if state == "live":
-        return is_live(record, ref)
-    if state == "stale":
-        return bool(stale_since(record, ref))
-    return is_unchecked(record, ref)
-
-
 def _is_filled(record: Snapshot, ref: str, spec: FieldSpec) -> bool:
     if spec.has(Trait.DECLARED) and not spec.link:
-        return spec.name in record.outlines[ref].declared
+        return spec.name in record.facet(facets.declared, ref)
     return any(text.strip() for text in _texts(record, ref, spec))
 
 
@@ -89,26 +92,26 @@ def _comparable(record: Snapshot, ref: str, spec: FieldSpec, text: str) -> str |
 
 def _texts(record: Snapshot, ref: str, spec: FieldSpec) -> tuple[str, ...]:
     """What a field holds: one text for each member of a list."""
-    holder = record.holder(ref)
     name = spec.name
     if name == "id":
         return (ref,)
     if name == "date":
-        return (holder.date,)
+        return (record.facet(facets.date, ref),)
     if name == "by":
         return (author(record, ref),)
-    if name == holder.GRADE:
-        return (grade_of(holder),)
     if spec.link and not spec.link.narrowed_by:
-        named = holder.references.get(name, ())
+        named = record.facet(facets.references, ref).get(name, ())
         if not record.as_of:
             return named
         # On a past day, a link to what was not yet filed is left out.
         return tuple(target for target in named if ids.is_remote(target) or record.resolve(target))
+    grade = record.facet(facets.grade, ref)
+    if name in grade:
+        return (grade[name],)
     if spec.has(Trait.DECLARED) and spec.has(Trait.ATOMIC):
-        return record.outlines[ref].declared.get(name, ())
-    if name in _IN_EVERY_OUTLINE:
-        return tuple(as_list(getattr(holder, name)))
+        return record.facet(facets.declared, ref).get(name, ())
+    if name in _LISTS_OF_EVERY_ENTRY:
+        return record.facet(_LISTS_OF_EVERY_ENTRY[name], ref)
     return _texts_in_the_file(record, ref, name)
 
 
@@ -139,7 +142,7 @@ def linked(record: Snapshot, ref: str, relation: Relation, *, forwards: bool) ->
         refs = list(_targets(record, ref, relation))
     else:
         return []
-    return [other for other in refs if not record.outlines[ids.entry_of(other)].draft]
+    return [other for other in refs if not _is_in_a_draft(record, other)]
 
 
 def _targets(record: Snapshot, ref: str, relation: Relation) -> Iterator[str]:
@@ -152,10 +155,10 @@ def _targets(record: Snapshot, ref: str, relation: Relation) -> Iterator[str]:
                 if target != ref:
                     yield target
     else:
-        holder = record.holder(ref)
-        if relation.role and isinstance(holder, BearingOutline) and holder.role != relation.role:
+        if relation.role and record.facet(facets.grade, ref) != {"role": relation.role}:
             return
-        for target in record.resolve_all(holder.references.get(relation.field, ())):
+        named = record.facet(facets.references, ref).get(relation.field, ())
+        for target in record.resolve_all(named):
             yield _node_of(record, target)
 
 
@@ -177,12 +180,7 @@ def _holders_by_target(
     relation = Relation(label, frozenset(), field, role)
     by_target: dict[str, list[str]] = {}
     for writer in _entries_naming(record, entry, field):
-        if label.isupper() and label_of(record, writer) != label:
-            # Its outline is left unread, so that no change to it has this worked out again.
-            continue
-        for holder in nodes_in(record, writer):
-            if label_of(record, holder) != label:
-                continue
+        for holder in nodes_labelled(record, writer, label):
             for target in _targets(record, holder, relation):
                 if ids.entry_of(target) == entry:
                     by_target.setdefault(target, []).append(holder)
@@ -195,7 +193,7 @@ def _entries_naming(record: Snapshot, entry: str, field: str) -> list[str]:
         writers = [ids.entry_of(link.source) for link in links]
     else:
         writers = []
-        for name in (entry, *record.outlines[entry].aliases):
+        for name in (entry, *record.facet(facets.aliases, entry)):
             writers += record.ids_having(linked_entries, name)
     return list(dict.fromkeys(writers))
 

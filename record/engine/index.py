@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from record.engine.postings import Postings
-from record.engine.reads import MEANING, POSITIONS, SHADOWED, TEXT, listed, members
-from record.model import ids
+from record.engine.reads import MEANING, POSITIONS, SHADOWED, TEXT, facet, listed, members
+from record.model import facets, ids
 from record.model.entries import Entry
 from record.model.outline import AnyOutline, Outline
 from record.model.terms import ALL, Terms
@@ -152,7 +152,11 @@ class Index:
             keys.update(POSITIONS + name for name in touched)
         keys |= self._update_postings_of(after, removed, added)
         keys |= self._keys_of_changed_entries(after, removed + added)
-        return after, Difference(keys, _ids_of(removed + added))
+        entries = _ids_of(removed + added)
+        for name in entries:
+            if name in self.by_id:
+                keys |= _changed_facets(self.by_id[name], after.by_id.get(name))
+        return after, Difference(keys, entries)
 
     def _with_same_names(self, added: list[Source]) -> "Index":
         """A short cut for most edits, which neither sorts the files nor walks them."""
@@ -239,6 +243,25 @@ def _ids_by_term(terms: Terms, sources: Iterable[Source]) -> dict[str, dict[str,
         for term in terms(source.decoded or source.outline):
             listings.setdefault(term, {})[source.path] = source.id
     return listings
+
+
+def _changed_facets(old: Source, new: Source | None) -> set[str]:
+    """Their keys. An item that is new has none, since nothing can have read of it."""
+    new_holders = _holders_by_ref(new) if new else {}
+    keys = set()
+    for ref, old_holder in _holders_by_ref(old).items():
+        new_holder = new_holders.get(ref)
+        for read in facets.ALL:
+            if new_holder is None or read(new_holder) != read(old_holder):
+                keys.add(facet(read.__name__, ref))
+    return keys
+
+
+def _holders_by_ref(source: Source) -> dict[str, facets.Holder]:
+    holders: dict[str, facets.Holder] = {source.id: source.outline}
+    for name, item in source.outline.items.items():
+        holders[f"{source.id}.{name}"] = item
+    return holders
 
 
 def _differs_beyond_positions(old: Source, new: Source) -> bool:

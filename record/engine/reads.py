@@ -32,6 +32,11 @@ def members(terms: Terms, term: str) -> str:
     return f"={terms.__name__} {term}"
 
 
+def facet(name: str, ref: str) -> str:
+    """One facet of an entry or item."""
+    return f"~{name} {ref}"
+
+
 def cell(table: str, subject: str) -> str:
     """One subject's cell in a table."""
     return f"{CELL}{table} {subject}"

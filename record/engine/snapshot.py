@@ -15,9 +15,10 @@ from record.engine.entryfile import EntryFile
 from record.engine.index import Difference, Index, Source
 from record.engine.lookups import Outlines, Resolver, Sources
 from record.engine.memo import Memo
-from record.engine.reads import EVERYTHING, PAPER, POSITIONS, SHADOWED, TEXT, listed, members
+from record.engine.reads import EVERYTHING, PAPER, POSITIONS, SHADOWED, TEXT, facet, listed, members
 from record.model import ids
 from record.model.entries import Entry
+from record.model.facets import Holder
 from record.model.findings import Finding, Span
 from record.model.items import Item
 from record.model.kinds import NOTE, ROW, WORK, EntryKind
@@ -198,6 +199,13 @@ class Snapshot:
         entry, _, name = ref.partition(".")
         outline = self.outlines[entry]
         return outline.items.get(name) or outline
+
+    def facet(self, read: Callable[[Holder], T], ref: str) -> T:
+        """One of `model.facets`, of an entry or an item that exists. No more counts as read."""
+        self._memo.read(facet(read.__name__, ref))
+        entry, _, name = ref.partition(".")
+        outline = self._index.by_id[entry].outline
+        return read(outline.items[name] if name else outline)
 
     def span_of(self, ref: str) -> Span:
         """The first line of its holder.

@@ -5,7 +5,7 @@ change, only the cells that read something different are worked out again, and o
 whose values differ is forgotten.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -61,6 +61,12 @@ class Table(Generic[T]):
     def up_to_date(self, record: Snapshot) -> None:
         """Works out the cells that are due, without reading any."""
         self._current_cells(record)
+
+    def make_due(self, record: Snapshot, subjects: Iterable[str]) -> None:
+        """Has these cells worked out again, though nothing that they read has changed."""
+        cells = self._current_cells(record)
+        cells.due.update(subjects)
+        cells.is_current = False
 
     def _current_cells(self, record: Snapshot) -> Cells:
         memo = record._memo

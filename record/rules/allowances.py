@@ -69,7 +69,7 @@ UNUSED_ALLOW = declare(
 
 @check(Scope.ALLOWANCES, UNUSED_ALLOW)
 def _unused_allowances(record: Snapshot, used: set[Allowance]) -> Iterator[Fault]:
-    # A pattern that is stopped takes all its steps each time that it is asked, so ask once.
+    # Many entries may allow one pattern, and each asking goes through all its matches.
     has_surely_run = functools.cache(functools.partial(_has_surely_run, record))
     for outline in record.having(holding, ALLOWANCES):
         for key in outline.allow:

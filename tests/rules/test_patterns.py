@@ -9,6 +9,7 @@ import yaml
 from support import COMMAND, PROJECT
 
 import record
+from record.analysis.matching import Matcher
 
 KINDS = {
     "THEORY": {
@@ -286,6 +287,60 @@ def test_whether_a_pattern_is_stopped_does_not_depend_on_the_cache(ruled, monkey
 
     ruled.path("THEORY-3").unlink()
     assert len(warnings_of(ruled, "far")) == 2
+
+
+@pytest.fixture
+def matched_from(monkeypatch):
+    """The entries from which a pattern has been matched, in order."""
+    entries = []
+    matches_in = Matcher.matches_in
+
+    def noting(matcher, entry, pattern):
+        entries.append(entry)
+        return matches_in(matcher, entry, pattern)
+
+    monkeypatch.setattr(Matcher, "matches_in", noting)
+    return entries
+
+
+def test_a_stopped_pattern_takes_its_steps_once_and_goes_on_when_it_can(
+    ruled, monkeypatch, matched_from
+):
+    monkeypatch.setattr("record.analysis.matches.PATTERN_STEPS", 1000)
+    declare(ruled, {"far": {"match": "(a:THEORY)-[:objects_to*300]->(:THEORY)", "warn": "O"}})
+    ruled.add(*(theory(number, "active", objects_to=f"THEORY-{number}") for number in range(3, 9)))
+    ruled.commit()
+    for is_first_run in (True, False):
+        matched_from.clear()
+        assert "far was stopped" in ruled.ok("validate", "--staged").out
+        assert bool(matched_from) == is_first_run
+
+    for number in (3, 4, 5):
+        ruled.path(f"THEORY-{number}").unlink()
+        [warning] = warnings_of(ruled, "far")
+        assert "far was stopped" in warning["message"]
+    ruled.path("THEORY-6").unlink()
+    assert [warning["id"] for warning in warnings_of(ruled, "far")] == ["THEORY-7", "THEORY-8"]
+
+
+def test_paths_through_an_entry_are_matched_again_only_if_what_they_read_of_it_changes(
+    ruled, matched_from
+):
+    match = "(a:THEORY)-[:rests_on*]->(b:THEORY {status: 'proposed', live: true, unchecked: false})"
+    declare(ruled, {"loose": {"match": match, "warn": "Look."}})
+    ruled.commit()
+    # A first check may be the only one, and so keeps nothing.
+    for _ in range(2):
+        assert len(warnings_of(ruled, "loose")) == 1
+
+    matched_from.clear()
+    ruled.ok("correct", "THEORY-1.title", "--kind", "clarification", "--why", "So.", "--now", "New")
+    ruled.ok("set", "THEORY-1.tags", "peat")
+    assert len(warnings_of(ruled, "loose")) == 1
+    assert set(matched_from) == {"THEORY-1"}
+
+    ruled.ok("correct", "THEORY-1", "--kind", "withdrawal", "--why", "It failed.")
+    assert warnings_of(ruled, "loose") == []
 
 
 def test_the_parser_is_loaded_only_when_a_pattern_has_changed(ruled):
