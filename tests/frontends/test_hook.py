@@ -7,11 +7,9 @@ import sys
 
 import pytest
 import yaml
-from support import PROJECT, Folder, copy_of_project
+from guides import assert_shows, code_blocks, commands_in
+from support import Folder, copy_of_project
 
-CODE_BLOCK = re.compile(r"```(yaml|console|diff)\n(.*?)```", re.DOTALL)
-# In a console block, a command and the lines of output under it.
-COMMAND_WITH_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 # Runs the hook's command, and prints the name of every module that it loaded.
 LIST_MODULES = """
 import sys
@@ -96,7 +94,7 @@ class TutorialReader:
             path = block.split()[0]
             self.folder.replace(path, "".join(removed), "".join(added))
         else:
-            for command, shown in COMMAND_WITH_OUTPUT.findall(block):
+            for command, shown in commands_in(block):
                 self.run(command, shown)
 
     def run(self, command, shown):
@@ -111,15 +109,14 @@ class TutorialReader:
             output = self.folder.ok(*arguments).out
             if arguments[0] in ("correct", "review"):
                 self.stale.append(self.folder.stale())
-        for line in shown.splitlines():
-            assert line.strip(" …") in output
+        assert_shows(output, shown)
 
 
 def test_the_tutorial_runs_as_it_is_written(tmp_path, project):
     folder = Folder(tmp_path / "moss")
     reader = TutorialReader(folder, project)
 
-    for language, block in CODE_BLOCK.findall((PROJECT / "docs/tutorial.md").read_text()):
+    for language, block in code_blocks("tutorial.md"):
         reader.follow(language, block)
 
     after_correction = {("NOTE-1.K1", ref) for ref in ("NOTE-1.B1", "ROW-1", "ROW-2")}
