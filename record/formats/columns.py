@@ -78,7 +78,7 @@ def citation_from_columns(path: str, line: int, cells: Mapping[str, str]) -> Cit
     citation = Citation(path, line)
     unread = _UnreadCells()
     for heading, cell in cells.items():
-        cell = collapse(cell)
+        cell = _without_list_syntax(collapse(cell))
         is_filled = cell and not _NO_VALUE.fullmatch(cell)
         if is_filled and unread.setdefault(normal_heading(heading), cell) != cell:
             citation.add_extra(heading, cell)
@@ -98,6 +98,13 @@ def citation_from_columns(path: str, line: int, cells: Mapping[str, str]) -> Cit
     for heading, cell in unread.items():
         citation.add_extra(EXTRA_NAMES.get(heading, heading), cell)
     return citation.tidy()
+
+
+def _without_list_syntax(cell: str) -> str:
+    """A table that has been through pandas has its lists as `['Vale, I.', 'Ek, B.']`."""
+    if not re.fullmatch(r"""\[(?:['"].*['"])?\]""", cell):
+        return cell
+    return re.sub(r"""['"], ?['"]""", "; ", cell[2:-2])
 
 
 def _unpack_source(unread: _UnreadCells) -> None:

@@ -103,6 +103,7 @@ def test_a_real_export_gives_works_alone(empty, name, label, venue, published):
         ("Vale, Ek and Ode", ["Vale", "Ek", "Ode"]),
         ("Ines Vale, Bo Ek, and Ana Ode", ["Vale", "Ek", "Ode"]),
         ("Vale I.N.A.B., Ek B., Jr., Öde Å.", ["Vale", "Ek", "Öde"]),
+        ("['Vale, Ines', 'Ek, Bo']", ["Vale", "Ek"]),
         ("De Roure, David C.", ["De Roure"]),
         ("Van Ek, Bo Erik; Vale, Ines", ["Van Ek", "Vale"]),
     ],
