@@ -41,6 +41,8 @@ _ARGUMENT = re.compile(
 _OVERALL_NOTES = re.compile(r"(?:\s*\([^()]{0,300}\)){1,2}")
 # One key of a list. A * before it is no part of it.
 _KEY = re.compile(r"[^\s,*][^\s,]*")
+# What follows a command whose first required argument could be a list of keys.
+_LIST_OF_NAMES = re.compile(r"(?:\[[^\[\]]{0,200}\]){0,2}\{[^\s{},]++(?:,\s*[^\s{},]++)*+\}")
 # A command that includes a file.
 _INPUT = re.compile(
     r"\\(?:input|include|subfile|InputIfFileExists"
@@ -215,7 +217,7 @@ class LatexReader:
                     self._define_citing_macro(scan, parameter=int(key[1]))
                 else:
                     yield _mark(offset, key, MarkKind.KEY)
-        elif token["command"] and name not in STYLES and not _NAMES_SOMETHING.search(name):
+        elif token["command"] and _may_cite(name) and scan.match(_LIST_OF_NAMES):
             reason = f"given to \\{name}, which is not known to cite; define it in the manuscript"
             for offset, key in self._keys(name, scan):
                 yield Mark(offset, key, MarkKind.ARGUMENT, reason)
@@ -256,6 +258,10 @@ class LatexReader:
             if not takes_many:
                 return
             to_pass = arguments_before
+
+
+def _may_cite(command: str) -> bool:
+    return command not in STYLES and not _NAMES_SOMETHING.search(command)
 
 
 def _ends_the_file(name: str, token: re.Match[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from record.manuscript.marks import Mark, MarkKind, blanked
 
@@ -22,8 +23,10 @@ _HOLDS_PROSE = re.compile(
 _INCLUDE = re.compile(r"(?m)^ *\{include\} +(\S.*?) *$")
 _TABLE_OF_CONTENTS = re.compile(r"(?m)^ *\{toctree\}")
 _LABEL = re.compile(r"(?m)^ *(?:\(([\w:.-]+)\)=|:(?:label|name): *([\w:.-]+)) *$")
-# A link to a DOI that has no text is a citation.
-_DOI_LINK = re.compile(r"\[\]\((?:doi:|https?://(?:dx\.)?doi\.org/)(10\.[^\s()]+)\)")
+_DOI_LINK = re.compile(
+    r"(?:(?P<text>\[[^\[\]]{1,200}\]\()|\[\]\(|<(?=doi:))"
+    r"(?:doi:|https?://(?:dx\.)?doi\.org/)(?P<doi>10\.[^\s()<>]+)[)>]"
+)
 
 
 def without_fences(source: str) -> str:
@@ -66,9 +69,12 @@ def marks(source: str, without_code: str) -> Iterator[Mark]:
             for key in _KEY_OR_NOTE.finditer(source, *role.span("keys")):
                 if key["key"]:
                     yield Mark(key.start("key"), key["key"], MarkKind.KEY)
+    # To MyST any link to a DOI is a citation. To Pandoc, one that has a text is only a link.
+    is_myst = _ROLE_NAME.search(without_code) or _LABEL.search(without_code)
     for link in _DOI_LINK.finditer(source):
-        if without_code.startswith("[]", link.start()):
-            yield Mark(link.start(1), link[1], MarkKind.KEY)
+        is_in_prose = without_code[link.start()] != " "
+        if is_in_prose and (is_myst or not link["text"]):
+            yield Mark(link.start("doi"), unquote(link["doi"]), MarkKind.KEY)
     directives = without_code.replace("\N{NO-BREAK SPACE}", " ")
     for include in _INCLUDE.finditer(directives):
         yield Mark(include.start(1), include[1], MarkKind.INCLUDE)

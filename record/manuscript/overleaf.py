@@ -16,6 +16,8 @@ from record.syntax.decoding import decode
 _STARTS_A_DOCUMENT = re.compile(
     r"\\document(?:class|style)\s*+(?:\[[^\]]*\])?+\s*+(?!\{(?:subfiles|standalone)\})"
 )
+# A cover or a figure may be a document of its own, with nothing to check.
+_MAY_CITE = re.compile(rb"\\(?:\w*(?:[Cc]ite|cquote)|(?:input|include|subfile|(?:sub)?import)\b)")
 # Each of them is read to choose the main one.
 _MOST_DOCUMENTS = 20
 
@@ -53,7 +55,8 @@ def contents_of_project(archive: Archive, is_known_key: Callable[[str], bool]) -
     files_read = {occurrence.file for occurrence in contents.occurrences}
     reason = f"is another document than {main}; to check it, unpack the zip and name that file"
     for name in documents:
-        if name != main and archive.path / name not in files_read:
+        was_read = name == main or archive.path / name in files_read
+        if not was_read and _MAY_CITE.search(archive.read(name)):
             mark = Mark(0, name, MarkKind.UNFOLLOWED, reason)
             contents.occurrences.append(Occurrence(mark, archive.path / name, 1, 1))
     return contents

@@ -17,7 +17,7 @@ _OPENDOCUMENT = (
 )
 # By the bytes that such a file starts with.
 _REFUSALS = {
-    b"%PDF-": "a PDF no longer says which works it cites; give the file that it was made from, "
+    b"%PDF-": "the citations of a PDF are not read; give the file that it was made from, "
     "such as the .docx or .tex file, or the zip from Overleaf",
     b"\xd0\xcf\x11\xe0": f"this is an old Word file (.doc), or has a password; {_SAVE_AS_DOCX} "
     "without one",

@@ -157,9 +157,16 @@ class _Reader:
         bookmark_id = attribute(element, "id")
         name = attribute(element, "name")
         if name in self._bookmark_codes or name.startswith("ZOTERO_BREF"):
-            self._bookmarks[bookmark_id] = self._open(self._bookmark_codes.get(name, name))
+            self._bookmarks[bookmark_id] = self._open(self._code_of_bookmark(name))
         elif not name and bookmark_id in self._bookmarks:
             self._close(self._bookmarks.pop(bookmark_id))
+
+    def _code_of_bookmark(self, name: str) -> str:
+        """LibreOffice adds up to three characters to the name of a bookmark that is copied."""
+        for spelling in (name, name[:-1], name[:-2], name[:-3]):
+            if spelling in self._bookmark_codes:
+                return self._bookmark_codes[spelling]
+        return name
 
     def _open(self, code: str) -> _Field:
         """Between paragraphs its offset is -1, until the next one starts."""

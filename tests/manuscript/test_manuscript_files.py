@@ -115,7 +115,8 @@ def test_citations_are_read_as_if_tracked_changes_were_accepted(library, body, r
     assert rules(library, "p.docx", word_file(body)) == [rule]
 
 
-def test_a_citation_in_a_bookmark_is_read_from_the_properties(library):
+@pytest.mark.parametrize("name", ["ZOTERO_BREF_a", "ZOTERO_BREF_a1"], ids=["first", "copied"])
+def test_a_citation_in_a_bookmark_is_read_from_the_properties(library, name):
     code = zotero(BY_DOI).removeprefix(" ADDIN ")
     properties = ""
     for number, start in enumerate(range(0, len(code), 9), 1):
@@ -123,7 +124,7 @@ def test_a_citation_in_a_bookmark_is_read_from_the_properties(library):
         properties = (
             f'<property name="ZOTERO_BREF_a_{number}"><v>{value}</v></property>{properties}'
         )
-    start = '<w:bookmarkStart w:id="0" w:name="ZOTERO_BREF_a"/>'
+    start = f'<w:bookmarkStart w:id="0" w:name="{name}"/>'
     members = word_file(paragraph(start, run("(Vale 2019)"), '<w:bookmarkEnd w:id="0"/>'))
     assert "damaged" in findings(library, "p.docx", members)[0]["message"]
     members["docProps/custom.xml"] = f"<Properties>{properties}</Properties>"
@@ -196,7 +197,8 @@ def test_real_files_from_zotero_and_mendeley(empty):
 def test_the_main_file_of_a_zip_is_found_and_followed_only_within_it(library):
     library.write("outside.tex", r"\cite{outside}")
     members = {
-        "letter.tex": r"\documentclass{letter}",
+        "letter.tex": r"\documentclass{letter} \input{reply}",
+        "cover.tex": r"\documentclass{article} \includegraphics{moss}",
         "src/thesis.tex": "\\documentclass{book}\n\\input{parts/one}\\input{../../outside}",
         "parts/one.tex": "% \\documentclass{book}\r\n\\cite{vale2019}",
         "figure.tex": r"\documentclass[tikz]{standalone}",
@@ -238,7 +240,8 @@ def test_a_file_that_is_not_read_is_refused_with_the_way_forward(empty, name, da
 
 
 MYST = """(intro)=
-See @intro, {cite:p}`{see}a{p. 3},b`, {cite}`c; d`, [](doi:10.1000/e) and ``{cite}`code` ``.
+See @intro, {cite:p}`{see}a{p. 3},b`, {cite}`c; d`, [](doi:10.1000/e),
+<doi:10.1000/i>, [Vale](https://doi.org/10.1000/%6A) and ``{cite}`code` ``.
 % {cite}`comment`
 
 ````{note}
@@ -262,7 +265,7 @@ def test_myst_roles_directives_and_includes_are_read(empty):
     empty.write("more.md", ":::{tip}\n{footcite}`h`\n:::\n")
     found = empty.json("manuscript", "p.md")["findings"]
     keys = [finding["message"].split()[5].rstrip(";") for finding in found]
-    assert sorted(keys) == ["10.1000/e", *"abcdfgh"]
+    assert sorted(keys) == ["10.1000/e", "10.1000/i", "10.1000/j", *"abcdfgh"]
 
 
 def test_a_key_that_is_given_to_an_unknown_macro_is_reported(library):

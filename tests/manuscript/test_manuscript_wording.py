@@ -44,6 +44,7 @@ QUOTATIONS = {
         r"\cite{a} Next \cite{b}.",
         r"Ferns \cite{b}. Vale et al. saw ``twelve times their mass, or $40\%$ of the roof's "
         r"load. Ferns did''\footcite{a}.",
+        r"It ``held twelve times their mass [Ode (2012) agrees]'' \cite{a}.",
         "It ``held twelve % \n times their mass'' \\cite{a}.",
     ],
     "p.md": [
