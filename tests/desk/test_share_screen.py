@@ -2,12 +2,20 @@
 
 import zipfile
 
+import docx
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
 
 CHAPTER = (
     "Moss holds water \\cite{LIT-1}.\nIt recovers \\cite{LIT-3,<b>nobody}.\n\\input{Methods}\n"
 )
+THESIS = r"""\documentclass{article}
+\begin{document}
+A cushion holds twenty times its dry mass in water \cite{LIT-1}.
+They found that ``moss delayed the peak of the runoff by an hour'' \cite{LIT-2}.
+It is said that ``moss is the very best of all sponges'' \cite{LIT-4}.
+\end{document}
+"""
 DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], name));
@@ -20,6 +28,12 @@ def downloaded(page):
     with page.expect_download(timeout=60_000) as download:
         page.keyboard.press("d")
     return download.value
+
+
+def choose(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files(path)
 
 
 def test_each_document_is_the_one_that_the_command_writes(practice, desk_on):
@@ -65,6 +79,30 @@ def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
     assert "record-desk-" not in report.inner_text()
     assert_fit_for_people(page)
     assert practice.files() == before
+
+
+def test_a_zip_and_a_word_file_are_checked_in_plain_words(practice, desk_on, tmp_path):
+    change = ("--was", "twenty", "--now", "twelve", "--kind", "error", "--why", "See p. 2.")
+    practice.ok("correct", "NOTE-1.C1", *change, "--by", "you")
+    with zipfile.ZipFile(tmp_path / "thesis.zip", "w") as archive:
+        archive.writestr("main.tex", THESIS)
+    word_file = docx.Document()
+    word_file.add_paragraph("Moss holds water (Vale 2019).")
+    word_file.save(tmp_path / "thesis.docx")
+
+    page = desk_on(practice, "--by", "you").open("share?what=manuscript")
+    report = page.locator(".manuscript-report")
+    choose(page, tmp_path / "thesis.zip")
+    expect(report).to_contain_text("Quotations that are not in the cited paper")
+    expect(report).to_contain_text("the claim now says “A cushion holds twelve times")
+    expect(report).to_contain_text("is not in Okafor & Lindqvist 2021; page 2 has")
+    expect(report).to_contain_text("2021 was read closely only by an assistant")
+    expect(report).to_contain_text("main.tex, line 4")
+    assert_fit_for_people(page)
+    choose(page, tmp_path / "thesis.docx")
+    expect(report).to_contain_text("Nothing could be checked")
+    expect(report).to_contain_text("Vale 2019")
+    assert_fit_for_people(page)
 
 
 def test_with_nothing_to_share_it_says_what_to_do(empty, desk_on):

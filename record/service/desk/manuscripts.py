@@ -34,6 +34,13 @@ _HEADINGS = {
     "stale": _STALE,
 }
 _OTHER = "Also worth a look"
+# By the depth of the deepest reading. A deeper one is found wanting only if it is an agent's.
+_HOW_LITTLE_READ = {
+    "": "has not been read",
+    "abstract": "is known only from its abstract",
+    "skim": "was only skimmed",
+}
+_READ_BY_AN_AGENT = "was read closely only by an assistant, whose notes wait on the Check screen"
 # This part of a message names a correction and its claim, by ids.
 _CORRECTED_BY = re.compile(r"which \S+ corrected on (\S+); \S+ now")
 
@@ -97,9 +104,8 @@ def _in_words(record: Snapshot, finding: Finding) -> str:
             text += "; it may be among the citations that could not be read"
         return as_sentence(text)
     if finding.rule == "unread-citation":
-        depth = depth_read(record, ref)
-        states = {"abstract": "is known only from its abstract", "skim": "was only skimmed"}
-        return as_sentence(f"{name_of(record, ref)} {states.get(depth or '', 'has not been read')}")
+        state = _HOW_LITTLE_READ.get(depth_read(record, ref), _READ_BY_AN_AGENT)
+        return as_sentence(f"{name_of(record, ref)} {state}")
     if finding.rule == "retracted-citation":
         state = finding.message.partition(f"({ref}) ")[2].partition(";")[0]
         return as_sentence(f"{name_of(record, ref)} {state}")
@@ -113,6 +119,8 @@ def _in_words(record: Snapshot, finding: Finding) -> str:
             return f"{finding.problem}. Drop a zip of all the manuscript's files."
         return f"{finding.problem}."
     problem = finding.problem.replace("; file it", "; add it in the Library")
+    # The id stands beside the work's name, which must not be given twice.
+    problem = problem.replace(f" ({ref})", "")
     if finding.rule == "corrected-wording":
         problem = _CORRECTED_BY.sub(r"which was corrected on \1; the claim now", problem)
     return in_plain_words(record, problem)

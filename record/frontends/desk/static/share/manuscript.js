@@ -69,9 +69,9 @@ function showProblem(message) {
 
 function findings({ name, citations, groups }) {
   const total = groups.flatMap(([, listed]) => listed).length;
-  const outcome = total === 0 ? "nothing was found" : `${count(total, "thing")} to look at`;
+  const outcome = total === 0 ? "nothing found" : `${count(total, "thing")} to look at`;
   return [
-    element("p", {}, element("b", {}, `${name} cites ${count(citations, "work")}: ${outcome}.`)),
+    element("p", {}, element("b", {}, `${name}: ${count(citations, "citation")} checked, and ${outcome}.`)),
     groups.map(([heading, listed]) => [
       element("h3", { class: "subhead" }, heading),
       element("ul", {}, listed.map(findingShown)),
