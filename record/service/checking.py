@@ -14,16 +14,19 @@ import msgspec
 from record.engine.lines import lines_at
 from record.engine.loader import load_tree
 from record.engine.naming import find
+from record.engine.settingsfile import read_settings, settings_bytes
 from record.engine.snapshot import Snapshot
-from record.model.errors import UsageError, argument
+from record.model.errors import RecordError, UsageError, argument
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
+from record.model.settings import Settings
 from record.rules.plainfixes import PlainFixes
 from record.rules.run import commit_findings, findings, other_file_findings
 from record.rules.soundness import save_with_common_tables
 from record.service.arguments import NOT_ON_TOOL, Argument
 from record.service.core import Service, unsound_because
 from record.service.paths import chosen_paths, is_under
+from record.store.files import find_root
 from record.store.git import Git
 from record.text.plain import did_you_mean
 
@@ -91,6 +94,14 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
         if not self.findings:
             return {}
         return {challenge.id: challenge.describe() for challenge in all_challenges(self.record)}
+
+    def rules(self) -> dict[str, tuple[str, str]]:
+        """The summary and the reason of each rule that a finding may name."""
+        from record.rules.catalogue import all_rules
+        from record.rules.explanations import own_rules
+
+        rules = [*all_rules(), *own_rules(self.record.settings)]
+        return {rule.name: (rule.summary, rule.why) for rule in rules}
 
     def repository_prefix(self) -> str:
         """The path from the top of git's repository to where the findings' paths start."""
@@ -186,19 +197,23 @@ class ExplainedRule(msgspec.Struct, frozen=True):
 
 
 def explain(name: str | None = None) -> list[ExplainedRule]:
-    """The rule of that name, or all of them. It needs no record."""
+    """The rule of that name, or all that are built in.
+
+    It needs no record. If there is one here, the name may also be that of a pattern that warns.
+    """
     from record.rules.catalogue import all_rules
-    from record.rules.explanations import as_json, explanation
+    from record.rules.explanations import as_json, explanation, own_rules
 
     rules = {rule.name: rule for rule in all_rules()}
+    if name and name.lower() not in rules:
+        rules |= {rule.name: rule for rule in own_rules(_settings_here())}
     if not name:
         chosen = list(rules.values())
     elif name.lower() in rules:
         chosen = [rules[name.lower()]]
     else:
         advice = did_you_mean(name, list(rules))
-        of_ones_own = "A rule of your own is a pattern in record.yaml; `record query` runs it"
-        raise UsageError(f"“{name}” is not a rule; {advice}\n{of_ones_own}", field="rule")
+        raise UsageError(f"“{name}” is not a rule; {advice}", field="rule")
     return [
         ExplainedRule(
             name=rule.name,
@@ -210,3 +225,12 @@ def explain(name: str | None = None) -> list[ExplainedRule]:
         )
         for rule in chosen
     ]
+
+
+def _settings_here() -> Settings:
+    try:
+        root = find_root(Path())
+    except RecordError:
+        return Settings()
+    settings, _, _ = read_settings(settings_bytes(root))
+    return settings

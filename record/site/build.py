@@ -20,7 +20,7 @@ from record.site.folder import Folder, Staging
 from record.site.indexes import index_units, tables_read
 from record.site.menu import menu_of
 from record.site.pages import Files, Pages, Unit, digest
-from record.site.patterns import match_titled_patterns, pattern_units
+from record.site.patterns import match_titled_patterns, pattern_units, pattern_warnings
 from record.site.publication import Publication, publish
 from record.site.search import Shards
 from record.store.lock import lock_on
@@ -105,6 +105,7 @@ class Site:
         for table in tables_read():
             table.up_to_date(self._record)
         self._stopped_patterns = match_titled_patterns(self._record)
+        self._pattern_warnings = pattern_warnings(self._record, publication.warnings)
         # A helper process could not tell this one which versions of the papers it had read.
         for file in quoted_papers.whole(self._record):
             self._record.paper_version(file)
@@ -139,7 +140,7 @@ class Site:
         units = list(self._list_units())
         # An entry's page is made next to its search shard, so that the entry is loaded once.
         for number, names in enumerate(shards.members):
-            units += [entry_unit(self._pages, name) for name in names]
+            units += [self._entry_unit(name) for name in names]
             units.append(shards.unit(number))
         yield units
         filter_digests = [self._outputs[name].filter_digest for name in shards.names()]
@@ -153,7 +154,7 @@ class Site:
             # A row also makes the pages of its past days under its former ids.
             entry = self._record.resolve(entry) or entry
         if entry in self._record.outlines:
-            return entry_unit(self._pages, entry)
+            return self._entry_unit(entry)
         if file.startswith("search/"):
             shard = Shards(self._record).unit_called(file.removesuffix(".js"))
             if shard:
@@ -200,6 +201,9 @@ class Site:
             removed=self._folder.prune(files),
             drafts_left_out=self._publication.drafts_left_out,
         )
+
+    def _entry_unit(self, name: str) -> Unit:
+        return entry_unit(self._pages, name, self._pattern_warnings.get(name, []))
 
     def _list_units(self) -> Iterator[Unit]:
         """The units that belong to no single entry."""

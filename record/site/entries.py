@@ -12,8 +12,9 @@ from record.render.svg import draw
 from record.site.pages import Files, Pages, Unit
 from record.site.privacy import public_entry, public_work
 from record.site.rows import row_pages
-from record.views.contract import BacklinkView, WorkView
+from record.views.contract import BacklinkView, FindingView, WorkView
 from record.views.entry import backlink_views, entry_view, note_view
+from record.views.kinds import title_of_kind
 from record.views.picture import picture
 from record.views.work import work_view
 
@@ -21,8 +22,9 @@ from record.views.work import work_view
 _SHOWN_ANYWAY = ("reads", "cites")
 
 
-def entry_unit(pages: Pages, name: str) -> Unit:
-    return Unit(name, partial(_entry_files, pages, name))
+def entry_unit(pages: Pages, name: str, warnings: list[FindingView]) -> Unit:
+    """`warnings` are those of the record's own patterns, which join the entry's open findings."""
+    return Unit(name, partial(_entry_files, pages, name, warnings), given=warnings)
 
 
 def picture_view(pages: Pages, focus: str) -> dict[str, object]:
@@ -36,38 +38,45 @@ def picture_view(pages: Pages, focus: str) -> dict[str, object]:
     return {"svg": Markup(svg), "left_out": graph.left_out}
 
 
-def _entry_files(pages: Pages, name: str) -> Files:
+def _entry_files(pages: Pages, name: str, warnings: list[FindingView]) -> Files:
     if NOTE.names(name):
-        return _note_page(pages, name)
+        return _note_page(pages, name, warnings)
     if WORK.names(name):
-        return _work_page(pages, name)
+        return _work_page(pages, name, warnings)
     if ROW.names(name):
-        return row_pages(pages, name)
-    return _own_entry_page(pages, name)
+        return row_pages(pages, name, warnings)
+    return _own_entry_page(pages, name, warnings)
 
 
-def _note_page(pages: Pages, name: str) -> Files:
+def _note_page(pages: Pages, name: str, warnings: list[FindingView]) -> Files:
     record = pages.record
     view = public_entry(record, note_view(record, name, wording=True))
+    view["findings"] = view["findings"] + warnings
     backlinks = backlink_views(record, links_to(record, name))
     return pages.page(name, "note", f"{name} {view['label']}", note=view, backlinks=backlinks)
 
 
-def _own_entry_page(pages: Pages, name: str) -> Files:
+def _own_entry_page(pages: Pages, name: str, warnings: list[FindingView]) -> Files:
     record = pages.record
     view = public_entry(record, entry_view(record, name, wording=True))
+    view["findings"] = view["findings"] + warnings
     backlinks = backlink_views(record, links_to(record, name))
     title = f"{name} {view['label']}"
     graph = picture_view(pages, name)
-    return pages.page(name, "own", title, it=view, backlinks=backlinks, picture=graph)
+    kind = record.registry.model_of(name).KIND
+    kind_title = title_of_kind(record, kind, otherwise=kind.name)
+    return pages.page(
+        name, "own", title, it=view, kind_title=kind_title, backlinks=backlinks, picture=graph
+    )
 
 
-def _work_page(pages: Pages, name: str) -> Files:
+def _work_page(pages: Pages, name: str, warnings: list[FindingView]) -> Files:
     from record.formats.bibtex_vocabulary import TYPES
     from record.formats.bibtex_writer import as_bibtex
 
     record = pages.record
     view = public_entry(record, work_view(record, name, wording=True))
+    view["findings"] = view["findings"] + warnings
     citations = []
     other_links = []
     for link in links_to(record, name):

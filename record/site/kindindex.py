@@ -49,9 +49,7 @@ def _index_page(pages: Pages, kind: EntryKind) -> Files:
         if values:
             columns.append(_column(spec, values))
     title = title_of_kind(record, kind)
-    return pages.whole_page(
-        kind_stem(kind), "kind", title, kind_name=kind.name, columns=columns, lines=lines
-    )
+    return pages.whole_page(kind_stem(kind), "kind", title, columns=columns, lines=lines)
 
 
 def _column(spec: FieldSpec, values: list[str]) -> _Column:

@@ -12,10 +12,14 @@ from record.analysis.matches import WAS_STOPPED, Match, distinct, matches_named
 from record.analysis.spanning import Branch, spanned_tree, spans_a_tree
 from record.engine.snapshot import Snapshot
 from record.model import ids
+from record.model.findings import Finding
 from record.model.patterns import Pattern
 from record.site.pages import Pages, Unit, pattern_stem, pattern_titles
 from record.site.paging import PagedList
 from record.text.plain import shorten
+from record.text.private import public
+from record.views.contract import FindingView
+from record.views.kinds import title_of_kind
 from record.views.log import gist
 
 # A thing's own words are cut to this many characters.
@@ -30,6 +34,19 @@ def match_titled_patterns(record: Snapshot) -> list[str]:
     """Brings their tables up to date, and gives a remark on each pattern that was stopped."""
     stopped = [name for name in pattern_titles(record) if matches_named(record, name) is None]
     return [f"record.yaml: the pattern {name} {WAS_STOPPED}" for name in stopped]
+
+
+def pattern_warnings(record: Snapshot, warnings: list[Finding]) -> dict[str, list[FindingView]]:
+    """Those that come from patterns, by the entry on whose page each is shown."""
+    by_entry: dict[str, list[FindingView]] = {}
+    for finding in warnings:
+        if finding.id and finding.rule in record.patterns:
+            problem = public(finding.problem)
+            view = FindingView(
+                rule=finding.rule, id=finding.id, message=problem, problem=problem, cause=None
+            )
+            by_entry.setdefault(ids.entry_of(finding.id), []).append(view)
+    return by_entry
 
 
 def pattern_units(pages: Pages) -> Iterator[Unit]:
@@ -105,5 +122,5 @@ def _thing(pages: Pages, ref: str) -> dict[str, object]:
 
 
 def _kind_called(record: Snapshot, label: str) -> str:
-    names = {kind.prefix: kind.name for kind in record.registry.kinds}
-    return names.get(label, label).capitalize()
+    titles = {kind.prefix: title_of_kind(record, kind) for kind in record.registry.kinds}
+    return titles.get(label, label.capitalize())

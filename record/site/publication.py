@@ -66,7 +66,17 @@ def publish(
     if day:
         with_stubs = as_of(with_stubs, day)
     if with_stubs is not present:
+        in_the_whole = {(finding.rule, finding.items) for finding in all_findings}
         all_findings = findings(with_stubs)
+        if not day:
+            # A pattern that asks for a link to be absent may match only because its other end is
+            # unpublished.
+            all_findings = [
+                finding
+                for finding in all_findings
+                if finding.rule not in present.patterns
+                or (finding.rule, finding.items) in in_the_whole
+            ]
 
     hidden = [] if drafts else hidden_drafts(with_stubs)
     shown = _with_changes(with_stubs, dict.fromkeys(hidden), remembering=last_shown)

@@ -10,7 +10,7 @@ from record.site.pages import Files, Pages
 from record.site.privacy import public_entry
 from record.site.rowdays import Step, shows_the_same, steps_of
 from record.site.sincethen import anchor_of, since_then
-from record.views.contract import RowView
+from record.views.contract import FindingView, RowView
 from record.views.entry import backlink_views, entry_view
 from record.views.row import row_view
 
@@ -18,7 +18,7 @@ from record.views.row import row_view
 _Dates = list[tuple[str, str]]
 
 
-def row_pages(pages: Pages, name: str) -> Files:
+def row_pages(pages: Pages, name: str, warnings: list[FindingView]) -> Files:
     """The row as it is, and as it stood at the end of each earlier day on which it changed."""
     record = pages.record
     row = public_entry(record, row_view(record, name))
@@ -31,7 +31,9 @@ def row_pages(pages: Pages, name: str) -> Files:
     dates = [(step.day, f"{_stem(name, step.day)}.html") for step in steps]
     dates.append((latest, f"{name}.html"))
 
-    files = _present_page(pages, row, steps, dates, last_change)
+    warned = row.copy()
+    warned["findings"] = row["findings"] + warnings
+    files = _present_page(pages, warned, steps, dates, last_change)
     for step in steps:
         files |= _past_page(pages, row, step, steps, dates)
         files |= _former_addresses(pages, row, step.day)

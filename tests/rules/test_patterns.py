@@ -1,5 +1,6 @@
 """Patterns as queries and as rules, and what is said of a wrong one."""
 
+import json
 import os
 import subprocess
 import sys
@@ -156,6 +157,18 @@ def test_raised_to_an_error_it_stops_a_commit_but_no_write_import_or_query(ruled
     declare(ruled, {"no-doi": no_doi}, rules={"no-doi": "error"})
     ruled.ok("import", ruled.write("more.bib", "@book{peat, title={Peat}, year=2001}"))
     assert [error["rule"] for error in ruled.errors()] == ["no-doi"]
+
+
+def test_explain_and_sarif_know_a_pattern_by_its_name(ruled):
+    explained = ruled.ok("explain", "firm-on-loose").out
+    assert FIRM_ON_LOOSE["warn"] in explained
+    assert FIRM_ON_LOOSE["match"] in explained
+    assert "did you mean firm-on-loose?" in ruled.run("explain", "firm-on-lose").err
+
+    [run] = json.loads(ruled.ok("validate", "--format", "sarif").out)["runs"]
+    summaries = {rule["id"]: rule["shortDescription"] for rule in run["tool"]["driver"]["rules"]}
+    assert summaries["firm-on-loose"] == {"text": FIRM_ON_LOOSE["warn"]}
+    assert "firm-on-loose" in [result["ruleId"] for result in run["results"]]
 
 
 def test_a_match_can_be_allowed_until_it_is_gone(ruled):

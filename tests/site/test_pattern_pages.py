@@ -94,3 +94,24 @@ def test_a_stopped_pattern_has_a_page_that_says_so(argued, monkeypatch):
     argued.add(theory(1, 1))
     assert "objections was stopped" in argued.ok("site").err
     assert "was stopped" in argued.read(f"_site/{PAGE}")
+
+
+@pytest.mark.parametrize("entry", ["THEORY-2", "LIT-7", "NOTE-4", "ROW-12"])
+def test_an_entrys_page_shows_the_warnings_of_patterns(argued, entry):
+    label = entry.partition("-")[0]
+    declare(argued, lone={"match": f"(a:{label} {{id: '{entry}'}})", "warn": "Look at this."})
+    assert "Look at this." in built(argued)[f"{entry}.html"]
+
+
+def test_a_warning_leaves_a_page_when_another_entry_changes(argued):
+    lone = "(a:THEORY) WHERE NOT (a)<-[:objects_to]-(:THEORY)"
+    declare(argued, lone={"match": lone, "warn": "Nobody objects."})
+    assert "Nobody objects." in built(argued)["THEORY-3.html"]
+    argued.add(theory(4, 3))
+    assert "Nobody objects." not in built(argued)["THEORY-3.html"]
+
+    # The objection stands, though the site's readers cannot see it.
+    argued.write("record.yaml", argued.read("record.yaml") + "unpublished: [THEORY-4]\n")
+    site = built(argued)
+    assert "THEORY-4.html" not in site
+    assert files_matching(site, "Nobody objects") == []

@@ -85,8 +85,7 @@ def _print_report(report: checking.Report, form: str, checked: str) -> None:
         sys.stdout.write(reports.as_github(findings, report.repository_prefix()))
         remark(summary)
     else:
-        rules = {rule.name: (rule.summary, rule.why) for rule in checking.explain()}
-        sys.stdout.write(reports.as_sarif(findings, report.repository_prefix(), rules))
+        sys.stdout.write(reports.as_sarif(findings, report.repository_prefix(), report.rules()))
 
 
 @app.command("explain")
