@@ -1,5 +1,6 @@
 """What a luria record means comes with it: its rules, retirements, addresses and privacy."""
 
+import shutil
 import tarfile
 
 import pytest
@@ -452,3 +453,71 @@ def test_every_rule_and_page_of_a_real_configuration_is_translated(empty, luria)
     assert {*config["patterns"], *config["chains"]} <= set(settings_of(empty)["patterns"])
     assert "no pattern can say" not in problems
     assert "not known" not in problems
+
+
+def test_a_statement_is_the_entrys_own_unless_an_earlier_import_declared_another(empty, luria):
+    luria.configure(schemes=schemes(POINT={"requires": ["statement"]}))
+    luria.add("POINT-001", statement="Moss holds water")
+    luria.add("POINT-002")
+    empty.ok("import", luria.root)
+    assert empty.entries()["POINT-1"]["statement"] == "Moss holds water"
+    assert findings(empty) == [("POINT-2", "point-needs-statement", "error")]
+
+    settings = settings_of(empty)
+    settings["kinds"]["POINT"]["fields"]["luria_statement"] = {"type": "text"}
+    empty.write("record.yaml", yaml.safe_dump(settings))
+    luria.add("POINT-003", statement="Peat burns")
+    empty.run("import", luria.root)
+    assert empty.entries()["POINT-3"]["luria_statement"] == "Peat burns"
+
+
+def test_a_heading_may_be_a_whole_sentence(empty, luria):
+    sentence = "A cushion of moss holds water" + ", and then holds some more" * 12
+    luria.configure(schemes=schemes(POINT={}))
+    body = f"# POINT-001: {sentence}\n\n## Source\n\nVale.\n\n## Note: {sentence}\n\nSo.\n"
+    luria.add("POINT-001", body, title=sentence)
+    empty.ok("import", luria.root)
+    sections = empty.entries()["POINT-1"]["sections"]
+    assert sections == {"Source": "Vale.\n", f"Note: {sentence}": "So.\n"}
+    assert findings(empty) == []
+
+
+def test_a_backlink_that_names_nothing_does_not_cost_the_others_in_its_list(empty, luria):
+    references = {
+        "refines": link("POINT", converse="refined_by"),
+        "refined_by": link("POINT", converse="refines", derived=True),
+    }
+    luria.configure(schemes=schemes(POINT={"references": references}))
+    luria.add("POINT-001", refined_by=["POINT-002", "POINT-tmp0p9xm"])
+    luria.add("POINT-002")
+    assert "is no link to POINT-tmp0p9xm" in empty.ok("import", luria.root).out
+    assert empty.entries()["POINT-2"]["refines"] == ["POINT-1"]
+    assert empty.entries()["POINT-1"]["extra"] == {"refined_by": ["POINT-tmp0p9xm"]}
+
+
+def test_pages_call_a_scheme_by_its_prefix_and_leave_the_reason_for_a_rejection_legible(
+    empty, luria
+):
+    luria.configure(schemes=schemes(CLAIM={}))
+    luria.add("CLAIM-001", "## Why it fails\n\nIt was never tested.\n", status="Rejected")
+    empty.ok("import", luria.root)
+    site = site_of(empty)
+    assert ">CLAIM</a>" in site["index.html"]
+    page = site["CLAIM-1.html"]
+    assert "CLAIM-1 · CLAIM ·" in page
+    assert 'class="entry gone"' in page
+    assert '<section class="prose" id="CLAIM-1.why-it-fails">' in page
+
+
+@needs_shared
+def test_real_entries_of_seven_schemes_keep_their_links_and_words(empty, luria):
+    shutil.copytree(SAMPLES / "nucleation", luria.root, dirs_exist_ok=True)
+    shutil.copy(SAMPLES / "nucleation-luria.yaml", luria.root / "luria.yaml")
+    empty.ok("import", luria.root)
+    entries = empty.entries()
+    assert entries["ARG-1"]["statement"].startswith("Moving severity classification")
+    assert list(entries["THEORY-1639"]["sections"]) == ["What it does not show", "Version 1"]
+    assert empty.errors() == []
+    assert empty.json("query", "argued_for_undercut")["matches"] == [
+        {"c": "CLAIM-86", "g": "ARG-3", "u": "CLAIM-32"}
+    ]

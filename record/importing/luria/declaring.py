@@ -29,8 +29,6 @@ from record.operations.transaction import Transaction
 from record.store.portable import relative_path
 from record.text.plain import as_list, as_text, listing
 
-# A prefix as short as ADR is no word, and a menu would otherwise call its kind “Adr”.
-_LONGEST_ABBREVIATION = 3
 _DAY_IN_A_JOURNALS_ID = re.compile(r"-(\d{4})(\d\d)(\d\d)-\d{6}$")
 
 
@@ -103,13 +101,14 @@ class _Declaring:
         if prefix not in ids.BUILT_IN:
             name = prefix.lower()
             kind["name"] = name if is_free_kind_name(name) else f"own-{name}"
-            if len(prefix) <= _LONGEST_ABBREVIATION:
-                kind["title"] = prefix
+            # A menu would otherwise make a title of the name, such as “Adr” or “Own-claim”.
+            kind["title"] = prefix
         if title := self._luria.kinds[prefix].get("title"):
             kind["title"] = str(title)
         declared_links = links.declare(prefix)
         pages = self._pages_by_prefix[prefix]
-        kind["fields"] = declare_fields(self._luria, prefix, pages, self._guesses)
+        already_declared = self._transaction.record.settings.kinds
+        kind["fields"] = declare_fields(self._luria, prefix, pages, already_declared, self._guesses)
         kind["links"] = declared_links
         for name, spec in self._luria.specs(prefix, "references").items():
             if spec.get("many") is False and name != "paper":
@@ -144,7 +143,8 @@ class _Declaring:
 
     def _add_patterns(self, links: Links, kinds: dict[str, dict[str, Any]]) -> None:
         record = self._transaction.record
-        patterns = Patterns(self._luria, links, set(relations_by_name(record.registry)))
+        link_names = set(relations_by_name(record.registry))
+        patterns = Patterns(self._luria, links, link_names, record.settings.kinds)
         patterns.translate()
         for prefix in self._luria.schemes:
             Requirements(self._luria, prefix, links, patterns).add(kinds[prefix])

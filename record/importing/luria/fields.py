@@ -8,10 +8,10 @@ from record.importing.luria.statuses import retiring_statuses
 from record.importing.pages.fields import KEYS_OF_A_WORK, KEYS_OF_ANY_ENTRY
 from record.importing.pages.page import Page
 from record.model import ids
-from record.model.declarations import base_model
+from record.model.declarations import Kinds, base_model
 from record.model.kinds import WORK
 from record.model.vocabulary import STATUSES
-from record.text.plain import as_list, listing
+from record.text.plain import as_list, as_text, listing
 
 # A field with a longer value than this is declared as prose.
 _LONGEST_PLAIN_TEXT = 80
@@ -23,6 +23,8 @@ _BUILT_IN_NAMES_IN_A_WORK = {
     "year": "published",
     "journal": "venue",
 }
+# Every declared kind has this field, with the meaning that luria's records give it.
+_STATEMENT = "statement"
 
 
 def fill_in_defaults(luria: LuriaRecord, prefix: str, pages: list[Page]) -> None:
@@ -33,7 +35,7 @@ def fill_in_defaults(luria: LuriaRecord, prefix: str, pages: list[Page]) -> None
 
 
 def declare_fields(
-    luria: LuriaRecord, prefix: str, pages: list[Page], guesses: list[str]
+    luria: LuriaRecord, prefix: str, pages: list[Page], already_declared: Kinds, guesses: list[str]
 ) -> dict[str, Any]:
     """The declarations of a scheme's fields. Each page's values for them go to its `declared`.
 
@@ -47,6 +49,12 @@ def declare_fields(
         if not all(isinstance(text, str) for text in texts):
             continue
 
+        key = field_key(prefix, name, already_declared)
+        if key == _STATEMENT and prefix not in ids.BUILT_IN:
+            for page in pages:
+                page.declared[key] = as_text(page.take(name))
+            continue
+
         spec = specs.get(name, {})
         declaration = _type_and_values(luria, prefix, name, texts, guesses)
         has_lists = any(isinstance(value, list) for value in values.values())
@@ -57,7 +65,6 @@ def declare_fields(
         if spec.get("required") is True and is_everywhere and prefix not in ids.BUILT_IN:
             declaration["required"] = True
 
-        key = field_key(prefix, name)
         declarations[key] = declaration or {"type": "text"}
         for page in pages:
             if page.given_id in values:
@@ -65,13 +72,19 @@ def declare_fields(
     return declarations
 
 
-def field_key(prefix: str, name: str) -> str:
+def field_key(prefix: str, name: str, already_declared: Kinds) -> str:
     """The field here that holds what luria keeps under this name."""
     if prefix == WORK.prefix and name in (*KEYS_OF_A_WORK, "status"):
         return _BUILT_IN_NAMES_IN_A_WORK.get(name, name)
     if name in KEYS_OF_ANY_ENTRY:
         return _BUILT_IN_NAMES.get(name, name)
-    return free_field_name(prefix, name)
+    key = free_field_name(prefix, name)
+    if name == _STATEMENT and prefix not in ids.BUILT_IN:
+        # An earlier import's statements stay where they are, since moving one is a correction.
+        kind = already_declared.get(prefix)
+        if not kind or key not in kind.own_fields:
+            return name
+    return key
 
 
 def free_field_name(prefix: str, name: str) -> str:

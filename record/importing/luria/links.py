@@ -145,7 +145,7 @@ class Links:
         return {key: {"depends": False}}
 
     def _take_link(self, page: Page, name: str, reference: Reference) -> None:
-        """Takes one link out of the front matter. One that cannot be stored stays, for `extra`."""
+        """Takes one link out of the front matter. What cannot be stored stays, for `extra`."""
         targets = self._read_targets(page, name)
         prefix = ids.prefix_of(page.given_id)
         if prefix == NOTE.prefix and name == "paper":
@@ -153,19 +153,25 @@ class Links:
         if targets is None:
             page.guesses.append(f"`{name}` holds more than ids that are known here, so is no link")
             return
+        page.take(name)
         if not self._is_stored_at_other_end(prefix, name):
             others = [target for target in targets if target != page.given_id]
             self._stored[page.given_id, name] += others
-        elif all(self._can_store(target, reference.converse) for target in targets):
-            for target in targets:
-                if ids.is_remote(target):
-                    self._stored[page.given_id, _elsewhere(name)].append(target)
-                else:
-                    self._stored[target, reference.converse].append(page.given_id)
-        else:
-            page.guesses.append(f"`{name}` is no link, since {listing(targets)} cannot hold it")
             return
-        page.take(name)
+        left_over = []
+        for target in targets:
+            if ids.is_remote(target):
+                self._stored[page.given_id, _elsewhere(name)].append(target)
+            elif self._can_store(target, reference.converse):
+                self._stored[target, reference.converse].append(page.given_id)
+            else:
+                left_over.append(target)
+        if left_over:
+            page.text.front[name] = left_over
+            page.guesses.append(
+                f"`{name}` is no link to {listing(left_over)}, since it is stored at that end, "
+                f"and this import has no such entry with `{reference.converse}`"
+            )
 
     def _read_targets(self, page: Page, name: str) -> list[str] | None:
         """The ids under a key of the front matter, or None if it holds anything but ids."""
@@ -179,9 +185,7 @@ class Links:
         return targets
 
     def _can_store(self, entry_id: str, name: str) -> bool:
-        """Whether it is in another record, or is being imported and has a link of this name."""
-        if ids.is_remote(entry_id):
-            return True
+        """Whether it is being imported, and has a link of this name."""
         if entry_id not in self._current_ids:
             return False
         return name in self._luria.references(ids.prefix_of(entry_id))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from record.importing.luria.config import LuriaRecord, as_mapping, texts_in
 from record.importing.luria.fields import field_key
 from record.importing.luria.links import Links
+from record.model.declarations import Kinds
 from record.model.patterns import PatternError
 from record.model.rulenames import is_built_in_rule
 from record.text.plain import collapse
@@ -34,11 +35,14 @@ class Translated(NamedTuple):
 class Patterns:
     """Gathers the patterns by their names here. `refused` has why each of the others is none."""
 
-    def __init__(self, luria: LuriaRecord, links: Links, link_names: set[str]) -> None:
+    def __init__(
+        self, luria: LuriaRecord, links: Links, link_names: set[str], kinds: Kinds
+    ) -> None:
         """`link_names` are those of the record's links, which a pattern cannot have."""
         self._luria = luria
         self._links = links
         self._link_names = link_names
+        self._kinds = kinds
         self.by_name: dict[str, Translated] = {}
         self.refused: dict[str, str] = {}
         self._names: dict[str, str] = {}
@@ -76,7 +80,7 @@ class Patterns:
         name = name.lower()
         if "derive" in self._luria.specs(prefix, "fields").get(name, {}):
             raise PatternError(f"{prefix}.{name} is worked out from another field")
-        return field_key(prefix, name)
+        return field_key(prefix, name, self._kinds)
 
     def hop(self, prefix: str, names: list[str], length: str = "", *, is_left: bool = False) -> str:
         """The arrow for following any of these links or patterns from an entry of one scheme."""

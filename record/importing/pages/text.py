@@ -23,7 +23,9 @@ from record.text.private import cuts_in, without
 # The heading that is given to any text before the first heading.
 OPENING_HEADING = "Notes"
 # A longer "heading" is a paragraph that happens to have a rule right under it.
-_LONGEST_HEADING = 150
+_LONGEST_UNDERLINED_HEADING = 150
+# One that is marked with # is meant, and may be a whole sentence. It must still fit a key in YAML.
+_LONGEST_MARKED_HEADING = 1000
 # The hashes around a heading, or the line under it.
 _HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
 _HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
@@ -230,7 +232,9 @@ class _SectionReader:
 def _blocks(body: str) -> list[Block]:
     blocks = []
     for block in split_blocks(body):
-        if _is_heading(block) and len(block.source) > _LONGEST_HEADING:
+        is_marked = block.source.lstrip().startswith("#") and "\n" not in block.source.strip()
+        longest = _LONGEST_MARKED_HEADING if is_marked else _LONGEST_UNDERLINED_HEADING
+        if _is_heading(block) and len(block.source) > longest:
             block = block._replace(tag="p")
         blocks.append(block)
     return blocks
