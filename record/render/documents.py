@@ -113,6 +113,10 @@ def _document(
     template = subject + output_format.ending
     if not templates.find(f"{template}.j2"):
         raise RecordError(f"the format {form} has no template; write templates/{template}.j2")
+    filled = [template]
+    if subject == "map":
+        filled.append("row" + output_format.ending)
+    writer.has_own_template = any(map(templates.is_overridden, filled))
     data = {"as_of": record.as_of, "title": record.settings.title, **content}
     text = writer.finish(templates.render(template, data=data, **data))
 

@@ -10,7 +10,6 @@ from record.model.entries import Work
 from record.render.writer import Writer
 from record.text.markdown import Token, losing_nothing, tokens
 from record.text.plain import collapse, printable
-from record.views.article.references import names_of
 from record.views.work import citation_key
 
 # What opens and closes each Markdown element that is always written the same way.
@@ -45,14 +44,18 @@ _DISPLAY_ENVIRONMENT = re.compile(r"\\(begin|end)\{(align|gather|equation|multli
 _CHARACTER_ESCAPE = "^^"
 # No one command cites alike under biblatex, natbib, apacite and plain LaTeX, so a document defines
 # those that it uses. With numbers, natbib's own \citet fails in a style such as `plain`.
+# Pandoc passes over each \@ifundefined, and so takes the last definition, which it can convert.
 _CITING_COMMANDS = {
-    "\\citework{": r"""\providecommand{\citework}[2]{\@ifundefined{textcite}%
-  {\@ifundefined{NAT@numberstrue}{\@ifundefined{citeA}{#2~\cite{#1}}{\citeA{#1}}}%
-  {\ifNAT@numbers#2~\cite{#1}\else\citet{#1}\fi}}{\textcite{#1}}}
+    "\\citework{": r"""\@ifundefined{textcite}{\@ifundefined{NAT@numberstrue}%
+  {\@ifundefined{citeA}{\providecommand{\citework}[2]{#2~\cite{#1}}}%
+  {\providecommand{\citework}[2]{\citeA{#1}}}}%
+  {\providecommand{\citework}[2]{\ifNAT@numbers#2~\cite{#1}\else\citet{#1}\fi}}}{}
+\providecommand{\citework}[2]{\textcite{#1}}
 \MakeRobust{\citework}
 """,
-    "\\citeworks{": r"""\providecommand{\citeworks}[1]{\@ifundefined{autocite}%
-  {\@ifundefined{citep}{\cite{#1}}{\citep{#1}}}{\autocite{#1}}}
+    "\\citeworks{": r"""\@ifundefined{autocite}{\@ifundefined{citep}%
+  {\providecommand{\citeworks}[1]{\cite{#1}}}{\providecommand{\citeworks}[1]{\citep{#1}}}}{}
+\providecommand{\citeworks}[1]{\autocite{#1}}
 \MakeRobust{\citeworks}
 """,
 }
@@ -83,7 +86,13 @@ class LatexWriter(Writer):
     DELIMITERS = ("<%", "%>", "<<", ">>", "<#", "#>")
 
     def finish(self, document: str) -> str:
-        """Defines the commands that cite, after the comment that names the packages."""
+        """Defines the commands that cite, after the comment that names the packages.
+
+        A record's own template may be set where no definition can stand, as within a table, or
+        may rework the citations. So it gets a plain \\cite, and nothing is added to it.
+        """
+        if self.has_own_template:
+            return document
         used = [text for command, text in _CITING_COMMANDS.items() if command in document]
         if not used:
             return document
@@ -126,10 +135,15 @@ class LatexWriter(Writer):
     def work(self, ref: str | None) -> str:
         if not ref or not self._is_citable(ref):
             return super().work(ref)
+        # With numbers for citations, the map would otherwise not show who came first.
+        return self.citation_by_name(ref, self.record.label(ref) or ref)
+
+    def citation_by_name(self, ref: str, names: str) -> str:
+        """`names` is printed only in a style that does not name the work by itself."""
         work = self.record.get(Work, ref)
-        names = self.plain(names_of(work))
+        names = self.plain(names)
         # For a work that names nobody, natbib would print the start of its key as the name.
-        if not work.authors and not work.editors:
+        if self.has_own_template or not (work.authors or work.editors):
             return f"{names}~{self.cite([ref])}"
         return f"\\citework{{{self._keys([ref])}}}{{{names}}}"
 
@@ -141,6 +155,8 @@ class LatexWriter(Writer):
         keys = self._keys(works)
         if not keys:
             return ""
+        if self.has_own_template:
+            return f"\\cite{{{keys}}}"
         return f"\\citeworks{{{keys}}}"
 
     def _keys(self, works: list[str]) -> str:

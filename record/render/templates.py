@@ -144,6 +144,9 @@ class Templates:
                 return folder / name
         return None
 
+    def is_overridden(self, name: str) -> bool:
+        return self._own_folder is not None and (self._own_folder / f"{name}.j2").is_file()
+
     def fit_to_custom_style(self, style: str) -> str:
         """The style without its dark colours, if custom.css sets paper or ink with no dark variant.
 

@@ -40,6 +40,8 @@ class Writer:
 
     def __init__(self, record: Snapshot) -> None:
         self.record = record
+        # Whether the record has a template of its own for the document, or for its rows.
+        self.has_own_template = False
         self.failed_formulas: list[FailedFormula] = []
         self._converters_by_macros: dict[str, Formulas] = {}
 

@@ -5,7 +5,7 @@ from record.engine.snapshot import Snapshot
 from record.model.entries import Work
 from record.model.outline import PartOutline
 from record.views.article.doubts import Doubts
-from record.views.article.prose import paragraph_of
+from record.views.article.prose import paragraphs_of
 from record.views.article.runs import works_cited_in
 
 
@@ -19,8 +19,8 @@ def works_to_export(record: Snapshot, rows: list[str]) -> list[Work]:
         for row in rows:
             names.update(works_named_by(record, row))
             # The words of a claim or a bearing may cite any other work.
-            paragraph = paragraph_of(record, row, Doubts(record))
-            names.update(works_cited_in([paragraph.title, *paragraph.lines]))
+            for paragraph in paragraphs_of(record, row, Doubts(record)):
+                names.update(works_cited_in([paragraph.title, *paragraph.lines]))
             # A withdrawn part is still shown, with what it cites.
             for part, _ in record.outlines[row].items_of_type(PartOutline):
                 names.update(own_cites(record, f"{row}.{part}"))

@@ -163,13 +163,83 @@ def test_a_statement_in_the_papers_own_words_is_a_quotation(moss):
     assert "“Cushions hold twenty times their dry mass in water.”" in prose(moss)
 
 
-def test_a_note_to_oneself_is_left_out_and_reported(moss):
-    words = "It is shown in Fig. A of the paper. Row 12 should cite it. That is urgent."
-    moss.replace("NOTE-4", "The mechanism is measured here.", words)
+@pytest.mark.parametrize(
+    ("retraction", "cause"),
+    [
+        ("But this paper never shows it.", "a reader may take “this paper” to mean your own"),
+        ("The map should say that it does not.", "“The map” reads as a note to yourself"),
+        ("Not in the sense of row 12.", "it names an entry that cannot be cited"),
+        ("Or so C1 makes it seem.", "it seems to name a claim"),
+    ],
+)
+def test_a_text_is_never_given_without_the_sentence_that_takes_it_back(moss, retraction, cause):
+    moss.replace("NOTE-4", "The mechanism is measured here.", f"It covers roofs. {retraction}")
     result = moss.ok("render", "--view", "prose")
-    assert "(It is shown in Fig. A of the paper.)" in result.out
-    assert "urgent" not in result.out
-    assert "the end of its text reads as a note" in result.err
+    assert "covers roofs" not in result.out
+    assert f"its text is left out, since {cause}" in result.err
+
+
+@pytest.mark.parametrize(
+    ("statement", "quote", "is_quotation"),
+    [
+        ("Moss holds 18 g.", "Wet moss holds 18 g, we find.", True),
+        ("Moss holds 18 g.", "Moss holds 1.8 g.", False),
+        ("Moss holds > 18 g.", "Moss holds < 18 g.", False),
+        ("Significant gains follow.", "Insignificant gains follow.", False),
+    ],
+)
+def test_only_the_papers_very_words_are_put_in_quotation_marks(
+    moss, statement, quote, is_quotation
+):
+    moss.replace("NOTE-4", "Cushions hold twenty times their dry mass in water.", statement)
+    moss.replace("NOTE-4", "support: Table 2", f"quote: {quote}")
+    assert ("“" in prose(moss)) == is_quotation
+
+
+def test_claims_that_are_passed_over_or_may_mislead_are_reported(moss):
+    add_work(moss, 8, "2001")
+    claims = [
+        {"id": f"C{number}", "statement": f"This paper finds {number}.", "strength": "weak"}
+        for number in range(1, 5)
+    ]
+    grounds = [claim["id"] for claim in claims]
+    bearing = {"id": "B1", "row": 12, "part": "P2", "role": "owns", "rests_on": grounds}
+    note = {"id": "NOTE-8", "date": "2026-03-05", "work": "LIT-8", "depth": "full"}
+    moss.add(note | {"claims": claims, "bearings": [bearing]})
+    doubts = moss.ok("render", "--view", "prose").err
+    assert "only the first 3 of its 4 claims are given" in doubts
+    assert "may take “This paper” to mean your own" in doubts
+
+
+def test_no_work_is_called_the_first_of_all(empty):
+    fill(empty, works=12, parts=6)
+    text = prose(empty)
+    assert not re.search("This appears first|goes back to|earliest source for", text)
+    assert "The earliest source that we found" in text
+
+
+def test_a_skimmed_work_is_not_said_to_be_unopened(moss):
+    add_work(moss, 8, "2001")
+    add_reading(moss, 8, depth="skim", role="related")
+    moss.replace("ROW-12", "verdict: novel", "verdict: novel, cites: [LIT-8]")
+    assert "We have not closely read Orsk (2001), which may anticipate this." in prose(moss)
+
+
+def test_a_search_is_told_once_and_a_stale_one_is_not_denied(moss):
+    add_work(moss, 8, "2001")
+    add_reading(moss, 8, role="absent")
+    assert prose(moss).endswith("in the one work that we compared with it, namely Orsk (2001).")
+    moss.ok("correct", "ROW-12.P2", "--was", "a day", "--now", "an hour", *WHY)
+    assert "with the literature afresh. The idea is absent from Orsk (2001)†." in prose(moss)
+
+
+def test_each_part_of_a_long_row_has_a_paragraph(empty):
+    fill(empty, works=3, parts=5)
+    paragraphs = empty.ok("render", "--view", "prose").out.split("\n\n")
+    assert len(paragraphs) == 5
+    assert paragraphs[4].startswith("*Cushions have property number 5.*")
+    empty.ok("render", "--view", "prose", "-o", "a.docx")
+    assert "\nCushions have property number 5." in word_text(empty.path("a.docx"))
 
 
 def test_an_id_in_a_claim_becomes_a_citation_that_the_rows_bibliography_has(moss):

@@ -32,6 +32,15 @@ def test_a_records_template_can_include_the_one_that_it_replaces(moss):
     assert "Who had it first" in output
 
 
+@pytest.mark.parametrize("name", ["map", "row"])
+def test_a_records_latex_template_cites_as_released_and_gets_no_definitions(moss, name):
+    line = r'\hline << "LIT-7" | work >> & << ["LIT-7"] | cite >>'
+    moss.write(f"templates/{name}.tex.j2", line)
+    output = moss.ok("render", "--row", "12", "--format", "latex").out
+    assert r"\hline Vale \& de la Torre 2019~\cite{vale2019water} & \cite{vale2019water}" in output
+    assert "citework" not in output
+
+
 def test_a_misnamed_template_gets_a_remark(moss):
     moss.write("templates/rwo.md.j2", "misnamed")
     assert "rwo.md.j2" in moss.ok("render", "--row", "12").err

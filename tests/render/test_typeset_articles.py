@@ -58,6 +58,22 @@ def test_the_map_cites_each_work_once_in_an_author_year_style(moss):
     assert "First in Vale and de la Torre (2019). It was" in text_of_pdf(moss, "paper.pdf")
 
 
+def test_the_map_keeps_its_years_in_a_numeric_style(moss):
+    moss.ok("render", "--row", "12", "--standalone", "-o", "paper.tex")
+    moss.ok("export", "-o", "references.bib")
+    for command in ("pdflatex", "bibtex", "pdflatex", "pdflatex"):
+        run_program(moss, command, "paper")
+    assert "First in Vale & de la Torre 2019 [1]." in text_of_pdf(moss, "paper.pdf")
+
+
+def test_pandoc_converts_the_latex_with_each_citation_once(empty):
+    fill(empty, works=5, parts=1)
+    empty.ok("render", "--view", "prose", "-o", "paper.tex")
+    markdown = run_program(empty, "pandoc", "paper.tex", "--wrap=none", "-t", "markdown")
+    assert "first in @key1: Finding" in markdown
+    assert "four works [@key2; @key3; @key4; @key5]." in markdown
+
+
 def test_more_tables_than_latex_can_hold_back_are_all_set(empty):
     row = {"date": "2026-01-01", "title": "An idea", "verdict": "open"}
     empty.add(*[row | {"id": f"ROW-{number}"} for number in range(1, 71)])

@@ -13,7 +13,7 @@ from record.render.formats import PAPER_FORMATS
 from record.render.latex import with_its_needs
 from record.render.templates import Templates
 from record.views.article.doubts import Doubt, Doubts, raised, signs_used
-from record.views.article.prose import paragraph_of
+from record.views.article.prose import paragraphs_of
 from record.views.article.references import references_to
 from record.views.article.runs import Line, works_cited_in
 from record.views.article.table import Table, table_of
@@ -98,7 +98,9 @@ def _panels(record: Snapshot, tables: list[Table], setter: Setter, doubts: Doubt
 def _prose(
     record: Snapshot, rows: list[str], form: str, doubts: Doubts
 ) -> tuple[str | bytes, Setter]:
-    paragraphs = [paragraph_of(record, row, doubts) for row in rows]
+    paragraphs = []
+    for row in rows:
+        paragraphs += paragraphs_of(record, row, doubts)
     lines = []
     for paragraph in paragraphs:
         lines += [paragraph.title, *paragraph.lines]

@@ -179,7 +179,8 @@ class LatexSetter(Setter):
         return "".join(written)
 
     def named_citation(self, work: str) -> str:
-        return self.writer.work(work)
+        assert isinstance(self.writer, LatexWriter)
+        return self.writer.citation_by_name(work, self.references[work].names)
 
     def bracketed_citation(self, works: tuple[str, ...]) -> str:
         assert isinstance(self.writer, LatexWriter)

@@ -48,7 +48,8 @@ class WordFile:
             for run in written.runs:
                 run.bold = True
             for line in paragraph.lines:
-                self._write(written, line_of(" ", line))
+                gap = " " if written.runs else ""
+                self._write(written, line_of(gap, line))
         if signs:
             self._add_legend({}, signs)
 

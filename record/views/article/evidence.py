@@ -1,4 +1,7 @@
-"""The words of a reading that may stand in an article. They are chosen, and never rewritten."""
+"""The words of a reading that may stand in an article. They are chosen, and never rewritten.
+
+A text is given whole or not at all, since its last sentence may take back its first.
+"""
 
 import re
 
@@ -11,27 +14,26 @@ from record.engine.snapshot import Snapshot
 from record.model import ids, mentions
 from record.model.items import Bearing, Claim
 from record.model.kinds import NOTE, WORK
-from record.text.plain import collapse, title_key
+from record.text.plain import collapse, fold
 from record.views.article.doubts import Doubts
 from record.views.article.runs import Line, from_markdown, line_of, with_full_stop
 
 # A bearing may rest on a whole note, which an article should not repeat.
 _MOST_CLAIMS = 3
-# What shows that a sentence is a remark to the record's owner, and not about the work.
-_SPEAKS_OF_THE_RECORD = re.compile(r"\b[Tt]he\s+(?:owner|map|record|row)\b|\bTODO\b")
+# What shows that a text is a remark to the record's owner, and not about the work.
+_SPEAKS_OF_THE_RECORD = re.compile(
+    r"\b(?:[Tt]he\s+(?:owner|map|record|row)|TODO|FIXME|I\s+(?:should|must|need))\b"
+)
 # An item named without its entry, as in “narrower than P2”.
 _BARE_ITEM = re.compile(r"(?<![\w.-])[PCB]\d+\b")
 # In an article these would be taken for the article itself.
 _POINTS_AT_THE_WORK = re.compile(r"\b(?:here|this\s+(?:paper|work|article|study))\b", re.I)
-# The end of a sentence. A full stop after an initial or a usual abbreviation is none.
-_SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:al|vs|cf|Eq|eq))(?<!\b(?:App|Fig|Sec|Thm|Tab|e\.g|i\.e))"
-    r"[.?!][”’\"')]*\s+(?=[^a-z\d(\s])"
-)
+# What a quotation must have as the paper has it: numbers, words and the signs of arithmetic.
+_QUOTED_UNIT = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|[<>=≤≥+−%]|-(?=\d)")
 
 
 class Evidence:
-    """For one paragraph, in which nothing is said twice."""
+    """For one row, in which nothing is said twice."""
 
     def __init__(self, record: Snapshot, doubts: Doubts) -> None:
         self._record = record
@@ -46,7 +48,7 @@ class Evidence:
             claims = [] if bearing.role == "absent" else self._claims_of_the_work(bearing)
             # Claims are repeated or passed over together, since one may refer to another.
             if not self._said.issuperset(claims):
-                lines += map(self._claim, claims)
+                lines += [self._claim(claim, bearing) for claim in claims]
             # A finding that is in doubt may still hold the very words that were found wrong.
             if bearing.id not in self._said and bearing.id not in novelty.doubts:
                 finding = self._finding(bearing, has_claims=bool(claims))
@@ -66,52 +68,72 @@ class Evidence:
             is_the_works = record.work_of(ids.entry_of(claim)) == bearing.work
             if is_the_works and _stands(record, claim) and not record.full_item(Claim, claim).own:
                 claims.append(claim)
+        if len(claims) > _MOST_CLAIMS:
+            problem = f"only the first {_MOST_CLAIMS} of its {len(claims)} claims are given"
+            self._doubts.about_bearing(bearing, problem)
         return claims[:_MOST_CLAIMS]
 
-    def _claim(self, ref: str) -> Line:
+    def _claim(self, ref: str, bearing: BearingLink) -> Line:
         """A statement that only repeats the paper's words is a quotation, and is printed as one."""
         claim = self._record.full_item(Claim, ref)
         line = from_markdown(self._record, claim.statement, ref)
-        if claim.quote and title_key(claim.statement) in title_key(claim.quote):
-            line = line_of("“", line, "”")
-            if claim.statement.rstrip().endswith((".", "?", "!")):
-                return line
+        if not _is_quoted_from(claim.statement, claim.quote):
+            self._warn_of_wording(claim.statement, bearing)
+            return with_full_stop(line)
+        line = line_of("“", line, "”")
+        if claim.statement.rstrip().endswith((".", "?", "!")):
+            return line
         return with_full_stop(line)
 
     def _finding(self, bearing: BearingLink, *, has_claims: bool) -> Line:
-        """A bearing's text, up to the first sentence that an article cannot use.
-
-        The sentences after that one go too, since they may refer to it.
-        """
+        """A bearing's text, or nothing if an article cannot use all of it."""
         text = self._record.full_item(Bearing, bearing.id).text
-        unusable = self._remarks_on_the_record(text, bearing)
-        pointer = _POINTS_AT_THE_WORK.search(text)
-        if pointer and has_claims:
-            unusable.append(pointer.start())
-        if unusable:
-            ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-            cut = max((end for end in ends if end <= min(unusable)), default=0)
-            left_out = "its text" if cut == 0 else "the end of its text"
-            self._doubts.about_bearing(bearing, f"{left_out} reads as a note, and is left out")
-            text = text[:cut]
-        if pointer and pointer.start() < len(text):
-            problem = f"a reader may take “{collapse(pointer[0])}” to mean your own paper"
-            self._doubts.about_bearing(bearing, problem)
+        problem = self._remark_on_the_record(text, bearing)
+        # With no claims, the text is all that can be said of the work.
+        if has_claims and not problem:
+            problem = _pointer_at_the_work(text)
+        if problem:
+            self._doubts.about_bearing(bearing, f"its text is left out, since {problem}")
+            return []
+        self._warn_of_wording(text, bearing)
         return with_full_stop(from_markdown(self._record, text, bearing.id))
 
-    def _remarks_on_the_record(self, text: str, bearing: BearingLink) -> list[int]:
-        """Where the text names anything of the record's that cannot be cited."""
+    def _warn_of_wording(self, text: str, bearing: BearingLink) -> None:
+        """For a text that is printed as it stands."""
+        for problem in (_pointer_at_the_work(text), self._bare_item(text, bearing)):
+            if problem:
+                self._doubts.about_bearing(bearing, problem)
+
+    def _remark_on_the_record(self, text: str, bearing: BearingLink) -> str:
+        """Why the text seems meant for the record's owner alone. Empty if it does not."""
         record = self._record
-        places = [match.start() for match in _SPEAKS_OF_THE_RECORD.finditer(text)]
+        if match := _SPEAKS_OF_THE_RECORD.search(text):
+            return f"“{collapse(match[0])}” reads as a note to yourself"
         for start, end in mentions.spans(text, record.registry.prefixes):
             resolved = record.resolve_mention(text[start:end])
             if resolved and not WORK.holds(resolved[0]) and not NOTE.holds(resolved[0]):
-                places.append(start)
+                return "it names an entry that cannot be cited"
+        return self._bare_item(text, bearing)
+
+    def _bare_item(self, text: str, bearing: BearingLink) -> str:
         entries = [ids.entry_of(bearing.id), ids.entry_of(bearing.on[0])]
         for match in _BARE_ITEM.finditer(text):
-            if any(record.resolve(f"{entry}.{match[0]}") for entry in entries):
-                places.append(match.start())
-        return places
+            if any(self._record.resolve(f"{entry}.{match[0]}") for entry in entries):
+                return "it seems to name a claim, a bearing or a part by its number"
+        return ""
+
+
+def _pointer_at_the_work(text: str) -> str:
+    if match := _POINTS_AT_THE_WORK.search(text):
+        return f"a reader may take “{collapse(match[0])}” to mean your own paper"
+    return ""
+
+
+def _is_quoted_from(statement: str, quote: str) -> bool:
+    """Case and ordinary punctuation may differ, but no word, number or sign."""
+    stated = " ".join(_QUOTED_UNIT.findall(fold(statement)))
+    quoted = " ".join(_QUOTED_UNIT.findall(fold(quote)))
+    return bool(stated) and f" {stated} " in f" {quoted} "
 
 
 def _stands(record: Snapshot, claim: str) -> bool:

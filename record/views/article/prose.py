@@ -1,11 +1,11 @@
-"""A row as a paragraph of related work: who had each part, and what was not found.
+"""A row as paragraphs of related work: who had each part, and what was not found.
 
 Each sentence is a line of its own, so that a correction changes only the lines that it touches.
 """
 
 from typing import NamedTuple
 
-from record.analysis.evidence import BearingLink, live_parts, own_cites
+from record.analysis.evidence import BearingLink, depth_read, live_parts, own_cites
 from record.analysis.novelty import (
     Novelty,
     State,
@@ -17,6 +17,7 @@ from record.analysis.novelty import (
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.entries import Row
+from record.model.vocabulary import COMPARING_ROLES
 from record.text.plain import count
 from record.views.article.doubts import Doubts, raised
 from record.views.article.evidence import Evidence
@@ -32,28 +33,32 @@ from record.views.article.runs import (
     with_full_stop,
 )
 
-# Ways to name a first owner. A part's number picks one, so it never depends on the other parts.
-_FIRST_IN = ("This goes back to ", "This appears first in ", "The earliest source for this is ")
-# The same, where a work that nobody has read may be earlier.
-_FIRST_OF_THOSE_READ = (
+# Ways to name a first owner, each of which allows that the record may lack an earlier work.
+# A part's number picks one, so it never depends on the other parts.
+_FIRST_IN = (
     "This goes back at least to ",
     "Among the works that we read, this appears first in ",
     "The earliest source that we found for this is ",
 )
+# Beyond this many parts, one paragraph would fill a page, so each part gets its own.
+_MOST_PARTS_IN_A_PARAGRAPH = 3
 # Beyond this many works, a sentence counts them and cites them in brackets.
 _MOST_NAMED = 3
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 class Paragraph(NamedTuple):
+    # Only the first paragraph of a row has one.
     title: Line
     lines: list[Line]
 
 
-def paragraph_of(record: Snapshot, row: str, doubts: Doubts) -> Paragraph:
+def paragraphs_of(record: Snapshot, row: str, doubts: Doubts) -> list[Paragraph]:
     title = with_full_stop(from_markdown(record, idea_of(record, row), row))
     title += raised(doubts.signs_of_idea(row))
-    lines = [with_full_stop(from_markdown(record, record.get(Row, row).statement, row))]
+    summary = with_full_stop(from_markdown(record, record.get(Row, row).statement, row))
+    lines = [summary] if summary else []
+    paragraphs = [Paragraph(title, lines)]
     evidence = Evidence(record, doubts)
     novelties = novelty_of_parts(record, row)
     parts = live_parts(record, row)
@@ -61,6 +66,9 @@ def paragraph_of(record: Snapshot, row: str, doubts: Doubts) -> Paragraph:
     of_the_row = own_cites(record, row) if len(parts) > 1 else []
     unread_of_the_row = []
     for part in parts:
+        if len(parts) > _MOST_PARTS_IN_A_PARAGRAPH and part != parts[0]:
+            lines = []
+            paragraphs.append(Paragraph([], lines))
         if part != row:
             statement = with_full_stop(from_markdown(record, idea_of(record, part), part))
             lines.append(line_of(in_italics(statement), raised(doubts.signs_of_idea(part))))
@@ -70,7 +78,7 @@ def paragraph_of(record: Snapshot, row: str, doubts: Doubts) -> Paragraph:
         of_the_part = [work for work in unread if work not in of_the_row]
         lines += _not_read(record, of_the_part, "this", doubts)
     lines += _not_read(record, unread_of_the_row, "some of these ideas", doubts)
-    return Paragraph(title, [line for line in lines if line])
+    return paragraphs
 
 
 def beyond_the_works_compared(
@@ -88,13 +96,23 @@ def _only_cited_and_unread(novelty: Novelty) -> list[str]:
 
 
 def _not_read(record: Snapshot, works: list[str], idea: str, doubts: Doubts) -> list[Line]:
-    if not works:
-        return []
-    names = []
+    """A sentence for the works that nobody opened, and one for those that were only skimmed."""
+    names_by_manner: dict[str, list[Line]] = {}
     for work in in_order_of_time(record, works):
-        doubts.about_work(work, "cited, but not read")
-        names.append(line_of(citing(work), doubts.after_work(work, is_compared=False)))
-    return [line_of("We have not read ", _listed(names, "or"), f", which may anticipate {idea}.")]
+        manner = _manner_of_not_reading(record, work)
+        doubts.about_work(work, f"cited, but not read{manner}")
+        name = line_of(citing(work), doubts.after_work(work, is_compared=False))
+        names_by_manner.setdefault(manner, []).append(name)
+    lines = []
+    for manner, names in names_by_manner.items():
+        caveat = f"We have not{manner} read "
+        lines.append(line_of(caveat, _listed(names, "or"), f", which may anticipate {idea}."))
+    return lines
+
+
+def _manner_of_not_reading(record: Snapshot, work: str) -> str:
+    """A work counts as unread even if it was skimmed, but a reader would not call it so."""
+    return " closely" if depth_read(record, work) else ""
 
 
 class _Account:
@@ -121,7 +139,7 @@ class _Account:
             *self._works_that("This idea is contradicted by ", novelty.with_role("contradicts")),
             *self._works_that("The idea appears again in ", later),
             *self._works_that("An earlier or partial form is in ", preceding),
-            *self._works_that("The idea is absent from ", novelty.with_role("absent")),
+            *self._works_that(self._absent_from(), novelty.with_role("absent")),
             *self.credits(),
         ]
 
@@ -143,7 +161,9 @@ class _Account:
             line = line_of("The idea is credited to ", citing(work))
             line += self._doubts.after_work(work, is_compared=False)
             if work not in novelty.owners and work not in novelty.compared:
-                omission = "read" if is_unread(self._record, work) else "compared with it"
+                omission = "compared with it"
+                if is_unread(self._record, work):
+                    omission = "read" + _manner_of_not_reading(self._record, work)
                 line += line_of(f", which we have not {omission},")
                 label = self._record.label(work)
                 self._doubts.about_idea(self._part, f"credited to {label}, not yet {omission}")
@@ -160,20 +180,38 @@ class _Account:
         if len(novelty.first) > 1:
             tie = line_of("Their dates do not tell which came first.")
             return [line_of("This appears in ", self._named(finds), "."), tie, *self._each(finds)]
-        openings = _FIRST_OF_THOSE_READ if novelty.may_be_earlier else _FIRST_IN
         number = int(ids.name_of(self._part)[1:] or 1)
-        return self._works_that(openings[number % len(openings)], finds)
+        return self._works_that(_FIRST_IN[number % len(_FIRST_IN)], finds)
 
     def _search(self) -> list[Line]:
         """What is said of a part that no work was found to have."""
         novelty = self._novelty
         if novelty.state is State.NOT_COMPARED:
+            # A comparison that has gone stale does not count, but it was made, and is shown.
+            if any(bearing.role in COMPARING_ROLES for bearing in novelty.bearings):
+                return [line_of("We have yet to compare this with the literature afresh.")]
             self._doubts.about_idea(self._part, "not looked into")
             return [line_of("We have yet to compare this with the literature.")]
-        if novelty.state is not State.NOT_FOUND:
+        if novelty.state is not State.NOT_FOUND or self._names_all_as_lacking():
             return []
-        compared = _counted(len(novelty.compared))
-        return [line_of(f"We did not find this in the {compared} that we compared with it.")]
+        return [line_of(self._not_found(), ".")]
+
+    def _absent_from(self) -> str:
+        if self._names_all_as_lacking():
+            return f"{self._not_found()}, namely "
+        return "The idea is absent from "
+
+    def _not_found(self) -> str:
+        compared = _counted(len(self._novelty.compared))
+        return f"We did not find this in the {compared} that we compared with it"
+
+    def _names_all_as_lacking(self) -> bool:
+        """Whether one sentence can say both what was searched and which works lack the part."""
+        novelty = self._novelty
+        if novelty.state is not State.NOT_FOUND or novelty.with_role("precedes"):
+            return False
+        lacking = works_behind(self._record, novelty.with_role("absent"))
+        return lacking == novelty.compared and len(lacking) <= _MOST_NAMED
 
     def _works_that(self, opening: str, bearings: list[BearingLink]) -> list[Line]:
         """A sentence that names the works, with their words where there is room for those."""
