@@ -41,7 +41,7 @@ class HighlightFiler:
     def file_from_pdf(self, work_id: str, path: Path) -> None:
         location = Location(str(path))
         try:
-            highlights = read_highlights(read_bytes(path, PAPER_BYTES)).highlights
+            highlights = read_highlights(read_bytes(path, PAPER_BYTES))
         except UnreadableError as error:
             self._report.leave(location, f"its highlights were not read: {error}")
             return

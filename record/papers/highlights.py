@@ -1,6 +1,6 @@
 """The highlights and comments that PDF readers save, each with the words that it covers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from record.papers.workers import in_worker
 
@@ -18,15 +18,7 @@ class Highlight:
     place: tuple[int, int]
 
 
-@dataclass
-class MarkedPaper:
-    highlights: list[Highlight] = field(default_factory=list)
-    # The first page and the metadata, where the paper gives its own title and identifiers.
-    front: str = ""
-    has_text: bool = False
-
-
-def read_highlights(data: bytes) -> MarkedPaper:
-    """Reads a PDF. Raises PaperError."""
-    paper: MarkedPaper = in_worker("record.papers.marks:marked_paper", data)
-    return paper
+def read_highlights(data: bytes) -> list[Highlight]:
+    """Those of a PDF, in the order of reading. Raises PaperError."""
+    highlights: list[Highlight] = in_worker("record.papers.marks:highlights_in", data)
+    return highlights

@@ -8,7 +8,7 @@ from record.papers.annotations import Annotation, annotations_on
 from record.papers.document import opened, opened_page
 from record.papers.extraction import text_of_document
 from record.papers.geometry import Quadrilateral
-from record.papers.highlights import Highlight, MarkedPaper
+from record.papers.highlights import Highlight
 from record.papers.sentences import as_quote
 from record.papers.values import PaperText
 from record.papers.words import PlacedText
@@ -17,16 +17,14 @@ from record.text.plain import title_key
 _PART_OF_A_WORD = re.compile(r"\w{2,}")
 
 
-def marked_paper(data: bytes) -> MarkedPaper:
+def highlights_in(data: bytes) -> list[Highlight]:
     highlights = []
     with opened(data) as document:
         text = text_of_document(document)
         for index in range(len(document)):
             with opened_page(document, index + 1) as page:
                 highlights += _highlights_on(page, index, text)
-    highlights.sort(key=lambda highlight: highlight.place)
-    front = " ".join([*text.pages[:1], *text.metadata.values()])
-    return MarkedPaper(highlights, front, has_text=any(text.pages) and not text.is_gibberish)
+    return sorted(highlights, key=lambda highlight: highlight.place)
 
 
 def _highlights_on(page: Any, index: int, text: PaperText) -> list[Highlight]:

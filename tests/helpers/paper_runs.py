@@ -26,9 +26,7 @@ def breaches(path, cache, *, seed, runs):
             quotes.append(as_quote(page.text[words[0].start : words[-1].end]))
             marks.append((number, [word.box for word in words]))
 
-    came_back = {
-        mark.comment: mark.quote for mark in read_highlights(highlighted(path, marks)).highlights
-    }
+    came_back = {mark.comment: mark.quote for mark in read_highlights(highlighted(path, marks))}
     found_wrong = []
     for number, quote in enumerate(quotes):
         highlight = came_back.get(f"mark {number}")

@@ -53,7 +53,7 @@ def test_a_run_of_a_real_pdf_comes_back_and_is_found(tmp_path, name):
 
 
 def quotes_in(data):
-    return [mark.quote for mark in read_highlights(data).highlights]
+    return [mark.quote for mark in read_highlights(data)]
 
 
 @pytest.mark.parametrize(
