@@ -1,6 +1,7 @@
 """What the code of a field in a Word file cites.
 
 Zotero writes `ADDIN ZOTERO_ITEM CSL_CITATION {…}`, and Mendeley Desktop `ADDIN CSL_CITATION {…}`.
+The Word files of `record render` have `ADDIN RECORD_CITE`, and then keys.
 """
 
 import json
@@ -13,6 +14,7 @@ from record.manuscript.marks import Mark, MarkKind
 from record.text.plain import as_list, as_text, collapse, join_filled, shorten
 
 _CSL_CITATION = re.compile(r"\s*(?:ADDIN\s+)?(?:ZOTERO_ITEM|CSL_CITATION)[^{]*")
+_OUR_CITATION = re.compile(r"\s*ADDIN\s+RECORD_CITE\s")
 _BIBLIOGRAPHY = re.compile(r"(?i)[^{<]{0,60}?(?:_BIBL|BIBLIOGRAPHY|REFLIST|\.BIB\b)")
 _USE_ZOTERO = "only Zotero's and Mendeley Desktop's are read"
 # The start of a code, or of a content control's tag, and why such a citation cannot be read.
@@ -26,11 +28,16 @@ _UNREADABLE = {
 
 
 def is_bibliography(code: str) -> bool:
+    # A key may hold any word, such as “bibliography”.
+    if _OUR_CITATION.match(code):
+        return False
     return bool(_BIBLIOGRAPHY.match(code)) and not code.lstrip().startswith("HYPERLINK")
 
 
 def marks_of_field(code: str, shown: str, offset: int) -> list[Mark]:
     """`shown` is the text that the field prints. There are no marks if it is no citation."""
+    if ours := _OUR_CITATION.match(code):
+        return [Mark(offset, key, MarkKind.KEY) for key in code[ours.end() :].split()]
     if is_bibliography(code):
         return []
     start = _CSL_CITATION.match(code)

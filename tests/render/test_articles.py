@@ -354,10 +354,12 @@ def test_a_statement_too_long_for_a_float_is_reported(moss):
     assert "may not fit a page" in moss.ok("render", "--view", "table", "--format", "latex").err
 
 
-@pytest.mark.parametrize("ending", ["tex", "md"])
-def test_the_check_of_a_manuscript_reads_the_citations(moss, ending):
+@pytest.mark.parametrize("ending", ["tex", "md", "docx"])
+def test_the_check_of_a_manuscript_finds_what_was_corrected_since_the_export(moss, ending):
     moss.ok("render", "--view", "prose", "-o", f"paper.{ending}")
     assert moss.json("manuscript", f"paper.{ending}")["findings"] == []
+    moss.ok("correct", "NOTE-4.C1", "--was", "twenty", "--now", "twelve", *WHY)
+    assert "corrected-wording" in moss.ok("manuscript", f"paper.{ending}").out
 
 
 def test_the_api_gives_the_commands_bytes_and_doubts(example):

@@ -1,9 +1,12 @@
 """The table and the prose as a Word file, with its list of references."""
 
+import contextlib
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from xml.etree import ElementTree
+from xml.sax.saxutils import escape
 
 import docx
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
@@ -20,6 +23,7 @@ from record.render.article.setters import Setter
 from record.views.article import prose
 from record.views.article.doubts import Sign, raised
 from record.views.article.runs import Kind, Line, Run, line_of
+from record.views.work import citation_key
 
 _WORD = nsdecls("w")
 _TEXT_WIDTH = Inches(6)
@@ -29,6 +33,10 @@ _FIXED_DATE = (1980, 1, 1, 0, 0, 0)
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _SMALL_STYLE = "Table Text"
 _REFERENCE_STYLE = "Bibliography"
+# The codes of our own fields, by which `record manuscript` can check what is pasted from this file.
+# Word shows the text of an ADDIN field and never changes it.
+_CITATION_CODE = "ADDIN RECORD_CITE"
+_REFERENCE_CODE = "ADDIN RECORD_BIBL"
 
 
 class WordFile:
@@ -75,7 +83,9 @@ class WordFile:
         if self._setter.references:
             self._document.add_heading("References", level=1)
         for reference in self._setter.references.values():
-            self._write(self._document.add_paragraph(style=_REFERENCE_STYLE), reference.entry)
+            paragraph = self._document.add_paragraph(style=_REFERENCE_STYLE)
+            with _field(paragraph, _REFERENCE_CODE):
+                self._write(paragraph, reference.entry)
 
     def as_bytes(self) -> bytes:
         saved = io.BytesIO()
@@ -157,17 +167,15 @@ class WordFile:
         for run in line:
             if run.kind is Kind.FORMULA:
                 self._write_formula(paragraph, run)
-                continue
-            text = self._setter.run(run) if run.works else run.text
-            font = paragraph.add_run(_NOT_XML.sub("\ufffd", text)).font
-            if run.is_italic:
-                font.italic = True
-            if run.kind is Kind.LOWERED:
-                font.subscript = True
-            if run.kind in (Kind.RAISED, Kind.SIGNS):
-                font.superscript = True
-            if run.kind is Kind.CODE:
-                font.name = "Courier New"
+            elif run.works:
+                self._write_citation(paragraph, run)
+            else:
+                _write_text(paragraph, run)
+
+    def _write_citation(self, paragraph: Paragraph, run: Run) -> None:
+        keys = [citation_key(self._setter.writer.record, work) for work in run.works]
+        with _field(paragraph, " ".join([_CITATION_CODE, *keys])):
+            _write_text(paragraph, run._replace(text=self._setter.run(run)))
 
     def _write_formula(self, paragraph: Paragraph, run: Run) -> None:
         as_source = [Run(Kind.CODE, f"${run.text}$")]
@@ -179,6 +187,32 @@ class WordFile:
             paragraph._p.append(parse_xml(as_omml(formula.mathml)))
         except ElementTree.ParseError:
             self._write(paragraph, as_source)
+
+
+def _write_text(paragraph: Paragraph, run: Run) -> None:
+    font = paragraph.add_run(_NOT_XML.sub("\ufffd", run.text)).font
+    if run.is_italic:
+        font.italic = True
+    if run.kind is Kind.LOWERED:
+        font.subscript = True
+    if run.kind in (Kind.RAISED, Kind.SIGNS):
+        font.superscript = True
+    if run.kind is Kind.CODE:
+        font.name = "Courier New"
+
+
+@contextlib.contextmanager
+def _field(paragraph: Paragraph, code: str) -> Iterator[None]:
+    """What is written meanwhile becomes the text that the field shows."""
+
+    def append(markup: str) -> None:
+        paragraph._p.append(parse_xml(f"<w:r {_WORD}>{markup}</w:r>"))
+
+    append('<w:fldChar w:fldCharType="begin"/>')
+    append(f'<w:instrText xml:space="preserve"> {escape(code)} </w:instrText>')
+    append('<w:fldChar w:fldCharType="separate"/>')
+    yield
+    append('<w:fldChar w:fldCharType="end"/>')
 
 
 def _draw_rules(table: Table) -> None:
