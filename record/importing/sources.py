@@ -5,6 +5,7 @@ That is slow and needs no transaction, so it is done before other writers are ma
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,8 +40,13 @@ class Sources:
 
 
 def gather(
-    paths: Sequence[Path], record: Snapshot, collection: str | None, progress: Progress
+    paths: Sequence[Path],
+    record: Snapshot,
+    collection: str | None,
+    progress: Progress,
+    lock: AbstractContextManager[object],
 ) -> Sources:
+    """The record's lock is held only to look at its works, so a server goes on answering."""
     sources = Sources()
     databases = []
     for path in dict.fromkeys(paths):
@@ -66,7 +72,7 @@ def gather(
         sources.libraries.append(library)
         sources.other_pdfs += [pdf.path for pdf in library.loose_pdfs if pdf.path]
     _drop_repeats(sources)
-    _read_title_pages(sources, record, progress)
+    _read_title_pages(sources, record, progress, lock)
     return sources
 
 
@@ -104,13 +110,16 @@ def _drop_repeats(sources: Sources) -> None:
             seen.add(os.path.realpath(pdf))
 
 
-def _read_title_pages(sources: Sources, record: Snapshot, progress: Progress) -> None:
+def _read_title_pages(
+    sources: Sources, record: Snapshot, progress: Progress, lock: AbstractContextManager[object]
+) -> None:
     """A PDF that is already a work's paper need not be opened."""
     pdfs = sources.named_pdfs + sources.other_pdfs
     if not pdfs:
         return
     from record.importing.pdfs.titlepage import read_title_pages
 
-    linked = works_by_paper(record)
+    with lock:
+        linked = works_by_paper(record)
     unknown = [pdf for pdf in pdfs if os.path.realpath(pdf) not in linked]
     sources.title_pages = read_title_pages(unknown, record.cache, progress)

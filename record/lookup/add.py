@@ -78,11 +78,20 @@ class Added:
         return wording.added_lines(self)
 
 
-def fetch_works(record: Snapshot, given: list[str], progress: Progress) -> Fetched:
-    """Looks up each DOI, arXiv id or address. After Ctrl-C it returns what it has so far."""
+def fetch_works(
+    record: Snapshot,
+    given: list[str],
+    progress: Progress,
+    lock: contextlib.AbstractContextManager[object],
+) -> Fetched:
+    """Looks up each DOI, arXiv id or address. After Ctrl-C it returns what it has so far.
+
+    The record's lock is held only to look at its works, so a server goes on answering.
+    """
     wanted = list(dict.fromkeys(_read_identifier(text) for text in given))
     # The reply for each identifier that has been settled, or None if no service knows it.
-    replies = _replies_for_held_works(record, wanted)
+    with lock:
+        replies = _replies_for_held_works(record, wanted)
     unsettled = [identifier for identifier in wanted if identifier not in replies]
 
     client = Client(record.cache, fresh_since=time.time() - _REPLY_LIFETIME)

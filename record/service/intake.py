@@ -6,6 +6,7 @@ online, or read from PDFs, is fetched before the transaction opens, so that no o
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,6 +15,9 @@ from record.model.errors import UsageError
 from record.model.kinds import WORK
 from record.service.core import Service
 from record.service.transactions import WriteOptions, Written, write
+
+if TYPE_CHECKING:
+    from record.importing.sources import Sources
 
 
 class ImportFiles(msgspec.Struct, frozen=True, kw_only=True):
@@ -58,11 +62,23 @@ class Intake(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def import_files(service: Service, request: ImportFiles, options: WriteOptions) -> Written[Intake]:
-    from record.importing.importer import Import
+    return file_sources(service, request, read_sources(service, request), options)
+
+
+def read_sources(service: Service, request: ImportFiles) -> "Sources":
+    """The slow half of an import. It writes nothing, and its caller need not hold the lock."""
     from record.importing.sources import gather
 
     progress = service.listener.progress("import")
-    sources = gather(request.paths, service.current(), request.collection, progress)
+    return gather(request.paths, service.current(), request.collection, progress, service.lock)
+
+
+def file_sources(
+    service: Service, request: ImportFiles, sources: "Sources", options: WriteOptions
+) -> Written[Intake]:
+    from record.importing.importer import Import
+
+    progress = service.listener.progress("import")
     operation = Import(sources, request.work, progress, request.update)
     written, _ = write(service, operation, options)
     report = written.outcome
@@ -75,7 +91,7 @@ def add_works(service: Service, request: AddWorks, options: WriteOptions) -> Wri
     from record.lookup.add import FileWorks, fetch_works
 
     progress = service.listener.progress("look up")
-    fetched = fetch_works(service.current(), list(request.identifiers), progress)
+    fetched = fetch_works(service.current(), list(request.identifiers), progress, service.lock)
     written, _ = write(service, FileWorks(fetched), options)
     report = written.outcome
     intake = Intake(

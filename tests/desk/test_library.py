@@ -2,13 +2,18 @@
 
 import shutil
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import zotero
 from desks import JARGON, assert_fit_for_people
-from fake_services import FakeServices, crossref_work
+from fake_services import SILENCE, FakeServices, crossref_work
 from playwright.sync_api import expect
 from support import PROJECT, long_run
+
+from record.service.desk import works
+from record.service.desk.session import Desk
 
 TO_ADD = PROJECT / "practice/to-add"
 A_PAPER = PROJECT / "practice/papers/vale2019.pdf"
@@ -155,3 +160,72 @@ def test_a_work_is_added_by_its_doi(empty, desk_on, monkeypatch):
     assert refusal["field"] == "identifiers"
     assert "10.5555/none was not found" in refusal["message"]
     assert empty.entries()["LIT-1"]["doi"] == "10.5555/moss.7"
+
+
+@long_run
+def test_the_desk_answers_while_a_doi_is_looked_up(empty, desk_on, monkeypatch):
+    with FakeServices() as services, ThreadPoolExecutor() as pool:
+        pool.submit(services.serve_forever)
+        services.answer("moss.7", SILENCE, crossref_work())
+        monkeypatch.setenv("RECORD_CROSSREF_URL", f"{services.url}/crossref")
+        monkeypatch.setenv("RECORD_DOI_URL", f"{services.url}/doi")
+        try:
+            desk = desk_on(empty)
+            looking_up = pool.submit(desk.call, "library/look-up", identifiers="10.5555/moss.7")
+            while not services.requests and not looking_up.done():
+                time.sleep(0.05)
+            desk.call("ideas/add", title="Ferns")
+            assert list(empty.entries()) == ["ROW-1"]
+            services.stopped.set()
+            assert looking_up.result()["added"] == 1
+        finally:
+            services.stopped.set()
+            services.shutdown()
+
+
+def test_a_semicolon_parts_authors_but_not_an_organisations_name(empty):
+    values = {"title": "Ferns", "authors": "Vale, Ines; {Moss; Fern and Co}\n\nQuill, Ada"}
+    works.add_by_hand(Desk(empty.root), works.AddByHand(values))
+    authors = empty.entries()["LIT-1"]["authors"]
+    assert authors == ["Vale, Ines", {"organization": "Moss; Fern and Co"}, "Quill, Ada"]
+
+
+@long_run
+def test_a_work_is_typed_in_and_removed_and_one_with_a_past_is_withdrawn(moss, desk_on):
+    before = moss.files()
+    page = desk_on(moss).open("library")
+    page.get_by_role("button", name="Type one in").click()
+    page.keyboard.type("Ferns: a history")
+    page.get_by_label("First published").fill("some day")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("First published")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("First published").fill("1999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Ferns: a history")).to_be_visible()
+    assert str(moss.entries()["LIT-8"]["published"]) == "1999"
+
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator(".choice")).to_have_count(1)
+    assert moss.files() == before
+
+    page.locator(".choice").click()
+    page.get_by_role("button", name="Remove").click()
+    page.get_by_label("Why?").fill("It is not about roofs.")
+    page.get_by_role("button", name="Remove it").click()
+    expect(page.get_by_text("marked as withdrawn")).to_be_visible()
+    assert moss.entries()["LIT-7"]["corrections"][0]["kind"] == "withdrawal"
+
+
+@long_run
+def test_a_dropped_folder_stands_for_its_files_but_not_the_hidden_ones(empty, desk_on, tmp_path):
+    folder = tmp_path / "reading"
+    shutil.copytree(TO_ADD, folder / "roofs")
+    shutil.copy(A_PAPER, folder / ".hidden.pdf")
+    page = desk_on(empty).open()
+    # Only the browser itself can make a drop that holds a folder.
+    browser = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 300, "data": data})
+    expect(page.locator(".choice")).to_have_count(2)
+    assert [path.name for path in (empty.root / "papers").glob("*.pdf")] == ["quill2016.pdf"]

@@ -1,4 +1,7 @@
-"""Bringing works into the library: dropped files, a folder such as Zotero's, and DOIs."""
+"""Bringing works into the library: dropped files, a folder such as Zotero's, and DOIs.
+
+Reading PDFs and asking the network take a while, so the service's lock is held only to write.
+"""
 
 from collections import defaultdict
 from pathlib import Path
@@ -6,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from record.engine.naming import find
-from record.lookup.add import FileWorks, fetch_works
+from record.lookup.add import Fetched, FileWorks, fetch_works
 from record.model.errors import RecordError
 from record.model.kinds import WORK
 from record.model.limits import MEGABYTE, UPLOAD_BYTES
@@ -16,8 +19,8 @@ from record.service.core import ignore_progress
 from record.service.desk.session import Desk
 from record.service.desk.uploads import put_among_papers
 from record.service.desk.wording import in_plain_words, name_of, quoted
-from record.service.intake import ImportFiles, Intake, import_files
-from record.service.transactions import WriteOptions, Written, write
+from record.service.intake import ImportFiles, Intake, file_sources, read_sources
+from record.service.transactions import Written, write
 from record.text.plain import count, listing
 
 _MOST_REMARKS = 200
@@ -62,52 +65,54 @@ class TakeUploads(msgspec.Struct, frozen=True, kw_only=True):
 
 def take_uploads(desk: Desk, request: TakeUploads) -> Report:
     new_papers = []
-    try:
-        paths = [desk.uploads.path_of(token) for token in request.uploads]
-        label = _label_for(desk, paths, request.work)
-        for position, path in enumerate(paths):
-            if path.suffix == ".pdf":
-                paths[position], is_new = put_among_papers(desk.root, path)
-                if is_new:
-                    new_papers.append(paths[position])
-        with desk.act(label) as options:
-            if request.work:
-                written = _attach(desk, request.work, paths[0], options)
-            else:
-                written = import_files(desk.service, ImportFiles(paths=paths), options)
-        desk.indexer.start(desk.service)
-        return _report_of(desk, written)
-    finally:
-        for token in request.uploads:
-            desk.uploads.discard(token)
-        _remove_unused(desk, new_papers)
+    with desk.importing:
+        try:
+            paths = [desk.uploads.path_of(token) for token in request.uploads]
+            label = _label_for(desk, paths, request.work)
+            for position, path in enumerate(paths):
+                if path.suffix == ".pdf":
+                    paths[position], is_new = put_among_papers(desk.root, path)
+                    if is_new:
+                        new_papers.append(paths[position])
+            return _import(desk, label, ImportFiles(paths=paths, work=request.work))
+        finally:
+            for token in request.uploads:
+                desk.uploads.discard(token)
+            _remove_unused(desk, new_papers)
 
 
 def _label_for(desk: Desk, paths: list[Path], work: str | None) -> str:
     if not paths:
         raise RecordError("no file arrived; drop it again")
-    if work and [path.suffix for path in paths] != [".pdf"]:
+    if not work:
+        return f"Add {quoted(paths[0].name) if len(paths) == 1 else count(len(paths), 'file')}"
+    if [path.suffix for path in paths] != [".pdf"]:
         raise RecordError("a work's paper is one PDF; choose that")
-    if work:
-        return f"Attach a paper to {name_of(desk.current(), work)}"
-    return f"Add {quoted(paths[0].name) if len(paths) == 1 else count(len(paths), 'file')}"
+    with desk.service.lock:
+        record = desk.current()
+        return f"Attach a paper to {name_of(record, find(record, work, WORK, field='work'))}"
 
 
-def _attach(desk: Desk, work: str, paper: Path, options: WriteOptions) -> Written[Intake]:
-    """An import never replaces a work's paper, but here the person has asked for just that."""
-    work = find(desk.current(), work, WORK, field="work")
-    written = import_files(desk.service, ImportFiles(paths=[paper], work=work), options)
-    if written.outcome.works:
-        file = paper.relative_to(desk.root).as_posix()
-        write(desk.service, Set(f"{work}.file", file), options)
-    return written
+def _import(desk: Desk, label: str, wanted: ImportFiles) -> Report:
+    sources = read_sources(desk.service, wanted)
+    with desk.service.lock:
+        with desk.act(label) as options:
+            written = file_sources(desk.service, wanted, sources, options)
+            # An import never replaces a work's paper, but here the person has asked for just that.
+            if wanted.work and written.outcome.works:
+                file = wanted.paths[0].relative_to(desk.root).as_posix()
+                write(desk.service, Set(f"{wanted.work}.file", file), options)
+        desk.indexer.start(desk.service)
+        return _report_of(desk, written)
 
 
 def _remove_unused(desk: Desk, new_papers: list[Path]) -> None:
     """These are the desk's own copies, made a moment ago. The person still has the originals."""
     if not new_papers:
         return
-    used = {path_of_paper(desk.root, work.file) for work in desk.current().works() if work.file}
+    with desk.service.lock:
+        files = [work.file for work in desk.current().works() if work.file]
+    used = {path_of_paper(desk.root, file) for file in files}
     for paper in new_papers:
         if paper not in used:
             paper.unlink(missing_ok=True)
@@ -130,16 +135,16 @@ def take_folder(desk: Desk, request: TakeFolder) -> Report:
     # To name a folder a second time is to ask for what has changed in it.
     wanted = ImportFiles(paths=[folder], collection=request.collection.strip() or None, update=True)
     try:
-        with desk.act(f"Add from the folder {quoted(folder.name)}") as options:
-            written = import_files(desk.service, wanted, options)
+        with desk.importing:
+            report = _import(desk, f"Add from the folder {quoted(folder.name)}", wanted)
     except RecordError as error:
         if error.field != "collection":
             error.field = "folder"
         raise
     # To name the folder is to say that its papers may be shown.
-    desk.folders.allow(folder)
-    desk.indexer.start(desk.service)
-    return _report_of(desk, written)
+    with desk.service.lock:
+        desk.folders.allow(folder)
+    return report
 
 
 class LookUp(msgspec.Struct, frozen=True):
@@ -150,11 +155,17 @@ class LookUp(msgspec.Struct, frozen=True):
 def look_up(desk: Desk, request: LookUp) -> Report:
     """A refusal keeps what was typed, so it is one if any work could not be had."""
     identifiers = [typed.strip(",;") for typed in request.identifiers.split()]
+    identifiers = [identifier for identifier in identifiers if identifier]
     try:
-        fetched = fetch_works(desk.current(), list(filter(None, identifiers)), ignore_progress)
+        fetched = fetch_works(desk.current(), identifiers, ignore_progress, desk.service.lock)
     except RecordError as error:
         error.field = "identifiers"
         raise
+    with desk.service.lock:
+        return _file_works(desk, fetched)
+
+
+def _file_works(desk: Desk, fetched: Fetched) -> Report:
     added = desk.run(f"Add {count(len(fetched.works), 'work')} by DOI", FileWorks(fetched))
     if added.problems:
         lines = list(added.problems)

@@ -59,6 +59,8 @@ class Desk:
         self.keeping = Keeping(root)
         self.folders = AllowedFolders(root, self.keeping)
         self.uploads = Uploads()
+        # Imports take turns, since each removes the copies of papers that it did not use.
+        self.importing = threading.Lock()
         # It grows whenever the record may look different, so that each open page can follow.
         self.changes = 0
         # The record as it was when `changes` last grew.
@@ -70,7 +72,7 @@ class Desk:
         return holds_a_record(self.root)
 
     def current(self) -> Snapshot:
-        """The record as it stands. The caller holds `service.lock`, as every call does."""
+        """The record as it stands. The caller holds `service.lock` while reading it."""
         return self.service.current()
 
     @contextlib.contextmanager

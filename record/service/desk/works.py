@@ -1,5 +1,6 @@
 """What a person does to one work: mend it, combine it, file a notice on it, or drop it."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -12,6 +13,9 @@ from record.service import editing
 from record.service.desk.changing import Change, Drop, Reason
 from record.service.desk.session import Desk
 from record.service.desk.wording import name_of, quoted
+
+# A name ends with its line, or at a semicolon that is not within an organisation's braces.
+_ONE_AUTHOR = re.compile(r"(?:\{[^{}\n]*\}|[^;\n])+")
 
 
 class AddByHand(msgspec.Struct, frozen=True):
@@ -41,8 +45,8 @@ def mend(desk: Desk, request: Mend) -> None:
 def _values_from(typed: dict[str, str]) -> dict[str, Any]:
     values: dict[str, Any] = {field: text.strip() for field, text in typed.items()}
     if values.get("authors"):
-        lines = values["authors"].replace(";", "\n").splitlines()
-        values["authors"] = [_author_from(line.strip()) for line in lines if line.strip()]
+        names = [name.strip() for name in _ONE_AUTHOR.findall(values["authors"])]
+        values["authors"] = [_author_from(name) for name in names if name]
     return values
 
 

@@ -12,13 +12,15 @@ SCREEN = Screen(
         "search": finding.search_the_record,
         "search-papers": finding.search_the_papers,
         "sources": intake.sources,
-        "take-uploads": intake.take_uploads,
-        "take-folder": intake.take_folder,
-        "look-up": intake.look_up,
         "add-by-hand": works.add_by_hand,
         "mend": works.mend,
         "combine": works.combine,
         "file-notice": works.file_notice,
         "drop": works.drop,
+    },
+    unlocked_calls={
+        "take-uploads": intake.take_uploads,
+        "take-folder": intake.take_folder,
+        "look-up": intake.look_up,
     },
 )
