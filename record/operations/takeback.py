@@ -20,6 +20,8 @@ class Act:
     day: str = ""
     before: dict[str, bytes | None] = field(default_factory=dict)
     digests_after: dict[str, str | None] = field(default_factory=dict)
+    # Files that another writer changed between two of its transactions.
+    changed_meanwhile: set[str] = field(default_factory=set)
 
     def include(self, finished: Transaction) -> None:
         self.day = finished.today
@@ -28,6 +30,9 @@ class Act:
             if old_path in written and not (finished.record.root / old_path).exists():
                 written[new_path] = written.pop(old_path)
         for path, data in finished.files_before().items():
+            digest_before = None if data is None else digest_of(data)
+            if path in self.digests_after and self.digests_after[path] != digest_before:
+                self.changed_meanwhile.add(path)
             self.before.setdefault(path, data)
             self.digests_after[path] = digest_of(written[path]) if path in written else None
 
@@ -42,7 +47,8 @@ class TakeBack:
 
     def apply(self, transaction: Transaction) -> None:
         for path, digest in self.act.digests_after.items():
-            if _digest_on_disk(transaction.record.root / path) != digest:
+            is_as_written = _digest_on_disk(transaction.record.root / path) == digest
+            if not is_as_written or path in self.act.changed_meanwhile:
                 raise RecordError(f"{path} has changed since, so this cannot be undone")
         earlier_settings = self.act.before.get(SETTINGS)
         if earlier_settings is not None:

@@ -9,10 +9,12 @@ from playwright.sync_api import expect
 from support import COMMAND, PROJECT, TODAY, Folder, long_run
 
 from record.model.errors import RecordError
-from record.service.desk import ideas
+from record.operations.set import Set
+from record.service.desk import committing, ideas
 from record.service.desk.folders import AllowedFolders, FolderNotAllowed
 from record.service.desk.keeping import Keeping
 from record.service.desk.session import Desk
+from record.service.transactions import write
 
 
 def test_a_record_is_started_in_an_empty_folder_without_git(tmp_path, desk_on, monkeypatch):
@@ -72,6 +74,26 @@ def test_undo_stops_at_a_file_that_changed_since_or_has_a_past(moss):
     assert moss.files() == before
     assert desk.redo() == "Add the idea “Ferns”"
     assert moss.files() == after
+
+
+def test_undo_spares_an_edit_that_came_between_two_writes_of_one_act(moss):
+    desk = Desk(moss.root)
+    with desk.act("Mend it twice") as options:
+        write(desk.service, Set("LIT-7.volume", "3"), options)
+        moss.append("LIT-7", "# Mine.\n")
+        write(desk.service, Set("LIT-7.issue", "4"), options)
+    with pytest.raises(RecordError, match="has changed since"):
+        desk.undo()
+    assert "# Mine." in moss.read("LIT-7")
+
+
+def test_other_files_among_the_entries_are_not_committed(moss):
+    desk = Desk(moss.commit().root)
+    moss.write("notes/diary.md", "Private.")
+    ideas.add_idea(desk, ideas.AddIdea(title="Ferns"))
+    assert [thing.name for thing in committing.uncommitted(desk).things] == ["“Ferns”"]
+    committing.commit(desk, committing.Commit("Think of ferns"))
+    assert moss.git("status", "--porcelain").stdout == "?? notes/diary.md\n"
 
 
 @long_run

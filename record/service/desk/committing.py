@@ -14,6 +14,8 @@ from record.store.gitcommit import CommitRefusedError, Committer
 
 # All that `init` and the desk write. A manuscript in the same repository is the user's to commit.
 _OWN_PATHS = ["notes", SETTINGS, "schemas", ".gitignore", ".vscode/settings.json"]
+# In these folders the user may keep files of their own too.
+_OWN_ENDINGS = {"notes": "/.gitkeep", "schemas": ".schema.json"}
 _MOST_LISTED = 30
 _MOST_ERRORS_LISTED = 5
 
@@ -46,7 +48,7 @@ def uncommitted(desk: Desk) -> Uncommitted | None:
     git = Committer(desk.root)
     if not git.exists or not desk.has_record:
         return None
-    changes = git.uncommitted(_OWN_PATHS)
+    changes = _own_changes(git)
     entries = {path: how for path, how in changes.items() if is_entry_path(path)}
     with desk.service.lock:
         record = desk.current()
@@ -63,7 +65,7 @@ def uncommitted(desk: Desk) -> Uncommitted | None:
 
 def commit(desk: Desk, request: Commit) -> Committed:
     git = Committer(desk.root).require("committing")
-    paths = list(git.uncommitted(_OWN_PATHS))
+    paths = list(_own_changes(git))
     if not paths:
         raise RecordError("there is nothing to commit")
     if not request.message.strip():
@@ -75,6 +77,19 @@ def commit(desk: Desk, request: Commit) -> Committed:
         return Committed(refused_with=refusal.output)
     desk.announce_change()
     return Committed()
+
+
+def _own_changes(git: Committer) -> dict[str, str]:
+    changes = git.uncommitted(_OWN_PATHS)
+    return {path: how for path, how in changes.items() if _is_own(path)}
+
+
+def _is_own(path: str) -> bool:
+    """A diary or a PDF that lies among the entries must not be committed unseen."""
+    folder = path.partition("/")[0]
+    if folder not in _OWN_ENDINGS:
+        return True
+    return is_entry_path(path) or path.endswith(_OWN_ENDINGS[folder])
 
 
 def _refuse_errors(desk: Desk, git: Committer) -> None:

@@ -112,7 +112,9 @@ class Judge:
         if not quoting:
             values = {"quote": self.quote, "support": self.support}
             quoting = transaction.run(New("claim", note, values)).id
-        return [*claims, quoting]
+        if quoting not in claims:
+            claims.append(quoting)
+        return claims
 
 
 def _as_written_in(note: str, refs: list[str]) -> list[str]:

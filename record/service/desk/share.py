@@ -200,6 +200,7 @@ def _zipped_site(desk: Desk, day: str | None) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted(folder.rglob("*")):
-            if path.is_file():
+            # A link may have come with somebody else's record, and lead to any file.
+            if path.is_file() and not path.is_symlink():
                 archive.write(path, f"site/{path.relative_to(folder).as_posix()}")
     return content.getvalue()
