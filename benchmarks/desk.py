@@ -22,12 +22,15 @@ from benchmarks.timing import Step, Timing, megabytes_now
 
 _COMMAND = "`new claim`, beside the desk"
 _ACT = "`desk`, a claim filed"
+_JUDGEMENT = "`desk`, a judgement that starts a note"
+_NEW_IDEA = "`desk`, a new idea"
 _PAGE = "`desk`, a page of a paper"
 _LIBRARY = "`desk`, the library"
 _IDEAS = "`desk`, the ideas"
 _GRID = "`desk`, the grid"
-ROWS_ON_THE_DESK = (_COMMAND, _ACT, _PAGE, _LIBRARY, _IDEAS, _GRID)
+ROWS_ON_THE_DESK = (_COMMAND, _ACT, _JUDGEMENT, _NEW_IDEA, _PAGE, _LIBRARY, _IDEAS, _GRID)
 _REQUESTS_IN_A_RUN = 5
+_LEAST_IDEAS = 50
 
 
 @contextlib.contextmanager
@@ -61,10 +64,26 @@ def _steps(bench: Bench, browser: httpx.Client, server: int) -> dict[str, Step]:
     # Each picture has another width, so that none comes from a cache.
     widths = count(1200)
 
-    def call(name: str, **request: Any) -> None:
+    def call(name: str, **request: Any) -> Any:
         answer = browser.post(f"calls/{name}", json=request).raise_for_status().json()
         if "refusal" in answer:
             raise SystemExit(f"{name} was refused: {answer['refusal']['message']}")
+        return answer["result"]
+
+    def time_judgements() -> Timing:
+        unread_works = []
+        for _ in range(1 + _REQUESTS_IN_A_RUN):
+            unread_works.append(call("library/add-by-hand", values={"title": "Unread"}))
+
+        def judge() -> None:
+            work = unread_works.pop()
+            call("compare/judge", work=work, part="ROW-1.P1", role="owns", depth="skim")
+
+        return _time_requests(judge, server)
+
+    add_idea = partial(call, "ideas/add", title="Another", parts="One.\nTwo.\nThree.")
+    for _ in range(len(call("compare/browse")["ideas"]), _LEAST_IDEAS):
+        add_idea()
 
     def show_a_page() -> None:
         call("viewer/page", work="LIT-1", page=1)
@@ -74,12 +93,14 @@ def _steps(bench: Bench, browser: httpx.Client, server: int) -> dict[str, Step]:
     claim = {"statement": "Another.", "strength": "weak"}
     requests: dict[str, Callable[[], None]] = {
         _ACT: partial(call, "read/add-claim", work="LIT-7", values=claim),
+        _NEW_IDEA: add_idea,
         _PAGE: show_a_page,
         _LIBRARY: partial(call, "library/browse"),
         _IDEAS: partial(call, "ideas/browse"),
         _GRID: partial(call, "compare/browse"),
     }
     steps = {_COMMAND: bench.step("new claim NOTE-8 --statement Another. --strength weak")}
+    steps[_JUDGEMENT] = time_judgements
     for name, request in requests.items():
         steps[name] = partial(_time_requests, request, server)
     return steps
