@@ -2,6 +2,7 @@
 
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
+from support import long_run
 
 MARK = "paper-viewer:not([inert]) .stroke.shown"
 MARKUP = "Dry moss <img src=x onerror=alert(1)> gives no cooling."
@@ -62,6 +63,7 @@ def test_an_agents_reading_is_checked_by_keys(practice, desk_on):
     expect(card).to_contain_text("84%")
 
 
+@long_run
 def test_it_leads_through_what_a_correction_made_stale(practice, desk_on):
     practice.commit()
     change = ("--was", "twenty", "--now", "twelve", "--kind", "error", "--why", "See p. 2.")

@@ -3,6 +3,7 @@
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
 from selections import drag_over
+from support import long_run
 
 RECOVERY = "A dried cushion regains its full capacity to store water within one day of rain."
 
@@ -44,6 +45,7 @@ def test_a_paper_is_judged_in_three_acts(practice, desk_on):
     assert "rests_on" not in practice.entries()["NOTE-3"]["bearings"][1]
 
 
+@long_run
 def test_changing_an_old_judgement_asks_why_and_keeps_the_answer(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("compare?work=LIT-1&part=ROW-1.P1", dark=True)
     expect(page.locator(".stroke.claim.shown").first).to_be_in_viewport()
@@ -72,6 +74,7 @@ def test_changing_an_old_judgement_asks_why_and_keeps_the_answer(practice, desk_
     assert practice.entries()["NOTE-4"]["depth"] == "abstract"
 
 
+@long_run
 def test_empty_screens_say_what_to_do_next(empty, desk_on):
     empty.write("record.yaml", "format: 1\ncontributors:\n  you: {name: You}\n")
     page = desk_on(empty, "--by", "you").open("compare")

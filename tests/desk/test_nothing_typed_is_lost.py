@@ -70,6 +70,7 @@ def test_two_tabs_each_keep_their_own_words(moss, desk_on):
     assert_saved(moss, first)
 
 
+@long_run
 def test_an_agent_writing_meanwhile_takes_neither_words_nor_focus(moss, desk_on):
     moss.append("record.yaml", "contributors: {ann: {}, bot: {agent: true}}\n")
     page = start_to_edit_part_two(desk_on(moss, "--by", "ann"), "Storage")
@@ -87,6 +88,7 @@ def test_an_agent_writing_meanwhile_takes_neither_words_nor_focus(moss, desk_on)
     assert len(moss.entries()["ROW-12"]["parts"]) == 3
 
 
+@long_run
 def test_a_broken_file_elsewhere_is_told_and_stops_nothing(moss, desk_on):
     page = start_to_edit_part_two(desk_on(moss))
     moss.append("NOTE-4", "claims: [unclosed\n")
@@ -98,6 +100,7 @@ def test_a_broken_file_elsewhere_is_told_and_stops_nothing(moss, desk_on):
     assert "recovers</b> in 雨" in moss.read("ROW-12")
 
 
+@long_run
 def test_a_refused_write_keeps_every_field_and_says_why_beside_its_own(moss, desk_on):
     page = desk_on(moss).open("library?work=LIT-7")
     page.keyboard.press("e")
@@ -112,6 +115,7 @@ def test_a_refused_write_keeps_every_field_and_says_why_beside_its_own(moss, des
     assert_fit_for_people(page)
 
 
+@long_run
 def test_the_words_outlast_the_desk(moss, desk_on):
     desk = desk_on(moss)
     first_port = desk.port
@@ -154,3 +158,62 @@ def test_words_about_a_thing_that_has_gone_can_still_be_read(moss, desk_on):
     page.get_by_role("button", name="1 not saved").click()
     expect(page.get_by_role("dialog")).to_contain_text(WORDS)
     assert_fit_for_people(page)
+
+
+@long_run
+def test_two_tabs_that_find_the_same_words_do_not_write_over_each_other(moss, desk_on):
+    desk = desk_on(moss)
+    start_to_edit_part_two(desk, "Begun.").close()
+    first = desk.open("library")
+    second = desk.open("library")
+    first.get_by_role("link", name="Ideas").click()
+    expect(part_field(first)).to_have_value("Begun.")
+    with first.expect_response(lambda response: "Ended." in (response.request.post_data or "")):
+        part_field(first).fill("Begun. Ended.")
+    with second.expect_response("**/keep-draft"):
+        second.get_by_role("link", name="Ideas").click()
+    first.reload()
+    expect(part_field(first)).to_have_value("Begun. Ended.")
+
+
+@long_run
+def test_a_typed_quotation_stays_when_its_work_gains_a_paper(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("compare?work=LIT-4&part=ROW-1.P2")
+    page.get_by_label("own words").fill(WORDS)
+    practice.append("notes/works/LIT-4.yaml", "file: papers/marsh2012.pdf\n")
+    page.reload()
+    expect(page.locator(".sheet").first).to_be_visible()
+    expect(page.get_by_label("own words")).to_have_value(WORDS)
+
+
+@long_run
+def test_a_role_that_is_refused_for_a_newer_judgement_says_so(practice, desk_on):
+    desk = desk_on(practice, "--by", "you")
+    page = desk.open("compare?work=LIT-4&part=ROW-1.P2")
+
+    def judge_first(route):
+        desk.call("compare/judge", work="LIT-4", part="ROW-1.P2", role="absent", depth="skim")
+        route.continue_()
+
+    page.route("**/compare/judge", judge_first, times=1)
+    page.keyboard.press("1")
+    expect(page.get_by_text("This was changed elsewhere")).to_be_visible()
+    expect(page.locator(".outcome .role")).to_have_text("Lacks it")
+    page.keyboard.press("1")
+    expect(page.locator(".outcome .role")).to_have_text("Has it")
+
+
+@long_run
+def test_what_is_typed_before_a_form_is_drawn_goes_into_it(moss, desk_on):
+    desk = desk_on(moss)
+    desk.call("ideas/add", title="Ferns")
+    page = desk.open("ideas")
+    held = []
+    page.route("**/ideas/browse", lambda route: held.append(route), times=1)
+    with page.expect_request("**/ideas/browse"):
+        page.keyboard.press("n")
+    page.keyboard.type("Frozen moss")
+    held[0].continue_()
+    expect(page.get_by_label("A short name")).to_have_value("Frozen moss")
+    # The z was no undo.
+    assert "ROW-13" in moss.entries()

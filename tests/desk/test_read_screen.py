@@ -3,6 +3,7 @@
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
 from selections import drag_over, middle_of
+from support import long_run
 
 OKAFOR = "papers/okafor2021.pdf"
 WEIGHT = "A full mat weighed eleven kilograms to the square metre."
@@ -53,6 +54,7 @@ def test_selected_words_are_filed_as_a_claim_and_marked(practice, desk_on):
     expect(page.locator(".sheet[data-page='1'] .stroke.found").first).to_be_in_viewport()
 
 
+@long_run
 def test_correcting_an_old_claim_shows_what_went_stale(practice, desk_on):
     practice.commit()
     page = desk_on(practice, "--by", "you").open("read?work=LIT-1&claim=NOTE-1.C1")
@@ -82,6 +84,7 @@ def test_correcting_an_old_claim_shows_what_went_stale(practice, desk_on):
     assert practice.silent() == []
 
 
+@long_run
 def test_a_papers_text_stays_text_and_a_missing_file_says_so(practice, desk_on):
     practice.write("papers/plain.txt", f"A first line.\n{MARKUP}\n")
     practice.ok("set", "LIT-4.file", "papers/plain.txt", "--by", "you")

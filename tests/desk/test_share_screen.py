@@ -5,6 +5,7 @@ import zipfile
 import docx
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
+from support import long_run
 
 CHAPTER = (
     "Moss holds water \\cite{LIT-1}.\nIt recovers \\cite{LIT-3,<b>nobody}.\n\\input{Methods}\n"
@@ -68,6 +69,7 @@ def test_each_document_is_the_one_that_the_command_writes(practice, desk_on):
     assert not [name for name in names if name.endswith(".pdf")]
 
 
+@long_run
 def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
     before = practice.files()
     page = desk_on(practice, "--by", "you").open("share")
@@ -105,6 +107,7 @@ def test_a_zip_and_a_word_file_are_checked_in_plain_words(practice, desk_on, tmp
     assert_fit_for_people(page)
 
 
+@long_run
 def test_with_nothing_to_share_it_says_what_to_do(empty, desk_on):
     empty.ok("init")
     page = desk_on(empty).open("share")

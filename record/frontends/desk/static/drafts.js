@@ -62,6 +62,15 @@ export function keepDraft(draft) {
   }
 }
 
+// Makes a draft this tab's own, and returns its id. Two tabs may both find the draft of one that
+// has gone, so each takes a copy, and neither can write over what the other goes on to type.
+export function adoptDraft(draft) {
+  const id = draft.tab === ownTab ? draft.id : crypto.randomUUID();
+  keepDraft({ ...draft, id });
+  if (id !== draft.id) forgetDraft(draft.id);
+  return id;
+}
+
 export function forgetDraft(id) {
   if (!drafts.has(id)) return;
   keepDraft({ ...drafts.get(id), values: {} });

@@ -44,6 +44,12 @@ export class Field {
     return this.value !== this.saved;
   }
 
+  // A choice is told by its label, since its value is the record's own term.
+  wordsFor(value) {
+    const options = [...(this.control.options ?? [])];
+    return options.find((option) => option.value === value)?.text ?? value;
+  }
+
   // With no message, the error is taken away.
   showError(message) {
     fill(this.error, message);

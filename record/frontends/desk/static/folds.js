@@ -1,6 +1,7 @@
 // Forms that are folded away until they are wanted.
 import { button } from "./dom.js";
 import { form, hasUnsavedWords } from "./forms.js";
+import { typedDuring } from "./keys.js";
 import { redraw } from "./router.js";
 
 const openKeys = new Set();
@@ -12,9 +13,13 @@ export function isUnfolded(key) {
 
 export async function unfold(key) {
   openKeys.add(key);
-  await redraw();
+  const typedAhead = await typedDuring(redraw());
   const node = document.querySelector(`form[data-key="${CSS.escape(key)}"]`);
-  node?.querySelector("input, textarea, select").focus();
+  const control = node?.querySelector("input, textarea, select");
+  control?.focus();
+  if (!typedAhead || !control?.setRangeText) return;
+  control.setRangeText(typedAhead, control.selectionStart, control.selectionEnd, "end");
+  control.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 export function unfoldButton(key, label, attributes = {}) {

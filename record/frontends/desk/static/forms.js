@@ -1,6 +1,6 @@
 // Forms that keep what was typed, show errors beside their fields, and ask why when they must.
 import { button, element, fill } from "./dom.js";
-import { draftFor, forgetDraft, keepDraft } from "./drafts.js";
+import { adoptDraft, draftFor, forgetDraft, keepDraft } from "./drafts.js";
 import { Field } from "./fields.js";
 import { followRecord } from "./router.js";
 import { Refusal, call } from "./server.js";
@@ -57,6 +57,11 @@ export function hasUnsavedWords(key) {
   return draftFor(key) !== undefined;
 }
 
+// A field that is not always offered must be drawn for as long as it holds words.
+export function hasUnsavedField(key, name) {
+  return draftFor(key)?.values[name] !== undefined;
+}
+
 class Form {
   constructor(description) {
     this.description = description;
@@ -111,13 +116,11 @@ class Form {
   }
 
   restore(draft) {
-    this.draftId = draft.id;
+    this.draftId = adoptDraft(draft);
     this.basedOn = draft.based_on;
     const withKind = KIND.name in draft.values;
     if (withKind || WHY.name in draft.values) this.askWhy({ withKind });
     for (const field of this.allFields) field.value = draft.values[field.name] ?? field.value;
-    // This makes the draft this tab's own.
-    keepDraft(draft);
   }
 
   keep() {
@@ -141,7 +144,8 @@ class Form {
       result = await call(this.description.call, this.request());
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
-      return this.showRefusal(refusal);
+      // Until the refusal is on show, no drawing may put a fresh form in this one's place.
+      return await this.showRefusal(refusal);
     } finally {
       this.setSaving(false);
     }
@@ -211,7 +215,7 @@ class Form {
         field.saved = field.value;
       } else {
         field.saved = now;
-        field.showError(`It now says: ${now || "nothing"}`);
+        field.showError(`It now says: ${field.wordsFor(now) || "nothing"}`);
       }
     }
     this.basedOn = { ...basedOn, ...versions };

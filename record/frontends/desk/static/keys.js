@@ -31,6 +31,26 @@ export function tableOfKeys() {
   return element("dl", { class: "keys" }, rows);
 }
 
+// Resolves, after the job, to the characters that were typed meanwhile. Whoever asks for a form
+// begins to type before it is drawn, and those letters must neither be lost nor act as keys.
+export async function typedDuring(job) {
+  const characters = [];
+  const collect = (event) => {
+    if (event.ctrlKey || event.metaKey || event.repeat || isTyping(event.target)) return;
+    if (event.key === "Backspace") characters.pop();
+    if ([...event.key].length > 1) return;
+    event.preventDefault();
+    characters.push(event.key);
+  };
+  addEventListener("keydown", collect, { capture: true });
+  try {
+    await job;
+  } finally {
+    removeEventListener("keydown", collect, { capture: true });
+  }
+  return characters.join("");
+}
+
 function isTyping(target) {
   return target.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=file])");
 }

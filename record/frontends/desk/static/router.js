@@ -63,6 +63,7 @@ export function redraw() {
 }
 
 export async function followRecord() {
+  await endOfComposing;
   const { screen, place } = here();
   const module = await moduleOf(screen);
   const isDrawn = main.dataset.screen === screen;

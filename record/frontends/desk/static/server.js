@@ -93,6 +93,9 @@ function isFolderAllowed(folder) {
 async function askAboutFolder(folder) {
   const explanation = `This paper is outside your record, in ${folder}. May the desk show papers from there?`;
   const isAllowed = await confirmed("Open papers from this folder?", explanation, "Yes, show them");
-  if (isAllowed) await call("frame/allow-folder", { folder });
-  return isAllowed;
+  if (!isAllowed) return false;
+  await call("frame/allow-folder", { folder });
+  // The desk keeps a yes. Should it lose that, the question is put again.
+  folderAnswers.delete(folder);
+  return true;
 }

@@ -1,16 +1,17 @@
 // The roles to press, and the form that a press sends.
 import { button, element } from "../dom.js";
-import { form } from "../forms.js";
+import { form, hasUnsavedField } from "../forms.js";
 import { keyCap, onKey } from "../keys.js";
 import { ROLES, depthField } from "../paper/terms.js";
 
 // The `endings` say what to do when it is `done`, or on `cancel`.
 export function judgingForm(cell, viewer, endings) {
   const { work } = cell.line;
+  const formKey = `judge ${work.id} ${cell.part}`;
   const node = form({
-    key: `judge ${work.id} ${cell.part}`,
+    key: formKey,
     title: `Your judgement of ${work.label || "a work"}`,
-    fields: fieldsFor(cell, viewer),
+    fields: fieldsFor(formKey, cell, viewer),
     submit: "Save",
     call: "compare/judge",
     basedOn: cell.versions,
@@ -50,7 +51,7 @@ export function judgingForm(cell, viewer, endings) {
   return element("div", { class: "judging" }, roles, node);
 }
 
-function fieldsFor(cell, viewer) {
+function fieldsFor(formKey, cell, viewer) {
   const roles = [["", ""], ...[...ROLES].map(([role, { label }]) => [role, label])];
   const fields = [
     {
@@ -66,7 +67,7 @@ function fieldsFor(cell, viewer) {
     const options = [["", "None"], ...cell.claims.map((claim) => [claim.id, claim.name])];
     fields.push({ name: "claim", label: "Rest it on a claim that is filed already", options });
   }
-  if (!viewer.paper.has_text) {
+  if (!viewer.paper.has_text || hasUnsavedField(formKey, "quote")) {
     fields.push({ name: "quote", label: "The work’s own words, if you have them", lines: 2 });
   }
   fields.push({ name: "text", label: "A remark, if you like", lines: 1, value: cell.text });

@@ -17,7 +17,9 @@ function listDrafts() {
 
   function sectionFor(draft) {
     const texts = Object.entries(draft.values).filter(([name]) => name !== "kind_of_change");
-    const link = { href: draft.place || "#", class: "button", onclick: () => node.close() };
+    // Drafts may have come with somebody else's record, so the link must stay within the desk.
+    const href = draft.place.startsWith("#") ? draft.place : "#";
+    const link = { href, class: "button", onclick: () => node.close() };
     const discard = button("Discard", () => {
       forgetDraft(draft.id);
       section.remove();

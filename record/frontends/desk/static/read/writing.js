@@ -1,6 +1,6 @@
 // The Read screen's forms. Each is given its `endings`: what to do when it is `done`, or on `cancel`.
 import { button, element } from "../dom.js";
-import { form } from "../forms.js";
+import { form, hasUnsavedField } from "../forms.js";
 import { keyCap } from "../keys.js";
 import { STRENGTHS, depthField } from "../paper/terms.js";
 
@@ -61,12 +61,14 @@ export function newClaimForm({ work, notes }, viewer, endings) {
     placeholder: "Left empty, the quotation stands for it",
   };
   const fields = [statement, STRENGTH];
+  const key = keyOfNewClaim(work.id);
+  const wasTyped = [SUPPORT, QUOTE].some((field) => hasUnsavedField(key, field.name));
   // Where there is nothing to select, the words are typed.
-  if (!viewer.paper.has_text) fields.push(SUPPORT, QUOTE);
+  if (!viewer.paper.has_text || wasTyped) fields.push(SUPPORT, QUOTE);
   if (!notes.some((note) => note.is_own))
     fields.push({ ...depthField(work), label: "How much have you read?", narrow: true });
   const node = form({
-    key: keyOfNewClaim(work.id),
+    key,
     title: `A claim of ${work.label || "a work"}`,
     fields,
     submit: ["File the claim", keyCap("Enter")],
