@@ -12,7 +12,7 @@ from record.manuscript.marks import BREAK, OPAQUE, Mark, MarkKind, with_markup_r
 _NAME = r"[\w:.-]"
 # The tokens that mean the same in markup and in code.
 _ANYWHERE = (
-    r"(?P<skip>//[^\n]*|(?P<fence>`{3,}).*?(?P=fence)|`[^`]*`)"
+    r"(?P<skip>//[^\n]*|(?<!`)(?P<fence>`{3,}+).*?(?P=fence)|`[^`]*`)"
     r"|(?P<comment>/\*)"
     rf"|@(?P<ref>{_NAME}*[\w-])"
     rf"|<(?P<label>{_NAME}+)>"
@@ -54,7 +54,7 @@ _LABEL_MEANS = {
 
 # Each kind of markup, with what it prints.
 _NOT_PROSE = [
-    (re.compile(r"(`{3,}).*?\1|`[^`]*`|(?<!\\)\$[^$]*\$|https?://\S+", re.S), OPAQUE),
+    (re.compile(r"(?<!`)(`{3,}+).*?\1|`[^`]*`|(?<!\\)\$[^$]*\$|https?://\S+", re.S), OPAQUE),
     (re.compile(r"//[^\n]*|/\*.*?\*/", re.S), ""),
     (re.compile(r"(?m)^[ \t]*(?:=+ .*|[-+] |#(?:let|set|show|import|include)\b.*)"), BREAK),
     (re.compile(rf"@{_NAME}*[\w-](?:\[[^\[\]]*\])?|<{_NAME}+>"), OPAQUE),
