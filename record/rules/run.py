@@ -52,9 +52,11 @@ def commit_findings(record: Snapshot, git: Git, since: str | None, *, today: str
     return _as_findings(record, [_run(record, Scope.COMMIT, Commit(git, since, today))])
 
 
-def other_file_findings(record: Snapshot, *, staged_in: Git | None) -> list[Finding]:
-    """What is wrong in the files that `mentions_in` names. None of it stops a write."""
-    others = read_other_files(record.root, record.settings.mentions_in, staged_in)
+def other_file_findings(
+    record: Snapshot, globs: Iterable[str], *, staged_in: Git | None
+) -> list[Finding]:
+    """What is wrong in files that are no entries. None of it stops a write."""
+    others = read_other_files(record.root, globs, staged_in)
     return _as_findings(record, [_run(record, Scope.OTHER_FILES, others)])
 
 

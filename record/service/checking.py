@@ -4,6 +4,7 @@ The hook runs `validate`, and loading modules is most of its time. So whatever o
 need is imported where it is used.
 """
 
+import glob
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -26,7 +27,7 @@ from record.rules.soundness import save_with_common_tables
 from record.service.arguments import NOT_ON_TOOL, Argument
 from record.service.core import Service, unsound_because
 from record.service.paths import chosen_paths, is_under
-from record.store.files import find_root
+from record.store.files import find_root, is_record_file
 from record.store.git import Git
 from record.text.plain import did_you_mean
 
@@ -117,9 +118,11 @@ def validate(service: Service, request: Validate) -> Report:
     else:
         record = service.current(for_a_check=True)
         reported = findings(record)
-    if record.settings.mentions_in:
+    other_files = [*record.settings.mentions_in, *_other_files_asked_for(request, service.root)]
+    if other_files:
         staged_in = Git(service.root) if request.staged else None
-        reported = in_order([*reported, *other_file_findings(record, staged_in=staged_in)])
+        in_other_files = other_file_findings(record, other_files, staged_in=staged_in)
+        reported = in_order([*reported, *in_other_files])
     save_with_common_tables(record)
     # What is staged is about to be committed, and may have a past by the time that a fix is run.
     if not request.staged:
@@ -141,6 +144,13 @@ def validate(service: Service, request: Validate) -> Report:
         refuses_commit=failed and request.judges_a_commit and not request.strict,
         record=record,
     )
+
+
+def _other_files_asked_for(request: Validate, root: Path) -> list[str]:
+    """As globs. A file that is named is checked, even if `mentions_in` does not cover it."""
+    files = [path for path in request.paths if path.is_file()]
+    paths = chosen_paths(files, root, is_known=lambda _: False)
+    return [glob.escape(path) for path in paths if not is_record_file(path)]
 
 
 def _check_commit(service: Service, request: Validate) -> tuple[Snapshot, list[Finding]]:

@@ -482,6 +482,16 @@ def test_a_heading_may_be_a_whole_sentence(empty, luria):
     assert findings(empty) == []
 
 
+@pytest.mark.parametrize("length", [490, 990])
+def test_a_heading_of_any_length_keeps_its_words(empty, luria, length):
+    heading = "So: " + "'" * length
+    luria.configure(schemes=schemes(POINT={}))
+    luria.add("POINT-001", f"# POINT-001: {heading}\n\n## {heading}\n\nSo.\n", title=heading)
+    empty.ok("import", luria.root)
+    [(key, text)] = empty.entries()["POINT-1"]["sections"].items()
+    assert (key + text).count(heading) == 1
+
+
 def test_a_backlink_that_names_nothing_does_not_cost_the_others_in_its_list(empty, luria):
     references = {
         "refines": link("POINT", converse="refined_by"),

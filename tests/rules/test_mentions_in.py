@@ -56,3 +56,9 @@ def test_a_path_outside_the_record_is_refused(planned, glob):
     planned.replace("record.yaml", "drafts/**/*.md", glob)
     [error] = planned.errors()
     assert "inside the record" in error["message"]
+
+
+def test_a_file_that_is_named_is_checked_without_the_setting(moss):
+    draft = moss.write("drafts/plan [2].md", "See LIT-7 and LIT-999.\n")
+    assert "LIT-999" not in moss.run("validate").out
+    assert "there is no LIT-999" in moss.run("validate", draft).out

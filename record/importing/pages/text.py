@@ -24,8 +24,9 @@ from record.text.private import cuts_in, without
 OPENING_HEADING = "Notes"
 # A longer "heading" is a paragraph that happens to have a rule right under it.
 _LONGEST_UNDERLINED_HEADING = 150
-# One that is marked with # is meant, and may be a whole sentence. It must still fit a key in YAML.
-_LONGEST_MARKED_HEADING = 1000
+# One that is marked with # is meant, and may be a whole sentence. But a section's heading is a key
+# in YAML, which may have 1,024 characters once it is quoted.
+_LONGEST_SECTION_HEADING = 500
 # The hashes around a heading, or the line under it.
 _HEADING_MARKUP = re.compile(r"^\s*#+|\s#+\s*$|\n\s*[=-]+\s*$")
 _HTML_COMMENT = re.compile(r"<!--(?P<text>(?:(?!-->).)*)-->", re.S)
@@ -108,6 +109,7 @@ def read_page_text(
     if title := _title_block(blocks):
         text.title = _heading_text(title)
         blocks.remove(title)
+    blocks = [_as_text_if_longer(block, _LONGEST_SECTION_HEADING) for block in blocks]
     reader = _SectionReader(text, with_claims=with_claims)
     if is_from_obsidian:
         blocks = reader.take_annotations(blocks, prefixes)
@@ -233,11 +235,16 @@ def _blocks(body: str) -> list[Block]:
     blocks = []
     for block in split_blocks(body):
         is_marked = block.source.lstrip().startswith("#") and "\n" not in block.source.strip()
-        longest = _LONGEST_MARKED_HEADING if is_marked else _LONGEST_UNDERLINED_HEADING
-        if _is_heading(block) and len(block.source) > longest:
-            block = block._replace(tag="p")
-        blocks.append(block)
+        blocks.append(
+            block if is_marked else _as_text_if_longer(block, _LONGEST_UNDERLINED_HEADING)
+        )
     return blocks
+
+
+def _as_text_if_longer(block: Block, longest: int) -> Block:
+    if _is_heading(block) and len(block.source) > longest:
+        return block._replace(tag="p")
+    return block
 
 
 def _title_block(blocks: list[Block]) -> Block | None:
