@@ -104,6 +104,7 @@ def _citing_sentence(record: Snapshot, sentence: Sentence, works: WorkFinder) ->
         works=[work for work in dict.fromkeys(cited) if work],
         cites_others=None in cited,
         quotations=[_as_passage(record, quotation) for quotation in sentence.quotations],
+        sequel=[_as_passage(record, following) for following in sentence.sequel],
     )
 
 

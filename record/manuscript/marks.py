@@ -34,7 +34,7 @@ class MarkKind(enum.Enum):
     ARGUMENT = enum.auto()
     # Words that are given as another's.
     QUOTATION = enum.auto()
-    # A sentence that has a citation.
+    # A sentence that has a citation, or follows one that has.
     SENTENCE = enum.auto()
 
 
@@ -65,6 +65,8 @@ class Sentence(NamedTuple):
     # Those that cannot be read are among them.
     citations: list[Occurrence]
     quotations: list[Occurrence]
+    # The sentences after it, up to the next citation or the end of the paragraph.
+    sequel: list[Occurrence]
 
 
 class Contents(NamedTuple):

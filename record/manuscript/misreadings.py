@@ -15,7 +15,7 @@ from record.engine.snapshot import Snapshot
 from record.model.items import Claim
 from record.model.undo import trace
 from record.papers.tokens import HYPHENS_AS_SPACES, tokens_in
-from record.rules.citing import CitingSentence, Objection
+from record.rules.citing import CitingSentence, Objection, Passage
 from record.rules.quoting import CORRECTED_WORDING
 from record.text.plain import shorten
 
@@ -48,14 +48,24 @@ def objections_to_wording(record: Snapshot, sentences: list[CitingSentence]) -> 
     for sentence in sentences:
         for work in sentence.works:
             for old in misreadings_of(work):
-                if kept := words_kept(sentence.whole.text, old.before, old.after, old.today):
+                for passage, kept in _repetitions(old, sentence):
                     message = (
                         f"this still says “{shorten(kept, 80)}”, which {old.correction} corrected "
                         f"on {old.date}; {old.claim} now says “{shorten(old.today, 200)}”"
                     )
-                    yield Objection(
-                        CORRECTED_WORDING, sentence.whole, message, work, old.correction
-                    )
+                    yield Objection(CORRECTED_WORDING, passage, message, work, old.correction)
+
+
+def _repetitions(old: _Misreading, sentence: CitingSentence) -> Iterator[tuple[Passage, str]]:
+    """An account of a work often runs on without citing it again, as in "They found that…".
+
+    Such a sentence may also be about something else, so it counts only if it copies the claim.
+    """
+    if kept := words_kept(sentence.whole.text, old.before, old.after, old.today):
+        yield sentence.whole, kept
+    for following in sentence.sequel:
+        if kept := words_kept(following.text, old.before, old.after, old.today, only_copied=True):
+            yield following, kept
 
 
 def _misreadings_of(record: Snapshot, work: str) -> Iterator[_Misreading]:
@@ -79,7 +89,9 @@ def _misreadings_of(record: Snapshot, work: str) -> Iterator[_Misreading]:
                 )
 
 
-def words_kept(sentence: str, before: str, after: str, today: str) -> str:
+def words_kept(
+    sentence: str, before: str, after: str, today: str, *, only_copied: bool = False
+) -> str:
     """The words by which a sentence still says what a claim said before. Empty if it does not."""
     said = _words(sentence)
     old = _words(before)
@@ -98,7 +110,7 @@ def words_kept(sentence: str, before: str, after: str, today: str) -> str:
         if copied := _copied_run(old, said, current, start, end):
             return " ".join(copied)
         is_there = _has(said, taken_out) and not _has(current, taken_out)
-        if is_there and _restates(said, old[:start] + old[end:]):
+        if is_there and not only_copied and _restates(said, old[:start] + old[end:]):
             return " ".join(taken_out)
     return ""
 

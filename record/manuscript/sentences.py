@@ -55,15 +55,21 @@ def contents_of(prose: str, marks: list[Mark], place: Callable[[Mark], Occurrenc
         offsets.append(paragraph.end())
         typed = [_moved(mark, offsets) for mark in _typed_citations(text)]
         contents.occurrences.extend(map(place, typed))
+        # That of the paragraph's latest citing sentence. Before the first, it belongs to none.
+        sequel: list[Occurrence] = []
         for start, end in _sentence_spans(text):
             cited = _between(citing, offsets[start], offsets[end])
+            typed_here = _between(typed, offsets[start], offsets[end])
+            whole = Mark(offsets[start], collapse(text[start:end]), MarkKind.SENTENCE)
+            if not cited and not typed_here:
+                sequel.append(place(whole))
+                continue
+            sequel = []
             if not cited:
                 continue
-            cited += _between(typed, offsets[start], offsets[end])
-            whole = Mark(offsets[start], collapse(text[start:end]), MarkKind.SENTENCE)
-            quotations = [_moved(mark, offsets) for mark in quotations_in(text, start, end)]
-            sentence = Sentence(place(whole), list(map(place, cited)), list(map(place, quotations)))
-            contents.sentences.append(sentence)
+            citations = [place(mark) for mark in cited + typed_here]
+            quotations = [place(_moved(mark, offsets)) for mark in quotations_in(text, start, end)]
+            contents.sentences.append(Sentence(place(whole), citations, quotations, sequel))
     return contents
 
 

@@ -49,6 +49,8 @@ class CitingSentence(NamedTuple):
     # It also has a citation that is of no work, or that cannot be read.
     cites_others: bool
     quotations: list[Passage]
+    # The sentences after it, up to the next citation or the end of the paragraph.
+    sequel: list[Passage]
 
 
 class Objection(NamedTuple):

@@ -119,6 +119,19 @@ def test_a_misreading_is_found_only_beside_the_rest_of_its_claim(library):
     assert "NOTE-1.C1 now says “Lichen prefers the north" in library.ok("manuscript", "p.tex").out
 
 
+def test_a_misreading_is_found_where_the_account_of_a_work_runs_on(library):
+    library.append("NOTE-1", correction("south", "north"))
+    kept = "They saw that lichen prefers the south side of a roof."
+    paragraphs = [
+        f"Roofs were surveyed \\cite{{a}}.\nIt took a year.\n{kept}",
+        "Roofs were surveyed \\cite{a}.\nOn our own roof, the lichen is to the south.",
+        "Roofs were surveyed \\cite{a}.\nNg (2001) saw more.\nLichen prefers the south side.",
+        "Roofs were surveyed \\cite{a}.",
+        "Lichen prefers the south side of a roof, as we shall show.",
+    ]
+    assert lines_reported(library, "p.tex", paragraphs, "corrected-wording") == [kept]
+
+
 def test_a_change_of_wording_is_no_misreading(library):
     library.append("NOTE-1", correction("likes", "prefers", kind="wording"))
     sentence = r"Lichen likes the north side of a roof \cite{a}."
