@@ -74,6 +74,16 @@ def test_pandoc_converts_the_latex_with_each_citation_once(empty):
     assert "four works [@key2; @key3; @key4; @key5]." in markdown
 
 
+def test_a_caption_that_cites_can_stand_in_the_list_of_tables(moss):
+    moss.replace("ROW-12", "Moss as a roof sponge", "Beyond LIT-7")
+    moss.ok("render", "--view", "table", "-o", "table.tex")
+    body = r"\begin{document}\listoftables\input{table}\end{document}"
+    moss.write("paper.tex", r"\documentclass{article}" + body)
+    for _ in range(2):
+        run_program(moss, "pdflatex", "-halt-on-error", "paper")
+    assert "Beyond Vale and de la Torre (2019)." in text_of_pdf(moss, "paper.pdf")
+
+
 def test_more_tables_than_latex_can_hold_back_are_all_set(empty):
     row = {"date": "2026-01-01", "title": "An idea", "verdict": "open"}
     empty.add(*[row | {"id": f"ROW-{number}"} for number in range(1, 71)])

@@ -132,5 +132,6 @@ def _filled(view: str, form: str, setter: Setter, **content: Any) -> str:
         text=setter.line,
         symbol=setter.symbol,
         raised=raised,
+        spelled_out=Setter(record, setter.references).spelled_out,
         **content,
     )

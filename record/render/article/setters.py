@@ -70,6 +70,10 @@ class Setter:
         opening, closing = self.ENCLOSURES.get(run.kind, ("", ""))
         return opening + self.text(run.text) + closing
 
+    def spelled_out(self, line: Line) -> Line:
+        """The line with each citation as the text that this setter gives it."""
+        return [Run(Kind.TEXT, self.run(run)) if run.works else run for run in line]
+
     def symbol(self, *names: str) -> str:
         return " ".join(self.SYMBOLS[name] for name in names)
 
