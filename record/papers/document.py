@@ -2,10 +2,9 @@
 
 import contextlib
 import ctypes
-import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pypdfium2
 from pypdfium2 import raw as pdfium
@@ -17,18 +16,27 @@ from record.papers.workers import restart_the_clock
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 # PDFium gives places on a picture as whole numbers, so they are asked for on a very large one.
 _GRID = 100_000
+_MOST_BYTES_AT_ONCE = 32 * 1024 * 1024
 
 
 @contextlib.contextmanager
 def opened(pdf: Path | bytes) -> Iterator[Any]:
     try:
-        file = io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf.open("rb")
-        with file, pypdfium2.PdfDocument(file) as document:
+        with _source_of(pdf) as source, pypdfium2.PdfDocument(source) as document:
             yield document
     except pypdfium2.PdfiumError as error:
         raise PaperError("encrypted" if error.err_code in _LOCKED else "damaged") from None
     except FileNotFoundError:
         raise PaperError("missing") from None
+
+
+def _source_of(pdf: Path | bytes) -> contextlib.AbstractContextManager[bytes | BinaryIO]:
+    """PDFium reads bytes by itself, but calls back into Python for each piece of a file."""
+    if isinstance(pdf, bytes):
+        return contextlib.nullcontext(pdf)
+    if pdf.stat().st_size <= _MOST_BYTES_AT_ONCE:
+        return contextlib.nullcontext(pdf.read_bytes())
+    return pdf.open("rb")
 
 
 @contextlib.contextmanager

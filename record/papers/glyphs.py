@@ -90,6 +90,17 @@ class Glyphs:
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
         return Box(box.left, box.bottom, box.right, box.top)
 
+    def gaps(self, indexes: range) -> list[float]:
+        """How far to the right of each character the next one starts."""
+        box = self._box
+        pdfium.FPDFText_GetLooseCharBox(self._handle, indexes[0], box)
+        gaps = []
+        for index in indexes[1:]:
+            end = box.right
+            pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
+            gaps.append(box.left - end)
+        return gaps
+
     def box_on_its_line(self, index: int) -> Box:
         """Some fonts claim to be several lines high. This cuts such a box down to its own line."""
         box = self.box(index)

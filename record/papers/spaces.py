@@ -6,7 +6,6 @@ Some PDFs make the gap between two words by spacing out their letters, and PDFiu
 
 import re
 from heapq import nlargest
-from itertools import pairwise
 
 from record.papers.glyphs import Glyphs
 
@@ -15,6 +14,8 @@ _LONG_WORD = re.compile(r"[a-z]{9,}")
 _SAMPLES_OF_A_PAGE = 8
 # A gap of this share of the type's size is a space.
 _NARROWEST_SPACE = 0.22
+# No space is narrower than this, in type of any size.
+_LEAST_POINTS = 1.0
 
 
 def restore_spaces(glyphs: Glyphs, letters: list[str]) -> None:
@@ -34,10 +35,13 @@ def _length(word: re.Match[str]) -> int:
 def _word_ends_in(glyphs: Glyphs, word: re.Match[str]) -> list[int]:
     """The index of each letter that a gap follows."""
     indexes = range(*word.span())
+    gaps = glyphs.gaps(indexes)
+    if max(gaps) < _LEAST_POINTS:
+        return []
     narrowest = _NARROWEST_SPACE * glyphs.pen(indexes[0]).size
     ends = []
-    for index, (box, following) in zip(indexes, pairwise(map(glyphs.box, indexes)), strict=False):
-        if following.left - box.right > narrowest and glyphs.are_drawn_at_once(index, index + 1):
+    for index, gap in zip(indexes, gaps, strict=False):
+        if gap > narrowest and glyphs.are_drawn_at_once(index, index + 1):
             ends.append(index)
     # A word may be spaced out for emphasis.
     if 2 * len(ends) > len(indexes):
