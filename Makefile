@@ -35,7 +35,6 @@ vscode:
 # The files that are made from the code. A test fails when they have drifted.
 docs: .venv/.installed
 	$(BIN)/record schema
-	$(BIN)/record explain --all > docs/rules.md
 
 node_modules/.installed: package.json
 	npm install --no-package-lock --no-audit --no-fund --loglevel=error

@@ -1,4 +1,4 @@
-"""A rule's declaration, as `record explain` gives it. docs/rules.md is made from this."""
+"""A rule's declaration, as `record explain` gives it."""
 
 from msgspec.structs import replace
 

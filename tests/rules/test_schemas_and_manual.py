@@ -55,8 +55,29 @@ def test_the_schemas_refuse_an_unknown_verdict():
         jsonschema.validate(row, schema_of("row"))
 
 
-def test_the_manual_of_rules_is_current(empty):
-    assert (PROJECT / "docs/rules.md").read_text() == empty.ok("explain", "--all").out
+def test_the_manual_lists_every_rule_under_its_severity(empty):
+    errors, _, warnings = (PROJECT / "docs/rules.md").read_text().partition("## Warnings")
+    listed = dict.fromkeys(re.findall(r"(?m)^- `([a-z-]+)`", errors), "error")
+    listed |= dict.fromkeys(re.findall(r"(?m)^- `([a-z-]+)`", warnings), "warning")
+    rules = empty.json("explain", "--all")["rules"]
+    assert listed == {rule["name"]: rule["default"] for rule in rules}
+
+
+def test_every_link_in_the_manual_leads_to_a_file_and_a_heading():
+    dead = []
+    for page in [PROJECT / "README.md", *(PROJECT / "docs").glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```", "", page.read_text())
+        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                dead.append((page.name, link))
+    assert dead == []
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_the_manual_names_every_command_and_flag(empty):
