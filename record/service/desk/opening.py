@@ -6,7 +6,10 @@ from pathlib import Path
 
 import msgspec
 
+from record.analysis.staleness import all_stale
 from record.model.errors import RecordError
+from record.operations.numbers import Numbers
+from record.rules.soundness import errors_and_save
 from record.service import setup
 from record.service.desk import people
 from record.service.desk.session import Desk, holds_a_record
@@ -44,6 +47,15 @@ def listen(desk: Desk, port: int | None) -> socket.socket:
     if desk.has_record:
         _remember_port(desk)
     return listener
+
+
+def warm_up(desk: Desk) -> None:
+    """Does ahead of time what would slow the first act. Other calls come in between the steps."""
+    if not desk.has_record:
+        return
+    for step in (errors_and_save, all_stale, Numbers):
+        with desk.service.lock:
+            step(desk.current())
 
 
 class Start(msgspec.Struct, frozen=True):

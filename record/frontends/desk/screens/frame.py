@@ -22,5 +22,6 @@ SCREEN = Screen(
         "forget-draft": drafts.forget,
         "uncommitted": committing.uncommitted,
         "progress": frame.progress,
+        "warm-up": opening.warm_up,
     },
 )

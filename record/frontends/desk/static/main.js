@@ -26,3 +26,5 @@ await loadDrafts();
 await drawFrame();
 followChanges();
 await arrive();
+// It waits for the first screen, which it would delay. Whatever is wrong, that screen has said.
+call("frame/warm-up").catch(() => null);
