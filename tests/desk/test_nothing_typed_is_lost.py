@@ -217,3 +217,17 @@ def test_what_is_typed_before_a_form_is_drawn_goes_into_it(moss, desk_on):
     expect(page.get_by_label("A short name")).to_have_value("Frozen moss")
     # The z was no undo.
     assert "ROW-13" in moss.entries()
+
+
+@long_run
+def test_a_remark_on_a_judgement_that_has_gone_can_still_be_saved(practice, desk_on):
+    desk = desk_on(practice, "--by", "you")
+    desk.call("compare/judge", work="LIT-4", part="ROW-1.P2", role="absent", depth="skim")
+    page = desk.open("compare?work=LIT-4&part=ROW-1.P2")
+    page.get_by_label("A remark").fill(WORDS)
+    practice.ok("remove", "NOTE-3.B1", "--by", "you")
+    page.get_by_role("button", name="Has it").click()
+    expect(page.get_by_text("This was removed elsewhere")).to_be_visible()
+    page.get_by_role("button", name="Has it").click()
+    expect(page.locator(".outcome .role")).to_have_text("Has it")
+    assert practice.entries()["NOTE-3"]["bearings"][0]["text"] == WORDS

@@ -25,7 +25,7 @@ class Refusal(msgspec.Struct, frozen=True):
     needs: Literal["", "newer version", "reason", "folder"] = ""
     # With a reason: whether to ask what kind of change it is, too.
     with_kind: bool = False
-    # With a newer version: that version, by id.
+    # With a newer version: that version, by id. It is empty for a thing that has gone.
     versions: dict[str, str] = {}
     folder: str = ""
 
@@ -34,10 +34,8 @@ def refusal_for(desk: Desk, error: RecordError | OSError) -> Refusal:
     if isinstance(error, OSError):
         return Refusal(as_sentence(f"a file could not be used: {error.strerror or error}"))
     if isinstance(error, VersionConflict):
-        if not error.current:
-            return Refusal(_REMOVED_ELSEWHERE)
-        versions = {error.ref: error.current}
-        return Refusal(_CHANGED_ELSEWHERE, needs="newer version", versions=versions)
+        message = _CHANGED_ELSEWHERE if error.current else _REMOVED_ELSEWHERE
+        return Refusal(message, needs="newer version", versions={error.ref: error.current or ""})
     if isinstance(error, FolderNotAllowed):
         return Refusal(as_sentence(str(error)), needs="folder", folder=str(error.folder))
     if isinstance(error, ReasonNeeded):

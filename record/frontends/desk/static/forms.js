@@ -207,7 +207,10 @@ class Form {
   async showConflict({ message, versions }) {
     // Drawing the screen again gives this form a description with the newer values.
     await followRecord();
-    const { fields, basedOn } = this.description;
+    const { fields, basedOn = {} } = this.description;
+    const [[ref, version]] = Object.entries(versions);
+    // A judgement or a summary that has gone can be written anew. Anything else cannot be saved.
+    if (!version && ref in basedOn) return this.showProblem(message);
     for (const field of this.fields) {
       const now = fields.find((described) => described.name === field.name)?.value ?? field.saved;
       if (!field.isChanged) {
@@ -218,7 +221,7 @@ class Form {
         field.showError(`It now says: ${field.wordsFor(now) || "nothing"}`);
       }
     }
-    this.basedOn = { ...basedOn, ...versions };
+    this.basedOn = version ? { ...basedOn, ...versions } : basedOn;
     this.keep();
     this.showProblem(`${message} Save again to use them all the same.`);
   }
