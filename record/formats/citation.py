@@ -62,6 +62,8 @@ _INLINE_TAG = re.compile(
     r"(?:\s[^<>]{0,300})?/?>"
 )
 _DOI_ADDRESS = re.compile(r"(?i)https?://(?:dx\.)?doi\.org/10\.\d+/\S+$")
+# What some tools write for an identifier that they lack.
+_BLANK_IDENTIFIER = re.compile(r"0+|null")
 _WITHIN_A_DATE_RANGE = re.compile(r"/(?=\d{4}|$)|–|--")
 _YEAR = re.compile(r"(?<![\d-])[12]\d{3}(?!\d)")
 # The fields that the model spells in a standard way.
@@ -110,6 +112,7 @@ class Citation:
         if self.problem:
             return self
         _shorten_names(fields)
+        _drop_blank_identifiers(fields)
         _find_identifiers(fields)
         _restore_first_date(fields)
         work = self._as_valid_work()
@@ -238,6 +241,13 @@ def _shorten_names(fields: Fields) -> None:
         if key in fields:
             filled = [name for name in fields[key] if "".join(name.values()).strip(", ")]
             fields[key] = [shortest_spelling(name) for name in filled]
+
+
+def _drop_blank_identifiers(fields: Fields) -> None:
+    """Two works with the PubMed id 0 would otherwise be taken for one."""
+    for key in ("doi", "arxiv", "pmid"):
+        if _BLANK_IDENTIFIER.fullmatch(str(fields.get(key))):
+            del fields[key]
 
 
 def _find_identifiers(fields: Fields) -> None:

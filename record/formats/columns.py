@@ -36,6 +36,8 @@ _WORD_OF_A_CONFERENCE = re.compile(r"(?i)\b(?:conference|workshop|symposium)\b")
 _DOI_IN_A_LINK = re.compile(r"[?&]id=doi:([^&]+)")
 # A month with or without its day, as Web of Science gives it beside the year.
 _MONTH_AND_DAY = re.compile(r"(?:\d{4} )?(?P<month>[A-Za-z]{3})(?: (?P<day>\d\d?))?")
+# A heading of these words alone, in any order, means the year of publication.
+_WORDS_OF_A_YEAR = frozenset("year of the pub publ published publication publishing paper".split())
 
 
 def normal_heading(heading: str) -> str:
@@ -154,7 +156,12 @@ def _read_numbers(unread: _UnreadCells, citation: Citation) -> None:
     fields["pages"] = pages or unread.take("article number")
     # OpenAlex gives the address of the paper at PubMed. An id with an exponent may have been
     # rounded, and is left to be refused.
-    fields["pmid"] = unread.take("pmid").removesuffix(".0").rstrip("/").rpartition("/")[2]
+    pmid = unread.take("pmid").removesuffix(".0").rstrip("/").rpartition("/")[2]
+    # Cochrane writes the name of the database before the number.
+    fields["pmid"] = unicodedata.normalize("NFKC", pmid).removeprefix("PUBMED ")
+    # Google Scholar has BibTeX's word for an issue. With no volume, it may only count the lines.
+    if "volume" in unread and "issue" not in unread and "number" in unread:
+        unread.offer("issue", unread.pop("number"))
     fields["isbn"], _, other_isbns = unread.take("isbn").partition(";")
     citation.add_extra("other-isbns", other_isbns)
 
@@ -165,7 +172,7 @@ def _read_date(unread: _UnreadCells, citation: Citation) -> None:
     date = unread.take("date")
     if not year and not date:
         # Web of Science gives no year to a paper that is not yet in an issue.
-        date = unread.take("early")
+        date = unread.take("early") or _year_under_another_heading(unread, citation)
     if not year:
         citation.set_date(date)
         return
@@ -179,6 +186,20 @@ def _read_date(unread: _UnreadCells, citation: Citation) -> None:
     else:
         citation.set_date(year)
         citation.add_extra("date-as-given", date)
+
+
+def _year_under_another_heading(unread: _UnreadCells, citation: Citation) -> str:
+    """A work with no year can never be first, so one is not left under `extra` in silence."""
+    for heading, cell in unread.items():
+        heading_words = set(heading.split())
+        if "year" not in heading_words or not re.fullmatch(r"[12]\d{3}", plain_number(cell)):
+            continue
+        if heading_words <= _WORDS_OF_A_YEAR:
+            return plain_number(unread.pop(heading))
+        citation.guesses.append(
+            f"“{heading}” is not taken for the year of publication; if it is that, head it “Year”"
+        )
+    return ""
 
 
 def _work_type(unread: _UnreadCells) -> str:

@@ -1,8 +1,8 @@
 """The headings and types that people and databases use in a table of papers.
 
 The databases are Scopus, Web of Science, PubMed, Embase, Lens, OpenAlex, Dimensions, IEEE Xplore,
-Springer and Zotero. A heading is given by its words in lower case. Those of two letters are Web of
-Science's tags.
+Springer, EBSCO, Cochrane, Covidence and Zotero. A heading is given by its words in lower case.
+Those of two letters are Web of Science's tags.
 """
 
 # For each thing that is known of a paper, the headings that may hold it, best first.
@@ -22,7 +22,7 @@ HEADINGS = {
     "editors": ("editors", "editor", "book editors", "be"),
     "year": (
         "year", "publication year", "year of publication", "year published", "pub year", "pubyear",
-        "py", "published",
+        "published year", "py", "published",
     ),
     "date": ("publication date", "date published", "date of publication", "pd", "date"),
     "early": ("early access date", "ea"),
@@ -34,7 +34,7 @@ HEADINGS = {
     ),
     "type": (
         "document type", "dt", "publication type", "item type", "content type", "type",
-        "document identifier", "pt",
+        "document identifier", "doctype", "pt",
     ),
     "publisher": ("publisher", "pu", "primary location source host organization name"),
     "volume": ("volume", "vol", "vl", "journal volume", "biblio volume"),
@@ -50,7 +50,7 @@ HEADINGS = {
     "isbn": ("isbn", "bn", "isbns"),
     "url": (
         "url", "link", "external url", "full text link", "primary location landing page url",
-        "pdf link",
+        "pdf link", "plink",
     ),
     "key": ("citekey", "citation key", "cite key", "bibtex key"),
     "tags": (

@@ -17,6 +17,7 @@ from record.syntax.decoding import UnreadableError
 # Two tagged lines in a row, one of which gives a type, a title or an author.
 ENDNOTE_START = re.compile(r"(?m)^%[0TA] .*\n\s{0,9}%[A-Z\d] ")
 XML_START = re.compile(r"\s*<(?:\?xml|xml|records)\b")
+XML_OF_ENDNOTE = re.compile(r"\s*(?:<\?xml[^<>]*>\s*)?(?:<xml>\s*)?<records>\s*<record>")
 _TAGGED_LINE = re.compile(r"[ \ufeff]*%(?P<tag>\S)(?:\s+(?P<value>.*))?")
 _TYPE_TAG = "0"
 _TITLE_TAG = "T"

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from record.model.names import split_name
@@ -24,6 +25,8 @@ _WORD_OF_AN_ORGANISATION = re.compile(
 )
 # A name of more words than this, with no comma, is taken for an organisation's.
 _MOST_WORDS = 5
+# After a given name, one of these starts the surname even if it has a capital letter.
+_PARTICLES = "de del della der den di da dos du la le ten ter van vanden vander von el al".split()
 
 
 def person_or_organisation(text: str) -> NameParts:
@@ -31,7 +34,8 @@ def person_or_organisation(text: str) -> NameParts:
     text = _with_comma_before_initials(collapse(text))
     if not _looks_like_an_organisation(text):
         with contextlib.suppress(ValueError):
-            return split_name(text)
+            parts = split_name(text)
+            return parts if "," in text else _with_whole_surname(parts)
     return {"organization": text.removesuffix(",")}
 
 
@@ -42,6 +46,24 @@ def _with_comma_before_initials(text: str) -> str:
     if match["initials"] in ("II", "III"):
         return text
     return join_filled(", ", *match.groups())
+
+
+def _with_whole_surname(parts: NameParts) -> NameParts:
+    """In `David De Roure` the surname is more than the last word."""
+    given = parts.get("given", "").split()
+    for index in range(1, len(given)):
+        if given[index].lower() in _PARTICLES:
+            surname = join_filled(" ", *given[index:], parts.pop("particle", ""), parts["family"])
+            return parts | {"given": " ".join(given[:index]), "family": surname}
+    return parts
+
+
+def without_particles(surname: str) -> str:
+    """`roure` for `de roure`, in lower case. Sources differ on where such a surname starts."""
+    words = surname.split(" ")
+    while len(words) > 1 and words[0] in _PARTICLES:
+        del words[0]
+    return " ".join(words)
 
 
 def _looks_like_an_organisation(text: str) -> bool:
@@ -109,7 +131,10 @@ def inverted(parts: Mapping[str, str]) -> str:
 
 def shortest_spelling(name: NameParts) -> str | NameParts:
     """A name as one line of text if that reads back as the same name, and otherwise in parts."""
-    parts = {part: collapse(text).rstrip(", ") for part, text in name.items() if text.strip(", ")}
+    parts = {}
+    for part, text in name.items():
+        if text.strip(", "):
+            parts[part] = collapse(unicodedata.normalize("NFC", text)).rstrip(", ")
     if "given" in parts and "family" not in parts:
         parts["family"] = parts.pop("given")
     if "family" in parts:

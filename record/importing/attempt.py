@@ -50,7 +50,7 @@ class Attempt:
         self._page_filer = PageFiler(self._filing, report, default_work=default_work, update=update)
         self._zotero_filer = ZoteroFiler(self._filing, report, update=update)
         self._citation_filer = CitationFiler(self._filing, report, update=update)
-        self._grid_filer = GridFiler(self._filing, report, self._citation_filer)
+        self._grid_filer = GridFiler(self._filing, report, self._citation_filer, update=update)
         # Where in the input each entry came from, by its id.
         self._sources: dict[str, Location] = {}
         # The id of the entry in each file that the attempt has written.
@@ -90,6 +90,7 @@ class Attempt:
         self._ids_by_path = self._filing.stage()
         self._zotero_filer.record_corrections()
         self._citation_filer.record_corrections()
+        self._grid_filer.record_changes()
         self._apply_updates(renumbering)
         self._apply_renamings()
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from record.formats.citation import Fields
+from record.formats.names import without_particles
 from record.model.entries import Work
 from record.model.identifiers import identities
 from record.model.outline import WorkOutline
@@ -110,7 +111,8 @@ def _search_terms(work: WorkOutline) -> list[str]:
     if work.pmid:
         terms.append(f"PMID {work.pmid}")
     if work.title_key:
-        terms.append(f"{work.title_key} {work.first_author} {work.published[:4]}")
+        surname = without_particles(work.first_author)
+        terms.append(f"{work.title_key} {surname} {work.published[:4]}")
     return terms
 
 

@@ -90,7 +90,7 @@ def _find_files(paths: list[Path], root: Path) -> list[Path]:
     for path in paths:
         files = [path]
         if path.is_dir():
-            files = [file for file in files_in_folder(path, root) if is_importable(file.name)]
+            files = [file for file in files_in_folder(path, root) if is_importable(file)]
         if not files:
             raise RecordError(f"{path} holds nothing that can be imported")
         for file in files:
@@ -116,11 +116,21 @@ def _is_searched(folder: Path, root: Path) -> bool:
     return folder.resolve() not in (root / "schemas", root / "templates")
 
 
-def is_importable(file_name: str) -> bool:
-    name = file_name.lower()
+def is_importable(file: Path) -> bool:
+    name = file.name.lower()
     if name.startswith((".", "_", "~")) or name == "readme.md":
         return False
+    if name.endswith(".xml"):
+        return _is_from_endnote(file)
     return name.endswith(_KNOWN_SUFFIXES)
+
+
+def _is_from_endnote(file: Path) -> bool:
+    """Much else is XML too, and is passed over like any other file of an unknown kind."""
+    try:
+        return file.is_file() and bool(endnote.XML_OF_ENDNOTE.match(read_text(file, IMPORT_BYTES)))
+    except UnreadableError:
+        return False
 
 
 def _read_files(

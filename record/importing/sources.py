@@ -93,7 +93,7 @@ def _add_folder(sources: Sources, folder: Path, root: Path) -> None:
     """In a folder of notes, a PDF is more likely a figure or a draft than a paper."""
     files = files_in_folder(folder, root)
     pdfs = [file for file in files if _is_pdf(file)]
-    if pdfs and not any(is_importable(file.name) for file in files):
+    if pdfs and not any(is_importable(file) for file in files):
         sources.other_pdfs += pdfs
     else:
         sources.texts.append(folder)

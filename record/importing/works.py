@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from record.formats.citation import Fields, usual_key
+from record.formats.names import without_particles
 from record.formats.versions import (
     OF_ONE_VERSION,
     is_preprint,
@@ -92,7 +95,13 @@ def fill_work(filing: Filing, work_id: str, offered: Fields) -> list[str]:
 
 def _find_held(filing: Filing, outline: WorkOutline) -> str | None:
     """A work that was edited after its import is still known by its origin."""
-    return filing.catalogue.find_same(outline) or filing.by_origin.get(work_origin(outline))
+    if work_id := filing.catalogue.find_same(outline) or filing.by_origin.get(work_origin(outline)):
+        return work_id
+    # A stored origin may have been made from "Roure", where the surname is "De Roure".
+    by_last_word = replace(outline, first_author=without_particles(outline.first_author))
+    if by_last_word.first_author == outline.first_author:
+        return None
+    return filing.by_origin.get(work_origin(by_last_word))
 
 
 def _replace_stand_in(

@@ -45,6 +45,19 @@ EXPORTS = {
         "Moss on roofs,Ines Vale|Bo van Ek,Roof Botany,2019,3,1,9,https://doi.org/10.5555/m1,"
         "False,True\n"
     ),
+    "openalex-in-full.csv": (
+        "title,authorships.author.display_name,primary_location.source.display_name,cited_by_count,"
+        "publication_year,biblio.volume,pages,doi,locations.is_oa,locations.is_accepted\n"
+        "Moss on roofs,Ines Vale|Bo van Ek,Roof Botany,2,2019,3,1-9,10.5555/m1,True,yes\n"
+    ),
+    "covidence.csv": (
+        "Title,Authors,Published Year,Journal,Volume,Pages,DOI\n"
+        'Moss on roofs,"Vale, I.; van Ek, B.",2019,Roof Botany,3,1-9,10.5555/m1\n'
+    ),
+    "ebsco.csv": (
+        "Article Title,Author,Journal Title,Year of Pub.,Volume,Pages,DOI\n"
+        'Moss on roofs,"Vale, I.; van Ek, B.",Roof Botany,="2019",="3",="1-9",10.5555/m1\n'
+    ),
     "savedrecs.txt": (
         "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nAU Vale, IN\n   van Ek, B\n"
         "TI Moss on\n   roofs\nSO Roof Botany\nPY 2019\nVL 3\nBP 1\nEP 9\nDI 10.5555/m1\nER\n\nEF\n"
@@ -82,6 +95,8 @@ def test_every_export_gives_the_same_work(empty, name):
         ("openalex.csv", "Aria & Cuccurullo 2017", "Journal of Informetrics", "2017-09-12"),
         ("pubmed.csv", "Lim et al. 2022", "Behav Ther", "2022-03"),
         ("web_of_science.txt", "Toh 2026", "SURVEY REVIEW", "2026-02-25"),
+        ("openalex_full.csv", "Vicente et al. 2024", "Cretaceous Research", "2024-02-01"),
+        ("covidence.csv", "Yang et al. 2024", "Nature Communications", "2024"),
         ("endnote.enw", "Preißel & Stachmann 2016", "", "2016"),
         ("endnote.xml", "Ahmad et al. 2015", "Br J Cancer", "2015-03-03"),
     ],
@@ -105,6 +120,11 @@ def test_a_real_export_gives_works_alone(empty, name, label, venue, published):
         ("Vale I.N.A.B., Ek B., Jr., Öde Å.", ["Vale", "Ek", "Öde"]),
         ("['Vale, Ines', 'Ek, Bo']", ["Vale", "Ek"]),
         ("De Roure, David C.", ["De Roure"]),
+        (
+            "David De Roure; Bo Van Der Ek; Al Vale; Ana Le",
+            ["De Roure", "Van Der Ek", "Vale", "Le"],
+        ),
+        ("Bo Van Ek Jr.; O\u0308de, A.", ["Van Ek", "Öde"]),
         ("Van Ek, Bo Erik; Vale, Ines", ["Van Ek", "Vale"]),
     ],
 )
@@ -181,6 +201,41 @@ def test_a_mended_year_is_reported_and_then_taken_as_a_correction(empty, entry):
     assert (str(work["published"]), len(work["corrections"])) == ("2011", 1)
     assert import_file(empty, "a.bib", mended).code == 0
     assert import_file(empty, "a.bib", entry).code == 1
+
+
+@pytest.mark.parametrize("title", ["Moss", "A title that was edited"])
+def test_a_work_held_under_the_last_word_of_a_surname_is_known_again(empty, title):
+    import_file(empty, "a.bib", "@misc{roure2019, title={Moss}, author={Bo De Roure}, year=2019}")
+    empty.run("set", "LIT-1.title", title)
+
+    table = "Title,Authors,Year\nMoss,Bo De Roure,2019\n"
+    assert counts(import_file(empty, "a.csv", table)) == {"matched": 1}
+    work = empty.json("show", "LIT-1")
+    assert (work["label"], work["key"], work["title"]) == ("Roure 2019", "roure2019", title)
+
+
+def test_pubmed_ids_are_read_however_they_are_written_and_zero_is_none(empty):
+    table = "Title,PubMed ID\nMoss,0\nFerns,0\nLichen,PUBMED 12\nAlgae,１３\n"
+    assert counts(import_file(empty, "a.csv", table)) == {"added": 4}
+    pmids = [empty.json("show", f"LIT-{number}")["pmid"] for number in (1, 2, 3, 4)]
+    assert pmids == ["", "", "12", "13"]
+
+
+def test_a_number_is_an_issue_only_beside_a_volume(empty):
+    import_file(empty, "a.csv", "Title,Year,Volume,Number\nMoss,2019,3,2\nFerns,2019,,7\n")
+    assert [empty.json("show", name)["issue"] for name in ("LIT-1", "LIT-2")] == ["2", ""]
+
+
+def test_a_year_that_may_be_another_is_reported(empty):
+    result = import_file(empty, "a.csv", "Title,Authors,Study year\nMoss,Vale,2011\n")
+    assert "is not taken for the year" in result.json["guessed"][0]["message"]
+    assert empty.json("show", "LIT-1")["published"] == ""
+
+
+def test_of_the_xml_in_a_folder_only_that_of_endnote_is_read(empty):
+    empty.write("in/library.xml", ENDNOTE_XML)
+    empty.write("in/settings.xml", "<?xml version='1.0'?><settings/>")
+    assert counts(import_path(empty, "in")) == {"added": 1}
 
 
 def test_two_editions_stay_two_works(empty):

@@ -3,6 +3,7 @@
 import pytest
 from imports import counts, import_file, problems
 from samples import as_workbook
+from support import TODAY
 
 BIB = """@misc{vale2019water, title={Water in moss}, author={Vale, Ines}, year=2019}
 @misc{ek2020, title={Ferns}, author={Ek, Bo and Ode, Ana and Lind, Cy}, year=2020}"""
@@ -30,6 +31,14 @@ GRIDS = {
     "in-full.csv": (
         "Title,Authors,Year,Storage,Drying,Frost\n"
         "Water in moss,Ines Vale,2019,yes,no,\nFerns,Bo Ek,2020,partly,,\n"
+    ),
+    "methods.csv": (
+        'Method,Storage,Drying,Frost\n"SpongeNet (Vale, 2019)",:heavy_check_mark:,:x:,\n'
+        '"**Fern** [Ek et al., 2020]",△,,\nThis Work (2025),✓,✓,✓\nMossNet (ours),✓,✓,✓\n'
+    ),
+    "links.csv": (
+        "Method,Storage,Drying,Frost\n[Vale\xa02019](https://example.org/1),&check;,&cross;,\n"
+        "[Ferns](https://example.org/2),~,,\n"
     ),
     "markdown.md": "# Map\n\n"
     + GRID.replace(",", "|").replace("|\n", "||\n").replace("\n", "\n-|-|-|-\n", 1),
@@ -96,6 +105,36 @@ def test_a_new_tick_is_added_and_a_changed_one_is_reported(library):
     assert result.code == 1
     assert "the table has `absent`, but NOTE-1.B1 has `owns`" in problems(result)[0]
     assert roles(library) == ROLES | {("LIT-1", 3): "owns"}
+
+
+@pytest.mark.parametrize("has_a_past", [False, True])
+def test_update_takes_a_changed_tick(library, has_a_past):
+    import_file(library, "a.csv", GRID)
+    if has_a_past:
+        path = "notes/readings/NOTE-1.yaml"
+        library.write(path, library.read(path).replace(TODAY, "2026-03-02"))
+        library.commit()
+    result = import_file(library, "a.csv", GRID.replace("yes,no,", "no,yes,"), "--update")
+
+    assert (result.code, result.json["updated"]) == (0, ["NOTE-1"])
+    assert roles(library) == ROLES | {("LIT-1", 1): "absent", ("LIT-1", 2): "owns"}
+    assert len(library.entries()["NOTE-1"].get("corrections", ())) == 2 * has_a_past
+
+
+def test_update_leaves_a_bearing_that_has_words_or_came_from_elsewhere(library):
+    import_file(library, "a.csv", GRID)
+    changed = GRID.replace("yes,no,", "no,no,")
+    assert import_file(library, "other.csv", changed, "--update").code == 1
+    library.run("set", "NOTE-1.B1.text", "Table 2 shows it.")
+    assert import_file(library, "a.csv", changed, "--update").code == 1
+    assert roles(library) == ROLES
+
+
+def test_a_link_gives_the_identifier_of_a_paper_that_is_not_held(empty):
+    grid = "Paper,A,B\n[SpongeNet](https://arxiv.org/abs/1901.00001),yes,no\n"
+    assert problems(import_file(empty, "a.csv", grid)) == []
+    assert empty.json("show", "LIT-1")["arxiv"] == "1901.00001"
+    assert "added" not in counts(import_file(empty, "a.csv", grid))
 
 
 @pytest.mark.parametrize(

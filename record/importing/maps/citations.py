@@ -27,6 +27,7 @@ AUTHORS_AND_YEAR = re.compile(r"\(?(?P<authors>[^\d()]{2,120}?)[\s,(]*(?P<year>\
 # A key as reference managers make it, such as vale2019water or Vale_2019, or any after an @.
 CITATION_KEY = re.compile(r"@[\w:.-]+|[^\W\d][\w:-]{0,40}?(?:1[6-9]|20)\d\d(?!\d)[\w:-]*")
 _IDENTIFIER = re.compile(r"(?i)\b10\.\d{4,9}/|\b\d{4}\.\d{4,5}\b|^LIT-\w+$|\bet al\b|\\cite")
+_NAME_THEN_BRACKETS = re.compile(r"[^()\[\]]{1,80}[(\[](?P<bracketed>[^()\[\]]{1,200})[)\]]")
 # In a list of authors, only these words start in lower case.
 _SMALL_WORDS_OF_NAMES = frozenset("and et al van von der den de del la le di da dos bin".split())
 # What people write for "no citation".
@@ -39,9 +40,18 @@ class TypedCitation(NamedTuple):
     candidates: list[str]
 
 
+def citation_after_a_name(text: str) -> str:
+    """`Chen et al., 2019` in `KBRD (Chen et al., 2019)`, or else nothing."""
+    match = _NAME_THEN_BRACKETS.fullmatch(text)
+    # Capitals alone, as in "Proteus (CGO 2025)", name a conference and not an author.
+    if not match or match["bracketed"].isupper() or not looks_like_a_citation(match["bracketed"]):
+        return ""
+    return match["bracketed"]
+
+
 def looks_like_a_citation(text: str) -> bool:
     """Whether the text names a paper, held or not, in some other way than by its title."""
-    if _IDENTIFIER.search(text) or CITATION_KEY.fullmatch(text):
+    if _IDENTIFIER.search(text) or CITATION_KEY.fullmatch(text) or citation_after_a_name(text):
         return True
     match = AUTHORS_AND_YEAR.fullmatch(" ".join(text.split()))
     if not match:

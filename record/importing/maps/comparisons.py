@@ -11,27 +11,37 @@ from record.formats.citation import Fields
 from record.formats.columns import meaning_of
 from record.importing.bibliography import CitationFiler
 from record.importing.filing import Filing
-from record.importing.maps.citations import looks_like_a_citation
+from record.importing.maps.citations import citation_after_a_name, looks_like_a_citation
 from record.importing.maps.grids import IDEA_WORDS, PAPER_WORDS, Grid
 from record.importing.maps.lines import TOO_MANY_CELLS, MapLine, RawLine, heading_at, idea_line
 from record.importing.maps.papers import cells_by_heading, meanings_among
 from record.importing.maps.rows import file_row
-from record.importing.maps.subjects import Subjects, works_called
+from record.importing.maps.subjects import Subjects, plain_label, works_called
 from record.importing.maps.ticks import Legend, read_cell
 from record.importing.report import Location, Report
 from record.model import ids
+from record.model.entries import Note
 from record.model.fixes import Fix, with_fix
 from record.model.kinds import NOTE, ROW
 from record.model.outline import BearingOutline
+from record.operations.correct import Correct
+from record.operations.guarding import CorrectionRule
+from record.operations.set import Set
 from record.rules.plainfixes import PlainFixes
 from record.text.plain import collapse, listing, shorten, words
 
 # A tick shows that somebody has looked at the paper, and no more.
 _DEPTH = "skim"
 # A table in a paper's draft has a line or a column for that paper itself.
-_OWN_WORK = re.compile(
-    r"(?i)\W*(?:ours?|mine|(?:our|my|this) (?:work|paper|study|thesis|method|approach)|proposed)\W*"
+_WORDS_FOR_OWN_WORK = (
+    r"(?:ours?|mine|proposed|(?:our|my|this|(?:the )?(?:proposed|present|current))"
+    r" (?:work|paper|study|thesis|method|approach|model|system|survey|review))"
 )
+# As in "Ours", "This work (2025)" or "SpongeNet (ours)".
+_OWN_WORK = re.compile(
+    rf"(?i)\W*{_WORDS_FOR_OWN_WORK}(?:[\W\d]*|\s*\(.*)|.*\({_WORDS_FOR_OWN_WORK}\)\W*"
+)
+_WHY_CHANGED = "In the table."
 
 
 class _Paper(NamedTuple):
@@ -46,9 +56,13 @@ class _Paper(NamedTuple):
 
 
 class GridFiler:
-    def __init__(self, filing: Filing, report: Report, citations: CitationFiler) -> None:
+    def __init__(
+        self, filing: Filing, report: Report, citations: CitationFiler, *, update: bool
+    ) -> None:
         self._filing = filing
         self._report = report
+        self._update = update
+        self._changes: dict[str, Correct | Set] = {}
         self._subjects = Subjects(filing, report, citations)
         # The id and role of each bearing that is held or has been added, by its work and its row.
         self._bearings: dict[tuple[str | None, str], dict[str, str]] = defaultdict(dict)
@@ -77,6 +91,12 @@ class GridFiler:
         for work_id, paper in self._works_of(papers).items():
             self._file_reading(work_id, paper, row_ids, legend)
 
+    def record_changes(self) -> None:
+        """Call this once the filing has been staged."""
+        for change in self._changes.values():
+            self._filing.transaction.settle()
+            change.apply(self._filing.transaction)
+
     def _has_papers_down(self, grid: Grid) -> bool:
         """The names on the two sides say most, and then the heading in the corner."""
         down = self._share_of_papers([line.cells[grid.label_column] for line in grid.lines])
@@ -97,7 +117,7 @@ class GridFiler:
         papers = [
             label
             for label in labels
-            if looks_like_a_citation(label) or works_called(self._filing, label)
+            if looks_like_a_citation(plain_label(label)) or works_called(self._filing, label)
         ]
         return len(papers) / len(labels)
 
@@ -121,11 +141,13 @@ class GridFiler:
                     described[heading] = cell
                 else:
                     remarks[heading] = cell
+            label = line.cells[grid.label_column]
+            # The name of a paper's method has no place in the work, so its reading keeps it.
+            if citation_after_a_name(label):
+                remarks[label_heading] = label
             find_work = partial(self._subjects.of_line, location, label_heading, described)
             cells = [line.cells[index] for index in grid.tick_columns]
-            papers.append(
-                _Paper(location, line.cells[grid.label_column], find_work, cells, remarks)
-            )
+            papers.append(_Paper(location, label, find_work, cells, remarks))
         return ideas, papers
 
     def _read_papers_across(self, grid: Grid) -> tuple[list[MapLine], list[_Paper]]:
@@ -185,7 +207,7 @@ class GridFiler:
                 continue
             if held := self._bearings[work_id, row_id]:
                 has_held_ticks = True
-                self._report_if_changed(paper.location, held, row_id, role)
+                self._follow_tick(paper.location, held, row_id, role)
                 continue
             note_id = note_id or self._filing.numbers.next(NOTE)
             bearing_id = f"B{len(bearings) + 1}"
@@ -206,9 +228,8 @@ class GridFiler:
     def _add_reading(
         self, note_id: str, work_id: str, paper: _Paper, bearings: list[Fields]
     ) -> None:
-        file_name = PurePath(paper.location.path).name.replace("`", "")
         note = {"id": note_id, "date": self._filing.date, "work": work_id, "depth": _DEPTH}
-        summary = f"Ticked in the table `{file_name}`."
+        summary = _summary(paper.location)
         self._filing.add(note | {"summary": summary, "bearings": bearings, "extra": paper.remarks})
         self._works_read.add(work_id)
         self._report.count(is_new=True)
@@ -227,7 +248,7 @@ class GridFiler:
                 row_id = record.resolve(ids.entry_of(bearing.subject)) or ""
                 self._bearings[work_id, row_id][f"{note.id}.{name}"] = bearing.role
 
-    def _report_if_changed(
+    def _follow_tick(
         self, location: Location, held: dict[str, str], row_id: str, role: str
     ) -> None:
         if role in held.values() or role == "related":
@@ -236,11 +257,36 @@ class GridFiler:
         if ids.entry_of(ref) in self._filing.new:
             self._report.leave(location, f"it is ticked twice for {row_id}; the first tick is kept")
             return
-        arguments = {"target": f"{ref}.role", "now": role, "kind": "update", "why": "In the table."}
+        difference = f"for {row_id} the table has `{role}`, but {ref} has `{held_role}`"
+        target = f"{ref}.role"
+        arguments = {"target": target, "now": role, "kind": "update", "why": _WHY_CHANGED}
         fix = Fix("Correct", f"Take the tick for {ref}", arguments)
         fix = PlainFixes(self._filing.record, self._filing.transaction.today).in_place_of(fix)
-        message = f"for {row_id} the table has `{role}`, but {ref} has `{held_role}`. To take it"
-        self._report.leave(location, with_fix(message, fix))
+        if len(held) > 1 or not self._is_a_bare_tick(ref, location):
+            self._report.leave(location, with_fix(f"{difference}. To take it", fix))
+            return
+        if not self._update:
+            self._report.leave(location, f"{difference}; to take that, import it with --update")
+            return
+        if fix.operation == "Set" and not CorrectionRule(self._filing.transaction).applies_to(ref):
+            self._changes[target] = Set(target, role)
+        else:
+            self._changes[target] = Correct(target, "update", _WHY_CHANGED, now=role)
+        self._report.note_update(ids.entry_of(ref))
+
+    def _is_a_bare_tick(self, ref: str, location: Location) -> bool:
+        """Whether this table gave the bearing, and nobody has since given it grounds or words."""
+        note = self._filing.record.get(Note, ids.entry_of(ref))
+        if note.summary.strip() != _summary(location):
+            return False
+        bearing = next(bearing for bearing in note.bearings if ref == f"{note.id}.{bearing.id}")
+        reasons = {correction.why for correction in note.corrections}
+        return not bearing.text and not bearing.rests_on and reasons <= {_WHY_CHANGED}
+
+
+def _summary(location: Location) -> str:
+    file_name = PurePath(location.path).name.replace("`", "")
+    return f"Ticked in the table `{file_name}`."
 
 
 def _refuse_if_misshapen(grid: Grid) -> None:

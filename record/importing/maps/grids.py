@@ -36,6 +36,8 @@ _HEADING_OF_A_COUNT = re.compile(r"(?i)no?\.?")
 # A table with no tick in this many lines is no grid.
 _FIRST_TICK_WITHIN = 1000
 _TICK_OF_A_DATABASE = re.compile(r"(?i)true|false|[yn\d.-]*")
+# A database names its own columns like `locations.is_oa`. A person who adds an idea does not.
+_HEADING_OF_A_DATABASE = re.compile(r"[a-z\d]+(?:[._][a-z\d]+)+")
 
 
 class Grid(NamedTuple):
@@ -115,7 +117,7 @@ def _has_ticks(headings: list[str], index: int, cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     if not _may_be_compared(headings[index]) and (headings[index] or index == 0):
         return False
-    if _is_from_a_database(headings) and all(map(_TICK_OF_A_DATABASE.fullmatch, filled)):
+    if _is_from_a_database(headings) and _is_filled_by_a_database(headings[index], filled):
         return False
     ticks = [read_cell(cell).tick for cell in filled]
     has_other_numbers = any(cell.isdigit() and cell not in ("0", "1") for cell in filled)
@@ -133,6 +135,14 @@ def _may_be_compared(heading: str) -> bool:
 
 def _is_from_a_database(headings: list[str]) -> bool:
     return not SIGNS_OF_A_DATABASE.isdisjoint(map(normal_heading, headings))
+
+
+def _is_filled_by_a_database(heading: str, cells: list[str]) -> bool:
+    if _HEADING_OF_A_DATABASE.fullmatch(heading):
+        return True
+    # OpenAlex gives a value for each author or copy of a paper, with bars between them.
+    values = "|".join(cells).split("|")
+    return all(map(_TICK_OF_A_DATABASE.fullmatch, values))
 
 
 def _label_column(headings: list[str], columns: list[list[str]], ticked: list[int]) -> int | None:

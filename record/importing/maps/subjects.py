@@ -11,6 +11,7 @@ from record.importing.filing import Filing, placeholder_id
 from record.importing.maps.citations import (
     AUTHORS_AND_YEAR,
     CITATION_KEY,
+    citation_after_a_name,
     citations_in,
     looks_like_a_citation,
 )
@@ -21,6 +22,7 @@ from record.text.plain import collapse, listing, shorten, title_key
 
 # A number from a list of references may come before or after a paper's name, as in "Vale 2019 [3]".
 _REFERENCE_NUMBER = re.compile(r"^\[\d+\] | ?\[\d+\]$")
+_MARKDOWN_LINK = re.compile(r"\[(?P<words>[^\[\]]+)\]\((?P<address>https?://\S+)\)")
 # A reference in full, such as "Vale, I., & Ek, B. (2019). Moss on roofs. Roof Botany, 3."
 _REFERENCE = re.compile(
     r"(?P<authors>[^\d()]{2,500}?),? \((?P<year>\d{4})[a-z]?\)[.,: –—-]+[“\"]?"
@@ -30,7 +32,7 @@ _REFERENCE = re.compile(
 
 def works_called(filing: Filing, label: str) -> list[str]:
     """The works that an id, a key, an identifier, a title, or authors and a year could mean."""
-    label = _plain_label(label)
+    label = plain_label(label)
     if titled := filing.catalogue.titled(title_key(label)):
         return titled
     # A work that once stood in for this label is still known by it.
@@ -70,10 +72,14 @@ class Subjects:
 
     def of_label(self, location: Location, label: str, year: str = "") -> str:
         """Raises ValueError, with the cause, if the label does not tell which work it is."""
-        label = _plain_label(label)
+        link = _MARKDOWN_LINK.search(label)
+        label = plain_label(label)
         if not label:
             raise ValueError("its ticks have no paper's name beside them")
         candidates = works_called(self._filing, label)
+        # A link to arXiv or to a DOI tells the paper more surely than its words do.
+        if link and _identified(link["address"]):
+            candidates = works_called(self._filing, link["address"]) or candidates
         if len(candidates) == 1:
             return candidates[0]
         shown = shorten(label, 60)
@@ -82,6 +88,8 @@ class Subjects:
                 f"“{shown}” could be {listing(candidates, 'or')}; write its key or DOI instead"
             )
         citation = _citation_from_label(label, year)
+        if link:
+            citation = _with_address(citation, link["address"])
         if not citation and CITATION_KEY.fullmatch(label):
             return self._filing.resolve_or_add_placeholder(placeholder_id(label))
         if not citation:
@@ -95,17 +103,32 @@ class Subjects:
         return work.id
 
 
-def _plain_label(label: str) -> str:
-    return _REFERENCE_NUMBER.sub("", collapse(label)).strip("*")
+def plain_label(label: str) -> str:
+    """The part of a cell that tells the paper."""
+    label = _MARKDOWN_LINK.sub(r"\g<words>", collapse(label)).replace("**", "")
+    label = _REFERENCE_NUMBER.sub("", label).strip("*")
+    return citation_after_a_name(label) or label
+
+
+def _identified(text: str) -> Citation | None:
+    """A work of which only an arXiv id or a DOI is known."""
+    if arxiv_id := identifiers.arxiv_in(text):
+        return Citation("", 0, {"arxiv": arxiv_id}).tidy()
+    if doi := re.search(r"\b10\.\d{4,9}/\S+", text):
+        return Citation("", 0, {"doi": doi[0]}).tidy()
+    return None
+
+
+def _with_address(citation: Citation | None, address: str) -> Citation | None:
+    if not citation:
+        return _identified(address)
+    citation.fields["url"] = address
+    return citation.tidy()
 
 
 def _citation_from_label(label: str, year: str) -> Citation | None:
-    if reference := _from_reference(label):
-        return reference
-    if arxiv_id := identifiers.arxiv_in(label):
-        return Citation("", 0, {"arxiv": arxiv_id}).tidy()
-    if doi := re.search(r"\b10\.\d{4,9}/\S+", label):
-        return Citation("", 0, {"doi": doi[0]}).tidy()
+    if citation := _from_reference(label) or _identified(label):
+        return citation
     if looks_like_a_citation(label) or len(label.split()) < TELLING_TITLE_WORDS:
         return _stand_in(label)
     citation = Citation("", 0, {"title": label})

@@ -1,6 +1,7 @@
 """Telling whether a table is a grid, a list of papers or a map, and reading it as that."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from record.formats.citation import Citation
@@ -15,6 +16,8 @@ from record.text.plain import words
 _WORDS_OF_A_MAP = frozenset(
     "idea ideas claim concept contribution statement verdict novelty judgement judgment".split()
 )
+# An export writes ="0042" to keep a spreadsheet from making a number or a date of the text.
+_TEXT_AS_A_FORMULA = re.compile(r'="(?P<text>[^"]*)"')
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Tables:
         """Adds what one table holds. Raises UnreadableError if it could be papers or ideas."""
         lines = []
         for number, cells in raw_lines:
-            stripped = [cell.strip() for cell in cells]
+            stripped = [_plain_cell(cell) for cell in cells]
             if any(stripped):
                 lines.append(RawLine(number, stripped))
         grid = find_grid(path, lines)
@@ -48,6 +51,13 @@ class Tables:
         elif map_lines := read_lines(path, lines):
             _refuse_if_it_may_list_papers(lines, map_lines)
             self.map_lines += map_lines
+
+
+def _plain_cell(cell: str) -> str:
+    cell = unicodedata.normalize("NFC", cell).strip()
+    if formula := _TEXT_AS_A_FORMULA.fullmatch(cell):
+        return formula["text"]
+    return cell
 
 
 def _refuse_if_it_may_list_papers(lines: list[RawLine], map_lines: list[MapLine]) -> None:

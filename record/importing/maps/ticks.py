@@ -1,5 +1,6 @@
 """The ticks in a table of papers against ideas, and the role that each stands for."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -16,12 +17,15 @@ NOT_COMPARED = "not compared"
 _CROSS = "cross"
 _UNTICKED = "unticked"
 _SPELLINGS = {
-    YES: "yes|y|true|ja|oui|sí|sim|1|100%|+|++|✓|✓✓|✔|✅|☑|☒|√|🗸|●|⬤|•|\\checkmark|\\cmark",
+    YES: (
+        "yes|y|true|ja|oui|sí|sim|1|100%|+|++|✓|✓✓|✔|✅|☑|☒|√|🗸|●|⬤|•|\\checkmark|\\cmark|"
+        "\\ding{51}|:heavy_check_mark:|:white_check_mark:"
+    ),
     PARTLY: (
         "partly|partial|partially|in part|somewhat|limited|p|~|≈|±|+/-|0.5|50%|½|(✓)|(✔)|(x)|"
-        "(yes)|◐|◑"
+        "(yes)|◐|◑|△"
     ),
-    NO: "no|n|none|nein|non|absent|0|0%|✗|✘|❌|❎|○|◯|\\xmark",
+    NO: "no|n|none|nein|non|absent|0|0%|✗|✘|❌|❎|○|◯|\\xmark|\\ding{55}|:x:",
     NOT_COMPARED: "?|??|-|--|–|—|−|n/a|na|n.a|unknown|unclear|not sure|tbd|todo|not compared",
     _CROSS: "x|×|✕|✖",
     _UNTICKED: "false|☐",
@@ -34,7 +38,7 @@ _WORD_THEN_REMARK = re.compile(
     r"(?:\s*[,;:]\s*|\.\s+|\s+[-–—]\s+|\s*(?=[(\[]))(?P<remark>.+)",
     re.I | re.S,
 )
-_SIGN_THEN_REMARK = re.compile(r"(?P<tick>[✓✔✅☑√✗✘❌◐])[\s,;:–—-]*(?P<remark>[^?=].*)", re.S)
+_SIGN_THEN_REMARK = re.compile(r"(?P<tick>[✓✔✅☑√✗✘❌◐△])[\s,;:–—-]*(?P<remark>[^?=].*)", re.S)
 # This only asks for a sign to be drawn in colour.
 _EMOJI_SELECTOR = "\ufe0f"
 
@@ -46,7 +50,7 @@ class Cell(NamedTuple):
 
 
 def read_cell(text: str) -> Cell:
-    text = text.replace(_EMOJI_SELECTOR, "").strip()
+    text = html.unescape(text).replace(_EMOJI_SELECTOR, "").strip()
     spelling = plain_number(collapse(text).lower().strip("*$").rstrip(".!"))
     if tick := _TICKS.get(spelling) or _TICKS.get(unicodedata.normalize("NFKC", spelling)):
         return Cell(tick, "")
