@@ -7,8 +7,8 @@ adds more. Papers are added a few at a time, so an interrupted run goes on where
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -16,10 +16,11 @@ from record.engine.snapshot import Snapshot
 from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.values import PaperError, PaperText
 from record.search.index import with_database
-from record.search.paper_passages import PaperPassage, passages_of
+from record.search.paper_passages import PaperPassage, passages_of, words_across_the_break
 from record.search.terms import STEMMING_TOKENIZER, as_indexed
 from record.store.cache import Cache
 from record.store.stamps import code_stamp
+from record.text.plain import join_filled
 
 T = TypeVar("T")
 
@@ -189,28 +190,36 @@ def _remove(database: sqlite3.Connection, file: str) -> None:
 
 
 def _index_words(
-    database: sqlite3.Connection, paper: int, passages: Iterable[PaperPassage], command: str | None
+    database: sqlite3.Connection, paper: int, passages: list[PaperPassage], command: str | None
 ) -> None:
     """A table that keeps no text deletes a row by being given it again, with that command."""
     prose = []
     references = []
     rows = []
     first, _ = passage_numbers(paper)
+    # A word that a page break parts is indexed both in its halves and whole.
+    mended = {}
+    for passage, following in pairwise(passages):
+        if across := words_across_the_break(passage, following):
+            mended[passage] = as_indexed(across)
     for number, passage in enumerate(passages, start=first):
         words = as_indexed(passage.text)
+        with_mended = join_filled(" ", words, mended.get(passage, ""))
         if passage.is_reference:
             references.append(words)
-            rows.append((command, number, "", words))
+            rows.append((command, number, "", with_mended))
         else:
             prose.append(words)
-            rows.append((command, number, words, ""))
+            rows.append((command, number, with_mended, ""))
     database.executemany(
         "insert into passage_words (passage_words, rowid, body, refs) values (?, ?, ?, ?)", rows
     )
     opening = " ".join(prose[:_OPENING_PASSAGES])
     # The body has the opening too, since a phrase is never found across two columns.
     body = " ".join(prose)
+    # The last column counts for nothing in ranking, so no word there is weighed twice.
+    unweighed = " ".join([*references, *mended.values()])
     database.execute(
         "insert into paper_words (paper_words, rowid, opening, body, refs) values (?, ?, ?, ?, ?)",
-        [command, paper, opening, body, " ".join(references)],
+        [command, paper, opening, body, unweighed],
     )

@@ -49,8 +49,9 @@ def by_meaning(
     if every_passage is None:
         weighed = candidates[:_MOST_WEIGHED_OF_MANY]
         not_searched = [
-            f"Only the {len(weighed)} likeliest passages were weighed by meaning, and the rest by "
-            f"words. A search of one work weighs them all, in a paper of up to {_FEW_PASSAGES}."
+            f"Passages were chosen by their words, and at most {_MOST_WEIGHED_OF_MANY} were then "
+            "weighed by meaning, so one in quite other words may be missed. A search of one work "
+            f"weighs every passage, if it has no more than {_FEW_PASSAGES}."
         ]
     else:
         # What shares no word may still say the like.

@@ -1,10 +1,12 @@
-"""Cutting a paper into passages of a few sentences, and telling its list of references."""
+"""Cutting a paper into passages of a few sentences."""
 
 import re
 import string
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from record.search import reference_lists
 from record.text.plain import collapse
 
 # A passage ends with the first sentence that takes it past this many characters.
@@ -17,19 +19,11 @@ _SHORTEST_REMAINDER = 150
 _SENTENCE_END = re.compile(r"""[.?!]["”’)]?\s+(?=[^\sa-z0-9(\[])|[。？！।؟]""")
 _HAS_A_WORD = re.compile(r"[^\W\d]{3}")
 _SPACE = re.compile(r"\s")
-_REFERENCES_HEADING = re.compile(
-    r"^[\d. ]*(?:references?(?: and notes| cited)?|bibliograph(?:y|ie)|(?:literature|works) cited"
-    r"|literatur(?:verzeichnis)?|références|refer[eê]ncias|bibliograf[ií]a"
-    r"|(?:список )?литератур[аы]|参考文献|참고문헌)[:. ]*$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_YEAR = re.compile(r"(?:19|20)\d\d(?!\d)")
-_INITIAL = re.compile(r"(?<![\w.])[A-Z]\.")
-# With no heading to go by, a passage of references has at least this many years and initials.
-_YEARS_IN_A_LIST = 3
-_INITIALS_IN_A_LIST = 5
-# Under the heading, this many years are enough.
-_YEARS_UNDER_THE_HEADING = 2
+# A line that holds only a number, perhaps between dashes.
+_LONE_NUMBER = re.compile(r"[-–— ]*([0-9]{1,5})[-–— ]*")
+_BROKEN_WORD = re.compile(r"[^\W\d]-\Z")
+# How many words on each side of a page break are joined, so that a phrase is found across it.
+_WORDS_ACROSS_A_BREAK = 12
 
 
 class PaperPassage(NamedTuple):
@@ -50,31 +44,70 @@ class PaperPassage(NamedTuple):
 
 
 def passages_of(pages: list[str]) -> list[PaperPassage]:
-    """Every word of the paper is in exactly one, but for the repeats of a running head or foot."""
+    """Every word is in exactly one, but for page numbers and repeats of a running head or foot."""
     passages = []
     edges_seen: set[str] = set()
-    is_past_the_heading = False
+    shifts = _shifts_of_page_numbers(pages)
+    lists = reference_lists.ReferenceLists()
     for number, page in enumerate(pages, start=1):
-        headings = [heading.start() for heading in _REFERENCES_HEADING.finditer(page)]
-        for start, end in _spans(page, _body_of(page, edges_seen), headings):
-            if start in headings:
-                is_past_the_heading = True
+        body = _body_of(page, {number + shift for shift in shifts}, edges_seen)
+        headings = [heading.start() for heading in reference_lists.HEADING.finditer(page)]
+        for start, end in _spans(page, body, headings):
             text = page[start:end].lstrip()
             if text:
-                is_reference = _lists_references(text, is_past_the_heading)
+                is_reference = lists.holds(text)
                 passages.append(PaperPassage(number, end - len(text), text.rstrip(), is_reference))
     return passages
 
 
-def _body_of(page: str, edges_seen: set[str]) -> range:
-    """The page without a first or last line that an earlier page had too. Adds its own to those."""
+def words_across_the_break(passage: PaperPassage, following: PaperPassage) -> str:
+    """If a page ends within a word, that word made whole, with a few on each side of it."""
+    if passage.page == following.page or not _BROKEN_WORD.search(passage.text[-2:]):
+        return ""
+    before = passage.text.removesuffix("-").split()[-_WORDS_ACROSS_A_BREAK:]
+    after = following.text.split()[:_WORDS_ACROSS_A_BREAK]
+    return " ".join(before) + " ".join(after)
+
+
+def _shifts_of_page_numbers(pages: list[str]) -> set[int]:
+    """By how much the printed numbers differ from the count of pages.
+
+    A lone number at the head or foot is a page number only if another page's is in step with it.
+    """
+    pages_by_shift: Counter[int] = Counter()
+    for number, page in enumerate(pages, start=1):
+        lines = page.rstrip().split("\n")
+        for printed in {_lone_number(lines[0]), _lone_number(lines[-1])}:
+            if printed is not None:
+                pages_by_shift[printed - number] += 1
+    return {shift for shift, times in pages_by_shift.items() if times > 1}
+
+
+def _lone_number(line: str) -> int | None:
+    number = _LONE_NUMBER.fullmatch(line)
+    return int(number[1]) if number else None
+
+
+def _body_of(page: str, page_numbers: set[int], edges_seen: set[str]) -> range:
+    """The page without its number, or a first or last line that an earlier page had too.
+
+    Its own first and last lines are added to those seen.
+    """
     lines = page.rstrip().split("\n")
+    start = 0
+    end = len(page.rstrip())
+    if len(lines) > 1 and _lone_number(lines[0]) in page_numbers:
+        start += len(lines.pop(0)) + 1
+    if len(lines) > 1 and _lone_number(lines[-1]) in page_numbers:
+        end -= len(lines.pop()) + 1
     if len(lines) == 1:
-        return range(len(page))
+        return range(start, end)
     head = _without_page_number(lines[0])
     foot = _without_page_number(lines[-1])
-    start = len(lines[0]) if head in edges_seen else 0
-    end = page.rindex(lines[-1]) if foot in edges_seen else len(page)
+    if head in edges_seen:
+        start += len(lines[0])
+    if foot in edges_seen:
+        end -= len(lines[-1])
     edges_seen.update(line for line in (head, foot) if _HAS_A_WORD.search(line))
     return range(start, end)
 
@@ -102,14 +135,3 @@ def _end_of_passage(page: str, start: int) -> int:
     if space := _SPACE.search(page, farthest, farthest + _SHORTEST):
         return space.end()
     return farthest
-
-
-def _lists_references(text: str, is_past_the_heading: bool) -> bool:
-    """Each passage is judged by itself, since an appendix or a chapter may follow the list."""
-    years = len(_YEAR.findall(text))
-    if not years:
-        return False
-    initials = len(_INITIAL.findall(text))
-    if is_past_the_heading:
-        return years >= _YEARS_UNDER_THE_HEADING or initials > 1
-    return years >= _YEARS_IN_A_LIST and initials >= _INITIALS_IN_A_LIST

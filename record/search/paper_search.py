@@ -16,6 +16,8 @@ from record.text.plain import collapse
 
 # How many words a snippet of a paper has.
 _SNIPPET_LENGTH = 45
+# A shorter word is not taken for the start of another, or “AI” would find “aim” in every paper.
+_SHORTEST_START = 3
 # A match in a list of references is found, and comes after those in prose.
 _PASSAGES_WITH_ALL = """
 select rowid from passage_words where passage_words match ? and rowid between ? and ?
@@ -84,8 +86,10 @@ def _as_it_is(piece: str) -> str:
 
 
 def _as_the_start_of_a_word(piece: str) -> str:
-    """A phrase in quotation marks, and a number, are still taken as they are."""
-    if piece.startswith(('"', "“")) or indexed_words(piece)[-1].isdigit():
+    """A phrase in quotation marks, a number and a very short word are still taken as they are."""
+    last_word = indexed_words(piece)[-1]
+    is_too_short = last_word.isascii() and len(last_word) < _SHORTEST_START
+    if piece.startswith(('"', "“")) or last_word.isdigit() or is_too_short:
         return _as_it_is(piece)
     return _as_it_is(piece) + "*"
 

@@ -8,7 +8,7 @@ from record.text.plain import collapse
 
 # How many words a snippet has, unless the caller says.
 _SNIPPET_LENGTH = 28
-# The most matches in one passage that are tried as the start of the whole phrase.
+# The most matches in one passage that are tried as the place to show.
 _MOST_MATCHES_TRIED = 200
 # What stands between two spaces. In a script with none, each character counts as a word.
 _TOKEN = f"[{UNSPACED}]|[^\\s{UNSPACED}]+"
@@ -37,9 +37,7 @@ def snippet(text: str, terms: tuple[str, ...], length: int = _SNIPPET_LENGTH) ->
     tokens = list(re.finditer(_ASCII_TOKEN if text.isascii() else _TOKEN, text))
     if not tokens:
         return ""
-    match = _best_match([token[0] for token in tokens], indexed_words(" ".join(terms)))
-    start = min(match - length // 3, len(tokens) - length)
-    start = max(start, 0)
+    start = _best_start([token[0] for token in tokens], indexed_words(" ".join(terms)), length)
     shown = tokens[start : start + length]
     stretch = collapse(text[shown[0].start() : shown[-1].end()])
     if start > 0:
@@ -49,18 +47,38 @@ def snippet(text: str, terms: tuple[str, ...], length: int = _SNIPPET_LENGTH) ->
     return stretch
 
 
-def _best_match(tokens: list[str], terms: list[str]) -> int:
-    """The position where the terms stand in a row, or else where any of them first stands."""
-    if not terms:
-        return 0
-    prefixes = tuple(terms)
-    matches = []
-    for position, token in enumerate(tokens):
-        if any(word.startswith(prefixes) for word in indexed_words(token)):
-            matches.append(position)
+def _best_start(tokens: list[str], terms: list[str], length: int) -> int:
+    """Of the stretch where the terms stand in a row, or else the first that has most of them."""
+
+    def start_around(match: int) -> int:
+        return max(min(match - length // 3, len(tokens) - length), 0)
+
+    def terms_shown(start: int) -> int:
+        shown: set[str] = set()
+        for position in range(start, start + length):
+            shown.update(terms_at.get(position, ()))
+        return len(shown)
+
+    terms_at = _terms_by_position(tokens, terms)
+    matches = list(terms_at)[:_MOST_MATCHES_TRIED]
     phrase = " ".join(terms)
-    for position in matches[:_MOST_MATCHES_TRIED]:
+    for position in matches:
         stretch = " ".join(tokens[position : position + len(terms) + 1])
         if phrase in " ".join(indexed_words(stretch)):
-            return position
-    return matches[0] if matches else 0
+            return start_around(position)
+    return max(map(start_around, matches), key=terms_shown, default=0)
+
+
+def _terms_by_position(tokens: list[str], terms: list[str]) -> dict[int, list[str]]:
+    """For each token that has a word starting with any of the terms, those terms."""
+    if not terms:
+        return {}
+    prefixes = tuple(terms)
+    terms_at: dict[int, list[str]] = {}
+    for position, token in enumerate(tokens):
+        for word in indexed_words(token):
+            if word.startswith(prefixes):
+                # Of “term” and “terms”, only the shorter counts.
+                shortest = min(filter(word.startswith, terms), key=len)
+                terms_at.setdefault(position, []).append(shortest)
+    return terms_at

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -15,12 +16,16 @@ from record.search.paper_index import (
     wanted_papers,
     with_paper_index,
 )
-from record.service.core import Service
+from record.service.core import Progress, Service
 
 T = TypeVar("T")
 
 # The seconds for which a server's query waits, before it is answered from what is indexed so far.
 _PATIENCE = 2.0
+# The same, for a query that can wait before it takes the record's lock.
+_PATIENCE_WITHOUT_THE_LOCK = 15.0
+# The seconds between two reports to a caller who waits.
+_REPORT_EVERY = 0.2
 
 
 class IndexingState(NamedTuple):
@@ -57,6 +62,14 @@ class BackgroundIndexer:
         """Returns when all is indexed, or after so long."""
         with self._changing:
             self._changing.wait_for(lambda: not self.state.is_running, seconds)
+
+    def catch_up(self, service: Service, report: Progress) -> None:
+        """Starts, and waits a good while for the end. Call it without the record's lock."""
+        self.start(service)
+        deadline = time.monotonic() + _PATIENCE_WITHOUT_THE_LOCK
+        while self.state.is_running and time.monotonic() < deadline:
+            report(self.state.done, self.state.total)
+            self.wait(_REPORT_EVERY)
 
     def _run(self) -> None:
         while wanted := self._take_next():

@@ -41,6 +41,9 @@ class Tool(msgspec.Struct, Generic[ResultT], frozen=True, kw_only=True):
     # How many of the list make a page, unless the agent says.
     page_size: int = 10
     remarks: Callable[[ResultT], Sequence[str]] = _no_remarks
+    # Whether, given these arguments, the answer is so long that it should wait until every paper
+    # is indexed. The agent would otherwise have to ask again, and pay for it twice.
+    waits_for_papers: Callable[[Mapping[str, Any]], bool] = _never
 
 
 class LoadsItsRecord(msgspec.Struct, Generic[RequestT, ResultT], frozen=True):

@@ -24,9 +24,8 @@ class PagePicture(NamedTuple):
     png: bytes
 
 
-@contextlib.contextmanager
-def opened_paper(record: Snapshot, name: str) -> Iterator[tuple[str, Path]]:
-    """The work's id and its paper. A failure to read that, within the block, names the work."""
+def paper_of(record: Snapshot, name: str) -> tuple[str, Path]:
+    """The work's id, and the path of its paper."""
     work = find(record, name, WORK, field="work")
     file = record.work(work).file
     if not file:
@@ -34,8 +33,14 @@ def opened_paper(record: Snapshot, name: str) -> Iterator[tuple[str, Path]]:
             f"{work} has no `file`; ask a person to add one, or read its abstract with `show`",
             field="work",
         )
+    return work, path_of_paper(record.root, file)
+
+
+@contextlib.contextmanager
+def naming_the_work(work: str) -> Iterator[None]:
+    """A failure to read a paper, within the block, says whose paper it is."""
     try:
-        yield work, path_of_paper(record.root, file)
+        yield
     except PaperError as error:
         message = f"the file of {work} cannot be read: {error}"
         if error.reason == "scan":
@@ -55,7 +60,9 @@ def page_picture(service: Service, name: str, page: int) -> PagePicture:
 
     with service.lock:
         record = service.current()
-        with opened_paper(record, name) as (work, path):
-            page_count = len(read_paper(path, record.cache, allow_scan=True).pages)
-            require_page(work, page, page_count)
-            return PagePicture(work, page, page_count, page_png(path, page, _PICTURE_WIDTH))
+        work, path = paper_of(record, name)
+    # A page can be slow to draw, and other calls need not wait for it.
+    with naming_the_work(work):
+        page_count = len(read_paper(path, record.cache, allow_scan=True).pages)
+        require_page(work, page, page_count)
+        return PagePicture(work, page, page_count, page_png(path, page, _PICTURE_WIDTH))

@@ -3,12 +3,15 @@
 import asyncio
 import base64
 import os
+import threading
 
+from caching import trust_file_times_at_once
 from mcp import Client, StdioServerParameters
 from support import COMMAND
 
 from record.frontends.mcp.instructions import PAPERS_ARE_DATA
 from record.frontends.mcp.server import open_server
+from record.papers import reader
 
 RECOVERY = "A dried cushion regains its full capacity to store water within one day of rain."
 COOLING = "Wet moss kept the roof nine degrees cooler than bare felt at noon."
@@ -202,6 +205,46 @@ def test_an_agent_gets_an_outline_a_range_of_pages_and_one_works_passages(practi
 
         hits = await agent.call("search", query="cushion", papers=True, work="LIT-3")
         assert PAPERS_ARE_DATA in hits["remarks"]
+
+    converse(practice, conversation)
+
+
+def test_passages_say_when_a_work_appeared_and_that_more_works_are_alike(practice):
+    async def conversation(agent):
+        idea = await agent.call("file_idea", title="Moss on a roof stores water")
+        few = await agent.call("passages", rows=[idea["id"]], works=1)
+        every = await agent.call("passages", rows=[idea["id"]], works=20)
+
+        [likeliest] = few["results"]
+        assert likeliest["published"] == practice.json("show", likeliest["work"])["published"]
+        assert any("raise `works`" in remark for remark in few["remarks"])
+        assert not any("raise `works`" in remark for remark in every["remarks"])
+
+    converse(practice, conversation)
+
+
+def test_other_calls_are_answered_while_passages_wait_for_the_index(practice, monkeypatch):
+    trust_file_times_at_once(monkeypatch)
+    has_begun = threading.Event()
+    may_go_on = threading.Event()
+    read_paper = reader.read_paper
+
+    def slowly(path, cache):
+        has_begun.set()
+        may_go_on.wait(60)
+        return read_paper(path, cache)
+
+    async def conversation(agent):
+        monkeypatch.setattr(reader, "read_paper", slowly)
+        passages = asyncio.create_task(agent.call("passages", rows=["ROW-2"]))
+        await asyncio.to_thread(has_begun.wait, 60)
+        await agent.call("search", query="", kind="row")
+        was_still_waiting = not passages.done()
+        may_go_on.set()
+
+        remarks = (await passages)["remarks"]
+        assert was_still_waiting
+        assert not any("Still indexing" in remark for remark in remarks)
 
     converse(practice, conversation)
 

@@ -110,6 +110,48 @@ def test_a_running_head_is_found_once_and_does_not_part_a_phrase(empty):
     assert "not within this passage" in hit["reason"]
 
 
+def test_a_page_number_does_not_part_a_phrase_and_another_number_is_kept(empty):
+    add_work(empty, 1, "The spores fell on\n41", "wet slates, and grew in\n- 42 -", "June of\n1999")
+    assert found(empty, '"fell on wet slates"')
+    assert found(empty, '"grew in June of 1999"')
+    assert found(empty, "41") == []
+
+
+def test_a_word_that_a_page_break_parts_is_found_whole_and_in_its_halves(empty):
+    add_work(empty, 1, "The slates were inocu-\n1", "lated by a well-\n2", "known drone.\n3")
+    assert found(empty, "inoculated") == [("LIT-1", 1)]
+    assert found(empty, '"slates were inoculated by"') == [("LIT-1", 1)]
+    assert found(empty, '"a well-known drone"')
+
+
+def test_a_very_short_word_is_not_taken_for_the_start_of_another(empty):
+    add_work(empty, 1, "We aim at the air.")
+    add_work(empty, 2, "An AI steered it.")
+    assert found(empty, "AI") == [("LIT-2", 1)]
+
+
+def test_a_snippet_shows_the_place_that_has_most_of_the_words(empty):
+    add_work(empty, 1, "A drone came, " + "and it went on " * 15 + "till a drone sprayed slates.")
+    (hit,) = empty.json("search", "--papers", "slates drone")["results"]
+    assert hit["snippet"].endswith("till a drone sprayed slates.")
+
+
+def reasons_for(folder, words):
+    return [hit["reason"] for hit in folder.json("search", "--papers", words)["results"]]
+
+
+def test_a_numbered_list_of_references_needs_no_heading_and_no_initials(empty):
+    entries = "[1] Bea Ash. Drones. Roofs, 1999.\n[2] Cai Elm. Slates. Roofs, 2004."
+    add_work(empty, 1, FILLER, entries, "[3] Dov Oak. Lichens. In ROOF’07.")
+    assert reasons_for(empty, "drones") == ["in a list of references"]
+    assert reasons_for(empty, "lichens") == ["in a list of references"]
+
+
+def test_a_chapter_that_follows_a_list_of_references_is_prose_though_it_cites(empty):
+    add_work(empty, 1, REFERENCES, FILLER * 25, "Unlike Ash (1999) and Elm (2004), we use kites.")
+    assert reasons_for(empty, "kites") == [""]
+
+
 @pytest.mark.parametrize(
     ("text", "there", "not_there"),
     [

@@ -38,7 +38,8 @@ bearing for each of those ideas.
 def mapping_prompt(contributions: str) -> str:
     return f"""\
 Find who had each of my draft's contributions first, among the papers of this record.
-1. List the rows: `search` with an empty `query` and `kind` row. Use any that is there already.
+1. List the rows: `search` with an empty `query` and `kind` row. If there are any, list `kind` \
+part too, and use what is there already.
 2. `file_idea` for the rest. Contributions that make up one idea are the parts of one row. A part \
 is one assertion, in my words, that a paper could have or lack.
 3. Call `passages` once, with all the rows.
@@ -47,9 +48,11 @@ author would use, with a small `limit`. Do so before you call a part `absent`. I
 settle it, get the paper's `outline` from `read_source`, and read only the pages that matter.
 5. `file_reading` once for each paper, with a bearing on each part that you looked for. Each \
 bearing but `absent` rests on a claim with a quotation. Where the paper says that someone else had \
-the idea, say so in the bearing.
-6. Call `row` for each row, and report who had each part, with the quotation and its page; what \
-was not found, and in which works; and what you did not read. Not found does not mean new.
+the idea, it does not own it: give that work in `credits` if the record has it, and else name it \
+in the bearing's `text`.
+6. Call `row` for each row, with `evidence` only if it had bearings before. Report who had each \
+part, with the quotation and its page; what was not found, and in which works; what you did not \
+read; and any owner with no date, since dates decide who was first. Not found does not mean new.
 
 The contributions:
 {contributions}"""

@@ -77,6 +77,8 @@ def _as_function(
             return _answer(record, vector_source, indexer, query, tool, arguments)
 
     def call(**arguments: Any) -> Page:
+        if tool.waits_for_papers(arguments):
+            indexer.catch_up(Service(record), ProgressReports("Indexing papers").report)
         try:
             return answer(arguments, embedder.ready_vectors)
         except NotEmbeddedError as wanted:

@@ -17,13 +17,11 @@ from record.service.arguments import Argument, OnTool
 from record.service.comparing import likeliest_passages, likeliest_works
 from record.service.core import Service
 from record.service.query import Listed, Query, Tool
+from record.text.plain import listing
 
 # How many passages of a work are given for a part: where works are ranked, and where one is named.
 _PASSAGES_OF_EACH_WORK = 2
 _PASSAGES_OF_ONE_WORK = 4
-# The seconds to wait for papers that are not indexed yet. An agent would otherwise have to ask
-# again, and pay for the whole answer twice.
-_PATIENCE = 15.0
 
 
 class FindPassages(msgspec.Struct, frozen=True):
@@ -54,24 +52,32 @@ def _find_passages(service: Service, record: Snapshot, request: FindPassages) ->
     if not request.rows:
         raise UsageError(f"{argument('rows')} names no row", field="rows")
     parts = _parts_named(record, request.rows)
-    if service.paper_indexer and not request.work:
-        service.paper_indexer.start(service)
-        service.paper_indexer.wait(_PATIENCE)
     found = []
     remarks = []
+    parts_with_more = []
     for part in parts:
         if request.work:
             work = find(record, request.work, WORK, field="work")
             in_paper = likeliest_passages(service, work, part, _PASSAGES_OF_ONE_WORK)
             found.append(Candidate(part, work, in_paper.passages))
             remarks += in_paper.not_searched
+            if not in_paper.passages and not in_paper.not_searched:
+                remarks.append(f"No passage of {work} shares a word with {part}.")
             continue
-        likeliest = likeliest_works(service, part, request.works, waits=False)
-        for alike in likeliest.works:
+        # One more than is given tells whether any is left out.
+        likeliest = likeliest_works(service, part, request.works + 1, waits=False)
+        for alike in likeliest.works[: request.works]:
             found.append(Candidate(part, alike.id, alike.passages[:_PASSAGES_OF_EACH_WORK]))
+        if len(likeliest.works) > request.works:
+            parts_with_more.append(part)
         if not likeliest.works:
             remarks.append(f"Nothing like {part} was found in a work not yet compared with it.")
         remarks += likeliest.not_searched
+    if parts_with_more:
+        remarks.append(
+            f"More works share words with {listing(parts_with_more)} than are given here. "
+            "To see them, raise `works`."
+        )
     return Candidates(found, list(dict.fromkeys(remarks)))
 
 
@@ -97,6 +103,7 @@ def _listing(record: Snapshot, candidates: Candidates) -> list[Listed]:
                 "part": part,
                 "work": work,
                 "title": record.work(work).title,
+                "published": record.work(work).published,
                 "marks": marks_shown(record, work),
                 "passages": [passage.as_json() for passage in passages],
             }
@@ -123,5 +130,10 @@ QUERY = Query(
     run=_find_passages,
     text=_text,
     has_command=False,
-    tool=Tool(listing=_listing, page_size=24, remarks=lambda candidates: candidates.remarks),
+    tool=Tool(
+        listing=_listing,
+        page_size=24,
+        remarks=lambda candidates: candidates.remarks,
+        waits_for_papers=lambda arguments: not arguments["work"],
+    ),
 )

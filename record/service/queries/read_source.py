@@ -10,7 +10,7 @@ from record.papers.values import Heading
 from record.service.arguments import ID_ARGUMENT, ID_ON_TOOL, Argument, OnTool
 from record.service.core import Service
 from record.service.query import Query, Tool
-from record.service.sources import opened_paper, require_page
+from record.service.sources import naming_the_work, paper_of, require_page
 
 
 class ReadSource(msgspec.Struct, frozen=True):
@@ -35,7 +35,8 @@ def _read_source(service: Service, record: Snapshot, request: ReadSource) -> Sou
     # The reader of papers is slow to load.
     from record.papers.reader import outline_of, read_paper
 
-    with opened_paper(record, request.work) as (work, path):
+    work, path = paper_of(record, request.work)
+    with naming_the_work(work):
         pages = read_paper(path, record.cache).pages
         if request.outline:
             return SourceText(work, len(pages), headings=outline_of(path, record.cache))
