@@ -67,6 +67,7 @@ class Attempt:
         # Filing a page uses up its front matter, which a later attempt needs whole.
         pages = copy.deepcopy(contents.pages)
         self._reserve_ids_and_keys(contents, zotero_items)
+        self._page_filer.expect(pages)
 
         # Works go first, so that the notes and rows that name them can find them.
         work_pages = [page for page in pages if page.is_work]

@@ -1,7 +1,7 @@
 """Importing the notes that Obsidian's plugins and Zotero write."""
 
 import pytest
-from imports import counts, import_file, import_path
+from imports import counts, import_file, import_path, problems
 
 LINK = "zotero://open-pdf/library/items/ABCD2345?page=9&annotation=WXYZ6789"
 ITEM = "zotero://select/library/items/EFGH2345"
@@ -44,6 +44,13 @@ def test_notes_on_concepts_are_skipped_in_one_line(moss):
         f"> “Moss holds water” Yellow Highlight [Page 3]({LINK})\n> A “key” point",
         f'- <mark style="color: red">Moss holds water</mark> [(p. 3)]({LINK})\n  - A “key” point',
         f"> [!quote] Highlight\n> Moss holds\n> water\n>\n>> A “key” point\n>\n> [Page 3]({LINK})",
+        f"> [!annotation-yellow] Highlight\n>Moss holds water(p. [3]({LINK}))>\n> **comment:**\n"
+        "> A “key” point\n> [[2024-05-12#23:02]]",
+        f'<mark style="">“Moss holds water” ([Vale, p. 3]({ITEM})) ([pdf]({LINK}))</mark> '
+        "A “key” point",
+        f"> [!Annotation|#ff6666]+\n> _« Moss holds water »_([3]({LINK}))\n>\n> A “key” point",
+        f'> <span class="highlight">Moss holds water</span> ([p3]({LINK}))\n> A “key” point',
+        f"> [!quote]+ Highlight ([page. 3]({LINK}))\n> Moss holds water\n>\n> A “key” point",
         "> [!note] Page 3\n>\n> Moss holds water\n>\n> A “key” point\n> ^WXYZ6789aABCD2345p9",
     ],
 )
@@ -53,6 +60,44 @@ def test_an_annotation_becomes_a_claim(moss, annotation):
     (claim,) = moss.entries()["NOTE-5"]["claims"]
     assert (claim["quote"], claim["support"]) == ("Moss holds water", "p. 3")
     assert (claim["statement"], claim["strength"]) == ("A “key” point", "ungraded")
+
+
+def test_annotations_on_adjacent_lines_are_each_read_as_plain_text(moss):
+    text = f"“Moss \\[3\\]” ([pdf]({LINK}))\n“Ferns” ([pdf]({LINK}))\n"
+    import_file(moss, "@vale2019water.md", text)
+    assert [claim["quote"] for claim in moss.entries()["NOTE-5"]["claims"]] == ["Moss [3]", "Ferns"]
+
+
+def test_a_marked_picture_is_no_quotation(moss):
+    import_file(
+        moss, "@vale2019water.md", f'> <span class="image#e56eee">null</span> ([p1]({LINK}))'
+    )
+    assert "claims" not in moss.entries()["NOTE-5"]
+
+
+def test_a_paragraph_after_an_annotation_keeps_its_subject(moss):
+    text = f"## Marks\n\n“Moss” ([pdf]({LINK}))\n\nI doubt it.\n\n“Ferns” ([pdf]({LINK}))\n"
+    import_file(moss, "@vale2019water.md", text)
+
+    note = moss.entries()["NOTE-5"]
+    assert note["sections"]["Marks"] == "> Moss\n\nI doubt it.\n"
+    assert [claim["statement"] for claim in note["claims"]] == ["Moss", "Ferns"]
+
+
+def test_a_note_that_was_renamed_and_edited_is_known_again(moss):
+    text = "## View\n\nThe cushions were weighed wet and dry, but only on one roof in spring.\n"
+    import_file(moss, "@vale2019water.md", text)
+    edited = f"{text}\nAsk about the winter.\n"
+
+    (problem,) = problems(import_file(moss, "@vale2019water Moss.md", edited))
+    assert "imported as NOTE-5 from a file of another name" in problem
+    assert counts(import_path(moss, "in", "--dry-run")) == {"added": 1, "matched": 1}
+    result = import_path(moss, "in/@vale2019water Moss.md", "--update")
+    assert result.json["updated"] == ["NOTE-5"]
+    assert "winter" in moss.entries()["NOTE-5"]["sections"]["View"]
+
+    another = "## View\n\nA second reading, a year on, with quite other things to say of it.\n"
+    assert counts(import_file(moss, "@vale2019water again.md", another)) == {"added": 1}
 
 
 def test_callouts_and_links_to_zotero_become_plain_markdown(moss):

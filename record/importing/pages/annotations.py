@@ -11,6 +11,10 @@ from record.text.plain import collapse, join_filled
 
 _ZOTERO_LINK = re.compile(r"\[(?P<label>[^\[\]\n]{0,300})\]\((?P<address>zotero://[^\s()]*)\)")
 _BRACKETED_LINK = re.compile(rf"\(?{_ZOTERO_LINK.pattern}\)?")
+# Some templates make a link of the number alone, as in `(p. [7](…))`.
+_PAGE_AROUND_A_LINK = re.compile(
+    r"\((?:p\.|page) ?\[(?P<page>\w+)\](?P<link>\(zotero://[^\s()]*\))\)>?"
+)
 _OPENS_A_PDF = re.compile(r"\]\(zotero://open(?:-pdf)?/")
 # The line that opens one of Obsidian's callouts, such as `> [!quote|yellow]- Title`.
 _CALLOUT = re.compile(
@@ -20,23 +24,29 @@ _CALLOUT = re.compile(
 _ZOTLIT_ID = re.compile(r"\^[A-Z\d]{8}a[A-Z\d]{8}(?:g\d+)?(?:p(?P<page>\d+))?\b")
 _BLOCK_ID = re.compile(r"(?m)(?<!\S)\^[\w-]+ *$")
 _STYLING_TAG = re.compile(r"</?(?:mark|span|center|font)\b[^<>]{0,300}>")
-_PRINTED_PAGE = re.compile(r"(?i)\b(?:pp?\.|pg\.?|page) ?(?P<page>\w+)")
+_PRINTED_PAGE = re.compile(r"(?i)\b(?:pp?\.|pg\.?|page\b\.?|p(?=\d)|^(?=\d+$)) ?(?P<page>\w+)")
 _PAGE_IN_ADDRESS = re.compile(r"[?&]page=(?P<page>\d+)")
 _MARKED_WORDS = (
     re.compile(r"<mark\b[^<>]{0,300}>(?P<words>.+?)</mark>", re.S),
+    # The mark may go on around the links.
+    re.compile(r"<mark\b[^<>]{0,300}>(?P<words>“.+”)", re.S),
+    re.compile(r"<span class=.(?:highlight|underline)[^<>]{0,300}>(?P<words>.+?)</span>", re.S),
     re.compile(r"==(?P<words>.+?)==", re.S),
     # Zotero Integration leaves out the opening quotation mark.
     re.compile(r"“?(?P<words>.+)”(?= (?:\w+ )?(?:Highlight|Underline)$)", re.S),
-    re.compile(r"[“„«\"](?P<words>.+)[”“»\"]", re.S),
+    re.compile(r"(?P<emphasis>[*_]{0,2})[“„«\"](?P<words>.+)[”“»\"](?P=emphasis)", re.S),
 )
 _COLOUR = r"(?:yellow|red|green|blue|purple|magenta|orange|gr[ae]y)"
 # What a template writes of its own accord.
 _BOILERPLATE = re.compile(rf"(?i)(?:{_COLOUR} ?)?(?:highlight|underline|quote|annotation)?")
+_TIME_STAMP = re.compile(r"(?m)^[ \[]*\d{4}-\d\d-\d\d[#T ]\d\d:\d\d[\d:]*[\] ]*$")
+_ESCAPED_SIGN = re.compile(r"\\([][*_`#<>|~\\])")
 _KIND_OF_A_QUOTATION = re.compile(rf"(?i)quote|cite|highlight|underline|annotation|{_COLOUR}\b")
 _TITLE_OF_OWN_WORDS = re.compile(r"(?i)\b(?:note|comment|image|my)\b")
 _COMMENT_LABEL = re.compile(r"(?i)\A[\s:–—-]*(?:\**(?:comment|note)\**:+\**)?\s*")
 _QUOTING_OR_BULLET = re.compile(r"(?m)^[> \t]*(?:[-*+] )?")
-_BEFORE_AN_ITEM = re.compile(r"\n(?=[-*+] |> ?\[!)")
+# An item of a list, a callout, or a quotation right under the links of the one before.
+_BEFORE_AN_ITEM = re.compile(r"\n(?=[-*+] |> ?\[!)|(?<=\)\))[ ]*\n(?=“.*\]\(zotero:)")
 _BETWEEN_PARAGRAPHS = re.compile(r"\n[> ]*\n|\n(?=> ?>)|\n(?=[^>])")
 # A longer passage is no single annotation, and is not searched for one.
 _LONGEST_PASSAGE = 10_000
@@ -56,11 +66,19 @@ def split_annotations(block: str) -> tuple[list[Annotation], str]:
     annotations = []
     left = []
     for passage in _BEFORE_AN_ITEM.split(block):
-        if annotation := _read_annotation(passage):
+        with_whole_links = _PAGE_AROUND_A_LINK.sub(r" [p. \g<page>]\g<link>", passage)
+        if annotation := _read_annotation(with_whole_links):
             annotations.append(annotation)
         else:
             left.append(passage)
     return annotations, "\n".join(left)
+
+
+def may_be_a_comment(block: str) -> bool:
+    """Whether the text after an annotation is the writer's own, and so may speak of it."""
+    if _OPENS_A_PDF.search(block) or _ZOTLIT_ID.search(block) or block.startswith(("%%", "<!--")):
+        return False
+    return bool(re.search(r"\w", block))
 
 
 def zotero_addresses(text: str) -> list[str]:
@@ -80,7 +98,8 @@ def _as_bold_line(callout: re.Match[str]) -> str:
 
 def _read_annotation(passage: str) -> Annotation | None:
     anchors = len(_OPENS_A_PDF.findall(passage)) or len(_ZOTLIT_ID.findall(passage))
-    if anchors != 1 or len(passage) > _LONGEST_PASSAGE:
+    is_a_picture = '<span class="image' in passage
+    if anchors != 1 or is_a_picture or len(passage) > _LONGEST_PASSAGE:
         return None
     title = ""
     callout = _CALLOUT.match(passage)
@@ -102,9 +121,10 @@ def _read_annotation(passage: str) -> Annotation | None:
         return None
     after = _QUOTING_OR_BULLET.sub("", _BRACKETED_LINK.sub("", body[border:]))
     comments = [_without_boilerplate(text) for text in (rest, after)]
-    if _PRINTED_PAGE.fullmatch(title):
-        title = ""
+    title = _PRINTED_PAGE.sub("", title).replace("()", "")
     support = join_filled("; ", page and f"p. {page}", _without_boilerplate(title))
+    # A quotation is plain text, where the note has Markdown.
+    quote = _ESCAPED_SIGN.sub(r"\1", quote)
     return Annotation(quote, join_filled("\n\n", *comments), support)
 
 
@@ -143,14 +163,14 @@ def _unquoted(quote: str) -> str:
 def _page(passage: str, title: str) -> str:
     """The page as it is printed, if a link's label gives that, or else its place in the PDF."""
     labels = [link["label"] for link in _ZOTERO_LINK.finditer(passage)]
-    match = (
-        _PRINTED_PAGE.search(" ".join([*labels, title]))
-        or _PAGE_IN_ADDRESS.search(passage)
-        or _ZOTLIT_ID.search(passage)
-    )
+    for label in (*labels, title):
+        if match := _PRINTED_PAGE.search(label):
+            return match["page"]
+    match = _PAGE_IN_ADDRESS.search(passage) or _ZOTLIT_ID.search(passage)
     return (match["page"] or "") if match else ""
 
 
 def _without_boilerplate(text: str) -> str:
-    text = _COMMENT_LABEL.sub("", _STYLING_TAG.sub("", text)).strip()
+    text = _TIME_STAMP.sub("", _STYLING_TAG.sub("", text))
+    text = _COMMENT_LABEL.sub("", text).strip()
     return "" if _BOILERPLATE.fullmatch(text.strip(".,*")) else text

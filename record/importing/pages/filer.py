@@ -1,5 +1,7 @@
 """Filing pages: deciding whether each is new, already held, or a source that has changed."""
 
+from collections import defaultdict
+
 from record.analysis.standing import is_live
 from record.formats.citation import Fields
 from record.importing.filing import Filing
@@ -9,14 +11,15 @@ from record.importing.pages.fields import (
     note_fields,
     work_fields,
 )
+from record.importing.pages.overlap import has_most_of
 from record.importing.pages.page import Page
 from record.importing.pages.subject import infer_work
 from record.importing.report import Report
 from record.importing.works import add_work, fill_work, find_held_work
 from record.model import ids
-from record.model.entries import Work
+from record.model.entries import Note, Work
 from record.model.kinds import NOTE, WORK
-from record.model.origins import page_origin, read_page_origin, read_value_marks
+from record.model.origins import is_from_a_page, page_origin, read_page_origin, read_value_marks
 from record.operations.values import as_yaml_gives
 from record.text.plain import title_key
 
@@ -33,12 +36,21 @@ class PageFiler:
         self._update = update
         # The ids of imported works that were skipped, since they belong to other works here.
         self._clashing_work_ids: set[str] = set()
+        self._fingerprints_arriving: set[str] = set()
         # The notes that were imported before, by their work and either of their fingerprints.
         self._earlier_notes: dict[tuple[str | None, str], str] = {}
+        self._notes_from_pages: dict[str | None, list[str]] = defaultdict(list)
         for note in self._record.notes():
             work_id = self._record.work_of(note.id)
+            if is_from_a_page(note.origin):
+                self._notes_from_pages[work_id].append(note.id)
             for fingerprint in read_page_origin(note.origin):
                 self._earlier_notes[work_id, fingerprint] = note.id
+
+    def expect(self, pages: list[Page]) -> None:
+        """Call this first, with all the pages of the import."""
+        for page in pages:
+            self._fingerprints_arriving.update(page.origin)
 
     def file(self, page: Page) -> None:
         """Files the page and reports on it. Unless it is skipped, this sets its `filed_id`."""
@@ -166,6 +178,11 @@ class PageFiler:
             return False
         else:
             earlier_id = self._earlier_notes.get((work_id, page.origin.file_name))
+            if not earlier_id and (renamed_id := self._note_renamed_and_edited(page, work_id)):
+                self._refuse_unless_updating(renamed_id, " from a file of another name")
+                self._plan_update(page, renamed_id, work_id)
+                self._notes_from_pages[work_id].remove(renamed_id)
+                return False
 
         if not earlier_id:
             self._add(page, page.given_id or self._filing.numbers.next(NOTE), work_id)
@@ -177,6 +194,19 @@ class PageFiler:
             page.filed_id = earlier_id
             self._report_text_left_alone(page)
         return False
+
+    def _note_renamed_and_edited(self, page: Page, work_id: str) -> str | None:
+        """A reading of this work whose own file is gone, and most of whose text the page has."""
+        for note_id in self._notes_from_pages[work_id]:
+            outline = self._record.outlines[note_id]
+            has_its_file = not self._fingerprints_arriving.isdisjoint(
+                read_page_origin(outline.origin)
+            )
+            if has_its_file or outline.damaged:
+                continue
+            if has_most_of(page.text, self._record.get(Note, note_id)):
+                return note_id
+        return None
 
     def _file_declared_kind(self, page: Page) -> bool:
         if not self._filing.is_vacant(page.given_id):
@@ -227,10 +257,10 @@ class PageFiler:
         origin = read_page_origin(self._record.outlines[entry_id].origin)
         return origin.file_name == page.origin.file_name
 
-    def _refuse_unless_updating(self, entry_id: str) -> None:
+    def _refuse_unless_updating(self, entry_id: str, whence: str = "") -> None:
         if not self._update:
             raise ValueError(
-                f"it has changed since it was imported as {entry_id}; "
+                f"it has changed since it was imported as {entry_id}{whence}; "
                 "to take the changes, import it with --update"
             )
 

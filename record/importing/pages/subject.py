@@ -44,10 +44,10 @@ def infer_work(filing: Filing, page: Page) -> str:
         raise ValueError(f"its name fits {listing(named)}; give a citekey in its front matter")
     if key:
         return filing.resolve_or_add_placeholder(placeholder_id(key))
-    raise ValueError(
-        "nothing says what it is a reading of; "
-        "give `--work LIT-n`, or a citekey in its front matter"
-    )
+    advice = "give `--work LIT-n`, or a citekey in its front matter"
+    if any(block.startswith("|") for blocks in page.text.sections.values() for block in blocks):
+        advice += ". To import a table of papers that it holds, save that in a file of its own"
+    raise ValueError(f"nothing says what it is a reading of; {advice}")
 
 
 def _key_in_names(filing: Filing, page: Page, stem: str) -> str:

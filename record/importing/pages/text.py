@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from record.importing.blocks import Block, split_blocks, split_front_matter
 from record.importing.pages.annotations import (
     as_plain_markdown,
+    may_be_a_comment,
     split_annotations,
     zotero_addresses,
 )
@@ -17,6 +19,7 @@ from record.importing.pages.claims import ClaimTables
 from record.importing.pages.plaintext import as_markdown
 from record.importing.pages.remarks import Remark, read_correction
 from record.model import ids
+from record.operations.quoting import as_statement
 from record.text.plain import as_list
 from record.text.private import cuts_in, without
 
@@ -147,9 +150,13 @@ class _SectionReader:
         self._correction_paragraphs: list[_CorrectionParagraph] = []
 
     def take_annotations(self, blocks: list[Block], prefixes: ids.Prefixes) -> list[Block]:
-        """Makes a claim of each annotation, and returns what is left of the blocks."""
+        """Makes a claim of each annotation, and returns what is left of the blocks.
+
+        Nothing says whether a paragraph after an annotation is its comment. So the marked words
+        also stay above such a paragraph, which would otherwise lose its subject.
+        """
         left = []
-        for block in blocks:
+        for block, following in zip_longest(blocks, blocks[1:]):
             source = block.source
             if not source.startswith(_STARTS_OF_CODE):
                 self._text.comments += zotero_addresses(source)
@@ -157,6 +164,9 @@ class _SectionReader:
                 for annotation in annotations:
                     self._claim_tables.take_annotation(annotation, prefixes)
                 source = as_plain_markdown(source)
+                is_followed_by_text = following and not _is_heading(following)
+                if annotations and is_followed_by_text and may_be_a_comment(following.source):
+                    source = source or f"> {as_statement(annotations[-1].quote, prefixes)}"
             if source:
                 left.append(block._replace(source=source))
         return left
