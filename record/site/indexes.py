@@ -23,7 +23,7 @@ from record.site.corrections import correction_units, rows_by_change
 from record.site.entries import picture_view
 from record.site.kindindex import kind_index_units
 from record.site.memberships import ANY_STRENGTH, CLAIMS, TAGGED, UNCHECKED, memberships
-from record.site.pages import Files, Pages, Unit, kind_stem, pattern_tabs, tag_stem
+from record.site.pages import Files, Pages, Unit, kind_stem, label_beside, pattern_tabs, tag_stem
 from record.site.paging import PagedList
 from record.site.search import data_script
 from record.text.plain import shorten
@@ -222,14 +222,10 @@ def _entry_line(pages: Pages, name: str, *, remark: str) -> dict[str, object]:
     """A note is listed under the title of its work."""
     record = pages.record
     title = pages.writer.title_of(record.work_of(name) or name)
-    label = record.label(name)
-    # With no author to go by, a label is only the title cut short.
-    if title.startswith(label.removesuffix("…")):
-        label = ""
     return {
         "id": name,
         "title": shorten(title, _LONGEST_TITLE),
-        "label": label,
+        "label": label_beside(title, record.label(name)),
         "marks": marks(record, name),
         "caveats": caveats(record, name),
         "remark": remark,

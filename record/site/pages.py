@@ -68,6 +68,13 @@ def kind_stem(kind: EntryKind) -> str:
     return f"kind_{kind.name}"
 
 
+def label_beside(title: str, label: str) -> str:
+    """With no author to go by, a label is only the title cut short, and is not worth showing."""
+    if title.startswith(label.removesuffix("…")):
+        return ""
+    return label
+
+
 def pattern_titles(record: Snapshot) -> dict[str, str]:
     """The title of each pattern that has a page, by the pattern's name."""
     declared = record.settings.patterns

@@ -14,7 +14,7 @@ from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import Finding
 from record.model.patterns import Pattern
-from record.site.pages import Pages, Unit, pattern_stem, pattern_titles
+from record.site.pages import Pages, Unit, label_beside, pattern_stem, pattern_titles
 from record.site.paging import PagedList
 from record.text.plain import shorten
 from record.text.private import public
@@ -114,7 +114,7 @@ def _thing(pages: Pages, ref: str) -> dict[str, object]:
     return {
         "id": ref,
         "title": shorten(words, _LONGEST_GIST),
-        "label": record.label(ref),
+        "label": label_beside(words, record.label(ref)),
         "marks": marks(record, ref),
         "caveats": caveats(record, ref),
         "remark": record.outlines[ids.entry_of(ref)].retired,

@@ -115,3 +115,8 @@ def test_a_warning_leaves_a_page_when_another_entry_changes(argued):
     site = built(argued)
     assert "THEORY-4.html" not in site
     assert files_matching(site, "Nobody objects") == []
+
+
+def test_a_long_title_stands_once_on_its_line(argued):
+    argued.add(theory(1, title="Capillarity " + "and more " * 12))
+    assert built(argued)[PAGE].count("Capillarity") == 1
