@@ -17,6 +17,7 @@ from record.service.desk import prose
 from record.service.desk.changing import Reason, versions
 from record.service.desk.compare import Line, PartShown, line_of, live_novelties, part_shown
 from record.service.desk.judging import Judge, bearing_to_change, bearings_in_cell
+from record.service.desk.library import Undated, undated_work
 from record.service.desk.noting import own_note, writer_at
 from record.service.desk.prose import Prose
 from record.service.desk.readings import (
@@ -26,12 +27,15 @@ from record.service.desk.readings import (
     claims_on,
     judgement_shown,
     watching_staleness,
+    works_named_by,
 )
 from record.service.desk.session import Desk
 from record.service.desk.viewer import paper_file
-from record.service.desk.wording import name_of
+from record.service.desk.wording import name_of, quoted
+from record.text.plain import listing, words
 
 _MOST_PASSAGES = 4
+_MOST_WORKS_OFFERED = 3
 _PART_HAS_GONE = "this part is no longer in the idea; go back to Compare to see its parts"
 
 
@@ -55,6 +59,8 @@ class CellShown(msgspec.Struct, frozen=True, kw_only=True):
     claims: list[ClaimShown]
     # Whether judging would start a note, and so must know how much was read.
     asks_depth: bool
+    # None if the work has a date.
+    undated: Undated | None
     versions: dict[str, str]
 
 
@@ -67,6 +73,8 @@ class Judgement(msgspec.Struct, frozen=True, kw_only=True):
     quote: str = ""
     support: str = ""
     claim: str = ""
+    # Words of the author, year or title of a work that this one credits.
+    credits: str = ""
     text: str | None = None
     depth: str = ""
     based_on: dict[str, str] = {}
@@ -104,6 +112,7 @@ def open_cell(desk: Desk, request: OfCell) -> CellShown:
         text=standing.text.strip() if standing else "",
         claims=claims_on(record, work, writer),
         asks_depth=not to_change and not own_note(record, work, writer),
+        undated=None if record.work(work).published else undated_work(record, work),
         versions=versions(record, part, *(bearing.id for bearing in bearings)),
     )
 
@@ -135,6 +144,7 @@ def judge(desk: Desk, request: Judgement) -> Judged:
         quote=request.quote,
         support=request.support,
         claim=request.claim,
+        credits=_credited_work(record, request.credits, work),
         text=request.text,
         depth=request.depth,
         reason=request.reason,
@@ -144,6 +154,22 @@ def judge(desk: Desk, request: Judgement) -> Judged:
     with watching_staleness(desk) as consequences:
         desk.run(label, operation, request.based_on)
     return Judged(request.role, len(desk.acts) > acts_before, consequences)
+
+
+def _credited_work(record: Snapshot, typed: str, citing: str) -> tuple[str, ...]:
+    """The one work that the words name, or none if none were typed."""
+    if not words(typed):
+        return ()
+    named = [work for work in works_named_by(record, typed) if is_live(record, work)]
+    others = [work for work in named if work != citing]
+    if not others:
+        message = "no other work in your library has that author or title; add it there first"
+        raise RecordError(message, field="credits")
+    if len(others) > 1:
+        titles = [quoted(record.work(work).title) for work in others]
+        offered = listing(titles, most=_MOST_WORKS_OFFERED)
+        raise RecordError(f"that fits {offered}; add a word of the title", field="credits")
+    return (others[0],)
 
 
 def _live_part(record: Snapshot, name: str) -> str:

@@ -18,6 +18,7 @@ from record.model.kinds import ROW, WORK
 from record.operations.new import New
 from record.service.desk import prose
 from record.service.desk.changing import Change, Drop, Reason, versions
+from record.service.desk.evidence import Evidence, evidence_for
 from record.service.desk.paging import Paging, page_of
 from record.service.desk.prose import Prose
 from record.service.desk.session import Desk
@@ -58,6 +59,7 @@ class IdeaInBrief(msgspec.Struct, frozen=True, kw_only=True):
 class Answered(msgspec.Struct, frozen=True, kw_only=True):
     state: str
     answer: list[Phrase]
+    evidence: Evidence
 
 
 class PartInFull(msgspec.Struct, frozen=True, kw_only=True):
@@ -177,7 +179,7 @@ def _part(record: Snapshot, ref: str, novelty: Novelty) -> PartInFull:
 def _answered(record: Snapshot, ref: str, novelty: Novelty) -> Answered:
     sentence = part_answer(record, ref, novelty)["full"]
     phrases = phrases_of(record, sentence, ids.entry_of(ref))
-    return Answered(state=novelty.state.value, answer=phrases)
+    return Answered(state=novelty.state.value, answer=phrases, evidence=evidence_for(record, novelty))
 
 
 class AddIdea(msgspec.Struct, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ from record.model.kinds import WORK
 from record.model.limits import MEGABYTE, UPLOAD_BYTES
 from record.operations.set import Set
 from record.papers.paths import path_of_paper
+from record.papers.values import PaperError
 from record.service.core import ignore_progress
 from record.service.desk.session import Desk
 from record.service.desk.uploads import put_among_papers
@@ -25,6 +26,7 @@ from record.text.plain import count, listing
 
 _MOST_REMARKS = 200
 _MOST_PLACES_NAMED = 3
+_HOW_TO_ADD_A_SCAN = "To add it, press “Type one in”, and then attach the PDF to that work."
 
 
 class Sources(msgspec.Struct, frozen=True):
@@ -204,7 +206,10 @@ def _remarks(desk: Desk, messages: list[dict[str, str | int]]) -> list[Remark]:
     remarks = []
     for text, places in list(places_by_text.items())[:_MOST_REMARKS]:
         where = listing(places, most=_MOST_PLACES_NAMED)
-        remarks.append(Remark(where, in_plain_words(record, text)))
+        plain_text = in_plain_words(record, text)
+        if text.lower().startswith("skipped") and str(PaperError("scan")) in text:
+            plain_text += f" {_HOW_TO_ADD_A_SCAN}"
+        remarks.append(Remark(where, plain_text))
     if len(places_by_text) > _MOST_REMARKS:
         remarks.append(Remark("", f"And {len(places_by_text) - _MOST_REMARKS:,} more."))
     return remarks

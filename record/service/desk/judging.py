@@ -47,6 +47,8 @@ class Judge:
     support: str = ""
     # A claim that is filed already, to rest on as well.
     claim: str = ""
+    # Works that this one says had the idea, besides any that the bearing credits already.
+    credits: tuple[str, ...] = ()
     # None leaves the bearing's text as it is.
     text: str | None = None
     # How much was read. It counts only if the note must be started.
@@ -78,6 +80,7 @@ class Judge:
             "role": self.role,
             "text": self.text or "",
             "rests_on": self._claims(transaction, note),
+            "credits": list(self.credits),
         }
         is_prior_art = self.role in PRIOR_ART_ROLES
         return transaction.run(New("bearing", note, values, cite=is_prior_art)).id
@@ -97,6 +100,9 @@ class Judge:
             values["rests_on"] = _as_written_in(note, claims)
         elif new_claims := [claim for claim in claims if claim not in earlier_grounds]:
             values["rests_on"] = _as_written_in(note, [*earlier.rests_on, *new_claims])
+        credited = transaction.record.resolve_all(earlier.credits)
+        if new_credits := [work for work in self.credits if work not in credited]:
+            values["credits"] = [*earlier.credits, *new_credits]
         if self.text is not None:
             values["text"] = self.text
         transaction.run(Change(bearing, values, self.reason or _MORE_WAS_FOUND))

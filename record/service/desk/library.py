@@ -25,6 +25,7 @@ from record.service.desk.session import Desk
 from record.service.desk.wording import plain_marks
 
 _WORKS_ON_A_PAGE = 50
+_MOST_YEARS_ASKED_AT_ONCE = 5
 # The fields of a work that its form shows as they are.
 _PLAIN_FIELDS = (
     "title",
@@ -61,11 +62,20 @@ class WorkInBrief(msgspec.Struct, frozen=True, kw_only=True):
     marks: list[str]
 
 
+class Undated(msgspec.Struct, frozen=True):
+    """A work whose year is asked for."""
+
+    work: WorkInBrief
+    versions: dict[str, str]
+
+
 class Library(msgspec.Struct, frozen=True, kw_only=True):
     work_count: int
     has_ideas: bool
     # The newest first.
     listed: list[WorkInBrief]
+    # The first few of those that have no date.
+    undated: list[Undated]
     paging: Paging
 
 
@@ -75,12 +85,18 @@ def browse(desk: Desk, request: Browse) -> Library:
     belongs = _SHELVES[request.show]
     works = [work for work in reversed(every_work) if belongs(record, work)]
     listed, paging = page_of(works, request.page, _WORKS_ON_A_PAGE)
+    undated = [work for work in listed if not record.work(work).published]
     return Library(
         work_count=len(every_work),
         has_ideas=bool(record.ids_of(ROW)),
         listed=[in_brief(record, work) for work in listed],
+        undated=[undated_work(record, work) for work in undated[:_MOST_YEARS_ASKED_AT_ONCE]],
         paging=paging,
     )
+
+
+def undated_work(record: Snapshot, work: str) -> Undated:
+    return Undated(in_brief(record, work), versions(record, work))
 
 
 def in_brief(record: Snapshot, work: str) -> WorkInBrief:

@@ -52,6 +52,8 @@ class JudgementShown(msgspec.Struct, frozen=True, kw_only=True):
     text: Prose
     # The ids of the claims that it rests on.
     claims: list[str]
+    # The names of the works that this one says had the idea.
+    credits: list[str]
     is_of_several_parts: bool
     versions: dict[str, str]
     marks: list[str]
@@ -141,6 +143,7 @@ def judgement_shown(record: Snapshot, bearing: BearingLink, writer: str) -> Judg
         role=bearing.role,
         text=prose.paragraphs(record, record.full_item(Bearing, ref).text, ids.entry_of(ref)),
         claims=claims_beneath(record, ref),
+        credits=[name_of(record, work) for work in bearing.credits],
         is_of_several_parts=len(bearing.on) > 1,
         versions=versions(record, ref),
         marks=plain_marks(marks(record, ref)),

@@ -21,11 +21,14 @@ from record.service.desk.keeping import FOLDER
 from record.service.desk.prose import Prose
 from record.service.desk.session import Desk
 from record.service.desk.wording import as_sentence, in_plain_words
+from record.views.article.doubts import BARELY_READ, MEANINGS
 
 _IDEAS_IN_A_PREVIEW = 8
 _LINES_IN_A_PREVIEW = 60
 _MOST_DOUBTS_LISTED = 200
 _BIBLIOGRAPHY_ENDINGS = {"bibtex": ".bib", "biblatex": ".bib", "ris": ".ris", "csl-json": ".json"}
+# The doubts that the Check screen has cards for.
+_SETTLED_BY_A_CARD = re.compile(r"\b(?:unchecked|stale|quotation)\b")
 # The line that follows a file's name in a remark.
 _LINE = re.compile(r"(?<=ml):\d+:")
 _FORMATS = {**VIEWS, "bibliography": tuple(_BIBLIOGRAPHY_ENDINGS), "site": ("zip",)}
@@ -71,6 +74,8 @@ class Preview(msgspec.Struct, frozen=True, kw_only=True):
     is_empty: bool = False
     doubts: list[DoubtShown] = []
     doubt_count: int = 0
+    # Whether the Check screen has anything that could settle one.
+    has_cards: bool = False
     remarks: list[str] = []
 
 
@@ -119,6 +124,7 @@ def _preview_of_article(desk: Desk, request: Wanted) -> Preview:
         caption=caption,
         doubts=[_doubt_shown(record, *doubt) for doubt in whole.doubts[:_MOST_DOUBTS_LISTED]],
         doubt_count=len(whole.doubts),
+        has_cards=any(_SETTLED_BY_A_CARD.search(doubt.message) for doubt in whole.doubts),
         remarks=[in_plain_words(record, _LINE.sub(":", remark)) for remark in whole.remarks],
     )
 
@@ -152,6 +158,9 @@ def _doubt_shown(record: Snapshot, ref: str, message: str) -> DoubtShown:
         return DoubtShown(text, "ideas", {"row": entry})
     if BEARING.names(ref) and entry in record.outlines:
         return DoubtShown(text, "read", {"work": record.work_of(entry) or ""})
+    # How much was read is said beside the paper.
+    if message.endswith(MEANINGS[BARELY_READ]):
+        return DoubtShown(text, "read", {"work": entry})
     return DoubtShown(text, "library", {"work": entry})
 
 

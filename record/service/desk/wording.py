@@ -99,6 +99,9 @@ def phrases_of(record: Snapshot, sentence: Sentence, row: str) -> list[Phrase]:
             text = f"part {part_number(ref)}"
         text = _with_names(record, _plain_terms(text))
         said = "".join(earlier.text for earlier in phrases)
+        # A name such as “Chang et al.” has ended the sentence already.
+        if said.endswith("."):
+            text = text.removeprefix(".")
         if not said or said.endswith(". "):
             text = text[:1].upper() + text[1:]
         phrases.append(Phrase(text))

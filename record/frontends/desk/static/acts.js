@@ -15,6 +15,7 @@ export async function act(description) {
       key,
       title,
       submit,
+      cancelLabel: "Cancel",
       basedOn,
       refusal,
       fields: [],

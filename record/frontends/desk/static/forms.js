@@ -38,6 +38,7 @@ const forms = new Map();
 //   basedOn   the versions of what it changes. The request gains them as `based_on`.
 //   done      is given the result
 //   cancel    if it is given, there is a button that discards the words and then calls it
+//   cancelLabel  that button's label, where "Discard" could be taken for the act itself
 //   isRefused is given the result first, and returns true if the words must stay all the same
 //   refusal   that of a call which was tried without the form, and which asked why
 // If the desk asks why, the request also gains a `reason`.
@@ -90,13 +91,13 @@ class Form {
   }
 
   build() {
-    const { key, title, submit, cancel } = this.description;
+    const { key, title, submit, cancel, cancelLabel = "Discard" } = this.description;
     const submitId = `${key}-submit`.replaceAll(/\s/g, "-");
     const actions = element(
       "p",
       { class: "actions" },
       element("button", { class: "primary", id: submitId }, submit),
-      cancel && button("Discard", () => this.discard()),
+      cancel && button(cancelLabel, () => this.discard()),
     );
     const listeners = {
       oninput: () => this.keep(),

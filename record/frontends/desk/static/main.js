@@ -1,6 +1,7 @@
 // Starts the desk's page.
 import { loadDrafts } from "./drafts.js";
 import { drawFrame, markScreenInMenu } from "./frame.js";
+import "./frame/height.js";
 import "./library/dropping.js";
 import { warn } from "./messages.js";
 import { arrive, followRecord } from "./router.js";

@@ -185,6 +185,7 @@ function whatWasShown(card, things = card.things) {
 
 function accept(deck) {
   const { card } = deck;
+  say("Accepted. Press z to undo.");
   return deck.answerAtOnce(() => call("check/accept", { ...whatWasShown(card), based_on: card.versions }));
 }
 

@@ -1,6 +1,7 @@
 // One cell of the grid: the paper at its likeliest passages, beside the part that it is judged against.
 import { button, element } from "../dom.js";
 import { keyCap, onKey } from "../keys.js";
+import { yearForm } from "../library/dating.js";
 import { say } from "../messages.js";
 import { Beside, abstractOf, markOfClaim } from "../paper/beside.js";
 import { consequencesBanner, takeBackButton } from "../paper/consequences.js";
@@ -169,6 +170,8 @@ function outcome(cell, part) {
       element("p", { class: `brief-answer ${part.state}` }, sentence(part.answer)),
       onward,
     ),
+    cell.undated &&
+      yearForm(cell.undated.work, cell.undated.versions, "When was it published?"),
   );
 }
 
@@ -191,6 +194,8 @@ function judgementOf(judgement, cell) {
     claims.map((claim) =>
       element("div", { class: "grounds" }, prose(claim.statement), badges(claim.marks)),
     ),
+    judgement.credits.length > 0 &&
+      element("p", { class: "judgement-line" }, `It credits ${judgement.credits.join("; ")}`),
   ];
 }
 
@@ -211,7 +216,12 @@ function evidence() {
       element("blockquote", { tabindex: 0 }, selection.quote),
     );
   }
-  if (!open.passages || !paper.has_text) return null;
+  if (!paper.has_text) return null;
+  // This keeps the place, so that the roles do not move from under the pointer.
+  if (!open.passages) {
+    const waiting = element("p", { class: "hint" }, "Looking for the likeliest passages…");
+    return element("div", { class: "evidence" }, waiting);
+  }
   const buttons = open.passages.map(([page], index) => {
     const attributes = {
       id: `passage-${index}`,

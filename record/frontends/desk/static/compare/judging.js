@@ -1,6 +1,6 @@
 // The roles to press, and the form that a press sends.
 import { button, element } from "../dom.js";
-import { form, hasUnsavedField } from "../forms.js";
+import { form, hasUnsavedField, hasUnsavedWords } from "../forms.js";
 import { keyCap, onKey } from "../keys.js";
 import { ROLES, depthField } from "../paper/terms.js";
 
@@ -23,6 +23,8 @@ export function judgingForm(cell, viewer, endings) {
     ...endings,
   });
   node.classList.toggle("has-judgement", Boolean(cell.role));
+  node.classList.toggle("is-changed", hasUnsavedWords(formKey));
+  node.oninput = () => node.classList.add("is-changed");
 
   // The role is a field of the form, so that it is kept with the reason for a change.
   const chosen = node.querySelector("select");
@@ -65,8 +67,14 @@ function fieldsFor(formKey, cell, viewer) {
   if (cell.asks_depth) fields.push(depthField(cell.line.work));
   if (cell.claims.length > 0) {
     const options = [["", "None"], ...cell.claims.map((claim) => [claim.id, claim.name])];
-    fields.push({ name: "claim", label: "Rest it on a claim that is filed already", options });
+    fields.push({ name: "claim", label: "Rest it on a filed claim", options, narrow: true });
   }
+  fields.push({
+    name: "credits",
+    label: "Whom does it credit?",
+    placeholder: "Author or title, if any",
+    narrow: true,
+  });
   if (!viewer.paper.has_text || hasUnsavedField(formKey, "quote")) {
     fields.push({ name: "quote", label: "The work’s own words, if you have them", lines: 2 });
   }

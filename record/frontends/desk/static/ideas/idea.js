@@ -7,6 +7,7 @@ import { keyCap, onKey } from "../keys.js";
 import { say } from "../messages.js";
 import { badges, prose, sentence, textOf } from "../prose.js";
 import { addressOf, go } from "../router.js";
+import { evidenceOf } from "./evidence.js";
 import { STATEMENT, TITLE } from "./new.js";
 import { stateBadge } from "./states.js";
 import { verdictButton } from "./verdicts.js";
@@ -75,7 +76,7 @@ function summary(idea, hasWorks) {
     "div",
     { class: "idea-summary" },
     element("p", {}, sentence(idea.conclusion)),
-    idea.answered && !idea.is_dropped && answerOf(idea.answered),
+    idea.answered && !idea.is_dropped && [answerOf(idea.answered), evidenceOf(idea.answered.evidence)],
     warnings,
     !idea.is_dropped && element("p", { class: "actions" }, next),
   );
@@ -106,7 +107,7 @@ function partOf(part, ideaTitle) {
   const shown = [
     element("div", { class: "text" }, prose(part.statement)),
     element("div", { class: "part-standing" }, answerOf(part.answered), badges(part.marks)),
-    !isDropped && actions,
+    !isDropped && [evidenceOf(part.answered.evidence), actions],
   ];
   const editing = editForm(part, `${name} of ${ideaTitle}`, [PART]);
   return element("li", { value: part.number, class: isDropped && "gone" }, editing ?? shown);

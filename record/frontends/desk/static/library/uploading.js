@@ -77,27 +77,32 @@ export function showReport(result, { isOfOnePaper = false } = {}) {
   fill(
     report,
     element("p", {}, element("b", {}, headline)),
-    remarks("to look at", result.problems, { open: true }),
-    remarks("guessed, and worth a check", result.guesses, { open: result.guesses.length <= 3 }),
-    remarks("on the PDFs", result.filed, { open: false }),
+    remarks(`${count(result.problems.length, "thing")} to look at`, result.problems, true),
+    remarks("What was guessed, and is worth a check", result.guesses),
+    remarks("What became of each PDF", result.filed),
     dismissButton(),
   );
   redraw();
 }
 
+// It must not push a chosen work out of view.
+export function foldReport() {
+  for (const details of report.querySelectorAll("details")) details.open = false;
+}
+
 function tally({ added, matched, skipped }) {
-  const clauses = [`${added.toLocaleString("en")} added`];
-  if (matched) clauses.push(`${matched.toLocaleString("en")} matched with what you had`);
+  const clauses = [`${count(added, "work")} added`];
+  if (matched) clauses.push(`${matched.toLocaleString("en")} matched to a work in your library`);
   if (skipped) clauses.push(`${skipped.toLocaleString("en")} left out`);
   return `${clauses.join(", ")}.`;
 }
 
-function remarks(what, list, { open }) {
+function remarks(heading, list, open = false) {
   if (list.length === 0) return null;
   const lines = list.map(({ where, text }) =>
     element("li", {}, element("span", { class: "meta" }, where), " ", text),
   );
-  const summary = element("summary", {}, `${count(list.length, "thing")} ${what}`);
+  const summary = element("summary", {}, heading);
   return element("details", { open }, summary, element("ul", { tabindex: 0 }, lines));
 }
 

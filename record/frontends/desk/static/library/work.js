@@ -6,6 +6,7 @@ import { keyCap, onKey } from "../keys.js";
 import { say } from "../messages.js";
 import { badges, prose, textOf } from "../prose.js";
 import { addressOf, go } from "../router.js";
+import { yearForm } from "./dating.js";
 import { detailFields } from "./details.js";
 import { noticeForm, noticeKey, noticesOf } from "./notices.js";
 import { howRead } from "./shelf.js";
@@ -25,6 +26,7 @@ export function workInFull(work) {
     heading,
     element("p", {}, authorsOf(work)),
     element("p", { class: "meta" }, publication(work.values)),
+    !work.brief.is_dated && yearForm(work.brief, work.versions),
     noticesOf(work),
     work.duplicates.map((duplicate) => offerToCombine(work, duplicate)),
     element(
@@ -62,7 +64,7 @@ function authorsOf({ authors }) {
 }
 
 function publication({ venue, published, doi, arxiv }) {
-  const date = published || "No date: add one, so that it can be told who was first";
+  const date = published || "No date, so it cannot be told whether it came first";
   return [venue, date, doi && `doi:${doi}`, arxiv && `arXiv:${arxiv}`].filter(Boolean).join(" · ");
 }
 

@@ -2,15 +2,17 @@
 import { count, element } from "../dom.js";
 import { keyCap, onKey } from "../keys.js";
 import { addingPanel } from "../library/adding.js";
+import { missingYears } from "../library/dating.js";
 import { searchResults } from "../library/results.js";
 import { shelf } from "../library/shelf.js";
-import { report } from "../library/uploading.js";
+import { foldReport, report } from "../library/uploading.js";
 import { workInFull } from "../library/work.js";
 import { moveTo, searchBox, stepWithKeys } from "../lists.js";
 import { addressOf } from "../router.js";
 import { call } from "../server.js";
 
 const search = searchBox("search", "Search your works, notes and papers");
+let lastChosenId;
 
 export async function draw({ work, words, show, page }) {
   const isSearch = Boolean(words?.trim());
@@ -25,6 +27,9 @@ export async function draw({ work, words, show, page }) {
   onKey("a", "Add works", showWaysToAdd);
   stepWithKeys("work");
   const chosenId = chosen?.brief?.id;
+  if (chosenId && chosenId !== lastChosenId) foldReport();
+  lastChosenId = chosenId;
+  const asksForYears = !chosenId && (report.hasChildNodes() || show === "no-date");
   const addButton = { type: "button", id: "add-works", class: "primary", onclick: showWaysToAdd };
   return element(
     "div",
@@ -52,6 +57,7 @@ export async function draw({ work, words, show, page }) {
         "data-scrolls": true,
       },
       report,
+      asksForYears && missingYears(library.undated),
       chosenId
         ? workInFull(chosen)
         : [element("h2", { class: "thing-title" }, "Add works"), addingPanel(sources)],

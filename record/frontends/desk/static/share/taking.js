@@ -66,7 +66,7 @@ function previewOf(content) {
   return element("section", { class: "share-preview", tabindex: 0, "aria-label": "Preview" }, content);
 }
 
-function doubts({ doubts: listed, doubt_count: total }) {
+function doubts({ doubts: listed, doubt_count: total, has_cards: hasCards }) {
   if (total === 0) return null;
   const lines = listed.map(({ message, screen, place }) =>
     element("li", {}, element("a", { href: addressOf(screen, place) }, message)),
@@ -76,7 +76,7 @@ function doubts({ doubts: listed, doubt_count: total }) {
     { class: "share-doubts", open: total <= MOST_DOUBTS_UNFOLDED },
     element("summary", {}, `${count(total, "thing")} to look at before you use it`),
     element("ul", {}, lines, total > listed.length && element("li", {}, `And ${total - listed.length} more.`)),
-    element("a", { class: "button", href: addressOf("check") }, "Go to Check"),
+    hasCards && element("a", { class: "button", href: addressOf("check") }, "Go to Check"),
   );
 }
 
