@@ -179,7 +179,9 @@ def _part(record: Snapshot, ref: str, novelty: Novelty) -> PartInFull:
 def _answered(record: Snapshot, ref: str, novelty: Novelty) -> Answered:
     sentence = part_answer(record, ref, novelty)["full"]
     phrases = phrases_of(record, sentence, ids.entry_of(ref))
-    return Answered(state=novelty.state.value, answer=phrases, evidence=evidence_for(record, novelty))
+    return Answered(
+        state=novelty.state.value, answer=phrases, evidence=evidence_for(record, novelty)
+    )
 
 
 class AddIdea(msgspec.Struct, frozen=True, kw_only=True):
