@@ -16,11 +16,13 @@ from pathlib import Path
 from benchmarks import generated_papers
 from benchmarks.bench import PROJECT, SETTLE_SECONDS, WORK
 from benchmarks.timing import Timing, in_turns, timed
+from record.store.stamps import code_stamp
 
 _INDEXING = "papers: indexing"
 _LIBRARY_SIZES = (1000, 10_000)
 _GENERATED_PDFS = 100
-# A larger library has these texts again under other names, and each is indexed all the same.
+# A larger library has these texts and titles again, under other names. Each text is indexed all
+# the same, and each work has its vector, but a title is embedded only once.
 _DISTINCT_PAPERS = 1000
 # The ranks of a question's words in the vocabulary. Half of them are in nearly every paper.
 _RANKS_IN_THE_IDEA = (1, 30, 60, 120, 2, 250, 400, 700, 4, 1200, 2000, 3500, 6000, 12_000)
@@ -73,6 +75,7 @@ def _time_queries(name: str, size: int, runs: int) -> Iterator[str]:
         _write_works(with_papers, list(_write_texts(with_papers, size)))
         _write_works(with_none, [""] * size)
 
+    _remove_outdated_indexes(with_papers)
     idea = _words_of(_RANKS_IN_THE_IDEA)
     words = _words_of(_RANKS_IN_THE_SEARCH)
     _record(with_papers, "suggest", "--idea", idea)
@@ -101,6 +104,13 @@ def _time_queries(name: str, size: int, runs: int) -> Iterator[str]:
         in_turns(steps, runs=1)
         timings = in_turns(steps, runs)
         yield _line(f"{name}, `{label}`", timings["papers"], timings["none"], "No papers")
+
+
+def _remove_outdated_indexes(folder: Path) -> None:
+    """Each version of the code makes its own, and that of 10,000 papers is over a gigabyte."""
+    for path in folder.glob(".record-cache/papers-*"):
+        if code_stamp() not in path.name:
+            path.unlink()
 
 
 def _words_of(ranks: tuple[int, ...]) -> str:
@@ -148,7 +158,8 @@ def _write_works(folder: Path, files: list[str]) -> None:
     """A work for each file. It has a title and no abstract, as one that is made from a PDF has."""
     (folder / "notes").mkdir(parents=True, exist_ok=True)
     for number, file in enumerate(files, start=1):
-        title = generated_papers.sentence(random.Random(number), length=10)
+        chance = random.Random(number % _DISTINCT_PAPERS)
+        title = generated_papers.sentence(chance, length=10)
         work = {"id": f"LIT-{number}", "date": "2020-01-01", "title": title}
         if file:
             work["file"] = file

@@ -251,6 +251,13 @@ def test_a_paper_that_has_an_idea_is_suggested_and_one_that_only_cites_it_is_not
     assert DRONE in library.ok("suggest", "--row", "1").out
 
 
+def test_a_suggested_work_is_shown_with_its_marks_and_its_title_once(library):
+    library.ok("new", "notice", "LIT-3", "--kind", "retraction", "--issued", "2020")
+    assert "1. LIT-3 [retracted]  Report 3\n" in library.ok("suggest", "--row", "1").out
+    for_the_idea = library.ok("suggest", "--idea", IDEA).out
+    assert "1. LIT-3 [retracted]  Report 3 (undated)\n    Why: " in for_the_idea
+
+
 def test_a_work_does_not_sink_for_want_of_a_paper_nor_for_its_readers_own_words(library):
     add_work(library, 4, abstract=IDEA)
     add_work(library, 5, FILLER * 9 + "A drone saw slates.")

@@ -81,7 +81,7 @@ WRITE_TOOLS = {
     ),
     "remove": WriteTool(
         "Remove an entry or item that you filed by a slip. It must be your own, unchecked, "
-        "named by nothing, and have no past.",
+        "named by nothing, and have no past. So remove a bearing before the claim under it.",
         is_destructive=True,
         is_idempotent=True,
     ),

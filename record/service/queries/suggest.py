@@ -148,7 +148,7 @@ def _json(result: PriorArt) -> dict[str, Any]:
 
 def _text(record: Snapshot, result: PriorArt) -> str:
     if isinstance(result, ForRow):
-        lines = _row_lines(result)
+        lines = _row_lines(record, result)
         nothing = f"Nothing to suggest for {result.row}."
     elif isinstance(result, ForIdea):
         lines = _section("Claims like it", result.claims) + _section("Works like it", result.works)
@@ -160,10 +160,12 @@ def _text(record: Snapshot, result: PriorArt) -> str:
     return "\n".join(lines).strip() or nothing
 
 
-def _row_lines(result: ForRow) -> list[str]:
+def _row_lines(record: Snapshot, result: ForRow) -> list[str]:
     lines = []
     for rank, suggestion in enumerate(result.suggestions, start=1):
         name = suggestion.id or suggestion.doi or "(not held)"
+        if suggestion.id:
+            name += bracketed(marks_shown(record, suggestion.id))
         lines.append(f"{rank}. {name}  {shorten(suggestion.title, 90)}")
         lines.append(f"    {suggestion.reason}")
         lines += [f"    {passage}" for passage in suggestion.passages[:1]]
@@ -180,16 +182,28 @@ def _section(heading: str, matches: Sequence[AlikeClaim | AlikeWork]) -> list[st
         return []
     lines = ["", f"{heading}:"]
     for rank, match in enumerate(matches, start=1):
-        source = source_text(match.work, match.published)
-        lines.append(f"{rank}. {match.id}{bracketed(match.marks)}  {match.label}{source}")
         if isinstance(match, AlikeClaim):
-            details = [shorten(match.statement, 300), f"Why: {match.reason}", match.command]
+            name, *details = _claim_lines(match)
         else:
-            details = [shorten(match.title, 300), f"Why: {match.reason}"]
+            name, *details = _work_lines(match)
+        lines.append(f"{rank}. {match.id}{bracketed(match.marks)}  {name}")
         lines += [f"    {detail}" for detail in details if detail]
-        if isinstance(match, AlikeWork):
-            lines += [f"    {passage}" for passage in match.passages[:1]]
     return lines
+
+
+def _claim_lines(claim: AlikeClaim) -> list[str]:
+    name = claim.label + source_text(claim.work, claim.published)
+    return [name, shorten(claim.statement, 300), f"Why: {claim.reason}", claim.command or ""]
+
+
+def _work_lines(work: AlikeWork) -> list[str]:
+    date = work.published or "undated"
+    title = shorten(work.title, 300)
+    lines = [f"{work.label} ({date})", title]
+    # A work with no author is labelled by its title, which need not be shown twice.
+    if title.startswith(work.label.removesuffix("…")):
+        lines = [f"{title} ({date})"]
+    return [*lines, f"Why: {work.reason}", *map(str, work.passages[:1])]
 
 
 def _listing(record: Snapshot, result: PriorArt) -> list[Listed]:
