@@ -11,8 +11,9 @@ from pydantic_core import ErrorDetails
 
 from record.model import ids
 from record.model.base import FieldSpec, Model
+from record.model.synonyms import name_meant
 from record.syntax.yamltree import Document, Node, Path, Problem
-from record.text.plain import as_list, did_you_mean, nearest, shorten
+from record.text.plain import as_list, did_you_mean, shorten
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -27,14 +28,6 @@ _WANTED = {
     "bool_type": "true or false",
     "int_parsing": "a whole number",
     "int_type": "a whole number",
-}
-# Keys that other tools use, each with our key for the same thing.
-_SYNONYMS = {
-    "year": "published",
-    "journal": "venue",
-    "paper": "work",
-    "claim": "statement",
-    "reason": "why",
 }
 # Pydantic ends an error's path with this when the fault is in a mapping's key, and not its value.
 _IN_THE_KEY = "[key]"
@@ -140,9 +133,7 @@ class _Reporter:
         for step in path_to_mapping:
             model = model.inner_model(str(step)) or model
         known = list(model.fields())
-        meant = _SYNONYMS.get(name)
-        if meant not in known:
-            meant = nearest(name, known)
+        meant = name_meant(name, known)
         if meant:
             self._misspelt.add((*path_to_mapping, meant))
         kind = model.__name__.lower().replace("declaration", " declaration")

@@ -27,6 +27,16 @@ _NOTE_SUFFIXES = (*_MARKDOWN_SUFFIXES, ".txt")
 _BIBLIOGRAPHY_SUFFIXES = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json", ".enw", ".ciw")
 # Only these are taken from a folder. A file that the user names may have any suffix.
 _KNOWN_SUFFIXES = (*_WORKBOOK_SUFFIXES, *_CSV_SUFFIXES, *_NOTE_SUFFIXES, *_BIBLIOGRAPHY_SUFFIXES)
+# What people may well bring, and what to do with it.
+_ADVICE_BY_SUFFIX = {
+    **dict.fromkeys(
+        (".docx", ".doc", ".odt", ".pages"),
+        "save a note as plain text, or paste a table into a spreadsheet",
+    ),
+    **dict.fromkeys((".enl", ".enlx", ".enlp"), "in EndNote, export the references as XML or RIS"),
+    ".numbers": "export it as .xlsx or CSV",
+    ".zip": "unpack it, and import the folder",
+}
 
 _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*")')
 _BIBTEX_ENTRY_START = re.compile(r"(?m)^\s{0,20}@\w+\s*[{(]")
@@ -92,7 +102,9 @@ def _find_files(paths: list[Path], root: Path) -> list[Path]:
         if path.is_dir():
             files = [file for file in files_in_folder(path, root) if is_importable(file)]
         if not files:
-            raise RecordError(f"{path} holds nothing that can be imported")
+            raise RecordError(
+                f"{path} holds nothing that can be imported: no bibliography, table, note or PDF"
+            )
         for file in files:
             by_real_path.setdefault(os.path.realpath(file), file)
     return list(by_real_path.values())
@@ -180,6 +192,9 @@ def _read_file(file: Path, prefixes: ids.Prefixes, given_id: str) -> Input:
     if suffix in _WORKBOOK_SUFFIXES:
         data = read_bytes(file, IMPORT_BYTES)
         return _from_table(read_workbook(str(file), data))
+
+    if suffix in _ADVICE_BY_SUFFIX:
+        raise UnreadableError(f"a {suffix} file is not read; {_ADVICE_BY_SUFFIX[suffix]}")
 
     text = read_text(file, IMPORT_BYTES)
     if suffix in _CSV_SUFFIXES:

@@ -163,7 +163,8 @@ def _read_identifier(text: str) -> _Identifier:
         with contextlib.suppress(ValueError):
             return _Identifier("doi", identifiers.doi(match[1]))
     raise UsageError(
-        f"“{shorten(text, 80)}” is not a DOI, an arXiv id, or an address that holds one",
+        f"“{shorten(text, 80)}” is not a DOI, an arXiv id, or an address that holds one; "
+        "bring in a file with `record import`, or type a work in with `record new work`",
         field="identifiers",
     )
 

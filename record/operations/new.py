@@ -16,6 +16,7 @@ from record.model.items import Bearing, Claim, Item
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTE, NOTICE, PART, ROW, WORK
 from record.model.places import Place
 from record.model.registry import Registry
+from record.model.synonyms import name_meant
 from record.model.traits import FIXED
 from record.operations.arguments import errors_about
 from record.operations.correct import Correct
@@ -29,7 +30,7 @@ from record.operations.skeletons import draft_text, schema_line
 from record.operations.transaction import Transaction
 from record.operations.values import entry_id_given, to_write
 from record.syntax import emit
-from record.text.plain import did_you_mean, listing
+from record.text.plain import did_you_mean, listing, shorten
 
 # The kinds of item that `new` adds.
 _ITEM_KINDS = (CLAIM, BEARING, PART, ERRATUM, NOTICE)
@@ -112,7 +113,7 @@ class New:
         kind = self.kind.strip().lower()
         model = by_name.get(kind) or by_prefix.get(kind)
         if not model:
-            advice = did_you_mean(self.kind, list(by_name))
+            advice = did_you_mean(name_meant(kind, by_name) or kind, list(by_name))
             message = f"“{self.kind}” is not a kind that can be added; {advice}"
             raise UsageError(message, field="kind")
         return model
@@ -120,11 +121,7 @@ class New:
     def _add_entry(self, transaction: Transaction, model: type[Entry]) -> Created:
         record = transaction.record
         if self.target:
-            raise UsageError(
-                f"a new {model.KIND.name} goes into no other entry; "
-                f"to choose its id, give {argument('id')}",
-                field="target",
-            )
+            raise _refusal_of_a_target(model, self.target)
         entry_id = self._free_id(record, model)
         head = {"id": entry_id, "date": transaction.date, **transaction.signature}
         values = _values_to_write(record, model, self.values, entry_id)
@@ -258,7 +255,10 @@ def _values_to_write(
     for name in given:
         if name not in fields:
             known = listing(map(argument, fields), most=50)
-            message = f"a {model.__name__.lower()} has no {argument(name)}; it takes {known}"
+            advice = f"it takes {known}"
+            if meant := name_meant(name, fields):
+                advice = f"did you mean {argument(meant)}?"
+            message = f"a {model.__name__.lower()} has no {argument(name)}; {advice}"
             raise UsageError(message, field=name)
     own = {}
     common = {}
@@ -273,6 +273,16 @@ def _values_to_write(
         else:
             own[name] = value
     return own | common
+
+
+def _refusal_of_a_target(model: type[Entry], target: str) -> UsageError:
+    """What follows the kind is most often meant as the entry's work or its title."""
+    field_name = "work" if model.KIND is NOTE else "title"
+    advice = f"to choose its id, give {argument('id')}"
+    if field_name in plain_fields(model):
+        meant = f"if “{shorten(target, 60)}” is its {field_name}, give it as {argument(field_name)}"
+        advice = f"{meant}; {advice}"
+    return UsageError(f"a new {model.KIND.name} goes into no other entry: {advice}", field="target")
 
 
 def _require_complete(model: type[Model], values: Mapping[str, Any]) -> None:

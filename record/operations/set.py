@@ -16,6 +16,7 @@ from record.model.fixes import NEW_ID, REASON, Fix, with_fix
 from record.model.items import Correction
 from record.model.kinds import BEARING, CLAIM, ERRATUM, NOTICE, PART
 from record.model.places import Place, Places
+from record.model.synonyms import name_meant
 from record.model.traits import FIXED, GUARDED
 from record.operations.agents import refuse_setting
 from record.operations.arguments import errors_about
@@ -173,10 +174,10 @@ def _place_and_key(places: Places, target: str) -> tuple[Place, str]:
     choices = list(fields)
     if not item:
         choices.extend(places.headings)
-    advice = did_you_mean(field_name, choices)
+    advice = did_you_mean(name_meant(field_name, choices) or field_name, choices)
     holder = ids.within(places.entry.id, item_id)
     if not field_name:
-        raise UsageError(f"name a field of {holder}: {advice}")
+        raise UsageError(f"name a field after a dot, as {holder}.FIELD; for FIELD {advice}")
     raise UsageError(f"“{target}” is not a field of {holder} that can be set; {advice}")
 
 

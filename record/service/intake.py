@@ -4,6 +4,7 @@ The importers and the HTTP client are slow to load, so each write imports its ow
 online, or read from PDFs, is fetched before the transaction opens, so that no other writer waits.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,8 @@ from record.service.transactions import WriteOptions, Written, write
 if TYPE_CHECKING:
     from record.importing.sources import Sources
 
+_LIKE_AN_IDENTIFIER = re.compile(r"\b10\.\d{4,9}/|\b\d{4}\.\d{4,5}(?:v\d+)?$")
+
 
 class ImportFiles(msgspec.Struct, frozen=True, kw_only=True):
     paths: Sequence[Path]
@@ -32,7 +35,10 @@ class ImportFiles(msgspec.Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         for path in self.paths:
             if not path.exists():
-                raise UsageError(f"there is no file or folder {path}", field="paths")
+                message = f"there is no file or folder {path}"
+                if _LIKE_AN_IDENTIFIER.search(path.as_posix()):
+                    message += "; for a DOI or an arXiv id, use `record add`"
+                raise UsageError(message, field="paths")
 
 
 class AddWorks(msgspec.Struct, frozen=True):

@@ -3,6 +3,8 @@
 import re
 import shlex
 
+import pytest
+
 
 def test_the_help_groups_every_command_by_task_with_the_everyday_ones_first(empty):
     text = empty.ok("--help").out
@@ -36,3 +38,25 @@ def test_setting_a_list_of_items_leads_to_new_and_remove(empty):
     assert refused.code == 2
     assert "record new part ROW-1" in refused.err
     assert "record remove" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        ("new idea", "did you mean row?"),
+        ("new paper", "did you mean work?"),
+        ("new row 'Living slates'", "if “Living slates” is its title, give it as --title"),
+        ("new note LIT-7", "if “LIT-7” is its work, give it as --work"),
+        ("new work --title Moss --year 2020", "did you mean --published?"),
+        ("set LIT-7.year 2020", "did you mean published?"),
+        ("set LIT-7 year=2020", "after a dot, as LIT-7.FIELD"),
+        ("add library.bib", "`record import`"),
+        ("import 10.5555/moss.7", "`record add`"),
+        ("import notes.docx", "save a note as plain text"),
+    ],
+)
+def test_a_slip_is_answered_with_what_was_meant(moss, slip, advice):
+    moss.write("notes.docx", b"PK")
+    refused = moss.run(*shlex.split(slip))
+    assert refused.code
+    assert advice in refused.out + refused.err

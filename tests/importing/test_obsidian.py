@@ -100,6 +100,29 @@ def test_a_note_that_was_renamed_and_edited_is_known_again(moss):
     assert counts(import_file(moss, "@vale2019water again.md", another)) == {"added": 1}
 
 
+@pytest.mark.parametrize(
+    "authors",
+    [
+        "---\nFirstAuthor: Orsk, Ana\nAuthor: Ek, Bo; Ode, Cy;\n---",
+        "---\nFirstAuthor: Orsk\nAuthor: Orsk, Ana; Ek, Bo; Ode, Cy\n---",
+        "> **FirstAuthor**:: Orsk, Ana  \n> **Author**:: Ek, Bo  \n> **Author**:: Ode, Cy",
+        "> **Author**:: Orsk, Ana</br> **Author**:: Ek, Bo</br> **Author**:: Ode, Cy</br>",
+    ],
+)
+def test_every_author_is_read_and_the_first_comes_first(empty, authors):
+    import_file(empty, "@orsk2001.md", f"{authors}\n> **Title**:: Ditches\n")
+    names = empty.entries()["LIT-1"]["authors"]
+    assert names == ["Orsk, Ana", "Ek, Bo", "Ode, Cy"]
+
+
+def test_a_section_called_notes_keeps_its_heading_under_a_summary(moss):
+    import_file(moss, "@vale2019water.md", "On storage.\n\n## Notes\n\nGood.\n")
+    assert moss.entries()["NOTE-5"]["sections"] == {"Notes": "Good.\n"}
+
+    import_file(moss, "@vale2019water.md", "On storage.\n\n## Notes\n\nBad.\n", "--update")
+    assert moss.entries()["NOTE-5"]["sections"] == {"Notes": "Bad.\n"}
+
+
 def test_callouts_and_links_to_zotero_become_plain_markdown(moss):
     text = f"## Mine\n\n> [!tip]- My view\n> See [the paper]({LINK}).\n\n```\n> [!tip]\n```\n"
     import_file(moss, "@vale2019water.md", text)
@@ -108,3 +131,10 @@ def test_callouts_and_links_to_zotero_become_plain_markdown(moss):
     assert note["sections"]["Mine"] == "> **My view**\n>\n> See the paper.\n\n```\n> [!tip]\n```\n"
     assert note["extra"]["comments"] == [LINK]
     assert "claims" not in note
+
+
+def test_a_highlight_with_no_comment_is_shown_once_on_the_site(moss):
+    import_file(moss, "@vale2019water.md", f"“Cushions drink dew” ([pdf]({LINK}))\n")
+    moss.ok("site")
+    body = moss.read("_site/NOTE-5.html").partition("<body")[2]
+    assert body.count("Cushions drink dew") == 1

@@ -57,7 +57,7 @@ def test_a_reading_filed_by_command_passes_the_guard(moss):
         ("claim NOTE-4 --strength weak", "needs --statement or --quote"),
         ("bearing NOTE-4 --row 12", "needs --role; --role is owns, precedes"),
         ("claim NOTE-4 --statement x --strength wek", "did you mean weak"),
-        ("claim NOTE-4 --statment x", "has no --statment; it takes --statement"),
+        ("claim NOTE-4 --statment x", "has no --statment; did you mean --statement?"),
         ("claim LIT-7 --statement x --strength weak", "name NOTE-4"),
         ("claim NOTE-4 --statement x --strength weak --rests-on C9", "did you mean NOTE-4.C1"),
         ("claim NOTE-4 --statement x --strength weak --disputes LIT-7", "--disputes takes a claim"),

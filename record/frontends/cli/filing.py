@@ -71,7 +71,8 @@ def new(
         remark(line)
     if added.is_a_draft:
         remark(
-            f"It is a draft, left out of the map until you run: record set {added.id}.draft false"
+            "It is a draft, left out of the map. Fill in any empty fields of that file, "
+            f"and then run: record set {added.id}.draft false"
         )
     if added.is_proposed:
         remark(f"It is only proposed, until a person runs: record signoff {added.id}")

@@ -6,7 +6,7 @@ from record.formats.citation import Citation, Fields
 from record.formats.names import person_or_organisation, several_names
 from record.importing.pages.bearings import claims_named
 from record.importing.pages.byline import read_byline
-from record.importing.pages.page import CITATION_KEY_FIELDS, Page
+from record.importing.pages.page import CITATION_KEY_FIELDS, FIRST_AUTHOR_FIELDS, Page
 from record.importing.pages.remarks import Remark, history_line_as_prose, read_history
 from record.importing.pages.text import OPENING_HEADING, PageText
 from record.model import ids
@@ -15,7 +15,7 @@ from record.model.entries import Entry, Note, Work
 from record.model.kinds import WORK
 from record.model.traits import Trait
 from record.model.vocabulary import DEPTHS
-from record.text.plain import as_list, as_text, collapse, join_filled, title_key
+from record.text.plain import as_list, as_text, collapse, join_filled, title_key, words
 
 # The depth of reading for each `status` that other tools give a note.
 _DEPTH_SYNONYMS = {"read": "full", "skimmed": "skim", "unread": "abstract"}
@@ -124,11 +124,22 @@ def declared_kind_fields(page: Page, model: type[Entry], today: str) -> Fields:
 
 
 def _take_author_names(page: Page) -> list[str]:
-    authors = page.take("authors", "author") or []
-    if isinstance(authors, str):
-        authors = several_names(_without_links(authors))
+    """Beside a field for the first author, `author` may hold only the others."""
+    holds_everyone = "authors" in page.text.front
+    names = _names_in(page.take("authors", "author"))
+    if holds_everyone or page.given_id:
+        return names
+    first = _names_in(page.take(*FIRST_AUTHOR_FIELDS))[:1]
+    if first and names and set(words(first[0])) <= set(words(names[0])):
+        return names
+    return first + names
+
+
+def _names_in(value: object) -> list[str]:
+    if isinstance(value, str):
+        value = several_names(_without_links(value))
     names = []
-    for author in as_list(authors):
+    for author in as_list(value or []):
         if name := _without_links(as_text(author)).strip("[] "):
             names.append(name)
     return names
@@ -194,6 +205,7 @@ def _common_fields(
     sections = _sections(page.text)
     if not summary and _opening_is_a_summary(page.text, sections):
         summary = sections.pop(OPENING_HEADING)
+        sections = _with_own_heading_back(page, sections)
     date = _take_date(page, today)
     sections |= _take_first_version(page, date)
     sections |= _take_undated_history(page)
@@ -277,6 +289,18 @@ def _opening_is_a_summary(text: PageText, sections: dict[str, str]) -> bool:
     if len(headings) < 2 or headings[0] != OPENING_HEADING:
         return False
     return not _is_corrected(text, OPENING_HEADING)
+
+
+def _with_own_heading_back(page: Page, sections: dict[str, str]) -> dict[str, str]:
+    """The page's own “Notes” became “Notes (2)” while the opening text had that heading."""
+    renamed = {}
+    for heading, text in sections.items():
+        as_typed = heading.removesuffix(" (2)")
+        was_displaced = ids.heading_slug(as_typed) == ids.heading_slug(OPENING_HEADING)
+        is_named = heading in page.held_headings or _is_corrected(page.text, heading)
+        is_free = as_typed not in renamed
+        renamed[as_typed if was_displaced and is_free and not is_named else heading] = text
+    return renamed
 
 
 def _is_corrected(text: PageText, heading: str) -> bool:

@@ -28,7 +28,11 @@ CITATION_KEY_FIELDS = (*_CITATION_KEY_NAMES, "key")
 # Logseq's and Dataview's `name:: value` lines.
 _INLINE_FIELD = re.compile(r"(?m)^[>*\t -]{0,20}([A-Za-z][\w -]{0,30}?)\*{0,2}:: +(\S.*)$")
 # The inline fields that say which paper a note is about.
-_INLINE_FIELD_NAMES = (*_CITATION_KEY_NAMES, "doi", "arxiv", "title", "authors", "author", "year")
+_INLINE_FIELD_NAMES = (*_CITATION_KEY_NAMES, "doi", "arxiv", "title", "authors", "year")
+# Zotero Integration's templates give each author a field, and the first a field of its own.
+FIRST_AUTHOR_FIELDS = ("firstauthor", "first-author")
+_AUTHOR_FIELDS = (*FIRST_AUTHOR_FIELDS, "author")
+_LINE_BREAK_TAG = re.compile(r"</?br ?/?>")
 
 _ID_IN_FILE_NAME = re.compile(r"(?i:lit|note)-\d+(?!\w)|(?:LIT|NOTE)-[a-z0-9]+$")
 # luria's titles read "THEORY-3: Capillary storage".
@@ -178,8 +182,13 @@ def _id_in_file_name(stem: str, prefixes: ids.Prefixes) -> str | None:
 def _inline_fields(source: str) -> Fields:
     """What `name:: value` lines say of the paper. The lines also stay in the text."""
     fields: Fields = {}
-    for typed_name, value in _INLINE_FIELD.findall(source):
+    authors = []
+    for typed_name, value in _INLINE_FIELD.findall(_LINE_BREAK_TAG.sub("\n", source)):
         name = "-".join(typed_name.lower().split())
         if name in _INLINE_FIELD_NAMES:
             fields.setdefault(name, value.strip().lstrip("@"))
+        elif name in _AUTHOR_FIELDS:
+            authors.append(value.strip())
+    if authors:
+        fields["author"] = "; ".join(dict.fromkeys(authors))
     return fields
