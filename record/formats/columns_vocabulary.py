@@ -1,22 +1,22 @@
 """The headings and types that people and databases use in a table of papers.
 
 The databases are Scopus, Web of Science, PubMed, Embase, Lens, OpenAlex, Dimensions, IEEE Xplore,
-Springer, EBSCO, Cochrane, Covidence and Zotero. A heading is given by its words in lower case.
-Those of two letters are Web of Science's tags.
+Springer, EBSCO, Cochrane, Covidence, RefWorks and Zotero. A heading is given by its words in lower
+case. Those of two letters are Web of Science's tags.
 """
 
 # For each thing that is known of a paper, the headings that may hold it, best first.
 HEADINGS = {
     "title": (
         "title", "article title", "document title", "paper title", "item title", "primary title",
-        "title of paper", "title of the paper", "study title", "display name", "ti", "paper",
-        "article", "study", "name",
+        "title of paper", "title of the paper", "study title", "title primary", "display name",
+        "ti", "paper", "article", "study", "name",
     ),
     "authors": (
         "author full names", "af", "authors", "author", "author s", "author names", "author name",
         "authorships author display name", "authorships raw author name", "author display names",
         "au", "first authors", "creators", "book author full names", "bf", "book authors", "ba",
-        "first author",
+        "authors primary", "first author",
     ),
     "groups": ("group authors", "ca", "corporate authors"),
     "editors": ("editors", "editor", "book editors", "be"),
@@ -30,18 +30,18 @@ HEADINGS = {
         "source title", "venue", "journal", "journal name", "journal title", "journal book",
         "journal conference", "publication title", "primary location source display name",
         "primary location display name", "host venue display name", "so", "publication",
-        "booktitle", "conference", "conference name", "conference title", "ct",
+        "booktitle", "conference", "conference name", "conference title", "ct", "periodical full",
     ),
     "type": (
         "document type", "dt", "publication type", "item type", "content type", "type",
-        "document identifier", "doctype", "pt",
+        "document identifier", "doctype", "reference type", "pt",
     ),
     "publisher": ("publisher", "pu", "primary location source host organization name"),
     "volume": ("volume", "vol", "vl", "journal volume", "biblio volume"),
     "issue": ("issue", "issue number", "is", "journal issue", "biblio issue"),
     "pages": ("pages", "pagination"),
     "first page": ("page start", "start page", "first page", "bp", "biblio first page"),
-    "last page": ("page end", "end page", "last page", "ep", "biblio last page"),
+    "last page": ("page end", "end page", "last page", "ep", "biblio last page", "other pages"),
     "article number": ("art no", "article number", "ar"),
     "abstract": ("abstract", "ab", "abstract note"),
     "doi": ("doi", "di", "item doi", "ids doi", "doi link"),

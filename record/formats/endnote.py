@@ -190,6 +190,11 @@ def _xml_values(parent: Element, above: tuple[str, ...] = ()) -> Iterator[Tagged
 def _citation(path: str, item: TaggedItem, reference_type: str) -> Citation:
     item.opening_value = _TYPES.get(reference_type.strip().lower(), "GEN")
     item.unread = [value for value in item.unread if value.value]
+    # The ACL Anthology gives the proceedings and their editors under the tags of a series.
+    has_a_venue = any(value.tag in ("T2", "JF") for value in item.unread)
+    if item.opening_value in ("CONF", "CPAPER") and not has_a_venue:
+        of_the_venue = {"T3": "T2", "series-editor": "ED"}
+        item.unread = [TaggedValue(of_the_venue.get(tag, tag), text) for tag, text in item.unread]
     for _, address in item.take_all("L1"):
         file = re.sub(r"^file://(?:localhost)?", "", address)
         item.unread.append(TaggedValue("L1", unquote(file)))

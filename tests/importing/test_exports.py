@@ -54,6 +54,11 @@ EXPORTS = {
         "Title,Authors,Published Year,Journal,Volume,Pages,DOI\n"
         'Moss on roofs,"Vale, I.; van Ek, B.",2019,Roof Botany,3,1-9,10.5555/m1\n'
     ),
+    "refworks.tsv": (
+        "Authors, Primary\tTitle Primary\tPeriodical Full\tPub Year\tVolume\tStart Page\t"
+        "Other Pages\tDOI\n"
+        "Vale,Ines;van Ek,Bo\tMoss on roofs\tRoof Botany\t2019\t3\t1\t9\t10.5555/m1\n"
+    ),
     "ebsco.csv": (
         "Article Title,Author,Journal Title,Year of Pub.,Volume,Pages,DOI\n"
         'Moss on roofs,"Vale, I.; van Ek, B.",Roof Botany,="2019",="3",="1-9",10.5555/m1\n'
@@ -236,6 +241,13 @@ def test_of_the_xml_in_a_folder_only_that_of_endnote_is_read(empty):
     empty.write("in/library.xml", ENDNOTE_XML)
     empty.write("in/settings.xml", "<?xml version='1.0'?><settings/>")
     assert counts(import_path(empty, "in")) == {"added": 1}
+
+
+def test_proceedings_that_are_given_as_a_series_are_the_venue(empty):
+    item = "%0 Conference Proceedings\n%T Moss\n%A Vale, Ines\n%Y Ek, Bo\n%S Roof Days\n%D 2019\n"
+    import_file(empty, "a.enw", item)
+    work = empty.entries()["LIT-1"]
+    assert (work["venue"], work["editors"]) == ("Roof Days", ["Ek, Bo"])
 
 
 def test_two_editions_stay_two_works(empty):

@@ -130,8 +130,9 @@ def test_update_leaves_a_bearing_that_has_words_or_came_from_elsewhere(library):
     assert roles(library) == ROLES
 
 
-def test_a_link_gives_the_identifier_of_a_paper_that_is_not_held(empty):
-    grid = "Paper,A,B\n[SpongeNet](https://arxiv.org/abs/1901.00001),yes,no\n"
+@pytest.mark.parametrize("label", ["SpongeNet", "Vale 2019", "Water storage in cushion mosses"])
+def test_a_link_gives_the_identifier_of_a_paper_that_is_not_held(empty, label):
+    grid = f"Paper,A,B\n[{label}](https://arxiv.org/abs/1901.00001),yes,no\n"
     assert problems(import_file(empty, "a.csv", grid)) == []
     assert empty.json("show", "LIT-1")["arxiv"] == "1901.00001"
     assert "added" not in counts(import_file(empty, "a.csv", grid))

@@ -120,10 +120,12 @@ def _identified(text: str) -> Citation | None:
 
 
 def _with_address(citation: Citation | None, address: str) -> Citation | None:
+    identified = _identified(address)
     if not citation:
-        return _identified(address)
-    citation.fields["url"] = address
-    return citation.tidy()
+        return identified
+    known = identified.fields if identified else {"url": address}
+    citation.fields = known | citation.fields
+    return citation
 
 
 def _citation_from_label(label: str, year: str) -> Citation | None:
