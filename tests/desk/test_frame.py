@@ -17,6 +17,7 @@ from record.service.desk.session import Desk
 from record.service.transactions import write
 
 
+@long_run
 def test_a_record_is_started_in_an_empty_folder_without_git(tmp_path, desk_on, monkeypatch):
     # A folder of other notes, further up, is no record.
     (tmp_path / "notes").mkdir()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from support import WHY, long_run
 
 
+@long_run
 def test_an_idea_is_written_split_judged_and_dropped_by_keyboard(empty, desk_on):
     page = desk_on(empty).open("ideas", dark=True)
     expect(page.get_by_role("heading", level=1)).to_have_text("Write your first idea")

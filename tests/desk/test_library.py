@@ -35,6 +35,7 @@ def upload(desk, name, content):
     return httpx.post(address, params={"name": name}, content=content, timeout=60).json()["result"]
 
 
+@long_run
 def test_files_are_added_searched_and_kept_out_of_git(empty, desk_on):
     desk = desk_on(empty.commit())
     page = desk.open(dark=True)

@@ -10,6 +10,7 @@ WEIGHT = "A full mat weighed eleven kilograms to the square metre."
 MARKUP = "Moss <img src=x onerror=alert(1)> holds *two* & $3 of <b>water</b>."
 
 
+@long_run
 def test_selected_words_are_filed_as_a_claim_and_marked(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("read", dark=True)
     page.get_by_label("Find a work").fill("okafor")

@@ -37,6 +37,7 @@ def choose(page, path):
     chooser.value.set_files(path)
 
 
+@long_run
 def test_each_document_is_the_one_that_the_command_writes(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("share", dark=True)
     preview = page.get_by_role("region", name="Preview")
@@ -83,6 +84,7 @@ def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
     assert practice.files() == before
 
 
+@long_run
 def test_a_zip_and_a_word_file_are_checked_in_plain_words(practice, desk_on, tmp_path):
     change = ("--was", "twenty", "--now", "twelve", "--kind", "error", "--why", "See p. 2.")
     practice.ok("correct", "NOTE-1.C1", *change, "--by", "you")
