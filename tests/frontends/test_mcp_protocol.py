@@ -212,9 +212,11 @@ def test_while_the_record_is_indexed_a_search_by_meaning_answers_by_words(record
         early = server.result(server.request("tools/call", params))["structuredContent"]
         assert server.call("show", id="LIT-7")["id"] == "LIT-7"
         record.write("go", "")
-        while (late := server.call("search", **arguments))["remarks"]:
-            assert "still being indexed" in late["remarks"][0]
+        late = early
+        while "still being indexed" in late["remarks"][0]:
+            late = server.call("search", **arguments)
 
+    assert late["remarks"] == ["Papers were not searched. To search them, add `papers`."]
     assert "Ranked by words alone" in early["remarks"][0]
     assert early["results"][0]["reason"].startswith("shares water")
     assert "nearness" not in early["results"][0]["reason"]
