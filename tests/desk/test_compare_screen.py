@@ -1,5 +1,7 @@
 """The Compare screen, in Chromium."""
 
+import re
+
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
 from selections import drag_over
@@ -83,3 +85,17 @@ def test_empty_screens_say_what_to_do_next(empty, desk_on):
     expect(page.get_by_role("link", name="Add papers to the Library")).to_be_visible()
     page.get_by_role("link", name="Read", exact=True).click()
     expect(page.locator(".empty")).to_contain_text("nothing to read yet")
+
+
+def test_a_missing_year_is_asked_for_and_a_banner_hides_nothing(practice, desk_on):
+    path = practice.path("notes/works/LIT-1.yaml")
+    path.write_text(re.sub(r"published: .*\n", "", path.read_text()))
+    practice.write("notes/works/broken.yaml", "title: [")
+    page = desk_on(practice, "--by", "you").open("compare?work=LIT-1&part=ROW-1.P1")
+    expect(page.locator(".desk-banners .banner")).to_be_visible()
+    expect(page.get_by_text("Drag over words")).to_be_in_viewport(ratio=1)
+
+    page.get_by_label("When was it published?").fill("2019")
+    page.keyboard.press("Enter")
+    expect(page.locator(".outcome")).to_contain_text("First in Vale & de la Torre 2019")
+    expect(page.get_by_label("When was it published?")).to_have_count(0)

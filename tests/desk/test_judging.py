@@ -160,3 +160,26 @@ def test_each_work_is_in_the_grid_or_is_suggested_and_the_likeliest_come_first(d
     assert "ROW-2.P1" in suggested["LIT-5"]
     assert suggested["LIT-6"] == []
     assert "There is no paper to search for Orsk 2001." in suggestions.not_searched
+
+
+def test_a_credit_is_named_by_author_or_title_and_makes_no_owner(practice, desk):
+    judge(desk, "LIT-3", "ROW-2.P1", "related", depth="skim", credits="orsk 2001")
+    judge(desk, "LIT-3", "ROW-2.P1", "related", credits="slate")
+    judge(desk, "LIT-3", "ROW-2.P1", "related", credits="Life of Walls")
+
+    assert bearing(practice, "NOTE-3", 1)["credits"] == ["LIT-4", "LIT-6"]
+    opened = cell.open_cell(desk, cell.OfCell("LIT-3", "ROW-2.P1"))
+    assert opened.judgements[0].credits == ["Orsk 2001", "Hale 1987"]
+    assert opened.parts[0].state == "credited"
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [("Darwin", "add it there first"), ("Marsh", "no other work"), ("moss", "add a word")],
+)
+def test_a_credit_that_names_no_single_other_work_is_refused(practice, desk, typed, said):
+    before = practice.files()
+    with pytest.raises(RecordError, match=said) as refusal:
+        judge(desk, "LIT-3", "ROW-2.P1", "related", depth="skim", credits=typed)
+    assert refusal.value.field == "credits"
+    assert practice.files() == before

@@ -230,3 +230,15 @@ def test_a_dropped_folder_stands_for_its_files_but_not_the_hidden_ones(empty, de
         browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 300, "data": data})
     expect(page.locator(".choice")).to_have_count(2)
     assert [path.name for path in (empty.root / "papers").glob("*.pdf")] == ["quill2016.pdf"]
+
+
+def test_a_scan_is_left_out_with_advice_that_works(empty, desk_on):
+    scan = (PROJECT / "practice/papers/hale1987.pdf").read_bytes()
+    desk = desk_on(empty)
+    report = desk.call("library/take-uploads", uploads=[upload(desk, "hale.pdf", scan)])
+    assert "press “Type one in”, and then attach the PDF" in report["problems"][0]["text"]
+
+    work = desk.call("library/add-by-hand", values={"title": "A note on moss and slate"})
+    report = desk.call("library/take-uploads", uploads=[upload(desk, "hale.pdf", scan)], work=work)
+    assert report["skipped"] == 0
+    assert empty.path(empty.entries()[work]["file"]).read_bytes() == scan

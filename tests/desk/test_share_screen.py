@@ -5,7 +5,7 @@ import zipfile
 import docx
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from support import long_run
+from support import SHARED, long_run, needs_shared
 
 CHAPTER = (
     "Moss holds water \\cite{LIT-1}.\nIt recovers \\cite{LIT-3,<b>nobody}.\n\\input{Methods}\n"
@@ -117,3 +117,26 @@ def test_with_nothing_to_share_it_says_what_to_do(empty, desk_on):
     page.evaluate("location.hash = 'check'")
     expect(page.get_by_role("link", name="Add papers in the Library")).to_be_visible()
     assert_fit_for_people(page)
+
+
+@needs_shared
+def test_a_word_file_with_zotero_citations_is_checked(empty, desk_on):
+    work = "id: LIT-1\ndate: 2026-03-02\ntitle: Climate\ndoi: 10.1007/s00382-013-1683-2\n"
+    empty.write("notes/LIT-1.yaml", work)
+    page = desk_on(empty).open("share?what=manuscript")
+    choose(page, SHARED / "data/manuscripts/zotero_citations.docx")
+    report = page.locator(".manuscript-report")
+    expect(report).to_contain_text("has not been read")
+    expect(report).to_contain_text("The Decadal Climate Prediction Project")
+    assert_fit_for_people(page)
+
+
+def test_a_skimmed_work_leads_to_its_notes_and_not_to_check(practice, desk_on):
+    practice.ok("new", "row", "--title", "Drought", "--verdict", "open", "--ready", "--by", "you")
+    desk = desk_on(practice, "--by", "you")
+    desk.call("compare/judge", work="LIT-3", part="ROW-3", role="absent", depth="skim")
+
+    preview = desk.call("share/browse", what="table", rows="ROW-3")["preview"]
+    assert [doubt["screen"] for doubt in preview["doubts"]] == ["read"]
+    assert not preview["has_cards"]
+    assert desk.call("share/browse", what="table")["preview"]["has_cards"]

@@ -6,11 +6,18 @@ from support import PROJECT
 
 _CODE_BLOCK = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
 _COMMAND_WITH_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+_NUMBERED_STEP = re.compile(r"^\d+\. (.*\n(?: .*\n)*)", re.MULTILINE)
 
 
 def code_blocks(guide):
     """Each block's language and text."""
     return _CODE_BLOCK.findall((PROJECT / "docs" / guide).read_text())
+
+
+def numbered_steps(guide):
+    """The text of each, on one line."""
+    steps = _NUMBERED_STEP.findall((PROJECT / "docs" / guide).read_text())
+    return [" ".join(step.split()) for step in steps]
 
 
 def commands_in(block):

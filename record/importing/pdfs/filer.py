@@ -59,7 +59,9 @@ class PdfFiler:
         linked = self._linked.get(os.path.realpath(path), [])
         if linked and not work_id:
             return _only(linked)
-        if not linked:
+        # A scan has no first page to read, but needs none when the person has named its work.
+        is_a_named_scan = bool(work_id) and self._is_a_scan(path)
+        if not linked and not is_a_named_scan:
             page = self._title_page(path)
             if not work_id:
                 fitting = works_that_fit(self._filing, path, page)
@@ -68,6 +70,10 @@ class PdfFiler:
                 work_id = _only(fitting)
         self._link(work_id, path, location)
         return work_id
+
+    def _is_a_scan(self, path: Path) -> bool:
+        page = self._pages.get(path)
+        return isinstance(page, PaperError) and page.reason == "scan"
 
     def _title_page(self, path: Path) -> TitlePage:
         page = self._pages.get(path)
