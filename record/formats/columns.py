@@ -139,7 +139,7 @@ def _read_names(unread: _UnreadCells, citation: Citation) -> None:
 
 def _names(cell: str, citation: Citation) -> list[NameParts]:
     names = [name for name in several_names(_AUTHOR_NUMBER.sub("", cell)) if name.strip()]
-    if re.fullmatch(r"[^\s,.]+(?:, ?[^\s,.]+){3,}", cell):
+    if re.fullmatch(r"[^\s,.;|]+(?:, ?[^\s,.;|]+){3,}", cell):
         citation.guesses.append(
             f"“{shorten(cell, 40)}” is taken as {len(names)} people; part them with semicolons"
         )

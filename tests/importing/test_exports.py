@@ -250,6 +250,11 @@ def test_proceedings_that_are_given_as_a_series_are_the_venue(empty):
     assert (work["venue"], work["editors"]) == ("Roof Days", ["Ek, Bo"])
 
 
+def test_names_that_semicolons_part_are_no_guess(empty):
+    result = import_file(empty, "a.tsv", "Title\tAuthors\nMoss\tVale,Ines;Ek,Bo;Ode,Ana\n")
+    assert result.json["guessed"] == []
+
+
 def test_two_editions_stay_two_works(empty):
     first = "@book{ek2001, title={Roofs}, author={Ek, Bo}, year=2001}\n"
     import_file(empty, "a.bib", first)

@@ -121,6 +121,15 @@ def test_update_takes_a_changed_tick(library, has_a_past):
     assert len(library.entries()["NOTE-1"].get("corrections", ())) == 2 * has_a_past
 
 
+def test_a_tick_that_was_cleared_is_reported_until_its_bearing_is_removed(library):
+    import_file(library, "a.csv", GRID)
+    cleared = GRID.replace("yes,no,", ",no,")
+    (problem,) = problems(import_file(library, "a.csv", cleared))
+    library.ok(*problem.partition(": record ")[2].split())
+    assert ("LIT-1", 1) not in roles(library)
+    assert problems(import_file(library, "a.csv", cleared)) == []
+
+
 def test_update_leaves_a_bearing_that_has_words_or_came_from_elsewhere(library):
     import_file(library, "a.csv", GRID)
     changed = GRID.replace("yes,no,", "no,no,")

@@ -203,7 +203,10 @@ class GridFiler:
         for row_id, text in zip(row_ids, paper.cells, strict=True):
             cell = read_cell(text)
             role = legend.role_of(cell)
-            if not row_id or not role:
+            if not row_id:
+                continue
+            if not role:
+                self._report_if_cleared(paper.location, work_id, row_id)
                 continue
             if held := self._bearings[work_id, row_id]:
                 has_held_ticks = True
@@ -217,9 +220,9 @@ class GridFiler:
             if cell.remark:
                 bearing["text"] = text
             bearings.append(bearing)
-            if role == "related":
-                guess = "a remark with no yes or no is a `related` bearing; sharpen its role"
-                self._report.add_guesses(paper.location, [guess])
+        if any(bearing["role"] == "related" for bearing in bearings):
+            guess = "a remark with no yes or no is a `related` bearing; sharpen its role"
+            self._report.add_guesses(paper.location, [guess])
         if bearings or (paper.remarks and work_id not in self._works_read):
             self._add_reading(note_id or self._filing.numbers.next(NOTE), work_id, paper, bearings)
         elif has_held_ticks:
@@ -274,9 +277,19 @@ class GridFiler:
             self._changes[target] = Correct(target, "update", _WHY_CHANGED, now=role)
         self._report.note_update(ids.entry_of(ref))
 
+    def _report_if_cleared(self, location: Location, work_id: str, row_id: str) -> None:
+        """A tick that was taken out of the table would otherwise go on counting unnoticed."""
+        for ref, role in self._bearings[work_id, row_id].items():
+            if ids.entry_of(ref) not in self._filing.new and self._is_a_bare_tick(ref, location):
+                problem = f"for {row_id} the table has no tick now, but {ref} still has `{role}`"
+                self._report.add_problem(location, f"{problem}; to drop it: record remove {ref}")
+
     def _is_a_bare_tick(self, ref: str, location: Location) -> bool:
         """Whether this table gave the bearing, and nobody has since given it grounds or words."""
-        note = self._filing.record.get(Note, ids.entry_of(ref))
+        record = self._filing.record
+        if record.outlines[ids.entry_of(ref)].damaged:
+            return False
+        note = record.get(Note, ids.entry_of(ref))
         if note.summary.strip() != _summary(location):
             return False
         bearing = next(bearing for bearing in note.bearings if ref == f"{note.id}.{bearing.id}")
