@@ -13,6 +13,10 @@ from record.text.plain import collapse
 
 @check(Scope.RECORD, OWN_RULE)
 def _own_rules(record: Snapshot, _: None) -> Iterator[Fault]:
+    return faults_of_patterns(record)
+
+
+def faults_of_patterns(record: Snapshot) -> Iterator[Fault]:
     for name in record.settings.own_rules:
         if name in record.patterns and is_on(record, name):
             yield from _faults_of_pattern(record, name)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from record.analysis.allowances import is_on
 from record.engine.snapshot import Snapshot
 from record.engine.tables import EACH_ENTRY, table
+from record.model import ids
 from record.model.findings import Finding, in_order
 from record.model.kinds import ROW
 from record.model.terms import CHANGES, RETIREMENT, holding, prefix
@@ -14,6 +15,7 @@ from record.rules.catalogue import Check, Scope, checks_in, rule_named
 from record.rules.citing import Manuscript
 from record.rules.fault import Fault
 from record.rules.judging import CheckResults, Reported, judge, with_nearest_ids
+from record.rules.patterns import faults_of_patterns
 from record.rules.silent import Commit
 from record.rules.wellformed import found_by_the_reader
 from record.store.git import Git
@@ -77,6 +79,12 @@ def faults_of_entry(record: Snapshot, entry: str) -> list[Fault]:
             faults += check.against_entry(record, entry)
         elif ROW.names(entry) and check in checks_in(Scope.ROW):
             faults += check.function(record, entry)
+    return [fault for fault in faults if is_reported(record, fault)]
+
+
+def pattern_faults_of_entry(record: Snapshot, entry: str) -> list[Fault]:
+    """The warnings of the record's own patterns. Finding them may read the whole record."""
+    faults = [fault for fault in faults_of_patterns(record) if ids.entry_of(fault.id) == entry]
     return [fault for fault in faults if is_reported(record, fault)]
 
 

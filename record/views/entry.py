@@ -19,6 +19,7 @@ from record.model.entries import Entry
 from record.model.items import Review
 from record.model.kinds import BEARING, CLAIM, CORRECTION, ERRATUM, item_kind
 from record.model.outlining import review_outline
+from record.rules.fault import Fault
 from record.rules.run import faults_of_entry
 from record.views.changes import change_view, shown_changes
 from record.views.contract import (
@@ -196,13 +197,14 @@ def backlink_views(record: Snapshot, links: Iterable[ResolvedLink]) -> list[Back
 
 def open_findings(record: Snapshot, name: str) -> list[FindingView]:
     """What `validate` reports of an entry's standing, such as that it is stale."""
-    return [
-        FindingView(
-            rule=fault.rule,
-            id=fault.id,
-            message=fault.message,
-            problem=fault.problem,
-            cause=fault.cause,
-        )
-        for fault in faults_of_entry(record, name)
-    ]
+    return [finding_view(fault) for fault in faults_of_entry(record, name)]
+
+
+def finding_view(fault: Fault) -> FindingView:
+    return FindingView(
+        rule=fault.rule,
+        id=fault.id,
+        message=fault.message,
+        problem=fault.problem,
+        cause=fault.cause,
+    )

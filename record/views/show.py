@@ -8,24 +8,32 @@ from record.analysis.links import links_to
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.kinds import CLAIM, CORRECTION, NOTICE, ROW, WORK, item_kind
+from record.rules.run import pattern_faults_of_entry
 from record.views.checking import quotation_view
-from record.views.entry import backlink_views, entry_view
+from record.views.entry import backlink_views, entry_view, finding_view
 from record.views.row import row_view
 from record.views.work import work_view
 
 
 def show_view(record: Snapshot, ref: str, *, wording: bool = False) -> dict[str, Any]:
-    view: Mapping[str, Any]
     if ids.name_of(ref):
         view = _item_or_section_view(record, ref)
-    elif WORK.names(ref):
-        view = work_view(record, ref, wording=wording)
-    elif ROW.names(ref):
-        view = row_view(record, ref, wording=wording)
     else:
-        view = entry_view(record, ref, wording=wording)
+        view = _whole_entry_view(record, ref, wording=wording)
     backlinks = backlink_views(record, links_to(record, ref))
     return {**view, "path": record.path_of(ref), "backlinks": backlinks}
+
+
+def _whole_entry_view(record: Snapshot, name: str, *, wording: bool) -> dict[str, Any]:
+    view: Mapping[str, Any]
+    if WORK.names(name):
+        view = work_view(record, name, wording=wording)
+    elif ROW.names(name):
+        view = row_view(record, name, wording=wording)
+    else:
+        view = entry_view(record, name, wording=wording)
+    warnings = [finding_view(fault) for fault in pattern_faults_of_entry(record, name)]
+    return {**view, "findings": view["findings"] + warnings}
 
 
 def _item_or_section_view(record: Snapshot, ref: str) -> dict[str, Any]:

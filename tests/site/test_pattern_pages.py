@@ -97,10 +97,12 @@ def test_a_stopped_pattern_has_a_page_that_says_so(argued, monkeypatch):
 
 
 @pytest.mark.parametrize("entry", ["THEORY-2", "LIT-7", "NOTE-4", "ROW-12"])
-def test_an_entrys_page_shows_the_warnings_of_patterns(argued, entry):
+def test_an_entrys_page_and_show_give_the_warnings_of_patterns(argued, entry):
     label = entry.partition("-")[0]
     declare(argued, lone={"match": f"(a:{label} {{id: '{entry}'}})", "warn": "Look at this."})
     assert "Look at this." in built(argued)[f"{entry}.html"]
+    assert "Look at this." in argued.ok("show", entry).out
+    assert "Look at this." not in argued.ok("show", "THEORY-1").out
 
 
 def test_a_warning_leaves_a_page_when_another_entry_changes(argued):
