@@ -2,6 +2,7 @@
 
 import re
 
+from record.importing.pdfs.commentary import commentary_in
 from record.model import identifiers
 from record.papers.values import PaperText
 
@@ -24,11 +25,6 @@ _LIKE_A_CITATION = re.compile(
 )
 # So many lines above a DOI are searched for that.
 _LINES_OF_A_CITATION = 2
-# The words of a title that show its paper to be about another.
-COMMENTARY = re.compile(
-    r"(?i)\b(?:comments?|commentary|reply|response|rejoinder|erratum|errata|corrigendum|correction"
-    r"|retraction|addendum|supplement\w*|supporting information|discussion of|review of)\b"
-)
 # One year, and not a range or a list of them. TeX draws the sign as a ring and a letter c.
 _COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©c()\ufffd]*((?:19|20)\d\d)(?![,–-]? ?\d)")
 
@@ -36,13 +32,19 @@ _COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©c()\ufffd]*((?:19|20)\d\d)(?![,–
 def printed_identifiers(paper: PaperText) -> list[str]:
     """Each DOI and arXiv id of the first page, be it the paper's own or one that it cites."""
     front = "\n".join([paper.pages[0], *paper.metadata.values()])
-    printed = []
-    for start, next_word in _DOI.findall(front):
-        printed.append(start.rstrip(_AFTER_A_DOI))
-        if next_word:
-            printed.append((start + next_word).rstrip(_AFTER_A_DOI))
-    printed += _ARXIV.findall(front)
-    return list(dict.fromkeys(printed))
+    return list(dict.fromkeys(_identifiers_in(front)))
+
+
+def uncited_identifiers(paper: PaperText) -> frozenset[str]:
+    """Those that stand somewhere else than in a reference, a footnote or a bracket."""
+    uncited = _identifiers_in("\n".join(paper.metadata.values()))
+    page = _REFERENCES.split(paper.pages[0])[0]
+    for match in [*_DOI.finditer(page), *_ARXIV.finditer(page)]:
+        above, label = _text_before(match)
+        is_in_brackets = label.count("(") > label.count(")")
+        if not is_in_brackets and not _LIKE_A_CITATION.search(f"{above}\n{label}"):
+            uncited += _readings_of(match)
+    return frozenset(uncited)
 
 
 def own_arxiv_id(paper: PaperText) -> str:
@@ -56,7 +58,7 @@ def own_arxiv_id(paper: PaperText) -> str:
 
 def own_doi(paper: PaperText, title: str) -> str:
     """The one DOI that the metadata gives, or else the one that stands as an imprint does."""
-    if COMMENTARY.search(title):
+    if commentary_in(title):
         return ""
     stated = _whole_dois(" ".join(paper.metadata.values())) or _dois_of_the_imprint(paper.pages[0])
     dois = {doi.lower(): doi for doi in stated if not _NEVER_OF_A_PAPER.search(doi)}
@@ -77,13 +79,33 @@ def first_appearance(paper: PaperText, arxiv_id: str) -> str:
     return years.pop()
 
 
+def _identifiers_in(text: str) -> list[str]:
+    printed = []
+    for match in [*_DOI.finditer(text), *_ARXIV.finditer(text)]:
+        printed += _readings_of(match)
+    return printed
+
+
+def _readings_of(match: re.Match[str]) -> list[str]:
+    """A DOI at the end of a line may be whole, or may go on in the next."""
+    if match.re is _ARXIV:
+        return [match[0]]
+    start, next_word = match.groups(default="")
+    return [start.rstrip(_AFTER_A_DOI), (start + next_word).rstrip(_AFTER_A_DOI)]
+
+
+def _text_before(match: re.Match[str]) -> tuple[str, str]:
+    """The few lines above an identifier, and the start of its own line."""
+    *above, label = match.string[: match.start()].split("\n")
+    return "\n".join(above[-_LINES_OF_A_CITATION:]), label
+
+
 def _dois_of_the_imprint(page: str) -> list[str]:
     before_references = _REFERENCES.split(page)[0]
     dois = []
     for match in _DOI.finditer(before_references):
-        *above, label = before_references[: match.start()].split("\n")
-        context = "\n".join(above[-_LINES_OF_A_CITATION:])
-        if _LABEL_OF_A_DOI.fullmatch(label) and not _LIKE_A_CITATION.search(context):
+        above, label = _text_before(match)
+        if _LABEL_OF_A_DOI.fullmatch(label) and not _LIKE_A_CITATION.search(above):
             dois.append(_whole(match))
     return [doi for doi in dois if doi]
 

@@ -7,13 +7,13 @@ from rapidfuzz import fuzz
 
 from record.importing.catalogue import TELLING_TITLE_WORDS, identifiers_agree, work_outline
 from record.importing.filing import Filing
-from record.importing.pdfs.imprint import COMMENTARY
+from record.importing.pdfs.commentary import commentary_in
 from record.importing.pdfs.links import is_a_copy, paper_of, real_path
 from record.importing.pdfs.titlepage import TitlePage
 from record.model import identifiers
 from record.model.origins import work_origin
 from record.model.outline import WorkOutline
-from record.text.plain import title_key
+from record.text.plain import as_text, title_key, words
 
 # Out of 100. Two titles this alike differ by a misread letter or two.
 _ALIKE = 93
@@ -35,23 +35,32 @@ def holders_of(filing: Filing, identifier: str) -> list[str]:
 def _by_identifier(filing: Filing, page: TitlePage) -> list[str]:
     if stamped := holders_of(filing, page.fields.get("arxiv", "")):
         return stamped
-    # Wherever a DOI stands, it may be that of a cited work. The title must bear it out.
     fitting = []
     for identifier in page.identifiers:
         for work_id in holders_of(filing, identifier):
-            work = filing.catalogue.outlines[work_id]
-            is_its_own = identifier == page.fields.get("doi")
-            if _has_a_like_title(work, page) or (is_its_own and _may_be_titled_so(work, page)):
+            if _bears_out(page, identifier, filing.catalogue.outlines[work_id]):
                 fitting.append(work_id)
     return list(dict.fromkeys(fitting))
 
 
+def _bears_out(page: TitlePage, identifier: str, work: WorkOutline) -> bool:
+    """Wherever an identifier stands, it may be that of a cited work. The rest must agree too."""
+    is_its_own = identifier == page.fields.get("doi")
+    has_its_title = work.title_key in page.title_keys
+    if is_its_own and has_its_title:
+        return True
+    if _has_other_authors(work, page) or not identifiers_agree(work_outline(page.fields), work):
+        return False
+    if has_its_title or (is_its_own and _may_be_titled_so(work, page)):
+        return True
+    # A sequel may have nearly the title of the paper that it cites, and the same authors.
+    return identifier in page.uncited_identifiers and _has_a_like_title(work, page)
+
+
 def _has_a_like_title(work: WorkOutline, page: TitlePage) -> bool:
     """One may lack the other's subtitle. But “X: Comment” is not “X”, and nor is “X II”."""
-    if work.title_key in page.title_keys:
-        return True
     printed = page.fields["title"]
-    if _commentary_in(printed) != _commentary_in(work.title):
+    if commentary_in(printed) != commentary_in(work.title):
         return False
     if title_key(printed) == _main_title(work.title) or _main_title(printed) == work.title_key:
         return True
@@ -70,10 +79,6 @@ def _is_only_misread(printed: str, held: str) -> bool:
         if is_short and title_key(ours) != title_key(theirs):
             return False
     return True
-
-
-def _commentary_in(title: str) -> list[str]:
-    return COMMENTARY.findall(title.lower())
 
 
 def _main_title(title: str) -> str:
@@ -125,5 +130,9 @@ def _is_more_than_a_namesake(filing: Filing, work_id: str, page: TitlePage) -> b
 
 
 def _has_other_authors(work: WorkOutline, page: TitlePage) -> bool:
+    """Whole words are compared, since Li is not among the authors that Elliot is."""
     authors = page.fields.get("authors")
-    return bool(authors) and title_key(work.first_author) not in title_key(str(authors))
+    surname = words(work.first_author)
+    if not authors or not surname:
+        return False
+    return surname[-1] not in words(as_text(authors))

@@ -9,6 +9,7 @@ from record.formats.citation import Citation, Fields
 from record.formats.names import person_or_organisation
 from record.importing.pdfs import imprint
 from record.importing.pdfs.authors import authors_below
+from record.importing.pdfs.commentary import labelled_title
 from record.importing.pdfs.titles import blocks_of, level_lines, title_block, with_subtitle
 from record.importing.report import Progress
 from record.papers.reader import read_papers
@@ -32,6 +33,8 @@ class TitlePage:
     title_keys: tuple[str, ...]
     # Every DOI and arXiv id on the page, with those of the works that it cites.
     identifiers: list[str]
+    # Those of them that do not stand as a citation does.
+    uncited_identifiers: frozenset[str]
     # The `title_key` of each run of lines in one size that stands apart.
     block_keys: frozenset[str]
     # The `title_key` of all the text of the first pages.
@@ -59,8 +62,9 @@ def title_page(path: Path, paper: PaperText) -> TitlePage:
     block = title_block(lines, stated_title)
     authors = []
     if block:
-        title = _better_spelling(block.text, stated_title)
-        readings = [title, with_subtitle(block, lines).text]
+        spelled = _better_spelling(block.text, stated_title)
+        title = labelled_title(spelled, block, lines)
+        readings = [title, labelled_title(with_subtitle(block, lines).text, block, lines)]
         authors = authors_below(block, lines, " ".join(paper.pages[:_PAGES_OF_WORDS]))
     else:
         title = _title_from_name(path)
@@ -82,6 +86,7 @@ def title_page(path: Path, paper: PaperText) -> TitlePage:
         prints_its_title=block is not None,
         title_keys=tuple(dict.fromkeys(map(title_key, readings))),
         identifiers=imprint.printed_identifiers(paper),
+        uncited_identifiers=imprint.uncited_identifiers(paper),
         block_keys=frozenset(title_key(block.text) for block in blocks_of(lines)),
         front_key=title_key(" ".join(paper.pages[:_FRONT_PAGES])),
     )

@@ -32,7 +32,8 @@ _NOT_A_TITLE = re.compile(
     r"(?:the )?(?:\w+ )?(?:journal (?:of|for|on)|proceedings of|transactions (?:on|of)) "
     r"|(?:annals|bulletin|university|department|faculty|school) of "
     r"|(?:contents lists|available online|this (?:paper|article) (?:is|was|appears)|to appear in) "
-    r"|(?:arxiv|doi|https?|www|vol|technical report|10 \d{4,9}) "
+    r"|(?:arxiv|doi|https?|www|vol|technical report|10 \d{4,9}|running head) "
+    r"|.*\b(?:linked references are available on jstor|stable url https?) "
     r"|(?:\d+ |i )?(?:abstract|introduction|summary|contents|references|keywords)$"
     r"|(?:(?:original|research|review|regular|full|short|invited) )*"
     r"(?:article|paper|research|review|letter|report|communication)s?(?: open access)?$"
@@ -43,6 +44,8 @@ _NOT_A_TITLE = re.compile(
 _NOTE_MARKS = re.compile(r"(?:\s*[*∗⋆★☆✩†‡§¶]|(?:(?<=[^\W\d_]{4})|(?<=[?)])|\s)[⁰¹²³⁴⁵⁶⁷⁸⁹,]+)+$")
 # A sign that the PDF does not name, at either end of a title, is mostly a logo or a footnote's.
 _AT_THE_EDGES = " \ufffd"
+# JSTOR sets this line under the title, and in the same type.
+_BYLINE_OF_A_COVER_SHEET = "Author(s):"
 # A title that ends so goes on in the next line, whatever its size.
 _UNFINISHED = re.compile(r"(?i)(?:[:,–—-]|\b(?:a|an|and|for|in|of|on|the|to|with))$")
 
@@ -78,6 +81,8 @@ class Block:
 
     def goes_on_with(self, line: SizedLine) -> bool:
         is_close = line.top - self.bottom <= _WIDEST_SPACING * self.size / _PAGE_HEIGHT
+        if line.text.startswith(_BYLINE_OF_A_COVER_SHEET):
+            return False
         return is_close and is_same_size(self.size, line.size)
 
 
