@@ -154,11 +154,14 @@ def test_linked_files_are_found_and_absent_ones_are_named(empty, zotero, tmp_pat
     profile.mkdir(parents=True)
     preference = f'user_pref("extensions.zotero.baseAttachmentPath", {json.dumps(str(base))});\n'
     (profile / "prefs.js").write_text(preference)
-    for path in (str(base / "a.pdf"), "attachments:b.pdf", "storage:unsynced.pdf"):
+    (base / "in").mkdir()
+    (base / "in/c.pdf").write_bytes(PAPER)
+    from_windows = "attachments:in\\c.pdf"
+    for path in (str(base / "a.pdf"), "attachments:b.pdf", "storage:unsynced.pdf", from_windows):
         zotero.attach(zotero.item(title=path[-9:]), path)
     assert "no PDF was found on this machine for LIT-3" in empty.ok("import", str(zotero.path)).out
     files = [work.get("file") for work in empty.entries().values()]
-    assert files == ["~/My papers/a.pdf", "~/My papers/b.pdf", None]
+    assert files == ["~/My papers/a.pdf", "~/My papers/b.pdf", None, "~/My papers/in/c.pdf"]
 
 
 def test_a_pdf_that_belongs_to_no_item_is_a_work_too(empty, zotero):

@@ -84,7 +84,8 @@ def read_attachments(database: sqlite3.Connection, folder: Path) -> list[Attachm
         if given.startswith(_STORED):
             places = [folder / "storage" / key / name]
         elif given.startswith(_RELATIVE):
-            places = [base / name for base in base_folders()]
+            # Zotero takes either slash here, since the path is synced between systems.
+            places = [base / name.replace("\\", "/") for base in base_folders()]
         else:
             places = [Path(given)]
         path = _first_file(places)
