@@ -82,7 +82,11 @@ def _gaps(record: Snapshot, contents: Contents) -> list[Gap]:
     for occurrence in contents.occurrences:
         mark = occurrence.mark
         if mark.kind in _GAPS and mark.text not in gaps:
-            gaps[mark.text] = Gap(_as_passage(record, occurrence), mark.reason or _GAPS[mark.kind])
+            gaps[mark.text] = Gap(
+                name=_as_passage(record, occurrence),
+                problem=mark.reason or _GAPS[mark.kind],
+                is_a_missing_file=mark.kind is MarkKind.INCLUDE,
+            )
     return list(gaps.values())
 
 

@@ -30,14 +30,19 @@ def objections_to_quotations(
         if file:
             paper = open_paper(path_of_paper(record.root, file), record.cache)
         if isinstance(paper, str):
-            unchecked = f"{count(len(quotations), 'quotation')} from {name} could not be checked"
+            how_many = count(len(quotations), "quotation")
             cause = f"{file}: {paper}" if file else paper
-            yield Objection(UNCHECKED_QUOTATION, quotations[0], f"{unchecked}: {cause}", work)
+            message = f"{how_many} from {name} could not be checked: {cause}"
+            facts = {"quotations": how_many, "cause": cause}
+            yield Objection(UNCHECKED_QUOTATION, quotations[0], message, work, facts)
             continue
         for quotation in quotations:
             if not is_quoted_from(paper, quotation.text):
-                message = f"“{_shown(quotation.text)}” is not in {name}{_advice(paper, quotation)}"
-                yield Objection(MISQUOTED, quotation, message, work)
+                words = _shown(quotation.text)
+                advice = _advice(paper, quotation)
+                message = f"“{words}” is not in {name}{advice}"
+                facts = {"words": words, "advice": advice}
+                yield Objection(MISQUOTED, quotation, message, work, facts)
 
 
 def is_quoted_from(paper: Paper, quotation: str) -> bool:

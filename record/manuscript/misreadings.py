@@ -25,6 +25,9 @@ _COPIED_WORDS = 4
 # A sentence that has this share of a claim's other telling words, and this many, restates it.
 _RESTATED_SHARE = 0.5
 _RESTATED_WORDS = 2
+# In a message, these are cut to so many characters.
+_LONGEST_KEPT_WORDS = 80
+_LONGEST_CLAIM = 200
 _COMMON_WORDS = frozenset(
     "a also an and are as at be been but by can do does for from has have in into is it its no not "
     "of on or our than that the their these they this those to was we were which with".split()
@@ -49,11 +52,18 @@ def objections_to_wording(record: Snapshot, sentences: list[CitingSentence]) -> 
         for work in sentence.works:
             for old in misreadings_of(work):
                 for passage, kept in _repetitions(old, sentence):
-                    message = (
-                        f"this still says “{shorten(kept, 80)}”, which {old.correction} corrected "
-                        f"on {old.date}; {old.claim} now says “{shorten(old.today, 200)}”"
-                    )
-                    yield Objection(CORRECTED_WORDING, passage, message, work, old.correction)
+                    yield _objection(passage, work, old, kept)
+
+
+def _objection(passage: Passage, work: str, old: _Misreading, kept: str) -> Objection:
+    words = shorten(kept, _LONGEST_KEPT_WORDS)
+    today = shorten(old.today, _LONGEST_CLAIM)
+    message = (
+        f"this still says “{words}”, which {old.correction} corrected on {old.date}; "
+        f"{old.claim} now says “{today}”"
+    )
+    facts = {"words": words, "date": old.date, "today": today}
+    return Objection(CORRECTED_WORDING, passage, message, work, facts, old.correction)
 
 
 def _repetitions(old: _Misreading, sentence: CitingSentence) -> Iterator[tuple[Passage, str]]:

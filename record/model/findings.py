@@ -49,6 +49,8 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     batch: BulkFix | None = None
     # The end of the message, where that gives commands and `with_fix` did not write it.
     advice: str = ""
+    # The pieces of the message, by name, for a front end that words it in its own way.
+    facts: tuple[tuple[str, str], ...] = ()
 
     @property
     def problem(self) -> str:

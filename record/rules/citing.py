@@ -41,6 +41,7 @@ class Gap(NamedTuple):
     name: Passage
     # What is wrong, as the rest of a sentence that starts with the name.
     problem: str
+    is_a_missing_file: bool
 
 
 class CitingSentence(NamedTuple):
@@ -60,6 +61,8 @@ class Objection(NamedTuple):
     passage: Passage
     message: str
     work: str
+    # The pieces of the message, by name.
+    facts: dict[str, str]
     correction: str = ""
 
 
@@ -120,14 +123,16 @@ MISSING_CITATION = declare(
 @check(Scope.MANUSCRIPT, MISSING_CITATION)
 def _missing_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
     cited = {citation.work for citation in manuscript.citations}
+    doubt = ""
+    if manuscript.unreadable:
+        doubt = "; it may be among the citations that could not be read"
     for row in manuscript.rows:
         for work, (ref, reason) in _prior_art(record, row).items():
             if work not in cited:
                 key = manuscript.key_of(work)
                 message = f"{manuscript.name.text} does not cite {key} ({work}), though {reason}"
-                if manuscript.unreadable:
-                    message += "; it may be among the citations that could not be read"
-                yield Fault(MISSING_CITATION.name, ref, message, items=(work,))
+                fault = Fault(MISSING_CITATION.name, ref, message + doubt, items=(work,))
+                yield fault.with_facts(doubt=doubt)
 
 
 def _prior_art(record: Snapshot, row: str) -> dict[str, tuple[str, str]]:
@@ -159,7 +164,10 @@ MISSING_INPUT = declare(
 @check(Scope.MANUSCRIPT, MISSING_INPUT)
 def _missing_inputs(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
     for gap in manuscript.gaps:
-        yield fault_at(gap.name, MISSING_INPUT, f"{gap.name.text} {gap.problem}")
+        fault = fault_at(gap.name, MISSING_INPUT, f"{gap.name.text} {gap.problem}")
+        if gap.is_a_missing_file:
+            fault = fault.with_facts(missing_file=gap.name.text)
+        yield fault
 
 
 NO_CITATIONS = declare(
@@ -266,11 +274,15 @@ def _unknown_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[Fau
     spellings = {key.lower(): key for key in works_by_key(record)}
     for key in unknown:
         if key.where:
-            yield fault_at(key, UNKNOWN_CITATION, f"{key.text} is not in the record; file it")
-            continue
-        closest = nearest(key.text, spellings.keys())
-        advice = f"did you mean {spellings[closest]}?" if closest else "file it"
-        yield fault_at(key, UNKNOWN_CITATION, f"no work has the key {key.text}; {advice}")
+            # A Word file cites by labels, and has no keys to misspell.
+            problem = f"{key.text} is not in the record"
+            closest = None
+        else:
+            problem = f"no work has the key {key.text}"
+            closest = nearest(key.text, spellings.keys())
+        question = f"did you mean {spellings[closest]}?" if closest else ""
+        fault = fault_at(key, UNKNOWN_CITATION, f"{problem}; {question or 'file it'}")
+        yield fault.with_facts(problem=problem, question=question)
 
 
 def works_by_key(record: Snapshot) -> dict[str, str]:
@@ -306,7 +318,7 @@ def _retracted_citations(record: Snapshot, manuscript: Manuscript) -> Iterator[F
             # A retraction is told as the work's present state.
             state = "is retracted" if challenge.kind == "retraction" else challenge.outcome
             message = f"{key.text} ({work}) {state}; see {challenge.id}"
-            yield fault_at(key, RETRACTED_CITATION, message, ref=work)
+            yield fault_at(key, RETRACTED_CITATION, message, ref=work).with_facts(state=state)
 
 
 UNREAD_CITATION = declare(
@@ -362,4 +374,5 @@ def _stale_rows(record: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
 def fault_at(passage: Passage, rule: Rule, message: str, ref: str = "") -> Fault:
     if passage.where:
         message = f"{message} ({passage.where})"
-    return Fault(rule.name, ref, message, path=passage.path, span=passage.span)
+    fault = Fault(rule.name, ref, message, path=passage.path, span=passage.span)
+    return fault.with_facts(where=passage.where)

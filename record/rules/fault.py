@@ -33,6 +33,11 @@ class Fault(NamedTuple):
     batch: BulkFix | None = None
     # The end of the message, where that gives commands and `with_fix` did not write it.
     advice: str = ""
+    # The pieces of the message, by name, for a front end that words it in its own way.
+    facts: tuple[tuple[str, str], ...] = ()
+
+    def with_facts(self, **facts: str) -> "Fault":
+        return self._replace(facts=(*self.facts, *facts.items()))
 
     @property
     def problem(self) -> str:

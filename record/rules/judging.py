@@ -92,6 +92,7 @@ def _as_finding(record: Snapshot, fault: Fault) -> Finding:
         fixes=fault.fixes,
         batch=fault.batch,
         advice=fault.advice,
+        facts=fault.facts,
     )
 
 

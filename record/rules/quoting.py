@@ -67,4 +67,4 @@ def _objections(_: Snapshot, manuscript: Manuscript) -> Iterator[Fault]:
         fault = fault_at(objection.passage, objection.rule, objection.message, ref=objection.work)
         if objection.correction:
             fault = fault._replace(items=(objection.correction,))
-        yield fault
+        yield fault.with_facts(**objection.facts)

@@ -81,6 +81,9 @@ def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
     expect(report).to_contain_text("Methods is not there")
     assert "record-desk-" not in report.inner_text()
     assert_fit_for_people(page)
+    # The writer's own words are never reworded, even if they are among the record's terms.
+    page.evaluate(DROP, ["chapter.tex", "Moss holds water \\cite{erratum}."])
+    expect(report).to_contain_text("No work has the key erratum; add it in the Library.")
     assert practice.files() == before
 
 

@@ -1,6 +1,5 @@
 """Checking a manuscript that was dropped on the desk, with the findings in plain words."""
 
-import re
 from pathlib import Path
 
 import msgspec
@@ -41,8 +40,6 @@ _HOW_LITTLE_READ = {
     "skim": "was only skimmed",
 }
 _READ_BY_AN_AGENT = "was read closely only by an assistant, whose notes wait on the Check screen"
-# This part of a message names a correction and its claim, by ids.
-_CORRECTED_BY = re.compile(r"which \S+ corrected on (\S+); \S+ now")
 
 
 class Dropped(msgspec.Struct, frozen=True, kw_only=True):
@@ -97,33 +94,48 @@ def _shown(record: Snapshot, finding: Finding, manuscript: Path) -> FindingShown
 
 def _in_words(record: Snapshot, finding: Finding) -> str:
     ref = finding.id or ""
+    facts = dict(finding.facts)
     if finding.rule == "missing-citation":
         work = name_of(record, finding.items[0])
         text = f"{work} is not cited, though it is earlier work on {name_of(record, ref)}"
-        if "could not be read" in finding.message:
-            text += "; it may be among the citations that could not be read"
-        return as_sentence(text)
+        return as_sentence(text + facts["doubt"])
     if finding.rule == "unread-citation":
         state = _HOW_LITTLE_READ.get(depth_read(record, ref), _READ_BY_AN_AGENT)
         return as_sentence(f"{name_of(record, ref)} {state}")
     if finding.rule == "retracted-citation":
-        state = finding.message.partition(f"({ref}) ")[2].partition(";")[0]
-        return as_sentence(f"{name_of(record, ref)} {state}")
+        return as_sentence(f"{name_of(record, ref)} {facts['state']}")
     if finding.cause:
         names = listing(name_of(record, item) for item in finding.items)
         source = name_of(record, ids.entry_of(finding.cause))
         return as_sentence(f"{names}: the evidence has changed, in {source}")
     if finding.rule == "missing-input":
         # The message begins with a file's name, whose case must be kept.
-        if "is not there" in finding.problem and ".zip" not in finding.path:
+        if "missing_file" in facts and ".zip" not in finding.path:
             return f"{finding.problem}. Drop a zip of all the manuscript's files."
         return f"{finding.problem}."
-    problem = finding.problem.replace("; file it", "; add it in the Library")
-    # The id stands beside the work's name, which must not be given twice.
-    problem = problem.replace(f" ({ref})", "")
-    if finding.rule == "corrected-wording":
-        problem = _CORRECTED_BY.sub(r"which was corrected on \1; the claim now", problem)
-    return in_plain_words(record, problem)
+    if text := _of_a_passage(record, finding.rule, ref, facts):
+        if facts["where"]:
+            text += f" ({facts['where']})"
+        return as_sentence(text)
+    return in_plain_words(record, finding.problem)
+
+
+def _of_a_passage(record: Snapshot, rule: str, work: str, facts: dict[str, str]) -> str:
+    """What a rule says of the writer's own words, which are never reworded. Else nothing."""
+    if rule == "unknown-citation":
+        advice = facts["question"] or "add it in the Library"
+        return f"{facts['problem']}; {advice}"
+    if rule == "misquoted":
+        return f"“{facts['words']}” is not in {record.label(work)}{facts['advice']}"
+    if rule == "unchecked-quotation":
+        unchecked = f"{facts['quotations']} from {record.label(work)} could not be checked"
+        return in_plain_words(record, f"{unchecked}: {facts['cause']}").removesuffix(".")
+    if rule == "corrected-wording":
+        return (
+            f"this still says “{facts['words']}”, which was corrected on {facts['date']}; "
+            f"the claim now says “{facts['today']}”"
+        )
+    return ""
 
 
 def _without_its_folder(text: str, manuscript: Path) -> str:
