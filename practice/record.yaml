@@ -1,5 +1,5 @@
 format: 1
-title: Moss on roofs (an invented record, for practice)
+title: Moss on roofs (invented)
 contributors:
   you: {name: You}
   assistant: {name: A language model, agent: true}

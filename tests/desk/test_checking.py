@@ -140,3 +140,10 @@ def test_every_kind_of_thing_has_a_card_that_settles_it(practice, desk):
     assert practice.stale() == set()
     assert "unchecked" not in practice.ok("render").out
     assert (practice.errors(), practice.silent()) == ([], [])
+
+
+def test_a_broken_file_is_told_in_the_words_that_must_be_typed(practice, desk):
+    practice.replace("notes/readings/NOTE-1.yaml", "work: LIT-1", "work: LIT-99")
+    desk.call("frame/look-again")
+    card = card_of(desk, "broken notes/readings/NOTE-1.yaml")
+    assert "LIT-99" in card["faults"][0]["problem"]

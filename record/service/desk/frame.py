@@ -79,7 +79,8 @@ def status(desk: Desk) -> Status:
 
 def _broken_file(record: Snapshot, error: Finding) -> BrokenFile:
     about = in_plain_words(record, error.path).removesuffix(".")
-    return BrokenFile(about, error.path, error.line, in_plain_words(record, error.message))
+    # Whoever mends a file needs its keys and ids as they are typed, so this is not reworded.
+    return BrokenFile(about, error.path, error.line, error.problem)
 
 
 def progress(desk: Desk) -> dict[str, int]:

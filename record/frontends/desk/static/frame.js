@@ -66,6 +66,7 @@ function chooseScreen(names) {
     const name = names[Number(event.key) - 1];
     if (!name) return;
     event.preventDefault();
+    say("");
     go(name);
   };
   addEventListener("keydown", listener, { once: true, capture: true });

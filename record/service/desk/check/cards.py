@@ -31,7 +31,7 @@ from record.service.desk.check.tasks import (
 )
 from record.service.desk.check.things import ChangeShown, Thing, change_shown, thing_at
 from record.service.desk.session import Desk
-from record.service.desk.wording import in_plain_words, name_of
+from record.service.desk.wording import name_of
 
 _CARDS_AHEAD = 3
 _MOST_FAULTS_SHOWN = 10
@@ -238,10 +238,8 @@ def _broken_file(record: Snapshot, task: Task) -> Card:
     in_the_file = [error for error in errors(record) if error.path == task.subject]
     shown = in_the_file[:_MOST_FAULTS_SHOWN]
     line_of = lines_at(record, shown)
-    faults = [
-        FileFault(error.line, line_of(error), in_plain_words(record, error.problem))
-        for error in shown
-    ]
+    # Whoever mends a file needs its keys and ids as they are typed, so these are not reworded.
+    faults = [FileFault(error.line, line_of(error), error.problem) for error in shown]
     return Card(
         key=task.key, kind=task.kind, path=task.subject, faults=faults, fault_count=len(in_the_file)
     )

@@ -5,7 +5,7 @@ const FIELDS = {
   title: { label: "Its title" },
   statement: { lines: 3, required: "This cannot be empty." },
   quote: { label: "The work’s own words", lines: 3 },
-  strength: { label: "How well supported", narrow: true },
+  strength: { label: "How well is it supported?", narrow: true },
   support: { label: "Where in the work", narrow: true },
   where: { label: "Where in the work" },
   role: { label: "The judgement", narrow: true },

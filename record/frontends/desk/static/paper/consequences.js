@@ -21,6 +21,7 @@ export function consequencesBanner(consequences) {
     { class: "consequences", role: "status" },
     element("p", {}, `${count(names.length, "thing")} rested on that, and will need another look:`),
     element("ul", {}, listed, more),
+    names.length > 1 && element("p", { class: "hint" }, "One answer may settle several of them."),
     element("a", { class: "button primary", id: "go-through", href: address }, "Go through them"),
   );
 }
