@@ -3,6 +3,7 @@
 import shlex
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 
 def command_for_extra(extra: str) -> str:
@@ -18,7 +19,11 @@ def command_for_extra(extra: str) -> str:
 
 
 def command_to_install(libraries: list[str]) -> str:
-    """It names this program's own Python, which a bare `pip` on the user's path may not use."""
+    """It names this program's own environment, which a bare `pip` may not install into."""
+    environment = Path(sys.prefix)
+    # Whoever has pipx may have neither pip nor uv. It also keeps these through a reinstall.
+    if (environment / "pipx_metadata.json").exists():
+        return shlex.join(["pipx", "inject", environment.name, *libraries])
     if find_spec("pip"):
         return shlex.join([sys.executable, "-m", "pip", "install", *libraries])
     # The environments that uv makes have no pip.

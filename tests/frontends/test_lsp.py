@@ -334,3 +334,12 @@ def test_without_its_extra_a_server_names_the_install_line(
     result = moss.run(command)
     assert result.code == 1
     assert f"`{extra}`; run: {sys.executable} -m pip install '{package}" in result.err
+
+
+def test_under_pipx_the_install_line_needs_neither_pip_nor_uv(moss, monkeypatch, tmp_path):
+    environment = tmp_path / "venvs/litrecord"
+    environment.mkdir(parents=True)
+    (environment / "pipx_metadata.json").write_text("{}")
+    monkeypatch.setattr(sys, "prefix", str(environment))
+    monkeypatch.setitem(sys.modules, "pygls", None)
+    assert "run: pipx inject litrecord 'pygls" in moss.run("lsp").err
