@@ -6,24 +6,19 @@ The matches are those of the published record, so what is kept off the site is i
 from collections.abc import Iterator
 from functools import partial
 
-from record.analysis.caveats import caveats
-from record.analysis.marks import marks
 from record.analysis.matches import WAS_STOPPED, Match, distinct, matches_named
 from record.analysis.spanning import Branch, spanned_tree, spans_a_tree
 from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.findings import Finding
 from record.model.patterns import Pattern
-from record.site.pages import Pages, Unit, label_beside, pattern_stem, pattern_titles
+from record.site.entrylists import entry_line
+from record.site.pages import Pages, Unit, pattern_stem, pattern_titles
 from record.site.paging import PagedList
-from record.text.plain import shorten
 from record.text.private import public
 from record.views.contract import FindingView
 from record.views.kinds import title_of_kind
-from record.views.log import gist
 
-# A thing's own words are cut to this many characters.
-_LONGEST_GIST = 300
 # About so many things are shown on one page.
 _THINGS_A_PAGE = 300
 # Past this depth a line is indented no further, and names what it stands under.
@@ -105,20 +100,8 @@ def _tree(pages: Pages, stem: str, title: str, pattern: Pattern, matches: list[M
 
 
 def _thing(pages: Pages, ref: str) -> dict[str, object]:
-    """A note goes by the title of its work, as it does in every list."""
-    record = pages.record
-    if record.item(ref):
-        words = gist(record, ref)
-    else:
-        words = pages.writer.title_of(record.work_of(ref) or ref)
-    return {
-        "id": ref,
-        "title": shorten(words, _LONGEST_GIST),
-        "label": label_beside(words, record.label(ref)),
-        "marks": marks(record, ref),
-        "caveats": caveats(record, ref),
-        "remark": record.outlines[ids.entry_of(ref)].retired,
-    }
+    retired = pages.record.outlines[ids.entry_of(ref)].retired
+    return entry_line(pages, ref, remark=retired)
 
 
 def _kind_called(record: Snapshot, label: str) -> str:
