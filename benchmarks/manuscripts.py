@@ -104,8 +104,9 @@ def try_made_quotations(papers: list[dict[str, Any]], tally: Tally, chance: rand
             # The writer's own changes must not hide the wrong word.
             changed = with_a_word_changed(quoted, body_of(source), chance)
             (wrong_word,) = set(changed) - set(quoted)
-            while wrong_word not in (false := as_a_writer_would(changed, chance)):
-                continue
+            false = as_a_writer_would(changed, chance)
+            while wrong_word not in false:
+                false = as_a_writer_would(changed, chance)
             has_warned = is_reported(paper, false)
             tally.add("quotations with a word changed", has_warned, "" if has_warned else false)
 
@@ -147,9 +148,8 @@ def try_citing_sentences(
             for other in sentences:
                 if other != sentence:
                     kept = words_kept(other, sentence, new, new)
-                    tally.add(
-                        "other sentences on the work", bool(kept), kept and f"{kept}: {other}"
-                    )
+                    case = f"{kept}: {other}" if kept else ""
+                    tally.add("other sentences on the work", bool(kept), case)
 
 
 def main() -> None:

@@ -89,11 +89,6 @@ def in_text_mode(source: str) -> str:
     return _IF_IN_A_FORMULA.sub(r"{\1}", source)
 
 
-def with_formulas_as_text(text: str) -> str:
-    """The text with each formula as near as Unicode comes to it, such as β for $\\beta$."""
-    return _FORMULA.sub(lambda match: _decode_prose(match[0].strip("$")), text)
-
-
 def encode(text: str, *, ascii_letters: bool, keep_case: bool = False) -> str:
     """Text as the TeX of a field.
 

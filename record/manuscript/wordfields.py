@@ -17,14 +17,18 @@ _CSL_CITATION = re.compile(r"\s*(?:ADDIN\s+)?(?:ZOTERO_ITEM|CSL_CITATION)[^{]*")
 _OUR_CITATION = re.compile(r"\s*ADDIN\s+RECORD_CITE\s")
 _BIBLIOGRAPHY = re.compile(r"(?i)[^{<]{0,60}?(?:_BIBL|BIBLIOGRAPHY|REFLIST|\.BIB\b)")
 _USE_ZOTERO = "only Zotero's and Mendeley Desktop's are read"
+_DAMAGED = "damaged; in Word, insert each again with Zotero"
 # The start of a code, or of a content control's tag, and why such a citation cannot be read.
 _UNREADABLE = {
     r"ADDIN\s+EN\.CITE": f"made by EndNote; {_USE_ZOTERO}",
     r"MENDELEY_CITATION": f"made by Mendeley Cite; {_USE_ZOTERO}",
     r"CITATION\s": f"made by Word's own Insert Citation; {_USE_ZOTERO}",
-    r"(?:ADDIN\s+)?ZOTERO_": "damaged; in Word, insert each again with Zotero",
+    r"(?:ADDIN\s+)?ZOTERO_": _DAMAGED,
     r"ADDIN\s|Citavi|Paperpile": f"made by another program; {_USE_ZOTERO}",
 }
+# In a message, what a field prints and an item's title are cut to so many characters.
+_LONGEST_SHOWN = 60
+_LONGEST_TITLE = 100
 
 
 def is_bibliography(code: str) -> bool:
@@ -45,11 +49,15 @@ def marks_of_field(code: str, shown: str, offset: int) -> list[Mark]:
         items = _items_in(code[start.end() :])
         if items:
             return [Mark(offset, _label(item, shown), MarkKind.KEY, item=item) for item in items]
-        code = "ZOTERO_"
+        return [_unreadable(offset, shown, _DAMAGED)]
     for pattern, reason in _UNREADABLE.items():
         if re.match(pattern, code.lstrip()):
-            return [Mark(offset, shorten(shown, 60), MarkKind.UNREADABLE, reason)]
+            return [_unreadable(offset, shown, reason)]
     return []
+
+
+def _unreadable(offset: int, shown: str, reason: str) -> Mark:
+    return Mark(offset, shorten(shown, _LONGEST_SHOWN), MarkKind.UNREADABLE, reason)
 
 
 def _items_in(text: str) -> list[dict[str, Any]]:
@@ -90,7 +98,7 @@ def _label(item: dict[str, Any], shown: str) -> str:
     if isinstance(authors, list) and authors and isinstance(authors[0], dict):
         name = as_text(authors[0].get("family") or authors[0].get("literal"))
     name_and_year = join_filled(" ", name, date_of(data.get("issued", ""))[:4])
-    title = shorten(as_text(data.get("title")), 100)
+    title = shorten(as_text(data.get("title")), _LONGEST_TITLE)
     if not title:
         return name_and_year or collapse(shown)
     return join_filled(", ", name_and_year, f"“{title}”")

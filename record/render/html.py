@@ -14,7 +14,7 @@ from record.model import ids, mentions
 from record.model.identifiers import doi_url
 from record.render.differences import Passage, mark_differing_words, mark_passage
 from record.render.writer import UNKNOWN_WORK, Writer
-from record.text.markdown import Token, is_plain, losing_nothing, tokens
+from record.text.markdown import FORMULA_IN_A_TITLE, Token, is_plain, losing_nothing, tokens
 from record.text.plain import as_text, collapse, printable
 from record.views.contract import ChangeView, Sentence
 from record.views.passages import holds_a_formula, with_whole_formulas
@@ -48,8 +48,6 @@ _UNLINKED_ELEMENTS = frozenset(("Link", "Image", "CodeBlock"))
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+|10(?<![\w.]10)\.\d{4,9}/[^\s\"]+")
 # A quick sign that text may hold an id, a mention of a row, or an address.
 _MAY_LINK = re.compile(r"-(?<=[A-Z]-)|w(?<=[Rr]ow)|/(?<=[:\d]/)")
-# A formula between dollars. Prices, as in “$5 and $6”, do not match.
-_FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 # A formula cannot wrap, so one with more characters than this may scroll within its line.
 _LONGEST_SHORT_FORMULA = 24
 # At the end of an address, these belong to the sentence around it.
@@ -150,7 +148,7 @@ class HtmlWriter(Writer):
 
     def title(self, text: str, owner: str = "") -> Markup:
         html = []
-        for index, piece in enumerate(_FORMULA_IN_A_TITLE.split(collapse(text))):
+        for index, piece in enumerate(FORMULA_IN_A_TITLE.split(collapse(text))):
             is_formula = index % 2 == 1
             if is_formula:
                 html.append(self._maths(piece, owner, display=False))

@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from record.render.writer import Writer
-from record.text.markdown import is_plain, losing_nothing, tokens
+from record.text.markdown import FORMULA_IN_A_TITLE, is_plain, losing_nothing, tokens
 from record.text.plain import collapse
 
 # The elements of Markdown that lie within a line. Any other parts the words on its two sides.
@@ -21,8 +21,6 @@ _SIGNS_BEFORE_CHILDREN = {
 }
 # The signs that MathML has for applying a function and for multiplying, which show nothing.
 _INVISIBLE_OPERATORS = re.compile("[\u2061-\u2064]")
-# A formula between dollars. Prices, as in “$5 and $6”, do not match.
-_FORMULA = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 
 
 class PlainTextWriter(Writer):
@@ -42,7 +40,8 @@ class PlainTextWriter(Writer):
         return collapse("".join(pieces))
 
     def title(self, text: str, owner: str = "") -> str:
-        return collapse(_FORMULA.sub(lambda match: self._in_unicode(match[1], owner), text))
+        spelled = FORMULA_IN_A_TITLE.sub(lambda match: self._in_unicode(match[1], owner), text)
+        return collapse(spelled)
 
     def _in_unicode(self, source: str, owner: str) -> str:
         """A formula that cannot be typeset stays as it was written."""

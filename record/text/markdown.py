@@ -36,6 +36,8 @@ _TABLE_ROW = re.compile(r"(?m)^ {0,3}\|.*")
 _INLINE_FORMULA = re.compile(r"\$[^$]+\$")
 # The same, with no space just within its dollars, so that it is not the text between two prices.
 _TIGHT_FORMULA = re.compile(r"\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)")
+# The same in a title, which is not Markdown. Its group is what stands between the dollars.
+FORMULA_IN_A_TITLE = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 
 # Code, which is passed over, or else as group 1 a displayed formula.
 _CODE_OR_DISPLAY = re.compile(

@@ -1,7 +1,47 @@
 """Selecting words of a paper at the desk with the mouse, where the reader says that they stand."""
 
+from pathlib import Path
+
 from record.engine.loader import load
-from record.papers.locating import quotation_boxes
+from record.papers.locating import quotation_spans
+from record.papers.reader import page_words
+from record.papers.values import Rectangle
+from record.store.cache import Cache
+
+# Words that are further apart than this share of the page's width have a box each.
+_WIDEST_SPACE = 0.03
+
+
+def quotation_boxes(
+    path: Path, cache: Cache, quote: str, likely_page: int | None = None
+) -> dict[int, list[Rectangle]]:
+    """By page, a box for each line of the quotation. Empty if it is not there."""
+    spans = quotation_spans(path, cache, quote, likely_page)
+    boxes = {}
+    for page in dict.fromkeys(span.page for span in spans):
+        slices = [(span.start, span.end) for span in spans if span.page == page]
+        word_boxes = []
+        for word in page_words(path, cache, page).words:
+            if any(word.start < end and start < word.end for start, end in slices):
+                word_boxes.append(word.box)
+        boxes[page] = _joined_by_line(word_boxes)
+    return boxes
+
+
+def _joined_by_line(words: list[Rectangle]) -> list[Rectangle]:
+    lines: list[Rectangle] = []
+    for word in words:
+        if lines and _is_beside(word, lines[-1]):
+            lefts, tops, rights, bottoms = zip(word, lines[-1], strict=True)
+            lines[-1] = Rectangle(min(lefts), min(tops), max(rights), max(bottoms))
+        else:
+            lines.append(word)
+    return lines
+
+
+def _is_beside(word: Rectangle, line: Rectangle) -> bool:
+    gap = max(word.left - line.right, line.left - word.right)
+    return line.top < (word.top + word.bottom) / 2 < line.bottom and gap < _WIDEST_SPACE
 
 
 def boxes_on_screen(page, folder, file, words):

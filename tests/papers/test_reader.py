@@ -13,12 +13,13 @@ from browsers import FLAGS
 from pdfs import pdf
 from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
+from selections import quotation_boxes
 from support import program
 from typesetting import typeset
 
 from record.model.errors import UsageError
 from record.papers import workers
-from record.papers.locating import quotation_boxes, quotation_spans
+from record.papers.locating import quotation_spans
 from record.papers.pages import paper_in
 from record.papers.reader import outline_of, page_png, page_words, read_paper, read_papers
 from record.papers.values import PaperError

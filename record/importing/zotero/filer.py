@@ -78,9 +78,8 @@ class ZoteroFiler:
         base = origins.read_zotero_items(origin).get(item.key)
         # Marks that were cut short by hand tell nothing, and are written anew.
         if base and len(base) >= len(marks) and base != list(marks.values()):
-            marks = self._follow(
-                work_id, theirs, dict(zip(_FOLLOWED, base, strict=False)), location
-            )
+            base_marks = dict(zip(_FOLLOWED, base, strict=False))
+            marks = self._follow(work_id, theirs, base_marks, location)
         if base != list(marks.values()):
             origin = origins.with_zotero_item(origin, item.key, marks.values())
             self._filing.pending(work_id)["origin"] = origin

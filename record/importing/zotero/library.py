@@ -128,9 +128,8 @@ def _better_bibtex_keys(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
     with copy_of(path) as database:
-        if not database.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = 'citationkey'"
-        ).fetchone():
+        tables = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'citationkey'")
+        if not tables.fetchone():
             return {}
         return dict(database.execute("SELECT itemKey, citationKey FROM citationkey"))
 

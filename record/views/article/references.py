@@ -1,6 +1,5 @@
 """Citations by author and year, and their list, for the formats that have no BibTeX behind them."""
 
-import re
 import string
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,14 +8,13 @@ from record.engine.snapshot import Snapshot
 from record.model.entries import Work
 from record.model.identifiers import doi_url
 from record.model.items import Name
+from record.text.markdown import FORMULA_IN_A_TITLE
 from record.text.plain import collapse, fold, is_web_address, join_filled, printable, shorten
 from record.views.article.runs import Kind, Line, Run, in_italics, line_of, with_full_stop
 
 # A work that names nobody is cited by this many characters of its title.
 _CITED_TITLE_LENGTH = 40
 _UNDATED = "n.d."
-# A formula between dollars. Prices, as in “$5 and $6”, do not match.
-_FORMULA = re.compile(r"\$(?=\S)([^$]{1,2000})(?<=\S)\$(?!\d)")
 
 
 class Reference(NamedTuple):
@@ -92,7 +90,7 @@ def _surname_first(person: Name) -> str:
 
 def _title(work: Work) -> Line:
     title = []
-    for index, piece in enumerate(_FORMULA.split(_tidy(work.title))):
+    for index, piece in enumerate(FORMULA_IN_A_TITLE.split(_tidy(work.title))):
         is_formula = index % 2 == 1
         if is_formula:
             title.append(Run(Kind.FORMULA, piece, owner=work.id))
