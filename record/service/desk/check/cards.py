@@ -20,6 +20,7 @@ from record.papers.paths import path_of_paper
 from record.papers.quotation import Paper
 from record.papers.sentences import as_quote, whole_sentences
 from record.rules.run import errors
+from record.search.hits import work_behind
 from record.service.desk.changing import versions
 from record.service.desk.check.tasks import (
     KINDS,
@@ -146,7 +147,7 @@ def _card_for(desk: Desk, record: Snapshot, task: Task) -> Card:
     changes = [change.id for thing in things for change in thing.changes]
     beside = _to_judge_by(record, task)
     claims = _quoting_claims(record, [*task.refs, *beside, *_challenged(record, task)])
-    work = _work_behind(record, claims[0] if claims else task.subject)
+    work = work_behind(record, claims[0] if claims else task.subject) or ""
     dependents = _dependents_of(record, task)
     return Card(
         key=task.key,
@@ -195,13 +196,6 @@ def _quoting_claims(record: Snapshot, refs: list[str]) -> list[str]:
 def _quotation(record: Snapshot, ref: str) -> Quotation:
     claim = record.full_item(Claim, ref)
     return Quotation(ref, claim.quote, claim.support)
-
-
-def _work_behind(record: Snapshot, ref: str) -> str:
-    entry = ids.entry_of(ref)
-    if WORK.names(entry):
-        return entry
-    return record.work_of(entry) or ""
 
 
 def _dependents_of(record: Snapshot, task: Task) -> list[str]:
