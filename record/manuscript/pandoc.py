@@ -46,14 +46,23 @@ _CROSS_REFERENCE = re.compile(
 
 # Each kind of markup, with what it prints.
 _MARKUP = [
+    # Front matter.
     (re.compile(r"\A---\n.*?\n(?:---|\.\.\.)\n", re.S), BREAK),
+    # A comment.
     (re.compile(r"<!--.*?-->", re.S), ""),
+    # A link with no text, and citations in brackets.
     (re.compile(r"\[\]\([^()\s]*\)|\[[^\[\]@]{0,300}@[^\[\]]{1,2000}\]"), OPAQUE),
+    # A citation in the text, perhaps with its page.
     (re.compile(rf"(?:{CITED_KEY.pattern})(?: \[[^\[\]]{{1,60}}\])?"), OPAQUE),
+    # A MyST role's name, a footnote's mark, an HTML entity and a superscript.
     (re.compile(rf"\{{[\w:]+\}}(?={OPAQUE})|\[\^[^\]\s]+\]|&#?\w+;|\^[^\s^]+\^"), OPAQUE),
+    # A TeX command, with its arguments.
     (re.compile(r"\\[A-Za-z]+\*?(?:\[[^\[\]]*\]|\{[^{}]*\})*"), OPAQUE),
+    # A heading, a list's bullet, a fenced division and the border of a table's cell.
     (re.compile(r"(?m)^#+ .*|^[ \t]*(?:[-*+]|\d+[.)]) |^:::.*|(?<!\\)\|"), BREAK),
+    # What surrounds a link's text, an HTML tag, and attributes in braces.
     (re.compile(r"\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?[A-Za-z][^<>\n]*>|\{[#.][^{}\n]*\}"), ""),
+    # The marks of a block quotation, of emphasis and of an escape.
     (re.compile(r"(?m)^[ \t]*>+|[*\\]|(?<!\w)_+|_+(?!\w)"), ""),
 ]
 

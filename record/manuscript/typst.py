@@ -54,12 +54,19 @@ _LABEL_MEANS = {
 
 # Each kind of markup, with what it prints.
 _NOT_PROSE = [
+    # Code, a formula and a web address.
     (re.compile(r"(?<!`)(`{3,}+).*?\1|`[^`]*`|(?<!\\)\$[^$]*\$|https?://\S+", re.S), OPAQUE),
+    # A comment.
     (re.compile(r"//[^\n]*|/\*.*?\*/", re.S), ""),
+    # A heading, a list's bullet, and a line that only sets something up.
     (re.compile(r"(?m)^[ \t]*(?:=+ .*|[-+] |#(?:let|set|show|import|include)\b.*)"), BREAK),
+    # A reference with its supplement, and a label.
     (re.compile(rf"@{_NAME}*[\w-](?:\[[^\[\]]*\])?|<{_NAME}+>"), OPAQUE),
+    # A call of a function, with its arguments.
     (re.compile(r"#[\w.-]*\w(?:\((?:[^()\[\]]|\([^()]*\)|\[[^\[\]]{0,20}\])*+\))?"), OPAQUE),
+    # The marks of emphasis and of an escape.
     (re.compile(r"[*_\\]"), ""),
+    # A space that does not break.
     (re.compile("~"), " "),
 ]
 
