@@ -1,6 +1,7 @@
 """What every test runs in, and the records that tests start from."""
 
 import shutil
+import signal
 
 import pytest
 from samples import HOSTILE
@@ -34,6 +35,11 @@ ENVIRONMENT = {
     "RECORD_ARXIV_URL": "unset://",
     "RECORD_OPENALEX_URL": "unset://",
 }
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would each command that a test interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -175,6 +175,7 @@ def test_editing_todays_claim_runs_git_as_often_with_a_hundred_remote_branches(m
 
     monkeypatch.setattr(subprocess, "run", run_and_note)
     processes_with(1)
-    assert processes_with(1) == processes_with(100)
+    # What a set of branches holds is remembered, so each count is of a set not seen before.
+    assert processes_with(2) == processes_with(100)
     moss.git("update-ref", "refs/remotes/origin/50", "main")
     assert moss.silent() == ["NOTE-4.C2"]

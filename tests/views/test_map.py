@@ -12,6 +12,11 @@ from support import WHY
 FORMS = ["text", "markdown", "pandoc", "latex", "html", "site"]
 # Where each format's map ends, and its rows in full begin.
 ENDS = {"text": "═", "markdown": "\n## ", "pandoc": "\n## ", "html": "<article>"}
+# How a work is named in the formats whose style of citation supplies the year.
+CITED = {
+    "pandoc": "Bennett [-@bennett2002notes]",
+    "latex": r"\citework{bennett2002notes}{Bennett 2002}",
+}
 
 
 def words_of_the_map(folder, form):
@@ -37,7 +42,7 @@ def test_the_map_gives_each_statement_and_conclusion(example, form):
         "Erasing a bit has a cost.",
         "P4 is possibly new",
         "Nothing is left that is new.",
-        "contradicted by Bennett 2002",
+        f"contradicted by {CITED.get(form, 'Bennett 2002')}",
         "is cited but unread, and earlier",
         "new, but near earlier work",
         "each part was found in some work",
