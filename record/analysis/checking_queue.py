@@ -146,7 +146,8 @@ def _proposed_reviews_in(record: Snapshot, outline: Outline) -> Iterator[ToCheck
 
 
 def _to_check(ref: str, writer: str, reason: str, rows: list[str]) -> ToCheck:
-    if rows:
-        verb = "rests" if len(rows) == 1 else "rest"
-        reason += f"; {listing(rows)} {verb} on it"
+    other_rows = [row for row in rows if row != ref]
+    if other_rows:
+        verb = "rests" if len(other_rows) == 1 else "rest"
+        reason += f"; {listing(other_rows)} {verb} on it"
     return ToCheck(ref, writer, rows, reason)

@@ -281,7 +281,7 @@ class Transaction:
         """Write the changes, unless they would add an error."""
         gained = self.gained_errors()
         if gained:
-            raise _refusal_to_add(gained)
+            raise _refusal_to_add(gained, self.record.root)
         if dry_run:
             return
         root = self.record.root
@@ -340,11 +340,14 @@ def _count_by_rule_and_path(findings: list[Finding]) -> Counter[tuple[str, str]]
     return Counter((finding.rule, finding.path) for finding in findings)
 
 
-def _refusal_to_add(gained: list[Finding]) -> RecordError:
+def _refusal_to_add(gained: list[Finding], root: Path) -> RecordError:
     """The refusal names the field of the first error that has one."""
     message = "nothing was written, since the change would add an error:"
     for error in gained[:_MOST_ERRORS_LISTED]:
-        message += f"\n  {error.path}:{error.line}: {error.rule}: {error.message}"
+        # No command can cure a file that was never written.
+        is_written = os.path.exists(root / error.path)
+        text = error.message if is_written else error.problem
+        message += f"\n  {error.path}:{error.line}: {error.rule}: {text}"
     fields = (error.field for error in gained if error.field)
     return RecordError(message, field=next(fields, ""))
 

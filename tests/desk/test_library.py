@@ -148,6 +148,25 @@ def test_papers_outside_the_record_are_shown_only_once_their_folder_is_named(
     assert search() == ({"LIT-7", "LIT-8"}, [])
 
 
+def test_the_check_of_a_manuscript_quotes_no_paper_from_a_folder_not_yet_allowed(
+    moss, desk_on, tmp_path
+):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private/vale.txt").write_text("A dry cushion holds twelve times its own mass.")
+    moss.append("LIT-7", f"file: {tmp_path / 'private/vale.txt'}\n")
+    chapter = b'It says "a dry cushion holds twenty times its own mass" [@LIT-7].'
+    desk = desk_on(moss)
+
+    def report():
+        dropped = upload(desk, "chapter.md", chapter)
+        return str(desk.call("share/check-manuscript", upload=dropped))
+
+    assert "is not in Vale" in report()
+    assert "twelve" not in report()
+    desk.call("frame/allow-folder", folder=str(tmp_path / "private"))
+    assert "twelve" in report()
+
+
 @long_run
 def test_a_work_is_added_by_its_doi(empty, desk_on, monkeypatch):
     with FakeServices() as services:

@@ -60,3 +60,17 @@ def test_a_slip_is_answered_with_what_was_meant(moss, slip, advice):
     refused = moss.run(*shlex.split(slip))
     assert refused.code
     assert advice in refused.out + refused.err
+
+
+def test_a_refused_entry_gets_no_advice_that_needs_it_to_exist(empty):
+    empty.ok("new", "work", "--title", "Moss", "--key", "vale19", "--ready")
+    refused = empty.run("new", "work", "--title", "Ferns", "--key", "vale19", "--ready")
+    assert "vale19 is also LIT-1's" in refused.err
+    assert "record set LIT-2" not in refused.err
+
+
+def test_an_unchecked_row_is_not_said_to_rest_on_itself(practice):
+    practice.ok("new", "row", "--title", "Dew", "--verdict", "open", "--ready", "--by", "assistant")
+    queue = practice.ok("next", "--unchecked").out
+    assert "ROW-3  Dew" in queue
+    assert "ROW-3 rests on it" not in queue

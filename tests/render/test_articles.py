@@ -143,6 +143,13 @@ def test_a_retracted_or_skimmed_work_says_so(moss):
     assert "[retracted]" in grid(moss)[2][0]
 
 
+@pytest.mark.parametrize("view", ["table", "prose"])
+def test_a_compared_work_with_no_date_is_listed_for_the_author(moss, view):
+    add_work(moss, 8, "")
+    add_reading(moss, 8, role="owns")
+    assert "Orsk: has no date" in moss.ok("render", "--view", view, "--format", "pandoc").err
+
+
 def test_a_published_preprint_shows_why_it_comes_first(moss):
     moss.append("LIT-7", "venue: Moss\nvenue_date: 2022\n")
     assert "Vale and de la Torre (2022) [first appeared 2019]" in prose(moss)

@@ -10,6 +10,7 @@ from record.model import ids
 from record.model.errors import RecordError
 from record.model.findings import Finding
 from record.model.kinds import WORK
+from record.papers.paths import path_of_paper
 from record.service.checking import CheckManuscript, check_manuscript
 from record.service.desk.session import Desk
 from record.service.desk.wording import as_sentence, in_plain_words, name_of
@@ -75,9 +76,21 @@ def check(desk: Desk, request: Dropped) -> Checked:
     groups: dict[str, list[FindingShown]] = {heading: [] for heading in _HEADINGS.values()}
     for finding in report.findings:
         heading = _HEADINGS.get(finding.rule, _OTHER)
-        groups.setdefault(heading, []).append(_shown(report.record, finding, path))
+        allowed = _without_unallowed_text(desk, report.record, finding)
+        groups.setdefault(heading, []).append(_shown(report.record, allowed, path))
     filled = [(heading, findings) for heading, findings in groups.items() if findings]
     return Checked(path.name, report.checked, filled)
+
+
+def _without_unallowed_text(desk: Desk, record: Snapshot, finding: Finding) -> Finding:
+    """The advice on a misquotation quotes the paper, which may lie in a folder not yet allowed."""
+    if finding.rule != "misquoted" or not finding.id:
+        return finding
+    paper = path_of_paper(record.root, record.work(finding.id).file)
+    if not desk.folders.to_ask_about(paper):
+        return finding
+    facts = dict(finding.facts) | {"advice": ""}
+    return msgspec.structs.replace(finding, facts=tuple(facts.items()))
 
 
 def _shown(record: Snapshot, finding: Finding, manuscript: Path) -> FindingShown:

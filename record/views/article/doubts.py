@@ -101,6 +101,8 @@ class Doubts:
         if is_compared and is_unread(self._record, work):
             reasons = [*reasons, MEANINGS[BARELY_READ]]
             signs += BARELY_READ
+        if is_compared and not entry.published:
+            reasons = [*reasons, "has no date, so its place in time is unknown"]
         if reasons:
             self.about_work(work, "; ".join(reasons))
         if printed:
