@@ -39,6 +39,16 @@ def test_an_idea_is_written_split_judged_and_dropped_by_keyboard(empty, desk_on)
     expect(page.locator(".parts > li")).to_have_count(3)
 
 
+def test_the_focus_comes_back_from_a_dialog_though_the_screen_was_drawn_meanwhile(moss, desk_on):
+    page = desk_on(moss).open("ideas")
+    verdict = page.get_by_role("button", name="on part 1")
+    verdict.press("Enter")
+    moss.ok("new", "part", "ROW-12", "--statement", "It is light.")
+    expect(page.locator(".parts > li")).to_have_count(3)
+    page.keyboard.press("Escape")
+    expect(verdict).to_be_focused()
+
+
 @long_run
 def test_to_drop_what_has_a_past_asks_why(moss, desk_on):
     page = desk_on(moss.commit()).open("ideas")

@@ -28,10 +28,20 @@ export function dialog(title, ...content) {
   const close = button("Close", () => node.close(), { class: "quiet close" });
   const heading = element("h2", {}, title);
   const node = element("dialog", { "aria-label": title }, heading, content, close);
-  node.addEventListener("close", () => node.remove());
+  const opener = document.activeElement;
+  node.addEventListener("close", () => {
+    node.remove();
+    focusSuccessorOf(opener);
+  });
   document.body.append(node);
   node.showModal();
   return node;
+}
+
+// The browser gives the focus back to what opened a dialog, unless a drawing has replaced that.
+function focusSuccessorOf(opener) {
+  const hasLostFocus = document.activeElement === document.body;
+  if (hasLostFocus && !opener.isConnected) document.getElementById(opener.id)?.focus();
 }
 
 // Resolves to whether the person said yes.
