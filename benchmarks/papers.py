@@ -9,8 +9,9 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from record.model.progress import ignore_progress
 from record.search.meaning import load_vectors
-from record.service.core import Service, ignore_progress
+from record.service.core import Service
 from record.service.live import LiveRecord
 from record.service.queries.suggest import QUERY, Suggest
 

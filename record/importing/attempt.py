@@ -18,13 +18,14 @@ from record.importing.pages.filer import PageFiler
 from record.importing.pages.page import Page
 from record.importing.recognising import Arrivals
 from record.importing.renumbering import Renumbering
-from record.importing.report import Location, Message, Progress, Report
+from record.importing.report import Location, Message, Report
 from record.importing.slots import origin_with_marks
 from record.importing.updating import describe_doubt, update_entry
 from record.importing.zotero.filer import ZoteroFiler
 from record.model import ids
 from record.model.entries import Work
 from record.model.origins import is_from_a_page
+from record.model.progress import Progress
 from record.operations.guarding import CorrectionRule
 from record.operations.rename import Rename
 from record.operations.transaction import Transaction

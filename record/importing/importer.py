@@ -12,12 +12,13 @@ from record.importing.inputs import Input, read_inputs
 from record.importing.luria.config import LuriaRecord, find_luria_records
 from record.importing.luria.declaring import declare_luria_record
 from record.importing.pdfs.links import works_by_paper
-from record.importing.report import Location, Progress, Report
+from record.importing.report import Location, Report
 from record.importing.sources import Sources
 from record.importing.vault import import_vault
 from record.model import ids
 from record.model.errors import RecordError, UsageError, argument
 from record.model.kinds import WORK
+from record.model.progress import Progress, ignore_progress
 from record.operations.transaction import Transaction
 from record.text.plain import count
 
@@ -25,16 +26,12 @@ from record.text.plain import count
 _MOST_ATTEMPTS = 5
 
 
-def _ignore_progress(done: int, total: int) -> None:
-    pass
-
-
 @dataclass(frozen=True)
 class Import:
     sources: Sources
     # The work that a note or a PDF is a reading of, for those that do not say.
     work: str | None = None
-    progress: Progress = _ignore_progress
+    progress: Progress = ignore_progress
     # Whether to take what has changed in notes and in Zotero since they were imported.
     update: bool = False
 

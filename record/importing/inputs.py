@@ -13,10 +13,10 @@ from record.importing.maps.lines import MapLine
 from record.importing.maps.readers import read_csv, read_markdown_tables, read_workbook
 from record.importing.maps.tables import Tables
 from record.importing.pages.page import Page, read_page
-from record.importing.report import Progress
 from record.model import ids
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES, IMPORT_BYTES, too_large
+from record.model.progress import Progress
 from record.store.parallel import in_parallel
 from record.syntax.decoding import UnreadableError, read_bytes, read_text
 

@@ -1,13 +1,10 @@
 """What an import did, as data. `wording` turns it into lines for a terminal."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from record.importing import wording
-
-# Called as a long job goes on, with the number of steps done and the number in all.
-Progress = Callable[[int, int], None]
 
 
 class Location(NamedTuple):

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 from record.engine.snapshot import Snapshot
 from record.importing.inputs import files_in_folder, is_importable
 from record.importing.pdfs.links import works_by_paper
-from record.importing.report import Progress
 from record.importing.vault import is_vault
 from record.model.errors import UsageError, argument
+from record.model.progress import Progress
 
 if TYPE_CHECKING:
     from record.importing.pdfs.titlepage import TitlePages

@@ -8,11 +8,12 @@ from record.formats.vault import SETTINGS_FILE, as_markdown, as_yaml, began_as
 from record.history.merge.files import identity, merge_settings
 from record.history.revision import Committed, Pair, compared
 from record.history.sameness import Sameness
-from record.importing.report import Location, Progress, Report
+from record.importing.report import Location, Report
 from record.model import ids
 from record.model.entries import Entry
 from record.model.errors import RecordError
 from record.model.limits import ENTRY_BYTES
+from record.model.progress import Progress
 from record.operations.correct import Corrected
 from record.operations.guarding import CorrectionRule
 from record.operations.mending import mend

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from record.engine.entryfile import read_entry
 from record.engine.snapshot import Snapshot
 from record.formats.vault import SETTINGS_FILE, is_as_written
-from record.importing.report import Progress
 from record.importing.vault import has_all_of, page_as_yaml, page_of
 from record.model.errors import RecordError
+from record.model.progress import Progress
 from record.operations.protected import refuse_protected
 from record.store.outputs import Copy, Destination, holds
 from record.syntax.decoding import UnreadableError

@@ -11,7 +11,6 @@ from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.importing.catalogue import work_outline
 from record.importing.filing import Filing
-from record.importing.report import Progress
 from record.importing.works import file_work, fill_work, find_held_work
 from record.lookup import wording
 from record.lookup.arxiv import arxiv_batches, look_up_preprints
@@ -23,6 +22,7 @@ from record.lookup.services import ServiceError
 from record.model import identifiers
 from record.model.entries import Work
 from record.model.errors import UsageError
+from record.model.progress import Progress
 from record.operations.transaction import Transaction
 from record.text.plain import shorten
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 from record.analysis.evidence import works_of
 from record.engine.snapshot import Snapshot
-from record.importing.report import Progress
 from record.lookup.client import Client
 from record.lookup.holdings import Holdings, ListedWork
 from record.lookup.openalex import OpenAlexWork, works_cited_by, works_citing
 from record.lookup.services import ServiceError
 from record.model.entries import Row
+from record.model.progress import Progress
 from record.search.suggest import Suggestion
 from record.text.plain import listing, title_key, words
 

@@ -10,7 +10,6 @@ from rapidfuzz import fuzz
 from record.engine.snapshot import Snapshot
 from record.formats.citation import Fields
 from record.formats.versions import once_published
-from record.importing.report import Progress
 from record.lookup.arxiv import arxiv_batches, look_up_preprints
 from record.lookup.client import Client
 from record.lookup.crossref import look_up_doi
@@ -19,6 +18,7 @@ from record.lookup.replies import Reply
 from record.lookup.services import ServiceError
 from record.model.identifiers import identities
 from record.model.outline import NoticeOutline, WorkOutline
+from record.model.progress import Progress
 from record.text.plain import listing, shorten, words
 
 # The cache holds the time at which an unfinished run began under this name.

@@ -14,7 +14,7 @@ from record.model.entries import Entry
 from record.model.fixes import Fix, with_fix
 from record.model.items import Correction
 from record.model.places import WHOLE_ENTRY, Place, Places
-from record.text.plain import collapse, shorten
+from record.text.plain import collapse, has_words, shorten
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
@@ -210,13 +210,9 @@ def _problem_of_values(correction: Correction, place: Place) -> str:
     if correction.has_was and not place.holds_value:
         cure = "or leave `was` out for a remark"
         return f"`was` needs a field or a section as target, such as C1.statement; {cure}"
-    if correction.has_now and not (_has_words(correction.was) and _has_words(correction.now)):
+    if correction.has_now and not (has_words(correction.was) and has_words(correction.now)):
         cure = "record an insertion or deletion with its neighbouring words"
         return f"`was` and `now` must both hold words; {cure}"
-    if isinstance(correction.was, str) and not _has_words(correction.was):
+    if isinstance(correction.was, str) and not has_words(correction.was):
         return "`was` is empty; write the earlier value, or null if there was none"
     return ""
-
-
-def _has_words(value: Any) -> bool:
-    return isinstance(value, str) and bool(value.strip())

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from record.analysis.links import MENTIONS, links_from, links_to
 from record.engine.snapshot import Snapshot
 from record.model import ids
+from record.model.progress import Progress
 from record.search.hits import Hit, hit_at, live_first
 from record.search.index import STEMS, with_index
 from record.search.passages import passage_at
@@ -145,7 +146,7 @@ def model_name() -> str | None:
 def load_vectors(
     record: Snapshot,
     notify: Callable[[str], None],
-    progress: Callable[[int, int], None],
+    progress: Progress,
     *,
     may_download: bool = True,
 ) -> "Vectors | None":

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from record.engine.snapshot import Snapshot
+from record.model.progress import Progress
 from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.values import PaperError, PaperText
 from record.search.index import with_database
@@ -117,9 +118,7 @@ def passages_between(database: sqlite3.Connection, first: int, last: int) -> lis
     return [PaperPassage(page, start, text, bool(flag)) for page, start, text, flag in rows]
 
 
-def update(
-    database: sqlite3.Connection, wanted: Wanted, progress: Callable[[int, int], None]
-) -> None:
+def update(database: sqlite3.Connection, wanted: Wanted, progress: Progress) -> None:
     """Reads and indexes the papers that are due, and drops those that no work has any more."""
     indexed = indexed_papers(database)
     if wanted.is_complete:

@@ -8,19 +8,18 @@ import hashlib
 import itertools
 import sqlite3
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy
 
 from record.engine.snapshot import Snapshot
 from record.model import ids
+from record.model.progress import Progress
 from record.search.index import with_database
 from record.search.model import Matrix, Model, unit
 from record.search.passages import passages
 from record.text.plain import collapse
-
-Progress = Callable[[int, int], None]
 
 # `entries` repeats what is in `texts`, entry by entry, so that a query reads no file.
 _TABLES = """

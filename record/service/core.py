@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
+from record.model.progress import Progress, ignore_progress
 from record.rules.soundness import errors_and_save
 from record.service.live import Clock
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 Job = Literal[
     "embed", "index papers", "neighbours", "build", "import", "export", "look up", "refresh"
 ]
-# Is told how many steps of a job are done, and how many there are.
-Progress = Callable[[int, int], None]
 # Gives a snapshot's vectors. If there are none, it may say why, through its second argument.
 VectorSource = Callable[[Snapshot, Callable[[str], None]], "Vectors | None"]
 
@@ -45,10 +44,6 @@ class Listener(Protocol):
         """Something that the user should know at once, such as that a download has begun."""
 
     def progress(self, job: Job) -> Progress: ...
-
-
-def ignore_progress(done: int, total: int) -> None:
-    pass
 
 
 class _NoListener:

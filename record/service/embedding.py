@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from record.engine.snapshot import Snapshot
+from record.model.progress import Progress
 from record.search.meaning import load_vectors, model_name
 from record.service.live import LiveRecord
 
@@ -74,7 +75,7 @@ class BackgroundEmbedder:
             notify(notice)
         return embedded.vectors
 
-    def wait(self, wanted: NotEmbeddedError, report: Callable[[int, int], None]) -> None:
+    def wait(self, wanted: NotEmbeddedError, report: Progress) -> None:
         """Returns within `PATIENCE`, and the embedding goes on. `report` is told the counts."""
         deadline = time.monotonic() + PATIENCE
         # A thread that was already running may be at work on an older version.

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from record.engine.snapshot import Snapshot
+from record.model.progress import Progress
 from record.search.library import Library
 from record.search.paper_index import (
     Wanted,
@@ -16,7 +17,7 @@ from record.search.paper_index import (
     wanted_papers,
     with_paper_index,
 )
-from record.service.core import Progress, Service
+from record.service.core import Service
 
 T = TypeVar("T")
 

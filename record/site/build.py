@@ -1,6 +1,6 @@
 """Building the site, making again only the pages that read something which has changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from record.engine.jobs import JobResults
 from record.engine.loader import load
 from record.engine.saving import save, saved_snapshot
 from record.model.limits import ENTRY_BYTES
+from record.model.progress import Progress
 from record.render.documents import formula_remarks
 from record.render.templates import CUSTOM_STYLE
 from record.site.addresses import address_units
@@ -29,7 +30,6 @@ from record.store.stamps import folder_stamp
 from record.syntax.decoding import read_text
 
 # It is told how many steps are done, and of how many.
-Progress = Callable[[int, int], None]
 
 _SCRIPTS = ("dom", "shards", "query", "tables", "graph", "preview", "search")
 # Each asset, with the files among the templates that are joined to make it.

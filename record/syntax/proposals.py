@@ -13,6 +13,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from record.syntax import emit
 from record.syntax.offsets import Splice, column_of, comments_in, in_source, line_end, line_start
 from record.syntax.yamltree import Node
+from record.text.plain import has_words
 
 # The splices that together make one change.
 Proposal = list[Splice]
@@ -23,8 +24,8 @@ _COMMA = re.compile(r"\s*, ?")
 
 def replacing(text: str, parent: Node, node: Node, value: Any) -> Iterator[Proposal]:
     """Ways to put a value in the place of a node."""
-    can_keep_style = node.style or not (_has_words(value) and emit.is_mistakable(value))
-    if _has_words(value) and _has_words(node.data) and can_keep_style:
+    can_keep_style = node.style or not (has_words(value) and emit.is_mistakable(value))
+    if has_words(value) and has_words(node.data) and can_keep_style:
         yield [_changing_words(text, node, value)]
 
     end = _end_of(text, node)
@@ -166,10 +167,6 @@ def _insertion(offset: int, text: str) -> Splice:
 def _indented(text: str, indent: int) -> str:
     """Indents each line but the first, leaving blank lines blank."""
     return re.sub("\n(?!\n)", "\n" + " " * indent, text)
-
-
-def _has_words(value: Any) -> bool:
-    return isinstance(value, str) and bool(value.strip())
 
 
 def _is_inline(node: Node) -> bool:

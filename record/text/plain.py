@@ -22,6 +22,11 @@ def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
+def has_words(value: object) -> bool:
+    """Whether the value is a text that holds more than white space."""
+    return isinstance(value, str) and bool(value.strip())
+
+
 def join_filled(separator: str, *parts: str | None) -> str:
     """Joins the parts that are not empty."""
     return separator.join([part for part in parts if part])

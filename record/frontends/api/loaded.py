@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from record.model.findings import Finding
+from record.model.progress import Progress, ignore_progress
 from record.service.arguments import read_day
 from record.service.checking import Report
-from record.service.core import Job, Progress, Service, ignore_progress
+from record.service.core import Job, Service
 from record.service.fixed import FixedRecord
 from record.service.query import query_named
 

@@ -15,7 +15,8 @@ from record.text.plain import count, printable
 
 if TYPE_CHECKING:
     from record.model.findings import Finding
-    from record.service.core import Job, Progress
+    from record.model.progress import Progress
+    from record.service.core import Job
     from record.service.documents import Copy, Document
     from record.service.gonestale import GoneStale
     from record.service.transactions import Written

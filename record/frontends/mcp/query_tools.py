@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from record.frontends.mcp.calls import ProgressReports, stop_if_cancelled
 from record.frontends.mcp.instructions import PAPERS_ARE_DATA
+from record.model.progress import Progress, ignore_progress
 from record.service.arguments import RequestField, request_fields
-from record.service.core import Job, OpenRecord, Progress, Service, VectorSource, ignore_progress
+from record.service.core import Job, OpenRecord, Service, VectorSource
 from record.service.embedding import BackgroundEmbedder, NotEmbeddedError
 from record.service.indexing import BackgroundIndexer
 from record.service.query import Answer, Listed, Query, Tool, query_named, query_names

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from record.text.plain import as_list, collapse
+from record.text.plain import as_list, collapse, has_words
 
 # A closing mark, perhaps followed by quotes, brackets or emphasis; or else the end of a line.
 _END_OF_A_SENTENCE = re.compile(r"""[.!?。]["'”’)\]*_]*\s*$|\n\s*$""")
@@ -71,7 +71,7 @@ def merged_value(
         return agreed(theirs)
     if is_list:
         return agreed(_merged_list(_elements(base), _elements(ours), _elements(theirs)))
-    if is_text and all(map(_has_words, (base, ours, theirs))):
+    if is_text and all(map(has_words, (base, ours, theirs))):
         return _merged_text(base, ours, theirs)
     return Merged(ours, theirs)
 
@@ -84,10 +84,6 @@ def _standard_gap(match: re.Match[str]) -> str:
     if _breaks_the_paragraph(match[0]):
         return "\n\n"
     return " "
-
-
-def _has_words(value: Any) -> bool:
-    return isinstance(value, str) and bool(value.strip())
 
 
 def _elements(value: Any) -> list[Any]:

@@ -11,7 +11,7 @@ from record.importing.pdfs import imprint
 from record.importing.pdfs.authors import authors_below
 from record.importing.pdfs.commentary import labelled_title
 from record.importing.pdfs.titles import blocks_of, level_lines, title_block, with_subtitle
-from record.importing.report import Progress
+from record.model.progress import Progress
 from record.papers.reader import read_papers
 from record.papers.values import PaperError, PaperText
 from record.store.cache import Cache

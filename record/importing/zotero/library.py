@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from record.formats.citation import Citation
-from record.importing.report import Progress
 from record.importing.zotero.attachments import Attachment, read_attachments
 from record.importing.zotero.citations import Creator, as_citation
 from record.importing.zotero.collections import items_in
 from record.importing.zotero.database import copy_of
+from record.model.progress import Progress
 from record.store.portable import posix_path_from
 
 # Before Zotero had a field for citation keys, the add-on Better BibTeX kept them here.

@@ -13,10 +13,10 @@ from record.lookup.add import Fetched, FileWorks, fetch_works
 from record.model.errors import RecordError
 from record.model.kinds import WORK
 from record.model.limits import MEGABYTE, UPLOAD_BYTES
+from record.model.progress import ignore_progress
 from record.operations.set import Set
 from record.papers.paths import path_of_paper
 from record.papers.values import PaperError
-from record.service.core import ignore_progress
 from record.service.desk.session import Desk
 from record.service.desk.uploads import put_among_papers
 from record.service.desk.wording import in_plain_words, name_of, quoted

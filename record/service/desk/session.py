@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from record.engine.snapshot import Snapshot
 from record.model.errors import RecordError
+from record.model.progress import Progress
 from record.operations.takeback import Act, TakeBack
 from record.operations.transaction import Operation, Transaction
-from record.service.core import Job, Progress, Service
+from record.service.core import Job, Service
 from record.service.desk.folders import AllowedFolders
 from record.service.desk.keeping import Keeping
 from record.service.desk.uploads import Uploads
