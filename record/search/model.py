@@ -74,9 +74,11 @@ class Model:
         """For each text, a unit vector for each piece of it. A short text is one piece."""
         if not texts:
             return []
-        embed_one = partial(self._embed_pieces, self._quick_to_run)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-            return list(threads.map(embed_one, texts))
+        return self._embed_each(self._quick_to_run, texts)
+
+    def embed_few(self, texts: Sequence[str]) -> list[Matrix]:
+        """As `embed`, but with no wait for the model to be optimised."""
+        return self._embed_each(self._quick_to_start, texts)
 
     def embed_question(self, text: str) -> Matrix:
         """One unit vector for the whole text.
@@ -91,6 +93,13 @@ class Model:
     @cached_property
     def _quick_to_run(self) -> onnxruntime.InferenceSession:
         return _start_session(self._weights, optimised=True)
+
+    def _embed_each(
+        self, session: onnxruntime.InferenceSession, texts: Sequence[str]
+    ) -> list[Matrix]:
+        embed_one = partial(self._embed_pieces, session)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            return list(threads.map(embed_one, texts))
 
     def _embed_pieces(self, session: onnxruntime.InferenceSession, text: str) -> Matrix:
         # The tokenizer puts a special token at each end, and every piece needs both.

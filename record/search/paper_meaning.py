@@ -20,8 +20,8 @@ from record.text.plain import join_filled
 _PASSAGES_A_WORK = 3
 # Where there are no more passages than this, as in most single papers, the model weighs them all.
 _FEW_PASSAGES = 300
-# Where there are more, it weighs this many. Each takes about a hundredth of a second.
-_MOST_WEIGHED_OF_MANY = 10
+# Where there are more, it weighs this many. Each takes a few hundredths of a second of one core.
+_MOST_WEIGHED_OF_MANY = 8
 
 
 class ByMeaning(NamedTuple):

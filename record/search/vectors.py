@@ -61,8 +61,10 @@ class Vectors:
         point = self._model.embed_question(collapse(question))
         texts = [collapse(text) for text in texts]
         if len(texts) <= _TOO_FEW_TO_OPTIMISE_FOR:
-            return [float(self._model.embed_question(text) @ point) for text in texts]
-        return [float(max(rows @ point)) for rows in self._model.embed(texts)]
+            by_text = self._model.embed_few(texts)
+        else:
+            by_text = self._model.embed(texts)
+        return [float(max(rows @ point)) for rows in by_text]
 
     def rows_of(self, ref: str) -> Matrix:
         """A passage's vectors, each of unit length."""
