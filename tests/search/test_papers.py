@@ -251,6 +251,12 @@ def test_a_paper_that_has_an_idea_is_suggested_and_one_that_only_cites_it_is_not
     assert DRONE in library.ok("suggest", "--row", "1").out
 
 
+def test_nothing_to_suggest_for_a_row_is_not_taken_to_show_that_it_is_new(library):
+    library.ok("new", "row", "--title", "Zygotes")
+    answer = library.ok("suggest", "--row", "2").out
+    assert "Nothing to suggest for ROW-2. That does not show that it is new." in answer
+
+
 def test_a_suggested_work_is_shown_with_its_marks_and_its_title_once(library):
     library.ok("new", "notice", "LIT-3", "--kind", "retraction", "--issued", "2020")
     assert "1. LIT-3 [retracted]  Report 3\n" in library.ok("suggest", "--row", "1").out

@@ -149,7 +149,10 @@ def _json(result: PriorArt) -> dict[str, Any]:
 def _text(record: Snapshot, result: PriorArt) -> str:
     if isinstance(result, ForRow):
         lines = _row_lines(record, result)
-        nothing = f"Nothing to suggest for {result.row}."
+        nothing = (
+            f"Nothing to suggest for {result.row}. That does not show that it is new. "
+            "State it more fully, or import more papers, and ask again."
+        )
     elif isinstance(result, ForIdea):
         lines = _section("Claims like it", result.claims) + _section("Works like it", result.works)
         nothing = "Nothing like it was found in this record. That does not show that it is new."
