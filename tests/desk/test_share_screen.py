@@ -5,7 +5,8 @@ import zipfile
 import docx
 from desks import assert_fit_for_people
 from playwright.sync_api import expect
-from support import SHARED, long_run, needs_shared
+from support import long_run
+from wordfiles import field, paragraph, word_file, zipped, zotero
 
 CHAPTER = (
     "Moss holds water \\cite{LIT-1}.\nIt recovers \\cite{LIT-3,<b>nobody}.\n\\input{Methods}\n"
@@ -93,9 +94,9 @@ def test_a_zip_and_a_word_file_are_checked_in_plain_words(practice, desk_on, tmp
     practice.ok("correct", "NOTE-1.C1", *change, "--by", "you")
     with zipfile.ZipFile(tmp_path / "thesis.zip", "w") as archive:
         archive.writestr("main.tex", THESIS)
-    word_file = docx.Document()
-    word_file.add_paragraph("Moss holds water (Vale 2019).")
-    word_file.save(tmp_path / "thesis.docx")
+    document = docx.Document()
+    document.add_paragraph("Moss holds water (Vale 2019).")
+    document.save(tmp_path / "thesis.docx")
 
     page = desk_on(practice, "--by", "you").open("share?what=manuscript")
     report = page.locator(".manuscript-report")
@@ -122,15 +123,16 @@ def test_with_nothing_to_share_it_says_what_to_do(empty, desk_on):
     assert_fit_for_people(page)
 
 
-@needs_shared
 def test_a_word_file_with_zotero_citations_is_checked(empty, desk_on):
-    work = "id: LIT-1\ndate: 2026-03-02\ntitle: Climate\ndoi: 10.1007/s00382-013-1683-2\n"
+    work = "id: LIT-1\ndate: 2026-03-02\ntitle: Climate\ndoi: 10.1000/climate\n"
     empty.write("notes/LIT-1.yaml", work)
+    code = zotero({"itemData": {"DOI": "10.1000/climate"}}, {"itemData": {"title": "Wall ferns"}})
+    empty.write("chapter.docx", zipped(word_file(paragraph(field(code)))))
     page = desk_on(empty).open("share?what=manuscript")
-    choose(page, SHARED / "data/manuscripts/zotero_citations.docx")
+    choose(page, empty.root / "chapter.docx")
     report = page.locator(".manuscript-report")
     expect(report).to_contain_text("has not been read")
-    expect(report).to_contain_text("The Decadal Climate Prediction Project")
+    expect(report).to_contain_text("Wall ferns")
     assert_fit_for_people(page)
 
 

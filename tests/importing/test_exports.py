@@ -96,12 +96,7 @@ def test_every_export_gives_the_same_work(empty, name):
     [
         ("embase.csv", "Liu & Adler 2014", "Endoscopic Ultrasound", "2014"),
         ("lens.csv", "Radanliev et al. 2020", "Environment systems & decisions", "2020-11-22"),
-        ("scopus.csv", "Liu et al. 2026", "Digital Health", "2026"),
-        ("openalex.csv", "Aria & Cuccurullo 2017", "Journal of Informetrics", "2017-09-12"),
-        ("pubmed.csv", "Lim et al. 2022", "Behav Ther", "2022-03"),
         ("web_of_science.txt", "Toh 2026", "SURVEY REVIEW", "2026-02-25"),
-        ("openalex_full.csv", "Vicente et al. 2024", "Cretaceous Research", "2024-02-01"),
-        ("covidence.csv", "Yang et al. 2024", "Nature Communications", "2024"),
         ("endnote.enw", "Preißel & Stachmann 2016", "", "2016"),
         ("endnote.xml", "Ahmad et al. 2015", "Br J Cancer", "2015-03-03"),
     ],

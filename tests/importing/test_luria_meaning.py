@@ -1,6 +1,5 @@
 """What a luria record means comes with it: its rules, retirements, addresses and privacy."""
 
-import shutil
 import tarfile
 
 import pytest
@@ -520,14 +519,19 @@ def test_pages_call_a_scheme_by_its_prefix_and_leave_the_reason_for_a_rejection_
 
 
 @needs_shared
-def test_real_entries_of_seven_schemes_keep_their_links_and_words(empty, luria):
-    shutil.copytree(SAMPLES / "nucleation", luria.root, dirs_exist_ok=True)
-    shutil.copy(SAMPLES / "nucleation-luria.yaml", luria.root / "luria.yaml")
+def test_a_page_of_a_real_configuration_finds_an_argument_that_is_undercut(empty, luria):
+    config = yaml.safe_load((SAMPLES / "nucleation-luria.yaml").read_text())
+    for prefix, scheme in config["schemes"].items():
+        scheme["dir"] = prefix.lower()
+    luria.configure(**config)
+    luria.add("CLAIM-001")
+    luria.add("CLAIM-002", undercuts=["ARG-001"])
+    luria.add("ARG-001", statement="Moss is wet, so it is heavy.", concludes=["CLAIM-001"])
+    luria.add("ARG-002", concludes=["CLAIM-002"])
+
     empty.ok("import", luria.root)
-    entries = empty.entries()
-    assert entries["ARG-1"]["statement"].startswith("Moving severity classification")
-    assert list(entries["THEORY-1639"]["sections"]) == ["What it does not show", "Version 1"]
-    assert empty.errors() == []
+
+    assert empty.entries()["ARG-1"]["statement"] == "Moss is wet, so it is heavy."
     assert empty.json("query", "argued_for_undercut")["matches"] == [
-        {"c": "CLAIM-86", "g": "ARG-3", "u": "CLAIM-32"}
+        {"c": "CLAIM-1", "g": "ARG-1", "u": "CLAIM-2"}
     ]

@@ -1,14 +1,11 @@
 """Manuscripts as people have them: Word files, Overleaf's zip and MyST."""
 
-import io
 import json
-import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
-from support import SHARED, needs_shared
+from wordfiles import field, paragraph, run, word_file, zipped, zotero
 
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 TITLE = "Water held by cushions of moss"
 MOSS = f"""id: LIT-1
 date: 2026-03-02
@@ -31,41 +28,6 @@ def library(empty):
     empty.write("notes/LIT-1.yaml", MOSS.replace("ORIGIN", origin))
     empty.write("moss.txt", "The cushions held twelve times their mass.")
     return empty
-
-
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return data.getvalue()
-
-
-def word_file(body, **parts):
-    members = {"word/document.xml": f"<w:document {W}><w:body>{body}</w:body></w:document>"}
-    for name, xml in parts.items():
-        members[f"word/{name}.xml"] = f"<w:{name} {W}>{xml}</w:{name}>"
-    return members
-
-
-def run(text):
-    return f"<w:r><w:t>{escape(text)}</w:t></w:r>"
-
-
-def paragraph(*runs):
-    return f"<w:p>{''.join(runs)}</w:p>"
-
-
-def field(code, shown="(Vale 2019)"):
-    """Word splits a long code over several runs."""
-    pieces = [escape(code[start : start + 17]) for start in range(0, len(code), 17)]
-    runs = "".join(f"<w:r><w:instrText>{piece}</w:instrText></w:r>" for piece in pieces)
-    sign = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
-    return sign("begin") + runs + sign("separate") + run(shown) + sign("end")
-
-
-def zotero(*items):
-    return f" ADDIN ZOTERO_ITEM CSL_CITATION {json.dumps({'citationItems': items})} "
 
 
 def findings(folder, name, members):
@@ -181,16 +143,18 @@ def test_a_bibliography_and_a_date_are_no_typed_citations(library):
     assert rules(library, "p.docx", word_file(body)) == ["unread-citation"]
 
 
-@needs_shared
-def test_real_files_from_zotero_and_mendeley(empty):
-    work = "id: LIT-1\ndate: 2026-03-02\ntitle: Climate\ndoi: 10.1007/s00382-013-1683-2\n"
-    empty.write("notes/LIT-1.yaml", work)
-    said = empty.ok("manuscript", SHARED / "data/manuscripts/zotero_citations.docx").out
+@pytest.mark.parametrize(
+    "start",
+    [" ADDIN ZOTERO_ITEM CSL_CITATION ", "ADDIN CSL_CITATION "],
+    ids=["Zotero", "Mendeley Desktop"],
+)
+def test_each_item_of_a_citation_is_checked_and_an_unknown_one_is_named(library, start):
+    ferns = {"title": "Ferns", "author": [{"family": "Ode"}], "issued": {"date-parts": [["2012"]]}}
+    code = start + json.dumps({"citationItems": [BY_DOI, {"itemData": ferns}]})
+    library.write("p.docx", zipped(word_file(paragraph(field(code)))))
+    said = library.ok("manuscript", "p.docx").out
     assert "(LIT-1) is unread" in said
-    assert "Boer 2016, “The Decadal Climate Prediction Project (DCPP)” is not in the record" in said
-    assert "unchecked-citation" not in said
-    said = empty.ok("manuscript", SHARED / "data/manuscripts/mendeley_citations.docx").out
-    assert "Hadwen-Bennett 2018" in said
+    assert "Ode 2012, “Ferns” is not in the record" in said
     assert "unchecked-citation" not in said
 
 
