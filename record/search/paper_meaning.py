@@ -13,7 +13,7 @@ from record.search.paper_passages import PaperPassage
 from record.search.paper_ranking import PaperRanker
 from record.search.paper_search import PaperHit, paper_hit
 from record.search.terms import any_of, terms_of, words_matching
-from record.search.works import works_like
+from record.search.works import ranked_works
 from record.text.plain import join_filled
 
 # How many passages each work puts forward, unless there are too few works to fill the answer.
@@ -76,7 +76,9 @@ def _likeliest(
         by_work = dict.fromkeys(works, 1.0)
     else:
         most_works = wanted // 2
-        alike = works_like(ranker, papers, text, most_works, set(works).__contains__)
+        admit = set(works).__contains__
+        by_paper = papers.rank(text, admit, most_works)
+        alike = ranked_works(ranker, papers, by_paper, text, most_works, admit)
         by_work = {work.id: work.score for work in alike}
         most_each = max(_PASSAGES_A_WORK, wanted // max(len(alike), 1))
         best = papers.best_passages(text, by_work, most_each)

@@ -39,9 +39,24 @@ def works_like(
     limit: int,
     admit: Callable[[str], bool] = lambda work: True,
 ) -> list[AlikeWork]:
-    """In the record, a work is as near as the nearest passage in it, or in a reading of it."""
-    record = ranker.record
     by_paper = papers.rank(idea, admit, limit)
+    works = ranked_works(ranker, papers, by_paper, idea, limit, admit)
+    return _with_passages(works, by_paper, papers, idea)
+
+
+def ranked_works(
+    ranker: Ranker,
+    papers: PaperRanker,
+    by_paper: dict[str, RankedPaper],
+    idea: str,
+    limit: int,
+    admit: Callable[[str], bool],
+) -> list[AlikeWork]:
+    """Best first, and as yet without their passages.
+
+    In the record, a work is as near as the nearest passage in it, or in a reading of it.
+    """
+    record = ranker.record
 
     def is_of_an_admitted_work(ref: str) -> bool:
         work = work_behind(record, ref)
@@ -62,8 +77,7 @@ def works_like(
         return works
 
     candidates = [work for work, paper in by_paper.items() if paper.passages]
-    works = ranker.with_ranking(idea, is_of_an_admitted_work, limit, best_works, also=candidates)
-    return _with_passages(works, by_paper, papers, idea)
+    return ranker.with_ranking(idea, is_of_an_admitted_work, limit, best_works, also=candidates)
 
 
 def _nearest_in_each_work(record: Snapshot, scores: Scores) -> dict[str, str]:
