@@ -22,6 +22,11 @@ export function fill(node, ...children) {
   node.replaceChildren(...present);
 }
 
+// The element if it is still on the page, or else what a later drawing gave its id, if anything.
+export function successorOf(node) {
+  return node.isConnected ? node : document.getElementById(node.id);
+}
+
 export function button(label, onclick, attributes = {}) {
   return element("button", { type: "button", onclick, ...attributes }, label);
 }

@@ -1,5 +1,5 @@
 // Telling the person something, and asking them.
-import { button, element, fill } from "./dom.js";
+import { button, element, fill, successorOf } from "./dom.js";
 
 const SECONDS_ON_SHOW = 6;
 let timer;
@@ -31,17 +31,12 @@ export function dialog(title, ...content) {
   const opener = document.activeElement;
   node.addEventListener("close", () => {
     node.remove();
-    focusSuccessorOf(opener);
+    // The browser gives the focus back to the opener, unless a drawing has replaced that.
+    if (document.activeElement === document.body) successorOf(opener)?.focus();
   });
   document.body.append(node);
   node.showModal();
   return node;
-}
-
-// The browser gives the focus back to what opened a dialog, unless a drawing has replaced that.
-function focusSuccessorOf(opener) {
-  const hasLostFocus = document.activeElement === document.body;
-  if (hasLostFocus && !opener.isConnected) document.getElementById(opener.id)?.focus();
 }
 
 // Resolves to whether the person said yes.

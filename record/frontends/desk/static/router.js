@@ -3,7 +3,7 @@
 // A screen's module exports `async draw(place)`, which returns what to show. `place` holds the
 // parameters of the address. If it also exports `refresh(place)`, that is called at a change in
 // place of `draw`. If it exports `shown(place)`, that is called once what it drew is on the page.
-import { button, element, fill } from "./dom.js";
+import { button, element, fill, successorOf } from "./dom.js";
 import { forgetScreenKeys } from "./keys.js";
 import { Refusal, about } from "./server.js";
 
@@ -142,7 +142,6 @@ class FocusKeeper {
   restore() {
     const { focused } = this;
     if (focused === document.body || focused === document.activeElement) return;
-    const successor = focused.isConnected ? focused : document.getElementById(focused.id);
-    (successor ?? main).focus({ preventScroll: true });
+    (successorOf(focused) ?? main).focus({ preventScroll: true });
   }
 }

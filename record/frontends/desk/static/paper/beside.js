@@ -1,5 +1,5 @@
 // A paper with a panel beside it. The panel is drawn again at each change, and the paper stays put.
-import { element, fill } from "../dom.js";
+import { element, fill, successorOf } from "../dom.js";
 import { Viewer } from "../viewer/viewer.js";
 
 export class Beside {
@@ -30,7 +30,7 @@ export class Beside {
     fill(this.panel, draw());
     this.panel.scrollTop = scrollTop;
     if (!hadFocus) return;
-    const successor = focused.isConnected ? focused : document.getElementById(focused.id);
+    const successor = successorOf(focused);
     if (successor) successor.focus({ preventScroll: true });
     else this.viewer.focusPages();
   }
