@@ -524,14 +524,21 @@ def test_a_page_of_a_real_configuration_finds_an_argument_that_is_undercut(empty
     for prefix, scheme in config["schemes"].items():
         scheme["dir"] = prefix.lower()
     luria.configure(**config)
-    luria.add("CLAIM-001")
-    luria.add("CLAIM-002", undercuts=["ARG-001"])
-    luria.add("ARG-001", statement="Moss is wet, so it is heavy.", concludes=["CLAIM-001"])
-    luria.add("ARG-002", concludes=["CLAIM-002"])
+    filed = {"statement": "Moss is wet.", "tags": ["mathematics"], "line": ["distributed-agency"]}
+    claim = filed | {"role": "granted", "warrant": "empirical"}
+    argument = filed | {"form": "analogy", "rests_on": ["CLAIM-003"]}
+    luria.add("CLAIM-001", "## Its limits\n\nOnly roofs.\n", **claim)
+    luria.add("CLAIM-002", undercuts=["ARG-001"], **claim)
+    luria.add("CLAIM-003", **claim)
+    luria.add("ARG-001", concludes=["CLAIM-001"], **argument)
+    luria.add("ARG-002", concludes=["CLAIM-002"], **argument)
 
     empty.ok("import", luria.root)
 
-    assert empty.entries()["ARG-1"]["statement"] == "Moss is wet, so it is heavy."
+    entries = empty.entries()
+    assert entries["ARG-1"]["statement"] == "Moss is wet."
+    assert list(entries["CLAIM-1"]["sections"]) == ["Its limits"]
+    assert empty.errors() == []
     assert empty.json("query", "argued_for_undercut")["matches"] == [
         {"c": "CLAIM-1", "g": "ARG-1", "u": "CLAIM-2"}
     ]
