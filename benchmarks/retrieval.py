@@ -14,6 +14,7 @@ from typing import Any
 
 from record.engine.loader import load
 from record.engine.snapshot import Snapshot
+from record.model.progress import ignore_progress
 from record.search.index import STEMS, with_index
 from record.search.meaning import Ranker, load_vectors
 from record.search.stems import Stems
@@ -68,7 +69,7 @@ def methods(record: Snapshot) -> dict[str, Callable[[str], list[str]]]:
 
 
 def _ranker(record: Snapshot) -> Ranker:
-    vectors = load_vectors(record, partial(print, file=sys.stderr), lambda done, total: None)
+    vectors = load_vectors(record, partial(print, file=sys.stderr), ignore_progress)
     return Ranker(record, vectors)
 
 

@@ -78,7 +78,7 @@ def _likeliest(
         most_works = wanted // 2
         admit = set(works).__contains__
         by_paper = papers.rank(text, admit, most_works)
-        alike = ranked_works(ranker, papers, by_paper, text, most_works, admit)
+        alike = ranked_works(ranker, library, by_paper, text, most_works, admit)
         by_work = {work.id: work.score for work in alike}
         most_each = max(_PASSAGES_A_WORK, wanted // max(len(alike), 1))
         best = papers.best_passages(text, by_work, most_each)

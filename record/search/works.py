@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from record.engine.snapshot import Snapshot
 from record.search.hits import hit_at, live_first, work_behind
+from record.search.library import Library
 from record.search.meaning import Ranker, Ranking, Scores, sharing
 from record.search.paper_passages import PaperPassage
 from record.search.paper_ranking import PaperRanker, RankedPaper
@@ -40,13 +41,13 @@ def works_like(
     admit: Callable[[str], bool] = lambda work: True,
 ) -> list[AlikeWork]:
     by_paper = papers.rank(idea, admit, limit)
-    works = ranked_works(ranker, papers, by_paper, idea, limit, admit)
+    works = ranked_works(ranker, papers.library, by_paper, idea, limit, admit)
     return _with_passages(works, by_paper, papers, idea)
 
 
 def ranked_works(
     ranker: Ranker,
-    papers: PaperRanker,
+    library: Library,
     by_paper: dict[str, RankedPaper],
     idea: str,
     limit: int,
@@ -67,7 +68,7 @@ def ranked_works(
         # A work must not sink for want of a paper, so it keeps its score by the record.
         scores = {work: ranking.scores[ref] for work, ref in nearest.items()}
         if by_paper:
-            for work in filter(papers.library.paper_of.__contains__, {**nearest, **by_paper}):
+            for work in filter(library.paper_of.__contains__, {**nearest, **by_paper}):
                 paper_score = by_paper[work].score if work in by_paper else 0
                 scores[work] = _score_with_paper(ranking, work, nearest.get(work), paper_score)
         works = []

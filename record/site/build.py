@@ -29,8 +29,6 @@ from record.store.parallel import in_parallel
 from record.store.stamps import folder_stamp
 from record.syntax.decoding import read_text
 
-# It is told how many steps are done, and of how many.
-
 _SCRIPTS = ("dom", "shards", "query", "tables", "graph", "preview", "search")
 # Each asset, with the files among the templates that are joined to make it.
 _ASSETS = {

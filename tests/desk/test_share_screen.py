@@ -92,8 +92,7 @@ def test_a_dropped_manuscript_is_checked_and_not_imported(practice, desk_on):
 def test_a_zip_and_a_word_file_are_checked_in_plain_words(practice, desk_on, tmp_path):
     change = ("--was", "twenty", "--now", "twelve", "--kind", "error", "--why", "See p. 2.")
     practice.ok("correct", "NOTE-1.C1", *change, "--by", "you")
-    with zipfile.ZipFile(tmp_path / "thesis.zip", "w") as archive:
-        archive.writestr("main.tex", THESIS)
+    (tmp_path / "thesis.zip").write_bytes(zipped({"main.tex": THESIS}))
     document = docx.Document()
     document.add_paragraph("Moss holds water (Vale 2019).")
     document.save(tmp_path / "thesis.docx")
