@@ -100,8 +100,6 @@ def test_a_papers_text_stays_text_and_a_missing_file_says_so(practice, desk_on):
 
     page.evaluate("location.hash = 'read?work=LIT-3'")
     expect(page.locator(".viewer-notice")).to_contain_text("the file is missing")
-    # The paper's side may be drawn first, and the keys act only once the notes are there too.
-    expect(page.get_by_role("heading", level=1)).to_contain_text("How dried moss recovers")
     page.keyboard.press("c")
     page.keyboard.type("Moss recovers in a day.")
     page.keyboard.press("Control+Enter")

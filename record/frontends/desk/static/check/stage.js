@@ -1,6 +1,6 @@
 // The card's panel beside two viewers. One is hidden, and opens the next card's page meanwhile.
 import { Beside } from "../paper/beside.js";
-import { Viewer } from "../viewer/viewer.js";
+import { Viewer, paperOf } from "../viewer/viewer.js";
 
 export class Stage extends Beside {
   constructor() {
@@ -28,12 +28,17 @@ export class Stage extends Beside {
   }
 
   async open(viewer, card) {
-    if (!card?.work || this.opened.get(viewer) === pageOf(card)) return;
+    const isWanted = () => this.opened.get(viewer) === pageOf(card);
+    if (!card?.work || isWanted()) return;
     this.opened.set(viewer, pageOf(card));
     const marks = card.quotations.map((quotation) => ({ ...quotation, tone: "claim" }));
     if (card.closest) marks.unshift({ key: "closest", tone: "passage", quote: card.closest.quote });
     viewer.forgetSelection();
-    await viewer.open(card.work, { marks, showing: marks[0]?.key, page: card.closest?.page ?? 1 });
+    const paper = await paperOf(card.work);
+    if (!isWanted()) return;
+    viewer.open(card.work, paper);
+    await viewer.setMarks(marks);
+    if (isWanted()) await viewer.goTo({ showing: marks[0]?.key, page: card.closest?.page ?? 1 });
   }
 
   // The card scrolls by itself, so that its answers stay in view.

@@ -9,6 +9,7 @@ import { ROLES, roleBadge } from "../paper/terms.js";
 import { badges, prose, sentence } from "../prose.js";
 import { addressOf, go, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
+import { paperOf } from "../viewer/viewer.js";
 import { judgingForm } from "./judging.js";
 
 const beside = new Beside("Your judgement");
@@ -18,16 +19,17 @@ const { viewer } = beside;
 let open = null;
 
 viewer.addEventListener("selected", () => {
-  if (!beside.node.isConnected) return;
+  if (!beside.node.isConnected || !open.isWanted()) return;
   rememberPlace({ ...here().place, selected: viewer.selection?.address });
   drawPanel();
 });
 
 export async function draw({ work, part }) {
   const isWanted = beside.beginVisit();
-  const [cell] = await Promise.all([call("compare/cell", { work, part }), viewer.takeUp(work)]);
+  const [cell, paper] = await cellAndPaper(work, part);
   if (!isWanted()) return null;
   open = { isWanted, cell, work: cell.line.work.id, passages: null, consequences: null };
+  viewer.open(open.work, paper);
   // Words that were selected for one part must not become evidence for another.
   viewer.forgetSelection();
   viewer.bindKeys();
@@ -49,7 +51,9 @@ export async function shown(place) {
     ? await call("compare/passages", { work, part: cell.part })
     : [];
   if (!opened.isWanted()) return;
-  await viewer.open(work, { marks: marksOf(opened), selected: place.selected });
+  await viewer.setMarks(marksOf(opened));
+  if (!opened.isWanted()) return;
+  await viewer.goTo({ selected: place.selected });
   if (!opened.isWanted()) return;
   // A cell that is judged opens at its evidence.
   const keys = viewer.selection
@@ -64,11 +68,17 @@ export async function shown(place) {
 export async function refresh() {
   if (!beside.node.isConnected || !open.isWanted()) return redraw();
   const opened = open;
-  const cell = await call("compare/cell", { work: opened.work, part: opened.cell.part });
+  const [cell, paper] = await cellAndPaper(opened.work, opened.cell.part);
   if (!opened.isWanted()) return;
   opened.cell = cell;
+  viewer.open(opened.work, paper);
   drawPanel();
-  await viewer.open(opened.work, { marks: marksOf(opened) });
+  await viewer.setMarks(marksOf(opened));
+}
+
+// Neither is shown until both have come, so that no words become evidence for another work.
+function cellAndPaper(work, part) {
+  return Promise.all([call("compare/cell", { work, part }), paperOf(work)]);
 }
 
 // A passage's key is its place in the order of likelihood.

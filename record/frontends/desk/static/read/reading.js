@@ -9,6 +9,7 @@ import { STRENGTHS, roleBadge } from "../paper/terms.js";
 import { badges, prose } from "../prose.js";
 import { addressOf, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
+import { paperOf } from "../viewer/viewer.js";
 import {
   claimForm,
   keyOfClaim,
@@ -44,7 +45,7 @@ viewer.addEventListener("marked", () => showChosenClaim());
 
 export async function draw({ work }) {
   const isWanted = beside.beginVisit();
-  const [reading] = await Promise.all([call("read/open", { work }), viewer.takeUp(work)]);
+  const [reading, paper] = await readingAndPaper(work);
   if (!isWanted()) return null;
   open = {
     isWanted,
@@ -54,6 +55,7 @@ export async function draw({ work }) {
     consequences: null,
     isReady: false,
   };
+  viewer.open(open.work, paper);
   viewer.forgetSelection();
   viewer.bindKeys();
   onKey("Enter", "File the selected words as a claim", () =>
@@ -76,12 +78,9 @@ export async function shown({ page, claim, selected }) {
   const opened = open;
   viewer.focusPages();
   viewer.showInstead(abstractOf(opened.reading.abstract));
-  await viewer.open(opened.work, {
-    page,
-    marks: opened.reading.claims.map(markOfClaim),
-    showing: claim,
-    selected,
-  });
+  await viewer.setMarks(opened.reading.claims.map(markOfClaim));
+  if (!opened.isWanted()) return;
+  await viewer.goTo({ selected, showing: claim, page });
   if (!opened.isWanted()) return;
   opened.isReady = true;
   showChosenClaim();
@@ -90,17 +89,24 @@ export async function shown({ page, claim, selected }) {
 export async function refresh() {
   if (!beside.node.isConnected || !open.isWanted()) return redraw();
   const opened = open;
-  const reading = await call("read/open", { work: opened.work });
+  const [reading, paper] = await readingAndPaper(opened.work);
   if (!opened.isWanted()) return;
   opened.reading = reading;
+  viewer.open(opened.work, paper);
   drawPanel();
-  await viewer.open(opened.work, { marks: reading.claims.map(markOfClaim) });
+  await viewer.setMarks(reading.claims.map(markOfClaim));
   // Only now is it known which claims can be shown on the page.
   if (opened.isWanted()) drawPanel();
 }
 
+// Neither is shown until both have come, so that no words are filed under another work.
+function readingAndPaper(work) {
+  return Promise.all([call("read/open", { work }), paperOf(work)]);
+}
+
+// While another work is on its way, the address is already that work's.
 function rememberHere(changes) {
-  if (beside.node.isConnected) rememberPlace({ ...here().place, ...changes });
+  if (beside.node.isConnected && open.isWanted()) rememberPlace({ ...here().place, ...changes });
 }
 
 function chosenClaim() {

@@ -1,12 +1,13 @@
 // A work's paper on the screen, with marks on its pages and words that can be selected.
 //
 //   const viewer = new Viewer();      It is an element. Give it a height. It may be moved or reused.
-//   await viewer.open(work, { page, marks, showing, selected });
+//   viewer.open(work, await paperOf(work));
+//   await viewer.setMarks(marks);
+//   await viewer.goTo({ selected, showing, page });
 //   viewer.bindKeys();                In a screen's `draw`: n, p, s, / and + −.
 //
 // A mark has a `key`, a `tone` ("claim" or "passage"), and either a `quote` with its claim's
-// `support`, or a `span` of [page, start, end]. `showing` is the key of the one to bring into view.
-// If that is not in the paper, `page` is shown. `selected` is the `address` of an earlier selection.
+// `support`, or a `span` of [page, start, end].
 //
 // Its events are "selected", when `viewer.selection` has changed; "marked", whose `detail` is the
 // key of a mark that was clicked; and "turned", when `viewer.page` has changed.
@@ -31,8 +32,6 @@ export class Viewer extends HTMLElement {
     this.spansByQuote = new Map();
     // The mark or the find that was last brought into view.
     this.shownKey = null;
-    // Counts the openings, so that a slow one cannot replace a later.
-    this.openings = 0;
 
     this.toolbar = new Toolbar(this);
     this.toolbar.reset(NO_PAPER);
@@ -66,7 +65,7 @@ export class Viewer extends HTMLElement {
     return this.pages.current;
   }
 
-  // Null, or the `quote`, its `page`, that page's printed `label`, and an `address` for `open`.
+  // Null, or the `quote`, its `page`, that page's printed `label`, and an `address` for `goTo`.
   get selection() {
     const { range } = this.selecting;
     if (!range) return null;
@@ -78,24 +77,8 @@ export class Viewer extends HTMLElement {
     };
   }
 
-  // A paper that is open already keeps its pages, and its place unless another is asked for.
-  async open(work, { page, marks = [], showing, selected } = {}) {
-    const opening = ++this.openings;
-    await this.takeUp(work);
-    if (opening !== this.openings) return;
-    await this.setMarks(marks);
-    if (opening !== this.openings || work !== this.work || this.paper.labels.length === 0) return;
-    if (selected && (await this.restoreSelection(selected))) return;
-    if (showing !== undefined && (await this.show(showing))) return;
-    if (Number(page)) this.turnTo(Number(page));
-    else this.pages.returnToPlace();
-  }
-
-  // The first step of `open`, after which `paper` says whether there are pages and text.
-  async takeUp(work) {
-    this.wantedWork = work;
-    const paper = await paperOf(work);
-    if (work !== this.wantedWork) return;
+  // A paper that is open already keeps its pages, its marks and its place.
+  open(work, paper) {
     const isOpenAlready =
       work === this.work && JSON.stringify(paper) === JSON.stringify(this.paper);
     if (!isOpenAlready) this.lay(work, paper);
@@ -109,12 +92,22 @@ export class Viewer extends HTMLElement {
       const places = await call("viewer/places", { work: this.work, quotations: unsought });
       for (const [index, mark] of unsought.entries()) known.set(quotationOf(mark), places[index]);
     }
-    if (marks !== this.wantedMarks || known !== this.spansByQuote) return;
-    this.marks = marks.map((mark) => {
+    const isAnotherPaper = known !== this.spansByQuote;
+    if (isAnotherPaper) return;
+    // Other marks may have been asked for meanwhile. Whichever answer comes, those are painted.
+    this.marks = this.wantedMarks.map((mark) => {
       const spans = mark.span ? [mark.span] : known.get(quotationOf(mark));
       return { ...mark, spans: spans ?? [] };
     });
     this.paint();
+  }
+
+  // Goes to the first of these that is in the paper: the `address` of an earlier selection, the
+  // key of a mark, or a page. With none, the pages stay wherever the person has scrolled them.
+  async goTo({ selected, showing, page }) {
+    if (selected && (await this.restoreSelection(selected))) return;
+    if (showing !== undefined && (await this.show(showing))) return;
+    if (Number(page)) this.turnTo(Number(page));
   }
 
   // Brings a mark into view. Resolves to whether it is in the paper.
@@ -213,6 +206,7 @@ export class Viewer extends HTMLElement {
       paper.problem && element("p", {}, paper.problem, " ", this.pages.node.hidden && attach),
     );
     this.showHint();
+    this.pages.returnToPlace();
   }
 
   followLoad(sheet) {
@@ -317,7 +311,7 @@ function quotationOf({ quote, support }) {
 }
 
 // A folder that the person would rather not open is one more reason that there is no paper.
-async function paperOf(work) {
+export async function paperOf(work) {
   try {
     return await call("viewer/paper", { work });
   } catch (refusal) {

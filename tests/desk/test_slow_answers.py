@@ -1,0 +1,85 @@
+"""The paper on the screen stays right in whatever order the desk's answers come."""
+
+from playwright.sync_api import expect
+
+# It scrolls a pixel in each frame, so that there is always a scroll which is not yet reported.
+KEEP_SCROLLING = """(pages) => {
+    window.setbacks = [];
+    let reached = pages.scrollTop;
+    const step = () => {
+        if (pages.scrollTop < reached) setbacks.push(reached - pages.scrollTop);
+        pages.scrollTop += 1;
+        reached = pages.scrollTop;
+        requestAnimationFrame(step);
+    };
+    step();
+}"""
+
+
+class HeldCall:
+    """Keeps back the page's next call of a name."""
+
+    def __init__(self, page, name):
+        self._page = page
+        self._routes = []
+        page.route(f"**/calls/{name}", lambda route: self._routes.append(route), times=1)
+
+    def wait_until_made(self):
+        for _ in range(300):
+            if self._routes:
+                return
+            self._page.wait_for_timeout(50)
+        raise AssertionError("the call was never made")
+
+    def release(self):
+        self.wait_until_made()
+        self._routes[0].continue_()
+
+
+def add_claim(practice, statement, *arguments):
+    practice.ok("new", "claim", "NOTE-1", "--statement", statement, "--by", "assistant", *arguments)
+
+
+def test_a_change_elsewhere_does_not_undo_scrolling(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
+    expect(page.get_by_role("button", name="Show p.").first).to_be_visible()
+    page.locator(".sheet[data-page='2'] .sheet-text span").first.wait_for(state="attached")
+    marked = page.get_by_role("button", name="Show ").count()
+    page.locator(".viewer-pages").evaluate(KEEP_SCROLLING)
+
+    quote = practice.entries()["NOTE-1"]["claims"][0]["quote"]
+    add_claim(practice, "Dense is best.", "--quote", quote)
+    expect(page.get_by_role("button", name="Show ")).to_have_count(marked + 1)
+    page.evaluate("new Promise((resolve) => requestAnimationFrame(resolve))")
+    assert page.evaluate("setbacks") == []
+
+
+def test_a_paper_is_never_shown_beside_the_notes_of_another(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
+    picture = page.locator(".sheet img").first
+    expect(picture).to_be_visible()
+    first_picture = picture.get_attribute("src")
+
+    notes = HeldCall(page, "read/open")
+    with page.expect_request_finished(lambda request: request.url.endswith("viewer/paper")):
+        page.evaluate("location.hash = 'read?work=LIT-3'")
+    # By the next look for changes, the page has had time to act on that answer.
+    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+    assert picture.get_attribute("src") == first_picture
+
+    notes.release()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("How dried moss recovers")
+    assert "LIT-3" in picture.get_attribute("src")
+
+
+def test_a_claim_is_brought_into_view_though_the_record_changes_meanwhile(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("ideas")
+    places = HeldCall(page, "viewer/places")
+    page.evaluate("location.hash = 'read?work=LIT-1&claim=NOTE-1.C1'")
+    places.wait_until_made()
+
+    add_claim(practice, "Dense is best.")
+    expect(page.locator(".claim-card").last).to_contain_text("Dense is best.")
+    expect(page.get_by_role("button", name="Show p.").first).to_be_visible()
+    places.release()
+    expect(page.locator(".stroke.claim.shown").first).to_be_in_viewport()
