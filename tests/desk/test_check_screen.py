@@ -1,6 +1,6 @@
 """The Check screen, in Chromium."""
 
-from desks import assert_fit_for_people
+from desks import HeldCall, assert_fit_for_people
 from playwright.sync_api import expect
 from support import long_run
 
@@ -24,13 +24,11 @@ def test_an_agents_reading_is_checked_by_keys(practice, desk_on):
     assert_fit_for_people(page)
 
     # The next card is there before the desk has answered.
-    held = []
-    page.route("**/check/accept", lambda route: held.append(route))
+    accepting = HeldCall(page, "check/accept")
     page.keyboard.press("a")
     expect(card).to_contain_text("Dry moss does not cool a roof.")
     expect(page.locator(MARK).first).to_be_in_viewport()
-    held[0].continue_()
-    page.unroute("**/check/accept")
+    accepting.release()
 
     page.keyboard.press("e")
     page.get_by_label("The claim", exact=True).fill(MARKUP)

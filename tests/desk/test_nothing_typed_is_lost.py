@@ -2,7 +2,7 @@
 
 import signal
 
-from desks import assert_fit_for_people
+from desks import HeldCall, assert_fit_for_people
 from playwright.sync_api import expect
 from support import WHY, long_run
 
@@ -208,12 +208,11 @@ def test_what_is_typed_before_a_form_is_drawn_goes_into_it(moss, desk_on):
     desk = desk_on(moss)
     desk.call("ideas/add", title="Ferns")
     page = desk.open("ideas")
-    held = []
-    page.route("**/ideas/browse", lambda route: held.append(route), times=1)
-    with page.expect_request("**/ideas/browse"):
-        page.keyboard.press("n")
+    drawing = HeldCall(page, "ideas/browse")
+    page.keyboard.press("n")
+    drawing.wait_until_made()
     page.keyboard.type("Frozen moss")
-    held[0].continue_()
+    drawing.release()
     expect(page.get_by_label("A short name")).to_have_value("Frozen moss")
     # The z was no undo.
     assert "ROW-13" in moss.entries()

@@ -1,5 +1,6 @@
-"""The paper on the screen stays right in whatever order the desk's answers come."""
+"""The screen and the record stay right however long each of the desk's answers takes."""
 
+from desks import HeldCall
 from playwright.sync_api import expect
 
 # It scrolls a pixel in each frame, so that there is always a scroll which is not yet reported.
@@ -14,26 +15,6 @@ KEEP_SCROLLING = """(pages) => {
     };
     step();
 }"""
-
-
-class HeldCall:
-    """Keeps back the page's next call of a name."""
-
-    def __init__(self, page, name):
-        self._page = page
-        self._routes = []
-        page.route(f"**/calls/{name}", lambda route: self._routes.append(route), times=1)
-
-    def wait_until_made(self):
-        for _ in range(300):
-            if self._routes:
-                return
-            self._page.wait_for_timeout(50)
-        raise AssertionError("the call was never made")
-
-    def release(self):
-        self.wait_until_made()
-        self._routes[0].continue_()
 
 
 def add_claim(practice, statement, *arguments):
@@ -83,3 +64,23 @@ def test_a_claim_is_brought_into_view_though_the_record_changes_meanwhile(practi
     expect(page.get_by_role("button", name="Show p.").first).to_be_visible()
     places.release()
     expect(page.locator(".stroke.claim.shown").first).to_be_in_viewport()
+
+
+def test_undo_takes_back_the_last_answer_though_earlier_ones_are_not_yet_written(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check")
+    card = page.locator(".check-card")
+    page.keyboard.press("j")
+    expect(card).to_contain_text("Moss delayed the peak")
+    first_answer = HeldCall(page, "check/accept")
+    page.keyboard.press("a")
+    expect(card).to_contain_text("Dry moss does not cool a roof.")
+    page.keyboard.press("a")
+    page.keyboard.press("z")
+    # By the next look for changes, an undo that did not wait its turn would have been sent.
+    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+    first_answer.release()
+
+    expect(page.locator("#toast")).to_contain_text("Undone")
+    expect(card).to_contain_text("Dry moss does not cool a roof.")
+    signed = [signoff["of"] for signoff in practice.entries()["NOTE-2"]["signoffs"]]
+    assert signed == [["C1", "B1"]]

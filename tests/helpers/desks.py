@@ -81,6 +81,26 @@ class RunningDesk:
             self.faults.append(request.url)
 
 
+class HeldCall:
+    """Keeps back the page's next call of a name."""
+
+    def __init__(self, page, name):
+        self._page = page
+        self._routes = []
+        page.route(f"**/calls/{name}", lambda route: self._routes.append(route), times=1)
+
+    def wait_until_made(self):
+        for _ in range(300):
+            if self._routes:
+                return
+            self._page.wait_for_timeout(50)
+        raise AssertionError("the call was never made")
+
+    def release(self):
+        self.wait_until_made()
+        self._routes[0].continue_()
+
+
 def assert_fit_for_people(page):
     """The page passes axe, fits the window's width, and shows no id or term of art."""
     report = Axe().run(page, options={"preload": False}).response

@@ -30,7 +30,8 @@ class Screen(msgspec.Struct, frozen=True, kw_only=True):
     title: str = ""
     # The menu is in this order.
     position: int = 0
-    # By name, for `call("SCREEN/NAME", request)`. Each runs alone, with the service's lock.
+    # By name, for `call("SCREEN/NAME", request)`. Each runs alone, with the service's lock, and
+    # a page's calls run in the order that it made them.
     calls: Mapping[str, Call] = {}
     # Likewise, but these wait on something else, and take the lock themselves when they need it.
     unlocked_calls: Mapping[str, Call] = {}

@@ -62,7 +62,12 @@ def _app_for(desk: Desk, secret: str) -> ASGIApp:
 
     async def about(request: Request) -> Response:
         titles = {name: screen.title for name, screen in screens.items()}
-        return json_response({"screens": titles, "record": frame.record_key(desk)})
+        locked_calls = []
+        for name, screen in screens.items():
+            locked_calls += [f"{name}/{call_name}" for call_name in screen.calls]
+        return json_response(
+            {"screens": titles, "locked_calls": locked_calls, "record": frame.record_key(desk)}
+        )
 
     async def changes(request: Request) -> Response:
         return json_response(desk.changes)

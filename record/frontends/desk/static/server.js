@@ -10,6 +10,7 @@ export const about = await (await fetch("about")).json();
 
 let changesSeen = null;
 let isStopped = false;
+let lastLockedCall = Promise.resolve();
 
 // Why a call was not done. It has a `message` in plain words, and perhaps a `field` and `needs`.
 export class Refusal extends Error {
@@ -22,11 +23,20 @@ export class Refusal extends Error {
 // Resolves to the result of a screen's call, such as "ideas/add", or rejects with a Refusal.
 export async function call(name, request = {}) {
   try {
-    return await post(`calls/${name}`, JSON.stringify(request, wellFormed));
+    return await postInTurn(name, JSON.stringify(request, wellFormed));
   } catch (refusal) {
     if (refusal.needs !== "folder" || !(await isFolderAllowed(refusal.folder))) throw refusal;
     return call(name, request);
   }
+}
+
+// The desk runs the calls that lock the record one at a time, but not in the order of their coming.
+// So each waits here for the one before it, lest an undo overtake the act that it was meant for.
+function postInTurn(name, body) {
+  const send = () => post(`calls/${name}`, body);
+  if (!about.locked_calls.includes(name)) return send();
+  lastLockedCall = lastLockedCall.then(send, send);
+  return lastLockedCall;
 }
 
 // The address of a picture or a download that a screen declares among its `files`.

@@ -186,7 +186,7 @@ function whatWasShown(card, things = card.things) {
 function accept(deck) {
   const { card } = deck;
   say("Accepted. Press z to undo.");
-  return deck.answerAtOnce(() => call("check/accept", { ...whatWasShown(card), based_on: card.versions }));
+  return deck.answerAtOnce(call("check/accept", { ...whatWasShown(card), based_on: card.versions }));
 }
 
 // This waits for the desk, which may ask why.
@@ -195,7 +195,6 @@ async function reject(deck, things) {
   const verb = card.kind === "stale" ? "Drop" : "Reject";
   isRejecting = true;
   try {
-    await deck.writes;
     await act({
       key: `reject ${things[0].id}`,
       title: `${verb} ${things[0].is_only_changed && verb === "Reject" ? "the change to " : ""}${things[0].name}`,

@@ -19,7 +19,7 @@ export class Deck {
     // The key of a card whose answer could not be written.
     this.refused = null;
     this.loads = 0;
-    this.writes = Promise.resolve();
+    this.lastWrite = Promise.resolve();
     answered.length = 0;
   }
 
@@ -34,7 +34,7 @@ export class Deck {
 
   async load() {
     const load = ++this.loads;
-    await this.writes;
+    await this.lastWrite;
     if (load !== this.loads) return;
     const { only, causes, position } = this;
     const wanted = [this.refused, answered.at(-1), this.wanted].filter(Boolean);
@@ -69,11 +69,10 @@ export class Deck {
   }
 
   // Shows the next card while the answer is written. If that is refused, the card comes back.
-  answerAtOnce(write) {
+  answerAtOnce(written) {
     const { key } = this.card;
     answered.push(key);
-    const written = this.writes.then(write);
-    this.writes = written.catch(() => (this.refused = key));
+    this.lastWrite = written.catch(() => (this.refused = key));
     this.countOff();
     this.advance();
     return written;
