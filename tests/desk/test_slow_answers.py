@@ -17,6 +17,11 @@ KEEP_SCROLLING = """(pages) => {
 }"""
 
 
+def let_the_page_act(page):
+    """Waits for its next look for changes, by when it has done what it could without an answer."""
+    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+
+
 def add_claim(practice, statement, *arguments):
     practice.ok("new", "claim", "NOTE-1", "--statement", statement, "--by", "assistant", *arguments)
 
@@ -44,8 +49,7 @@ def test_a_paper_is_never_shown_beside_the_notes_of_another(practice, desk_on):
     notes = HeldCall(page, "read/open")
     with page.expect_request_finished(lambda request: request.url.endswith("viewer/paper")):
         page.evaluate("location.hash = 'read?work=LIT-3'")
-    # By the next look for changes, the page has had time to act on that answer.
-    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+    let_the_page_act(page)
     assert picture.get_attribute("src") == first_picture
 
     notes.release()
@@ -76,11 +80,28 @@ def test_undo_takes_back_the_last_answer_though_earlier_ones_are_not_yet_written
     expect(card).to_contain_text("Dry moss does not cool a roof.")
     page.keyboard.press("a")
     page.keyboard.press("z")
-    # By the next look for changes, an undo that did not wait its turn would have been sent.
-    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+    let_the_page_act(page)
     first_answer.release()
 
     expect(page.locator("#toast")).to_contain_text("Undone")
     expect(card).to_contain_text("Dry moss does not cool a roof.")
     signed = [signoff["of"] for signoff in practice.entries()["NOTE-2"]["signoffs"]]
     assert signed == [["C1", "B1"]]
+
+
+def test_a_screen_is_drawn_though_the_record_changes_as_it_is_arrived_at(practice, desk_on):
+    desk = desk_on(practice, "--by", "you")
+    page = desk.open("check")
+    news = HeldCall(page, "frame/status")
+    add_claim(practice, "Dense is best.")
+    news.wait_until_made()
+    cards = HeldCall(page, "check/browse")
+    page.evaluate("location.hash = 'check?only=failed'")
+    let_the_page_act(page)
+    news.release()
+    cards.wait_until_made()
+    let_the_page_act(page)
+    cards.release()
+
+    expect(page.locator("#progress")).to_have_text("1 of 1")
+    assert desk.faults == []

@@ -12,6 +12,7 @@ const FIRST_SCREEN = "library";
 const main = document.getElementById("main");
 // Drawings take turns, since each moves the forms that are in use out of the one before it.
 let lastDrawing = Promise.resolve();
+let unfinishedDrawings = 0;
 let isDrawingDue = false;
 let isArrivalDue = false;
 // To move a field would break off a character that is being composed, as in Chinese.
@@ -57,7 +58,8 @@ export function arrive() {
 export function redraw() {
   if (!isDrawingDue) {
     isDrawingDue = true;
-    lastDrawing = lastDrawing.then(show, show);
+    unfinishedDrawings += 1;
+    lastDrawing = lastDrawing.then(show, show).finally(() => (unfinishedDrawings -= 1));
   }
   return lastDrawing;
 }
@@ -66,7 +68,8 @@ export async function followRecord() {
   await endOfComposing;
   const { screen, place } = here();
   const module = await moduleOf(screen);
-  const isDrawn = main.dataset.screen === screen;
+  // A screen that is still being drawn has nothing to refresh, and is drawn once more instead.
+  const isDrawn = main.dataset.screen === screen && unfinishedDrawings === 0;
   return module.refresh && isDrawn ? module.refresh(place) : redraw();
 }
 
