@@ -74,7 +74,7 @@ def _map_page(pages: Pages) -> Files:
         notes=len(record.ids_of(NOTE)),
         works=len(record.ids_of(WORK)),
         holdings=[] if rows else _holdings(pages),
-        pattern_pages=pattern_tabs(record),
+        pattern_pages=[tab for tab in pattern_tabs(record) if tab in pages.menu],
     )
 
 

@@ -1,12 +1,13 @@
 """The pages that the site's menu offers."""
 
+from record.analysis.matches import matches_named
 from record.analysis.reading_queue import reading_queue
 from record.analysis.rowhistory import all_changes
 from record.engine.snapshot import Snapshot
 from record.model.findings import Finding
 from record.model.kinds import ROW, WORK
 from record.site.memberships import ANY_STRENGTH, CLAIMS, TAGGED, memberships
-from record.site.pages import Tab, kind_stem, pattern_tabs
+from record.site.pages import Tab, kind_stem, pattern_stem, pattern_tabs, pattern_titles
 from record.views.changes import shown_changes
 from record.views.kinds import own_kinds, title_of_kind
 
@@ -49,4 +50,9 @@ def _empty_pages(record: Snapshot, warnings: list[Finding]) -> set[str]:
         "findings": [finding for finding in warnings if finding.id],
         "search": record.outlines,
     }
-    return {stem for stem, content in contents.items() if not content}
+    empty = {stem for stem, content in contents.items() if not content}
+    for name in pattern_titles(record):
+        # A pattern that was stopped gives None, and keeps the page that says so.
+        if matches_named(record, name) == []:
+            empty.add(pattern_stem(name))
+    return empty

@@ -122,3 +122,14 @@ def test_a_warning_leaves_a_page_when_another_entry_changes(argued):
 def test_a_long_title_stands_once_on_its_line(argued):
     argued.add(theory(1, title="Capillarity " + "and more " * 12))
     assert built(argued)[PAGE].count("Capillarity") == 1
+
+
+def test_a_record_with_no_map_offers_a_pattern_only_once_it_has_matches(empty):
+    declare(empty, objections=OBJECTIONS)
+    empty.add(theory(1), theory(2))
+    assert PAGE not in built(empty)["index.html"]
+
+    empty.add(theory(2, 1))
+    site = built(empty)
+    assert f'<a href="{PAGE}">Objections and replies</a>' in site["THEORY-1.html"]
+    assert site == built(empty, into="_afresh")
