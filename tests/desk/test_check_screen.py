@@ -113,3 +113,14 @@ def test_it_leads_through_what_a_correction_made_stale(practice, desk_on):
     broken.click()
     for words in ("notes/rows/ROW-2.yaml", "Line 6", "opne"):
         expect(card).to_contain_text(words)
+
+
+def test_a_card_says_when_its_claim_names_the_wrong_page(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check?card=unchecked NOTE-2.C1")
+    card = page.locator(".check-card")
+    expect(card).to_contain_text("Moss delayed the peak")
+    expect(card).not_to_contain_text("another page")
+
+    practice.ok("set", "NOTE-2.C1.support", "Table 1, Page 1", "--by", "assistant")
+    expect(card).to_contain_text("It names another page. These words are on page 2.")
+    assert_fit_for_people(page)

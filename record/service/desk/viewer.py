@@ -13,6 +13,7 @@ import msgspec
 from record.engine.naming import find
 from record.model.errors import RecordError
 from record.model.kinds import WORK
+from record.papers.page_references import find_where_supported
 from record.papers.pages import paper_in
 from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.reader import page_png, page_words, read_paper
@@ -29,7 +30,6 @@ _WIDEST = 2600
 _MOST_PLACES = 500
 # A millionth of a page is less than a pixel, even on a long page of plain text.
 _DIGITS_OF_A_SHARE = 6
-_PAGE = re.compile(r"\b(?:pp?\.|page) *(\w+)")
 _NO_PAPER = "No paper is attached to this work."
 _A_SCAN = "This paper is a scan: its pages are pictures, so no words can be selected or found."
 
@@ -154,16 +154,9 @@ def places_of(desk: Desk, request: Quotations) -> list[list[Span]]:
     text = paper_in(file.path, file.cache)
     places = []
     for quotation in request.quotations:
-        found = text.find(quotation.quote, _page_named_in(quotation.support, text.labels))
+        found = find_where_supported(text, quotation.quote, quotation.support)
         places.append(found.spans if found else [])
     return places
-
-
-def _page_named_in(support: str, labels: list[str]) -> int | None:
-    named = _PAGE.search(support)
-    if not named or named[1] not in labels:
-        return None
-    return labels.index(named[1]) + 1
 
 
 def find_words(desk: Desk, request: Sought) -> list[Span]:

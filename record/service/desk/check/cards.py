@@ -15,6 +15,7 @@ from record.engine.snapshot import Snapshot
 from record.model import ids
 from record.model.items import Claim
 from record.model.kinds import BEARING, CLAIM, WORK
+from record.papers.page_references import find_where_supported, names_another_page
 from record.papers.pages import open_paper
 from record.papers.paths import path_of_paper
 from record.papers.quotation import Paper
@@ -55,6 +56,8 @@ class Quotation(msgspec.Struct, frozen=True):
     key: str
     quote: str
     support: str
+    # If its support names another page, the printed number of the one that it is on.
+    true_page: str
 
 
 class Passage(msgspec.Struct, frozen=True):
@@ -148,6 +151,11 @@ def _card_for(desk: Desk, record: Snapshot, task: Task) -> Card:
     beside = _to_judge_by(record, task)
     claims = _quoting_claims(record, [*task.refs, *beside, *_challenged(record, task)])
     work = work_behind(record, claims[0] if claims else task.subject) or ""
+    quoting_claims = [ref for ref in claims if record.work_of(ref) == work]
+    paper = _readable_paper(desk, record, work) if quoting_claims else None
+    closest = None
+    if paper and task.kind == "failed":
+        closest = _closest(paper, record.full_item(Claim, task.subject).quote)
     dependents = _dependents_of(record, task)
     return Card(
         key=task.key,
@@ -160,8 +168,8 @@ def _card_for(desk: Desk, record: Snapshot, task: Task) -> Card:
         dependent_count=len(dependents),
         work=work,
         work_name=name_of(record, work) if work else "",
-        quotations=[_quotation(record, ref) for ref in claims if record.work_of(ref) == work],
-        closest=_closest(desk, record, task.subject, work) if task.kind == "failed" else None,
+        quotations=[_quotation(record, ref, paper) for ref in quoting_claims],
+        closest=closest,
     )
 
 
@@ -193,9 +201,17 @@ def _quoting_claims(record: Snapshot, refs: list[str]) -> list[str]:
     return [ref for ref in claims if record.full_item(Claim, ref).quote and record.work_of(ref)]
 
 
-def _quotation(record: Snapshot, ref: str) -> Quotation:
+def _quotation(record: Snapshot, ref: str, paper: Paper | None) -> Quotation:
     claim = record.full_item(Claim, ref)
-    return Quotation(ref, claim.quote, claim.support)
+    true_page = _true_page(claim, paper) if paper else ""
+    return Quotation(ref, claim.quote, claim.support, true_page)
+
+
+def _true_page(claim: Claim, paper: Paper) -> str:
+    found = find_where_supported(paper, claim.quote, claim.support)
+    if not found or not names_another_page(claim.support, found, paper):
+        return ""
+    return paper.labels[found.spans[0].page - 1]
 
 
 def _dependents_of(record: Snapshot, task: Task) -> list[str]:
@@ -209,15 +225,20 @@ def _dependents_of(record: Snapshot, task: Task) -> list[str]:
     return [ref for ref in reached if ref not in task.refs]
 
 
-def _closest(desk: Desk, record: Snapshot, claim: str, work: str) -> Passage | None:
-    """None while the person has yet to allow the paper's folder."""
-    path = path_of_paper(record.root, record.work(work).file)
+def _readable_paper(desk: Desk, record: Snapshot, work: str) -> Paper | None:
+    """None also while the person has yet to allow the paper's folder."""
+    file = record.work(work).file
+    if not file:
+        return None
+    path = path_of_paper(record.root, file)
     if desk.folders.to_ask_about(path):
         return None
     paper = open_paper(path, record.cache)
-    if not isinstance(paper, Paper):
-        return None
-    quote, page = paper.closest(record.full_item(Claim, claim).quote)
+    return paper if isinstance(paper, Paper) else None
+
+
+def _closest(paper: Paper, failed_quote: str) -> Passage:
+    quote, page = paper.closest(failed_quote)
     # Part of a sentence may leave out the very condition that the claim overlooked.
     found = paper.find(quote, likely_page=page)
     if found and len(found.spans) == 1:

@@ -75,6 +75,7 @@ function thingShown(thing, card) {
       ["statement", "where", "text", "summary"].map((name) => texts[name] && element("div", {}, prose(texts[name]))),
       values.quote && element("blockquote", {}, closest ? differing(values.quote, closest.quote, "del") : values.quote),
       factsOf(thing),
+      wrongPageOf(thing, card),
       closest && closestPassage(closest, values.quote),
       isInQuestion && [detailsList(thing.details), thing.changes.map(changeShown), proposalsOf(thing, card)],
     ),
@@ -96,6 +97,12 @@ function factsOf({ values, texts }) {
     texts.support && prose(texts.support),
   ];
   return element("div", { class: "judgement-line" }, facts.filter(Boolean).map((fact) => element("div", {}, fact)));
+}
+
+function wrongPageOf(thing, card) {
+  const page = card.quotations.find(({ key }) => key === thing.id)?.true_page;
+  if (!page) return null;
+  return element("p", { class: "check-alert" }, `It names another page. These words are on page ${page}.`);
 }
 
 function nameOfChoice(field, value) {
