@@ -16,6 +16,21 @@ KEEP_SCROLLING = """(pages) => {
     step();
 }"""
 
+# It presses a key once a card says some words, and before the browser's next frame.
+PRESS_AT_ONCE = """([words, key]) => {
+    const press = async () => {
+        // The page's own promises settle first, as they would before a real key.
+        for (let turn = 0; turn < 100; turn += 1) await null;
+        const event = new KeyboardEvent("keydown", { key, bubbles: true });
+        document.activeElement.dispatchEvent(event);
+    };
+    new MutationObserver((_, observer) => {
+        if (!document.querySelector(".check-card").textContent.includes(words)) return;
+        observer.disconnect();
+        press();
+    }).observe(document.body, { childList: true, subtree: true });
+}"""
+
 
 def let_the_page_act(page):
     """Waits for its next look for changes, by when it has done what it could without an answer."""
@@ -105,3 +120,13 @@ def test_a_screen_is_drawn_though_the_record_changes_as_it_is_arrived_at(practic
 
     expect(page.locator("#progress")).to_have_text("1 of 1")
     assert desk.faults == []
+
+
+def test_the_card_after_a_question_can_be_answered_at_once(practice, desk_on):
+    practice.commit()
+    page = desk_on(practice, "--by", "you").open("check")
+    page.get_by_role("button", name="Reject").click()
+    page.get_by_label("Why?").fill("The paper says no such thing.")
+    page.evaluate(PRESS_AT_ONCE, ["Moss delayed the peak", "a"])
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".check-card")).to_contain_text("Dry moss does not cool a roof.")
