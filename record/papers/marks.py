@@ -1,5 +1,6 @@
 """A PDF's highlights with the words that each covers, read in a worker process."""
 
+import math
 import re
 from itertools import groupby
 from typing import Any
@@ -15,6 +16,8 @@ from record.papers.words import PlacedText
 from record.text.plain import title_key
 
 _PART_OF_A_WORD = re.compile(r"\w{2,}")
+# Words that start no more than this many points from the same words are printed over them.
+_FURTHEST_OVERPRINT = 2
 
 
 def highlights_in(data: bytes) -> list[Highlight]:
@@ -96,5 +99,15 @@ def _runs_under(placed: PlacedText, shapes: tuple[Quadrilateral, ...]) -> list[r
     for marked, group in groupby(placed.words(), is_marked):
         if marked:
             words = list(group)
-            runs.append(range(words[0].start, words[-1].stop))
+            run = range(words[0].start, words[-1].stop)
+            if not any(_is_printed_over(placed, run, earlier) for earlier in runs):
+                runs.append(run)
     return runs
+
+
+def _is_printed_over(placed: PlacedText, run: range, earlier: range) -> bool:
+    """A figure or a shadow may print its words twice, and the reader sees them once."""
+    distance = math.dist(placed.middles[run.start], placed.middles[earlier.start])
+    if distance > _FURTHEST_OVERPRINT:
+        return False
+    return placed.text[run.start : run.stop] == placed.text[earlier.start : earlier.stop]

@@ -74,6 +74,16 @@ def test_a_skewed_highlight_takes_nothing_from_the_lines_around_it():
     assert quotes_in(typeset([line.upper(), f"«{line}»", line.upper()], skew=2)) == [line]
 
 
+def test_words_that_are_printed_twice_in_one_place_are_highlighted_once():
+    # PDFium itself drops a second printing only if it comes soon after the first.
+    others = [f"Line {number} of the text between." for number in range(12)]
+    page = ["@80 300 10 «One per partner.»", *others, "@80.3 300 10 One per partner."]
+    assert quotes_in(typeset(page)) == ["One per partner."]
+
+    page[-1] = "@80 286 10 «One per partner.»"
+    assert quotes_in(typeset(page)) == ["One per partner. … One per partner."]
+
+
 def test_a_hidden_highlight_is_passed_over_and_a_group_is_one():
     lines = ["The cushions held twelve times", "their dry mass. Ferns did not."]
     marks = [
