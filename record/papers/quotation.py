@@ -13,7 +13,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from record.papers.matching import Wording, wordings_of
-from record.papers.sentences import as_quote, text_after, text_before, whole_words
+from record.papers.sentences import (
+    as_quote,
+    text_after,
+    text_before,
+    whole_words,
+    without_unquoted_signs,
+)
 from record.papers.tokens import SOFT_HYPHENS, has_tokens, tokens_in
 from record.papers.trimming import without_heads, without_heads_and_footnotes
 from record.papers.values import OtherTexts, PaperText, Span
@@ -96,16 +102,16 @@ class Paper:
         match = self._match(quote)
         if not match:
             offsets = self._verbatim(quote)
-            return self._found(self._whole, [offsets]) if offsets else None
+            return self._found(quote, self._whole, [offsets]) if offsets else None
         form = match.form
         place = match.places[0]
         if likely_page and len(match.places) > 1:
             place = _place_on(likely_page, match) or place
         pieces = [whole_words(form.text, match.wording.offsets_of(piece)) for piece in place]
         if not form.is_copied:
-            return self._found(form, pieces)
+            return self._found(quote, form, pieces)
         spans = [span for piece in pieces for span in form.spans_of(piece)]
-        return self._found(self._whole, [self._same_words(form, span) for span in spans])
+        return self._found(quote, self._whole, [self._same_words(form, span) for span in spans])
 
     def page_of(self, quote: str) -> int | None:
         """The page on which the quotation starts, counted from 1. None if it is not there."""
@@ -177,10 +183,11 @@ class Paper:
         offsets = _most_alike(re.sub(f"[{SOFT_HYPHENS}]", "", words), self.pages[span.page - 1])
         return self._whole.offsets_of(Span(span.page, offsets.start, offsets.stop))
 
-    def _found(self, form: _Form, pieces: list[range]) -> Found:
+    def _found(self, quote: str, form: _Form, pieces: list[range]) -> Found:
         spans = [span for piece in pieces for span in form.spans_of(piece)]
-        before = text_before(form.text, pieces[0].start)
-        after = text_after(form.text, pieces[-1].stop)
+        quoted = without_unquoted_signs(form.text, range(pieces[0].start, pieces[-1].stop), quote)
+        before = text_before(form.text, quoted.start)
+        after = text_after(form.text, quoted.stop)
         return Found(spans or [Span(form.page_at(pieces[0].start), 0, 0)], before, after)
 
 

@@ -8,6 +8,8 @@ from record.text.plain import collapse
 # The most characters that are given on each side, since a table has no sentences.
 _MOST_CONTEXT = 600
 _LONGEST_WORD = 100
+_OPENING_SIGNS = "([“‘\"'"
+_CLOSING_SIGNS = ".,;:!?)]”’\"'。，！？"
 # A stop ends a sentence if no small letter follows, and if it ends no initial or abbreviation.
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\bal|\bcf|\bvs|\bpp|\bEq|\bDr|\bNo)(?<!\bFig|\bSec|\bRef|\be\.g|\bi\.e)(?<!\bp)"
@@ -31,6 +33,26 @@ def whole_words(text: str, offsets: range) -> range:
         if word.start() < offsets.stop <= word.end():
             stop = word.end()
     return range(start, stop)
+
+
+def without_unquoted_signs(text: str, offsets: range, quote: str) -> range:
+    """Narrows whole words by the signs at their ends that the quotation leaves out.
+
+    Those are part of what stands around it: a question mark may change all that it means.
+    """
+    printed = text[offsets.start : offsets.stop]
+    typed = quote.strip()
+    unquoted_at_start = _signs_at_start(printed) - _signs_at_start(typed)
+    unquoted_at_end = _signs_at_end(printed) - _signs_at_end(typed)
+    return range(offsets.start + max(unquoted_at_start, 0), offsets.stop - max(unquoted_at_end, 0))
+
+
+def _signs_at_start(words: str) -> int:
+    return len(words) - len(words.lstrip(_OPENING_SIGNS))
+
+
+def _signs_at_end(words: str) -> int:
+    return len(words) - len(words.rstrip(_CLOSING_SIGNS))
 
 
 def whole_sentences(text: str, offsets: range) -> range:

@@ -45,6 +45,19 @@ def test_a_whole_sentence_has_one_sentence_on_each_side(quoting):
 
 
 @pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("moss cools roofs in summer", "that ⟦moss cools roofs in summer⟧. Each plot"),
+        ("Fig. 2", "watched us (⟦Fig. 2⟧). We found"),
+        ("us (Fig. 2)", "watched ⟦us (Fig. 2)⟧. We found"),
+    ],
+)
+def test_signs_that_a_quotation_leaves_out_stay_around_it(moss, quoting, words, shown):
+    quoting(words)
+    assert shown in " ".join(moss.ok("show", "NOTE-4.C1").out.split())
+
+
+@pytest.mark.parametrize(
     ("support", "is_wrong"), [("p. 1", True), ("pp. 1-3", False), ("§1", False)]
 )
 def test_a_support_that_names_another_page_is_remarked_on(quoting, support, is_wrong):
