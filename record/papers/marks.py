@@ -95,7 +95,7 @@ def _runs_under(placed: PlacedText, shapes: tuple[Quadrilateral, ...]) -> list[r
         has_a_marked_part = any(all(map(is_under, range(*part.span()))) for part in parts)
         return 2 * covered >= len(letters) or has_a_marked_part
 
-    runs = []
+    runs: list[range] = []
     for marked, group in groupby(placed.words(), is_marked):
         if marked:
             words = list(group)

@@ -4,10 +4,13 @@ import re
 
 from record.papers.quotation import Found, Paper
 
-# Such as "p. 7", "pp. 7-9" or "page 7".
-_PAGES_NAMED = re.compile(r"(?i)\b(?:pp?\.?|pages?)\s*(\d{1,6})(?:\s*[-–]+\s*(\d{1,6}))?\b")
-# Such as "p. iv" or "page S2".
-_LABEL_NAMED = re.compile(r"(?i)\b(?:pp?\.|pages?\s)\s*(\w+)")
+# A lone p needs its stop, since "p53" is a gene and "p 0.03" a probability.
+_WORD_FOR_PAGE = r"\b(?:p\.|pp\b\.?|pages?\b)\s*"
+_RUN = r"(\d{1,6})(?:\s*[-–]+\s*(\d{1,6}))?\b"
+# Such as "p. 7", "pp. 7-9" or "pages 7, 9 and 12".
+_PAGES_NAMED = re.compile(rf"(?i){_WORD_FOR_PAGE}{_RUN}(?:(?:\s*,|\s+and)\s*{_RUN})*")
+# The first page of those, or one such as "p. iv" or "page S2".
+_PAGE_NAMED = re.compile(rf"(?i){_WORD_FOR_PAGE}(\w+)")
 # A page's printed number is sought in this many characters at each end of its text.
 _HEAD_OR_FOOT = 120
 
@@ -31,15 +34,24 @@ def names_another_page(support: str, found: Found, paper: Paper) -> bool:
 
 def _pages_named(support: str) -> list[range]:
     named = []
-    for first, last in _PAGES_NAMED.findall(support):
-        named.append(range(int(first), max(int(last or first), int(first)) + 1))
+    for reference in _PAGES_NAMED.finditer(support):
+        for first, last in re.findall(_RUN, reference[0]):
+            named.append(_run_of_pages(first, last or first))
     return named
+
+
+def _run_of_pages(first: str, last: str) -> range:
+    """The last may be cut short, as in "pp. 123-5"."""
+    shared_digits = first[: -len(last)]
+    whole_last = int(shared_digits + last)
+    return range(int(first), max(whole_last, int(first)) + 1)
 
 
 def _first_page_named(support: str, labels: list[str]) -> int | None:
     """Its place in the file, counted from 1."""
-    numbers = [pages.start for pages in _pages_named(support)]
-    names = [*map(str, numbers), *_LABEL_NAMED.findall(support)]
-    if names and names[0] in labels:
-        return labels.index(names[0]) + 1
-    return numbers[0] if numbers else None
+    for name in _PAGE_NAMED.findall(support):
+        if name in labels:
+            return labels.index(name) + 1
+        if re.fullmatch(r"\d{1,6}", name):
+            return int(name)
+    return None

@@ -122,5 +122,5 @@ def test_a_card_says_when_its_claim_names_the_wrong_page(practice, desk_on):
     expect(card).not_to_contain_text("another page")
 
     practice.ok("set", "NOTE-2.C1.support", "Table 1, Page 1", "--by", "assistant")
-    expect(card).to_contain_text("It names another page. These words are on page 2.")
+    expect(card).to_contain_text("The claim names the wrong page. These words are on page 2.")
     assert_fit_for_people(page)

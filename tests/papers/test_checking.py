@@ -58,10 +58,27 @@ def test_signs_that_a_quotation_leaves_out_stay_around_it(moss, quoting, words, 
 
 
 @pytest.mark.parametrize(
-    ("support", "is_wrong"), [("p. 1", True), ("pp. 1-3", False), ("§1", False)]
+    ("support", "is_wrong"),
+    [
+        ("p. 1", True),
+        ("Pages 1, 3 and 5", True),
+        ("pp. 1-3", False),
+        ("pp. 1 and 2", False),
+        ("§1", False),
+        ("Table 1, p53 mutants", False),
+        ("Table 1 (p 0.03)", False),
+    ],
 )
 def test_a_support_that_names_another_page_is_remarked_on(quoting, support, is_wrong):
     assert ("another page" in quoting("moss cools roofs", support)["remark"]) == is_wrong
+
+
+def test_a_run_of_pages_may_end_in_a_number_that_is_cut_short(moss, quoting):
+    moss.write(
+        "a.pdf", typeset(*PAGES, catalogue="/PageLabels << /Nums [0 << /S /D /St 123 >>] >>")
+    )
+    quotation = quoting("moss cools roofs", "pp. 123-4")
+    assert quotation["remark"] == "Found on page 124 of a.pdf."
 
 
 @pytest.mark.parametrize("power", ["10⁸", "10^8", "$10^{8}$"])

@@ -57,7 +57,7 @@ class Quotation(msgspec.Struct, frozen=True):
     quote: str
     support: str
     # If its support names another page, the printed number of the one that it is on.
-    true_page: str
+    found_instead_on: str
 
 
 class Passage(msgspec.Struct, frozen=True):
@@ -203,11 +203,11 @@ def _quoting_claims(record: Snapshot, refs: list[str]) -> list[str]:
 
 def _quotation(record: Snapshot, ref: str, paper: Paper | None) -> Quotation:
     claim = record.full_item(Claim, ref)
-    true_page = _true_page(claim, paper) if paper else ""
-    return Quotation(ref, claim.quote, claim.support, true_page)
+    found_instead_on = _found_instead_on(claim, paper) if paper else ""
+    return Quotation(ref, claim.quote, claim.support, found_instead_on)
 
 
-def _true_page(claim: Claim, paper: Paper) -> str:
+def _found_instead_on(claim: Claim, paper: Paper) -> str:
     found = find_where_supported(paper, claim.quote, claim.support)
     if not found or not names_another_page(claim.support, found, paper):
         return ""
@@ -226,7 +226,7 @@ def _dependents_of(record: Snapshot, task: Task) -> list[str]:
 
 
 def _readable_paper(desk: Desk, record: Snapshot, work: str) -> Paper | None:
-    """None also while the person has yet to allow the paper's folder."""
+    """None if there is none to search, or the person has yet to allow its folder."""
     file = record.work(work).file
     if not file:
         return None

@@ -100,9 +100,9 @@ function factsOf({ values, texts }) {
 }
 
 function wrongPageOf(thing, card) {
-  const page = card.quotations.find(({ key }) => key === thing.id)?.true_page;
+  const page = card.quotations.find(({ key }) => key === thing.id)?.found_instead_on;
   if (!page) return null;
-  return element("p", { class: "check-alert" }, `It names another page. These words are on page ${page}.`);
+  return element("p", { class: "check-alert" }, `The claim names the wrong page. These words are on page ${page}.`);
 }
 
 function nameOfChoice(field, value) {
