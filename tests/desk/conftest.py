@@ -4,11 +4,8 @@ import functools
 import pytest
 from browsers import FLAGS
 from desks import RunningDesk
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 from support import program
-
-# The first answer of a desk includes loading the record, on a machine that may be busy.
-expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")

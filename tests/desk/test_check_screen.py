@@ -28,7 +28,8 @@ def test_an_agents_reading_is_checked_by_keys(practice, desk_on):
     page.keyboard.press("a")
     expect(card).to_contain_text("Dry moss does not cool a roof.")
     expect(page.locator(MARK).first).to_be_in_viewport()
-    accepting.release()
+    with page.expect_request_finished(lambda request: request.url.endswith("check/browse")):
+        accepting.release()
 
     page.keyboard.press("e")
     page.get_by_label("The claim", exact=True).fill(MARKUP)

@@ -33,8 +33,8 @@ PRESS_AT_ONCE = """([words, key]) => {
 
 
 def let_the_page_act(page):
-    """Waits for its next look for changes, by when it has done what it could without an answer."""
-    page.wait_for_event("requestfinished", lambda request: request.url.endswith("changes"))
+    """Gives it time to go wrong. No event says that a page is rightly doing nothing."""
+    page.wait_for_timeout(700)
 
 
 def add_claim(practice, statement, *arguments):
@@ -120,6 +120,66 @@ def test_a_screen_is_drawn_though_the_record_changes_as_it_is_arrived_at(practic
 
     expect(page.locator("#progress")).to_have_text("1 of 1")
     assert desk.faults == []
+
+
+def test_a_card_that_changes_just_after_it_is_drawn_is_not_accepted_unseen(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check")
+    card = page.locator(".check-card")
+    news = HeldCall(page, "frame/status")
+    add_claim(practice, "Dense is best.")
+    news.wait_until_made()
+    first_cards = HeldCall(page, "check/browse")
+    page.evaluate("location.hash = 'check?card=unchecked NOTE-2.C1'")
+    let_the_page_act(page)
+    news.release()
+    first_cards.wait_until_made()
+    next_cards = HeldCall(page, "check/browse")
+    first_cards.release()
+    expect(card).to_contain_text("Moss delayed the peak")
+
+    practice.replace("notes/readings/NOTE-2.yaml", "statement: Moss delayed", "statement: It hid")
+    let_the_page_act(page)
+    next_cards.release()
+    expect(card).to_contain_text("It hid the peak")
+    page.keyboard.press("a")
+    expect(page.locator("#toast")).to_contain_text("nothing was done")
+
+
+def test_a_slow_refresh_does_not_put_back_older_notes(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
+    paper = HeldCall(page, "viewer/paper")
+    add_claim(practice, "Dense is best.")
+    paper.wait_until_made()
+    page.keyboard.press("c")
+    page.keyboard.type("A claim of my own.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#toast")).to_contain_text("Claim filed")
+    let_the_page_act(page)
+    paper.release()
+    let_the_page_act(page)
+    expect(page.locator(".claim-card").last).to_contain_text("A claim of my own.")
+
+
+def test_the_page_asks_before_it_is_left_with_an_answer_unwritten(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check?card=unchecked NOTE-2.C1")
+    accepting = HeldCall(page, "check/accept")
+    page.keyboard.press("a")
+    accepting.wait_until_made()
+    with page.expect_event("dialog") as asking:
+        page.close(run_before_unload=True)
+    assert asking.value.type == "beforeunload"
+    asking.value.dismiss()
+
+
+def test_words_stay_selected_in_a_field_that_is_drawn_again(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
+    page.keyboard.press("w")
+    summary = page.get_by_label("What it does")
+    summary.evaluate("(field) => field.setSelectionRange(0, 'Weighs'.length)")
+    add_claim(practice, "Dense is best.")
+    expect(page.locator(".claim-card")).to_have_count(4)
+    page.keyboard.type("Measures")
+    assert summary.input_value().startswith("Measures soaked cushions")
 
 
 def test_the_card_after_a_question_can_be_answered_at_once(practice, desk_on):

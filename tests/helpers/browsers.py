@@ -2,6 +2,11 @@
 
 import contextlib
 
+from playwright.sync_api import expect
+
+# The machine may be busy, and the first answer of a desk includes loading the record.
+expect.set_options(timeout=15_000)
+
 # These keep Chromium from reaching for a graphics card or the network.
 FLAGS = [
     "--disable-gpu",

@@ -167,9 +167,10 @@ def test_a_reader_on_a_phone_goes_from_a_correction_to_the_day_before_and_back(b
         page.locator(".change", has_text="NOTE-306.K2").get_by_role(
             "link", name="the day before"
         ).click()
+        expect(page.locator(".differs:target")).to_be_in_viewport()
+        page.wait_for_load_state()
         banner = page.locator(".banner.past").bounding_box()
         assert page.locator(":target").bounding_box()["y"] >= banner["y"] + banner["height"]
-        expect(page.locator(".differs:target")).to_be_in_viewport()
         page.get_by_role("link", name="Back to today").click()
         expect(page).to_have_url(re.compile(r"/ROW-12\.html$"))
 

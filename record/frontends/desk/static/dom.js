@@ -27,6 +27,18 @@ export function successorOf(node) {
   return node.isConnected ? node : document.getElementById(node.id);
 }
 
+// Gives the focus back to an element or its successor, and says whether there is one. If a field
+// was drawn again with the same words, the same of them stay selected.
+export function refocus(node) {
+  const successor = successorOf(node);
+  if (!successor) return false;
+  successor.focus({ preventScroll: true });
+  const isATextField = typeof node.selectionStart === "number";
+  if (isATextField && successor.value === node.value)
+    successor.setSelectionRange(node.selectionStart, node.selectionEnd, node.selectionDirection);
+  return true;
+}
+
 export function button(label, onclick, attributes = {}) {
   return element("button", { type: "button", onclick, ...attributes }, label);
 }

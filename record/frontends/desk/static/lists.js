@@ -43,6 +43,8 @@ function step(by) {
 // Makes a box whose words go into the address. It is made once, so that drawing loses no key.
 export function searchBox(id, label) {
   let timer;
+  // A result may be chosen before the search is due, and what it leads to is not to be drawn twice.
+  addEventListener("hashchange", () => clearTimeout(timer));
   const box = element("input", {
     id,
     type: "search",

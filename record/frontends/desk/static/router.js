@@ -2,19 +2,25 @@
 //
 // A screen's module exports `async draw(place)`, which returns what to show. `place` holds the
 // parameters of the address. If it also exports `refresh(place)`, that is called at a change in
-// place of `draw`. If it exports `shown(place)`, that is called once what it drew is on the page.
-import { button, element, fill, successorOf } from "./dom.js";
+// place of `draw`, never during a drawing or another refresh. If it exports `shown(place)`, that is
+// called once what it drew is on the page.
+import { button, element, fill, refocus } from "./dom.js";
 import { forgetScreenKeys } from "./keys.js";
 import { Refusal, about } from "./server.js";
+import { Turns } from "./turns.js";
 
 const FIRST_SCREEN = "library";
 
 const main = document.getElementById("main");
 // Drawings take turns, since each moves the forms that are in use out of the one before it.
-let lastDrawing = Promise.resolve();
-let unfinishedDrawings = 0;
+const drawings = new Turns();
 let isDrawingDue = false;
 let isArrivalDue = false;
+// Refreshes take turns too, so that a slow one cannot put back what a later one replaced.
+const refreshes = new Turns();
+let isRefreshDue = false;
+// The module that drew what is on the page.
+let moduleOnShow = null;
 // To move a field would break off a character that is being composed, as in Chinese.
 let endOfComposing = Promise.resolve();
 // While it is set, this module is shown whatever the address says.
@@ -56,21 +62,24 @@ export function arrive() {
 // Draws the screen again. The focus stays on the element that has the same id, and so does the
 // scrolling of each element with an id and `data-scrolls`.
 export function redraw() {
-  if (!isDrawingDue) {
-    isDrawingDue = true;
-    unfinishedDrawings += 1;
-    lastDrawing = lastDrawing.then(show, show).finally(() => (unfinishedDrawings -= 1));
-  }
-  return lastDrawing;
+  if (isDrawingDue) return drawings.last;
+  isDrawingDue = true;
+  return drawings.take(show);
 }
 
-export async function followRecord() {
+export function followRecord() {
+  if (isRefreshDue) return refreshes.last;
+  isRefreshDue = true;
+  return refreshes.take(refresh);
+}
+
+async function refresh() {
   await endOfComposing;
+  await drawings.untilAllHaveEnded();
+  isRefreshDue = false;
   const { screen, place } = here();
-  const module = await moduleOf(screen);
-  // A screen that is still being drawn has nothing to refresh, and is drawn once more instead.
-  const isDrawn = main.dataset.screen === screen && unfinishedDrawings === 0;
-  return module.refresh && isDrawn ? module.refresh(place) : redraw();
+  const isDrawn = main.dataset.screen === screen;
+  return isDrawn && moduleOnShow.refresh ? moduleOnShow.refresh(place) : redraw();
 }
 
 function moduleOf(screen) {
@@ -101,6 +110,7 @@ async function show() {
   const scrolling = isNewScreen ? [] : [...main.querySelectorAll("[data-scrolls]")];
   const scrollTops = scrolling.map((node) => [node.id, node.scrollTop]);
   main.dataset.screen = drawn;
+  moduleOnShow = module;
   fill(main, content);
   for (const [id, top] of scrollTops) document.getElementById(id)?.scrollTo(0, top);
   document.title = `${main.querySelector("h1")?.textContent ?? about.screens[screen]} · The desk`;
@@ -145,6 +155,6 @@ class FocusKeeper {
   restore() {
     const { focused } = this;
     if (focused === document.body || focused === document.activeElement) return;
-    (successorOf(focused) ?? main).focus({ preventScroll: true });
+    if (!refocus(focused)) main.focus({ preventScroll: true });
   }
 }

@@ -1,5 +1,6 @@
 // Calling the desk, and hearing from it.
 import { confirmed } from "./messages.js";
+import { Turns } from "./turns.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 500;
 const STOPPED = "The desk has stopped, so nothing was saved. Your words are kept.";
@@ -10,7 +11,7 @@ export const about = await (await fetch("about")).json();
 
 let changesSeen = null;
 let isStopped = false;
-let lastLockedCall = Promise.resolve();
+const lockedCalls = new Turns();
 
 // Why a call was not done. It has a `message` in plain words, and perhaps a `field` and `needs`.
 export class Refusal extends Error {
@@ -30,13 +31,11 @@ export async function call(name, request = {}) {
   }
 }
 
-// The desk runs the calls that lock the record one at a time, but not in the order of their coming.
-// So each waits here for the one before it, lest an undo overtake the act that it was meant for.
+// Requests can reach the desk out of order, and an undo must not overtake its act. So a call that
+// locks the record is sent once the last has been answered. The desk runs those singly in any case.
 function postInTurn(name, body) {
   const send = () => post(`calls/${name}`, body);
-  if (!about.locked_calls.includes(name)) return send();
-  lastLockedCall = lastLockedCall.then(send, send);
-  return lastLockedCall;
+  return about.locked_calls.includes(name) ? lockedCalls.take(send) : send();
 }
 
 // The address of a picture or a download that a screen declares among its `files`.

@@ -36,7 +36,9 @@ function answersTo(deck, stage, show) {
     if (name === "because") field.select();
   };
   const useWords = () => {
-    const words = stage.viewer.selection ?? card.closest;
+    // For a moment the last card's paper may still be on show.
+    const selection = stage.viewer.work === card.work ? stage.viewer.selection : null;
+    const words = selection ?? card.closest;
     if (!words) return say("Select the right words in the paper first.");
     write("edit");
     quoteInto(stage.panel.querySelector("form"), card, words);

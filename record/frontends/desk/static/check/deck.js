@@ -4,6 +4,13 @@ import { call } from "../server.js";
 
 // The keys of the cards that were answered in this tab. One that comes back was undone.
 const answered = [];
+// The writes of answers that the person has been told are done.
+const unfinishedWrites = new Set();
+
+// One of them may still be waiting to be sent, so the browser asks before the page is left.
+addEventListener("beforeunload", (event) => {
+  if (unfinishedWrites.size > 0) event.preventDefault();
+});
 
 export class Deck {
   // `onChange` is called whenever there is something else to show.
@@ -19,7 +26,6 @@ export class Deck {
     // The key of a card whose answer could not be written.
     this.refused = null;
     this.loads = 0;
-    this.lastWrite = Promise.resolve();
     answered.length = 0;
   }
 
@@ -34,7 +40,7 @@ export class Deck {
 
   async load() {
     const load = ++this.loads;
-    await this.lastWrite;
+    await Promise.allSettled(unfinishedWrites);
     if (load !== this.loads) return;
     const { only, causes, position } = this;
     const wanted = [this.refused, answered.at(-1), this.wanted].filter(Boolean);
@@ -69,13 +75,15 @@ export class Deck {
   }
 
   // Shows the next card while the answer is written. If that is refused, the card comes back.
-  answerAtOnce(written) {
+  answerAtOnce(writing) {
     const { key } = this.card;
     answered.push(key);
-    this.lastWrite = written.catch(() => (this.refused = key));
+    const ending = writing.catch(() => (this.refused = key));
+    unfinishedWrites.add(ending);
+    ending.then(() => unfinishedWrites.delete(ending));
     this.countOff();
     this.advance();
-    return written;
+    return writing;
   }
 
   // After an answer that has been written. The card itself may still be waiting.

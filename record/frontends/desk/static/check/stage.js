@@ -28,9 +28,9 @@ export class Stage extends Beside {
   }
 
   async open(viewer, card) {
-    const isWanted = () => this.opened.get(viewer) === pageOf(card);
-    if (!card?.work || isWanted()) return;
+    if (!card?.work || this.opened.get(viewer) === pageOf(card)) return;
     this.opened.set(viewer, pageOf(card));
+    const isWanted = () => this.opened.get(viewer) === pageOf(card);
     const marks = card.quotations.map((quotation) => ({ ...quotation, tone: "claim" }));
     if (card.closest) marks.unshift({ key: "closest", tone: "passage", quote: card.closest.quote });
     viewer.forgetSelection();

@@ -45,7 +45,7 @@ export async function draw({ work, part }) {
 export async function shown(place) {
   const opened = open;
   const { work, cell } = opened;
-  viewer.focusPages();
+  beside.focusPagesUnlessTyping();
   viewer.showInstead(abstractOf(cell.abstract));
   opened.passages = viewer.paper.has_text
     ? await call("compare/passages", { work, part: cell.part })

@@ -1,5 +1,5 @@
 // A paper with a panel beside it. The panel is drawn again at each change, and the paper stays put.
-import { element, fill, successorOf } from "../dom.js";
+import { element, fill, refocus } from "../dom.js";
 import { Viewer } from "../viewer/viewer.js";
 
 export class Beside {
@@ -29,10 +29,13 @@ export class Beside {
     const { scrollTop } = this.panel;
     fill(this.panel, draw());
     this.panel.scrollTop = scrollTop;
-    if (!hadFocus) return;
-    const successor = successorOf(focused);
-    if (successor) successor.focus({ preventScroll: true });
-    else this.viewer.focusPages();
+    if (hadFocus && !refocus(focused)) this.viewer.focusPages();
+  }
+
+  // The rest of what someone is typing would otherwise act as keys.
+  focusPagesUnlessTyping() {
+    const isTyping = this.panel.querySelector("form:focus-within") !== null;
+    if (!isTyping) this.viewer.focusPages();
   }
 }
 

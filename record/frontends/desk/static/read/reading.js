@@ -76,7 +76,7 @@ export async function draw({ work }) {
 
 export async function shown({ page, claim, selected }) {
   const opened = open;
-  viewer.focusPages();
+  beside.focusPagesUnlessTyping();
   viewer.showInstead(abstractOf(opened.reading.abstract));
   await viewer.setMarks(opened.reading.claims.map(markOfClaim));
   if (!opened.isWanted()) return;

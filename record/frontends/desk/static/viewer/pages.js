@@ -71,7 +71,7 @@ export class Pages {
   }
 
   // Pages change height as they load, and an element that is moved forgets how far it was scrolled.
-  // A browser reports a scroll only at its next frame, so a needless call could undo one.
+  // Call it only then: it undoes any scrolling that the browser has not yet reported.
   returnToPlace() {
     if (this.sheets.length === 0) return;
     const { page, share, depth } = this.place;

@@ -92,8 +92,8 @@ export class Viewer extends HTMLElement {
       const places = await call("viewer/places", { work: this.work, quotations: unsought });
       for (const [index, mark] of unsought.entries()) known.set(quotationOf(mark), places[index]);
     }
-    const isAnotherPaper = known !== this.spansByQuote;
-    if (isAnotherPaper) return;
+    // Each paper that is laid has a map of its own, so this one has been replaced.
+    if (known !== this.spansByQuote) return;
     // Other marks may have been asked for meanwhile. Whichever answer comes, those are painted.
     this.marks = this.wantedMarks.map((mark) => {
       const spans = mark.span ? [mark.span] : known.get(quotationOf(mark));
