@@ -16,12 +16,16 @@ _SECONDS_TO_FINISH = 5
 def listen(port: int) -> socket.socket:
     """Takes the port, or for 0 any that is free. Connections wait until `serve` answers them."""
     try:
-        return socket.create_server((ADDRESS, port))
+        listener = socket.create_server((ADDRESS, port))
     except OSError as error:
         raise RecordError(
             f"port {port} cannot be used ({error.strerror}); choose another with --port",
             field="port",
         ) from None
+    # Without this, an answer's body waits 40 ms for its headers to be acknowledged. asyncio sets it
+    # only on sockets that it made, and each connection inherits it from here.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def port_of(listener: socket.socket) -> int:
