@@ -99,3 +99,18 @@ def test_a_missing_year_is_asked_for_and_a_banner_hides_nothing(practice, desk_o
     page.keyboard.press("Enter")
     expect(page.locator(".outcome")).to_contain_text("First in Vale & de la Torre 2019")
     expect(page.get_by_label("When was it published?")).to_have_count(0)
+
+
+def test_a_work_that_names_nobody_goes_by_its_title(practice, desk_on):
+    practice.add({"id": "LIT-20", "date": "2026-03-01", "title": "On peat", "published": "2007"})
+    page = desk_on(practice, "--by", "you").open("compare?work=LIT-20&part=ROW-1.P2")
+    expect(page.get_by_role("heading", level=1)).to_have_text("On peat")
+    expect(page.locator(".work-title")).to_have_text("2007")
+    page.keyboard.press("3")
+    expect(page.locator(".outcome .role")).to_have_text("Lacks it")
+    page.keyboard.press("b")
+    expect(page.get_by_role("link", name="On peat", exact=True)).to_be_visible()
+
+    page.evaluate("location.hash = 'library?work=LIT-20'")
+    expect(page.locator(".chosen")).to_contain_text("On peat")
+    expect(page.locator(".chosen").get_by_role("button", name="Save the year")).to_have_count(0)

@@ -53,9 +53,10 @@ class Browse(msgspec.Struct, frozen=True, kw_only=True):
 class WorkInBrief(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     title: Prose
-    # Such as “Vale 2019”.
+    # Such as “Vale 2019”. It is empty if the work names nobody, and its title then names it.
     label: str
-    is_dated: bool
+    # Empty if it has no date.
+    year: str
     # How much of it was read. Empty if none.
     depth: str
     paper: PaperState
@@ -107,8 +108,8 @@ def in_brief(record: Snapshot, work: str) -> WorkInBrief:
     return WorkInBrief(
         id=work,
         title=prose.title(record, outline.title or "Untitled", work),
-        label=outline.label or outline.published[:4],
-        is_dated=bool(outline.published),
+        label=outline.label,
+        year=outline.published[:4],
         depth=depth_read(record, work),
         paper=_paper_state(record, work),
         marks=shown_marks,

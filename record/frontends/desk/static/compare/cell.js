@@ -145,7 +145,7 @@ function heading({ row, title, line: { work } }) {
   return [
     element("p", { class: "panel-links" }, back, read),
     element("h1", {}, work.label || prose(work.title), " ", badges(work.marks)),
-    work.label && element("p", { class: "work-title" }, prose(work.title)),
+    element("p", { class: "work-title" }, work.label ? prose(work.title) : work.year),
   ];
 }
 

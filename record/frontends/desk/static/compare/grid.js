@@ -206,8 +206,8 @@ function lineOf({ work, cells }, likelyFor) {
     work.label || prose(work.title),
   );
   const paper = work.paper !== "present" && element("span", { class: "no-paper" }, "no paper");
-  const title = work.label && element("span", { class: "work-title" }, prose(work.title));
-  const head = element("th", { scope: "row" }, link, " ", badges(work.marks), paper, title);
+  const rest = element("span", { class: "work-title" }, work.label ? prose(work.title) : work.year);
+  const head = element("th", { scope: "row" }, link, " ", badges(work.marks), paper, rest);
   const parts = drawn.grid.parts;
   return element(
     "tr",

@@ -45,8 +45,8 @@ export function listOfWorks(works, chosenId) {
 }
 
 function standingOf(work) {
-  const date = work.is_dated ? "" : "no date";
-  const phrases = [work.label, date, HOW_READ[work.depth], PAPER_STATES[work.paper]];
+  const date = work.year ? "" : "no date";
+  const phrases = [work.label || work.year, date, HOW_READ[work.depth], PAPER_STATES[work.paper]];
   return phrases.filter(Boolean).join(" · ");
 }
 

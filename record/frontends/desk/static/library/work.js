@@ -26,7 +26,7 @@ export function workInFull(work) {
     heading,
     element("p", {}, authorsOf(work)),
     element("p", { class: "meta" }, publication(work.values)),
-    !work.brief.is_dated && yearForm(work.brief, work.versions),
+    !work.brief.year && yearForm(work.brief, work.versions),
     noticesOf(work),
     work.duplicates.map((duplicate) => offerToCombine(work, duplicate)),
     element(

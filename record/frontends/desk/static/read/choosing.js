@@ -54,9 +54,8 @@ function lineOf(work) {
     { id: `read-${work.id}`, href: addressOf("read", { work: work.id }) },
     prose(work.title),
   );
-  const facts = [work.label, HOW_READ[work.depth], work.paper !== "present" && "no paper"].filter(
-    Boolean,
-  );
+  const lacksAPaper = work.paper !== "present" && "no paper";
+  const facts = [work.label || work.year, HOW_READ[work.depth], lacksAPaper].filter(Boolean);
   return element(
     "li",
     {},

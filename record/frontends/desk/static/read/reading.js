@@ -165,9 +165,10 @@ function showConsequences(consequences) {
 
 function drawPanel() {
   const { reading } = open;
+  const { title, label, year, marks } = reading.work;
   beside.redrawPanel(() => [
-    element("h1", {}, prose(reading.work.title)),
-    element("p", { class: "work-title" }, reading.work.label, " ", badges(reading.work.marks)),
+    element("h1", {}, prose(title)),
+    element("p", { class: "work-title" }, label || year, " ", badges(marks)),
     consequencesBanner(open.consequences),
     summary(reading),
     claims(reading),
