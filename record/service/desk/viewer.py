@@ -14,12 +14,12 @@ from record.engine.naming import find
 from record.model.errors import RecordError
 from record.model.kinds import WORK
 from record.papers.page_references import find_where_supported
-from record.papers.pages import paper_in
 from record.papers.paths import path_of_paper, version_of_paper
 from record.papers.reader import page_png, page_words, read_paper
 from record.papers.sentences import as_quote
 from record.papers.typewriter import typewritten
 from record.papers.values import PaperError, Rectangle, Span, Word
+from record.service.desk.papers import searchable_paper
 from record.service.desk.session import Desk
 from record.store.cache import Cache
 
@@ -151,7 +151,7 @@ def picture(desk: Desk, request: OfPage) -> bytes:
 def places_of(desk: Desk, request: Quotations) -> list[list[Span]]:
     """For each quotation, the slices of pages that it covers. Empty if it is not there."""
     file = _required_file(desk, request.work)
-    text = paper_in(file.path, file.cache)
+    text = searchable_paper(file.path, file.cache)
     places = []
     for quotation in request.quotations:
         found = find_where_supported(text, quotation.quote, quotation.support)
