@@ -16,6 +16,8 @@ class Act:
     """The files that one or more transactions changed, by path. None stands for no file."""
 
     label: str
+    # The entry or item to which the person is led back if it is undone.
+    subject: str = ""
     # The day on which it was done.
     day: str = ""
     before: dict[str, bytes | None] = field(default_factory=dict)

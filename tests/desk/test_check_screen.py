@@ -125,3 +125,24 @@ def test_a_card_says_when_its_claim_names_the_wrong_page(practice, desk_on):
     practice.ok("set", "NOTE-2.C1.support", "Table 1, Page 1", "--by", "assistant")
     expect(card).to_contain_text("The claim names the wrong page. These words are on page 2.")
     assert_fit_for_people(page)
+
+
+def test_undo_leads_back_to_its_card_from_wherever_the_person_has_gone(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check?card=unchecked NOTE-2.C1")
+    card = page.locator(".check-card")
+    page.keyboard.press("a")
+    page.keyboard.press("j")
+    expect(card).to_contain_text("Eight shed roofs")
+    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+    page.reload()
+    expect(card).to_contain_text("Eight shed roofs")
+    page.keyboard.press("z")
+    expect(card).to_contain_text("Moss delayed the peak")
+
+    # What the person does themselves does not count as a change behind their back.
+    page.keyboard.press("Z")
+    expect(card).to_contain_text("Dry moss does not cool a roof.")
+    page.keyboard.press("z")
+    expect(card).to_contain_text("Moss delayed the peak")
+    page.keyboard.press("a")
+    expect(page.locator("#toast")).to_contain_text("Accepted")

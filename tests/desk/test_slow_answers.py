@@ -1,6 +1,6 @@
 """The screen and the record stay right however long each of the desk's answers takes."""
 
-from desks import HeldCall
+from desks import HeldCall, let_the_page_act
 from playwright.sync_api import expect
 
 # It scrolls a pixel in each frame, so that there is always a scroll which is not yet reported.
@@ -30,11 +30,6 @@ PRESS_AT_ONCE = """([words, key]) => {
         press();
     }).observe(document.body, { childList: true, subtree: true });
 }"""
-
-
-def let_the_page_act(page):
-    """Gives it time to go wrong. No event says that a page is rightly doing nothing."""
-    page.wait_for_timeout(700)
 
 
 def add_claim(practice, statement, *arguments):
@@ -175,7 +170,9 @@ def test_words_stay_selected_in_a_field_that_is_drawn_again(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
     page.keyboard.press("w")
     summary = page.get_by_label("What it does")
-    summary.evaluate("(field) => field.setSelectionRange(0, 'Weighs'.length)")
+    page.keyboard.press("Control+Home")
+    for _ in "Weighs":
+        page.keyboard.press("Shift+ArrowRight")
     add_claim(practice, "Dense is best.")
     expect(page.locator(".claim-card")).to_have_count(4)
     page.keyboard.type("Measures")
@@ -190,3 +187,13 @@ def test_the_card_after_a_question_can_be_answered_at_once(practice, desk_on):
     page.evaluate(PRESS_AT_ONCE, ["Moss delayed the peak", "a"])
     page.keyboard.press("Control+Enter")
     expect(page.locator(".check-card")).to_contain_text("Dry moss does not cool a roof.")
+
+
+def test_each_step_back_counts_though_its_card_has_not_come(practice, desk_on):
+    page = desk_on(practice, "--by", "you").open("check?card=unchecked NOTE-2")
+    expect(page.locator("#progress")).to_have_text("4 of 4")
+    cards = HeldCall(page, "check/browse")
+    page.keyboard.press("k")
+    page.keyboard.press("k")
+    cards.release()
+    expect(page.locator("#progress")).to_have_text("2 of 4")

@@ -101,6 +101,11 @@ class HeldCall:
         self._routes[0].continue_()
 
 
+def let_the_page_act(page):
+    """Gives it time to go wrong. No event says that a page is rightly doing nothing."""
+    page.wait_for_timeout(700)
+
+
 def assert_fit_for_people(page):
     """The page passes axe, fits the window's width, and shows no id or term of art."""
     report = Axe().run(page, options={"preload": False}).response

@@ -77,12 +77,14 @@ class Desk:
         return self.service.current()
 
     @contextlib.contextmanager
-    def act(self, label: str, based_on: Versions | None = None) -> Iterator[WriteOptions]:
+    def act(
+        self, label: str, based_on: Versions | None = None, *, subject: str = ""
+    ) -> Iterator[WriteOptions]:
         """Gives the options for the service's writes. All that they write is undone as one.
 
         The label says what the person did, as in "Add the idea “Moss as a roof sponge”".
         """
-        act = Act(label)
+        act = Act(label, subject)
         try:
             yield self._options_that_fill(act, based_on or {})
         finally:
@@ -91,9 +93,16 @@ class Desk:
                 self.undone.clear()
                 self.announce_change()
 
-    def run(self, label: str, operation: Operation[T], based_on: Versions | None = None) -> T:
+    def run(
+        self,
+        label: str,
+        operation: Operation[T],
+        based_on: Versions | None = None,
+        *,
+        subject: str = "",
+    ) -> T:
         """An act that is one operation."""
-        with self.act(label, based_on) as options:
+        with self.act(label, based_on, subject=subject) as options:
             written, _ = write(self.service, operation, options)
         return written.outcome
 
@@ -110,7 +119,7 @@ class Desk:
         return self._take_back(self.undone, onto=self.acts)
 
     def _take_back(self, acts: list[Act], *, onto: list[Act]) -> str:
-        reversal = Act(acts[-1].label)
+        reversal = Act(acts[-1].label, acts[-1].subject)
         write(self.service, TakeBack(acts[-1]), self._options_that_fill(reversal, {}))
         acts.pop()
         onto.append(reversal)

@@ -8,7 +8,7 @@ import { welcomeFor } from "./frame/welcome.js";
 import { onKeyEverywhere, tableOfKeys } from "./keys.js";
 import { dialog, say } from "./messages.js";
 import { addressOf, go, here, setStandIn } from "./router.js";
-import { Refusal, about, call } from "./server.js";
+import { Refusal, about, call, desk } from "./server.js";
 
 const menu = document.getElementById("menu");
 const undoButton = button("Undo", undo, { disabled: true });
@@ -47,10 +47,12 @@ export function markScreenInMenu() {
 
 async function undo() {
   say(`Undone: ${await call("frame/undo")}`);
+  desk.dispatchEvent(new Event("undone"));
 }
 
 async function redo() {
   say(`Done again: ${await call("frame/redo")}`);
+  desk.dispatchEvent(new Event("redone"));
 }
 
 function showKeys() {

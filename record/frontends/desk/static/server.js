@@ -5,7 +5,8 @@ import { Turns } from "./turns.js";
 const MILLISECONDS_BETWEEN_LOOKS = 500;
 const STOPPED = "The desk has stopped, so nothing was saved. Your words are kept.";
 
-// Its events are "changed", when the record may look different, and "stopped" and "resumed".
+// Its events are "changed", when the record may look different; "stopped" and "resumed"; and "undone"
+// and "redone", when the person has done that in this tab.
 export const desk = new EventTarget();
 export const about = await (await fetch("about")).json();
 

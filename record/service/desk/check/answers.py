@@ -94,7 +94,7 @@ def _run(
     record = desk.current()
     label = f"{verb} {name_of(record, answer.things[0])}"
     before = {challenge.id for challenge in all_challenges(record)}
-    outcome = desk.run(label, _Answering(steps, answer), answer.based_on)
+    outcome = desk.run(label, _Answering(steps, answer), answer.based_on, subject=answer.things[0])
     record = desk.current()
     raised = [challenge.id for challenge in all_challenges(record) if challenge.id not in before]
     return Answered(outcome, raised, is_settled=not _still_waits(record, answer))

@@ -16,10 +16,10 @@ from record.model import ids
 from record.model.items import Claim
 from record.model.kinds import BEARING, CLAIM, WORK
 from record.papers.page_references import find_where_supported, names_another_page
-from record.papers.pages import open_paper
 from record.papers.paths import path_of_paper
 from record.papers.quotation import Paper
 from record.papers.sentences import as_quote, whole_sentences
+from record.papers.values import PaperError
 from record.rules.run import errors
 from record.search.hits import work_behind
 from record.service.desk.changing import versions
@@ -32,6 +32,7 @@ from record.service.desk.check.tasks import (
     with_its_siblings,
 )
 from record.service.desk.check.things import ChangeShown, Thing, change_shown, thing_at
+from record.service.desk.papers import searchable_paper
 from record.service.desk.session import Desk
 from record.service.desk.wording import name_of
 
@@ -49,6 +50,8 @@ class Browse(msgspec.Struct, frozen=True, kw_only=True):
     wanted: list[str] = []
     # Counted from 1.
     position: int = 1
+    # If so, the card whose answer was last undone comes before all those.
+    is_after_undo: bool = False
 
 
 class Quotation(msgspec.Struct, frozen=True):
@@ -121,7 +124,7 @@ def browse(desk: Desk, request: Browse) -> Deck:
     if not tasks:
         return Deck(counts=counts, total=0, has_works=has_works)
 
-    start = _index_of_wanted(tasks, request)
+    start = _index_of_wanted(desk, tasks, request)
     in_turn = tasks[start:] + tasks[:start]
     return Deck(
         counts=counts,
@@ -133,7 +136,11 @@ def browse(desk: Desk, request: Browse) -> Deck:
     )
 
 
-def _index_of_wanted(tasks: list[Task], request: Browse) -> int:
+def _index_of_wanted(desk: Desk, tasks: list[Task], request: Browse) -> int:
+    if request.is_after_undo and desk.undone:
+        for index, task in enumerate(tasks):
+            if desk.undone[-1].subject in task.refs:
+                return index
     indexes = {task.key: index for index, task in enumerate(tasks)}
     for key in request.wanted:
         if key in indexes:
@@ -233,8 +240,11 @@ def _readable_paper(desk: Desk, record: Snapshot, work: str) -> Paper | None:
     path = path_of_paper(record.root, file)
     if desk.folders.to_ask_about(path):
         return None
-    paper = open_paper(path, record.cache)
-    return paper if isinstance(paper, Paper) else None
+    try:
+        return searchable_paper(path, record.cache)
+    except PaperError:
+        # The viewer beside the card says why.
+        return None
 
 
 def _closest(paper: Paper, failed_quote: str) -> Passage:

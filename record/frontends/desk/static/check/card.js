@@ -1,9 +1,9 @@
 // What a card says.
+import { nameOfChoice } from "../choices.js";
 import { count, element } from "../dom.js";
-import { DEPTHS, ROLES, STRENGTHS, roleBadge } from "../paper/terms.js";
+import { roleBadge } from "../paper/terms.js";
 import { badges, prose } from "../prose.js";
 import { addressOf } from "../router.js";
-import { VERDICTS } from "../ideas/verdicts.js";
 
 const NOUNS = {
   claim: "claim",
@@ -16,13 +16,6 @@ const NOUNS = {
   notice: "publisher’s notice",
   correction: "change",
   section: "section",
-};
-// For each field that holds one of a few fixed words, those words with their plain names.
-export const CHOICES = {
-  strength: STRENGTHS,
-  depth: DEPTHS,
-  role: [...ROLES].map(([role, { label }]) => [role, label]),
-  verdict: Object.entries(VERDICTS).map(([verdict, [label]]) => [verdict, label]),
 };
 
 export function nounOf(thing) {
@@ -38,7 +31,7 @@ export function cardBody(card, { isEditing }) {
   const others = things.filter((thing) => thing.kind !== "bearing");
   const source = card.work && element("a", { href: addressOf("read", { work: card.work }) }, card.work_name);
   const heading = element("h2", { class: `check-reason ${card.kind}` }, reasonFor(card), source);
-  if (isEditing) return [heading, card.causes.map(changeShown), judgements.map(partsJudgedBy)];
+  if (isEditing) return [heading, card.causes.map(changeShown), judgements.map(partsJudgedBy), wrongPageOf(card.things[0], card)];
   const inOrder = card.kind === "stale" ? things : [...judgements, ...others];
   return [
     heading,
@@ -103,10 +96,6 @@ function wrongPageOf(thing, card) {
   const page = card.quotations.find(({ key }) => key === thing.id)?.found_instead_on;
   if (!page) return null;
   return element("p", { class: "check-alert" }, `The claim names the wrong page. These words are on page ${page}.`);
-}
-
-function nameOfChoice(field, value) {
-  return new Map(CHOICES[field]).get(value) ?? value;
 }
 
 function closestPassage({ quote, label }, claimed) {

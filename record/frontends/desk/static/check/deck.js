@@ -2,8 +2,6 @@
 import { here, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 
-// The keys of the cards that were answered in this tab. One that comes back was undone.
-const answered = [];
 // The writes of answers that the person has been told are done.
 const unfinishedWrites = new Set();
 
@@ -25,8 +23,9 @@ export class Deck {
     this.isUnseen = false;
     // The key of a card whose answer could not be written.
     this.refused = null;
+    // Null, or what the person has done that the next load will show.
+    this.ownChange = null;
     this.loads = 0;
-    answered.length = 0;
   }
 
   get card() {
@@ -42,42 +41,49 @@ export class Deck {
     const load = ++this.loads;
     await Promise.allSettled(unfinishedWrites);
     if (load !== this.loads) return;
-    const { only, causes, position } = this;
-    const wanted = [this.refused, answered.at(-1), this.wanted].filter(Boolean);
-    const deck = await call("check/browse", { only, causes, position, wanted });
+    const { only, causes, position, ownChange } = this;
+    const wanted = [this.refused, this.wanted].filter(Boolean);
+    const request = { only, causes, position, wanted, is_after_undo: ownChange?.isUndo };
+    const deck = await call("check/browse", request);
     if (load !== this.loads) return;
 
     const before = this.card;
     Object.assign(this, deck);
-    const isBack = this.card !== undefined && this.card.key === answered.at(-1);
-    if (isBack) answered.pop();
     const hasChanged = before && this.card && wordsOf(before) !== wordsOf(this.card);
-    if (hasChanged) this.isUnseen = !isBack || Boolean(this.refused);
+    if (ownChange && !this.refused) this.isUnseen = false;
+    else if (hasChanged) this.isUnseen = true;
     this.refused = null;
+    // One that came during this load is for the next.
+    if (this.ownChange === ownChange) this.ownChange = null;
     this.settleOn(this.card?.key);
+  }
+
+  // What the person did themselves is no surprise to them.
+  expectOwnChange({ isUndo }) {
+    this.ownChange = { isUndo };
   }
 
   // Goes on to the next card without answering this one.
   skip() {
     if (this.total < 2) return;
-    answered.length = 0;
     this.position = (this.position % this.total) + 1;
     return this.advance();
   }
 
+  // While the last step's card is on its way, the key of the one before it is not known.
   back() {
-    if (this.total < 2 || !this.card) return;
-    answered.length = 0;
-    this.wanted = this.previous;
+    if (this.total < 2) return;
+    this.position = this.position > 1 ? this.position - 1 : this.total;
+    this.wanted = this.card ? this.previous : "";
     this.cards = [];
     this.isUnseen = false;
+    this.ownChange = null;
     return this.load();
   }
 
   // Shows the next card while the answer is written. If that is refused, the card comes back.
   answerAtOnce(writing) {
     const { key } = this.card;
-    answered.push(key);
     const ending = writing.catch(() => (this.refused = key));
     unfinishedWrites.add(ending);
     ending.then(() => unfinishedWrites.delete(ending));
@@ -90,11 +96,14 @@ export class Deck {
   follow(card, { causes, is_settled: isSettled }) {
     // What the answer has made stale in its turn is gone through as well.
     if (this.causes.length > 0) this.causes.push(...causes);
-    answered.push(card.key);
     this.isUnseen = false;
-    if (!isSettled || this.card?.key !== card.key) return this.load();
-    this.countOff();
-    return this.advance();
+    const isOnShow = this.card?.key === card.key;
+    if (isSettled && isOnShow) {
+      this.countOff();
+      return this.advance();
+    }
+    if (isOnShow) this.expectOwnChange({ isUndo: false });
+    return this.load();
   }
 
   countOff() {
@@ -104,8 +113,9 @@ export class Deck {
   }
 
   advance() {
-    this.previous = this.cards.shift()?.key ?? this.previous;
+    this.previous = this.cards.shift()?.key ?? "";
     this.isUnseen = false;
+    this.ownChange = null;
     this.settleOn(this.card?.key);
     return this.load();
   }

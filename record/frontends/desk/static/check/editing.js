@@ -1,5 +1,6 @@
 // The fields with which a card's things are edited. Each is named by its thing's id and its own name.
-import { CHOICES, nounOf } from "./card.js";
+import { CHOICES } from "../choices.js";
+import { nounOf } from "./card.js";
 
 const FIELDS = {
   title: { label: "Its title" },

@@ -1,4 +1,5 @@
 // The list of all that was typed and not saved, even if what it was about has gone.
+import { nameOfChoice } from "../choices.js";
 import { button, element, fill } from "../dom.js";
 import { allDrafts, draftEvents, forgetDraft } from "../drafts.js";
 import { dialog } from "../messages.js";
@@ -29,7 +30,7 @@ function listDrafts() {
       "section",
       { class: "draft" },
       element("h3", {}, draft.title),
-      texts.map(([, text]) => element("blockquote", {}, text)),
+      texts.map(([name, text]) => element("blockquote", {}, nameOfChoice(name, text))),
       element("p", { class: "actions" }, element("a", link, "Go there"), discard),
     );
     return section;

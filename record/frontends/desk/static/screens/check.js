@@ -6,9 +6,14 @@ import { head, nothingLeft } from "../check/head.js";
 import { Stage } from "../check/stage.js";
 import { element } from "../dom.js";
 import { here } from "../router.js";
+import { desk } from "../server.js";
 
 const stage = new Stage();
 let deck;
+
+// The change to the record brings the refresh that these prepare for.
+desk.addEventListener("undone", () => deck?.expectOwnChange({ isUndo: true }));
+desk.addEventListener("redone", () => deck?.expectOwnChange({ isUndo: false }));
 
 export async function draw(place) {
   deck?.close();
