@@ -82,6 +82,7 @@ def page(browser, base):
 def test_search_leads_to_a_single_claim_and_loads_only_when_used(page):
     page.goto("index.html")
     page.get_by_role("link", name="Search").click()
+    page.wait_for_url("**/search.html")
     assert [url for url in page.requested if "/search/" in url] == []
     for words, only_result in (
         ("simsekli", "LIT-236"),
@@ -140,6 +141,7 @@ def test_a_filter_of_the_map_is_in_the_address_and_survives_going_back(page):
     page.get_by_label("Tag").select_option("")
     page.get_by_label("Verdict").select_option("known")
     rows.get_by_role("link").click()
+    page.wait_for_url("**/ROW-12.html")
     page.go_back()
     expect(rows).to_have_text(["ROW-12"])
     assert page.url.endswith("?verdict=known")
