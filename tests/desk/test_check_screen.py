@@ -120,7 +120,7 @@ def test_a_card_says_when_its_claim_names_the_wrong_page(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("check?card=unchecked NOTE-2.C1")
     card = page.locator(".check-card")
     expect(card).to_contain_text("Moss delayed the peak")
-    expect(card).not_to_contain_text("another page")
+    expect(card).not_to_contain_text("wrong page")
 
     practice.ok("set", "NOTE-2.C1.support", "Table 1, Page 1", "--by", "assistant")
     expect(card).to_contain_text("The claim names the wrong page. These words are on page 2.")
