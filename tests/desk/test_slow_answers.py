@@ -36,6 +36,19 @@ def add_claim(practice, statement, *arguments):
     practice.ok("new", "claim", "NOTE-1", "--statement", statement, "--by", "assistant", *arguments)
 
 
+def arrive_as_the_record_changes(page, practice, place):
+    """The page hears of a change while it draws a place on Check. Gives its held call for cards."""
+    news = HeldCall(page, "frame/status")
+    add_claim(practice, "Dense is best.")
+    news.wait_until_made()
+    cards = HeldCall(page, "check/browse")
+    page.evaluate("(place) => (location.hash = place)", place)
+    let_the_page_act(page)
+    news.release()
+    cards.wait_until_made()
+    return cards
+
+
 def test_a_change_elsewhere_does_not_undo_scrolling(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("read?work=LIT-1")
     expect(page.get_by_role("button", name="Show p.").first).to_be_visible()
@@ -102,14 +115,7 @@ def test_undo_takes_back_the_last_answer_though_earlier_ones_are_not_yet_written
 def test_a_screen_is_drawn_though_the_record_changes_as_it_is_arrived_at(practice, desk_on):
     desk = desk_on(practice, "--by", "you")
     page = desk.open("check")
-    news = HeldCall(page, "frame/status")
-    add_claim(practice, "Dense is best.")
-    news.wait_until_made()
-    cards = HeldCall(page, "check/browse")
-    page.evaluate("location.hash = 'check?only=failed'")
-    let_the_page_act(page)
-    news.release()
-    cards.wait_until_made()
+    cards = arrive_as_the_record_changes(page, practice, "check?only=failed")
     let_the_page_act(page)
     cards.release()
 
@@ -120,14 +126,7 @@ def test_a_screen_is_drawn_though_the_record_changes_as_it_is_arrived_at(practic
 def test_a_card_that_changes_just_after_it_is_drawn_is_not_accepted_unseen(practice, desk_on):
     page = desk_on(practice, "--by", "you").open("check")
     card = page.locator(".check-card")
-    news = HeldCall(page, "frame/status")
-    add_claim(practice, "Dense is best.")
-    news.wait_until_made()
-    first_cards = HeldCall(page, "check/browse")
-    page.evaluate("location.hash = 'check?card=unchecked NOTE-2.C1'")
-    let_the_page_act(page)
-    news.release()
-    first_cards.wait_until_made()
+    first_cards = arrive_as_the_record_changes(page, practice, "check?card=unchecked NOTE-2.C1")
     next_cards = HeldCall(page, "check/browse")
     first_cards.release()
     expect(card).to_contain_text("Moss delayed the peak")

@@ -3,6 +3,7 @@
 // Each keystroke goes to the browser's storage, which works while the desk is stopped. A moment
 // later it goes to the desk, whose copy is there for another port or another browser.
 import { about, call, desk } from "./server.js";
+import { Turns } from "./turns.js";
 
 const MILLISECONDS_UNTIL_SENT = 250;
 const HANDED_OVER = "#handed-over=";
@@ -17,7 +18,7 @@ const unsent = new Set();
 const ownTab = nameOfThisTab();
 let openTabs = new Set();
 let timer;
-let sending = Promise.resolve();
+const batches = new Turns();
 
 export async function loadDrafts() {
   const locks = await navigator.locks.query();
@@ -94,7 +95,7 @@ function takeHandedOver() {
 
 // One batch waits for another, so that an older text never overtakes a newer.
 function sendDrafts() {
-  sending = sending.then(async () => {
+  batches.take(async () => {
     for (const id of [...unsent]) await send(drafts.get(id));
   });
 }

@@ -11,6 +11,7 @@ import { addressOf, go, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 import { paperOf } from "../viewer/viewer.js";
 import { judgingForm } from "./judging.js";
+import { lineBeneathNameOf, nameOf } from "./naming.js";
 
 const beside = new Beside("Your judgement");
 const { viewer } = beside;
@@ -144,8 +145,8 @@ function heading({ row, title, line: { work } }) {
   );
   return [
     element("p", { class: "panel-links" }, back, read),
-    element("h1", {}, work.label || prose(work.title), " ", badges(work.marks)),
-    element("p", { class: "work-title" }, work.label ? prose(work.title) : work.year),
+    element("h1", {}, nameOf(work), " ", badges(work.marks)),
+    element("p", { class: "work-title" }, lineBeneathNameOf(work)),
   ];
 }
 

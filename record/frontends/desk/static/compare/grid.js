@@ -7,6 +7,7 @@ import { badges, prose, sentence } from "../prose.js";
 import { addressOf, go, here, redraw, rememberPlace } from "../router.js";
 import { call } from "../server.js";
 import { enterGrid, followArrows } from "./moving.js";
+import { lineBeneathNameOf, nameOf } from "./naming.js";
 
 const MILLISECONDS_BETWEEN_LOOKS_AT_THE_INDEX = 3000;
 const FEWEST_SUGGESTIONS = 8;
@@ -200,13 +201,9 @@ function groupHeading(text) {
 }
 
 function lineOf({ work, cells }, likelyFor) {
-  const link = element(
-    "a",
-    { href: addressOf("read", { work: work.id }) },
-    work.label || prose(work.title),
-  );
+  const link = element("a", { href: addressOf("read", { work: work.id }) }, nameOf(work));
   const paper = work.paper !== "present" && element("span", { class: "no-paper" }, "no paper");
-  const rest = element("span", { class: "work-title" }, work.label ? prose(work.title) : work.year);
+  const rest = element("span", { class: "work-title" }, lineBeneathNameOf(work));
   const head = element("th", { scope: "row" }, link, " ", badges(work.marks), paper, rest);
   const parts = drawn.grid.parts;
   return element(
